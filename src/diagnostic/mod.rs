@@ -1,0 +1,9 @@
+//! Places in the user's files, and problems that point at them.
+
+mod problem;
+mod source;
+mod wording;
+
+pub use problem::{Diagnostic, Diagnostics, Excerpt};
+pub use source::{Source, Span, Spanned};
+pub use wording::{clip, code_list, count, printable, quoted, suggestion};

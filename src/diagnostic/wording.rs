@@ -1,0 +1,81 @@
+//! Pieces of messages.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+/// Advice for an unknown name: the known one that was probably meant, or else all of them.
+pub fn suggestion<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    let unknown = clip(unknown, 80).to_lowercase();
+    let distance = |name: &str| strsim::damerau_levenshtein(&unknown, &name.to_lowercase());
+    let nearest = known.iter().min_by_key(|name| distance(name));
+    match nearest {
+        Some(name) if distance(name) <= (unknown.len().max(name.len()) / 3).max(1) => {
+            format!("did you mean `{name}`?")
+        }
+        Some(_) => format!("expected one of {}", code_list(known)),
+        None => "there are none".to_owned(),
+    }
+}
+
+/// Items in backticks, joined by commas.
+pub fn code_list(items: impl IntoIterator<Item = impl Display>) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| format!("`{item}`")).collect();
+    items.join(", ")
+}
+
+/// A number with its noun: "1 case", "2 cases".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The first `limit` bytes of `text`, with an ellipsis if anything was cut.
+pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
+    if text.len() <= limit {
+        return text.into();
+    }
+    format!("{}…", &text[..text.floor_char_boundary(limit)]).into()
+}
+
+/// `text` on one line in double quotes, cut to a length that suits a sentence.
+pub fn quoted(text: &str) -> String {
+    format!("{:?}", clip(text, 200))
+}
+
+/// `text` with everything that could drive a terminal or reorder a line spelt out.
+/// Line feeds and tabs stay.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_hidden = |c: char| {
+        (c.is_control() && !matches!(c, '\n' | '\t'))
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+            || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+    };
+    if !text.contains(is_hidden) {
+        return text.into();
+    }
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_hidden(c) {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn suggests_a_near_name_and_lists_the_rest() {
+        assert_eq!(suggestion("faling", ["failing", "report"]), "did you mean `failing`?");
+        assert_eq!(suggestion("zzz", ["a", "b"]), "expected one of `a`, `b`");
+    }
+
+    #[test]
+    fn control_characters_are_spelt_out() {
+        assert_eq!(printable("a\x1b[2J\0\r\n\u{202e}"), "a\\u{1b}[2J\\u{0}\\r\n\\u{202e}");
+    }
+}

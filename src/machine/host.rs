@@ -1,0 +1,44 @@
+//! What gateproof knows of the real machine.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+/// The caller's variables and working directory, read once by the command line or the harness.
+#[derive(Clone, Debug, Default)]
+pub struct Host {
+    pub vars: BTreeMap<OsString, OsString>,
+    pub cwd: PathBuf,
+}
+
+impl Host {
+    /// A variable's value. One that is empty counts as unset.
+    pub fn var(&self, name: &str) -> Option<&OsStr> {
+        self.vars.get(OsStr::new(name)).map(OsString::as_os_str).filter(|value| !value.is_empty())
+    }
+
+    pub fn temp_dir(&self) -> PathBuf {
+        self.cwd.join(self.var("TMPDIR").unwrap_or(OsStr::new("/tmp")))
+    }
+
+    /// The absolute path of a program: a name is looked up on the caller's PATH, and a path is
+    /// taken from `folder`. Links are not followed, since a program may act on its own name.
+    pub fn program(&self, name: &Path, folder: &Path) -> Option<PathBuf> {
+        if name.components().count() > 1 {
+            let path: PathBuf = self.cwd.join(folder).join(name).components().collect();
+            return is_executable(&path).then_some(path);
+        }
+        find_program(name, self.var("PATH")?, &self.cwd)
+    }
+}
+
+pub fn find_program(name: &Path, search_path: &OsStr, cwd: &Path) -> Option<PathBuf> {
+    std::env::split_paths(search_path)
+        .map(|folder| cwd.join(folder).join(name))
+        .find(|path| is_executable(path))
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}

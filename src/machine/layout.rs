@@ -1,0 +1,117 @@
+//! Where a workspace's folders are, and the placeholders that stand for them.
+
+use std::path::{Path, PathBuf};
+
+use super::{Root, TreePath};
+
+/// The folders that have a placeholder of their own. The rest read as `<SEED>/name`.
+const NAMED: [(&str, &str); 3] =
+    [("/project", "<WORKSPACE>"), ("/home", "<HOME>"), ("/bin", "<PATH>")];
+const SEED: &str = "<SEED>";
+
+/// The folders of one workspace, all inside its seed folder.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    seed: String,
+    project: PathBuf,
+    home: PathBuf,
+}
+
+impl Layout {
+    pub fn new(seed: String) -> Self {
+        let root = Path::new(&seed);
+        Self { project: root.join("project"), home: root.join("home"), seed }
+    }
+
+    pub fn seed(&self) -> &Path {
+        Path::new(&self.seed)
+    }
+
+    pub fn project(&self) -> &Path {
+        &self.project
+    }
+
+    pub fn home(&self) -> &Path {
+        &self.home
+    }
+
+    pub fn bin(&self) -> PathBuf {
+        self.seed().join("bin")
+    }
+
+    pub fn tmp(&self) -> PathBuf {
+        self.seed().join("tmp")
+    }
+
+    /// Where shims record their calls.
+    pub fn invocations(&self) -> PathBuf {
+        self.seed().join("invocations")
+    }
+
+    /// A folder that is neither in the project nor in HOME.
+    pub fn outside(&self) -> PathBuf {
+        self.seed().join("outside")
+    }
+
+    pub fn root(&self, root: Root) -> &Path {
+        match root {
+            Root::Project => &self.project,
+            Root::Home => &self.home,
+        }
+    }
+
+    pub fn locate(&self, path: &TreePath) -> PathBuf {
+        path.path.under(self.root(path.root))
+    }
+
+    /// Puts the real paths in place of the placeholders.
+    pub fn expand(&self, text: &str) -> String {
+        if !text.contains('<') {
+            return text.to_owned();
+        }
+        let expand_one = |text: String, (folder, placeholder): (&str, &str)| {
+            if text.contains(placeholder) {
+                text.replace(placeholder, &format!("{}{folder}", self.seed))
+            } else {
+                text
+            }
+        };
+        NAMED.into_iter().chain([("", SEED)]).fold(text.to_owned(), expand_one)
+    }
+
+    /// Puts the placeholders in place of the real paths.
+    pub fn redact(&self, mut bytes: Vec<u8>) -> Vec<u8> {
+        let seed = self.seed.as_bytes();
+        let (mut read, mut written) = (0, 0);
+        // In place, since output can be large. A placeholder is shorter than the seed's name.
+        while let Some(found) = memchr::memmem::find(&bytes[read..], seed) {
+            bytes.copy_within(read..read + found, written);
+            (read, written) = (read + found + seed.len(), written + found);
+            let named =
+                NAMED.into_iter().find(|(folder, _)| bytes[read..].starts_with(folder.as_bytes()));
+            let (folder, placeholder) = named.unwrap_or(("", SEED));
+            bytes[written..written + placeholder.len()].copy_from_slice(placeholder.as_bytes());
+            (read, written) = (read + folder.len(), written + placeholder.len());
+        }
+        bytes.drain(written..read);
+        bytes
+    }
+
+    pub fn redact_text(&self, text: &str) -> String {
+        String::from_utf8_lossy(&self.redact(text.into())).into_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn placeholders_go_both_ways() {
+        let layout = Layout::new("/t/gateproof-abc".to_owned());
+        let text = "<WORKSPACE>/a <HOME> x<PATH>:<SEED>/tmp <OTHER>";
+        let real = layout.expand(text);
+        assert!(real.starts_with("/t/gateproof-abc/project/a /t/gateproof-abc/home x/t/"));
+        assert_eq!(layout.redact_text(&real), text);
+    }
+}

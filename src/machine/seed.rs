@@ -1,0 +1,116 @@
+//! What a machine starts with, and the making of one.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::Duration;
+
+use super::fixture::FixtureError;
+use super::{Env, FileError, Fixture, Layout, Machine, Shim, Supervisor, TreePath, Workspace};
+
+const UTF8_LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
+
+/// A workspace that could not be made.
+#[derive(Debug, thiserror::Error)]
+pub enum SetupError {
+    #[error("cannot make a workspace in {}: {}", .0.display(), .1)]
+    Folder(PathBuf, io::Error),
+    #[error(transparent)]
+    Fixture(#[from] FixtureError),
+    #[error(transparent)]
+    File(#[from] FileError),
+}
+
+/// A file written from YAML. Its text may hold placeholders.
+#[derive(Clone, Debug)]
+pub struct SeededFile {
+    pub text: String,
+    pub mode: u32,
+}
+
+/// Everything that is in a machine before its first command.
+#[derive(Clone, Debug, Default)]
+pub struct Seed {
+    pub fixture: Fixture,
+    pub files: BTreeMap<TreePath, SeededFile>,
+    pub shims: BTreeMap<String, Shim>,
+    /// Real programs to put on the PATH, by the name that they get there.
+    pub tools: BTreeMap<String, PathBuf>,
+    /// The caller's variables that are passed through.
+    pub passed: BTreeMap<String, OsString>,
+    pub env: Env,
+    /// Whether `/usr/bin` and `/bin` are on the PATH.
+    pub system_path: bool,
+    /// The limit for each command.
+    pub timeout: Duration,
+}
+
+impl Seed {
+    /// Makes a machine in a new folder of `parent` whose name starts with `prefix`.
+    pub fn plant<'a>(
+        &self,
+        parent: &Path,
+        prefix: &str,
+        supervisor: &'a Supervisor,
+    ) -> Result<Machine<'a>, SetupError> {
+        let in_parent = |error| SetupError::Folder(parent.to_owned(), error);
+        let workspace = Workspace::create(parent, prefix).map_err(in_parent)?;
+        let layout = workspace.layout();
+        self.fixture.copy_to(layout.project())?;
+        for (place, file) in &self.files {
+            let root = layout.root(place.root);
+            workspace.write(root, &place.path, layout.expand(&file.text).as_bytes())?;
+            workspace.set_mode(root, &place.path, file.mode)?;
+        }
+        for (name, shim) in &self.shims {
+            shim.install(name, layout).map_err(in_parent)?;
+        }
+        for (name, program) in self.tools.iter().filter(|(name, _)| !self.shims.contains_key(*name))
+        {
+            symlink(program, layout.bin().join(name)).map_err(in_parent)?;
+        }
+        let env = self.environment(layout);
+        let passed =
+            self.passed.keys().filter(|name| !self.env.contains_key(*name)).cloned().collect();
+        Ok(Machine {
+            workspace,
+            supervisor,
+            env,
+            passed,
+            timeout: self.timeout,
+            log: Mutex::default(),
+        })
+    }
+
+    fn environment(&self, layout: &Layout) -> BTreeMap<String, OsString> {
+        let home = layout.home();
+        let mut search_path = layout.bin().into_os_string();
+        if self.system_path {
+            search_path.push(":/usr/bin:/bin");
+        }
+        let base: [(&str, OsString); 12] = [
+            ("HOME", home.into()),
+            ("PATH", search_path),
+            ("TMPDIR", layout.tmp().into()),
+            ("XDG_CACHE_HOME", home.join(".cache").into()),
+            ("XDG_CONFIG_HOME", home.join(".config").into()),
+            ("XDG_DATA_HOME", home.join(".local/share").into()),
+            ("XDG_STATE_HOME", home.join(".local/state").into()),
+            ("XDG_RUNTIME_DIR", layout.tmp().into()),
+            ("NO_COLOR", "1".into()),
+            ("LANG", UTF8_LOCALE.into()),
+            ("LC_ALL", UTF8_LOCALE.into()),
+            ("TZ", "UTC".into()),
+        ];
+        let written =
+            self.env.iter().map(|(name, value)| (name.clone(), layout.expand(value).into()));
+        base.into_iter()
+            .map(|(name, value)| (name.to_owned(), value))
+            .chain(self.passed.clone())
+            .chain(written)
+            .collect()
+    }
+}

@@ -1,0 +1,64 @@
+//! The ways in which something could not be observed.
+
+use std::path::PathBuf;
+
+use crate::diagnostic::{Span, code_list, quoted};
+use crate::machine::{
+    CallLogError, Ending, FileError, RelPath, SetupError, SnapshotError, StartError,
+};
+
+/// An error: it satisfies no xfail and ends its case.
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+    #[error("{} lies above the workspace, where the target would obey it; remove it, or point TMPDIR elsewhere", .0.display())]
+    ConfigAbove(PathBuf),
+    #[error(transparent)]
+    Start(#[from] StartError),
+    #[error("the command {0}")]
+    Ended(Ending),
+    #[error("the command exited {code}, where only {} is a result", code_list(accepted).replace(", ", " or "))]
+    Exit { code: u8, accepted: Vec<u8> },
+    #[error(
+        "the command exited {0}, which this target also does when it breaks; write `exit: {0}` if it is meant"
+    )]
+    AmbiguousExit(u8),
+    #[error(transparent)]
+    Unreadable(#[from] Unreadable),
+    #[error("the gate says that it did not run: {0}")]
+    DidNotRun(String),
+    #[error("the context is empty; if that is an answer, set `allow_empty: true` in the profile")]
+    EmptyContext,
+    #[error("the fix's patch does not apply: {0}")]
+    Patch(String),
+    #[error("the step's lookup found nothing with {}; it saw {}", quoted(wanted), if seen.is_empty() { "no entries".to_owned() } else { code_list(seen) })]
+    NoMatch { wanted: String, seen: Vec<String> },
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("`{path}` holds the text to replace {times} times, where once is needed")]
+    Replace { path: RelPath, times: usize },
+    #[error(transparent)]
+    Snapshot(#[from] SnapshotError),
+    #[error("the calls of the shim `{0}` cannot be known: {1}")]
+    CallLog(String, CallLogError),
+    #[error("the hook at {0} cannot be run here: {1}")]
+    HookNotRunnable(Span, String),
+    #[error("the run was interrupted")]
+    Interrupted,
+}
+
+/// Output that does not have the shape that its profile gives it.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Unreadable {
+    pub message: String,
+    /// The line of the profile that does not fit.
+    pub profile: Span,
+}
+
+impl Unreadable {
+    pub fn new(profile: &Span, message: impl Into<String>) -> Self {
+        Self { message: message.into(), profile: profile.clone() }
+    }
+}

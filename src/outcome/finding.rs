@@ -1,0 +1,185 @@
+//! A gate's findings, in one shape whatever the gate.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde_json::Value;
+
+use crate::yaml::flow_scalar;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Field {
+    Rule,
+    File,
+    Line,
+    Column,
+    EndLine,
+    EndColumn,
+    Block,
+    Quote,
+    Message,
+    Severity,
+    Fails,
+    Suggested,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FieldKind {
+    Text,
+    Number,
+    Flag,
+}
+
+impl Field {
+    pub const ALL: [Self; 12] = [
+        Self::Rule,
+        Self::File,
+        Self::Line,
+        Self::Column,
+        Self::EndLine,
+        Self::EndColumn,
+        Self::Block,
+        Self::Quote,
+        Self::Message,
+        Self::Severity,
+        Self::Fails,
+        Self::Suggested,
+    ];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|field| field.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Rule => "rule",
+            Self::File => "file",
+            Self::Line => "line",
+            Self::Column => "column",
+            Self::EndLine => "end_line",
+            Self::EndColumn => "end_column",
+            Self::Block => "block",
+            Self::Quote => "quote",
+            Self::Message => "message",
+            Self::Severity => "severity",
+            Self::Fails => "fails",
+            Self::Suggested => "suggested",
+        }
+    }
+
+    pub fn kind(self) -> FieldKind {
+        match self {
+            Self::Line | Self::Column | Self::EndLine | Self::EndColumn => FieldKind::Number,
+            Self::Fails | Self::Suggested => FieldKind::Flag,
+            Self::Rule
+            | Self::File
+            | Self::Block
+            | Self::Quote
+            | Self::Message
+            | Self::Severity => FieldKind::Text,
+        }
+    }
+}
+
+impl fmt::Display for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum FieldValue {
+    Text(String),
+    Number(usize),
+    Flag(bool),
+}
+
+/// Written as it would be in a case.
+impl fmt::Display for FieldValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) => f.write_str(&flow_scalar(text)),
+            Self::Number(number) => number.fmt(f),
+            Self::Flag(flag) => flag.fmt(f),
+        }
+    }
+}
+
+/// The fields of one finding, or those that a matcher asks for.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Finding(pub BTreeMap<Field, FieldValue>);
+
+impl Finding {
+    pub fn text(&self, field: Field) -> Option<&str> {
+        match self.0.get(&field)? {
+            FieldValue::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn number(&self, field: Field) -> Option<usize> {
+        match self.0.get(&field)? {
+            FieldValue::Number(number) => Some(*number),
+            _ => None,
+        }
+    }
+
+    pub fn tally(&self) -> Tally {
+        if self.0.get(&Field::Fails) == Some(&FieldValue::Flag(false)) {
+            Tally::Reporting
+        } else {
+            Tally::Failing
+        }
+    }
+
+    /// The fields of `wanted` that this finding does not meet. A message is met by a part of it.
+    pub fn differences<'a>(&'a self, wanted: &'a Self) -> impl Iterator<Item = Field> + 'a {
+        let differs = |(field, value): &(&Field, &FieldValue)| match (field, value) {
+            (Field::Message, FieldValue::Text(part)) => {
+                !self.text(Field::Message).is_some_and(|message| message.contains(part))
+            }
+            _ => self.0.get(field) != Some(value),
+        };
+        wanted.0.iter().filter(differs).map(|(field, _)| *field)
+    }
+
+    pub fn meets(&self, wanted: &Self) -> bool {
+        self.differences(wanted).next().is_none()
+    }
+}
+
+/// Written as a matcher, ready to paste into a case.
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let fields: Vec<_> =
+            self.0.iter().map(|(field, value)| format!("{field}: {value}")).collect();
+        write!(f, "{{{}}}", fields.join(", "))
+    }
+}
+
+/// The two counts of a check.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tally {
+    Failing,
+    Reporting,
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Failing { "failing" } else { "reporting" })
+    }
+}
+
+/// What one check reported.
+#[derive(Clone, Debug, Default)]
+pub struct Findings {
+    pub list: Vec<Finding>,
+    /// The raw report as JSON.
+    pub document: Value,
+}
+
+impl Findings {
+    pub fn of(&self, tally: Tally) -> impl Iterator<Item = &Finding> {
+        self.list.iter().filter(move |finding| finding.tally() == tally)
+    }
+}

@@ -1,0 +1,115 @@
+//! What came of firing an event's hooks.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde_json::Value;
+
+use crate::diagnostic::code_list;
+use crate::machine::Ending;
+use crate::plugin::Event;
+use crate::yaml::decode_words;
+
+/// A PreToolUse hook's ruling on a tool call. Of several, the last in this list wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
+#[schemars(rename_all = "lowercase")]
+pub enum Permission {
+    Allow,
+    Ask,
+    Defer,
+    Deny,
+}
+decode_words!(Permission: "allow" => Allow, "ask" => Ask, "defer" => Defer, "deny" => Deny);
+
+impl Permission {
+    pub const ALL: [Self; 4] = [Self::Allow, Self::Ask, Self::Defer, Self::Deny];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Allow => "allow",
+            Self::Ask => "ask",
+            Self::Defer => "defer",
+            Self::Deny => "deny",
+        }
+    }
+}
+
+/// The joint effect of the hooks that ran for one event.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct HookOutcome {
+    /// How many hooks ran.
+    pub fired: usize,
+    /// Why each of the others did not.
+    pub passed_over: Vec<String>,
+    pub blocks: bool,
+    pub permission: Option<Permission>,
+    pub halts: bool,
+    /// Why it blocks, as far as the model is told.
+    pub reasons: Vec<String>,
+    /// What is added to the model's context.
+    pub context: Vec<String>,
+    /// What the user is shown.
+    pub shown: Vec<String>,
+    pub updated_input: Option<Value>,
+    /// What breaks the `valid` law, each with the hook at fault.
+    pub flaws: Vec<(String, Flaw)>,
+}
+
+/// A way in which a hook's answer is refused or lost.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Flaw {
+    /// It was killed or timed out.
+    Died(Ending),
+    Unstarted(String),
+    Exit(u8),
+    BrokenJson(String),
+    /// The JSON is refused whole, for this reason.
+    Schema(String),
+    JsonAmidText,
+    JsonOnStderr,
+    BelongsInside(&'static str),
+    BelongsAtTop(&'static str),
+    /// The event takes no notice of this.
+    Ignored(&'static str, Event),
+    Async,
+    TakenForMissingScript(Event),
+    MissingScript,
+    PartialInput(Vec<&'static str>),
+    /// The profile asks for silence, and this broke it.
+    NotSilent(&'static str),
+    /// A registration that Claude Code drops, described.
+    NotLoaded(String),
+}
+
+impl fmt::Display for Flaw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Died(ending) => write!(f, "it {ending}, so its answer is dropped and the agent carries on"),
+            Self::Unstarted(why) => write!(f, "{why}; with `args`, `command` is one program and no shell runs it"),
+            Self::Exit(126) => f.write_str("exit 126 does not block: the script is not executable; `chmod +x` it"),
+            Self::Exit(127) => f.write_str(
+                "exit 127 does not block: the shell found no such command; check the path, and put \"${CLAUDE_PLUGIN_ROOT}\" in double quotes",
+            ),
+            Self::Exit(code) => write!(f, "exit {code} does not block: exit 2 does"),
+            Self::BrokenJson(why) => write!(f, "its JSON does not parse ({why}), so it is dropped; print one JSON object"),
+            Self::Schema(why) => write!(f, "its JSON is refused whole: {why}"),
+            Self::JsonAmidText => f.write_str("its decision is read as plain text: print one JSON object on stdout, with nothing around it"),
+            Self::JsonOnStderr => f.write_str("its JSON is on stderr, where it is not read: print it on stdout"),
+            Self::BelongsInside(key) => write!(f, "`{key}` belongs inside `hookSpecificOutput`, with `hookEventName`; at the top it is ignored"),
+            Self::BelongsAtTop(key) => write!(f, "`{key}` belongs at the top level; inside `hookSpecificOutput` it is ignored"),
+            Self::Ignored(what, event) => write!(f, "{what} has no effect on {event}"),
+            Self::Async => f.write_str("it is `async`, so nothing waits for its decision; remove `async` to block"),
+            Self::TakenForMissingScript(event) => write!(
+                f,
+                "exit 2 does not block {event} when stderr says \"No such file\" or \"can't open\": it is taken for a missing script; \
+                 check the script's path, or reword the reason"
+            ),
+            Self::MissingScript => {
+                f.write_str("it blocks only because its script is missing; check the path, and put \"${CLAUDE_PLUGIN_ROOT}\" in double quotes")
+            }
+            Self::PartialInput(keys) => write!(f, "`updatedInput` replaces the whole input and lacks {}, so the call is refused", code_list(keys)),
+            Self::NotSilent(what) => write!(f, "the profile asks for silence unless it blocks, and it gave {what}"),
+            Self::NotLoaded(why) => f.write_str(why),
+        }
+    }
+}

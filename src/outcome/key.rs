@@ -1,0 +1,58 @@
+//! The names of assertions.
+
+use std::fmt;
+
+macro_rules! keys {
+    ($($variant:ident $name:literal),+ $(,)?) => {
+        /// The key of a block under which an assertion is written, or would be.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum Key {
+            $($variant),+
+        }
+
+        impl Key {
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name),+
+                }
+            }
+        }
+    };
+}
+
+keys! {
+    Absent "absent",
+    After "after",
+    AfterFile "after_file",
+    Blocks "blocks",
+    Calls "calls",
+    Changes "changes",
+    Confined "confined",
+    Context "context",
+    Converges "converges",
+    Exact "exact",
+    Exit "exit",
+    Failing "failing",
+    Fires "fires",
+    Halts "halts",
+    Json "json",
+    Log "log",
+    Names "names",
+    Omits "omits",
+    Permission "permission",
+    ReadOnly "read_only",
+    Report "report",
+    Reporting "reporting",
+    Stderr "stderr",
+    Stdout "stdout",
+    Unchanged "unchanged",
+    UpdatedInput "updated_input",
+    User "user",
+    Valid "valid",
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}

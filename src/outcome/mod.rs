@@ -1,0 +1,24 @@
+//! What a run finds, as data: observations, mismatches, verdicts and the report.
+
+mod diff;
+mod explain;
+mod fault;
+mod finding;
+mod hook;
+mod key;
+mod mismatch;
+mod observation;
+mod report;
+mod status;
+
+pub use diff::{text_diff, tree_diff};
+pub use fault::{Fault, Unreadable};
+pub use finding::{Field, FieldKind, FieldValue, Finding, Findings, Tally};
+pub use hook::{Flaw, HookOutcome, Permission};
+pub use key::Key;
+pub use mismatch::{ChangeFault, Mismatch, TextFault};
+pub use observation::{Channel, Observation, SecondRun};
+pub use report::{
+    AssertionReport, CaseReport, Cell, Report, Summary, TargetInfo, Transcript, XfailReport,
+};
+pub use status::{Status, Surface};

@@ -1,0 +1,73 @@
+//! Everything that was seen of one block of a case, before any of it is judged.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::{Findings, HookOutcome};
+use crate::machine::{Call, Change, Entry, TreePath};
+
+/// A text that `names`, `omits`, `equals` and `matches` can be asked of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Channel {
+    Stdout,
+    Stderr,
+    /// The output of the context command.
+    Context,
+    /// Why a hook blocks, as the model is told.
+    Reason,
+    /// What a hook adds to the model's context.
+    Added,
+    /// What a hook shows the user.
+    User,
+}
+
+impl fmt::Display for Channel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Stdout => "stdout",
+            Self::Stderr => "stderr",
+            Self::Context => "the context",
+            Self::Reason => "the reason that reaches the model",
+            Self::Added => "the context that reaches the model",
+            Self::User => "what the user is shown",
+        })
+    }
+}
+
+/// What happened when the same thing was done again.
+#[derive(Clone, Debug, Default)]
+pub struct SecondRun {
+    pub changes: Vec<Change>,
+    /// The exit code, where it is expected to repeat the first.
+    pub exit: Option<u8>,
+    pub stdout: String,
+}
+
+/// Each surface fills in its own parts. A claim about a part that is missing is never green.
+#[derive(Clone, Debug, Default)]
+pub struct Observation {
+    pub exit: Option<u8>,
+    pub findings: Option<Findings>,
+    pub texts: BTreeMap<Channel, String>,
+    /// The context as a list of rules, where the profile reads it as one.
+    pub rules: Option<Vec<String>>,
+    pub changes: Option<Vec<Change>>,
+    /// What is at each path that an assertion names, afterwards.
+    pub files: BTreeMap<TreePath, Option<Entry>>,
+    pub second_run: Option<SecondRun>,
+    pub calls: BTreeMap<String, Vec<Call>>,
+    pub hook: Option<HookOutcome>,
+    /// The values of the target's log, with `None` where no run was recorded.
+    pub log: BTreeMap<String, Option<usize>>,
+}
+
+impl Observation {
+    pub fn text(&self, channel: Channel) -> Option<String> {
+        match (channel, &self.hook) {
+            (Channel::Reason, Some(hook)) => Some(hook.reasons.join("\n")),
+            (Channel::Added, Some(hook)) => Some(hook.context.join("\n")),
+            (Channel::User, Some(hook)) => Some(hook.shown.join("\n")),
+            _ => self.texts.get(&channel).cloned(),
+        }
+    }
+}

@@ -1,0 +1,234 @@
+//! The one serialisable report from which every format is rendered.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Status, Surface};
+use crate::diagnostic::Diagnostic;
+use crate::machine::Interrupt;
+
+/// The format of a report.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub enum ReportFormat {
+    #[default]
+    #[serde(rename = "gateproof.report/v1")]
+    V1,
+}
+
+/// The results of a run.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Report {
+    pub schema: ReportFormat,
+    /// The signal that ended the run early. Cases that had not started are then left out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interrupted: Option<Interrupt>,
+    /// How many cases ended in each way.
+    #[serde(default)]
+    pub summary: Summary,
+    /// The wall time of the run.
+    #[serde(default)]
+    pub duration_ms: u64,
+    /// What is worth knowing about the run and changes no result.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    /// Sorted by suite and name.
+    pub cases: Vec<CaseReport>,
+}
+
+impl Report {
+    pub fn of(mut cases: Vec<CaseReport>) -> Self {
+        cases.sort_by(|a, b| (&a.suite, &a.name, &a.target).cmp(&(&b.suite, &b.name, &b.target)));
+        Self { summary: Summary::of(&cases), cases, ..Self::default() }
+    }
+
+    /// The columns of the matrix.
+    pub fn surfaces(&self) -> BTreeSet<Surface> {
+        Surface::MAIN
+            .into_iter()
+            .chain(self.cases.iter().flat_map(|case| case.surfaces.keys().copied()))
+            .collect()
+    }
+}
+
+/// Counts of cases by their status.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Summary {
+    pub cases: usize,
+    pub pass: usize,
+    pub expected_fail: usize,
+    pub unexpected_pass: usize,
+    pub fail: usize,
+    pub error: usize,
+}
+
+impl Summary {
+    fn of(cases: &[CaseReport]) -> Self {
+        let with = |status| cases.iter().filter(|case| case.status == status).count();
+        Self {
+            cases: cases.len(),
+            pass: with(Status::Pass),
+            expected_fail: with(Status::ExpectedFail),
+            unexpected_pass: with(Status::UnexpectedPass),
+            fail: with(Status::Fail),
+            error: with(Status::Error),
+        }
+    }
+}
+
+/// The gate that a case ran against.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct TargetInfo {
+    pub name: String,
+    /// What the profile's version command said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+}
+
+impl std::fmt::Display for TargetInfo {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.name)?;
+        self.version.iter().try_for_each(|version| write!(f, " {version}"))
+    }
+}
+
+/// One row of the matrix.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct CaseReport {
+    pub suite: String,
+    /// The case's path from its suite.
+    pub name: String,
+    /// That of its worst cell.
+    pub status: Status,
+    /// Its `expect.yaml`, as the command line reached it.
+    #[serde(default)]
+    pub file: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<TargetInfo>,
+    #[serde(default)]
+    pub duration_ms: u64,
+    /// `check`, `fix`, `context` and `hook` always; the others when the case uses them.
+    pub surfaces: BTreeMap<Surface, Cell>,
+    /// Why the case does not compile.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub invalid: Vec<Diagnostic>,
+    /// Every command that the case ran, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub commands: Vec<Transcript>,
+    /// What is worth knowing and changes no result, such as processes that were left behind.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    /// The command that runs this case again, if it is red.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rerun: Option<String>,
+    /// The folder that holds `project`, `home` and the rest, if it was kept.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub workspace: Option<String>,
+}
+
+impl CaseReport {
+    pub fn status_of(&self, surface: Surface) -> Status {
+        self.surfaces.get(&surface).map_or(Status::NotCovered, |cell| cell.status)
+    }
+
+    /// Works out the status of each cell and of the case from the assertions.
+    pub fn settle(&mut self) {
+        for surface in Surface::MAIN {
+            self.surfaces.entry(surface).or_default();
+        }
+        for cell in self.surfaces.values_mut() {
+            let worst =
+                cell.assertions.iter().map(|assertion| assertion.status).max().unwrap_or_default();
+            cell.status = if self.invalid.is_empty() { worst } else { Status::Error };
+            cell.assertions.shrink_to_fit();
+        }
+        self.status = self.surfaces.values().map(|cell| cell.status).max().unwrap_or_default();
+    }
+}
+
+/// One surface of one case.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Cell {
+    /// That of its worst assertion.
+    pub status: Status,
+    #[serde(default)]
+    pub assertions: Vec<AssertionReport>,
+}
+
+impl Cell {
+    /// The distinct reasons of its expected failures, in the order first seen.
+    pub fn reasons(&self) -> Vec<&XfailReport> {
+        let mut reasons: Vec<&XfailReport> = Vec::new();
+        let expected =
+            self.assertions.iter().filter(|assertion| assertion.status == Status::ExpectedFail);
+        for xfail in expected.filter_map(|assertion| assertion.xfail.as_deref()) {
+            if reasons.iter().all(|known| known.reason != xfail.reason) {
+                reasons.push(xfail);
+            }
+        }
+        reasons
+    }
+}
+
+/// One assertion or law.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct AssertionReport {
+    /// The stage's name, or else its number from 1.
+    pub stage: String,
+    /// The key under which it is written. A law has its own name.
+    pub key: String,
+    /// Its line in `expect.yaml`. A law that is not written has its block's.
+    pub line: usize,
+    pub status: Status,
+    /// What its block is about: a path, an event or a command's arguments.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub subject: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub xfail: Option<Box<XfailReport>>,
+    /// What went wrong. Of the assertions that one error cut off, the first of each cell has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub problem: Option<Box<Diagnostic>>,
+    /// A unified diff that goes with the problem.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diff: Option<String>,
+    /// Which of the case's `commands` show the problem, by index.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub commands: Vec<usize>,
+}
+
+/// The xfail that covers an assertion.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct XfailReport {
+    pub reason: String,
+    /// Its line in `expect.yaml`.
+    pub line: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub issue: Option<String>,
+}
+
+/// One command and what it printed.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Transcript {
+    pub stage: String,
+    /// The surface that it ran for. A step has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub surface: Option<Surface>,
+    pub command: String,
+    /// How it ended, in words.
+    pub ending: String,
+    pub duration_ms: u64,
+    /// Cut at 256 KiB where something went wrong, else at 2 KiB. Bytes that are not UTF-8 read `\xNN`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub stdout: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub stderr: String,
+    /// A shell line that runs it again in the kept workspace.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repeat: Option<String>,
+}

@@ -1,0 +1,79 @@
+//! The columns of the matrix and what a cell can say.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The result of an assertion, a cell or a case. Later ones are worse.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    /// Nothing was asserted.
+    #[default]
+    NotCovered,
+    /// It holds.
+    Pass,
+    /// It does not hold, and an xfail says why.
+    ExpectedFail,
+    /// It holds although an xfail says that it does not.
+    UnexpectedPass,
+    /// It does not hold.
+    Fail,
+    /// It could not be observed.
+    Error,
+}
+
+impl Status {
+    /// Whether it fails the run.
+    pub fn is_red(self) -> bool {
+        self >= Self::UnexpectedPass
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::NotCovered => "not covered",
+            Self::Pass => "pass",
+            Self::ExpectedFail => "expected-fail",
+            Self::UnexpectedPass => "unexpected-pass",
+            Self::Fail => "fail",
+            Self::Error => "error",
+        })
+    }
+}
+
+/// A column of the matrix.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Surface {
+    Check,
+    Fix,
+    Context,
+    Hook,
+    Command,
+    Agent,
+}
+
+impl Surface {
+    /// The columns that are always there.
+    pub const MAIN: [Self; 4] = [Self::Check, Self::Fix, Self::Context, Self::Hook];
+}
+
+impl fmt::Display for Surface {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Check => "check",
+            Self::Fix => "fix",
+            Self::Context => "context",
+            Self::Hook => "hook",
+            Self::Command => "command",
+            Self::Agent => "agent",
+        })
+    }
+}

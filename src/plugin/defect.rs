@@ -1,0 +1,44 @@
+//! A fault in a plugin's files, and what Claude Code does about it.
+
+use super::Event;
+use crate::diagnostic::Diagnostic;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DefectKind {
+    ManifestSyntax,
+    ManifestName,
+    ComponentPath,
+    HooksSyntax,
+    /// The hooks are not where, or not wrapped as, Claude Code looks for them.
+    HooksPlace,
+    HookEntry,
+    MisspeltEvent,
+    /// An event that may be newer than our list.
+    UnknownEvent,
+}
+
+/// What does not run because of a defect.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Loss {
+    /// The whole plugin, or the whole settings file.
+    Everything,
+    /// Hooks whose events cannot be known.
+    Hooks,
+    /// One entry of this event.
+    Entry(Event),
+    NoKnownHook,
+}
+
+#[derive(Clone, Debug)]
+pub struct Defect {
+    pub kind: DefectKind,
+    pub loss: Loss,
+    pub diagnostic: Diagnostic,
+}
+
+impl Defect {
+    /// Whether a hook for `event` may have been lost to this.
+    pub fn may_lose(&self, event: Event) -> bool {
+        matches!(self.loss, Loss::Everything | Loss::Hooks) || self.loss == Loss::Entry(event)
+    }
+}

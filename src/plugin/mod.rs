@@ -1,0 +1,52 @@
+//! Reads a Claude Code plugin the way Claude Code does, and says what it would drop.
+
+mod condition;
+mod defect;
+mod event;
+mod hooks;
+mod manifest;
+mod matcher;
+mod shell;
+
+use std::path::{Path, PathBuf};
+
+pub use condition::{Condition, ToolUse};
+pub use defect::{Defect, DefectKind, Loss};
+pub use event::Event;
+pub use hooks::{Action, Handler, Hooks};
+pub use manifest::Manifest;
+pub use matcher::Matcher;
+
+/// A plugin folder. A broken one still loads: its defects explain why a hook did not fire.
+#[derive(Debug)]
+pub struct Plugin {
+    /// The folder, absolute.
+    pub root: PathBuf,
+    pub name: String,
+    pub manifest: Manifest,
+    /// The hooks as written, whether or not a defect keeps them from running.
+    pub hooks: Hooks,
+}
+
+impl Plugin {
+    /// Reads the plugin in `folder`, which messages name as it is given here.
+    pub fn read(folder: &Path) -> std::io::Result<Self> {
+        let root = folder.canonicalize()?;
+        std::fs::read_dir(&root)?;
+        let manifest = Manifest::read(folder);
+        let folder_name = || root.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let name = manifest.name().map_or_else(folder_name, str::to_owned);
+        let hooks = Hooks::of_plugin(folder, &manifest);
+        Ok(Self { root, name, manifest, hooks })
+    }
+
+    pub fn defects(&self) -> impl Iterator<Item = &Defect> {
+        self.manifest.defects.iter().chain(&self.hooks.defects)
+    }
+
+    /// The handlers that Claude Code registers.
+    pub fn handlers(&self) -> &[Handler] {
+        let is_dropped = self.defects().any(|defect| defect.loss == Loss::Everything);
+        if is_dropped { &[] } else { &self.hooks.handlers }
+    }
+}

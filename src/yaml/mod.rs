@@ -1,0 +1,38 @@
+//! The one loader: bytes to text, text to a tree with spans, and the tree to typed values.
+//!
+//! Typed values are read from the tree by [`Decode`] and not by serde, because a serde
+//! deserializer stops at the first problem and cannot say where a value was written.
+
+mod decode;
+mod encoding;
+mod node;
+mod parse;
+mod schema;
+mod write;
+
+use std::path::Path;
+
+pub use decode::{Decode, Entries, Fields, Json, Nullable, Text, mismatch};
+pub(crate) use decode::{decode_fields, decode_words};
+pub use encoding::{decode_text, read_source};
+pub use node::{Kind, Node};
+pub use parse::{parse, parse_json};
+pub use schema::forbid_null;
+pub use write::flow_scalar;
+
+use crate::diagnostic::Diagnostics;
+
+/// The largest file that is read, in bytes, counted with its aliases expanded.
+const MAX_SIZE: usize = 4 << 20;
+
+/// The deepest nesting of lists and maps that is read.
+const MAX_DEPTH: usize = 64;
+
+/// Reads the YAML file at `path` into a tree.
+pub fn load(path: &Path, problems: &mut Diagnostics) -> Option<Node> {
+    let source = problems.keep(read_source(path))?;
+    parse(&source, problems)
+}
+
+#[cfg(test)]
+mod tests;

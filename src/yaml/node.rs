@@ -1,0 +1,103 @@
+//! A YAML document as a tree in which every value knows where it was written.
+
+use std::sync::Arc;
+
+use crate::diagnostic::{Span, Spanned, quoted};
+
+/// One value. Cloning is cheap, which is how an alias shares its anchor.
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub kind: Kind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    /// Text exactly as spelt. Only a `plain`, unquoted one can be a number, a boolean or null.
+    Scalar {
+        text: Arc<str>,
+        plain: bool,
+    },
+    List(Arc<[Node]>),
+    Map(Arc<[(Spanned<String>, Node)]>),
+}
+
+impl Node {
+    pub fn is_null(&self) -> bool {
+        matches!(self.plain(), Some("" | "~" | "null" | "Null" | "NULL"))
+    }
+
+    /// The spelling of any scalar but null.
+    pub fn text(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Scalar { text, .. } if !self.is_null() => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The text of a scalar in quotes, which in JSON is a string.
+    pub fn string(&self) -> Option<&str> {
+        self.text().filter(|_| self.plain().is_none())
+    }
+
+    /// The spelling of an unquoted scalar.
+    pub fn plain(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Scalar { text, plain: true } => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn boolean(&self) -> Option<bool> {
+        match self.plain()? {
+            "true" | "True" | "TRUE" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" => Some(true),
+            "false" | "False" | "FALSE" | "no" | "No" | "NO" | "off" | "Off" | "OFF" => Some(false),
+            _ => None,
+        }
+    }
+
+    pub fn items(&self) -> Option<&[Node]> {
+        match &self.kind {
+            Kind::List(items) => Some(items),
+            _ => None,
+        }
+    }
+
+    pub fn entries(&self) -> Option<&[(Spanned<String>, Node)]> {
+        match &self.kind {
+            Kind::Map(entries) => Some(entries),
+            _ => None,
+        }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        let found = self.entries()?.iter().find(|(name, _)| name.value == key);
+        found.map(|(_, value)| value)
+    }
+
+    /// How a message calls this value.
+    pub fn describe(&self) -> String {
+        match &self.kind {
+            _ if self.is_null() => "no value".to_owned(),
+            Kind::Scalar { text, plain: true } => quoted(text),
+            Kind::Scalar { text, .. } => format!("the quoted text {}", quoted(text)),
+            Kind::List(_) => "a list".to_owned(),
+            Kind::Map(_) => "a map".to_owned(),
+        }
+    }
+
+    /// This value laid over `base`: maps merge key by key, null removes a key of the base, and
+    /// anything else replaces.
+    pub fn over(&self, base: &Node) -> Node {
+        let (Some(own), Some(inherited)) = (self.entries(), base.entries()) else {
+            return self.clone();
+        };
+        let kept = inherited.iter().filter(|(key, _)| self.get(key).is_none()).cloned();
+        let merged = own.iter().filter_map(|(key, value)| match base.get(key) {
+            Some(_) if value.is_null() => None,
+            Some(below) => Some((key.clone(), value.over(below))),
+            None => Some((key.clone(), value.clone())),
+        });
+        Node { kind: Kind::Map(kept.chain(merged).collect()), span: self.span.clone() }
+    }
+}

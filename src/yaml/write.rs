@@ -1,0 +1,26 @@
+//! Spells values as YAML that reads back the same.
+
+use crate::diagnostic::printable;
+
+/// `text` as a scalar that is safe on one line inside `{}` or `[]`.
+pub fn flow_scalar(text: &str) -> String {
+    let is_plain = printable(text) == text
+        && !text.contains([',', '[', ']', '{', '}', '#', '\n', '\t'])
+        && !matches!(text.to_lowercase().as_str(), "yes" | "no" | "on" | "off" | "<<")
+        && serde_yaml::to_string(text).is_ok_and(|yaml| yaml.strip_suffix('\n') == Some(text));
+    if is_plain { text.to_owned() } else { double_quoted(text) }
+}
+
+fn double_quoted(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for c in text.chars() {
+        match c {
+            '"' | '\\' | '\n' | '\r' | '\t' => quoted.extend(c.escape_default()),
+            _ if printable(c.encode_utf8(&mut [0; 4])).starts_with('\\') => {
+                quoted.push_str(&format!("\\u{:04x}", u32::from(c)));
+            }
+            _ => quoted.push(c),
+        }
+    }
+    quoted + "\""
+}
