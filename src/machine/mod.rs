@@ -1,7 +1,9 @@
 //! A case's fake machine: its folders, environment, shims and processes.
 
+mod atomic;
 mod cancel;
 mod change;
+mod edit;
 mod fixture;
 mod host;
 mod layout;
@@ -19,8 +21,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+pub use atomic::write_atomically;
 pub use cancel::{Cancel, Interrupt};
 pub use change::{Change, ChangeKind};
+pub use edit::{Edit, EditKind};
 pub use fixture::Fixture;
 pub use host::{Host, is_executable};
 pub use layout::Layout;

@@ -163,7 +163,8 @@ pub struct Scope<'a> {
 }
 
 impl Scope<'_> {
-    fn hides(&self, path: &TreePath) -> bool {
+    /// Whether `path` is left out unless it is named.
+    pub fn hides(&self, path: &TreePath) -> bool {
         let in_git = path.path.as_path().strip_prefix(".git");
         let is_bookkeeping =
             in_git.is_ok_and(|rest| GIT_BOOKKEEPING.iter().any(|name| rest.starts_with(name)));

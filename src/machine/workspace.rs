@@ -16,6 +16,8 @@ pub enum FileError {
     Escapes(RelPath),
     #[error("`{0}` does not exist")]
     Missing(RelPath),
+    #[error("`{0}` holds the text to replace {1} times, where once is needed")]
+    Replace(RelPath, usize),
     #[error("cannot use `{0}`: {1}")]
     Io(RelPath, io::Error),
 }

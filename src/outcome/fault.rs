@@ -3,9 +3,7 @@
 use std::path::PathBuf;
 
 use crate::diagnostic::{Span, code_list, quoted};
-use crate::machine::{
-    CallLogError, Ending, FileError, RelPath, SetupError, SnapshotError, StartError,
-};
+use crate::machine::{CallLogError, Ending, FileError, SetupError, SnapshotError, StartError};
 
 /// An error: it satisfies no xfail and ends its case.
 #[derive(Debug, thiserror::Error)]
@@ -26,6 +24,10 @@ pub enum Fault {
     AmbiguousExit(u8),
     #[error(transparent)]
     Unreadable(#[from] Unreadable),
+    #[error("exit {exit} means that {}; write `exit: {exit}` if it is meant", if *failing { "nothing fails, but the report has failing findings" } else { "something was found, but the report has no finding" })]
+    Contradiction { exit: u8, failing: bool },
+    #[error("the target's version is needed for an xfail, and its version command failed: {0}")]
+    NoVersion(String),
     #[error("the gate says that it did not run: {0}")]
     DidNotRun(String),
     #[error("the context is empty; if that is an answer, set `allow_empty: true` in the profile")]
@@ -36,8 +38,6 @@ pub enum Fault {
     NoMatch { wanted: String, seen: Vec<String> },
     #[error(transparent)]
     File(#[from] FileError),
-    #[error("`{path}` holds the text to replace {times} times, where once is needed")]
-    Replace { path: RelPath, times: usize },
     #[error(transparent)]
     Snapshot(#[from] SnapshotError),
     #[error("the calls of the shim `{0}` cannot be known: {1}")]

@@ -174,11 +174,20 @@ impl fmt::Display for Tally {
 #[derive(Clone, Debug, Default)]
 pub struct Findings {
     pub list: Vec<Finding>,
+    /// The failing and the reporting count, where the report states them.
+    pub stated: Option<(usize, usize)>,
     /// The raw report as JSON.
     pub document: Value,
 }
 
 impl Findings {
+    pub fn count(&self, tally: Tally) -> usize {
+        match (self.stated, tally) {
+            (Some((count, _)), Tally::Failing) | (Some((_, count)), Tally::Reporting) => count,
+            (None, _) => self.of(tally).count(),
+        }
+    }
+
     pub fn of(&self, tally: Tally) -> impl Iterator<Item = &Finding> {
         self.list.iter().filter(move |finding| finding.tally() == tally)
     }

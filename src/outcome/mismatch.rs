@@ -2,8 +2,16 @@
 
 use serde_json::Value;
 
-use super::{Channel, Field, Finding, Flaw, Key, Permission, Tally};
+use super::{Channel, Field, Finding, Flaw, Key, Permission, Status, Tally};
 use crate::machine::{Call, Change, ChangeKind, Content, Entry, TreePath};
+
+/// The judgement of one assertion.
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    pub status: Status,
+    /// Why it does not hold, whether or not that was expected.
+    pub mismatch: Option<Mismatch>,
+}
 
 /// How a text fails a test.
 #[derive(Clone, Debug)]

@@ -16,8 +16,8 @@ pub use fault::{Fault, Unreadable};
 pub use finding::{Field, FieldKind, FieldValue, Finding, Findings, Tally};
 pub use hook::{Flaw, HookOutcome, Permission};
 pub use key::Key;
-pub use mismatch::{ChangeFault, Mismatch, TextFault};
-pub use observation::{Channel, Observation, SecondRun};
+pub use mismatch::{ChangeFault, Mismatch, TextFault, Verdict};
+pub use observation::{Channel, NamedFile, Observation, SecondRun};
 pub use report::{
     AssertionReport, CaseReport, Cell, Report, Summary, TargetInfo, Transcript, XfailReport,
 };

@@ -1,5 +1,6 @@
 //! Everything that was seen of one block of a case, before any of it is judged.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -34,6 +35,14 @@ impl fmt::Display for Channel {
     }
 }
 
+/// What is at a path that an assertion names.
+#[derive(Clone, Debug)]
+pub struct NamedFile {
+    /// The same path with its links followed.
+    pub real: TreePath,
+    pub entry: Option<Entry>,
+}
+
 /// What happened when the same thing was done again.
 #[derive(Clone, Debug, Default)]
 pub struct SecondRun {
@@ -53,7 +62,7 @@ pub struct Observation {
     pub rules: Option<Vec<String>>,
     pub changes: Option<Vec<Change>>,
     /// What is at each path that an assertion names, afterwards.
-    pub files: BTreeMap<TreePath, Option<Entry>>,
+    pub files: BTreeMap<TreePath, NamedFile>,
     pub second_run: Option<SecondRun>,
     pub calls: BTreeMap<String, Vec<Call>>,
     pub hook: Option<HookOutcome>,
@@ -62,12 +71,12 @@ pub struct Observation {
 }
 
 impl Observation {
-    pub fn text(&self, channel: Channel) -> Option<String> {
+    pub fn text(&self, channel: Channel) -> Option<Cow<'_, str>> {
         match (channel, &self.hook) {
-            (Channel::Reason, Some(hook)) => Some(hook.reasons.join("\n")),
-            (Channel::Added, Some(hook)) => Some(hook.context.join("\n")),
-            (Channel::User, Some(hook)) => Some(hook.shown.join("\n")),
-            _ => self.texts.get(&channel).cloned(),
+            (Channel::Reason, Some(hook)) => Some(hook.reasons.join("\n").into()),
+            (Channel::Added, Some(hook)) => Some(hook.context.join("\n").into()),
+            (Channel::User, Some(hook)) => Some(hook.shown.join("\n").into()),
+            _ => self.texts.get(&channel).map(Cow::from),
         }
     }
 }

@@ -65,6 +65,16 @@ pub struct Summary {
 }
 
 impl Summary {
+    pub fn by_status(&self) -> [(Status, usize); 5] {
+        [
+            (Status::Pass, self.pass),
+            (Status::ExpectedFail, self.expected_fail),
+            (Status::UnexpectedPass, self.unexpected_pass),
+            (Status::Fail, self.fail),
+            (Status::Error, self.error),
+        ]
+    }
+
     fn of(cases: &[CaseReport]) -> Self {
         let with = |status| cases.iter().filter(|case| case.status == status).count();
         Self {

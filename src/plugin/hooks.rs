@@ -1,10 +1,11 @@
 //! Reads hook registrations: from a plugin, a settings file or a profile.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Condition, Defect, DefectKind, Event, Loss, Manifest, Matcher};
-use crate::diagnostic::{Diagnostic, Span, Spanned, suggestion};
+use crate::diagnostic::{Diagnostic, Source, Span, Spanned, suggestion};
 use crate::yaml::{self, Json, Node};
 
 /// The handler types that need a model, a server or the network.
@@ -59,7 +60,7 @@ impl Hooks {
             }
         }
         for path in &files {
-            hooks.add_file(path, true);
+            hooks.add_file(yaml::read_source(path), true);
         }
         for inline in manifest.values("hooks").iter().filter(|value| value.entries().is_some()) {
             hooks.add_events(inline.get("hooks").unwrap_or(inline));
@@ -70,10 +71,13 @@ impl Hooks {
         hooks
     }
 
-    /// The hooks of a Claude Code settings file.
-    pub fn of_settings(path: &Path) -> Self {
+    /// The hooks of a Claude Code settings file, which messages call `name`.
+    pub fn of_settings(path: &Path, name: &str) -> Self {
         let mut hooks = Self::default();
-        hooks.add_file(path, false);
+        hooks.add_file(
+            yaml::read_source(path).map(|source| Source::new(name, source.text())),
+            false,
+        );
         if hooks.defects.iter().any(|defect| defect.loss == Loss::Everything) {
             hooks.handlers.clear();
         }
@@ -103,8 +107,8 @@ impl Hooks {
         }
     }
 
-    fn add_file(&mut self, path: &Path, needs_hooks: bool) {
-        let node = match yaml::read_source(path).and_then(|source| yaml::parse_json(&source)) {
+    fn add_file(&mut self, source: Result<Arc<Source>, Diagnostic>, needs_hooks: bool) {
+        let node = match source.and_then(|source| yaml::parse_json(&source)) {
             Ok(node) => node,
             Err(diagnostic) => return self.add(DefectKind::HooksSyntax, Loss::Hooks, diagnostic),
         };

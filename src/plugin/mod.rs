@@ -17,6 +17,10 @@ pub use hooks::{Action, Handler, Hooks};
 pub use manifest::Manifest;
 pub use matcher::Matcher;
 
+/// The files besides a plugin's in which Claude Code looks for hooks. `~/` is HOME.
+pub const SETTINGS_FILES: [&str; 3] =
+    ["~/.claude/settings.json", ".claude/settings.json", ".claude/settings.local.json"];
+
 /// A plugin folder. A broken one still loads: its defects explain why a hook did not fire.
 #[derive(Debug)]
 pub struct Plugin {

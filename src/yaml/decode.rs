@@ -198,7 +198,7 @@ impl<T: Decode> Decode for Vec<T> {
 }
 
 /// An optional value for which `null` is a way to say "not set".
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Nullable<T>(pub Option<T>);
 
 impl<T: Decode> Decode for Nullable<T> {

@@ -1,0 +1,180 @@
+//! Reads one hook's stdout as Claude Code does.
+
+use serde_json::{Map, Value};
+
+use crate::diagnostic::clip;
+use crate::outcome::{Flaw, Permission};
+use crate::plugin::Event;
+
+/// Keys that only a hook's answer would have. In text that is not read as one, they are a lost decision.
+const DECIDING_KEYS: [&str; 5] = [
+    "\"decision\"",
+    "\"hookSpecificOutput\"",
+    "\"permissionDecision\"",
+    "\"continue\"",
+    "\"additionalContext\"",
+];
+
+const INSIDE_ONLY: [&str; 4] =
+    ["permissionDecision", "permissionDecisionReason", "additionalContext", "updatedInput"];
+const TOP_ONLY: [&str; 4] = ["decision", "continue", "stopReason", "systemMessage"];
+
+pub enum Stdout {
+    Empty,
+    Text(String),
+    /// It looks like JSON and is not accepted.
+    Refused(Flaw),
+    Answer(Answer),
+}
+
+/// The parts of an accepted JSON answer.
+#[derive(Default)]
+pub struct Answer {
+    /// `decision: "block"`, with its reason.
+    pub block: Option<String>,
+    pub permission: Option<(Permission, String)>,
+    /// `continue: false`, with its reason.
+    pub halt: Option<String>,
+    pub context: Option<String>,
+    pub system_message: Option<String>,
+    pub updated_input: Option<Value>,
+    /// What it says in a place where nothing reads it.
+    pub misplaced: Vec<Flaw>,
+}
+
+impl Answer {
+    pub fn decides(&self) -> bool {
+        self.block.is_some()
+            || self.permission.is_some()
+            || self.halt.is_some()
+            || self.context.is_some()
+            || self.updated_input.is_some()
+    }
+}
+
+pub fn holds_decision(text: &str) -> bool {
+    text.contains('{')
+        && DECIDING_KEYS.iter().any(|key| {
+            text.match_indices(key)
+                .any(|(at, _)| text[at + key.len()..].trim_start().starts_with(':'))
+        })
+}
+
+pub fn read(event: Event, stdout: &str) -> Stdout {
+    let text = stdout.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    if text.is_empty() {
+        return Stdout::Empty;
+    }
+    if !(text.starts_with('{') && text.ends_with('}')) {
+        return Stdout::Text(text.to_owned());
+    }
+    match serde_json::from_str(text) {
+        Ok(top) => accept(event, &top)
+            .map_or_else(|why| Stdout::Refused(Flaw::Schema(why)), Stdout::Answer),
+        Err(error) => Stdout::Refused(Flaw::BrokenJson(error.to_string())),
+    }
+}
+
+fn accept(event: Event, top: &Map<String, Value>) -> Result<Answer, String> {
+    let reason = text(top, "reason")?.unwrap_or_default();
+    field(top, "suppressOutput", "true or false", Value::as_bool)?;
+    let stop_reason = text(top, "stopReason")?.unwrap_or_default();
+    let decision = field(top, "decision", "\"block\" or \"approve\"", |value| {
+        value.as_str().filter(|word| matches!(*word, "block" | "approve"))
+    })?;
+    let mut answer = Answer {
+        block: (decision == Some("block")).then(|| reason.clone()),
+        permission: (decision == Some("approve") && event == Event::PreToolUse)
+            .then_some((Permission::Allow, reason)),
+        halt: (field(top, "continue", "true or false", Value::as_bool)? == Some(false))
+            .then_some(stop_reason),
+        system_message: text(top, "systemMessage")?,
+        misplaced: INSIDE_ONLY
+            .into_iter()
+            .filter(|key| top.contains_key(*key))
+            .map(Flaw::BelongsInside)
+            .collect(),
+        ..Answer::default()
+    };
+    if let Some(specific) = field(top, "hookSpecificOutput", "an object", Value::as_object)? {
+        accept_specific(event, specific, &mut answer)?;
+        // A plugin for several agents may say the same thing in both places.
+        answer.misplaced.retain(
+            |flaw| !matches!(flaw, Flaw::BelongsInside(key) if specific.contains_key(*key)),
+        );
+        let at_top = TOP_ONLY
+            .into_iter()
+            .filter(|key| specific.contains_key(*key) && !top.contains_key(*key));
+        answer.misplaced.extend(
+            at_top
+                .filter(|key| (event, *key) != (Event::PERMISSION_REQUEST, "decision"))
+                .map(Flaw::BelongsAtTop),
+        );
+    }
+    Ok(answer)
+}
+
+fn accept_specific(
+    event: Event,
+    specific: &Map<String, Value>,
+    answer: &mut Answer,
+) -> Result<(), String> {
+    if specific.get("hookEventName").and_then(Value::as_str) != Some(event.name()) {
+        return Err(format!("`hookSpecificOutput` needs \"hookEventName\": \"{event}\""));
+    }
+    answer.context = text(specific, "additionalContext")?.filter(|context| !context.is_empty());
+    let permission =
+        |value: &Value| Permission::ALL.into_iter().find(|permission| value == permission.name());
+    if event == Event::PreToolUse {
+        let reason = text(specific, "permissionDecisionReason")?
+            .or(answer.block.clone())
+            .unwrap_or_default();
+        let decided = field(
+            specific,
+            "permissionDecision",
+            "\"allow\", \"deny\", \"ask\" or \"defer\"",
+            permission,
+        )?;
+        answer.permission = decided.map(|decided| (decided, reason)).or(answer.permission.take());
+        answer.updated_input = field(specific, "updatedInput", "an object", Value::as_object)?
+            .cloned()
+            .map(Value::Object);
+    } else if let Some(decision) =
+        specific.get("decision").filter(|_| event == Event::PERMISSION_REQUEST)
+    {
+        let behavior = permission(&decision["behavior"])
+            .filter(|behavior| matches!(behavior, Permission::Allow | Permission::Deny));
+        let behavior = behavior.ok_or("`decision.behavior` must be \"allow\" or \"deny\"")?;
+        answer.permission =
+            Some((behavior, decision["message"].as_str().unwrap_or_default().to_owned()));
+        answer.updated_input = decision.get("updatedInput").cloned();
+    } else {
+        let ignored =
+            [("permissionDecision", "`permissionDecision`"), ("updatedInput", "`updatedInput`")];
+        answer.misplaced.extend(
+            ignored
+                .into_iter()
+                .filter(|(key, _)| specific.contains_key(*key))
+                .map(|(_, what)| Flaw::Ignored(what, event)),
+        );
+    }
+    Ok(())
+}
+
+fn text(object: &Map<String, Value>, key: &str) -> Result<Option<String>, String> {
+    Ok(field(object, key, "a string", Value::as_str)?.map(str::to_owned))
+}
+
+/// An optional field. If it is there it must be right: even `null` gets the whole answer refused.
+fn field<'a, T>(
+    object: &'a Map<String, Value>,
+    key: &str,
+    expected: &str,
+    read: impl Fn(&'a Value) -> Option<T>,
+) -> Result<Option<T>, String> {
+    let refuse = |value: &Value| match value {
+        Value::Null => format!("`{key}` is null; leave it out instead"),
+        _ => format!("`{key}` is {}, and must be {expected}", clip(&value.to_string(), 80)),
+    };
+    object.get(key).map(|value| read(value).ok_or_else(|| refuse(value))).transpose()
+}

@@ -1,0 +1,270 @@
+//! One pure function from the hooks' outputs to what Claude Code does.
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use regex::Regex;
+use serde_json::Value;
+
+use super::answer::{self, Answer, Stdout};
+use crate::machine::Ending;
+use crate::outcome::{Flaw, HookOutcome, Permission};
+use crate::plugin::Event;
+
+/// A longer context reaches the model only as a preview and the path of a file.
+const LONGEST_CONTEXT: usize = 10_000;
+const PREVIEW: usize = 2_000;
+
+/// The events without a variant of their own that the documentation says a hook can block.
+const OTHERS_THAT_BLOCK: [&str; 11] = [
+    "ConfigChange",
+    "Elicitation",
+    "ElicitationResult",
+    "PermissionRequest",
+    "PostToolBatch",
+    "PreCompact",
+    "TaskCompleted",
+    "TaskCreated",
+    "TeammateIdle",
+    "UserPromptExpansion",
+    "WorktreeCreate",
+];
+
+/// What one hook gave.
+#[derive(Clone, Debug)]
+pub struct Reply {
+    /// Where the hook is registered.
+    pub hook: String,
+    pub is_async: bool,
+    /// How it ended, or why it did not start.
+    pub ending: Result<Ending, String>,
+    pub stdout: String,
+    pub stderr: String,
+    pub elapsed: Duration,
+}
+
+impl Reply {
+    pub fn of(hook: String, is_async: bool) -> Self {
+        Self {
+            hook,
+            is_async,
+            ending: Ok(Ending::Exited(0)),
+            stdout: String::new(),
+            stderr: String::new(),
+            elapsed: Duration::ZERO,
+        }
+    }
+}
+
+/// `replies` are in the order in which the hooks finished. With `silent`, a hook that does not
+/// block must say nothing.
+pub fn decide(event: Event, tool: Option<&str>, replies: &[Reply], silent: bool) -> HookOutcome {
+    let mut outcome = HookOutcome { fired: replies.len(), ..HookOutcome::default() };
+    let mut answers = Vec::new();
+    for reply in replies {
+        let mut flaws = Vec::new();
+        let mut answer = heard(event, reply, &mut flaws);
+        drop_ignored(event, &mut answer, &mut flaws);
+        if reply.is_async {
+            flaws.extend(
+                (answer.block.is_some() || answer.halt.is_some() || answer.permission.is_some())
+                    .then_some(Flaw::Async),
+            );
+            answer = Answer::default();
+        }
+        flaws.extend(answer.updated_input.as_ref().and_then(|input| lacking_keys(tool, input)));
+        if silent && flaws.is_empty() {
+            flaws.extend(noise(reply, &answer).map(Flaw::NotSilent));
+        }
+        outcome.flaws.extend(flaws.into_iter().map(|flaw| (reply.hook.clone(), flaw)));
+        answers.push(answer);
+    }
+    combine(event, tool, &answers, &mut outcome);
+    outcome
+}
+
+/// What Claude Code takes one hook to have said, from its stdout and its exit code together.
+fn heard(event: Event, reply: &Reply, flaws: &mut Vec<Flaw>) -> Answer {
+    let code = match &reply.ending {
+        Ok(Ending::Exited(code)) => *code,
+        other => {
+            flaws.push(other.clone().map_or_else(Flaw::Unstarted, Flaw::Died));
+            return Answer::default();
+        }
+    };
+    let stdout = answer::read(event, &reply.stdout);
+    let says_missing = matches!(stdout, Stdout::Empty)
+        && ["no such file", "can't open"]
+            .iter()
+            .any(|words| reply.stderr.to_lowercase().contains(words));
+    let mut answer = match (stdout, code) {
+        (Stdout::Answer(answer), _) => answer,
+        (_, 2) => Answer::default(),
+        (Stdout::Refused(flaw), _) => {
+            flaws.push(flaw);
+            Answer::default()
+        }
+        (Stdout::Text(text), 0) => {
+            flaws.extend(answer::holds_decision(&text).then_some(Flaw::JsonAmidText));
+            Answer { context: takes_plain_text(event).then_some(text), ..Answer::default() }
+        }
+        (Stdout::Empty, 0) if answer::holds_decision(&reply.stderr) => {
+            flaws.push(Flaw::JsonOnStderr);
+            Answer::default()
+        }
+        _ => Answer::default(),
+    };
+    let is_denied =
+        answer.block.is_some() || matches!(answer.permission, Some((Permission::Deny, _)));
+    match code {
+        2 if says_missing
+            && matches!(event, Event::UserPromptSubmit | Event::Stop | Event::SubagentStop) =>
+        {
+            flaws.push(Flaw::TakenForMissingScript(event))
+        }
+        2 if !is_denied => {
+            flaws.extend(
+                (says_missing && is_interpreters_complaint(&reply.stderr))
+                    .then_some(Flaw::MissingScript),
+            );
+            answer.block = Some(reply.stderr.trim().to_owned());
+        }
+        0 | 2 => {}
+        _ if answer.decides() => {}
+        _ => flaws.push(Flaw::Exit(code)),
+    }
+    // Beside a block that works, a stray key has lost nothing.
+    if answer.block.is_none() && !is_denied {
+        flaws.append(&mut answer.misplaced);
+    }
+    answer
+}
+
+fn takes_plain_text(event: Event) -> bool {
+    matches!(
+        event,
+        Event::SessionStart | Event::UserPromptSubmit | Event::Other("UserPromptExpansion")
+    )
+}
+
+/// Whether stderr is a shell or an interpreter saying that it has no script to run.
+fn is_interpreters_complaint(stderr: &str) -> bool {
+    static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)^\S*(?:[Pp]ython[0-9.]*: can't open file|sh: 0: (?:cannot|Can't) open|awk: .*(?:cannot|can't) open)|^Can't open perl script").expect("the pattern is valid")
+    });
+    COMPLAINT.is_match(stderr)
+}
+
+fn drop_ignored(event: Event, answer: &mut Answer, flaws: &mut Vec<Flaw>) {
+    let can_block = match event {
+        Event::SessionStart => false,
+        Event::Other(name) => OTHERS_THAT_BLOCK.contains(&name),
+        _ => true,
+    };
+    if !can_block && answer.block.take().is_some() {
+        flaws.push(Flaw::Ignored("a block, by `decision` or by exit 2,", event));
+    }
+    if event == Event::SessionStart && answer.halt.take().is_some() {
+        flaws.push(Flaw::Ignored("`continue: false`", event));
+    }
+}
+
+fn lacking_keys(tool: Option<&str>, input: &Value) -> Option<Flaw> {
+    let required: &[&str] = match tool? {
+        "Bash" => &["command"],
+        "Read" => &["file_path"],
+        "Write" => &["file_path", "content"],
+        "Edit" => &["file_path", "old_string", "new_string"],
+        _ => &[],
+    };
+    let lacking: Vec<_> = required.iter().copied().filter(|key| !input[key].is_string()).collect();
+    (!lacking.is_empty()).then_some(Flaw::PartialInput(lacking))
+}
+
+fn noise(reply: &Reply, answer: &Answer) -> Option<&'static str> {
+    let blocks = answer.block.is_some()
+        || answer
+            .permission
+            .as_ref()
+            .is_some_and(|(permission, _)| *permission != Permission::Allow);
+    match reply.ending {
+        Ok(Ending::Exited(1..)) => Some("an exit code other than 0"),
+        _ if answer.system_message.is_some() => {
+            Some("a `systemMessage`, as a guard does that could not run")
+        }
+        _ if !blocks && !reply.stdout.is_empty() => Some("output"),
+        _ => None,
+    }
+}
+
+fn combine(event: Event, tool: Option<&str>, answers: &[Answer], outcome: &mut HookOutcome) {
+    let all = |part: fn(&Answer) -> &Option<String>| {
+        answers.iter().filter_map(|answer| part(answer).clone()).collect::<Vec<_>>()
+    };
+    let (blocks, halts) = (all(|answer| &answer.block), all(|answer| &answer.halt));
+    outcome.halts = !halts.is_empty();
+    outcome.shown = [all(|answer| &answer.system_message), halts].concat();
+    outcome.context = all(|answer| &answer.context).into_iter().map(as_delivered).collect();
+    outcome.blocks = !blocks.is_empty();
+    match event {
+        _ if event.is_guard() => rule_on_call(tool, answers, outcome),
+        Event::UserPromptSubmit | Event::Other("UserPromptExpansion") => {
+            // The prompt is dropped, so the model is never called: the reason is for the user.
+            outcome.blocks |= outcome.halts;
+            outcome.shown.extend(blocks.into_iter().filter(|_| !outcome.halts));
+            outcome.context.retain(|_| !outcome.blocks);
+        }
+        Event::Stop | Event::SubagentStop => {
+            // Context can only be delivered by keeping the agent going.
+            outcome.reasons = [blocks, outcome.context.clone()].concat();
+            outcome.blocks = !outcome.reasons.is_empty() && !outcome.halts;
+        }
+        _ => {
+            outcome.blocks &= !outcome.halts;
+            outcome.reasons = blocks;
+        }
+    }
+    if outcome.halts {
+        outcome.reasons.clear();
+        outcome.context.clear();
+    }
+    outcome.reasons.retain(|reason| !reason.is_empty());
+}
+
+/// The strictest ruling wins, and of equal ones the last to finish.
+fn rule_on_call(tool: Option<&str>, answers: &[Answer], outcome: &mut HookOutcome) {
+    let rulings = answers.iter().filter_map(|answer| match (&answer.permission, &answer.block) {
+        (Some((Permission::Deny, reason)), _) | (_, Some(reason)) => {
+            Some((Permission::Deny, reason))
+        }
+        (Some((permission, reason)), None) => Some((*permission, reason)),
+        (None, None) => None,
+    });
+    let ruling = rulings.max_by_key(|(permission, _)| *permission);
+    outcome.permission = ruling.map(|(permission, _)| permission);
+    match ruling {
+        Some((Permission::Deny, reason)) => outcome.reasons.push(reason.clone()),
+        Some((Permission::Ask, reason)) => {
+            outcome.reasons.push(reason.clone());
+            outcome.shown.push(reason.clone());
+        }
+        Some((Permission::Defer, _)) => outcome.context.clear(),
+        Some((Permission::Allow, _)) | None => {}
+    }
+    let updated = answers
+        .iter()
+        .rev()
+        .find_map(|answer| answer.updated_input.as_ref())
+        .filter(|_| outcome.permission < Some(Permission::Defer));
+    let is_refused = updated.is_some_and(|input| lacking_keys(tool, input).is_some());
+    outcome.updated_input = updated.filter(|_| !is_refused).cloned();
+    outcome.blocks = is_refused || outcome.permission > Some(Permission::Allow);
+}
+
+fn as_delivered(context: String) -> String {
+    if context.encode_utf16().count() > LONGEST_CONTEXT {
+        context.chars().take(PREVIEW).collect()
+    } else {
+        context
+    }
+}

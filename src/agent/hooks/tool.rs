@@ -1,0 +1,186 @@
+//! The agent's tool call, with the input and response that Claude Code would report.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use similar::{ChangeTag, TextDiff};
+
+use crate::machine::{Edit, EditKind, FileError, Layout, RelPath, Workspace};
+use crate::plan::{Firing, ToolCall};
+
+pub struct ToolAction {
+    /// With real paths in place of placeholders.
+    pub call: ToolCall,
+    pub write: Option<FileWrite>,
+}
+
+/// What a Write or an Edit does.
+pub struct FileWrite {
+    pub root: PathBuf,
+    pub path: RelPath,
+    pub before: Option<Vec<u8>>,
+    after: Vec<u8>,
+}
+
+impl ToolAction {
+    pub fn of(firing: &Firing, workspace: &Workspace) -> Result<Option<Self>, FileError> {
+        let layout = workspace.layout();
+        if let Some(edit) = &firing.edit {
+            let root = if firing.outside { layout.outside() } else { layout.project().to_owned() };
+            let write = FileWrite::of(edit, root, workspace)?;
+            return Ok(Some(Self { call: call_of(edit, &write, layout), write: Some(write) }));
+        }
+        let Some(ToolCall { tool, input }) = &firing.call else { return Ok(None) };
+        let mut input = expand(input, layout);
+        if let Some(path) = input["file_path"].as_str() {
+            let absolute: PathBuf =
+                firing.cwd.under(layout.project()).join(path).components().collect();
+            input["file_path"] = absolute.to_string_lossy().into();
+        }
+        if tool == "Edit" && input["replace_all"].is_null() {
+            input["replace_all"] = false.into();
+        }
+        // A call that is written out need not be one that could be carried out here.
+        let write = edit_of(tool, &input, layout)
+            .and_then(|edit| FileWrite::of(&edit, layout.project().to_owned(), workspace).ok());
+        Ok(Some(Self { call: ToolCall { tool: tool.clone(), input }, write }))
+    }
+
+    pub fn perform(&self, workspace: &Workspace) -> Result<(), FileError> {
+        self.write
+            .iter()
+            .try_for_each(|write| workspace.write(&write.root, &write.path, &write.after))
+    }
+
+    pub fn response(&self) -> Value {
+        let input = &self.call.input;
+        let original = self
+            .write
+            .as_ref()
+            .and_then(|write| write.before.as_deref())
+            .map(String::from_utf8_lossy);
+        let patch = self.write.as_ref().zip(original.as_ref()).map(|(write, before)| {
+            structured_patch(before, &String::from_utf8_lossy(&write.after))
+        });
+        let patch = patch.unwrap_or_default();
+        match self.call.tool.as_str() {
+            "Write" => json!({
+                "type": if original.is_some() { "update" } else { "create" }, "filePath": input["file_path"], "content": input["content"],
+                "structuredPatch": patch, "originalFile": original, "userModified": false,
+            }),
+            "Edit" => json!({
+                "filePath": input["file_path"], "oldString": input["old_string"], "newString": input["new_string"],
+                "originalFile": original.unwrap_or_default(), "structuredPatch": patch, "userModified": false, "replaceAll": input["replace_all"],
+            }),
+            "Bash" => {
+                json!({"stdout": "", "stderr": "", "interrupted": false, "isImage": false, "noOutputExpected": false})
+            }
+            "Skill" => json!({"success": true, "commandName": input["skill"]}),
+            _ => json!({}),
+        }
+    }
+}
+
+impl FileWrite {
+    fn of(edit: &Edit, root: PathBuf, workspace: &Workspace) -> Result<Self, FileError> {
+        let after = edit.result(workspace, &root)?;
+        Ok(Self {
+            before: workspace.read(&root, &edit.path).ok(),
+            after,
+            path: edit.path.clone(),
+            root,
+        })
+    }
+}
+
+/// `value` with real paths in place of the placeholders in its strings.
+pub fn expand(value: &Value, layout: &Layout) -> Value {
+    match value {
+        Value::String(text) => layout.expand(text).into(),
+        Value::Array(items) => items.iter().map(|item| expand(item, layout)).collect(),
+        Value::Object(entries) => {
+            entries.iter().map(|(key, value)| (key.clone(), expand(value, layout))).collect()
+        }
+        other => other.clone(),
+    }
+}
+
+fn call_of(edit: &Edit, write: &FileWrite, layout: &Layout) -> ToolCall {
+    let file_path = write.path.under(&write.root).to_string_lossy().into_owned();
+    let (old, new) = match &edit.kind {
+        EditKind::Content(text) => {
+            return ToolCall {
+                tool: "Write".into(),
+                input: json!({"file_path": file_path, "content": layout.expand(text)}),
+            };
+        }
+        EditKind::Replace { old, new } => (layout.expand(old), layout.expand(new)),
+        EditKind::Append(text) => {
+            let tail =
+                unique_tail(&String::from_utf8_lossy(write.before.as_deref().unwrap_or_default()))
+                    .to_owned();
+            (tail.clone(), tail + &layout.expand(text))
+        }
+    };
+    ToolCall {
+        tool: "Edit".into(),
+        input: json!({"file_path": file_path, "old_string": old, "new_string": new, "replace_all": false}),
+    }
+}
+
+fn edit_of(tool: &str, input: &Value, layout: &Layout) -> Option<Edit> {
+    let text = |key: &str| input[key].as_str().map(str::to_owned);
+    let path = RelPath::parse(
+        Path::new(input["file_path"].as_str()?).strip_prefix(layout.project()).ok()?.to_str()?,
+    )
+    .ok()?;
+    let kind = match tool {
+        "Write" => EditKind::Content(text("content")?),
+        "Edit" => EditKind::Replace { old: text("old_string")?, new: text("new_string")? },
+        _ => return None,
+    };
+    Some(Edit { path, kind })
+}
+
+/// The last lines of `text`, as few as occur only once. An Edit appends by replacing them.
+fn unique_tail(text: &str) -> &str {
+    let tails = text.trim_end().rmatch_indices('\n').map(|(at, _)| &text[at + 1..]);
+    tails.take(100).find(|tail| text.find(tail) == Some(text.len() - tail.len())).unwrap_or(text)
+}
+
+fn structured_patch(before: &str, after: &str) -> Vec<Value> {
+    let diff =
+        TextDiff::configure().timeout(std::time::Duration::from_secs(1)).diff_lines(before, after);
+    let hunk = |operations: Vec<similar::DiffOp>| {
+        let (first, last) = (operations.first()?, operations.last()?);
+        let (old, new) = (
+            first.old_range().start..last.old_range().end,
+            first.new_range().start..last.new_range().end,
+        );
+        let lines =
+            operations.iter().flat_map(|operation| diff.iter_changes(operation)).map(|change| {
+                let sign = match change.tag() {
+                    ChangeTag::Equal => ' ',
+                    ChangeTag::Delete => '-',
+                    ChangeTag::Insert => '+',
+                };
+                format!("{sign}{}", change.value().trim_end_matches('\n'))
+            });
+        Some(
+            json!({"oldStart": old.start + 1, "oldLines": old.len(), "newStart": new.start + 1, "newLines": new.len(), "lines": lines.collect::<Vec<_>>()}),
+        )
+    };
+    diff.grouped_ops(3).into_iter().filter_map(hunk).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_append_replaces_a_tail_that_occurs_once() {
+        assert_eq!(unique_tail("a\nb\n"), "b\n");
+        assert_eq!(unique_tail("x\nb\na\nb\n"), "a\nb\n");
+        assert_eq!(unique_tail("b\nb\n"), "b\nb\n");
+    }
+}

@@ -1,0 +1,37 @@
+//! Writes to stdout, stderr and files, and never panics over it.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anstream::{AutoStream, ColorChoice};
+
+use super::Failure;
+use crate::machine::write_atomically;
+
+/// Prints a result. Colours are stripped unless stdout is a terminal that wants them.
+pub fn out(text: &str) -> Result<(), Failure> {
+    let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+    data(&if has_colour { text.into() } else { plain(text) })
+}
+
+/// Prints text that is meant for a program, byte for byte.
+pub fn data(text: &str) -> Result<(), Failure> {
+    let mut stdout = io::stdout().lock();
+    let written = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());
+    written.map_err(|error| Failure::new(format!("cannot write to stdout: {error}")))
+}
+
+/// Prints progress or a diagnostic. If stderr is gone there is nobody left to tell.
+pub fn err(text: &str) {
+    let has_colour = AutoStream::choice(&io::stderr()) != ColorChoice::Never;
+    let _ = io::stderr().write_all(if has_colour { text.into() } else { plain(text) }.as_bytes());
+}
+
+pub fn plain(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
+}
+
+pub fn write_file(path: &Path, text: &str) -> Result<(), Failure> {
+    write_atomically(path, text.as_bytes())
+        .map_err(|error| Failure::new(format!("cannot write {}: {error}", path.display())))
+}

@@ -1,0 +1,72 @@
+//! How the program ends.
+
+use std::process::ExitCode;
+
+use super::console;
+use crate::diagnostic::Diagnostic;
+use crate::machine::Interrupt;
+use crate::outcome::Report;
+use crate::report;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Exit {
+    Success,
+    /// Something was found wanting.
+    Red,
+    /// What was asked for could not be tried.
+    Invalid,
+    Interrupted(Interrupt),
+}
+
+impl Exit {
+    pub fn of(report: &Report) -> Self {
+        match report.interrupted {
+            Some(signal) => Self::Interrupted(signal),
+            None if report.cases.iter().any(|case| !case.invalid.is_empty()) => Self::Invalid,
+            None => Self::red_if(report.cases.iter().any(|case| case.status.is_red())),
+        }
+    }
+
+    pub fn red_if(is_red: bool) -> Self {
+        if is_red { Self::Red } else { Self::Success }
+    }
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(match exit {
+            Exit::Success => 0,
+            Exit::Red => 1,
+            Exit::Invalid => 2,
+            Exit::Interrupted(Interrupt::Int) => 130,
+            Exit::Interrupted(Interrupt::Term) => 143,
+        })
+    }
+}
+
+/// Why a command could not do its work.
+#[derive(Debug)]
+pub struct Failure(pub Vec<Diagnostic>);
+
+impl Failure {
+    pub fn new(message: impl Into<String>) -> Self {
+        Diagnostic::new(message).into()
+    }
+
+    pub fn report(self) -> Exit {
+        console::err(&report::diagnostics(&self.0));
+        Exit::Invalid
+    }
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self(vec![diagnostic])
+    }
+}
+
+impl From<Vec<Diagnostic>> for Failure {
+    fn from(diagnostics: Vec<Diagnostic>) -> Self {
+        Self(diagnostics)
+    }
+}

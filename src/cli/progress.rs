@@ -1,0 +1,37 @@
+//! A progress bar, shown only on a terminal.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::outcome::CaseReport;
+use crate::report;
+
+pub struct Progress {
+    bar: ProgressBar,
+    red: AtomicUsize,
+}
+
+impl Progress {
+    pub fn new(cases: usize) -> Self {
+        let bar = ProgressBar::new(cases as u64).with_finish(ProgressFinish::AndClear);
+        if !bar.is_hidden()
+            && let Ok(style) = ProgressStyle::with_template("[{bar:30}] {pos}/{len} {wide_msg}")
+        {
+            bar.set_style(style.progress_chars("=> "));
+            bar.tick();
+        }
+        Self { bar, red: AtomicUsize::new(0) }
+    }
+
+    pub fn finished(&self, case: &CaseReport) {
+        if self.bar.is_hidden() {
+            return;
+        }
+        let is_red = usize::from(case.status.is_red());
+        let red = self.red.fetch_add(is_red, Ordering::Relaxed) + is_red;
+        let so_far = if red > 0 { format!("({red} red) ") } else { String::new() };
+        self.bar.set_message(format!("{so_far}{}", report::line(&case.name)));
+        self.bar.inc(1);
+    }
+}

@@ -1,0 +1,30 @@
+//! `gateproof validate`.
+
+use rayon::prelude::*;
+
+use super::selection::Selection;
+use super::{Exit, Failure, console};
+use crate::diagnostic::count;
+use crate::machine::Host;
+use crate::plan::Entry;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    selection: Selection,
+}
+
+pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
+    let entries = args.selection.entries(host)?;
+    compile_all(&entries)?;
+    console::out(&format!("{} valid\n", count(entries.len(), "case")))?;
+    Ok(Exit::Success)
+}
+
+pub fn compile_all(entries: &[Entry]) -> Result<(), Failure> {
+    let mut by_case: Vec<_> =
+        entries.par_iter().filter_map(|entry| entry.compile().err()).collect();
+    // The cases of a broken suite all have its problems.
+    by_case.dedup();
+    if by_case.is_empty() { Ok(()) } else { Err(Failure(by_case.concat())) }
+}

@@ -1,0 +1,33 @@
+//! Claims about texts.
+
+use super::{Judgement, check, observed};
+use crate::outcome::{Channel, Mismatch, Observation, TextFault};
+use crate::plan::TextTest;
+
+pub fn fault(test: &TextTest, text: &str) -> Option<TextFault> {
+    match test {
+        TextTest::Names(part) => (!text.contains(part)).then(|| TextFault::Lacks(part.clone())),
+        TextTest::Omits(part) => text.contains(part).then(|| TextFault::Has(part.clone())),
+        TextTest::Equals(whole) => (text != whole).then(|| TextFault::Differs(whole.clone())),
+        TextTest::Matches(regex) => {
+            (!regex.is_match(text)).then(|| TextFault::NoMatch(regex.to_string()))
+        }
+    }
+}
+
+pub fn of_channel(seen: &Observation, channel: Channel, test: &TextTest) -> Judgement {
+    if let (Channel::Context, Some(listed), TextTest::Names(rule) | TextTest::Omits(rule)) =
+        (channel, &seen.rules, test)
+    {
+        let is_listed = listed.contains(rule);
+        return check(is_listed == matches!(test, TextTest::Names(_)), || Mismatch::Rule {
+            rule: rule.clone(),
+            is_listed,
+            listed: listed.clone(),
+        });
+    }
+    let text = observed(seen.text(channel))?;
+    let Some(fault) = fault(test, &text) else { return Ok(()) };
+    let shown_to_user = matches!(&fault, TextFault::Lacks(part) if seen.text(Channel::User).is_some_and(|shown| shown.contains(part)));
+    Err(Mismatch::Text { channel, fault, seen: text.into_owned(), shown_to_user })
+}

@@ -1,0 +1,111 @@
+//! A compiled case.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use super::{Assertion, Claim, Suite, profile};
+use crate::diagnostic::{Span, Spanned};
+use crate::machine::{Edit, Launch, RelPath, Seed, TreePath};
+use crate::outcome::Surface;
+use crate::plugin::Event;
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub suite: Arc<Suite>,
+    pub description: Option<String>,
+    pub tags: Vec<String>,
+    pub seed: Seed,
+    /// Where the case asks for the project to be a repository.
+    pub git: Option<Span>,
+    pub stages: Vec<Stage>,
+}
+
+impl Case {
+    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
+        self.stages.iter().flat_map(|stage| &stage.blocks)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Stage {
+    /// Its name, or else its number.
+    pub name: String,
+    pub steps: Vec<Spanned<Step>>,
+    /// In the order in which they run.
+    pub blocks: Vec<Block>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Step {
+    /// The target or a shell, which must exit 0.
+    Run(Launch),
+    /// A profile's step whose command needs a value that is looked up first.
+    Named(profile::BoundStep),
+    Write(Edit),
+    Remove(RelPath),
+}
+
+/// One thing that is done to the gate, and what is claimed of the result.
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub probe: Probe,
+    /// What it is about, for reports: a path, an event or arguments.
+    pub subject: String,
+    pub span: Span,
+    pub assertions: Vec<Assertion>,
+}
+
+impl Block {
+    pub fn claims(&self) -> impl Iterator<Item = &Claim> {
+        self.assertions.iter().map(|assertion| assertion.claim.positive())
+    }
+
+    /// The paths that its claims name, which are observed even if they are the tool's own state.
+    pub fn named_paths(&self) -> Vec<TreePath> {
+        self.claims().flat_map(Claim::paths).cloned().collect()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Probe {
+    Check(profile::Call<profile::Check>),
+    /// A fix, and the check that follows it if the block asserts `failing`.
+    Fix(profile::Call<profile::Fix>, Option<profile::Call<profile::Check>>),
+    Context(profile::Call<profile::Context>),
+    Command(Launch),
+    Hook(Box<Firing>),
+}
+
+impl Probe {
+    pub fn surface(&self) -> Surface {
+        match self {
+            Self::Check(_) => Surface::Check,
+            Self::Fix(..) => Surface::Fix,
+            Self::Context(_) => Surface::Context,
+            Self::Command(_) => Surface::Command,
+            Self::Hook(_) => Surface::Hook,
+        }
+    }
+}
+
+/// An event to fire.
+#[derive(Clone, Debug)]
+pub struct Firing {
+    pub event: Event,
+    /// What the agent edits: the tool call of a tool event, and otherwise done beforehand.
+    pub edit: Option<Edit>,
+    /// Whether the edit goes to a folder outside the project.
+    pub outside: bool,
+    pub call: Option<ToolCall>,
+    pub prompt: Option<String>,
+    pub payload: Map<String, Value>,
+    pub cwd: RelPath,
+    pub transcript: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ToolCall {
+    pub tool: String,
+    pub input: Value,
+}

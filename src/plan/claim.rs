@@ -1,0 +1,113 @@
+//! What a case claims.
+
+use std::sync::Arc;
+
+use regex::Regex;
+use semver::VersionReq;
+use serde_json::Value;
+
+use super::profile::Query;
+use crate::diagnostic::{Span, Spanned};
+use crate::machine::{ArgPattern, ChangeKind, Content, TreePath};
+use crate::outcome::{Channel, Finding, Key, Permission, Tally};
+
+#[derive(Clone, Debug)]
+pub struct Assertion {
+    pub key: Key,
+    /// Where it is written; its block, for a law or a default that is not.
+    pub span: Span,
+    pub claim: Claim,
+    pub xfail: Option<Arc<Xfail>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Xfail {
+    pub reason: String,
+    pub issue: Option<String>,
+    pub versions: Option<VersionReq>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Claim {
+    Exit(u8),
+    Count(Tally, usize),
+    Json(Query, Value),
+    /// A finding of its own, and with a count exactly that many in all.
+    Reported(Finding, Option<usize>),
+    Absent(Finding),
+    /// No finding beyond the block's `Reported` ones.
+    Exact,
+    Text(Channel, TextTest),
+    File(TreePath, FileTest),
+    /// The file, or every file below the folder, keeps its bytes.
+    Unchanged(TreePath),
+    /// These paths change. With `only`, no others do, outside the journal folders.
+    Changes {
+        listed: Vec<ChangeClaim>,
+        only: bool,
+        journal: Vec<TreePath>,
+    },
+    /// Nothing changes but the `listed` paths and what is at or below `free`, which keeps its mode.
+    Confined {
+        free: Option<TreePath>,
+        listed: Vec<TreePath>,
+    },
+    Converges {
+        stdout: Vec<TextTest>,
+        journal: Vec<TreePath>,
+    },
+    Calls(String, Vec<Vec<ArgPattern>>),
+    Blocks(bool),
+    Permission(Permission),
+    Halts(bool),
+    UpdatedInput(Value),
+    Fires,
+    Valid,
+    Log(String, usize),
+    /// A law that is written as `false`.
+    Not(Box<Claim>),
+}
+
+impl Claim {
+    /// The claim without its negation, which needs the same things observed.
+    pub fn positive(&self) -> &Self {
+        match self {
+            Self::Not(inner) => inner,
+            other => other,
+        }
+    }
+
+    pub fn paths(&self) -> Vec<&TreePath> {
+        match self.positive() {
+            Self::File(path, _) | Self::Unchanged(path) => vec![path],
+            Self::Changes { listed, .. } => listed.iter().map(|change| &change.path).collect(),
+            Self::Converges { journal, .. } => journal.iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum TextTest {
+    Names(String),
+    Omits(String),
+    Equals(String),
+    Matches(Regex),
+}
+
+#[derive(Clone, Debug)]
+pub enum FileTest {
+    Is(Content),
+    Text(TextTest),
+    Mode(u32),
+}
+
+/// One entry of `changes`.
+#[derive(Clone, Debug)]
+pub struct ChangeClaim {
+    pub path: TreePath,
+    /// `None` for a file that is written, whether or not it was there.
+    pub kind: Option<ChangeKind>,
+    pub tests: Vec<Spanned<FileTest>>,
+}

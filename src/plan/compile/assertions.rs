@@ -1,0 +1,217 @@
+//! Gathers a block's assertions and decides which of them its xfail covers.
+
+use std::sync::Arc;
+
+use semver::VersionReq;
+
+use super::Compiler;
+use crate::diagnostic::{Span, Spanned, suggestion};
+use crate::outcome::Key;
+use crate::plan::{Assertion, Block, Claim, Probe, Xfail};
+use crate::spec::xfail as spec;
+use crate::yaml::Text;
+
+/// How an assertion stands to a block's xfail that has no `only`.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Covered,
+    /// Implied by a key's default. It is covered only where nothing else is.
+    Default,
+    /// Written, and never covered: `unchanged`, `log`, a law.
+    Apart,
+    UnwrittenLaw,
+    /// Switched off by the suite. It is asserted only if an xfail names it.
+    DormantLaw,
+}
+
+pub struct Assertions {
+    block: Span,
+    list: Vec<(Assertion, Role)>,
+}
+
+impl Assertions {
+    pub fn of(block: &Span) -> Self {
+        Self { block: block.clone(), list: Vec::new() }
+    }
+
+    pub fn add(&mut self, key: Key, span: &Span, claim: Claim) {
+        self.add_with_xfail(key, span, claim, None);
+    }
+
+    pub fn add_with_xfail(
+        &mut self,
+        key: Key,
+        span: &Span,
+        claim: Claim,
+        xfail: Option<Arc<Xfail>>,
+    ) {
+        self.list.push((Assertion { key, span: span.clone(), claim, xfail }, Role::Covered));
+    }
+
+    /// Adds the claim that `written` makes, if it is written.
+    pub fn add_written<T: Copy>(
+        &mut self,
+        key: Key,
+        written: Option<&Spanned<T>>,
+        claim: impl FnOnce(T) -> Claim,
+    ) {
+        if let Some(written) = written {
+            self.add(key, &written.span, claim(written.value));
+        }
+    }
+
+    pub fn add_default(&mut self, key: Key, claim: Claim) {
+        self.push(key, self.block.clone(), claim, Role::Default);
+    }
+
+    pub fn add_apart(&mut self, key: Key, span: &Span, claim: Claim) {
+        self.push(key, span.clone(), claim, Role::Apart);
+    }
+
+    pub fn add_law(
+        &mut self,
+        key: Key,
+        written: Option<&Spanned<bool>>,
+        in_suite: Option<bool>,
+        claim: Claim,
+    ) {
+        match written {
+            Some(law) => self.add_apart(
+                key,
+                &law.span,
+                if law.value { claim } else { Claim::Not(Box::new(claim)) },
+            ),
+            None => self.push(
+                key,
+                self.block.clone(),
+                claim,
+                if in_suite == Some(false) { Role::DormantLaw } else { Role::UnwrittenLaw },
+            ),
+        }
+    }
+
+    fn push(&mut self, key: Key, span: Span, claim: Claim, role: Role) {
+        self.list.push((Assertion { key, span, claim, xfail: None }, role));
+    }
+}
+
+impl Compiler<'_> {
+    /// Completes a block. `advice` says what it could assert, should it assert nothing.
+    pub(super) fn block(
+        &mut self,
+        probe: Option<Probe>,
+        subject: String,
+        mut assertions: Assertions,
+        xfail: Option<&Spanned<spec::Xfail>>,
+        advice: &str,
+    ) -> Option<Block> {
+        if let Some(xfail) = xfail {
+            self.cover(&mut assertions, xfail);
+        }
+        let Assertions { block: span, mut list } = assertions;
+        list.retain(|(assertion, role)| *role != Role::DormantLaw || assertion.xfail.is_some());
+        if list
+            .iter()
+            .all(|(assertion, role)| *role == Role::UnwrittenLaw && assertion.xfail.is_none())
+        {
+            self.problems.lacking(&span, "this block asserts nothing", advice);
+        }
+        Some(Block {
+            probe: probe?,
+            subject,
+            span,
+            assertions: list.into_iter().map(|(assertion, _)| assertion).collect(),
+        })
+    }
+
+    fn cover(&mut self, assertions: &mut Assertions, written: &Spanned<spec::Xfail>) {
+        let xfail = self.xfail(written);
+        let only = only_of(written);
+        for name in only.iter().flat_map(|only| only.iter()) {
+            let mut keys: Vec<_> =
+                assertions.list.iter().map(|(assertion, _)| assertion.key.name()).collect();
+            keys.dedup();
+            if !keys.contains(&name.as_str()) {
+                self.problems.error(
+                    &name.span,
+                    format!("the block does not assert `{}`", name.value),
+                    suggestion(name, keys),
+                );
+            }
+        }
+        let has_covered = assertions.list.iter().any(|(_, role)| *role == Role::Covered);
+        let mut is_used = false;
+        for (assertion, role) in
+            assertions.list.iter_mut().filter(|(assertion, _)| assertion.xfail.is_none())
+        {
+            let is_covered = match only {
+                Some(only) => only.iter().any(|name| name.value == assertion.key.name()),
+                None => *role == Role::Covered || (*role == Role::Default && !has_covered),
+            };
+            assertion.xfail = is_covered.then(|| Arc::clone(&xfail));
+            is_used |= is_covered;
+        }
+        if !is_used && self.problems.is_empty() {
+            self.problems.error(
+                &written.span,
+                "this xfail covers nothing",
+                "laws, `unchanged` and `log` are covered only when `only` names them",
+            );
+        }
+    }
+
+    /// The xfail of one matcher.
+    pub(super) fn own_xfail(&mut self, written: &Spanned<spec::Xfail>) -> Arc<Xfail> {
+        if let Some(only) = only_of(written) {
+            self.problems.error(
+                &only.span,
+                "`only` would be ignored on a single entry",
+                "remove it, or move the xfail to the block",
+            );
+        }
+        self.xfail(written)
+    }
+
+    fn xfail(&mut self, written: &Spanned<spec::Xfail>) -> Arc<Xfail> {
+        let (reason, details) = match &written.value {
+            spec::Xfail::Reason(reason) => (reason, None),
+            spec::Xfail::Detailed(details) => (&details.reason.value, Some(details)),
+        };
+        if reason.trim().is_empty() {
+            self.problems.error(
+                &written.span,
+                "the xfail gives no reason",
+                "say why the gate fails here, or remove the key",
+            );
+        }
+        Arc::new(Xfail {
+            reason: reason.trim().to_owned(),
+            issue: details.and_then(|details| Some(details.issue.as_ref()?.value.clone())),
+            versions: details.and_then(|details| self.versions(details.versions.as_ref()?)),
+            span: written.span.clone(),
+        })
+    }
+
+    fn versions(&mut self, text: &Text) -> Option<VersionReq> {
+        self.require("version", &text.span, |profile| profile.version.as_ref());
+        // A bare version would mean "this or any later compatible one", which no bug report does.
+        let exact = if text.starts_with(|c: char| c.is_ascii_digit()) { "=" } else { "" };
+        let parsed = VersionReq::parse(&format!("{exact}{}", text.value));
+        parsed
+            .map_err(|error| {
+                self.problems.error(
+                    &text.span,
+                    format!("invalid versions: {error}"),
+                    "write a range such as \"<0.13\" or \">=1.2, <1.4\"",
+                )
+            })
+            .ok()
+    }
+}
+
+fn only_of(xfail: &spec::Xfail) -> Option<&Spanned<Vec<Text>>> {
+    match xfail {
+        spec::Xfail::Detailed(details) => details.only.as_ref(),
+        spec::Xfail::Reason(_) => None,
+    }
+}

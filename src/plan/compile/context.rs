@@ -1,0 +1,46 @@
+//! The `context` block.
+
+use std::sync::Arc;
+
+use super::assertions::Assertions;
+use super::{Compiler, Subject};
+use crate::diagnostic::Spanned;
+use crate::outcome::{Channel, Key};
+use crate::plan::profile::Call;
+use crate::plan::{Block, Claim, Probe};
+use crate::spec::block as spec;
+
+impl Compiler<'_> {
+    pub(super) fn context(
+        &mut self,
+        spec: &Spanned<spec::Context>,
+        subject: &Subject<'_>,
+    ) -> Option<Block> {
+        let probe = self.require("context", &spec.span, |profile| profile.context.as_ref()).map(
+            |context| {
+                Probe::Context(Call {
+                    of: Arc::clone(context),
+                    path: subject.path.clone(),
+                    launch: context.command.launch(&[subject.binding()]),
+                })
+            },
+        );
+        let mut all = Assertions::of(&spec.span);
+        for (key, test) in self.names_and_omits(&spec.names, &spec.omits) {
+            all.add(key, &test.span, Claim::Text(Channel::Context, test.value));
+        }
+        all.add_law(
+            Key::ReadOnly,
+            spec.read_only.as_ref(),
+            self.suite.laws.read_only,
+            Claim::Confined { free: None, listed: Vec::new() },
+        );
+        self.block(
+            probe,
+            subject.written.value.clone(),
+            all,
+            spec.xfail.as_ref(),
+            "add `names` or `omits`",
+        )
+    }
+}

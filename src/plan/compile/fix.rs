@@ -1,0 +1,151 @@
+//! The `fix` block.
+
+use std::sync::Arc;
+
+use super::assertions::Assertions;
+use super::{Compiler, Subject};
+use crate::diagnostic::Spanned;
+use crate::machine::{Content, TreePath};
+use crate::outcome::{Key, Tally};
+use crate::plan::profile::{Call, Fix};
+use crate::plan::{Block, Claim, FileTest, Probe};
+use crate::spec::block as spec;
+use crate::yaml::Text;
+
+impl Compiler<'_> {
+    pub(super) fn fix(
+        &mut self,
+        spec: &Spanned<spec::Fix>,
+        subject: &Subject<'_>,
+        check_args: &[String],
+    ) -> Option<Block> {
+        let args = spec.args.0.as_ref().map(|args| self.arguments(args));
+        let call = self
+            .require("fix", &spec.span, |profile| profile.fix.as_ref())
+            .map(|fix| fix_call(fix, subject, args.as_deref()));
+        let recheck = spec
+            .failing
+            .as_ref()
+            .and_then(|failing| self.check_call(&failing.span, subject, check_args));
+        let path = subject.path.in_project();
+        let listed = spec.changes.as_ref().map(|changes| self.changes(changes)).unwrap_or_default();
+        let listed_paths: Vec<TreePath> = listed.iter().map(|change| change.path.clone()).collect();
+
+        let mut all = Assertions::of(&spec.span);
+        self.add_exit(&mut all, spec.exit.as_ref(), call.as_ref().map(|call| &call.of.exits));
+        let tests = self.content_tests(spec, subject);
+        // For a folder, `changes` is the way to say what the fix does.
+        let is_described = listed_paths.iter().any(|listed| path.holds(listed));
+        if tests.is_empty() && !is_described {
+            all.add(Key::After, &spec.span, Claim::Unchanged(path.clone()));
+        }
+        for (key, test) in tests {
+            all.add(key, &test.span, Claim::File(path.clone(), test.value));
+        }
+        if let Some(changes) = spec.changes.as_ref().filter(|_| !listed.is_empty()) {
+            all.add(
+                Key::Changes,
+                &changes.span,
+                Claim::Changes { listed, only: false, journal: Vec::new() },
+            );
+        }
+        for other in &spec.unchanged {
+            if let Some(other_path) = self.tree_path(other) {
+                all.add_apart(Key::Unchanged, &other.span, Claim::Unchanged(other_path));
+            }
+        }
+        all.add_written(Key::Failing, spec.failing.as_ref(), |count| {
+            Claim::Count(Tally::Failing, count)
+        });
+
+        // With `args` the fix is free to touch other files, until the case lists them.
+        let is_free = args.is_some() && spec.changes.is_none();
+        let confined =
+            Claim::Confined { free: (!is_described).then_some(path), listed: listed_paths };
+        all.add_law(
+            Key::Confined,
+            spec.confined.as_ref(),
+            if is_free { Some(false) } else { self.suite.laws.confined },
+            confined,
+        );
+        all.add_law(
+            Key::Converges,
+            spec.converges.as_ref(),
+            self.suite.laws.converges,
+            Claim::Converges { stdout: Vec::new(), journal: Vec::new() },
+        );
+        self.block(
+            call.map(|call| Probe::Fix(call, recheck)),
+            subject.written.value.clone(),
+            all,
+            spec.xfail.as_ref(),
+            "add `after`",
+        )
+    }
+
+    fn content_tests(
+        &mut self,
+        spec: &spec::Fix,
+        subject: &Subject<'_>,
+    ) -> Vec<(Key, Spanned<FileTest>)> {
+        let mut tests = Vec::new();
+        match (&spec.after, &spec.after_file) {
+            (Some(_), Some(file)) => self.problems.error(
+                &file.span,
+                "`after` and `after_file` both give the file's bytes",
+                "keep one",
+            ),
+            (Some(text), None) => tests.push((
+                Key::After,
+                text.span.wrap(FileTest::Is(text.value.clone().into_bytes().into())),
+            )),
+            (None, Some(file)) => tests.extend(
+                self.after_file(file, subject)
+                    .map(|content| (Key::AfterFile, file.span.wrap(FileTest::Is(content)))),
+            ),
+            (None, None) => {}
+        }
+        let texts = self.names_and_omits(&spec.names, &spec.omits).into_iter();
+        tests.extend(texts.map(|(key, test)| (key, test.span.wrap(FileTest::Text(test.value)))));
+        if let Some((key, test)) = tests.first().filter(|_| subject.path.is_root()) {
+            self.problems.error(
+                &test.span,
+                format!("`{key}` is about one file, and `.` is the whole project"),
+                "describe each file under `changes`",
+            );
+        }
+        tests
+    }
+
+    fn after_file(&mut self, written: &Text, subject: &Subject<'_>) -> Option<Content> {
+        let path = self.inner_path(written)?;
+        if path == subject.path {
+            self.problems.error(
+                &written.span,
+                "`after_file` is the file under test",
+                "a fix that changes nothing is written `fix: {}`",
+            );
+        }
+        let place = path.under(self.folder);
+        let content = place.metadata().and_then(|file| match file.is_file() {
+            true => Content::read(&place, file.len()),
+            false => Err(std::io::Error::other("it is not a regular file")),
+        });
+        let help = "put the expected file in the case's directory";
+        content
+            .map_err(|error| {
+                self.problems.error(&written.span, format!("cannot read `{path}`: {error}"), help)
+            })
+            .ok()
+    }
+}
+
+/// The case's `args` take the place of the path, or of `$args` if the command has one.
+fn fix_call(fix: &Arc<Fix>, subject: &Subject<'_>, args: Option<&[String]>) -> Call<Fix> {
+    let binding = match args {
+        None => subject.binding(),
+        Some(args) if fix.command.has("path") && !fix.command.has("args") => ("path", args),
+        Some(args) => ("args", args),
+    };
+    Call { of: Arc::clone(fix), path: subject.path.clone(), launch: fix.command.launch(&[binding]) }
+}

@@ -1,0 +1,214 @@
+//! The `hook` block.
+
+use serde_json::{Map, Value};
+
+use super::Compiler;
+use super::assertions::Assertions;
+use crate::diagnostic::{Span, Spanned, suggestion};
+use crate::machine::{Root, TreePath};
+use crate::outcome::{Channel, Key, Permission};
+use crate::plan::{Block, Claim, Firing, Probe, ToolCall};
+use crate::plugin::{Event, SETTINGS_FILES};
+use crate::spec::hook as spec;
+use crate::yaml::{Entries, Json};
+
+impl Compiler<'_> {
+    pub(super) fn hook(&mut self, spec: &Spanned<spec::Hook>) -> Option<Block> {
+        self.require_hooks(&spec.span);
+        let firing = self.event(spec).map(|event| self.firing(event, spec));
+        let mut all = Assertions::of(&spec.span);
+        self.add_decision(&mut all, spec);
+        self.add_text(&mut all, Key::Context, Channel::Added, spec.context.as_ref());
+        self.add_text(&mut all, Key::User, Channel::User, spec.user.as_ref());
+        if let Some(input) = &spec.updated_input {
+            all.add(Key::UpdatedInput, &input.span, Claim::UpdatedInput(object(input).into()));
+        }
+        self.add_effects(&mut all, spec.changes.as_ref(), spec.converges.as_ref(), &spec.calls);
+        if let Some(log) = &spec.log {
+            self.add_log(&mut all, log);
+        }
+        all.add_law(Key::Fires, spec.fires.as_ref(), self.suite.laws.fires, Claim::Fires);
+        all.add_law(Key::Valid, spec.valid.as_ref(), self.suite.laws.valid, Claim::Valid);
+        let subject = firing.as_ref().map(|firing| match (&firing.call, &firing.edit) {
+            (Some(call), _) => format!("{} {}", firing.event, call.tool),
+            (_, Some(edit)) if firing.event.has_tool() => format!("{} {}", firing.event, edit.path),
+            _ => firing.event.to_string(),
+        });
+        self.block(
+            firing.map(|firing| Probe::Hook(Box::new(firing))),
+            subject.unwrap_or_default(),
+            all,
+            spec.xfail.as_ref(),
+            "add `blocks`",
+        )
+    }
+
+    fn require_hooks(&mut self, span: &Span) {
+        let is_seeded = |text: &&str| {
+            TreePath::parse(text).is_ok_and(|path| {
+                self.seed.files.contains_key(&path)
+                    || (path.root == Root::Project && self.seed.fixture.has(&path.path))
+            })
+        };
+        let in_profile =
+            self.suite.profile.as_ref().is_some_and(|profile| profile.hook.hooks.is_some());
+        if !(self.suite.plugin.is_some()
+            || in_profile
+            || self.has_acted
+            || SETTINGS_FILES.iter().any(is_seeded))
+        {
+            let help = "name a `plugin` in gateproof.yaml or with --plugin, give the case a .claude/settings.json, or the profile `hook.events`";
+            self.problems.error(span, "there are no hooks to fire", help);
+        }
+    }
+
+    fn event(&mut self, spec: &spec::Hook) -> Option<Event> {
+        let Some(name) = &spec.event else { return Some(Event::Stop) };
+        match name.as_str() {
+            "stop" => Some(Event::Stop),
+            "edit" if spec.edit.is_none() => {
+                self.problems.error(
+                    &name.span,
+                    "`event: edit` needs an `edit`",
+                    "write `edit: {path: ..., content: ...}`",
+                );
+                None
+            }
+            "edit" => Some(Event::PostToolUse),
+            other => Event::named(other).or_else(|| {
+                self.problems.error(
+                    &name.span,
+                    format!("unknown event `{other}`"),
+                    suggestion(other, ["stop", "edit"].into_iter().chain(Event::names())),
+                );
+                None
+            }),
+        }
+    }
+
+    fn firing(&mut self, event: Event, spec: &Spanned<spec::Hook>) -> Firing {
+        let payload = spec.payload.as_ref().map(|payload| object(payload)).unwrap_or_default();
+        let takes_call = event.has_tool() && spec.edit.is_none();
+        let span_of = |written: &Option<Spanned<Entries<Json>>>| {
+            written.as_ref().map(|written| written.span.clone())
+        };
+        let misplaced = [
+            (
+                "tool",
+                spec.tool.as_ref().map(|tool| tool.span.clone()),
+                takes_call,
+                "it goes with a tool event such as PreToolUse, in place of `edit`",
+            ),
+            ("input", span_of(&spec.input), spec.tool.is_some(), "it goes with `tool`"),
+            (
+                "prompt",
+                spec.prompt.as_ref().map(|prompt| prompt.span.clone()),
+                event == Event::UserPromptSubmit,
+                "it goes with `event: UserPromptSubmit`",
+            ),
+            (
+                "outside",
+                spec.outside
+                    .as_ref()
+                    .filter(|outside| outside.value)
+                    .map(|outside| outside.span.clone()),
+                spec.edit.is_some(),
+                "it goes with `edit`",
+            ),
+            (
+                "permission",
+                spec.permission.as_ref().map(|permission| permission.span.clone()),
+                event.is_guard(),
+                "it goes with `event: PreToolUse`",
+            ),
+            (
+                "updated_input",
+                span_of(&spec.updated_input),
+                event.is_guard(),
+                "it goes with `event: PreToolUse`",
+            ),
+        ];
+        for (key, span, _, help) in misplaced.into_iter().filter(|(_, _, fits, _)| !fits) {
+            span.inspect(|span| {
+                self.problems.error(span, format!("`{key}` would be ignored here"), help)
+            });
+        }
+        if takes_call && spec.tool.is_none() && !payload.contains_key("tool_name") {
+            self.problems.lacking(
+                &spec.span,
+                format!("{event} needs a tool call"),
+                "write `tool` and `input`, or an `edit`",
+            );
+        }
+        Firing {
+            event,
+            edit: spec.edit.as_ref().and_then(|edit| self.edit(edit)),
+            outside: spec.outside.as_ref().is_some_and(|outside| outside.value),
+            call: spec.tool.as_ref().map(|tool| ToolCall {
+                tool: tool.value.clone(),
+                input: spec.input.as_ref().map(|input| object(input)).unwrap_or_default().into(),
+            }),
+            prompt: spec.prompt.as_ref().map(|prompt| prompt.value.clone()),
+            payload,
+            cwd: spec.cwd.as_ref().and_then(|cwd| self.path(cwd)).unwrap_or_default(),
+            transcript: spec.transcript.as_ref().map(|text| text.value.clone()),
+        }
+    }
+
+    fn add_decision(&mut self, to: &mut Assertions, spec: &spec::Hook) {
+        let by_default = spec.blocks.is_none() && spec.permission.is_none() && spec.halts.is_none();
+        if by_default {
+            to.add_default(Key::Blocks, Claim::Blocks(false));
+        }
+        to.add_written(Key::Blocks, spec.blocks.as_ref(), Claim::Blocks);
+        to.add_written(Key::Permission, spec.permission.as_ref(), Claim::Permission);
+        to.add_written(Key::Halts, spec.halts.as_ref(), Claim::Halts);
+        let lets_go = by_default
+            || spec.blocks.as_ref().is_some_and(|blocks| !blocks.value)
+            || spec
+                .permission
+                .as_ref()
+                .is_some_and(|permission| permission.value == Permission::Allow);
+        for (key, test) in self.names_and_omits(&spec.names, &spec.omits) {
+            if lets_go {
+                let help = "write `blocks: true`; text that is added without a block is asserted under `context`";
+                self.problems.error(
+                    &test.span,
+                    format!(
+                        "`{key}` reads the reason of a block, and the hook is not expected to block"
+                    ),
+                    help,
+                );
+            }
+            to.add(key, &test.span, Claim::Text(Channel::Reason, test.value));
+        }
+    }
+
+    fn add_log(&mut self, to: &mut Assertions, spec: &Spanned<Entries<usize>>) {
+        let Some(log) = self.require("log", &spec.span, |profile| profile.log.as_ref()) else {
+            return;
+        };
+        let known = || log.values.keys().map(String::as_str);
+        if spec.is_empty() {
+            self.problems.lacking(
+                &spec.span,
+                "nothing is asserted of the log",
+                suggestion("", known()),
+            );
+        }
+        for (name, expected) in spec.iter() {
+            if !log.values.contains_key(name.as_str()) {
+                self.problems.error(
+                    &name.span,
+                    format!("unknown key `{}`", name.value),
+                    suggestion(name, known()),
+                );
+            }
+            to.add_apart(Key::Log, &name.span, Claim::Log(name.value.clone(), *expected));
+        }
+    }
+}
+
+pub(super) fn object(entries: &Entries<Json>) -> Map<String, Value> {
+    entries.iter().map(|(key, value)| (key.value.clone(), value.0.clone())).collect()
+}

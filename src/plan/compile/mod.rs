@@ -1,0 +1,211 @@
+//! Turns an `expect.yaml` into a [`Case`], refusing whatever would be ignored or could not fail.
+
+mod assertions;
+mod check;
+mod command;
+mod context;
+mod fix;
+mod hook;
+mod parts;
+mod seed;
+mod step;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::discover::{CASE_FILE, MISNAMED_CASE_FILE};
+use super::profile::Profile;
+use super::{Block, Case, Stage, Suite};
+use crate::diagnostic::{Diagnostic, Diagnostics, Span, Spanned};
+use crate::machine::{Fixture, RelPath, Seed, TreePath};
+use crate::spec::case as spec;
+use crate::yaml::{self, Decode, Text};
+
+pub fn case(folder: &Path, file: &Path, suite: &Arc<Suite>) -> Result<Case, Vec<Diagnostic>> {
+    let mut problems = Diagnostics::default();
+    let Some(node) = yaml::load(file, &mut problems) else {
+        if !file.exists() && folder.join(MISNAMED_CASE_FILE).exists() {
+            let message = format!("{} would be ignored", folder.join(MISNAMED_CASE_FILE).display());
+            return Err(vec![Diagnostic::new(message).help(format!("rename it to {CASE_FILE}"))]);
+        }
+        return problems.finish(None);
+    };
+    let case = spec::Case::decode(&node, &mut problems).map(|spec| {
+        let compiler = Compiler {
+            suite,
+            folder,
+            problems: &mut problems,
+            seed: suite.seed.clone(),
+            has_acted: false,
+        };
+        compiler.case(spec, &node.span)
+    });
+    problems.finish(case)
+}
+
+struct Compiler<'a> {
+    suite: &'a Arc<Suite>,
+    folder: &'a Path,
+    problems: &'a mut Diagnostics,
+    seed: Seed,
+    /// Whether a step or a command so far may have changed the machine.
+    has_acted: bool,
+}
+
+impl<'a> Compiler<'a> {
+    fn case(mut self, spec: spec::Case, whole: &Span) -> Case {
+        let written = spec.stages.as_ref().map(|stages| stages.as_slice()).unwrap_or_default();
+        self.scan_fixture(written, whole);
+        self.seed(&spec);
+        let stages: Vec<_> =
+            (1..).zip(written).map(|(number, stage)| self.stage(number, stage)).collect();
+        // With another problem in the file, the blocks may only have failed to compile.
+        if stages.iter().all(|stage| stage.blocks.is_empty()) {
+            self.problems.lacking(
+                whole,
+                "the case asserts nothing",
+                "give it `stages`, and a stage `files`, `commands` or a `hook`",
+            );
+        }
+        Case {
+            suite: Arc::clone(self.suite),
+            description: spec.description.map(|text| text.value),
+            tags: spec.tags.into_iter().map(|tag| tag.value).collect(),
+            seed: self.seed,
+            git: spec.git.filter(|git| git.value).map(|git| git.span),
+            stages,
+        }
+    }
+
+    fn scan_fixture(&mut self, stages: &[spec::Stage], whole: &Span) {
+        let fixes =
+            stages.iter().flat_map(|stage| &stage.files).filter_map(|file| file.fix.as_ref());
+        let answers = fixes.filter_map(|fix| fix.after_file.as_ref()).map(|path| path.as_str());
+        let left_out: Vec<_> =
+            answers.chain([CASE_FILE]).filter_map(|path| RelPath::parse(path).ok()).collect();
+        match Fixture::scan(self.folder, &left_out) {
+            Ok(fixture) => self.seed.fixture = fixture,
+            Err(error) => {
+                self.problems.push(Diagnostic::at(&whole.source().span(0..0), error.to_string()))
+            }
+        }
+    }
+
+    fn stage(&mut self, number: usize, spec: &spec::Stage) -> Stage {
+        let steps =
+            spec.steps.iter().filter_map(|step| Some(step.span.wrap(self.step(step)?))).collect();
+        self.has_acted |= !spec.steps.is_empty() || !spec.commands.is_empty();
+        let mut blocks: Vec<Block> = spec.files.iter().flat_map(|file| self.file(file)).collect();
+        blocks.extend(spec.commands.iter().filter_map(|command| self.command(command)));
+        blocks.extend(spec.hook.as_ref().and_then(|hook| self.hook(hook)));
+        let name =
+            spec.name.as_ref().map(|name| name.value.clone()).filter(|name| !name.is_empty());
+        Stage { name: name.unwrap_or_else(|| number.to_string()), steps, blocks }
+    }
+
+    fn file(&mut self, spec: &Spanned<spec::File>) -> Vec<Block> {
+        if spec.check.is_none() && spec.fix.is_none() && spec.context.is_none() {
+            self.problems.lacking(
+                &spec.span,
+                "nothing is asserted of this path",
+                "add `check`, `fix` or `context`",
+            );
+        }
+        // A refused path has been reported; its blocks are still compiled for their own problems.
+        let path = Subject {
+            path: self
+                .path(&spec.path)
+                .or_else(|| RelPath::parse("refused").ok())
+                .unwrap_or_default(),
+            written: &spec.path,
+        };
+        let check_args =
+            spec.check.as_ref().map(|check| self.arguments(&check.args)).unwrap_or_default();
+        let check = spec.check.as_ref().and_then(|check| self.check(check, &path, &check_args));
+        let fix = spec.fix.as_ref().and_then(|fix| self.fix(fix, &path, &check_args));
+        let context = spec.context.as_ref().and_then(|context| self.context(context, &path));
+        [check, fix, context].into_iter().flatten().collect()
+    }
+
+    /// The part of the profile that a block needs.
+    fn require<T>(
+        &mut self,
+        what: &str,
+        span: &Span,
+        part: impl FnOnce(&'a Profile) -> Option<T>,
+    ) -> Option<T> {
+        let profile = self.suite.profile.as_ref();
+        let found = profile.and_then(part);
+        if found.is_none() {
+            let (message, help) = match profile {
+                Some(profile) => (
+                    format!("the target `{}` has no `{what}`", profile.name),
+                    format!("remove this, or give the profile a `{what}`"),
+                ),
+                None => (
+                    format!("this needs a target with a `{what}`"),
+                    "write `target:` in gateproof.yaml, or pass --target".to_owned(),
+                ),
+            };
+            self.problems.error(span, message, help);
+        }
+        found
+    }
+
+    fn path(&mut self, text: &Text) -> Option<RelPath> {
+        let help = "write a relative path that stays inside the workspace";
+        RelPath::parse(text)
+            .map_err(|error| self.problems.error(&text.span, error.to_string(), help))
+            .ok()
+    }
+
+    /// A path that is not the root itself.
+    fn inner_path(&mut self, text: &Text) -> Option<RelPath> {
+        let path = self.path(text)?;
+        if path.is_root() {
+            self.problems.error(&text.span, "this is the root itself", "name a path inside it");
+        }
+        Some(path)
+    }
+
+    fn tree_path(&mut self, text: &Text) -> Option<TreePath> {
+        let help = "write a path from the project's root, or from HOME with `~/`";
+        TreePath::parse(text)
+            .map_err(|error| self.problems.error(&text.span, error.to_string(), help))
+            .ok()
+    }
+
+    /// Arguments for the target, which may not repeat a flag that its profile supplies.
+    fn arguments(&mut self, args: &[Text]) -> Vec<String> {
+        let reserved = self.suite.profile.iter().flat_map(|profile| &profile.reserved);
+        for arg in args {
+            if let Some(flag) = reserved.clone().find(|flag| arg.split('=').next() == Some(flag)) {
+                self.problems.error(
+                    &arg.span,
+                    format!("`{flag}` is supplied by the profile"),
+                    "remove it: a second one would be read as a duplicate",
+                );
+            } else if arg.contains('\0') {
+                self.problems.error(
+                    &arg.span,
+                    "an argument cannot hold a NUL character",
+                    "remove it",
+                );
+            }
+        }
+        args.iter().map(|arg| arg.value.clone()).collect()
+    }
+}
+
+/// The path of a `files` entry.
+struct Subject<'a> {
+    path: RelPath,
+    /// It reaches the target as it is written.
+    written: &'a Text,
+}
+
+impl Subject<'_> {
+    fn binding(&self) -> (&'static str, &[String]) {
+        ("path", std::slice::from_ref(&self.written.value))
+    }
+}

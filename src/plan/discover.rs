@@ -1,0 +1,137 @@
+//! Finds case directories, and the suite that each belongs to.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Component, Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::diagnostic::Diagnostic;
+
+pub const CASE_FILE: &str = "expect.yaml";
+pub const SUITE_FILE: &str = "gateproof.yaml";
+
+/// A case file with the other usual ending. It is found so that it can be refused, not ignored.
+pub const MISNAMED_CASE_FILE: &str = "expect.yml";
+
+#[derive(Clone, Debug)]
+pub struct Folder {
+    /// As the command line reached it.
+    pub shown: PathBuf,
+    /// Absolute, for telling whether two are the same.
+    pub real: PathBuf,
+}
+
+#[derive(Debug)]
+pub struct Found {
+    pub folder: PathBuf,
+    pub name: String,
+    pub suite: Folder,
+}
+
+pub fn cases(paths: &[PathBuf], cwd: &Path) -> Result<Vec<Found>, Diagnostic> {
+    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+    let mut has_suite_file = HashMap::new();
+    for given in paths {
+        let start = start_of(given)?;
+        let real_start = absolute(&start, cwd).map_err(|error| unreadable(given, error))?;
+        for below in case_folders(&start)? {
+            let real: PathBuf = real_start.join(&below).components().collect();
+            if !seen.insert(real.clone()) {
+                continue;
+            }
+            let mut is_suite = |folder: &&Path| {
+                *has_suite_file
+                    .entry(folder.to_path_buf())
+                    .or_insert_with(|| folder.join(SUITE_FILE).exists())
+            };
+            // A case's own gateproof.yaml is a fixture, unless there is no other.
+            let declared = real.ancestors().skip(1).chain([real.as_path()]).find(&mut is_suite);
+            let assumed = if below.as_os_str().is_empty() {
+                real.parent().unwrap_or(&real)
+            } else {
+                &real_start
+            };
+            let suite = declared.unwrap_or(assumed);
+            let name = real.strip_prefix(suite).ok().filter(|name| !name.as_os_str().is_empty());
+            let name = name.unwrap_or(Path::new(real.file_name().unwrap_or_default()));
+            let folder = tidy(&start.join(&below));
+            let shown = tidy(
+                &(suite.components().count()..real.components().count())
+                    .fold(folder.clone(), |path, _| parent_of(&path)),
+            );
+            found.push(Found {
+                folder,
+                name: name.to_string_lossy().into_owned(),
+                suite: Folder { shown, real: suite.to_owned() },
+            });
+        }
+    }
+    Ok(found)
+}
+
+/// A case file or a suite file stands for its folder.
+fn start_of(given: &Path) -> Result<PathBuf, Diagnostic> {
+    match given.metadata().map_err(|error| unreadable(given, error))? {
+        metadata if metadata.is_dir() => Ok(given.to_owned()),
+        _ if given.ends_with(CASE_FILE) || given.ends_with(SUITE_FILE) => Ok(parent_of(given)),
+        _ => Err(Diagnostic::new(format!("{} is not a case or a suite", given.display()))
+            .help("name a directory, or its expect.yaml")),
+    }
+}
+
+/// The case folders at or below `start`, from `start`. What is inside a case is its project.
+fn case_folders(start: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    let mut folders = Vec::new();
+    let mut walk = WalkDir::new(start).follow_links(true).into_iter();
+    while let Some(entry) = walk.next() {
+        let entry = match entry {
+            Ok(entry) if entry.file_type().is_dir() => entry,
+            Err(error)
+                if error.io_error().is_some_and(|io| io.kind() != std::io::ErrorKind::NotFound) =>
+            {
+                return Err(unreadable(start, error));
+            }
+            // Files, dangling links and links that loop hold no cases.
+            _ => continue,
+        };
+        let has = |name: &str| entry.path().join(name).symlink_metadata().is_ok();
+        if has(CASE_FILE) || has(MISNAMED_CASE_FILE) {
+            folders.extend(entry.path().strip_prefix(start).map(Path::to_owned));
+            walk.skip_current_dir();
+        } else if entry.depth() > 0
+            && (entry.file_name() == ".git"
+                || entry.file_name() == "node_modules"
+                || has("CACHEDIR.TAG"))
+        {
+            walk.skip_current_dir();
+        }
+    }
+    Ok(folders)
+}
+
+/// Links are left alone where possible, so a linked case belongs to the suite that links it.
+fn absolute(path: &Path, cwd: &Path) -> std::io::Result<PathBuf> {
+    let path = cwd.join(path);
+    if path.components().any(|part| part == Component::ParentDir) {
+        path.canonicalize()
+    } else {
+        Ok(path.components().collect())
+    }
+}
+
+fn parent_of(path: &Path) -> PathBuf {
+    match path.components().next_back() {
+        Some(Component::Normal(_)) => tidy(path.parent().unwrap_or(path)),
+        _ => path.join(".."),
+    }
+}
+
+/// `path` without its `.` parts, or `.` if nothing else is left.
+pub fn tidy(path: &Path) -> PathBuf {
+    let tidy: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
+    if tidy.as_os_str().is_empty() { ".".into() } else { tidy }
+}
+
+fn unreadable(path: &Path, error: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::new(format!("cannot read {}: {error}", path.display()))
+}

@@ -1,0 +1,194 @@
+//! How a check's output becomes findings.
+
+use std::collections::BTreeMap;
+
+use regex::Regex;
+
+use super::reader::ReaderSpec;
+use super::{Mapping, Origin, Query, Reader, Syntax, pattern};
+use crate::diagnostic::{Diagnostics, Spanned, suggestion};
+use crate::machine::{RelPath, Stream};
+use crate::outcome::{Field, FieldKind};
+use crate::spec::reading::{self as spec, Format, Positions};
+
+#[derive(Debug)]
+pub enum ReportSource {
+    Stream(Stream),
+    File(Spanned<RelPath>),
+}
+
+/// A sign that the tool did not run.
+#[derive(Debug)]
+pub enum ErrorSign {
+    Records(Query, Option<Mapping>),
+    Output(Regex),
+}
+
+#[derive(Debug)]
+pub struct Report {
+    pub source: ReportSource,
+    pub reader: Reader,
+    /// SARIF has URIs for paths, and may state its own column unit.
+    pub is_sarif: bool,
+    pub fields: BTreeMap<Field, Mapping>,
+    pub fails_on: Option<Vec<String>>,
+    /// The report's own failing and reporting counts.
+    pub counts: Option<(Query, Query)>,
+    pub positions: Positions,
+    pub errors: Vec<ErrorSign>,
+}
+
+impl Report {
+    /// Whether findings have this field, from the report or worked out from it.
+    pub fn supplies(&self, field: Field) -> bool {
+        let has = |field| self.fields.contains_key(&field);
+        let has_range = has(Field::Line) && has(Field::Column) && has(Field::EndColumn);
+        match field {
+            Field::Fails => self.tells_failing_apart() || self.counts.is_none(),
+            Field::Quote | Field::EndLine => has(field) || has_range,
+            _ => has(field),
+        }
+    }
+
+    /// Whether each finding says if it fails.
+    pub fn tells_failing_apart(&self) -> bool {
+        self.fails_on.is_some() || self.fields.contains_key(&Field::Fails)
+    }
+
+    pub(super) fn compile(
+        spec: &Spanned<spec::Report>,
+        problems: &mut Diagnostics,
+    ) -> Option<Self> {
+        let shared = ReaderSpec {
+            format: &spec.format,
+            pattern: spec.pattern.as_ref(),
+            ignore: spec.ignore.as_ref(),
+            records: ("findings", spec.findings.as_ref()),
+            require: spec.require.as_ref(),
+        };
+        let reader = Reader::compile(&shared, &spec.span, problems);
+        let fields = compile_fields(spec, reader.as_ref(), problems);
+        if let Some(fails_on) = &spec.fails_on {
+            if fields.contains_key(&Field::Fails) {
+                problems.error(
+                    &fails_on.span,
+                    "`fails_on` and `fields.fails` both say what fails",
+                    "keep one; `fails_on: null` removes an inherited one",
+                );
+            } else if !fields.contains_key(&Field::Severity) && reader.is_some() {
+                problems.error(
+                    &fails_on.span,
+                    "`fails_on` needs each finding's severity",
+                    "add `severity` to `fields`",
+                );
+            }
+        }
+        let counts = spec.counts.as_ref().and_then(|counts| {
+            Query::of(&counts.failing, problems).zip(Query::of(&counts.reporting, problems))
+        });
+        Some(Self {
+            errors: spec.errors.iter().filter_map(|sign| compile_sign(sign, problems)).collect(),
+            source: compile_source(spec, problems)?,
+            reader: reader?,
+            is_sarif: spec.format.value == Format::Sarif,
+            fields,
+            fails_on: spec
+                .fails_on
+                .as_ref()
+                .map(|severities| severities.iter().map(|text| text.value.clone()).collect()),
+            counts,
+            positions: spec.positions.unwrap_or_default(),
+        })
+    }
+}
+
+fn compile_source(spec: &spec::Report, problems: &mut Diagnostics) -> Option<ReportSource> {
+    match (&spec.file, spec.from.as_ref().map(|from| from.value)) {
+        (None, Some(spec::Stream::Stderr)) => Some(ReportSource::Stream(Stream::Stderr)),
+        (None, _) => Some(ReportSource::Stream(Stream::Stdout)),
+        (Some(file), Some(_)) => {
+            problems.error(
+                &file.span,
+                "`file` and `from` both say where the report is",
+                "keep one",
+            );
+            None
+        }
+        (Some(file), None) => {
+            let path = RelPath::parse(file).ok().filter(|path| !path.is_root());
+            if path.is_none() {
+                problems.error(
+                    &file.span,
+                    "the report is not a file of the project",
+                    "write a path such as `report.json`",
+                );
+            }
+            Some(ReportSource::File(file.span.wrap(path?)))
+        }
+    }
+}
+
+fn compile_fields(
+    spec: &spec::Report,
+    reader: Option<&Reader>,
+    problems: &mut Diagnostics,
+) -> BTreeMap<Field, Mapping> {
+    let mut fields = BTreeMap::new();
+    if let (Some(Syntax::Regex(regex)), Some(written)) =
+        (reader.map(|reader| &reader.syntax.value), &spec.pattern)
+    {
+        for field in regex.capture_names().flatten().filter_map(Field::named) {
+            fields.extend(
+                Mapping::of_text(&format!("$.{field}"), &written.span, problems)
+                    .map(|mapping| (field, mapping)),
+            );
+        }
+    }
+    for (name, written) in spec.fields.iter() {
+        let Some(field) = Field::named(name) else {
+            problems.error(
+                &name.span,
+                format!("unknown field `{}`", name.value),
+                suggestion(name, Field::ALL.map(Field::name)),
+            );
+            continue;
+        };
+        let Some(mapping) = Mapping::compile(&written.0, problems) else { continue };
+        let fits = |text: &str| match field.kind() {
+            FieldKind::Text => true,
+            FieldKind::Number => text.parse::<usize>().is_ok(),
+            FieldKind::Flag => text.parse::<bool>().is_ok(),
+        };
+        match &mapping.origin {
+            Origin::Constant(text) if !fits(text) => {
+                problems.error(
+                    &mapping.span,
+                    format!("`{text}` is a constant that `{field}` cannot be"),
+                    format!("a field of the record is `$.{text}`"),
+                );
+            }
+            Origin::Nothing => drop(fields.remove(&field)),
+            _ => drop(fields.insert(field, mapping)),
+        }
+    }
+    fields
+}
+
+fn compile_sign(spec: &Spanned<spec::ErrorSign>, problems: &mut Diagnostics) -> Option<ErrorSign> {
+    match (&spec.records, &spec.message, &spec.pattern) {
+        (Some(records), message, None) => {
+            let message =
+                message.as_ref().and_then(|message| Mapping::compile(&message.0, problems));
+            Some(ErrorSign::Records(Query::of(records, problems)?, message))
+        }
+        (None, None, Some(text)) => pattern(text, problems).map(ErrorSign::Output),
+        _ => {
+            problems.lacking(
+                &spec.span,
+                "an entry of `errors` has either `records` or `pattern`",
+                "`message` goes with `records`",
+            );
+            None
+        }
+    }
+}

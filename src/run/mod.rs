@@ -1,0 +1,156 @@
+//! The only place where cases execute. It emits events and prints nothing.
+
+mod execution;
+mod ledger;
+mod observer;
+mod target_facts;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use rayon::prelude::*;
+
+use crate::diagnostic::Diagnostic;
+use crate::machine::{Host, Supervisor, shell_word};
+use crate::outcome::{CaseReport, Observation, Report, Verdict};
+use crate::plan::{Case, Entry};
+use target_facts::FactCache;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// How many cases run at once; one for each core if `None`.
+    pub jobs: Option<NonZeroUsize>,
+    /// Whether workspaces are left on disk.
+    pub keep: bool,
+    /// The flags that a command needs to run a case again in the same way, as shell words.
+    pub rerun_flags: Vec<String>,
+}
+
+/// A case that has ended.
+pub struct Executed {
+    pub report: CaseReport,
+    /// `None` if the case did not compile.
+    pub record: Option<Record>,
+}
+
+/// What was claimed and what was seen, for those that look at a run a second time.
+pub struct Record {
+    pub case: Case,
+    /// One for each block that was observed, in order. An error cuts it short.
+    pub blocks: Vec<(Observation, Vec<Verdict>)>,
+}
+
+pub struct Runner<'a> {
+    options: &'a Options,
+    supervisor: &'a Supervisor,
+    /// Where workspaces are made, canonical.
+    temp_dir: PathBuf,
+    facts: FactCache,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(
+        options: &'a Options,
+        supervisor: &'a Supervisor,
+        host: &Host,
+    ) -> Result<Self, Diagnostic> {
+        let wanted = host.temp_dir();
+        let unusable = |why: &dyn std::fmt::Display| {
+            Diagnostic::new(format!("cannot use {} for workspaces: {why}", wanted.display()))
+                .help("point TMPDIR at another folder")
+        };
+        let temp_dir = wanted.canonicalize().map_err(|error| unusable(&error))?;
+        if temp_dir.to_str().is_none_or(|path| path.contains(':')) {
+            return Err(unusable(&"its name cannot stand in a PATH"));
+        }
+        Ok(Self { options, supervisor, temp_dir, facts: FactCache::default() })
+    }
+
+    /// Runs the cases in parallel, starting them in order, and keeps what `each` makes of every one
+    /// as it ends. After an interrupt, no more are started.
+    pub fn map<T: Send>(
+        &self,
+        entries: &[Entry],
+        each: impl Fn(&Entry, Executed) -> T + Sync,
+    ) -> Result<Vec<T>, Diagnostic> {
+        let jobs = self
+            .options
+            .jobs
+            .or_else(|| std::thread::available_parallelism().ok())
+            .map_or(1, NonZeroUsize::get);
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(jobs.min(entries.len()).max(1)).build();
+        let pool = pool.map_err(|error| {
+            Diagnostic::new(format!("cannot start {jobs} threads: {error}"))
+                .help("ask for fewer with -j")
+        })?;
+        let waiting = entries.iter().take_while(|_| self.supervisor.cancel().interrupt().is_none());
+        Ok(pool
+            .install(|| waiting.par_bridge().map(|entry| each(entry, self.case(entry))).collect()))
+    }
+
+    /// Runs the cases, telling `finished` of each as it ends.
+    pub fn report(
+        &self,
+        entries: &[Entry],
+        finished: impl Fn(&CaseReport) + Sync,
+    ) -> Result<Report, Diagnostic> {
+        let started = Instant::now();
+        let cases = self.map(entries, |_, executed| {
+            finished(&executed.report);
+            executed.report
+        })?;
+        Ok(self.conclude(cases, started))
+    }
+
+    /// Makes the report of a run that began at `started`, and clears up after it.
+    pub fn conclude(&self, cases: Vec<CaseReport>, started: Instant) -> Report {
+        let orphans = self.supervisor.kill_orphans();
+        Report {
+            interrupted: self.supervisor.cancel().interrupt(),
+            duration_ms: started.elapsed().as_millis() as u64,
+            warnings: orphans
+                .iter()
+                .map(|command| format!("a case left {command} running; it was killed"))
+                .collect(),
+            ..Report::of(cases)
+        }
+    }
+
+    pub fn case(&self, entry: &Entry) -> Executed {
+        let started = Instant::now();
+        let mut report = CaseReport {
+            suite: entry.suite_name.to_string(),
+            name: entry.name.clone(),
+            file: entry.file().display().to_string(),
+            ..CaseReport::default()
+        };
+        let runnable = entry.compile().and_then(|case| {
+            if case.suite.missing.is_empty() { Ok(case) } else { Err(case.suite.missing.clone()) }
+        });
+        let record = match runnable {
+            Ok(case) => Some(execution::execute(self, case, &mut report)),
+            Err(problems) => {
+                report.invalid = problems;
+                None
+            }
+        };
+        report.settle();
+        report.duration_ms = started.elapsed().as_millis() as u64;
+        if report.status.is_red() && report.invalid.is_empty() {
+            let folder = entry.folder.to_string_lossy();
+            let folder = shell_word(&if folder.starts_with('-') {
+                format!("./{folder}")
+            } else {
+                folder.into_owned()
+            });
+            let words = ["gateproof", "run", &folder]
+                .into_iter()
+                .chain(self.options.rerun_flags.iter().map(String::as_str))
+                .chain(["--keep"]);
+            report.rerun = Some(words.collect::<Vec<_>>().join(" "));
+        }
+        Executed { report, record }
+    }
+}

@@ -1,0 +1,169 @@
+//! The blocks `check`, `fix`, `context` and `commands`, and the parts that blocks share.
+
+use schemars::JsonSchema;
+
+use super::matcher::Matcher;
+use super::xfail::Xfail;
+use super::{Either, Mode};
+use crate::diagnostic::Spanned;
+use crate::yaml::{Entries, Json, Nullable, Text, decode_fields, decode_words};
+
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct Check {
+    /// Further arguments for the check command.
+    #[schemars(default)]
+    pub args: Vec<Text>,
+    /// How many findings fail.
+    pub failing: Option<Spanned<usize>>,
+    /// How many findings are only reported.
+    pub reporting: Option<Spanned<usize>>,
+    /// The exact exit code.
+    pub exit: Option<Spanned<u8>>,
+    /// Values in the raw report, by JSONPath.
+    #[schemars(default)]
+    pub json: Entries<Json>,
+    /// Whether there must be no finding beyond those in `report`.
+    pub exact: Option<Spanned<bool>>,
+    /// Findings that must be there. Each entry needs one of its own.
+    #[schemars(default)]
+    pub report: Vec<Spanned<Matcher>>,
+    /// Findings that must not be there.
+    #[schemars(default)]
+    pub absent: Vec<Spanned<Matcher>>,
+    /// Law: the check leaves the project unchanged.
+    pub read_only: Option<Spanned<bool>>,
+    pub xfail: Option<Spanned<Xfail>>,
+}
+decode_fields!(Check: args, failing, reporting, exit, json, exact, report, absent, read_only, xfail);
+
+/// With none of `after`, `after_file`, `names` and `omits`, the file must keep its bytes.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct Fix {
+    /// Arguments in place of the path. `[]` fixes the whole project.
+    #[schemars(default)]
+    pub args: Nullable<Vec<Text>>,
+    /// The file's exact text afterwards.
+    pub after: Option<Text>,
+    /// A file of the case that holds the exact bytes. It is not copied into the project.
+    pub after_file: Option<Text>,
+    /// Texts that the file holds afterwards.
+    #[schemars(default)]
+    pub names: Vec<Text>,
+    /// Texts that it does not hold.
+    #[schemars(default)]
+    pub omits: Vec<Text>,
+    /// Other paths that the fix changes.
+    pub changes: Option<Spanned<Changes>>,
+    /// Other paths that keep their bytes.
+    #[schemars(default)]
+    pub unchanged: Vec<Text>,
+    /// How many findings fail in a fresh check afterwards.
+    pub failing: Option<Spanned<usize>>,
+    /// The exact exit code.
+    pub exit: Option<Spanned<u8>>,
+    /// Law: nothing changes but the path and those in `changes`, and the path keeps its mode.
+    pub confined: Option<Spanned<bool>>,
+    /// Law: a second fix changes nothing.
+    pub converges: Option<Spanned<bool>>,
+    pub xfail: Option<Spanned<Xfail>>,
+}
+decode_fields!(Fix: args, after, after_file, names, omits, changes, unchanged, failing, exit, confined, converges, xfail);
+
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct Context {
+    /// Texts that the context holds, or rules that it lists.
+    #[schemars(default)]
+    pub names: Vec<Text>,
+    /// Texts that it does not hold, or rules that it does not list.
+    #[schemars(default)]
+    pub omits: Vec<Text>,
+    /// Law: asking leaves the project unchanged.
+    pub read_only: Option<Spanned<bool>>,
+    pub xfail: Option<Spanned<Xfail>>,
+}
+decode_fields!(Context: names, omits, read_only, xfail);
+
+/// Any other command of the target.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct Command {
+    /// The target's arguments.
+    pub args: Spanned<Vec<Text>>,
+    /// The exit code; 0 unless written.
+    pub exit: Option<Spanned<u8>>,
+    pub stdout: Option<Spanned<TextTests>>,
+    pub stderr: Option<Spanned<TextTests>>,
+    /// Every path of the project and of HOME (`~/`) that changes.
+    pub changes: Option<Spanned<Changes>>,
+    /// Whether a second run changes nothing.
+    pub converges: Option<Spanned<Converges>>,
+    /// The exact calls that each named shim gets. `$any` stands for one argument.
+    #[schemars(default)]
+    pub calls: Calls,
+    pub xfail: Option<Spanned<Xfail>>,
+}
+decode_fields!(Command: args, exit, stdout, stderr, changes, converges, calls, xfail);
+
+pub type Calls = Entries<Vec<Vec<Text>>>;
+
+/// What a text must be like.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct TextTests {
+    /// Texts that it holds.
+    #[schemars(default)]
+    pub names: Vec<Text>,
+    /// Texts that it does not hold.
+    #[schemars(default)]
+    pub omits: Vec<Text>,
+    /// The whole text.
+    pub equals: Option<Text>,
+    /// A regular expression that is found in it. `^` and `$` match at each line.
+    pub matches: Option<Text>,
+}
+decode_fields!(TextTests: names, omits, equals, matches);
+
+pub type Changes = Entries<Either<Verb, Spanned<FileTests>>>;
+
+#[derive(Clone, Copy, Debug, JsonSchema)]
+#[schemars(rename_all = "lowercase")]
+pub enum Verb {
+    Created,
+    Modified,
+    Removed,
+}
+decode_words!(Verb: "created" => Created, "modified" => Modified, "removed" => Removed);
+
+/// What a file must be like afterwards.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct FileTests {
+    /// Its exact text.
+    pub after: Option<Text>,
+    /// Texts that it holds.
+    #[schemars(default)]
+    pub names: Vec<Text>,
+    /// Texts that it does not hold.
+    #[schemars(default)]
+    pub omits: Vec<Text>,
+    /// Its permission bits.
+    pub mode: Option<Mode>,
+}
+decode_fields!(FileTests: after, names, omits, mode);
+
+pub type Converges = Either<bool, SecondRun>;
+
+/// A second run changes nothing, and is like this.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct SecondRun {
+    /// What it prints.
+    pub stdout: Option<Spanned<TextTests>>,
+    /// Folders that are compared by the names of their entries alone, and left out of `changes`.
+    #[schemars(default)]
+    pub journal: Vec<Text>,
+}
+decode_fields!(SecondRun: stdout, journal);

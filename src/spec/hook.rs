@@ -1,0 +1,69 @@
+//! A stage's `hook` block.
+
+use schemars::JsonSchema;
+
+use super::block::{Calls, Changes, Converges, TextTests};
+use super::step::Write;
+use super::xfail::Xfail;
+use crate::diagnostic::Spanned;
+use crate::outcome::Permission;
+use crate::yaml::{Entries, Json, Text, decode_fields};
+
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct Hook {
+    /// `stop` (the default), `edit` (PostToolUse for `edit`), or any Claude Code event.
+    pub event: Option<Text>,
+    /// An edit by the agent: a Write for `content`, an Edit for `append` and `replace`.
+    pub edit: Option<Spanned<Write>>,
+    /// Whether the edit goes to a folder outside the project.
+    pub outside: Option<Spanned<bool>>,
+    /// The tool, for a tool event.
+    pub tool: Option<Text>,
+    /// The tool's input.
+    pub input: Option<Spanned<Entries<Json>>>,
+    /// The user's prompt, for UserPromptSubmit.
+    pub prompt: Option<Text>,
+    /// Fields to merge over the generated payload.
+    pub payload: Option<Spanned<Entries<Json>>>,
+    /// The folder of the project in which the agent is working.
+    pub cwd: Option<Text>,
+    /// The text of the session's transcript file, which otherwise does not exist.
+    pub transcript: Option<Text>,
+    /// Whether the action does not go ahead unattended. False unless `permission` or `halts` is written.
+    pub blocks: Option<Spanned<bool>>,
+    /// Texts in the reason that reaches the model.
+    #[schemars(default)]
+    pub names: Vec<Text>,
+    /// Texts that are not in it.
+    #[schemars(default)]
+    pub omits: Vec<Text>,
+    /// The text that is added to the model's context.
+    pub context: Option<Spanned<TextTests>>,
+    /// The text that the user is shown.
+    pub user: Option<Spanned<TextTests>>,
+    /// The ruling on a PreToolUse call.
+    pub permission: Option<Spanned<Permission>>,
+    /// Whether the hook ends the whole run, with `continue: false`.
+    pub halts: Option<Spanned<bool>>,
+    /// The whole input with which a PreToolUse call goes ahead.
+    pub updated_input: Option<Spanned<Entries<Json>>>,
+    /// Every path of the project and of HOME (`~/`) that the hooks change.
+    pub changes: Option<Spanned<Changes>>,
+    /// Whether firing the event again changes nothing.
+    pub converges: Option<Spanned<Converges>>,
+    /// The exact calls that each named shim gets.
+    #[schemars(default)]
+    pub calls: Calls,
+    /// Values of the target's log afterwards, by the names that its profile gives them.
+    pub log: Option<Spanned<Entries<usize>>>,
+    /// Law: at least one hook matches the event.
+    pub fires: Option<Spanned<bool>>,
+    /// Law: every answer is one that the agent accepts, and no decision is lost.
+    pub valid: Option<Spanned<bool>>,
+    pub xfail: Option<Spanned<Xfail>>,
+}
+decode_fields!(Hook:
+    event, edit, outside, tool, input, prompt, payload, cwd, transcript, blocks, names, omits, context,
+    user, permission, halts, updated_input, changes, converges, calls, log, fires, valid, xfail,
+);

@@ -1,0 +1,217 @@
+//! A profile: how to call a target.
+
+use schemars::JsonSchema;
+
+use super::reading::{Listing, Mapping, Report};
+use super::{Either, Timeout};
+use crate::diagnostic::Spanned;
+use crate::yaml::{Entries, Node, Text, decode_fields, decode_words};
+
+/// A program and its arguments, with placeholders such as `$bin` and `$path`. `$$` is a `$`.
+pub type CommandLine = Spanned<Vec<Text>>;
+
+/// All that gateproof knows of one tool.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields, title = "gateproof profile")]
+pub struct Profile {
+    /// A built-in profile or a profile file to start from. Maps merge, and `null` removes a key.
+    pub extends: Option<Text>,
+    /// The tool's name: on the workspace's PATH, as a step's key, and in reports.
+    pub name: Option<Text>,
+    /// One line for `gateproof targets`.
+    pub description: Option<Text>,
+    /// A path from this file, or a name on the caller's PATH; `name` unless written.
+    pub bin: Option<Text>,
+    /// A command whose output holds the tool's version.
+    pub version: Option<CommandLine>,
+    /// The limit for each command, unless the suite sets one.
+    pub timeout: Option<Timeout>,
+    /// Variables for every command.
+    #[schemars(default)]
+    pub env: Entries<Text>,
+    /// The caller's variables that commands may see.
+    #[schemars(default)]
+    pub pass_env: Vec<Text>,
+    /// Programs that the tool needs on its PATH.
+    #[schemars(default)]
+    pub tools: Vec<Text>,
+    /// Globs of the tool's own state and caches, which no law looks at. `~/` is HOME.
+    #[schemars(default)]
+    pub state: Vec<Text>,
+    /// Config files that the tool also looks for above the project.
+    #[schemars(default)]
+    pub config_files: Vec<Text>,
+    /// Flags that the profile supplies, and a case may not repeat.
+    #[schemars(default)]
+    pub reserved: Vec<Text>,
+    pub check: Option<Check>,
+    pub fix: Option<Fix>,
+    /// The command that says which rules apply to `$path`.
+    pub context: Option<Context>,
+    /// The command line of `run` steps and of `commands`; `[$bin, $args]` unless written.
+    pub run: Option<CommandLine>,
+    /// The variables of each actor that can run a step. The first is the default.
+    #[schemars(default)]
+    pub actors: Entries<Entries<Text>>,
+    /// Further kinds of step, by their key.
+    #[schemars(default)]
+    pub steps: Entries<NamedStep>,
+    pub hook: Option<Hook>,
+    pub log: Option<Log>,
+}
+decode_fields!(Profile:
+    extends, name, description, bin, version, timeout, env, pass_env, tools, state, config_files,
+    reserved, check, fix, context, run, actors, steps, hook, log,
+);
+
+/// The exit codes that are results; `[0]` unless written. Any other is an error.
+pub type Exit = Either<Vec<u8>, ExitMeanings>;
+
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct ExitMeanings {
+    /// Results that say nothing about the findings.
+    #[schemars(default)]
+    pub ok: Vec<u8>,
+    /// A check's "nothing fails": a failing finding beside it is an error.
+    #[schemars(default)]
+    pub clean: Vec<u8>,
+    /// A check's "found something": a report with no finding beside it is an error.
+    #[schemars(default)]
+    pub findings: Vec<u8>,
+    /// A result or a breakdown: an error unless the block has `exit` or an xfail.
+    #[schemars(default)]
+    pub ambiguous: Vec<u8>,
+}
+decode_fields!(ExitMeanings: ok, clean, findings, ambiguous);
+
+/// The command that reports findings.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields, rename = "CheckCommand")]
+pub struct Check {
+    /// The case's `args` go at `$args`, else last.
+    pub command: CommandLine,
+    pub exit: Option<Spanned<Exit>>,
+    /// With `project`, findings in files outside the case's `path` are left out.
+    pub scope: Option<Spanned<Scope>>,
+    pub report: Spanned<Report>,
+}
+decode_fields!(Check: command, exit, scope, report);
+
+#[derive(Clone, Copy, Debug, PartialEq, JsonSchema)]
+#[schemars(rename_all = "lowercase")]
+pub enum Scope {
+    Path,
+    Project,
+}
+decode_words!(Scope: "path" => Path, "project" => Project);
+
+/// The command that mends files.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields, rename = "FixCommand")]
+pub struct Fix {
+    /// The case's `args` replace `$path`.
+    pub command: CommandLine,
+    pub exit: Option<Spanned<Exit>>,
+    /// Whether it prints a unified diff, which gateproof then applies.
+    pub patch: Option<bool>,
+    /// Regular expressions for output which means that it did not run.
+    #[schemars(default)]
+    pub errors: Vec<Text>,
+}
+decode_fields!(Fix: command, exit, patch, errors);
+
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields, rename = "ContextCommand")]
+pub struct Context {
+    pub command: CommandLine,
+    pub exit: Option<Spanned<Exit>>,
+    /// Whether empty output is an answer.
+    pub allow_empty: Option<bool>,
+    /// How to read the output as a list of rules, which `names` and `omits` then match whole.
+    pub list: Option<Spanned<Listing>>,
+}
+decode_fields!(Context: command, exit, allow_empty, list);
+
+/// A step that may look a value up, and then runs a command.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct NamedStep {
+    pub lookup: Option<Lookup>,
+    /// `$value` is the step's text, `$found` what was looked up, and `$name` an option's arguments.
+    pub command: CommandLine,
+    /// Further keys that the step can have.
+    #[schemars(default)]
+    pub options: Entries<Spanned<StepOption>>,
+}
+decode_fields!(NamedStep: lookup, command, options);
+
+/// Finds the first record in a command's JSON whose `key` is the step's text.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct Lookup {
+    pub command: CommandLine,
+    /// A JSONPath to the records.
+    pub records: Text,
+    /// What is compared with the step's text.
+    pub key: Mapping,
+    /// What becomes `$found`.
+    pub found: Mapping,
+}
+decode_fields!(Lookup: command, records, key, found);
+
+/// A `flag` or a `text` option.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct StepOption {
+    /// The arguments for an option that is true.
+    pub flag: Option<CommandLine>,
+    /// The arguments for an option that has a text, which is `$value`.
+    pub text: Option<CommandLine>,
+    /// The text when none is given. Without it, the arguments are then left out.
+    pub default: Option<Text>,
+}
+decode_fields!(StepOption: flag, text, default);
+
+/// The tool's hooks for a coding agent.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields, rename = "ProfileHooks")]
+pub struct Hook {
+    /// The hooks to fire when the suite has no plugin, as under `hooks` in a `hooks.json`.
+    pub events: Option<Node>,
+    /// Variables for hooks only.
+    #[schemars(default)]
+    pub env: Entries<Text>,
+    /// The payloads' `session_id`.
+    pub session: Option<Text>,
+    /// Whether output without a block, a `systemMessage` or any exit but 0 breaks `valid`.
+    pub silent: Option<bool>,
+}
+decode_fields!(Hook: events, env, session, silent);
+
+/// The command that prints, as JSON, what the hooks recorded.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct Log {
+    pub command: CommandLine,
+    /// A JSONPath to the records.
+    pub records: Text,
+    /// A JSONPath that must select something; by default the list of the records.
+    pub require: Option<Text>,
+    /// The numbers that a case's `log` can assert.
+    pub values: Entries<Spanned<LogValue>>,
+}
+decode_fields!(Log: command, records, require, values);
+
+/// Exactly one of `first`, `last` and `sum`.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct LogValue {
+    /// A number of the first record.
+    pub first: Option<Mapping>,
+    /// A number of the last record.
+    pub last: Option<Mapping>,
+    /// A number, added up over the records.
+    pub sum: Option<Mapping>,
+}
+decode_fields!(LogValue: first, last, sum);

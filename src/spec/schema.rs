@@ -1,0 +1,75 @@
+//! The JSON Schemas of our formats, generated from the types that read and write them.
+
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema};
+use serde_json::{Value, json};
+
+use super::{case, profile, suite};
+use crate::outcome::Report;
+use crate::yaml::forbid_null;
+
+pub fn case() -> Value {
+    let mut schema = written::<case::Case>();
+    // It is optional in the type only so that a case without it is told everything else too.
+    schema["required"] = json!(["stages"]);
+    schema
+}
+
+pub fn suite() -> Value {
+    extendable(written::<suite::Suite>())
+}
+
+pub fn profile() -> Value {
+    extendable(written::<profile::Profile>())
+}
+
+pub fn report() -> Value {
+    SchemaSettings::draft07().into_generator().into_root_schema_for::<Report>().into()
+}
+
+/// The schema of a file that people write. Draft 7 is what editors support best.
+fn written<T: JsonSchema>() -> Value {
+    let mut settings = SchemaSettings::draft07();
+    settings.transforms.insert(0, Box::new(RecursiveTransform(forbid_null as fn(&mut Schema))));
+    settings.into_generator().into_root_schema_for::<T>().into()
+}
+
+/// A profile that extends another leaves out what it inherits, and removes a key with `null`.
+fn extendable(mut schema: Value) -> Value {
+    const MERGED: [&str; 11] = [
+        "Profile",
+        "CheckCommand",
+        "FixCommand",
+        "ContextCommand",
+        "Report",
+        "Listing",
+        "Counts",
+        "NamedStep",
+        "Lookup",
+        "ProfileHooks",
+        "Log",
+    ];
+    let loosen = |definition: &mut Value| {
+        let Some(definition) = definition.as_object_mut() else { return };
+        definition.shift_remove("required");
+        for property in definition
+            .get_mut("properties")
+            .and_then(Value::as_object_mut)
+            .into_iter()
+            .flat_map(|all| all.values_mut())
+        {
+            let description =
+                property.as_object_mut().and_then(|keywords| keywords.shift_remove("description"));
+            *property = json!({"anyOf": [property.take(), {"type": "null"}]});
+            description.into_iter().for_each(|description| property["description"] = description);
+        }
+    };
+    if schema["properties"].get("extends").is_some() {
+        loosen(&mut schema);
+    }
+    for name in MERGED {
+        schema["definitions"].get_mut(name).into_iter().for_each(loosen);
+    }
+    schema
+}

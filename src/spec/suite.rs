@@ -1,0 +1,61 @@
+//! `gateproof.yaml`.
+
+use schemars::JsonSchema;
+
+use super::machine::Machine;
+use super::profile::Profile;
+use super::{Either, Timeout};
+use crate::diagnostic::Spanned;
+use crate::yaml::{Entries, Node, Text, decode_fields};
+
+/// The settings for every case below this file.
+#[derive(Debug, Default, JsonSchema)]
+#[schemars(deny_unknown_fields, title = "gateproof.yaml")]
+pub struct Suite {
+    /// The version of the formats in this suite.
+    #[schemars(range(min = 1, max = 1))]
+    pub version: Option<Spanned<usize>>,
+    /// How reports call the suite; its folder's name unless written.
+    pub name: Option<Text>,
+    /// A built-in profile's name, the path of a profile file, or a profile.
+    #[schemars(with = "Option<Either<String, Profile>>")]
+    pub target: Option<Node>,
+    /// The Claude Code plugin whose hooks are tested, from this file.
+    pub plugin: Option<Text>,
+    /// The limit for each command.
+    pub timeout: Option<Timeout>,
+    /// Laws to switch off, each with `false`.
+    pub laws: Option<Laws>,
+    /// Variables for every command.
+    #[schemars(default)]
+    pub env: Entries<Text>,
+    /// The caller's variables that commands may see.
+    #[schemars(default)]
+    pub pass_env: Vec<Text>,
+    /// Programs to put on the PATH: names on the caller's PATH, or paths from this file.
+    #[schemars(default)]
+    pub tools: Vec<Text>,
+    /// Whether `/usr/bin` and `/bin` are on the PATH; true unless written.
+    pub system_path: Option<bool>,
+    /// Machines of your own, by name: the path of a file, or a definition.
+    #[schemars(default)]
+    pub machines: Entries<Either<Text, Machine>>,
+}
+decode_fields!(Suite: version, name, target, plugin, timeout, laws, env, pass_env, tools, system_path, machines);
+
+/// A law that is false here is asserted only by the blocks that write it.
+#[derive(Clone, Copy, Debug, Default, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct Laws {
+    /// A check or a context leaves the project unchanged.
+    pub read_only: Option<bool>,
+    /// A fix changes only what the case lists.
+    pub confined: Option<bool>,
+    /// A second fix changes nothing.
+    pub converges: Option<bool>,
+    /// At least one hook matches the event.
+    pub fires: Option<bool>,
+    /// Every hook's answer is accepted.
+    pub valid: Option<bool>,
+}
+decode_fields!(Laws: read_only, confined, converges, fires, valid);

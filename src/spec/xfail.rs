@@ -1,0 +1,45 @@
+//! Expected failures.
+
+use schemars::JsonSchema;
+
+use crate::diagnostic::{Diagnostics, Spanned};
+use crate::yaml::{Decode, Node, Text, decode_fields};
+
+/// Why the gate does not do this yet. Each covered assertion must then fail.
+#[derive(Debug, JsonSchema)]
+#[schemars(untagged)]
+pub enum Xfail {
+    Reason(String),
+    Detailed(DetailedXfail),
+}
+
+impl Decode for Xfail {
+    fn decode(node: &Node, problems: &mut Diagnostics) -> Option<Self> {
+        if node.boolean().is_some() {
+            problems.error(
+                &node.span,
+                "`xfail` takes a reason, not a boolean",
+                "say why the gate fails here, or remove the key",
+            );
+            return None;
+        }
+        match node.entries() {
+            Some(_) => DetailedXfail::decode(node, problems).map(Self::Detailed),
+            None => String::decode(node, problems).map(Self::Reason),
+        }
+    }
+}
+
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct DetailedXfail {
+    /// Why the gate fails here.
+    pub reason: Text,
+    /// The keys of the block that it covers. Laws, `unchanged` and `log` can be named.
+    pub only: Option<Spanned<Vec<Text>>>,
+    /// The target's versions to which it applies, such as "<0.13".
+    pub versions: Option<Text>,
+    /// A link to the bug report.
+    pub issue: Option<Text>,
+}
+decode_fields!(DetailedXfail: reason, only, versions, issue);

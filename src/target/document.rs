@@ -1,0 +1,74 @@
+//! Turns a tool's output into one JSON document, whatever its syntax.
+
+use regex::Regex;
+use serde_json::Value;
+
+use crate::diagnostic::quoted;
+use crate::outcome::Unreadable;
+use crate::plan::profile::{Reader, Syntax};
+
+/// A tool's bytes as text, without a byte order mark.
+pub fn text_of(bytes: &[u8]) -> String {
+    let text = crate::yaml::decode_text(bytes)
+        .unwrap_or_else(|_| String::from_utf8_lossy(bytes).into_owned());
+    text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text)
+}
+
+/// `text` without the lines that the reader ignores.
+pub fn relevant<'a>(reader: &Reader, text: &'a str) -> std::borrow::Cow<'a, str> {
+    match &reader.ignore {
+        Some(ignore) => text
+            .split_inclusive('\n')
+            .filter(|line| !ignore.is_match(line.trim_end_matches(['\r', '\n'])))
+            .collect(),
+        None => text.into(),
+    }
+}
+
+pub fn parse(reader: &Reader, text: &str) -> Result<Value, Unreadable> {
+    let text = relevant(reader, text);
+    let parsed = match &reader.syntax.value {
+        Syntax::Json => match serde_json::Deserializer::from_str(&text).into_iter().next() {
+            Some(first) => first.map_err(|error| format!("the output is not JSON: {error}")),
+            None => Err("the output is empty, where JSON was expected".to_owned()),
+        },
+        Syntax::JsonLines => {
+            let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+            lines
+                .map(|(number, line)| {
+                    serde_json::from_str::<Value>(line).map_err(|_| {
+                        format!("line {number} of the output is not JSON: {}", quoted(line))
+                    })
+                })
+                .collect()
+        }
+        Syntax::Regex(regex) => matches(regex, &text),
+    };
+    parsed.map_err(|message| Unreadable::new(&reader.syntax.span, message))
+}
+
+/// A line that no match touches is an error: otherwise a change of format would read as "clean".
+fn matches(regex: &Regex, text: &str) -> Result<Value, String> {
+    let refuse_stray = |gap: &str| match gap.lines().find(|line| !line.trim().is_empty()) {
+        Some(line) => Err(format!(
+            "a line of the output matches neither `pattern` nor `ignore`: {}",
+            quoted(line)
+        )),
+        None => Ok(()),
+    };
+    let (mut records, mut covered) = (Vec::new(), 0);
+    for captures in regex.captures_iter(text).filter(|captures| !captures.get_match().is_empty()) {
+        let whole = captures.get_match();
+        let first_line = text[..whole.start()].rfind('\n').map_or(0, |at| at + 1);
+        refuse_stray(text.get(covered..first_line).unwrap_or_default())?;
+        let last = text.floor_char_boundary(whole.end() - 1);
+        covered = text[last..].find('\n').map_or(text.len(), |at| last + at);
+        let groups = regex
+            .capture_names()
+            .flatten()
+            .map(|name| (name, captures.name(name).map(|group| group.as_str())));
+        records.push(groups.collect::<Value>());
+    }
+    refuse_stray(&text[covered..])?;
+    Ok(records.into())
+}

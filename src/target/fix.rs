@@ -1,0 +1,64 @@
+//! Runs a fix, and applies it if it arrives as a patch.
+
+use diffy::patch_set::{FileOperation, ParseOptions, PatchSet};
+
+use super::{Tolerance, accepted, refuse_output};
+use crate::machine::{Machine, RelPath};
+use crate::outcome::Fault;
+use crate::plan::profile::{Call, Fix};
+
+/// Returns the exit code.
+pub fn fix(machine: &Machine<'_>, call: &Call<Fix>, tolerance: Tolerance) -> Result<u8, Fault> {
+    let (exit, ran) = accepted(machine, &call.launch, &call.of.exits, tolerance)?;
+    call.of.errors.iter().try_for_each(|sign| refuse_output(&ran, sign))?;
+    if call.of.prints_patch && !ran.output.stdout.trim_ascii().is_empty() {
+        apply(machine, &ran.output.stdout)?;
+    }
+    Ok(exit)
+}
+
+fn apply(machine: &Machine<'_>, patches: &[u8]) -> Result<(), Fault> {
+    let (workspace, project) = (machine.workspace(), machine.layout().project());
+    let mut applied = 0;
+    for patch in PatchSet::parse_bytes(patches, ParseOptions::unidiff()) {
+        let patch = patch.map_err(|error| Fault::Patch(error.to_string()))?;
+        let hunks =
+            patch.patch().as_text().ok_or_else(|| Fault::Patch("it is binary".to_owned()))?;
+        let (old, new) = match patch.operation() {
+            FileOperation::Create(new) => (None, Some(new)),
+            FileOperation::Delete(old) => (Some(old), None),
+            FileOperation::Modify { original: old, modified: new }
+            | FileOperation::Rename { from: old, to: new }
+            | FileOperation::Copy { from: old, to: new } => (Some(old), Some(new)),
+        };
+        let has_prefixes = old.is_none_or(|old| old.starts_with(b"a/"))
+            && new.is_none_or(|new| new.starts_with(b"b/"));
+        let path_of = |name: &[u8]| project_path(&name[if has_prefixes { 2 } else { 0 }..]);
+        // Tools label the two sides as they like, so the file is whichever of them exists.
+        let sides: Vec<RelPath> =
+            old.into_iter().chain(new).filter_map(|name| path_of(name)).collect();
+        let path = sides.iter().find(|path| old.is_none() || path.under(project).exists());
+        let path =
+            path.ok_or_else(|| Fault::Patch("it names no file of the project".to_owned()))?;
+        let before = if old.is_some() { workspace.read(project, path)? } else { Vec::new() };
+        let after = diffy::apply_bytes(&before, hunks)
+            .map_err(|error| Fault::Patch(format!("`{path}`: {error}")))?;
+        match new {
+            Some(_) => workspace.write(project, path, &after)?,
+            None => workspace.delete(project, path)?,
+        }
+        applied += 1;
+    }
+    if applied == 0 {
+        Err(Fault::Patch("the output is not a unified diff".to_owned()))
+    } else {
+        Ok(())
+    }
+}
+
+fn project_path(name: &[u8]) -> Option<RelPath> {
+    let name = str::from_utf8(name).ok()?;
+    RelPath::parse(name.strip_prefix("<WORKSPACE>/").unwrap_or(name))
+        .ok()
+        .filter(|path| !path.is_root())
+}

@@ -1,0 +1,73 @@
+//! Calls a gate as its profile says, and reads what it answers.
+
+mod check;
+mod document;
+mod finding;
+mod fix;
+mod position;
+mod queries;
+mod record;
+
+use std::sync::Arc;
+
+pub use check::{Checked, check};
+pub use fix::fix;
+pub use queries::{context, log, named_step, version};
+
+use crate::machine::{Ending, Launch, Machine, Ran};
+use crate::outcome::Fault;
+use crate::plan::profile::{ExitMeaning, Exits};
+
+/// How much a block has said about the exit code, which decides whether an odd one is an error.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tolerance {
+    pub asserts_exit: bool,
+    pub has_xfail: bool,
+}
+
+/// Runs a command that must end by exiting, with whatever code.
+pub fn exited(machine: &Machine<'_>, launch: &Launch) -> Result<(u8, Arc<Ran>), Fault> {
+    let ran = machine.run(launch.clone())?;
+    match ran.output.ending {
+        Ending::Exited(code) => Ok((code, ran)),
+        Ending::Cancelled => Err(Fault::Interrupted),
+        other => Err(Fault::Ended(other)),
+    }
+}
+
+/// Runs a command that must exit 0.
+pub fn succeed(machine: &Machine<'_>, launch: &Launch) -> Result<Arc<Ran>, Fault> {
+    Ok(accepted(machine, launch, &Exits::default(), Tolerance::default())?.1)
+}
+
+/// Runs a command whose exit code must be one of its results.
+fn accepted(
+    machine: &Machine<'_>,
+    launch: &Launch,
+    exits: &Exits,
+    tolerance: Tolerance,
+) -> Result<(u8, Arc<Ran>), Fault> {
+    let (code, ran) = exited(machine, launch)?;
+    match exits.0.get(&code) {
+        None => Err(Fault::Exit { code, accepted: exits.0.keys().copied().collect() }),
+        Some(ExitMeaning::Ambiguous) if !tolerance.asserts_exit && !tolerance.has_xfail => {
+            Err(Fault::AmbiguousExit(code))
+        }
+        Some(_) => Ok((code, ran)),
+    }
+}
+
+/// Fails if either stream has a line which means that the tool did not run.
+fn refuse_output(ran: &Ran, sign: &regex::Regex) -> Result<(), Fault> {
+    for text in [&ran.output.stdout, &ran.output.stderr].map(|bytes| String::from_utf8_lossy(bytes))
+    {
+        if let Some(found) = sign.find(&text) {
+            let line_start = text[..found.start()].rfind('\n').map_or(0, |at| at + 1);
+            return Err(Fault::DidNotRun(
+                crate::diagnostic::clip(text[line_start..].lines().next().unwrap_or_default(), 300)
+                    .into_owned(),
+            ));
+        }
+    }
+    Ok(())
+}

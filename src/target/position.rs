@@ -1,0 +1,174 @@
+//! Brings a tool's lines and columns to one convention, and cuts the quote from the source.
+//!
+//! Lines and columns start at 1 and count characters. A byte order mark is not a character, and
+//! `end_column` is the column after the last.
+
+use std::collections::HashMap;
+
+use crate::machine::{RelPath, Workspace};
+use crate::outcome::{Field, FieldValue, Finding};
+use crate::spec::reading::{End, Positions, Unit};
+
+/// The project's files, each read at most once.
+pub struct Sources<'a> {
+    workspace: &'a Workspace,
+    files: HashMap<RelPath, Option<SourceFile>>,
+}
+
+impl<'a> Sources<'a> {
+    pub fn new(workspace: &'a Workspace) -> Self {
+        Self { workspace, files: HashMap::new() }
+    }
+
+    pub fn place(&mut self, finding: &mut Finding, file: Option<RelPath>, positions: Positions) {
+        let workspace = self.workspace;
+        let source = file.filter(|_| finding.number(Field::Column).is_some()).and_then(|path| {
+            let read = |path: &RelPath| {
+                workspace
+                    .read(workspace.layout().project(), path)
+                    .ok()
+                    .map(|bytes| SourceFile::new(&bytes))
+            };
+            self.files.entry(path).or_insert_with_key(read).as_ref()
+        });
+        place(finding, source, positions);
+    }
+}
+
+struct SourceFile {
+    /// With their line ends.
+    lines: Vec<String>,
+    has_bom: bool,
+}
+
+impl SourceFile {
+    fn new(bytes: &[u8]) -> Self {
+        let text = crate::yaml::decode_text(bytes)
+            .unwrap_or_else(|_| String::from_utf8_lossy(bytes).into_owned());
+        let body = text.strip_prefix('\u{feff}');
+        Self {
+            lines: body.unwrap_or(&text).split_inclusive('\n').map(str::to_owned).collect(),
+            has_bom: body.is_some(),
+        }
+    }
+
+    /// How many characters of `line` the first `offset` units make. Past its end, each unit is one.
+    fn characters(&self, line: usize, offset: usize, positions: Positions) -> usize {
+        let width = |c: char| match positions.unit.unwrap_or(Unit::Characters) {
+            Unit::Characters => 1,
+            Unit::Utf16 => c.len_utf16(),
+            Unit::Bytes => c.len_utf8(),
+        };
+        let counts_bom = line == 1 && self.has_bom && positions.counts_bom == Some(true);
+        let mut left = offset.saturating_sub(if counts_bom { width('\u{feff}') } else { 0 });
+        let mut characters = 0;
+        for c in self.lines.get(line - 1).into_iter().flat_map(|text| text.chars()) {
+            if left == 0 {
+                break;
+            }
+            left = left.saturating_sub(width(c));
+            characters += 1;
+        }
+        left.saturating_add(characters)
+    }
+
+    fn cut(
+        &self,
+        (line, column): (usize, usize),
+        (end_line, end_column): (usize, usize),
+    ) -> Option<String> {
+        let mut quote = String::new();
+        for number in line..=end_line.min(self.lines.len()) {
+            let start = if number == line { column - 1 } else { 0 };
+            let end = if number == end_line { end_column - 1 } else { usize::MAX };
+            quote.extend(self.lines[number - 1].chars().take(end).skip(start));
+        }
+        Some(quote.replace("\r\n", "\n")).filter(|quote| !quote.is_empty())
+    }
+}
+
+fn place(finding: &mut Finding, source: Option<&SourceFile>, positions: Positions) {
+    // A 0 from a tool that counts from 1 means "no position".
+    let from_zero = |field, is_zero_based: Option<bool>| {
+        finding.number(field)?.checked_sub(usize::from(is_zero_based != Some(true)))
+    };
+    let line_of =
+        |field| from_zero(field, positions.lines_from_zero).map(|line| line.saturating_add(1));
+    let start = from_zero(Field::Column, positions.columns_from_zero);
+    let end = match positions.end.unwrap_or(End::Exclusive) {
+        End::Exclusive => from_zero(Field::EndColumn, positions.columns_from_zero),
+        End::Inclusive => from_zero(Field::EndColumn, positions.columns_from_zero)
+            .map(|last| last.saturating_add(1)),
+        End::Length => start
+            .zip(finding.number(Field::EndColumn))
+            .map(|(start, length)| start.saturating_add(length)),
+    };
+    let line = line_of(Field::Line);
+    let end_line = line_of(Field::EndLine).or(end.and(line));
+    let column_of = |line: Option<usize>, offset: usize| {
+        source
+            .zip(line)
+            .map_or(offset, |(source, line)| source.characters(line, offset, positions))
+            .saturating_add(1)
+    };
+    let (column, end_column) = (
+        start.map(|offset| column_of(line, offset)),
+        end.map(|offset| column_of(end_line, offset)),
+    );
+    for (field, number) in [
+        (Field::Line, line),
+        (Field::Column, column),
+        (Field::EndLine, end_line),
+        (Field::EndColumn, end_column),
+    ] {
+        finding.0.remove(&field);
+        finding.0.extend(number.map(|number| (field, FieldValue::Number(number))));
+    }
+    if finding.text(Field::Quote).is_none() {
+        let quote = source
+            .zip(line.zip(column))
+            .zip(end_line.zip(end_column))
+            .and_then(|((source, start), end)| source.cut(start, end));
+        finding.0.extend(quote.map(|quote| (Field::Quote, FieldValue::Text(quote))));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn placed(column: usize, end: usize, positions: Positions) -> String {
+        let numbers = [(Field::Line, 1), (Field::Column, column), (Field::EndColumn, end)];
+        let mut finding =
+            Finding(numbers.map(|(field, number)| (field, FieldValue::Number(number))).into());
+        place(&mut finding, Some(&SourceFile::new("\u{feff}é😀 teh x\r\n".as_bytes())), positions);
+        finding.to_string()
+    }
+
+    #[test]
+    fn every_convention_comes_to_the_same_place() {
+        let plain = Positions::default();
+        let all = [
+            placed(4, 7, plain),
+            placed(4, 6, Positions { end: Some(End::Inclusive), ..plain }),
+            placed(5, 8, Positions { counts_bom: Some(true), ..plain }),
+            placed(5, 3, Positions { unit: Some(Unit::Utf16), end: Some(End::Length), ..plain }),
+            placed(
+                10,
+                13,
+                Positions {
+                    unit: Some(Unit::Bytes),
+                    columns_from_zero: Some(true),
+                    counts_bom: Some(true),
+                    ..plain
+                },
+            ),
+        ];
+        assert_eq!(all, ["{line: 1, column: 4, end_line: 1, end_column: 7, quote: teh}"; 5]);
+    }
+
+    #[test]
+    fn a_position_outside_the_file_has_no_quote() {
+        assert!(!placed(usize::MAX, usize::MAX, Positions::default()).contains("quote"));
+    }
+}

@@ -1,0 +1,127 @@
+//! The commands that ask a target something: its context, its log, an id, its version.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use semver::Version;
+
+use super::record::{self, Record, Selected, convert};
+use super::{Tolerance, accepted, document, succeed};
+use crate::diagnostic::{clip, quoted};
+use crate::machine::{Launch, Machine, Stream};
+use crate::outcome::{Fault, FieldKind, FieldValue, Unreadable};
+use crate::plan::profile::{BoundStep, Call, Context, Fold, Listing, Log, Lookup, Mapping};
+
+/// The names of one rule. The first is its id.
+pub type RuleNames = Vec<String>;
+
+/// The context's text, and its rules if the profile reads it as a list.
+pub fn context(
+    machine: &Machine<'_>,
+    call: &Call<Context>,
+    tolerance: Tolerance,
+) -> Result<(String, Option<Vec<RuleNames>>), Fault> {
+    let (_, ran) = accepted(machine, &call.launch, &call.of.exits, tolerance)?;
+    let text = document::text_of(&ran.output.stdout);
+    let list = call.of.list.as_ref();
+    match list.map_or(text.as_str().into(), |list| document::relevant(&list.reader, &text)).trim() {
+        "" if call.of.allow_empty => Ok((text, list.map(|_| Vec::new()))),
+        "" => Err(Fault::EmptyContext),
+        _ => {
+            let rules = list.map(|list| rules(list, &text)).transpose()?;
+            Ok((text, rules))
+        }
+    }
+}
+
+fn rules(list: &Listing, mut text: &str) -> Result<Vec<RuleNames>, Unreadable> {
+    if let Some(section) = &list.section {
+        let found = section
+            .captures(text)
+            .ok_or_else(|| Unreadable::new(&section.span, "the output has no such section"))?;
+        text = found.get(1).unwrap_or(found.get_match()).as_str();
+    }
+    let document = document::parse(&list.reader, text)?;
+    let names_of = |record: Record<'_>| match list
+        .names
+        .iter()
+        .filter_map(|name| record.text(name))
+        .collect::<Vec<_>>()
+    {
+        names if names.is_empty() => Err(selects_nothing(&list.names[0], record)),
+        names => Ok(names),
+    };
+    record::records(&list.reader.records, &document)?.into_iter().map(names_of).collect()
+}
+
+/// Each of the log's values, with `None` for one that needs a record when there is none.
+pub fn log(machine: &Machine<'_>, log: &Log) -> Result<BTreeMap<String, Option<usize>>, Fault> {
+    let document = document::parse(
+        &log.reader,
+        &document::text_of(&succeed(machine, &log.launch)?.output.stdout),
+    )?;
+    let records = record::records(&log.reader.records, &document)?;
+    let mut values = BTreeMap::new();
+    for (name, (fold, mapping)) in &log.values {
+        let number = |record: &Record<'_>| match record.select(mapping) {
+            Selected::Value(value) => convert(&value, FieldKind::Number, name, mapping)
+                .map(|value| if let FieldValue::Number(number) = value { number } else { 0 }),
+            Selected::Null | Selected::Nothing => Err(selects_nothing(mapping, *record)),
+        };
+        let value = match fold {
+            Fold::First => records.first().map(number).transpose()?,
+            Fold::Last => records.last().map(number).transpose()?,
+            Fold::Sum => Some(records.iter().try_fold(0_usize, |sum, record| {
+                number(record).map(|one| sum.saturating_add(one))
+            })?),
+        };
+        values.insert(name.clone(), value);
+    }
+    Ok(values)
+}
+
+pub fn named_step(machine: &Machine<'_>, step: &BoundStep) -> Result<(), Fault> {
+    let found =
+        step.step.lookup.as_ref().map(|lookup| look_up(machine, lookup, step)).transpose()?;
+    succeed(machine, &step.launch(found)).map(drop)
+}
+
+fn look_up(machine: &Machine<'_>, lookup: &Lookup, step: &BoundStep) -> Result<String, Fault> {
+    let ran = succeed(machine, &Launch { env: step.env.clone(), ..lookup.launch.clone() })?;
+    let document = document::parse(&lookup.reader, &document::text_of(&ran.output.stdout))?;
+    let records = record::records(&lookup.reader.records, &document)?;
+    let Some(record) =
+        records.iter().find(|record| record.text(&lookup.key).as_ref() == Some(&step.value))
+    else {
+        let seen = records
+            .iter()
+            .filter_map(|record| record.text(&lookup.key))
+            .take(20)
+            .map(|key| clip(&key, 200).into_owned());
+        return Err(Fault::NoMatch { wanted: step.value.clone(), seen: seen.collect() });
+    };
+    Ok(record
+        .text(&lookup.found)
+        .filter(|found| !found.is_empty())
+        .ok_or_else(|| selects_nothing(&lookup.found, *record))?)
+}
+
+fn selects_nothing(mapping: &Mapping, record: Record<'_>) -> Unreadable {
+    Unreadable::new(&mapping.span, format!("a mapping selects nothing in {}", record.sample()))
+}
+
+/// The first dotted number that the version command prints, as printed and as a version.
+pub fn version(machine: &Machine<'_>, launch: &Launch) -> Result<(String, Version), Fault> {
+    static DOTTED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"([0-9]+)\.([0-9]+)(?:\.([0-9]+))?").expect("the pattern is valid")
+    });
+    let output = &succeed(machine, launch)?.output;
+    let text = output.text(Stream::Stdout) + &output.text(Stream::Stderr);
+    let found = DOTTED
+        .captures(&text)
+        .ok_or_else(|| Fault::NoVersion(format!("it printed {}", quoted(&text))))?;
+    let [major, minor, patch] = [1, 2, 3]
+        .map(|group| found.get(group).and_then(|digits| digits.as_str().parse().ok()).unwrap_or(0));
+    Ok((found[0].to_owned(), Version::new(major, minor, patch)))
+}
