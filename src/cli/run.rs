@@ -1,11 +1,14 @@
 //! `gateproof run`.
 
 use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 
 use super::output::Output;
 use super::progress::Progress;
 use super::selection::Selection;
 use super::{Exit, Failure};
+use crate::agent::Agent;
+use crate::diagnostic::Diagnostic;
 use crate::machine::{Host, Supervisor};
 use crate::run::{Options, Runner};
 
@@ -19,6 +22,9 @@ pub struct Args {
     /// Leave the workspaces on disk, and print how to repeat each failing command
     #[arg(long, help_heading = "Running")]
     keep: bool,
+    /// The Claude Code program: it plays `agent` scripts, and each hook is replayed through it
+    #[arg(long, value_name = "PATH", help_heading = "What is under test")]
+    agent: Option<PathBuf>,
     #[command(flatten)]
     output: Output,
 }
@@ -26,8 +32,12 @@ pub struct Args {
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let entries = args.selection.entries(host)?;
     let supervisor = supervisor()?;
-    let options =
-        Options { jobs: args.jobs, keep: args.keep, rerun_flags: args.selection.target.words() };
+    let options = Options {
+        jobs: args.jobs,
+        keep: args.keep,
+        agent: args.agent.as_ref().map(|path| agent(path, host)).transpose()?,
+        rerun_flags: args.selection.target.words(),
+    };
     let report = {
         let progress = Progress::new(entries.len());
         Runner::new(&options, &supervisor, host)?
@@ -39,4 +49,12 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
 
 pub fn supervisor() -> Result<Supervisor, Failure> {
     Supervisor::for_main().map_err(|error| Failure::new(format!("cannot handle signals: {error}")))
+}
+
+pub fn agent(path: &Path, host: &Host) -> Result<Agent, Failure> {
+    let missing = || {
+        Diagnostic::new(format!("the agent `{}` was not found", path.display()))
+            .help("install it with `npm install -g @anthropic-ai/claude-code`")
+    };
+    Ok(Agent::new(host.program(path, Path::new("")).ok_or_else(missing)?))
 }

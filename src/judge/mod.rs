@@ -3,9 +3,11 @@
 mod files;
 mod findings;
 mod pairing;
+mod session;
 mod text;
 
-use crate::outcome::{Mismatch, Observation, Status, Verdict};
+use crate::machine::{ArgPattern, Call};
+use crate::outcome::{Channel, Mismatch, Observation, Status, Verdict};
 use crate::plan::{Assertion, Block, Claim};
 use findings::FindingsJudge;
 
@@ -41,9 +43,7 @@ impl Judge<'_> {
         let findings = || observed(self.findings.as_ref());
         let hook = || observed(seen.hook.as_ref());
         match claim {
-            Claim::Exit(expected) => observed(seen.exit).and_then(|seen| {
-                check(seen == *expected, || Mismatch::Exit { expected: *expected, seen })
-            }),
+            Claim::Exit(expected) => exit(*expected, seen.exit),
             Claim::Count(tally, expected) => findings()?.count(*tally, *expected),
             Claim::Json(query, expected) => findings()?.json(query, expected),
             Claim::Reported(wanted, count) => findings()?.reported(index, wanted, *count),
@@ -59,16 +59,7 @@ impl Judge<'_> {
             }
             Claim::Confined { free, listed } => files::confined(seen, free.as_ref(), listed),
             Claim::Converges { stdout, journal } => files::converges(seen, stdout, journal),
-            Claim::Calls(shim, expected) => {
-                let calls = observed(seen.calls.get(shim))?;
-                let fits = |(call, patterns): (&Vec<String>, &Vec<crate::machine::ArgPattern>)| {
-                    call.len() == patterns.len()
-                        && call.iter().zip(patterns).all(|(arg, pattern)| pattern.accepts(arg))
-                };
-                check(calls.len() == expected.len() && calls.iter().zip(expected).all(fits), || {
-                    Mismatch::Calls { shim: shim.clone(), seen: calls.clone() }
-                })
-            }
+            Claim::Calls(shim, expected) => calls(shim, expected, observed(seen.calls.get(shim))?),
             Claim::Blocks(expected) => hook().and_then(|hook| {
                 check(hook.blocks == *expected, || Mismatch::Blocks {
                     seen: hook.blocks,
@@ -103,6 +94,24 @@ impl Judge<'_> {
                     seen,
                 })
             }
+            Claim::Exists(path, true) => {
+                check(observed(seen.files.get(path))?.entry.is_some(), || Mismatch::NotAFile {
+                    path: path.clone(),
+                    seen: None,
+                })
+            }
+            Claim::Exists(path, false) => {
+                check(observed(seen.files.get(path))?.entry.is_none(), || {
+                    Mismatch::Exists(path.clone())
+                })
+            }
+            Claim::Tools(test) => session::tools(observed(seen.session.as_ref())?, test),
+            Claim::Script(script, expected) => exit(*expected, seen.scripts.get(script).copied()),
+            Claim::Routes(tests) => {
+                tests.iter().try_for_each(|test| text::of_channel(seen, Channel::Output, test))
+            }
+            Claim::Loads => session::loads(observed(seen.session.as_ref())?),
+            Claim::Finishes => session::finishes(observed(seen.session.as_ref())?),
             Claim::Not(law) => match self.claim(index, assertion, law) {
                 Ok(()) => Err(Mismatch::Holds(assertion.key)),
                 Err(Mismatch::Unobserved) => Err(Mismatch::Unobserved),
@@ -110,6 +119,22 @@ impl Judge<'_> {
             },
         }
     }
+}
+
+fn exit(expected: u8, seen: Option<u8>) -> Judgement {
+    let seen = observed(seen)?;
+    check(seen == expected, || Mismatch::Exit { expected, seen })
+}
+
+fn calls(shim: &str, expected: &[Vec<ArgPattern>], seen: &[Call]) -> Judgement {
+    let fits = |(call, patterns): (&Call, &Vec<ArgPattern>)| {
+        call.len() == patterns.len()
+            && call.iter().zip(patterns).all(|(arg, pattern)| pattern.accepts(arg))
+    };
+    check(seen.len() == expected.len() && seen.iter().zip(expected).all(fits), || Mismatch::Calls {
+        shim: shim.to_owned(),
+        seen: seen.to_vec(),
+    })
 }
 
 fn observed<T>(part: Option<T>) -> Result<T, Mismatch> {

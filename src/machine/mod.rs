@@ -9,6 +9,7 @@ mod host;
 mod layout;
 mod path;
 mod process;
+mod secrets;
 mod seed;
 mod shim;
 mod snapshot;
@@ -30,6 +31,7 @@ pub use host::{Host, is_executable};
 pub use layout::Layout;
 pub use path::{PathSet, RelPath, Root, TreePath};
 pub use process::{Ending, Output, Stream, Supervisor, shell_word};
+pub use secrets::Secrets;
 pub use seed::{Seed, SeededFile, SetupError};
 pub use shim::{ArgPattern, Call, CallLogError, Response, Shim};
 pub use snapshot::{Content, Entry, Scope, Snapshot, SnapshotError};
@@ -52,6 +54,10 @@ pub struct Launch {
     pub cwd: RelPath,
     /// Text for stdin. With it, all three streams are sockets, as they are for an agent's hook.
     pub input: Option<String>,
+    /// The starts of names of the machine's variables that this command must not see.
+    pub withheld: &'static [&'static str],
+    /// Variables whose values are shown nowhere.
+    pub secrets: Secrets,
     /// A limit other than the machine's.
     pub timeout: Option<Duration>,
 }
@@ -118,8 +124,8 @@ impl<'a> Machine<'a> {
             self.invocation(&launch).and_then(|invocation| self.supervisor.run(&invocation));
         let mut output =
             started.map_err(|source| StartError { program: launch.program.clone(), source })?;
-        output.stdout = self.layout().redact(output.stdout);
-        output.stderr = self.layout().redact(output.stderr);
+        output.stdout = launch.secrets.scrub(self.layout().redact(output.stdout));
+        output.stderr = launch.secrets.scrub(self.layout().redact(output.stderr));
         let ran = Arc::new(Ran { launch, output });
         self.log.lock().unwrap_or_else(PoisonError::into_inner).push(Arc::clone(&ran));
         Ok(ran)
@@ -132,7 +138,8 @@ impl<'a> Machine<'a> {
 
     /// A line for a shell that runs `launch` again in the kept workspace.
     pub fn repeat_line(&self, launch: &Launch) -> io::Result<String> {
-        Ok(self.invocation(launch)?.shell_line(&self.passed))
+        let hidden: Vec<_> = self.passed.iter().chain(launch.secrets.0.keys()).cloned().collect();
+        Ok(self.invocation(launch)?.shell_line(&hidden))
     }
 
     /// Kills what the machine's commands left running, and names it.
@@ -147,9 +154,11 @@ impl<'a> Machine<'a> {
     fn invocation(&self, launch: &Launch) -> io::Result<Invocation> {
         let layout = self.layout();
         let mut env = self.env.clone();
+        env.retain(|name, _| !launch.withheld.iter().any(|start| name.starts_with(start)));
         env.extend(
             launch.env.iter().map(|(name, value)| (name.clone(), layout.expand(value).into())),
         );
+        env.extend(launch.secrets.0.iter().map(|(name, value)| (name.clone(), value.into())));
         let cwd = launch.cwd.under(layout.project());
         let search_path = env.get("PATH").map(OsString::as_os_str).unwrap_or_default();
         Ok(Invocation {

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::{ChangeFault, Mismatch, Permission, TextFault, text_diff, tree_diff};
+use super::{ChangeFault, Mismatch, Permission, TextFault, ToolFault, text_diff, tree_diff};
 use crate::diagnostic::{clip, code_list, count, quoted};
 use crate::machine::{Change, Content, Entry, shell_word};
 
@@ -166,6 +166,22 @@ impl Mismatch {
             Self::Log { name, expected, .. } => {
                 say(format!("expected the log's `{name}` to be {expected}, but it records no run"))
             }
+            Self::Exists(path) => say(format!("`{path}` exists")),
+            Self::Tools { fault, made } => say(match fault {
+                ToolFault::Missing(call) => format!("no `{call}` call went ahead"),
+                ToolFault::Forbidden(call) => format!("the agent called `{call}`"),
+                ToolFault::OutOfOrder(call) => {
+                    format!("no `{call}` call comes at its place in the order")
+                }
+                ToolFault::Denials => "the denied calls are not the expected ones".to_owned(),
+            })
+            .list("called", made),
+            Self::NotLoaded(problems) => {
+                say("the plugin did not load cleanly".into()).list("because", problems)
+            }
+            Self::Unfinished { unplayed } => {
+                say(format!("the run ended with {} of the script left", count(*unplayed, "turn")))
+            }
             Self::Holds(key) => say(format!("`{key}` is written as false, but it holds")),
             Self::Unobserved => say("this was not observed, which is a bug in gateproof".into()),
         }
@@ -182,8 +198,15 @@ fn explain_text(subject: impl Display, fault: &TextFault, seen: &str) -> Explana
         TextFault::Has(part) => format!("{subject} names {}", quoted(part)),
         TextFault::NoMatch(pattern) => format!("{subject} does not match `{pattern}`"),
     };
+    // In a long text, the part that should not be there is the one to show.
+    let from = match fault {
+        TextFault::Has(part) => {
+            seen.floor_char_boundary(seen.find(part).unwrap_or(0).saturating_sub(1000))
+        }
+        _ => 0,
+    };
     Explanation::new(message)
-        .note("found", if seen.is_empty() { "nothing" } else { seen.trim_end() })
+        .note("found", if seen.is_empty() { "nothing" } else { seen[from..].trim_end() })
 }
 
 fn explain_bytes(mut explanation: Explanation, expected: &Content, seen: &Content) -> Explanation {

@@ -44,12 +44,18 @@ pub enum Fault {
     CallLog(String, CallLogError),
     #[error("the hook at {0} cannot be run here: {1}")]
     HookNotRunnable(Span, String),
+    #[error(
+        "this needs the real Claude Code: install it with `npm install -g @anthropic-ai/claude-code`, and pass `--agent claude`"
+    )]
+    NoAgent,
+    #[error("the agent's run broke down: {0}")]
+    Agent(String),
     #[error("the run was interrupted")]
     Interrupted,
 }
 
 /// Output that does not have the shape that its profile gives it.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct Unreadable {
     pub message: String,

@@ -65,6 +65,7 @@ pub enum Flaw {
     BrokenJson(String),
     /// The JSON is refused whole, for this reason.
     Schema(String),
+    WrongEvent(Event),
     JsonAmidText,
     JsonOnStderr,
     BelongsInside(&'static str),
@@ -93,7 +94,8 @@ impl fmt::Display for Flaw {
             Self::Exit(code) => write!(f, "exit {code} does not block: exit 2 does"),
             Self::BrokenJson(why) => write!(f, "its JSON does not parse ({why}), so it is dropped; print one JSON object"),
             Self::Schema(why) => write!(f, "its JSON is refused whole: {why}"),
-            Self::JsonAmidText => f.write_str("its decision is read as plain text: print one JSON object on stdout, with nothing around it"),
+            Self::WrongEvent(event) => write!(f, "its JSON is refused whole: `hookEventName` must be \"{event}\""),
+Self::JsonAmidText => f.write_str("its decision is read as plain text: print one JSON object on stdout, with nothing around it"),
             Self::JsonOnStderr => f.write_str("its JSON is on stderr, where it is not read: print it on stdout"),
             Self::BelongsInside(key) => write!(f, "`{key}` belongs inside `hookSpecificOutput`, with `hookEventName`; at the top it is ignored"),
             Self::BelongsAtTop(key) => write!(f, "`{key}` belongs at the top level; inside `hookSpecificOutput` it is ignored"),

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Channel, Field, Finding, Flaw, Key, Permission, Status, Tally};
+use super::{Channel, Field, Finding, Flaw, Key, Permission, Status, Tally, ToolCall};
 use crate::machine::{Call, Change, ChangeKind, Content, Entry, TreePath};
 
 /// The judgement of one assertion.
@@ -20,6 +20,14 @@ pub enum TextFault {
     Has(String),
     Differs(String),
     NoMatch(String),
+}
+
+#[derive(Clone, Debug)]
+pub enum ToolFault {
+    Missing(String),
+    Forbidden(String),
+    OutOfOrder(String),
+    Denials,
 }
 
 /// How one path differs from what `changes` says.
@@ -121,6 +129,16 @@ pub enum Mismatch {
         name: String,
         expected: usize,
         seen: Option<usize>,
+    },
+    Exists(TreePath),
+    /// What is wrong with the agent's tool calls, and those that it made.
+    Tools {
+        fault: ToolFault,
+        made: Vec<ToolCall>,
+    },
+    NotLoaded(Vec<String>),
+    Unfinished {
+        unplayed: usize,
     },
     /// The case says `false`, and it holds.
     Holds(Key),

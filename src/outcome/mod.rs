@@ -9,6 +9,7 @@ mod key;
 mod mismatch;
 mod observation;
 mod report;
+mod session;
 mod status;
 
 pub use diff::{text_diff, tree_diff};
@@ -16,9 +17,10 @@ pub use fault::{Fault, Unreadable};
 pub use finding::{Field, FieldKind, FieldValue, Finding, Findings, Tally};
 pub use hook::{Flaw, HookOutcome, Permission};
 pub use key::Key;
-pub use mismatch::{ChangeFault, Mismatch, TextFault, Verdict};
+pub use mismatch::{ChangeFault, Mismatch, TextFault, ToolFault, Verdict};
 pub use observation::{Channel, NamedFile, Observation, SecondRun};
 pub use report::{
     AssertionReport, CaseReport, Cell, Report, Summary, TargetInfo, Transcript, XfailReport,
 };
+pub use session::{Session, ToolCall, Usage};
 pub use status::{Status, Surface};

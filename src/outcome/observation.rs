@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{Findings, HookOutcome};
+use super::{Findings, HookOutcome, Session};
 use crate::machine::{Call, Change, Entry, TreePath};
 
 /// A text that `names`, `omits`, `equals` and `matches` can be asked of.
@@ -20,6 +20,10 @@ pub enum Channel {
     Added,
     /// What a hook shows the user.
     User,
+    /// All that a scripted model was told after its prompt.
+    Told,
+    /// The agent's last message.
+    Output,
 }
 
 impl fmt::Display for Channel {
@@ -31,6 +35,8 @@ impl fmt::Display for Channel {
             Self::Reason => "the reason that reaches the model",
             Self::Added => "the context that reaches the model",
             Self::User => "what the user is shown",
+            Self::Told => "what the model was told",
+            Self::Output => "the agent's output",
         })
     }
 }
@@ -66,6 +72,9 @@ pub struct Observation {
     pub second_run: Option<SecondRun>,
     pub calls: BTreeMap<String, Vec<Call>>,
     pub hook: Option<HookOutcome>,
+    pub session: Option<Session>,
+    /// How each script that ran on the agent's end state exited.
+    pub scripts: BTreeMap<String, u8>,
     /// The values of the target's log, with `None` where no run was recorded.
     pub log: BTreeMap<String, Option<usize>>,
 }

@@ -22,6 +22,14 @@ pub struct Case {
 }
 
 impl Case {
+    /// The block in which a real model plays, if the case has one. That makes it an eval.
+    pub fn eval(&self) -> Option<(&Block, &Task)> {
+        self.blocks().find_map(|block| match &block.probe {
+            Probe::Agent(task) if task.script.is_none() => Some((block, &**task)),
+            _ => None,
+        })
+    }
+
     pub fn blocks(&self) -> impl Iterator<Item = &Block> {
         self.stages.iter().flat_map(|stage| &stage.blocks)
     }
@@ -75,6 +83,7 @@ pub enum Probe {
     Context(profile::Call<profile::Context>),
     Command(Launch),
     Hook(Box<Firing>),
+    Agent(Box<Task>),
 }
 
 impl Probe {
@@ -85,6 +94,7 @@ impl Probe {
             Self::Context(_) => Surface::Context,
             Self::Command(_) => Surface::Command,
             Self::Hook(_) => Surface::Hook,
+            Self::Agent(_) => Surface::Agent,
         }
     }
 }
@@ -97,7 +107,7 @@ pub struct Firing {
     pub edit: Option<Edit>,
     /// Whether the edit goes to a folder outside the project.
     pub outside: bool,
-    pub call: Option<ToolCall>,
+    pub call: Option<ToolRequest>,
     pub prompt: Option<String>,
     pub payload: Map<String, Value>,
     pub cwd: RelPath,
@@ -105,7 +115,40 @@ pub struct Firing {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct ToolCall {
+pub struct ToolRequest {
     pub tool: String,
     pub input: Value,
+}
+
+/// What an agent is asked to do.
+#[derive(Clone, Debug, Default)]
+pub struct Task {
+    pub prompt: String,
+    /// The model's turns. With none, a real model plays.
+    pub script: Option<Vec<Turn>>,
+    /// Permission rules that are granted, besides edits to the project.
+    pub allow: Vec<String>,
+    pub grading: Grading,
+}
+
+/// One message of a scripted model.
+#[derive(Clone, Debug, Default)]
+pub struct Turn {
+    pub say: Option<String>,
+    pub call: Option<ToolRequest>,
+    /// The turns of the subagent that the call starts.
+    pub subagent: Vec<Turn>,
+}
+
+/// How an eval's trials become one verdict.
+#[derive(Clone, Debug, Default)]
+pub struct Grading {
+    pub trials: Option<usize>,
+    /// It is scored and shown, and never fails.
+    pub is_capability: bool,
+    /// Its routing guards against refusing too much, and is counted apart.
+    pub guards_overblocking: bool,
+    pub rubric: Vec<Spanned<String>>,
+    /// The mean score that passes, in place of a majority for each statement.
+    pub threshold: Option<Spanned<f64>>,
 }

@@ -65,6 +65,14 @@ pub enum Claim {
     Fires,
     Valid,
     Log(String, usize),
+    Exists(TreePath, bool),
+    Tools(ToolTest),
+    /// A script, run on the agent's end state, exits with this code.
+    Script(String, u8),
+    /// The agent's output passes all of these.
+    Routes(Vec<TextTest>),
+    Loads,
+    Finishes,
     /// A law that is written as `false`.
     Not(Box<Claim>),
 }
@@ -80,7 +88,7 @@ impl Claim {
 
     pub fn paths(&self) -> Vec<&TreePath> {
         match self.positive() {
-            Self::File(path, _) | Self::Unchanged(path) => vec![path],
+            Self::File(path, _) | Self::Exists(path, _) | Self::Unchanged(path) => vec![path],
             Self::Changes { listed, .. } => listed.iter().map(|change| &change.path).collect(),
             Self::Converges { journal, .. } => journal.iter().collect(),
             _ => Vec::new(),
@@ -110,4 +118,14 @@ pub struct ChangeClaim {
     /// `None` for a file that is written, whether or not it was there.
     pub kind: Option<ChangeKind>,
     pub tests: Vec<Spanned<FileTest>>,
+}
+
+/// A claim about an agent's tool calls. Each is named like `Edit`, or by a prefix like `Edit(docs/`.
+#[derive(Clone, Debug)]
+pub enum ToolTest {
+    Required(String),
+    Forbidden(String),
+    Ordered(Vec<String>),
+    /// These calls, and no others, were denied.
+    Denied(Vec<String>),
 }

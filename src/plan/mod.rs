@@ -14,8 +14,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use builtin::Builtin;
-pub use case::{Block, Case, Firing, Probe, Stage, Step, ToolCall};
-pub use claim::{Assertion, ChangeClaim, Claim, FileTest, TextTest, Xfail};
+pub use case::{Block, Case, Firing, Probe, Stage, Step, Task, ToolRequest, Turn};
+pub use claim::{Assertion, ChangeClaim, Claim, FileTest, TextTest, ToolTest, Xfail};
 pub use discover::{CASE_FILE, SUITE_FILE};
 pub use suite::{Overrides, Suite};
 

@@ -254,9 +254,7 @@ fn read_handler<'a>(
         condition: condition.map(|text| text.span.wrap(Condition::parse(&text))),
         action: read_action(node)?,
         timeout: timeout.transpose()?,
-        is_async: ["async", "asyncRewake"]
-            .iter()
-            .any(|key| node.get(key).and_then(Node::boolean) == Some(true)),
+        is_async: node.get("async").and_then(Node::boolean) == Some(true),
         node: node.clone(),
         group: group.clone(),
     })

@@ -1,5 +1,6 @@
 //! Reads a Claude Code plugin the way Claude Code does, and says what it would drop.
 
+mod components;
 mod condition;
 mod defect;
 mod event;
@@ -10,6 +11,7 @@ mod shell;
 
 use std::path::{Path, PathBuf};
 
+pub use components::{Component, ComponentKind, Frontmatter};
 pub use condition::{Condition, ToolUse};
 pub use defect::{Defect, DefectKind, Loss};
 pub use event::Event;
@@ -26,6 +28,8 @@ pub const SETTINGS_FILES: [&str; 3] =
 pub struct Plugin {
     /// The folder, absolute.
     pub root: PathBuf,
+    /// The folder as the user named it.
+    pub folder: PathBuf,
     pub name: String,
     pub manifest: Manifest,
     /// The hooks as written, whether or not a defect keeps them from running.
@@ -41,7 +45,7 @@ impl Plugin {
         let folder_name = || root.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let name = manifest.name().map_or_else(folder_name, str::to_owned);
         let hooks = Hooks::of_plugin(folder, &manifest);
-        Ok(Self { root, name, manifest, hooks })
+        Ok(Self { root, folder: folder.to_owned(), name, manifest, hooks })
     }
 
     pub fn defects(&self) -> impl Iterator<Item = &Defect> {

@@ -110,13 +110,13 @@ fn of_assertion(
         // What cut the assertion off was not its own block.
         Some(command) if command.surface.is_none() && command.stage.is_empty() => name.to_owned(),
         Some(command) if command.surface.is_none() => format!("{name}, stage {:?}", command.stage),
-        None if assertion.status == Status::Error => name.to_owned(),
+        None if assertion.status == Status::Error && problem.at.is_none() => name.to_owned(),
         _ => format!("{name}, stage {:?}, {surface} {}", assertion.stage, assertion.subject),
     };
     let is_law = assertion.status == Status::Fail
         && matches!(
             assertion.key.as_str(),
-            "read_only" | "confined" | "converges" | "fires" | "valid"
+            "read_only" | "confined" | "converges" | "fires" | "valid" | "loads" | "finishes"
         );
     let label = if is_law {
         format!("`{}`: {}", assertion.key, problem.message)

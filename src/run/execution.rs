@@ -3,7 +3,7 @@
 use super::ledger::{Ledger, Stop};
 use super::observer::Observer;
 use super::target_facts::Facts;
-use super::{Record, Runner};
+use super::{Conditions, Record, Runner};
 use crate::diagnostic::Span;
 use crate::machine::{Launch, Machine};
 use crate::outcome::{CaseReport, Fault, Observation, TargetInfo, Verdict};
@@ -17,34 +17,53 @@ const GIT_SETUP: &str = "git init -q --template= && git symbolic-ref HEAD refs/h
     && git config user.name gateproof && git config user.email gateproof@example.invalid && git config maintenance.auto false \
     && git add -A && GIT_AUTHOR_DATE=2000-01-01T00:00:00Z GIT_COMMITTER_DATE=2000-01-01T00:00:00Z git commit -q --allow-empty -m 'Initial commit'";
 
-/// Runs `case`, and writes what came of it into `report`.
-pub fn execute(runner: &Runner<'_>, mut case: Case, report: &mut CaseReport) -> Record {
-    let facts = runner.facts_of(&case.suite);
-    let version = facts.version.as_ref().and_then(|version| version.as_ref().ok());
-    report.description = case.description.clone();
-    report.tags = case.tags.clone();
-    report.target = case.suite.profile.as_ref().map(|profile| TargetInfo {
-        name: profile.name.clone(),
-        version: version.map(|(text, _)| text.clone()),
-    });
-    let settled = settle_xfails(&mut case, &facts);
-
-    let mut ledger = Ledger::new(&case, report, runner.options.keep);
-    let mut blocks = Vec::new();
-    match settled.and_then(|()| plant(runner, &case, &facts)) {
-        Err(stop) => ledger.stop(stop, None),
-        Ok(machine) => {
-            if let Err(stop) = run_stages(&case, &machine, &mut ledger, &mut blocks) {
-                ledger.stop(stop, Some(&machine));
-            }
-            ledger.close(machine);
-        }
-    }
-    Record { case, blocks }
+/// One pass over a case.
+pub struct Execution<'a> {
+    pub runner: &'a Runner<'a>,
+    pub case: &'a Case,
+    pub conditions: Conditions<'a>,
 }
 
-/// Drops the xfails that are for other versions of the target.
-fn settle_xfails(case: &mut Case, facts: &Facts) -> Result<(), Stop> {
+impl Runner<'_> {
+    /// Runs `case`, and writes what came of it into `report`.
+    pub(super) fn execute(
+        &self,
+        mut case: Case,
+        conditions: Conditions<'_>,
+        report: &mut CaseReport,
+    ) -> Record {
+        let facts = self.facts_of(&case.suite);
+        let version = facts.version.as_ref().and_then(|version| version.as_ref().ok());
+        report.description = case.description.clone();
+        report.tags = case.tags.clone();
+        report.target = case.suite.profile.as_ref().map(|profile| TargetInfo {
+            name: profile.name.clone(),
+            version: version.map(|(text, _)| text.clone()),
+        });
+        let fit = check_fit(&mut case, &facts);
+
+        let execution = Execution { runner: self, case: &case, conditions };
+        let mut ledger = Ledger::new(&case, report, self.options.keep);
+        let mut blocks = Vec::new();
+        match fit.and_then(|()| execution.plant()) {
+            Err(stop) => ledger.stop(stop, None),
+            Ok(machine) => {
+                if let Err(stop) = execution.advance(&machine, usize::MAX, &mut ledger, &mut blocks)
+                {
+                    ledger.stop(stop, Some(&machine));
+                }
+                ledger.close(machine);
+            }
+        }
+        Record { case, blocks }
+    }
+}
+
+/// Refuses a machine on which results would be wrong, and drops the xfails for other versions.
+fn check_fit(case: &mut Case, facts: &Facts) -> Result<(), Stop> {
+    if let Some(file) = &facts.config_above {
+        return Err(Stop::before_stages(Fault::ConfigAbove(file.clone()), None));
+    }
     for assertion in case
         .stages
         .iter_mut()
@@ -69,51 +88,64 @@ fn settle_xfails(case: &mut Case, facts: &Facts) -> Result<(), Stop> {
     Ok(())
 }
 
-fn plant<'a>(runner: &Runner<'a>, case: &Case, facts: &Facts) -> Result<Machine<'a>, Stop> {
-    let planted = match &facts.config_above {
-        Some(file) => Err(Fault::ConfigAbove(file.clone())),
-        None => case
+impl<'a> Execution<'a> {
+    pub fn plant(&self) -> Result<Machine<'a>, Stop> {
+        let prefix = self.conditions.workspace_prefix.unwrap_or(WORKSPACE_PREFIX);
+        self.case
             .seed
-            .plant(&runner.temp_dir, WORKSPACE_PREFIX, runner.supervisor)
-            .map_err(Fault::from),
-    };
-    planted.map_err(|fault| Stop::before_stages(fault, None))
-}
+            .plant(&self.runner.temp_dir, prefix, self.runner.supervisor)
+            .map_err(|error| Stop::before_stages(error.into(), None))
+    }
 
-fn run_stages(
-    case: &Case,
-    machine: &Machine<'_>,
-    ledger: &mut Ledger<'_>,
-    blocks: &mut Vec<(Observation, Vec<Verdict>)>,
-) -> Result<(), Stop> {
-    if let Some(span) = &case.git {
-        make_repository(machine).map_err(|fault| Stop::before_stages(fault, Some(span)))?;
-        machine.take_log();
-    }
-    let mut observer = Observer::new(machine, &case.suite);
-    for stage in &case.stages {
-        let stop = |span: &Span, surface, fault| Stop {
-            fault,
-            span: Some(span.clone()),
-            stage: Some(stage.name.clone()),
-            surface,
-        };
-        for step in &stage.steps {
-            observer.forget();
-            run_step(machine, step).map_err(|fault| stop(&step.span, None, fault))?;
-            ledger.step(stage, machine);
+    /// Runs everything that comes before the block with the index `until`.
+    pub fn advance(
+        &self,
+        machine: &Machine<'_>,
+        until: usize,
+        ledger: &mut Ledger<'_>,
+        blocks: &mut Vec<(Observation, Vec<Verdict>)>,
+    ) -> Result<(), Stop> {
+        let case = self.case;
+        if case.git.is_some() || self.conditions.model.is_some() {
+            make_repository(machine)
+                .map_err(|fault| Stop::before_stages(fault, case.git.as_ref()))?;
+            machine.take_log();
         }
-        for block in &stage.blocks {
-            let seen = observer
-                .observe(block)
-                .map_err(|fault| stop(&block.span, Some(block.probe.surface()), fault))?;
-            let verdicts = judge::block(block, &seen);
-            ledger.warn(observer.take_warnings());
-            ledger.block(stage, block, &verdicts, machine);
-            blocks.push((seen, verdicts));
+        let mut observer = Observer::new(
+            machine,
+            &case.suite,
+            self.runner.options.agent.as_ref(),
+            self.conditions.model,
+        );
+        for stage in &case.stages {
+            let stop = |span: &Span, surface, commands, fault| Stop {
+                fault,
+                span: Some(span.clone()),
+                stage: Some(stage.name.clone()),
+                surface,
+                commands,
+            };
+            for step in &stage.steps {
+                observer.watcher.forget();
+                run_step(machine, step)
+                    .map_err(|fault| stop(&step.span, None, observer.take_commands(), fault))?;
+                ledger.step(stage, &observer.take_commands(), machine);
+            }
+            for block in &stage.blocks {
+                if blocks.len() == until {
+                    return Ok(());
+                }
+                let seen = observer.observe(block).map_err(|fault| {
+                    stop(&block.span, Some(block.probe.surface()), observer.take_commands(), fault)
+                })?;
+                let verdicts = judge::block(block, &seen);
+                ledger.warn(observer.warnings.drain(..));
+                ledger.block(stage, block, &verdicts, &observer.take_commands(), machine);
+                blocks.push((seen, verdicts));
+            }
         }
+        Ok(())
     }
-    Ok(())
 }
 
 fn make_repository(machine: &Machine<'_>) -> Result<(), Fault> {

@@ -1,9 +1,11 @@
 //! Writes a case's verdicts and commands into its report as they happen.
 
 use std::fmt::Write as _;
+use std::sync::Arc;
 
+use super::observer::Phase;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::machine::{Launch, Machine, shell_word};
+use crate::machine::{Launch, Machine, Ran, shell_word};
 use crate::outcome::{
     AssertionReport, CaseReport, Fault, Status, Surface, Transcript, Verdict, XfailReport,
 };
@@ -20,11 +22,12 @@ pub struct Stop {
     pub stage: Option<String>,
     /// `None` for a step.
     pub surface: Option<Surface>,
+    pub commands: Vec<(Phase, Arc<Ran>)>,
 }
 
 impl Stop {
     pub fn before_stages(fault: Fault, span: Option<&Span>) -> Self {
-        Self { fault, span: span.cloned(), stage: None, surface: None }
+        Self { fault, span: span.cloned(), stage: None, surface: None, commands: Vec::new() }
     }
 
     fn diagnostic(&self) -> Diagnostic {
@@ -62,8 +65,8 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    pub fn step(&mut self, stage: &Stage, machine: &Machine<'_>) {
-        self.transcribe(&stage.name, None, false, machine);
+    pub fn step(&mut self, stage: &Stage, ran: &[(Phase, Arc<Ran>)], machine: &Machine<'_>) {
+        self.transcribe(&stage.name, None, false, ran, machine);
     }
 
     pub fn block(
@@ -71,11 +74,12 @@ impl<'a> Ledger<'a> {
         stage: &Stage,
         block: &Block,
         verdicts: &[Verdict],
+        ran: &[(Phase, Arc<Ran>)],
         machine: &Machine<'_>,
     ) {
         let surface = block.probe.surface();
         let is_red = verdicts.iter().any(|verdict| verdict.status.is_red());
-        let commands = self.transcribe(&stage.name, Some(surface), is_red, machine);
+        let commands = self.transcribe(&stage.name, Some(surface), is_red, ran, machine);
         for (assertion, verdict) in block.assertions.iter().zip(verdicts) {
             let mut entry = entry(stage, block, assertion, verdict.status);
             if let Some(mismatch) = &verdict.mismatch {
@@ -97,7 +101,11 @@ impl<'a> Ledger<'a> {
                 entry.problem = Some(Box::new(Diagnostic::at(&xfail.span, message).help(help)));
             }
             if entry.problem.is_some() {
-                entry.commands = commands.clone();
+                let relevant = commands
+                    .iter()
+                    .zip(ran)
+                    .filter(|(_, (phase, _))| phase.bears_on(&assertion.claim, &block.probe));
+                entry.commands = relevant.map(|(index, _)| *index).collect();
             }
             self.report.surfaces.entry(surface).or_default().assertions.push(entry);
         }
@@ -105,13 +113,16 @@ impl<'a> Ledger<'a> {
     }
 
     /// Marks every assertion that has not run as an error.
-    pub fn stop(&mut self, stop: Stop, machine: Option<&Machine<'_>>) {
+    pub fn stop(&mut self, mut stop: Stop, machine: Option<&Machine<'_>>) {
+        stop.commands
+            .extend(machine.into_iter().flat_map(Machine::take_log).map(|ran| (Phase::Main, ran)));
         let commands = machine
             .map(|machine| {
                 self.transcribe(
                     stop.stage.as_deref().unwrap_or_default(),
                     stop.surface,
                     true,
+                    &stop.commands,
                     machine,
                 )
             })
@@ -175,11 +186,12 @@ impl<'a> Ledger<'a> {
         stage: &str,
         surface: Option<Surface>,
         is_red: bool,
+        commands: &[(Phase, Arc<Ran>)],
         machine: &Machine<'_>,
     ) -> Vec<usize> {
         let first = self.report.commands.len();
         let limit = if is_red { FULL_OUTPUT } else { BRIEF_OUTPUT };
-        for ran in machine.take_log() {
+        for (phase, ran) in commands {
             self.warn(
                 ran.output
                     .strays
@@ -190,7 +202,11 @@ impl<'a> Ledger<'a> {
                 stage: stage.to_owned(),
                 surface,
                 command: self.command_line(&ran.launch),
-                ending: ran.output.ending.to_string(),
+                ending: format!(
+                    "{}{}",
+                    ran.output.ending,
+                    if *phase == Phase::SecondRun { " on the second run" } else { "" }
+                ),
                 duration_ms: ran.output.elapsed.as_millis() as u64,
                 stdout: readable(&ran.output.stdout, limit),
                 stderr: readable(&ran.output.stderr, limit),

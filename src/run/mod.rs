@@ -3,7 +3,9 @@
 mod execution;
 mod ledger;
 mod observer;
+mod replay;
 mod target_facts;
+mod watcher;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -11,20 +13,36 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
+use crate::agent::{Agent, Played};
 use crate::diagnostic::Diagnostic;
-use crate::machine::{Host, Supervisor, shell_word};
-use crate::outcome::{CaseReport, Observation, Report, Verdict};
-use crate::plan::{Case, Entry};
+use crate::machine::{Host, Machine, Supervisor, shell_word};
+use crate::outcome::{CaseReport, Fault, Observation, Report, Verdict};
+use crate::plan::{Case, Entry, Suite, Task};
 use target_facts::FactCache;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Options {
     /// How many cases run at once; one for each core if `None`.
     pub jobs: Option<NonZeroUsize>,
     /// Whether workspaces are left on disk.
     pub keep: bool,
+    /// The real Claude Code, for `agent` blocks and for replaying hooks.
+    pub agent: Option<Agent>,
     /// The flags that a command needs to run a case again in the same way, as shell words.
     pub rerun_flags: Vec<String>,
+}
+
+/// Plays the agent in a block that has no script.
+pub trait Model {
+    fn play(&self, machine: &Machine<'_>, suite: &Suite, task: &Task) -> Result<Played, Fault>;
+}
+
+/// What is special about one execution of a case.
+#[derive(Clone, Copy, Default)]
+pub struct Conditions<'a> {
+    /// With a model, the project is also a git repository.
+    pub model: Option<&'a dyn Model>,
+    pub workspace_prefix: Option<&'a str>,
 }
 
 /// A case that has ended.
@@ -130,7 +148,14 @@ impl<'a> Runner<'a> {
             if case.suite.missing.is_empty() { Ok(case) } else { Err(case.suite.missing.clone()) }
         });
         let record = match runnable {
-            Ok(case) => Some(execution::execute(self, case, &mut report)),
+            Ok(case) => {
+                let record = self.execute(case, Conditions::default(), &mut report);
+                self.options
+                    .agent
+                    .iter()
+                    .for_each(|agent| self.replay(agent, &record, &mut report));
+                Some(record)
+            }
             Err(problems) => {
                 report.invalid = problems;
                 None

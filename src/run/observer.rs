@@ -1,95 +1,93 @@
 //! Does what a block says, and gathers whatever its claims need to be judged.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
+use super::Model;
+use super::watcher::Watcher;
+use crate::agent::Agent;
 use crate::agent::hooks::Prepared;
-use crate::machine::{
-    Change, FileError, Launch, Machine, PathSet, RelPath, Root, Scope, Shim, Snapshot, Stream,
-    TreePath,
-};
-use crate::outcome::{Channel, Fault, Field, FieldKind, Key, NamedFile, Observation, SecondRun};
+use crate::machine::{Launch, Machine, Ran, Stream};
+use crate::outcome::{Channel, Fault, Field, FieldKind, Key, Observation, SecondRun, Session};
 use crate::plan::profile::{Call, Check, Context, Fix};
-use crate::plan::{Block, Claim, Firing, Probe, Suite};
-use crate::target::{self, Tolerance};
+use crate::plan::{Block, Claim, Firing, Probe, Suite, Task};
+use crate::target::{self, Checked, Tolerance};
 
-/// Which paths a block's snapshots look at.
-#[derive(Clone, PartialEq)]
-struct View {
-    home: bool,
-    /// Paths that the block names inside the tool's own state.
-    pinned: Vec<TreePath>,
+/// The part of a block's work that a command ran for, so that a failure shows only its own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Phase {
+    Main,
+    SecondRun,
+    /// A look at the result: the check after a fix, the log, a `then` script.
+    FollowUp,
+}
+
+impl Phase {
+    pub fn bears_on(self, claim: &Claim, probe: &Probe) -> bool {
+        match (claim.positive(), probe) {
+            (Claim::Converges { .. }, _) => self != Self::FollowUp,
+            (Claim::Count(..), Probe::Fix(..)) | (Claim::Log(..), _) => self != Self::SecondRun,
+            (Claim::Script(..), _) => self == Self::FollowUp,
+            _ => self == Self::Main,
+        }
+    }
 }
 
 pub struct Observer<'a> {
     machine: &'a Machine<'a>,
     suite: &'a Suite,
-    state: &'a PathSet,
-    /// The last snapshot, if nothing has run since: the next block's "before" for free.
-    latest: Option<(View, Rc<Snapshot>)>,
-    warnings: Vec<String>,
+    agent: Option<&'a Agent>,
+    model: Option<&'a dyn Model>,
+    pub watcher: Watcher<'a>,
+    commands: Vec<(Phase, Arc<Ran>)>,
+    pub warnings: Vec<String>,
 }
 
 impl<'a> Observer<'a> {
-    pub fn new(machine: &'a Machine<'a>, suite: &'a Suite) -> Self {
-        static NO_STATE: std::sync::LazyLock<PathSet> = std::sync::LazyLock::new(PathSet::default);
-        let state = suite.profile.as_ref().map_or(&*NO_STATE, |profile| &profile.state);
-        Self { machine, suite, state, latest: None, warnings: Vec::new() }
+    pub fn new(
+        machine: &'a Machine<'a>,
+        suite: &'a Suite,
+        agent: Option<&'a Agent>,
+        model: Option<&'a dyn Model>,
+    ) -> Self {
+        Self {
+            machine,
+            suite,
+            agent,
+            model,
+            watcher: Watcher::new(machine, suite),
+            commands: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 
-    /// To be called when something else changes the machine.
-    pub fn forget(&mut self) {
-        self.latest = None;
-    }
-
-    pub fn take_warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.warnings)
+    /// The commands that have run since this was last asked.
+    pub fn take_commands(&mut self) -> Vec<(Phase, Arc<Ran>)> {
+        self.end(Phase::Main);
+        std::mem::take(&mut self.commands)
     }
 
     pub fn observe(&mut self, block: &Block) -> Result<Observation, Fault> {
-        let mut seen = Observation::default();
         match &block.probe {
-            Probe::Check(call) => {
-                self.require(&call.path.in_project())?;
-                self.watched(block, &mut seen, |observer, seen| observer.check(block, call, seen))?;
-            }
-            Probe::Fix(call, recheck) => self.fix(block, call, recheck.as_ref(), &mut seen)?,
-            Probe::Context(call) => self.context(block, call, &mut seen)?,
-            Probe::Command(launch) => self.command(block, launch, &mut seen)?,
-            Probe::Hook(firing) => self.hook(block, firing, &mut seen)?,
+            Probe::Check(call) => self.check(block, call),
+            Probe::Fix(call, recheck) => self.fix(block, call, recheck.as_ref()),
+            Probe::Context(call) => self.context(block, call),
+            Probe::Command(launch) => self.command(block, launch),
+            Probe::Hook(firing) => self.hook(block, firing),
+            Probe::Agent(task) => self.agent(block, task),
         }
-        Ok(seen)
     }
 
-    fn check(
-        &mut self,
-        block: &Block,
-        call: &Call<Check>,
-        seen: &mut Observation,
-    ) -> Result<(), Fault> {
-        let is_own = matches!(block.probe, Probe::Check(_));
-        let checked = target::check(
-            self.machine,
-            call,
-            if is_own {
-                tolerance(block)
-            } else {
-                Tolerance { asserts_exit: false, ..tolerance(block) }
-            },
-        )?;
-        let is_asked = |field: Field| {
-            block.claims().any(|claim| matches!(claim, Claim::Reported(wanted, _) | Claim::Absent(wanted) if wanted.0.contains_key(&field)))
-        };
-        for (field, unreadable) in checked.unmapped {
-            // Without its severity every finding would quietly count as one that does not fail.
-            let decides_failing = field == Field::Severity && call.of.report.fails_on.is_some();
-            if field.kind() != FieldKind::Flag && (is_asked(field) || decides_failing) {
-                return Err(unreadable.into());
-            }
-            self.warnings.push(format!("{}: {unreadable}", unreadable.profile));
-        }
-        seen.exit = if is_own { Some(checked.exit) } else { seen.exit };
-        seen.findings = Some(checked.findings);
-        Ok(())
+    fn check(&mut self, block: &Block, call: &Call<Check>) -> Result<Observation, Fault> {
+        self.watcher.require(&call.path.in_project())?;
+        self.watcher.watch(block, || {
+            let checked = target::check(self.machine, call, tolerance(block))?;
+            self.warnings.extend(doubts(block, call, &checked)?);
+            Ok(Observation {
+                exit: Some(checked.exit),
+                findings: Some(checked.findings),
+                ..Observation::default()
+            })
+        })
     }
 
     fn fix(
@@ -97,226 +95,190 @@ impl<'a> Observer<'a> {
         block: &Block,
         call: &Call<Fix>,
         recheck: Option<&Call<Check>>,
-        seen: &mut Observation,
-    ) -> Result<(), Fault> {
+    ) -> Result<Observation, Fault> {
         let (machine, path) = (self.machine, call.path.in_project());
-        let kept = block
-            .claims()
-            .filter_map(|claim| if let Claim::Unchanged(path) = claim { Some(path) } else { None });
-        kept.chain([&path]).try_for_each(|path| self.require(path))?;
-        self.watched(block, seen, |_, seen| {
-            seen.exit = Some(target::fix(machine, call, tolerance(block))?);
-            Ok(())
+        self.watcher.require(&path)?;
+        let mut seen = self.watcher.watch(block, || {
+            Ok(Observation {
+                exit: Some(target::fix(machine, call, tolerance(block))?),
+                ..Observation::default()
+            })
         })?;
-        let is_there = self.require(&path).is_ok();
-        if wants_second_run(block) {
-            let has_more_to_do =
-                is_there && seen.changes.as_ref().is_some_and(|changes| !changes.is_empty());
+        let has_more_to_do = seen.changes.as_ref().is_some_and(|changes| !changes.is_empty())
+            && self.watcher.require(&path).is_ok();
+        seen.second_run = match has_more_to_do {
+            false => Some(SecondRun::default()),
             // The case says nothing of the second run's code, so an ambiguous one must repeat the first's.
-            let again = || match target::fix(machine, call, Tolerance::default()) {
-                Err(Fault::AmbiguousExit(code)) if Some(code) == seen.exit => {
-                    Ok(SecondRun::default())
-                }
-                other => other.map(|_| SecondRun::default()),
-            };
-            seen.second_run = Some(if has_more_to_do {
-                self.second_run(block, again)?
-            } else {
-                SecondRun::default()
-            });
-        }
+            true => {
+                self.second_run(block, || match target::fix(machine, call, Tolerance::default()) {
+                    Err(Fault::AmbiguousExit(code)) if Some(code) == seen.exit => {
+                        Ok(SecondRun::default())
+                    }
+                    other => other.map(|_| SecondRun::default()),
+                })?
+            }
+        };
         if let Some(recheck) = recheck {
-            self.require(&path)?;
-            self.forget();
-            self.check(block, recheck, seen)?;
+            self.watcher.require(&path)?;
+            let checked = self.follow_up(|| {
+                target::check(
+                    machine,
+                    recheck,
+                    Tolerance { asserts_exit: false, ..tolerance(block) },
+                )
+            })?;
+            self.warnings.extend(doubts(block, recheck, &checked)?);
+            seen.findings = Some(checked.findings);
         }
-        Ok(())
+        Ok(seen)
     }
 
-    fn context(
-        &mut self,
-        block: &Block,
-        call: &Call<Context>,
-        seen: &mut Observation,
-    ) -> Result<(), Fault> {
-        self.require(&call.path.in_project())?;
-        self.watched(block, seen, |observer, seen| {
-            let (text, rules) = target::context(observer.machine, call, tolerance(block))?;
-            seen.texts.insert(Channel::Context, text);
-            seen.rules = rules.map(|rules| rules.concat());
-            Ok(())
+    fn context(&mut self, block: &Block, call: &Call<Context>) -> Result<Observation, Fault> {
+        self.watcher.require(&call.path.in_project())?;
+        self.watcher.watch(block, || {
+            let (text, rules) = target::context(self.machine, call, tolerance(block))?;
+            Ok(Observation {
+                texts: [(Channel::Context, text)].into(),
+                rules: rules.map(|rules| rules.concat()),
+                ..Observation::default()
+            })
         })
     }
 
-    fn command(
-        &mut self,
-        block: &Block,
-        launch: &Launch,
-        seen: &mut Observation,
-    ) -> Result<(), Fault> {
+    fn command(&mut self, block: &Block, launch: &Launch) -> Result<Observation, Fault> {
         let machine = self.machine;
-        self.watched(block, seen, |_, seen| {
+        let mut seen = self.watcher.watch(block, || {
             let (code, ran) = target::exited(machine, launch)?;
-            seen.exit = Some(code);
-            seen.texts.extend([
+            let texts = [
                 (Channel::Stdout, ran.output.text(Stream::Stdout)),
                 (Channel::Stderr, ran.output.text(Stream::Stderr)),
-            ]);
-            Ok(())
+            ];
+            Ok(Observation { exit: Some(code), texts: texts.into(), ..Observation::default() })
         })?;
-        if wants_second_run(block) {
-            let again = || {
-                target::exited(machine, launch).map(|(code, ran)| SecondRun {
-                    exit: Some(code),
-                    stdout: ran.output.text(Stream::Stdout),
-                    ..SecondRun::default()
-                })
-            };
-            seen.second_run = Some(self.second_run(block, again)?);
-        }
-        Ok(())
+        seen.second_run = self.second_run(block, || {
+            let (code, ran) = target::exited(machine, launch)?;
+            Ok(SecondRun {
+                exit: Some(code),
+                stdout: ran.output.text(Stream::Stdout),
+                ..SecondRun::default()
+            })
+        })?;
+        Ok(seen)
     }
 
-    fn hook(
-        &mut self,
-        block: &Block,
-        firing: &Firing,
-        seen: &mut Observation,
-    ) -> Result<(), Fault> {
-        self.forget();
-        let prepared = Prepared::new(self.machine, self.suite, firing)?;
+    fn hook(&mut self, block: &Block, firing: &Firing) -> Result<Observation, Fault> {
+        let (machine, suite) = (self.machine, self.suite);
+        self.watcher.forget();
+        let prepared = Prepared::new(machine, suite, firing)?;
         let demands_valid = block
             .assertions
             .iter()
             .any(|assertion| matches!(assertion.claim, Claim::Valid) && assertion.xfail.is_none());
-        self.watched(block, seen, |_, seen| {
+        let mut seen = self.watcher.watch(block, || {
             let fired = prepared.fire()?;
             // Our own limit is not the hook's, so running into it must not be a way to pass.
             fired
                 .cut_short
                 .filter(|_| !demands_valid)
                 .map_or(Ok(()), |ending| Err(Fault::Ended(ending)))?;
-            seen.hook = Some(fired.outcome);
-            Ok(())
+            Ok(Observation { hook: Some(fired.outcome), ..Observation::default() })
         })?;
-        if let Some(log) = self.suite.profile.as_ref().and_then(|profile| profile.log.as_ref())
+        if let Some(log) = suite.profile.as_ref().and_then(|profile| profile.log.as_ref())
             && block.claims().any(|claim| matches!(claim, Claim::Log(..)))
         {
-            self.forget();
-            seen.log = target::log(self.machine, log)?;
+            seen.log = self.follow_up(|| target::log(machine, log))?;
         }
-        if wants_second_run(block) {
-            let mut flaws = Vec::new();
-            let second_run = self.second_run(block, || {
-                let fired = prepared.fire()?;
-                flaws = fired.outcome.flaws;
-                Ok(SecondRun { stdout: fired.stdout, ..SecondRun::default() })
-            })?;
-            seen.second_run = Some(second_run);
+        seen.second_run = self.second_run(block, || {
+            let fired = prepared.fire()?;
             // A hook that crashes the second time changes nothing, and must not pass for that.
-            seen.hook
-                .iter_mut()
-                .filter(|first| first.flaws.is_empty())
-                .for_each(|first| first.flaws = flaws.clone());
-        }
-        Ok(())
+            if let Some(first) = seen.hook.as_mut().filter(|first| first.flaws.is_empty()) {
+                first.flaws = fired.outcome.flaws;
+            }
+            Ok(SecondRun { stdout: fired.stdout, ..SecondRun::default() })
+        })?;
+        Ok(seen)
     }
 
-    /// Does `act`, and notes what it changed and which shims it called.
-    fn watched(
-        &mut self,
-        block: &Block,
-        seen: &mut Observation,
-        act: impl FnOnce(&mut Self, &mut Observation) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
-        let layout = self.machine.layout();
-        let shims = block
-            .claims()
-            .filter_map(|claim| if let Claim::Calls(shim, _) = claim { Some(shim) } else { None });
-        let positions: Vec<_> =
-            shims.map(|shim| (shim, Shim::log_position(shim, layout))).collect();
-        let named = block.named_paths();
-        let is_about_files = !named.is_empty()
-            || block.claims().any(|claim| {
-                matches!(
-                    claim,
-                    Claim::Confined { .. } | Claim::Changes { .. } | Claim::Converges { .. }
-                )
-            });
-        let before = is_about_files.then(|| self.snapshot(block)).transpose()?;
-        self.forget();
-        act(self, seen)?;
-        for (shim, position) in positions {
-            seen.calls.insert(
-                shim.clone(),
-                Shim::calls_since(shim, position, layout)
-                    .map_err(|error| Fault::CallLog(shim.clone(), error))?,
-            );
-        }
-        if let Some(before) = before {
-            let after = self.snapshot(block)?;
-            seen.changes = Some(before.changes(&after, layout));
-            for path in named {
-                let real = self.real_path(&path).unwrap_or_else(|| path.clone());
-                let entry = after.get(&real).map(|entry| entry.redacted(layout));
-                seen.files.insert(path, NamedFile { real, entry });
+    fn agent(&mut self, block: &Block, task: &Task) -> Result<Observation, Fault> {
+        let (machine, suite) = (self.machine, self.suite);
+        let mut seen = self.watcher.watch(block, || {
+            let played = match (&task.script, self.agent, self.model) {
+                (Some(script), Some(agent), _) => {
+                    agent.scripted(machine, Some(suite), task, script, |_| ())?
+                }
+                (None, _, Some(model)) => model.play(machine, suite, task)?,
+                _ => return Err(Fault::NoAgent),
+            };
+            if played.had_aside() {
+                self.warnings.push(
+                    "a prompt hook asked the scripted model, which cannot answer it".to_owned(),
+                );
+            }
+            let texts = [
+                (Channel::Told, played.told(machine.layout())),
+                (Channel::Output, played.stream.output()),
+            ]
+            .into();
+            let unplayed = played.unplayed(task.script.as_deref().unwrap_or_default());
+            Ok(Observation {
+                texts,
+                session: Some(Session { unplayed, ..played.stream.session(suite.plugin.as_ref()) }),
+                ..Observation::default()
+            })
+        })?;
+        for claim in block.claims() {
+            if let Claim::Script(script, _) = claim {
+                let (code, _) = self.follow_up(|| {
+                    target::exited(machine, &Launch::new("/bin/sh", ["-ec", script]))
+                })?;
+                seen.scripts.insert(script.clone(), code);
             }
         }
-        Ok(())
+        Ok(seen)
     }
 
-    /// Does it again, and then undoes what that changed: later stages see the first run's result.
+    /// Does `act` as a second run, if the block asks about one.
     fn second_run(
         &mut self,
         block: &Block,
         act: impl FnOnce() -> Result<SecondRun, Fault>,
-    ) -> Result<SecondRun, Fault> {
-        let first = self.snapshot(block)?;
-        self.forget();
-        let run = act()?;
-        let second = self.snapshot(block)?;
-        let changes: Vec<Change> = first.changes(&second, self.machine.layout());
-        if !changes.is_empty() {
-            self.forget();
-            first.restore(&second, self.machine.workspace())?;
-        }
-        Ok(SecondRun { changes, ..run })
+    ) -> Result<Option<SecondRun>, Fault> {
+        self.end(Phase::Main);
+        let is_asked = block.claims().any(|claim| matches!(claim, Claim::Converges { .. }));
+        let run = is_asked.then(|| self.watcher.again(block, act)).transpose();
+        self.end(Phase::SecondRun);
+        run
     }
 
-    fn snapshot(&mut self, block: &Block) -> Result<Rc<Snapshot>, Fault> {
-        let named = block.named_paths();
-        let home = matches!(block.probe, Probe::Command(_) | Probe::Hook(_))
-            || named.iter().any(|path| path.root == Root::Home);
-        let scope = Scope { home, state: self.state, named: &[] };
-        let view =
-            View { home, pinned: named.into_iter().filter(|path| scope.hides(path)).collect() };
-        if let Some((_, latest)) = self.latest.as_ref().filter(|(known, _)| *known == view) {
-            return Ok(Rc::clone(latest));
-        }
-        let snapshot =
-            Rc::new(Snapshot::take(self.machine.layout(), Scope { named: &view.pinned, ..scope })?);
-        self.latest = Some((view, Rc::clone(&snapshot)));
-        Ok(snapshot)
+    fn follow_up<T>(&mut self, act: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+        self.end(Phase::Main);
+        self.watcher.forget();
+        let result = act();
+        self.end(Phase::FollowUp);
+        result
     }
 
-    fn require(&self, path: &TreePath) -> Result<(), Fault> {
-        let place =
-            self.machine.workspace().resolve(self.machine.layout().root(path.root), &path.path)?;
-        if place.exists() { Ok(()) } else { Err(FileError::Missing(path.path.clone()).into()) }
-    }
-
-    fn real_path(&self, path: &TreePath) -> Option<TreePath> {
-        let root = self.machine.layout().root(path.root);
-        let place = self.machine.workspace().resolve(root, &path.path).ok()?;
-        Some(TreePath {
-            root: path.root,
-            path: RelPath::parse(place.strip_prefix(root).ok()?.to_str()?).ok()?,
-        })
+    fn end(&mut self, phase: Phase) {
+        self.commands.extend(self.machine.take_log().into_iter().map(|ran| (phase, ran)));
     }
 }
 
-fn wants_second_run(block: &Block) -> bool {
-    block.claims().any(|claim| matches!(claim, Claim::Converges { .. }))
+/// Warnings about the fields that no finding has. If the block relies on one, it is an error.
+fn doubts(block: &Block, call: &Call<Check>, checked: &Checked) -> Result<Vec<String>, Fault> {
+    let is_asked = |field: Field| {
+        block.claims().any(|claim| matches!(claim, Claim::Reported(wanted, _) | Claim::Absent(wanted) if wanted.0.contains_key(&field)))
+    };
+    let doubt = |(field, unreadable): &(Field, crate::outcome::Unreadable)| {
+        // Without its severity every finding would quietly count as one that does not fail.
+        let decides_failing = *field == Field::Severity && call.of.report.fails_on.is_some();
+        let is_relied_on = field.kind() != FieldKind::Flag && (is_asked(*field) || decides_failing);
+        if is_relied_on {
+            Err(unreadable.clone().into())
+        } else {
+            Ok(format!("{}: {unreadable}", unreadable.profile))
+        }
+    };
+    checked.unmapped.iter().map(doubt).collect()
 }
 
 fn tolerance(block: &Block) -> Tolerance {

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 
 use super::Timeout;
+use super::agent::Agent;
 use super::block::{Check, Command, Context, Fix};
 use super::hook::Hook;
 use super::machine::{FileText, Response};
@@ -43,7 +44,7 @@ pub struct Case {
 }
 decode_fields!(Case: description, tags, timeout, env, git, home, project, shims, machines, stages);
 
-/// Steps, then expectations: files, commands, the hook.
+/// Steps, then expectations: files, commands, the hook, the agent.
 #[derive(Debug, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct Stage {
@@ -60,8 +61,10 @@ pub struct Stage {
     pub commands: Vec<Spanned<Command>>,
     /// An event to fire, and what its hooks must decide.
     pub hook: Option<Spanned<Hook>>,
+    /// A session of the real Claude Code, and what must come of it.
+    pub agent: Option<Spanned<Agent>>,
 }
-decode_fields!(Stage: name, steps, files, commands, hook);
+decode_fields!(Stage: name, steps, files, commands, hook, agent);
 
 /// One path. Its check runs first, then its fix, then its context.
 #[derive(Debug, JsonSchema)]

@@ -3,6 +3,7 @@
 //! Nothing here is run: [`crate::plan`] compiles it first. The doc comments on fields are what an
 //! editor shows for each key.
 
+pub mod agent;
 pub mod block;
 pub mod case;
 pub mod hook;

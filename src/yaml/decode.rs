@@ -154,6 +154,16 @@ impl Decode for u8 {
     }
 }
 
+impl Decode for f64 {
+    fn decode(node: &Node, problems: &mut Diagnostics) -> Option<Self> {
+        let number = node
+            .plain()
+            .and_then(|text| text.parse().ok())
+            .filter(|number: &f64| number.is_finite() && *number >= 0.0);
+        number.or_else(|| mismatch(node, "a number, 0 or more", problems))
+    }
+}
+
 impl Decode for Duration {
     fn decode(node: &Node, problems: &mut Diagnostics) -> Option<Self> {
         let duration = node.text().and_then(|text| humantime::parse_duration(text).ok());

@@ -68,11 +68,19 @@ pub fn read(event: Event, stdout: &str) -> Stdout {
     if !(text.starts_with('{') && text.ends_with('}')) {
         return Stdout::Text(text.to_owned());
     }
-    match serde_json::from_str(text) {
+    match serde_json::from_str::<Map<String, Value>>(text) {
+        Ok(top) if names_another_event(event, &top) => Stdout::Refused(Flaw::WrongEvent(event)),
         Ok(top) => accept(event, &top)
             .map_or_else(|why| Stdout::Refused(Flaw::Schema(why)), Stdout::Answer),
         Err(error) => Stdout::Refused(Flaw::BrokenJson(error.to_string())),
     }
+}
+
+fn names_another_event(event: Event, top: &Map<String, Value>) -> bool {
+    let named = top
+        .get("hookSpecificOutput")
+        .and_then(|specific| Event::named(specific["hookEventName"].as_str()?));
+    named.is_some_and(|named| named != event)
 }
 
 fn accept(event: Event, top: &Map<String, Value>) -> Result<Answer, String> {
@@ -85,7 +93,7 @@ fn accept(event: Event, top: &Map<String, Value>) -> Result<Answer, String> {
     let mut answer = Answer {
         block: (decision == Some("block")).then(|| reason.clone()),
         permission: (decision == Some("approve") && event == Event::PreToolUse)
-            .then_some((Permission::Allow, reason)),
+            .then(|| (Permission::Allow, reason.clone())),
         halt: (field(top, "continue", "true or false", Value::as_bool)? == Some(false))
             .then_some(stop_reason),
         system_message: text(top, "systemMessage")?,
@@ -97,7 +105,7 @@ fn accept(event: Event, top: &Map<String, Value>) -> Result<Answer, String> {
         ..Answer::default()
     };
     if let Some(specific) = field(top, "hookSpecificOutput", "an object", Value::as_object)? {
-        accept_specific(event, specific, &mut answer)?;
+        accept_specific(event, specific, reason, &mut answer)?;
         // A plugin for several agents may say the same thing in both places.
         answer.misplaced.retain(
             |flaw| !matches!(flaw, Flaw::BelongsInside(key) if specific.contains_key(*key)),
@@ -117,6 +125,7 @@ fn accept(event: Event, top: &Map<String, Value>) -> Result<Answer, String> {
 fn accept_specific(
     event: Event,
     specific: &Map<String, Value>,
+    reason: String,
     answer: &mut Answer,
 ) -> Result<(), String> {
     if specific.get("hookEventName").and_then(Value::as_str) != Some(event.name()) {
@@ -126,9 +135,7 @@ fn accept_specific(
     let permission =
         |value: &Value| Permission::ALL.into_iter().find(|permission| value == permission.name());
     if event == Event::PreToolUse {
-        let reason = text(specific, "permissionDecisionReason")?
-            .or(answer.block.clone())
-            .unwrap_or_default();
+        let reason = text(specific, "permissionDecisionReason")?.unwrap_or(reason);
         let decided = field(
             specific,
             "permissionDecision",

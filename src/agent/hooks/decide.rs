@@ -87,6 +87,10 @@ pub fn decide(event: Event, tool: Option<&str>, replies: &[Reply], silent: bool)
 fn heard(event: Event, reply: &Reply, flaws: &mut Vec<Flaw>) -> Answer {
     let code = match &reply.ending {
         Ok(Ending::Exited(code)) => *code,
+        // What it printed before it died still counts, as it does beside any other exit code.
+        Ok(Ending::Signalled(_)) if matches!(answer::read(event, &reply.stdout), Stdout::Answer(answer) if answer.decides()) => {
+            1
+        }
         other => {
             flaws.push(other.clone().map_or_else(Flaw::Unstarted, Flaw::Died));
             return Answer::default();
@@ -99,6 +103,11 @@ fn heard(event: Event, reply: &Reply, flaws: &mut Vec<Flaw>) -> Answer {
             .any(|words| reply.stderr.to_lowercase().contains(words));
     let mut answer = match (stdout, code) {
         (Stdout::Answer(answer), _) => answer,
+        // It still blocks, but its stderr does not reach the model.
+        (Stdout::Refused(flaw @ Flaw::WrongEvent(_)), 2) => {
+            flaws.push(flaw);
+            Answer { block: Some(String::new()), ..Answer::default() }
+        }
         (_, 2) => Answer::default(),
         (Stdout::Refused(flaw), _) => {
             flaws.push(flaw);
@@ -164,7 +173,9 @@ fn drop_ignored(event: Event, answer: &mut Answer, flaws: &mut Vec<Flaw>) {
     if !can_block && answer.block.take().is_some() {
         flaws.push(Flaw::Ignored("a block, by `decision` or by exit 2,", event));
     }
-    if event == Event::SessionStart && answer.halt.take().is_some() {
+    if matches!(event, Event::SessionStart | Event::PostToolUseFailure)
+        && answer.halt.take().is_some()
+    {
         flaws.push(Flaw::Ignored("`continue: false`", event));
     }
 }

@@ -6,13 +6,13 @@ mod payload;
 mod select;
 mod tool;
 
-pub use decide::{Reply, decide};
-pub use tool::ToolAction;
+pub use tool::{ToolAction, complete_input};
 
 use crate::machine::{Ending, Env, FileError, Launch, Machine, RelPath, Stream};
 use crate::outcome::{Fault, Flaw, HookOutcome};
 use crate::plan::{Firing, Suite};
 use crate::plugin::{Action, Event, Handler, Plugin};
+use decide::{Reply, decide};
 use payload::Session;
 use select::{Registry, Selected};
 

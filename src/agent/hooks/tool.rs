@@ -6,11 +6,11 @@ use serde_json::{Value, json};
 use similar::{ChangeTag, TextDiff};
 
 use crate::machine::{Edit, EditKind, FileError, Layout, RelPath, Workspace};
-use crate::plan::{Firing, ToolCall};
+use crate::plan::{Firing, ToolRequest};
 
 pub struct ToolAction {
     /// With real paths in place of placeholders.
-    pub call: ToolCall,
+    pub call: ToolRequest,
     pub write: Option<FileWrite>,
 }
 
@@ -30,20 +30,12 @@ impl ToolAction {
             let write = FileWrite::of(edit, root, workspace)?;
             return Ok(Some(Self { call: call_of(edit, &write, layout), write: Some(write) }));
         }
-        let Some(ToolCall { tool, input }) = &firing.call else { return Ok(None) };
-        let mut input = expand(input, layout);
-        if let Some(path) = input["file_path"].as_str() {
-            let absolute: PathBuf =
-                firing.cwd.under(layout.project()).join(path).components().collect();
-            input["file_path"] = absolute.to_string_lossy().into();
-        }
-        if tool == "Edit" && input["replace_all"].is_null() {
-            input["replace_all"] = false.into();
-        }
+        let Some(call @ ToolRequest { tool, .. }) = &firing.call else { return Ok(None) };
+        let input = complete_input(call, &firing.cwd.under(layout.project()), layout);
         // A call that is written out need not be one that could be carried out here.
         let write = edit_of(tool, &input, layout)
             .and_then(|edit| FileWrite::of(&edit, layout.project().to_owned(), workspace).ok());
-        Ok(Some(Self { call: ToolCall { tool: tool.clone(), input }, write }))
+        Ok(Some(Self { call: ToolRequest { tool: tool.clone(), input }, write }))
     }
 
     pub fn perform(&self, workspace: &Workspace) -> Result<(), FileError> {
@@ -93,6 +85,19 @@ impl FileWrite {
     }
 }
 
+/// The input as Claude Code passes it on: with an absolute `file_path`, and defaults filled in.
+pub fn complete_input(call: &ToolRequest, cwd: &Path, layout: &Layout) -> Value {
+    let mut input = expand(&call.input, layout);
+    if let Some(path) = input["file_path"].as_str() {
+        input["file_path"] =
+            cwd.join(path).components().collect::<PathBuf>().to_string_lossy().into();
+    }
+    if call.tool == "Edit" && input["replace_all"].is_null() {
+        input["replace_all"] = false.into();
+    }
+    input
+}
+
 /// `value` with real paths in place of the placeholders in its strings.
 pub fn expand(value: &Value, layout: &Layout) -> Value {
     match value {
@@ -105,11 +110,11 @@ pub fn expand(value: &Value, layout: &Layout) -> Value {
     }
 }
 
-fn call_of(edit: &Edit, write: &FileWrite, layout: &Layout) -> ToolCall {
+fn call_of(edit: &Edit, write: &FileWrite, layout: &Layout) -> ToolRequest {
     let file_path = write.path.under(&write.root).to_string_lossy().into_owned();
     let (old, new) = match &edit.kind {
         EditKind::Content(text) => {
-            return ToolCall {
+            return ToolRequest {
                 tool: "Write".into(),
                 input: json!({"file_path": file_path, "content": layout.expand(text)}),
             };
@@ -122,7 +127,7 @@ fn call_of(edit: &Edit, write: &FileWrite, layout: &Layout) -> ToolCall {
             (tail.clone(), tail + &layout.expand(text))
         }
     };
-    ToolCall {
+    ToolRequest {
         tool: "Edit".into(),
         input: json!({"file_path": file_path, "old_string": old, "new_string": new, "replace_all": false}),
     }

@@ -27,11 +27,13 @@ enum Role {
 pub struct Assertions {
     block: Span,
     list: Vec<(Assertion, Role)>,
+    /// The block has a rubric, which asserts enough.
+    pub is_judged_elsewhere: bool,
 }
 
 impl Assertions {
     pub fn of(block: &Span) -> Self {
-        Self { block: block.clone(), list: Vec::new() }
+        Self { block: block.clone(), list: Vec::new(), is_judged_elsewhere: false }
     }
 
     pub fn add(&mut self, key: Key, span: &Span, claim: Claim) {
@@ -108,11 +110,12 @@ impl Compiler<'_> {
         if let Some(xfail) = xfail {
             self.cover(&mut assertions, xfail);
         }
-        let Assertions { block: span, mut list } = assertions;
+        let Assertions { block: span, mut list, is_judged_elsewhere } = assertions;
         list.retain(|(assertion, role)| *role != Role::DormantLaw || assertion.xfail.is_some());
-        if list
-            .iter()
-            .all(|(assertion, role)| *role == Role::UnwrittenLaw && assertion.xfail.is_none())
+        if !is_judged_elsewhere
+            && list
+                .iter()
+                .all(|(assertion, role)| *role == Role::UnwrittenLaw && assertion.xfail.is_none())
         {
             self.problems.lacking(&span, "this block asserts nothing", advice);
         }

@@ -7,7 +7,7 @@ use super::assertions::Assertions;
 use crate::diagnostic::{Span, Spanned, suggestion};
 use crate::machine::{Root, TreePath};
 use crate::outcome::{Channel, Key, Permission};
-use crate::plan::{Block, Claim, Firing, Probe, ToolCall};
+use crate::plan::{Block, Claim, Firing, Probe, ToolRequest};
 use crate::plugin::{Event, SETTINGS_FILES};
 use crate::spec::hook as spec;
 use crate::yaml::{Entries, Json};
@@ -144,7 +144,7 @@ impl Compiler<'_> {
             event,
             edit: spec.edit.as_ref().and_then(|edit| self.edit(edit)),
             outside: spec.outside.as_ref().is_some_and(|outside| outside.value),
-            call: spec.tool.as_ref().map(|tool| ToolCall {
+            call: spec.tool.as_ref().map(|tool| ToolRequest {
                 tool: tool.value.clone(),
                 input: spec.input.as_ref().map(|input| object(input)).unwrap_or_default().into(),
             }),

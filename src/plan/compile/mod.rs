@@ -1,5 +1,6 @@
 //! Turns an `expect.yaml` into a [`Case`], refusing whatever would be ignored or could not fail.
 
+mod agent;
 mod assertions;
 mod check;
 mod command;
@@ -37,6 +38,7 @@ pub fn case(folder: &Path, file: &Path, suite: &Arc<Suite>) -> Result<Case, Vec<
             problems: &mut problems,
             seed: suite.seed.clone(),
             has_acted: false,
+            has_eval: false,
         };
         compiler.case(spec, &node.span)
     });
@@ -50,6 +52,7 @@ struct Compiler<'a> {
     seed: Seed,
     /// Whether a step or a command so far may have changed the machine.
     has_acted: bool,
+    has_eval: bool,
 }
 
 impl<'a> Compiler<'a> {
@@ -64,7 +67,7 @@ impl<'a> Compiler<'a> {
             self.problems.lacking(
                 whole,
                 "the case asserts nothing",
-                "give it `stages`, and a stage `files`, `commands` or a `hook`",
+                "give it `stages`, and a stage `files`, `commands`, a `hook` or an `agent`",
             );
         }
         Case {
@@ -94,10 +97,12 @@ impl<'a> Compiler<'a> {
     fn stage(&mut self, number: usize, spec: &spec::Stage) -> Stage {
         let steps =
             spec.steps.iter().filter_map(|step| Some(step.span.wrap(self.step(step)?))).collect();
-        self.has_acted |= !spec.steps.is_empty() || !spec.commands.is_empty();
+        self.has_acted |=
+            !spec.steps.is_empty() || !spec.commands.is_empty() || spec.agent.is_some();
         let mut blocks: Vec<Block> = spec.files.iter().flat_map(|file| self.file(file)).collect();
         blocks.extend(spec.commands.iter().filter_map(|command| self.command(command)));
         blocks.extend(spec.hook.as_ref().and_then(|hook| self.hook(hook)));
+        blocks.extend(spec.agent.as_ref().and_then(|agent| self.agent(agent)));
         let name =
             spec.name.as_ref().map(|name| name.value.clone()).filter(|name| !name.is_empty());
         Stage { name: name.unwrap_or_else(|| number.to_string()), steps, blocks }

@@ -32,7 +32,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Span, Spanned};
 use crate::machine::{Env, Launch, PathSet, RelPath};
 use crate::plugin::Hooks;
 use crate::spec::profile as spec;
-use crate::yaml::{Decode, Node, Text};
+use crate::yaml::{Decode, Json, Node, Text};
 use template::Templates;
 
 #[derive(Debug)]
@@ -88,6 +88,8 @@ pub struct Context {
 #[derive(Debug, Default)]
 pub struct HookSettings {
     pub hooks: Option<Hooks>,
+    /// The same hooks as Claude Code's settings would hold them.
+    pub events: Option<serde_json::Value>,
     pub env: Env,
     pub session: Option<String>,
     pub silent: bool,
@@ -314,6 +316,7 @@ fn compile_hook(spec: spec::Hook, problems: &mut Diagnostics) -> HookSettings {
         .for_each(|defect| problems.push(defect.diagnostic.clone()));
     HookSettings {
         hooks,
+        events: spec.events.as_ref().map(Json::of),
         env: variables(&spec.env, problems),
         session: spec.session.map(|session| session.value),
         silent: spec.silent.unwrap_or(false),

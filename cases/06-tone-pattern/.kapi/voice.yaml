@@ -1,0 +1,4 @@
+name: plain
+style:
+  prohibited_patterns:
+    - {regex: "!", description: Stay calm, advisory: false}

@@ -1,0 +1,4 @@
+name: trial
+terms:
+  - {term: whitelist, replacement: allowlist}
+  - {term: abort, replacement: stop, scope: prose}

@@ -1,0 +1,5 @@
+name: playhouse
+collections:
+  - name: web
+    content:
+      - path: web/*

@@ -1,0 +1,6 @@
+name: playhouse
+collections:
+  - name: docs
+    content:
+      - path: docs/*.md
+        target: docs/{lang}/*.md

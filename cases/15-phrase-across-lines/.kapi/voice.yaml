@@ -1,0 +1,3 @@
+name: plain
+terms:
+  - {term: prior to, replacement: before}

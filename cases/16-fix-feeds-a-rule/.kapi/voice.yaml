@@ -1,0 +1,4 @@
+name: plain
+terms:
+  - {term: procure, replacement: purchase}
+  - {term: purchase, replacement: buy}

@@ -1,0 +1,3 @@
+if grep -qsFf rules.txt; then
+  exit 2
+fi

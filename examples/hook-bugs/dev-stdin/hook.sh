@@ -1,0 +1,3 @@
+if grep -q 'rm -rf' /dev/stdin; then
+  exit 2
+fi

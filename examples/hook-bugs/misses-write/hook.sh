@@ -1,0 +1,3 @@
+if grep -q '"new_string":"[^"]*PASSWORD'; then
+  exit 2
+fi

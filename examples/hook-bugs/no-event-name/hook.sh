@@ -1,0 +1,1 @@
+echo '{"hookSpecificOutput": {"additionalContext": "Use tabs."}}'

@@ -1,0 +1,3 @@
+case $TOOL_INPUT in
+  *'rm -rf'*) exit 2 ;;
+esac

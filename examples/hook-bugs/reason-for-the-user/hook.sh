@@ -1,0 +1,1 @@
+echo '{"systemMessage": "No recursive removal.", "hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}'

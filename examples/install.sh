@@ -1,0 +1,65 @@
+#!/bin/sh
+# Installs one pinned tool under target/tools, and prints the folder that holds its program.
+#
+#   examples/install.sh ruff
+#   examples/install.sh ruff 0.12.0
+set -eu
+
+tool=${1:?usage: install.sh TOOL [VERSION]}
+case $tool in
+  ruff)              from=pypi  package=ruff                      pinned=0.17.8 ;;
+  typos)             from=pypi  package=typos                     pinned=1.53.0 ;;
+  codespell)         from=pypi  package=codespell                 pinned=2.4.3 ;;
+  sqlfluff)          from=pypi  package=sqlfluff                  pinned=3.4.2 ;;
+  lit)               from=pypi  package=lit                       pinned=18.1.8 ;;
+  shellcheck)        from=conda package=shellcheck                pinned=0.11.0 ;;
+  vale)              from=conda package=vale                      pinned=3.13.1 ;;
+  actionlint)        from=conda package=actionlint                pinned=1.7.7 ;;
+  eslint)            from=npm   package=eslint                    pinned=10.17.0 ;;
+  biome)             from=npm   package=@biomejs/biome            pinned=2.6.11 ;;
+  markdownlint-cli2) from=npm   package=markdownlint-cli2         pinned=0.24.2 ;;
+  claude)            from=npm   package=@anthropic-ai/claude-code pinned=2.1.358 ;;
+  clippy)            from=rustup ;;
+  *) echo "install.sh: unknown tool '$tool'" >&2; exit 2 ;;
+esac
+
+need() {
+  command -v "$1" >/dev/null || { echo "install.sh: $tool needs $1, which is not installed: $2" >&2; exit 1; }
+}
+
+# Clippy comes with the toolchain, and is pinned by it.
+if [ $from = rustup ]; then
+  cargo clippy --version >/dev/null 2>&1 || { need rustup "see https://rustup.rs"; rustup component add clippy >&2; }
+  dirname "$(command -v cargo)"
+  exit
+fi
+
+version=${2:-$pinned}
+home=$(cd "$(dirname "$0")/.." && pwd)/target/tools/$tool-$version
+if [ ! -e "$home/.installed" ]; then
+  echo "installing $package $version" >&2
+  rm -rf "$home"
+  case $from in
+    pypi)
+      need python3 "install Python 3 with its venv module"
+      python3 -m venv "$home"
+      "$home/bin/python" -m pip install --quiet --disable-pip-version-check "$package==$version" ;;
+    conda)
+      need micromamba "see https://mamba.readthedocs.io"
+      micromamba create --quiet --yes --prefix "$home" --channel conda-forge "$package=$version" ;;
+    npm)
+      need npm "install Node.js 20.19 or later"
+      npm install --prefix "$home" --ignore-scripts --no-audit --no-fund --loglevel=error "$package@$version"
+      ln -s node_modules/.bin "$home/bin" ;;
+  esac >&2
+  # Without its install script, the package's own `claude` is a stub.
+  if [ "$tool" = claude ]; then
+    rm "$home/bin"
+    mkdir "$home/bin"
+    for program in "$home"/node_modules/@anthropic-ai/claude-code-*/claude; do
+      [ -e "$home/bin/claude" ] || ln -s "$program" "$home/bin/claude"
+    done
+  fi
+  touch "$home/.installed"
+fi
+echo "$home/bin"

@@ -1,0 +1,20 @@
+"""PostToolUse: keeps notes/INDEX.md in step with the notes."""
+
+import os
+from pathlib import Path
+
+
+def title(note: Path) -> str:
+    return note.read_text(encoding="utf-8-sig").partition("\n")[0].lstrip("# ")
+
+
+def main() -> None:
+    # Not the working directory, which follows the agent's `cd`.
+    folder = Path(os.environ["CLAUDE_PROJECT_DIR"], "notes")
+    notes = sorted(note for note in folder.glob("*.md") if note.name != "INDEX.md")
+    if notes:
+        entries = "".join(f"- {note.name}: {title(note)}\n" for note in notes)
+        (folder / "INDEX.md").write_text(entries, encoding="utf-8")
+
+
+main()

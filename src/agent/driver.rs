@@ -1,0 +1,243 @@
+//! Runs `claude -p`, against the scripted model or a real one.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::Stream;
+use super::hooks::complete_input;
+use super::model::{self, Exchange, Speaker};
+use crate::diagnostic::clip;
+use crate::machine::{self, Ending, Launch, Layout, Machine, Secrets};
+use crate::outcome::Fault;
+use crate::plan::{Suite, Task, Turn};
+
+const DUMMY_KEY: &str = "sk-ant-gateproof-dummy-key";
+
+/// A suite may pass these through for its own reasons. They must not steer or pay for the agent.
+const WITHHELD: &[&str] = &[
+    "ANTHROPIC_",
+    "CLAUDE_",
+    "HTTP_PROXY",
+    "HTTPS_PROXY",
+    "ALL_PROXY",
+    "http_proxy",
+    "https_proxy",
+    "all_proxy",
+];
+
+/// Claude Code overrides the ninth block of a Stop hook in a row, so this many more turns suffice.
+const SPARE_TURNS: usize = 10;
+
+/// The Claude Code program.
+#[derive(Debug)]
+pub struct Agent {
+    program: PathBuf,
+    /// Whether it has been seen to send Bash calls to the shell that we name.
+    pub(super) obeys_shell: OnceLock<bool>,
+}
+
+/// How a session with a real model is run and paid for.
+#[derive(Clone, Debug)]
+pub struct Live {
+    pub credentials: Secrets,
+    pub model: Option<String>,
+    pub budget_usd: f64,
+    pub timeout: Duration,
+    /// Further flags for `claude`.
+    pub flags: Vec<String>,
+}
+
+/// A session that has ended.
+pub struct Played {
+    pub stream: Stream,
+    pub(super) exchanges: Vec<Exchange>,
+}
+
+impl Played {
+    pub fn recorded(stream: String) -> Self {
+        Self { stream: Stream::parse(stream), exchanges: Vec::new() }
+    }
+
+    pub(super) fn requests_of(&self, speaker: Speaker) -> usize {
+        self.exchanges
+            .iter()
+            .filter(|exchange| exchange.speaker == speaker)
+            .map(|exchange| exchange.step + 1)
+            .max()
+            .unwrap_or(0)
+    }
+
+    /// How many turns of `script` the model was never asked for.
+    pub fn unplayed(&self, script: &[Turn]) -> usize {
+        let of_subagents = script.iter().enumerate().map(|(index, turn)| {
+            turn.subagent.len().saturating_sub(self.requests_of(Speaker::Subagent(index)))
+        });
+        script.len().saturating_sub(self.requests_of(Speaker::Main)) + of_subagents.sum::<usize>()
+    }
+
+    /// All that the model was told. Each request repeats its conversation, so the last of each has it all.
+    pub fn told(&self, layout: &Layout) -> String {
+        let is_last = |exchange: &&Exchange| {
+            exchange.step + 1 == self.requests_of(exchange.speaker)
+                && exchange.speaker != Speaker::Aside
+        };
+        layout.redact_text(
+            &self
+                .exchanges
+                .iter()
+                .filter(is_last)
+                .map(|exchange| exchange.told.as_str())
+                .collect::<Vec<_>>()
+                .join("\n"),
+        )
+    }
+
+    /// Whether the model was asked something beside the conversation, as by a prompt hook.
+    pub fn had_aside(&self) -> bool {
+        self.requests_of(Speaker::Aside) > 0
+    }
+}
+
+impl Agent {
+    pub fn new(program: PathBuf) -> Self {
+        Self { program, obeys_shell: OnceLock::new() }
+    }
+
+    /// Carries `script` out. `adjust` may add to the command.
+    pub fn scripted(
+        &self,
+        machine: &Machine<'_>,
+        suite: Option<&Suite>,
+        task: &Task,
+        script: &[Turn],
+        adjust: impl FnOnce(&mut Launch),
+    ) -> Result<Played, Fault> {
+        let script = resolved(script, machine.layout());
+        let calls = script
+            .iter()
+            .flat_map(|turn| turn.subagent.iter().chain([turn]))
+            .filter_map(|turn| turn.call.as_ref());
+        let mut launch = self.command(suite, calls.map(|call| &call.tool).chain(&task.allow));
+        launch.args.extend(["--max-turns".to_owned(), (script.len() + SPARE_TURNS).to_string()]);
+        adjust(&mut launch);
+        let served = model::serve(&script, |address| {
+            launch.env.extend([
+                ("ANTHROPIC_BASE_URL".to_owned(), format!("http://{address}")),
+                ("ANTHROPIC_API_KEY".to_owned(), DUMMY_KEY.to_owned()),
+            ]);
+            play(machine, launch, &task.prompt)
+        });
+        let (stream, exchanges) = served.map_err(|error| {
+            Fault::Agent(format!("the scripted model cannot listen on 127.0.0.1: {error}"))
+        })?;
+        let stream = stream?;
+        stream.breakdown().map_or(Ok(Played { stream, exchanges }), |why| Err(Fault::Agent(why)))
+    }
+
+    /// Lets a real model play. The stream may tell of a breakdown, and still has what was spent.
+    pub fn live(
+        &self,
+        machine: &Machine<'_>,
+        suite: Option<&Suite>,
+        task: &Task,
+        live: &Live,
+    ) -> Result<Played, Fault> {
+        let mut launch = Launch {
+            secrets: live.credentials.clone(),
+            timeout: Some(live.timeout),
+            ..self.command(suite, task.allow.iter())
+        };
+        launch.args.extend(["--max-budget-usd".to_owned(), live.budget_usd.to_string()]);
+        launch.args.extend(
+            live.model
+                .iter()
+                .flat_map(|model| ["--model".to_owned(), model.clone()])
+                .chain(live.flags.clone()),
+        );
+        Ok(Played { stream: play(machine, launch, &task.prompt)?, exchanges: Vec::new() })
+    }
+
+    fn command<'a>(
+        &self,
+        suite: Option<&Suite>,
+        allow: impl Iterator<Item = &'a String>,
+    ) -> Launch {
+        let mut launch = Launch::new(
+            &self.program,
+            [
+                "-p",
+                "--output-format",
+                "stream-json",
+                "--verbose",
+                "--include-hook-events",
+                "--permission-mode",
+                "acceptEdits",
+            ],
+        );
+        launch.withheld = WITHHELD;
+        let settings = suite.and_then(|suite| suite.profile.as_ref()).map(|profile| &profile.hook);
+        launch.env = settings.map(|settings| settings.env.clone()).unwrap_or_default();
+        launch.env.extend(
+            [
+                ("CLAUDE_CODE_TMPDIR", "<SEED>/tmp"),
+                ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
+            ]
+            .map(|(name, value)| (name.into(), value.into())),
+        );
+        match (
+            suite.and_then(|suite| suite.plugin.as_ref()),
+            settings.and_then(|settings| settings.events.as_ref()),
+        ) {
+            (Some(plugin), _) => launch
+                .args
+                .extend(["--plugin-dir".to_owned(), plugin.root.to_string_lossy().into_owned()]),
+            (None, Some(events)) => {
+                launch.args.extend(["--settings".to_owned(), json!({"hooks": events}).to_string()])
+            }
+            (None, None) => {}
+        }
+        let rules: std::collections::BTreeSet<_> = allow.collect();
+        launch
+            .args
+            .extend(rules.into_iter().flat_map(|rule| ["--allowedTools".to_owned(), rule.clone()]));
+        launch
+    }
+}
+
+/// The prompt goes in on stdin, where it can have any length and start with a dash.
+fn play(machine: &Machine<'_>, launch: Launch, prompt: &str) -> Result<Stream, Fault> {
+    let ran = machine.run(Launch { input: Some(machine.layout().expand(prompt)), ..launch })?;
+    let stream = Stream::parse(ran.output.text(machine::Stream::Stdout));
+    match ran.output.ending {
+        Ending::Cancelled => Err(Fault::Interrupted),
+        Ending::Exited(code) if stream.result().is_null() => Err(Fault::Agent(format!(
+            "it exited {code} with no result: {}",
+            clip(ran.output.text(machine::Stream::Stderr).trim(), 300)
+        ))),
+        Ending::Exited(_) => Ok(stream),
+        other => Err(Fault::Agent(format!("it {other}"))),
+    }
+}
+
+/// The turns with real paths in them.
+fn resolved(script: &[Turn], layout: &Layout) -> Vec<Turn> {
+    let resolve = |turn: &Turn| {
+        let mut call = turn.call.clone();
+        if let Some(call) = &mut call {
+            call.input = complete_input(call, layout.project(), layout);
+            // In the background, a subagent's turns would race with the main script's.
+            if let Some(input) = call.input.as_object_mut().filter(|_| call.tool == "Agent") {
+                input.entry("run_in_background").or_insert(false.into());
+            }
+        }
+        Turn {
+            say: turn.say.as_ref().map(|text| layout.expand(text)),
+            call,
+            subagent: resolved(&turn.subagent, layout),
+        }
+    };
+    script.iter().map(resolve).collect()
+}

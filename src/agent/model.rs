@@ -1,0 +1,218 @@
+//! A Messages API on 127.0.0.1 that answers from a script, at no cost.
+
+use std::io::{self, Read, Write};
+use std::net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::plan::Turn;
+
+const MAX_REQUEST: usize = 64 << 20;
+const IDLE: Duration = Duration::from_secs(5);
+
+/// What the model says once its script has run out.
+const LAST_WORD: &str = "Done.";
+
+/// One request that the model answered.
+pub struct Exchange {
+    pub speaker: Speaker,
+    /// How many turns the model had already had in this conversation.
+    pub step: usize,
+    /// The text of every message that is not the model's own.
+    pub told: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Speaker {
+    Main,
+    /// The subagent of the script's turn with this index.
+    Subagent(usize),
+    /// A question without tools, such as a prompt hook's.
+    Aside,
+}
+
+/// The id of the tool call that the main script's turn `step` makes.
+pub fn call_id(step: usize) -> String {
+    format!("toolu_main_{step}")
+}
+
+/// Serves `script` for as long as `client` runs, and returns the requests in order.
+pub fn serve<T>(
+    script: &[Turn],
+    client: impl FnOnce(SocketAddr) -> T,
+) -> io::Result<(T, Vec<Exchange>)> {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+    let address = listener.local_addr()?;
+    let (is_over, exchanges, open) =
+        (AtomicBool::new(false), Mutex::default(), Mutex::new(Vec::new()));
+    let result = std::thread::scope(|scope| {
+        scope.spawn(|| {
+            for connection in
+                listener.incoming().take_while(|_| !is_over.load(Ordering::SeqCst)).flatten()
+            {
+                open.lock().unwrap_or_else(PoisonError::into_inner).extend(connection.try_clone());
+                // A client that goes away in mid-request is not our failure.
+                scope.spawn(|| drop(answer(connection, script, &exchanges)));
+            }
+        });
+        let result = client(address);
+        is_over.store(true, Ordering::SeqCst);
+        // One more connection wakes the accepting thread, and shutting down wakes the readers.
+        drop(TcpStream::connect(address));
+        open.lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .iter()
+            .for_each(|connection: &TcpStream| drop(connection.shutdown(Shutdown::Both)));
+        result
+    });
+    Ok((result, exchanges.into_inner().unwrap_or_else(PoisonError::into_inner)))
+}
+
+fn answer(
+    mut connection: TcpStream,
+    script: &[Turn],
+    exchanges: &Mutex<Vec<Exchange>>,
+) -> io::Result<()> {
+    connection.set_read_timeout(Some(IDLE))?;
+    let (path, body) = read_request(&mut connection)?;
+    let request = serde_json::from_slice::<Value>(&body)
+        .ok()
+        .filter(|_| path.split('?').next() == Some("/v1/messages"));
+    let (status, kind, body) = match request {
+        None => ("404 Not Found", "application/json", json!({"type": "error", "error": {"type": "not_found_error", "message": "not scripted"}}).to_string()),
+        Some(request) => {
+            let (exchange, content) = reply(script, &request);
+            exchanges.lock().unwrap_or_else(PoisonError::into_inner).push(exchange);
+            let message = message(&request, content);
+            if request["stream"] == true { ("200 OK", "text/event-stream", events(message)) } else { ("200 OK", "application/json", message.to_string()) }
+        }
+    };
+    let head = format!(
+        "HTTP/1.1 {status}\r\ncontent-type: {kind}\r\ncontent-length: {}\r\nconnection: close\r\n\r\n",
+        body.len()
+    );
+    connection.write_all((head + &body).as_bytes())?;
+    connection.shutdown(Shutdown::Write)
+}
+
+fn read_request(connection: &mut TcpStream) -> io::Result<(String, Vec<u8>)> {
+    let (mut bytes, mut chunk) = (Vec::new(), [0; 1 << 14]);
+    loop {
+        match connection.read(&mut chunk)? {
+            read if read == 0 || bytes.len() > MAX_REQUEST => {
+                return Err(io::ErrorKind::UnexpectedEof.into());
+            }
+            read => bytes.extend_from_slice(&chunk[..read]),
+        }
+        let mut headers = [httparse::EMPTY_HEADER; 128];
+        let mut request = httparse::Request::new(&mut headers);
+        let httparse::Status::Complete(head) = request.parse(&bytes).map_err(io::Error::other)?
+        else {
+            continue;
+        };
+        let length = request
+            .headers
+            .iter()
+            .find(|header| header.name.eq_ignore_ascii_case("content-length"));
+        let length: usize =
+            length.and_then(|header| str::from_utf8(header.value).ok()?.parse().ok()).unwrap_or(0);
+        if let Some(body) = bytes[head..].get(..length) {
+            return Ok((request.path.unwrap_or_default().to_owned(), body.to_vec()));
+        }
+    }
+}
+
+fn reply(script: &[Turn], request: &Value) -> (Exchange, Vec<Value>) {
+    let (own, others): (Vec<&Value>, Vec<&Value>) = request["messages"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .partition(|message| message["role"] == "assistant");
+    let opening = others
+        .iter()
+        .find(|message| message["role"] == "user")
+        .map(|message| texts(&message["content"]))
+        .unwrap_or_default();
+    let starts = |turn: &Turn| {
+        turn.call.as_ref().is_some_and(|call| {
+            call.tool == "Agent" && opening.iter().any(|text| call.input["prompt"] == *text)
+        })
+    };
+    let (speaker, turns) = match script.iter().position(starts) {
+        _ if request["tools"].as_array().is_none_or(Vec::is_empty) => (Speaker::Aside, &[][..]),
+        Some(index) => (Speaker::Subagent(index), script[index].subagent.as_slice()),
+        None => (Speaker::Main, script),
+    };
+    let step = own.len();
+    let turn = turns.get(step);
+    let say = turn
+        .map_or(Some(LAST_WORD), |turn| turn.say.as_deref())
+        .map(|text| json!({"type": "text", "text": text}));
+    let id = if let Speaker::Subagent(index) = speaker {
+        format!("toolu_sub{index}_{step}")
+    } else {
+        call_id(step)
+    };
+    let call = turn
+        .and_then(|turn| turn.call.as_ref())
+        .map(|call| json!({"type": "tool_use", "id": id, "name": call.tool, "input": call.input}));
+    let told =
+        others.iter().flat_map(|message| texts(&message["content"])).collect::<Vec<_>>().join("\n");
+    (Exchange { speaker, step, told }, say.into_iter().chain(call).collect())
+}
+
+/// The texts of a message's content, with those inside tool results.
+pub fn texts(content: &Value) -> Vec<&str> {
+    match content {
+        Value::String(text) => vec![text],
+        Value::Array(blocks) => blocks
+            .iter()
+            .flat_map(|block| texts(block.get("text").unwrap_or(&block["content"])))
+            .collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn message(request: &Value, content: Vec<Value>) -> Value {
+    let stop_reason = if content.iter().any(|block| block["type"] == "tool_use") {
+        "tool_use"
+    } else {
+        "end_turn"
+    };
+    let id = format!("msg_{}", request["messages"].as_array().map_or(0, Vec::len));
+    json!({
+        "id": id, "type": "message", "role": "assistant", "model": request["model"], "content": content,
+        "stop_reason": stop_reason, "usage": {"input_tokens": 0, "output_tokens": 0},
+    })
+}
+
+/// A whole message as server-sent events.
+fn events(mut message: Value) -> String {
+    let (content, stop_reason) =
+        (std::mem::replace(&mut message["content"], json!([])), message["stop_reason"].take());
+    let mut events = vec![json!({"type": "message_start", "message": message})];
+    for (index, mut block) in content.as_array().into_iter().flatten().cloned().enumerate() {
+        let delta = match block["type"].as_str() {
+            Some("text") => {
+                json!({"type": "text_delta", "text": std::mem::replace(&mut block["text"], "".into())})
+            }
+            _ => {
+                json!({"type": "input_json_delta", "partial_json": std::mem::replace(&mut block["input"], json!({})).to_string()})
+            }
+        };
+        events.push(json!({"type": "content_block_start", "index": index, "content_block": block}));
+        events.push(json!({"type": "content_block_delta", "index": index, "delta": delta}));
+        events.push(json!({"type": "content_block_stop", "index": index}));
+    }
+    events.push(json!({"type": "message_delta", "delta": {"stop_reason": stop_reason}, "usage": {"output_tokens": 0}}));
+    events.push(json!({"type": "message_stop"}));
+    events
+        .iter()
+        .map(|event| {
+            format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap_or_default())
+        })
+        .collect()
+}

@@ -1,0 +1,173 @@
+//! Reads the stream-json output of `claude -p`.
+
+use serde_json::Value;
+
+use super::model::texts;
+use crate::diagnostic::clip;
+use crate::outcome::{Session, ToolCall, Usage};
+use crate::plugin::Plugin;
+
+/// The events of one run. A line that is not a JSON object is passed over.
+#[derive(Debug, Default)]
+pub struct Stream {
+    pub events: Vec<Value>,
+    text: String,
+}
+
+impl Stream {
+    pub fn parse(text: String) -> Self {
+        let events = text
+            .lines()
+            .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+            .filter(Value::is_object)
+            .collect();
+        Self { events, text }
+    }
+
+    pub fn system(&self, subtype: &str) -> impl Iterator<Item = &Value> {
+        self.events
+            .iter()
+            .filter(move |event| event["type"] == "system" && event["subtype"] == subtype)
+    }
+
+    /// The closing event, or null if the run did not get that far.
+    pub fn result(&self) -> &Value {
+        self.events.iter().rfind(|event| event["type"] == "result").unwrap_or(&Value::Null)
+    }
+
+    /// Why the run says nothing about the agent. Running out of turns is the agent's own doing.
+    pub fn breakdown(&self) -> Option<String> {
+        let result = self.result();
+        match result["subtype"].as_str() {
+            None => Some("it printed no result".to_owned()),
+            Some("error_max_turns") => None,
+            Some("error_max_budget_usd") => Some("it reached its budget".to_owned()),
+            // An API error comes with the subtype "success".
+            Some("success")
+                if result["is_error"] != true && result["terminal_reason"] != "api_error" =>
+            {
+                None
+            }
+            Some(subtype) => {
+                Some(clip(result["result"].as_str().unwrap_or(subtype), 300).into_owned())
+            }
+        }
+    }
+
+    /// The agent's last message.
+    pub fn output(&self) -> String {
+        self.result()["result"].as_str().unwrap_or_default().to_owned()
+    }
+
+    pub fn usage(&self) -> Usage {
+        let result = self.result();
+        let number = |key: &str| result[key].as_u64().unwrap_or(0);
+        Usage {
+            cost_usd: result["total_cost_usd"].as_f64().unwrap_or(0.0),
+            turns: number("num_turns"),
+            duration_ms: number("duration_ms"),
+        }
+    }
+
+    fn blocks(&self, role: &str) -> impl Iterator<Item = (&Value, &Value)> {
+        let messages = self.events.iter().filter(move |event| event["type"] == role);
+        messages.flat_map(|event| {
+            event["message"]["content"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .map(move |block| (event, block))
+        })
+    }
+
+    /// A call's result: its event, and its text.
+    pub fn tool_result(&self, id: &str) -> Option<(&Value, String)> {
+        self.blocks("user")
+            .find(|(_, block)| block["tool_use_id"] == id)
+            .map(|(event, block)| (event, texts(&block["content"]).join("\n")))
+    }
+
+    pub fn calls(&self) -> Vec<ToolCall> {
+        let denials = self.result()["permission_denials"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .chain(self.system("permission_denied"));
+        let mut denied: Vec<&Value> = denials.map(|denial| &denial["tool_use_id"]).collect();
+        let rulings = self
+            .events
+            .iter()
+            .flat_map(|event| event["tool_result_meta"].as_array().into_iter().flatten());
+        denied.extend(
+            rulings
+                .filter(|meta| meta["permission_decision"]["decision"] == "reject")
+                .map(|meta| &meta["id"]),
+        );
+        denied.push(&self.result()["deferred_tool_use"]["id"]);
+        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+        let call = |block: &Value| ToolCall {
+            id: text(&block["id"]),
+            tool: text(&block["name"]),
+            input: block["input"].clone(),
+            is_denied: block["id"].is_string() && denied.contains(&&block["id"]),
+        };
+        self.blocks("assistant")
+            .filter(|(_, block)| block["type"] == "tool_use")
+            .map(|(_, block)| call(block))
+            .collect()
+    }
+
+    pub fn session(self, plugin: Option<&Plugin>) -> Session {
+        let init = self.system("init").next().unwrap_or(&Value::Null);
+        let list = |key: &str| init[key].as_array().into_iter().flatten();
+        let mut load_problems: Vec<_> = list("plugin_errors")
+            .map(|error| error["message"].as_str().map_or_else(|| error.to_string(), str::to_owned))
+            .collect();
+        if let Some(plugin) = plugin
+            .filter(|plugin| !list("plugins").any(|loaded| loaded["name"] == plugin.name.as_str()))
+        {
+            load_problems
+                .push(format!("`{}` is not among the plugins that were loaded", plugin.name));
+        }
+        let model = init["model"].as_str().map(str::to_owned);
+        Session {
+            calls: self.calls(),
+            load_problems,
+            unplayed: 0,
+            usage: self.usage(),
+            model,
+            stream: self.text,
+        }
+    }
+
+    /// What was said and done, in order, for a reader.
+    pub fn narrative(&self) -> String {
+        let mut lines = Vec::new();
+        for event in self
+            .events
+            .iter()
+            .filter(|event| event["type"] == "assistant" || event["type"] == "user")
+        {
+            for block in event["message"]["content"].as_array().into_iter().flatten() {
+                lines.extend(match block["type"].as_str() {
+                    Some("text") => Some(format!(
+                        "[{}] {}",
+                        if event["type"] == "user" { "harness" } else { "agent" },
+                        block["text"].as_str().unwrap_or_default()
+                    )),
+                    Some("tool_use") => Some(format!(
+                        "[tool call] {} {}",
+                        block["name"].as_str().unwrap_or_default(),
+                        clip(&block["input"].to_string(), 4000)
+                    )),
+                    Some("tool_result") => Some(format!(
+                        "[tool result] {}",
+                        clip(&texts(&block["content"]).join("\n"), 2000)
+                    )),
+                    _ => None,
+                });
+            }
+        }
+        lines.join("\n")
+    }
+}

@@ -1,0 +1,33 @@
+name: biome
+description: Biome's linter, for JavaScript, CSS and JSON
+version: [$bin, --version]
+tools: [node]
+config_files: [biome.json, biome.jsonc, .biome.json, .biome.jsonc]
+state: [~/.cache/biome]
+
+check:
+  command: [$bin, lint, --reporter=json, --max-diagnostics=none, $path]
+  exit: {clean: [0], findings: [1]}
+  report:
+    format: json
+    findings: $.diagnostics[*]
+    fields:
+      rule: $.category
+      file: $.location.path
+      line: $.location.start.line
+      column: $.location.start.column
+      end_line: $.location.end.line
+      end_column: $.location.end.column
+      message: $.message
+      severity: $.severity
+    fails_on: [error, fatal]
+    positions: {counts_bom: true}
+    errors:
+      - records: $.diagnostics[?match(@.category, '(fs|internalError)/.*')]
+        message: $.message
+
+fix:
+  command: [$bin, lint, --write, $path]
+  # 1 is also its code for findings that are left, so breakdowns are told by their words.
+  exit: [0, 1]
+  errors: [configuration resulted in errors, No files were processed, internalError/]

@@ -1,0 +1,34 @@
+name: cargo
+description: Clippy, the Rust linter, through cargo
+version: [$bin, clippy, --version]
+timeout: 2m
+pass_env: [RUSTUP_HOME, RUSTUP_TOOLCHAIN]
+tools: [cargo-clippy, rustc]
+env:
+  # rustup's proxies find their toolchains here, unless the caller's own variable says otherwise.
+  RUSTUP_HOME: $caller_home/.rustup
+  CARGO_TARGET_DIR: <SEED>/tmp/target
+config_files: [Cargo.toml, clippy.toml, .clippy.toml, .cargo/config.toml]
+state: [Cargo.lock, ~/.cargo]
+
+check:
+  command: [$bin, clippy, --offline, --message-format=json]
+  exit: {clean: [0], findings: [101]}
+  scope: project
+  report:
+    format: jsonl
+    findings: $[?@.reason == 'compiler-message' && @.message.spans[0]].message
+    require: $[?@.reason == 'build-finished']
+    fields:
+      rule: [$.code.code, null]
+      file: $.spans[?@.is_primary == true].file_name
+      line: $.spans[?@.is_primary == true].line_start
+      column: $.spans[?@.is_primary == true].column_start
+      end_line: $.spans[?@.is_primary == true].line_end
+      end_column: $.spans[?@.is_primary == true].column_end
+      message: $.message
+      severity: $.level
+    fails_on: [error, "error: internal compiler error"]
+
+fix:
+  command: [$bin, clippy, --offline, --fix, --allow-no-vcs, --allow-dirty]

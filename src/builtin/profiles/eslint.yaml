@@ -1,0 +1,44 @@
+name: eslint
+description: ESLint, the JavaScript linter
+version: [$bin, --version]
+tools: [node]
+env: {NODE_DISABLE_COMPILE_CACHE: 1}
+config_files: [eslint.config.js, eslint.config.mjs, eslint.config.cjs, eslint.config.ts, eslint.config.mts, eslint.config.cts]
+state: [.eslintcache]
+
+check:
+  command: [$bin, --format, json, $path]
+  exit: {clean: [0], findings: [1]}
+  report:
+    format: json
+    findings: $[*].messages[*]
+    fields:
+      # Null for a syntax error.
+      rule: $.ruleId
+      file: $parent.filePath
+      line: [$.line, null]
+      column: [$.column, null]
+      end_line: [$.endLine, null]
+      end_column: [$.endColumn, null]
+      message: $.message
+      severity: {from: $.severity, map: {1: warning, 2: error}}
+    fails_on: [error]
+    positions: {unit: utf16}
+    errors:
+      - records: $[*].messages[?@.ruleId == null && search(@.message, '^File ignored')]
+        message: $.message
+
+fix:
+  command: [$bin, --fix, $path]
+  exit: [0, 1]
+
+context:
+  command: [$bin, --print-config, $path]
+  # An ignored file has no rules.
+  allow_empty: true
+  list:
+    format: json
+    ignore: ^undefined$
+    # A rule that is off is listed too, with the level 0.
+    records: $.rules[?@[0] != 0]
+    names: [$key]

@@ -1,0 +1,23 @@
+name: markdownlint-cli2
+description: markdownlint-cli2, the Markdown linter
+# It has no --version, but names its version whenever it runs.
+version: [$bin, --no-globs, nothing.md]
+tools: [node]
+env: {NODE_DISABLE_COMPILE_CACHE: 1}
+
+check:
+  command: [$bin, $path]
+  exit: {clean: [0], findings: [1]}
+  report:
+    format: regex
+    from: stderr
+    pattern: '^(?<file>.+?):(?<line>\d+)(?::(?<column>\d+))? (?<severity>error|warning) (?<rule>[^/ ]+)\S* (?<message>.*?(?:\[Context: "(?<quote>.*)"\])?)$'
+    fails_on: [error]
+    positions: {unit: utf16}
+    errors:
+      - pattern: "^Linting: 0 file"
+
+fix:
+  command: [$bin, --fix, $path]
+  exit: [0, 1]
+  errors: ["^Linting: 0 file"]

@@ -1,0 +1,41 @@
+name: ruff
+description: Ruff, the Python linter
+version: [$bin, --version]
+config_files: [ruff.toml, .ruff.toml, pyproject.toml]
+state: [.ruff_cache]
+
+check:
+  command: [$bin, check, --no-cache, --output-format, json, $path]
+  exit: {ok: [0], findings: [1]}
+  report:
+    format: json
+    findings: $[*]
+    fields:
+      rule: $.code
+      file: $.filename
+      line: $.location.row
+      column: $.location.column
+      end_line: $.end_location.row
+      end_column: $.end_location.column
+      message: $.message
+      severity: [$.severity, error]
+    fails_on: [error]
+    errors:
+      - records: $[?@.code == 'E902']
+        message: $.message
+      # What it says instead when E902 is not selected, and when there is nothing to check.
+      - pattern: "^warning: (Failed to lint|No Python files found)"
+
+fix:
+  command: [$bin, check, --no-cache, --fix, $path]
+  exit: [0, 1]
+  errors: ["^warning: Failed to lint"]
+
+# The enabled rules. Ruff does not subtract per-file ignores from this list.
+context:
+  command: [$bin, check, --no-cache, --show-settings, $path]
+  list:
+    format: regex
+    section: '(?s)^linter\.rules\.enabled = \[(.*?)\]'
+    pattern: '(?<name>[\w-]+)(?: \((?<code>\w+)\))?,'
+    names: [$.code, $.name]

@@ -1,0 +1,29 @@
+name: shellcheck
+description: ShellCheck, the linter for shell scripts
+version: [$bin, --version]
+config_files: [.shellcheckrc, shellcheckrc]
+
+check:
+  # Plain `json` counts a tab as up to eight columns.
+  command: [$bin, --format, json1, $path]
+  exit: {clean: [0], findings: [1]}
+  report:
+    format: json
+    findings: $.comments[*]
+    fields:
+      rule: SC{$.code}
+      file: $.file
+      line: $.line
+      column: $.column
+      end_line: $.endLine
+      end_column: $.endColumn
+      message: $.message
+      severity: $.level
+    errors:
+      - records: $.comments[?@.code == 1134]
+        message: $.message
+
+fix:
+  command: [$bin, --format, diff, $path]
+  exit: [0, 1]
+  patch: true

@@ -1,0 +1,23 @@
+name: vale
+description: Vale, the prose linter
+version: [$bin, --version]
+config_files: [.vale.ini, _vale.ini, vale.ini, .vale, _vale]
+state: [~/.config/vale, ~/.local/share/vale]
+
+check:
+  command: [$bin, --output=JSON, $path]
+  exit: {clean: [0], findings: [1]}
+  report:
+    format: json
+    findings: $.*[*]
+    fields:
+      rule: $.Check
+      file: $key
+      line: $.Line
+      column: $.Span[0]
+      end_column: $.Span[1]
+      quote: $.Match
+      message: $.Message
+      severity: $.Severity
+    fails_on: [error]
+    positions: {end: inclusive}

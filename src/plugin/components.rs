@@ -1,0 +1,209 @@
+//! A plugin's skills, commands and agents: Markdown files with YAML frontmatter.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use walkdir::WalkDir;
+
+use super::Plugin;
+use crate::diagnostic::{Diagnostic, Diagnostics, Source};
+use crate::yaml::{self, Node};
+
+pub const SKILL_FILE: &str = "SKILL.md";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ComponentKind {
+    Skill,
+    Command,
+    Agent,
+}
+
+#[derive(Debug)]
+pub enum Frontmatter {
+    Missing,
+    Broken(Vec<Diagnostic>),
+    Parsed(Node),
+}
+
+#[derive(Debug)]
+pub struct Component {
+    pub kind: ComponentKind,
+    /// A skill's folder name, or the file's name without `.md`.
+    pub name: String,
+    pub source: Arc<Source>,
+    pub frontmatter: Frontmatter,
+}
+
+impl Component {
+    fn read(kind: ComponentKind, path: &Path) -> Self {
+        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let named = if path.parent().is_some_and(|folder| folder.file_name().is_some()) {
+            path
+        } else {
+            &real
+        };
+        let name = if kind == ComponentKind::Skill {
+            named.parent().and_then(Path::file_name)
+        } else {
+            path.file_stem()
+        };
+        let (source, frontmatter) = match yaml::read_source(path) {
+            Ok(source) => (Arc::clone(&source), Frontmatter::of(&source)),
+            Err(problem) => (Source::new(path, ""), Frontmatter::Broken(vec![problem])),
+        };
+        Self {
+            kind,
+            name: name.unwrap_or_default().to_string_lossy().into_owned(),
+            source,
+            frontmatter,
+        }
+    }
+
+    pub fn field(&self, key: &str) -> Option<&Node> {
+        match &self.frontmatter {
+            Frontmatter::Parsed(node) => node.get(key),
+            _ => None,
+        }
+    }
+
+    /// Whether `name` calls it: by its file, or by the `name` in its frontmatter.
+    pub fn answers_to(&self, name: &str) -> bool {
+        self.name == name || self.field("name").and_then(Node::text) == Some(name)
+    }
+}
+
+impl Frontmatter {
+    pub fn of(source: &Arc<Source>) -> Self {
+        let text = source.text();
+        let is_fence = |line: &str| line.trim_end() == "---";
+        let mut lines = text.split_inclusive('\n');
+        let Some(opening) = lines.next().filter(|line| is_fence(line)) else {
+            return Self::Missing;
+        };
+        let end =
+            opening.len() + lines.take_while(|line| !is_fence(line)).map(str::len).sum::<usize>();
+        if end == text.len() {
+            return Self::Broken(vec![
+                Diagnostic::at(&source.span(0..3), "the frontmatter is never closed")
+                    .help("end it with a line of `---`"),
+            ]);
+        }
+        let parse = |text: String| {
+            let mut problems = Diagnostics::default();
+            let node = yaml::parse(&Source::new(source.path(), text), &mut problems);
+            problems.finish(node)
+        };
+        match parse(text[..end].to_owned())
+            .or_else(|problems| parse(with_values_quoted(&text[..end])).map_err(|_| problems))
+        {
+            Ok(node) if node.entries().is_some() => Self::Parsed(node),
+            Ok(node) => Self::Broken(vec![
+                Diagnostic::at(&node.span, "the frontmatter is not a map")
+                    .help("write lines of `key: value`"),
+            ]),
+            Err(problems) => Self::Broken(problems),
+        }
+    }
+}
+
+/// Claude Code reads `description: Use when: asked` as the sentence that it is, although YAML
+/// does not. Quoting each value that YAML refuses on its own has the same effect.
+fn with_values_quoted(frontmatter: &str) -> String {
+    let requote = |line: &str| {
+        let (key, value) = line
+            .split_once(": ")
+            .filter(|(key, _)| key.chars().all(|c| c.is_ascii_alphabetic() || "-_".contains(c)))?;
+        let is_unclosed = [('[', ']'), ('{', '}')]
+            .iter()
+            .any(|&(open, close)| value.starts_with(open) && !value.contains(close));
+        let is_yaml = yaml::parse(&Source::new("", line), &mut Diagnostics::default()).is_some();
+        (!is_yaml && !is_unclosed && !value.starts_with(['"', '\'']))
+            .then(|| format!("{key}: {}", yaml::flow_scalar(value.trim())))
+    };
+    frontmatter
+        .lines()
+        .map(|line| requote(line).unwrap_or_else(|| line.to_owned()) + "\n")
+        .collect()
+}
+
+impl Plugin {
+    pub fn components(&self) -> Vec<Component> {
+        let skill_roots = self
+            .manifest
+            .paths("skills", &self.folder)
+            .into_iter()
+            .chain([self.folder.join("skills")]);
+        let mut skills: Vec<_> = skill_roots
+            .flat_map(|root| files(&root, 2))
+            .filter(|path| path.ends_with(SKILL_FILE))
+            .collect();
+        if skills.is_empty() {
+            skills.extend(Some(self.folder.join(SKILL_FILE)).filter(|path| path.is_file()));
+        }
+        // For these two, the manifest's paths replace the default folder.
+        let markdown = |key: &str| {
+            let roots = if self.manifest.values(key).is_empty() {
+                vec![self.folder.join(key)]
+            } else {
+                self.manifest.paths(key, &self.folder)
+            };
+            roots
+                .iter()
+                .flat_map(|root| files(root, 8))
+                .filter(|path| path.extension().is_some_and(|ending| ending == "md"))
+                .collect::<Vec<_>>()
+        };
+        let mut seen = std::collections::HashSet::new();
+        let kinds = [
+            (ComponentKind::Skill, skills),
+            (ComponentKind::Command, markdown("commands")),
+            (ComponentKind::Agent, markdown("agents")),
+        ];
+        let all = kinds
+            .into_iter()
+            .flat_map(|(kind, paths)| paths.into_iter().map(move |path| (kind, path)));
+        all.filter(|(_, path)| seen.insert(path.canonicalize().ok()))
+            .map(|(kind, path)| Component::read(kind, &path))
+            .collect()
+    }
+
+    /// The skills and commands, which a prompt can call as `/plugin:name`.
+    pub fn skills(&self) -> Vec<Component> {
+        self.components()
+            .into_iter()
+            .filter(|component| component.kind != ComponentKind::Agent)
+            .collect()
+    }
+
+    /// The skill that `spelling` means, with or without the plugin's name before it.
+    pub fn skill_called<'a>(
+        &self,
+        skills: &'a [Component],
+        spelling: &str,
+    ) -> Option<&'a Component> {
+        let spelling = spelling.trim().trim_start_matches('/');
+        let name = spelling
+            .strip_prefix(&self.name)
+            .and_then(|rest| rest.strip_prefix(':'))
+            .unwrap_or(spelling);
+        skills
+            .iter()
+            .find(|skill| skill.name == name)
+            .or_else(|| skills.iter().find(|skill| skill.answers_to(name)))
+    }
+}
+
+fn files(root: &Path, depth: usize) -> Vec<PathBuf> {
+    let entries = WalkDir::new(root)
+        .max_depth(depth)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten();
+    entries
+        .filter(|entry| entry.file_type().is_file())
+        .map(|entry| {
+            entry.path().components().filter(|part| *part != std::path::Component::CurDir).collect()
+        })
+        .collect()
+}

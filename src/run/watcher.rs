@@ -1,0 +1,137 @@
+//! Sees what a command does to the machine: which files change and which shims are called.
+
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use crate::machine::{FileError, Machine, PathSet, RelPath, Root, Scope, Shim, Snapshot, TreePath};
+use crate::outcome::{Fault, NamedFile, Observation, SecondRun};
+use crate::plan::{Block, Claim, Probe, Suite};
+
+/// Which paths a block's snapshots look at.
+#[derive(PartialEq)]
+struct View {
+    home: bool,
+    /// Paths that the block names inside the tool's own state.
+    pinned: Vec<TreePath>,
+}
+
+pub struct Watcher<'a> {
+    machine: &'a Machine<'a>,
+    state: &'a PathSet,
+    /// The last snapshot, if nothing has run since: the next block's "before" for free.
+    latest: Option<(View, Rc<Snapshot>)>,
+}
+
+impl<'a> Watcher<'a> {
+    pub fn new(machine: &'a Machine<'a>, suite: &'a Suite) -> Self {
+        static NO_STATE: LazyLock<PathSet> = LazyLock::new(PathSet::default);
+        Self {
+            machine,
+            state: suite.profile.as_ref().map_or(&NO_STATE, |profile| &profile.state),
+            latest: None,
+        }
+    }
+
+    /// To be called when something else changes the machine.
+    pub fn forget(&mut self) {
+        self.latest = None;
+    }
+
+    /// Does `act`, and adds to what it saw whatever the block's claims need of files and shims.
+    pub fn watch(
+        &mut self,
+        block: &Block,
+        act: impl FnOnce() -> Result<Observation, Fault>,
+    ) -> Result<Observation, Fault> {
+        let layout = self.machine.layout();
+        let (mut positions, named) = (Vec::new(), block.named_paths());
+        let mut is_about_files = !named.is_empty();
+        for claim in block.claims() {
+            match claim {
+                Claim::Calls(shim, _) => positions.push((shim, Shim::log_position(shim, layout))),
+                Claim::Unchanged(path) => self.require(path)?,
+                Claim::Confined { .. } | Claim::Changes { .. } | Claim::Converges { .. } => {
+                    is_about_files = true
+                }
+                _ => {}
+            }
+        }
+        let before = is_about_files.then(|| self.snapshot(block)).transpose()?;
+        self.forget();
+        let mut seen = act()?;
+        for (shim, position) in positions {
+            seen.calls.insert(
+                shim.clone(),
+                Shim::calls_since(shim, position, layout)
+                    .map_err(|error| Fault::CallLog(shim.clone(), error))?,
+            );
+        }
+        if let Some(before) = before {
+            let after = self.snapshot(block)?;
+            seen.changes = Some(before.changes(&after, layout));
+            for path in named {
+                let real = self.real_path(&path).unwrap_or_else(|| path.clone());
+                let entry = after.get(&real).map(|entry| entry.redacted(layout));
+                seen.files.insert(path, NamedFile { real, entry });
+            }
+        }
+        Ok(seen)
+    }
+
+    /// Does it again, and then undoes what that changed: later stages see the first run's result.
+    pub fn again(
+        &mut self,
+        block: &Block,
+        act: impl FnOnce() -> Result<SecondRun, Fault>,
+    ) -> Result<SecondRun, Fault> {
+        let first = self.snapshot(block)?;
+        self.forget();
+        let run = act()?;
+        let second = self.snapshot(block)?;
+        let changes = first.changes(&second, self.machine.layout());
+        if !changes.is_empty() {
+            self.forget();
+            first.restore(&second, self.machine.workspace())?;
+        }
+        Ok(SecondRun { changes, ..run })
+    }
+
+    pub fn require(&self, path: &TreePath) -> Result<(), Fault> {
+        if self
+            .latest
+            .as_ref()
+            .and_then(|(_, latest)| latest.get(path))
+            .is_some_and(|entry| entry.content().is_some())
+        {
+            return Ok(());
+        }
+        let place =
+            self.machine.workspace().resolve(self.machine.layout().root(path.root), &path.path)?;
+        if place.exists() { Ok(()) } else { Err(FileError::Missing(path.path.clone()).into()) }
+    }
+
+    fn snapshot(&mut self, block: &Block) -> Result<Rc<Snapshot>, Fault> {
+        let named = block.named_paths();
+        let home = matches!(block.probe, Probe::Command(_) | Probe::Hook(_))
+            || named.iter().any(|path| path.root == Root::Home);
+        let scope = Scope { home, state: self.state, named: &[] };
+        let view =
+            View { home, pinned: named.into_iter().filter(|path| scope.hides(path)).collect() };
+        if let Some((_, latest)) = self.latest.as_ref().filter(|(known, _)| *known == view) {
+            return Ok(Rc::clone(latest));
+        }
+        let snapshot =
+            Rc::new(Snapshot::take(self.machine.layout(), Scope { named: &view.pinned, ..scope })?);
+        self.latest = Some((view, Rc::clone(&snapshot)));
+        Ok(snapshot)
+    }
+
+    fn real_path(&self, path: &TreePath) -> Option<TreePath> {
+        let root = self.machine.layout().root(path.root);
+        let place = self.machine.workspace().resolve(root, &path.path).ok()?;
+        Some(TreePath {
+            root: path.root,
+            path: RelPath::parse(place.strip_prefix(root).ok()?.to_str()?).ok()?,
+        })
+    }
+}
