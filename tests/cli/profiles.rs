@@ -1,0 +1,193 @@
+//! The profile language, on canned output. The real tools are in `examples/`.
+
+use crate::support::{Outcome, Scratch};
+
+/// Runs one check whose command prints `output`.
+fn check(report: &str, output: &str, claims: &str) -> Outcome {
+    check_with("command: [cat, out]", report, output, claims)
+}
+
+fn check_with(keys: &str, report: &str, output: &str, claims: &str) -> Outcome {
+    let scratch = Scratch::of(&format!(
+        "target:\n  check:\n    {keys}\n    report:\n      {}\n",
+        report.replace('\n', "\n      ")
+    ));
+    scratch
+        .case("a", format!("stages: [{{files: [{{path: doc.md, check: {{{claims}}}}}]}}]"))
+        .write("cases/a/out", output)
+        .run()
+}
+
+#[test]
+fn fields_come_from_records_parents_keys_templates_and_constants() {
+    let report = "format: json
+findings: $.*.notes[*]
+fields:
+  rule: X{$.id}
+  file: $key
+  block: $parent.name
+  line: [$.row, $.fallback, null]
+  message: fixed text
+  severity: {from: $.level, map: {1: warning, 2: error}}
+fails_on: [error]";
+    let output = r#"{"a": {"name": "n", "notes": [{"id": 7, "fallback": "2", "level": 2}, {"id": 8, "level": 1}]}}"#;
+    let claims = "failing: 1, reporting: 1, report: [{rule: X7, file: notes, block: n, line: 2, message: fixed, severity: error}]";
+    check(report, output, claims).has("a", "");
+}
+
+#[test]
+fn json_lines_are_filtered_and_regex_lines_must_all_be_known() {
+    let lines = "format: jsonl\nfindings: $[?@.type == 'typo']\nfields: {quote: $.word}";
+    check(
+        lines,
+        "{\"type\":\"typo\",\"word\":\"teh\"}\n\n{\"type\":\"binary\"}\n",
+        "exact: true, report: [{quote: teh}]",
+    )
+    .has("a", "");
+    check(lines, "{}\nnoise\n", "failing: 0")
+        .has("a", "check=error")
+        .says(&["line 2 of the output is not JSON"]);
+    let regex = "format: regex\npattern: '^(?<file>\\S+?):(?<line>\\d+)(:(?<column>\\d+))? (?<rule>\\w+)$'\nignore: ^banner";
+    check(
+        regex,
+        "banner 1\r\n./doc.md:2:1 A\r\ndoc.md:1 B\n",
+        "failing: 2, report: [{file: doc.md, column: 1}, {rule: B}]",
+    )
+    .has("a", "");
+    check(regex, "doc.md line 2: A\n", "failing: 0")
+        .has("a", "check=error")
+        .says(&["matches neither `pattern` nor `ignore`"]);
+}
+
+#[test]
+fn sarif_needs_only_a_command() {
+    let result = r#"{"ruleId":"A","level":"error","message":{"text":"m"},"locations":[{"physicalLocation":{"artifactLocation":{"uri":"file://$PWD/d%6Fc.md"},"region":{"startLine":2,"startColumn":1,"endColumn":4}}}]}"#;
+    let run = |log: &str, claims: &str| {
+        let scratch = Scratch::of("target: {extends: sarif, check: {command: [sh, out]}}");
+        scratch
+            .case("a", format!("stages: [{{files: [{{path: doc.md, check: {{{claims}}}}}]}}]"))
+            .write("cases/a/out", format!("cat <<E\n{log}\nE"))
+            .run()
+    };
+    let log = format!(r#"{{"runs":[{{"results":[{result},{{"message":{{"markdown":"x"}}}}]}}]}}"#);
+    run(
+        &log,
+        "failing: 1, reporting: 1, report: [{rule: A, file: doc.md, quote: teh, end_line: 2}]",
+    )
+    .has("a", "");
+    for empty in [
+        "{}",
+        r#"{"runs":[]}"#,
+        r#"{"runs":[{}]}"#,
+        r#"{"runs":[{"results":[],"invocations":[{"executionSuccessful":false}]}]}"#,
+    ] {
+        run(empty, "failing: 0").has("a", "check=error");
+    }
+}
+
+#[test]
+fn a_report_can_be_on_stderr_or_in_a_file_that_must_be_fresh() {
+    let (json, claims) = ("format: json\nfindings: $[*]", "failing: 1");
+    check_with("command: [sh, -c, cat out >&2]", &format!("{json}\nfrom: stderr"), "[{}]", claims)
+        .has("a", "");
+    check_with(
+        "command: [cp, out, r.json]",
+        &format!("{json}\nfile: r.json"),
+        "\u{feff}[{}]",
+        claims,
+    )
+    .has("a", "");
+    check_with("command: ['true']", &format!("{json}\nfile: out"), "[{}]", claims)
+        .has("a", "check=error")
+        .says(&["the tool wrote no report"]);
+}
+
+#[test]
+fn a_whole_project_check_is_filtered_to_the_path() {
+    let report = "format: json\nfindings: $[*]\nfields: {file: $.f}";
+    check_with(
+        "command: [cat, out]\n    scope: project",
+        report,
+        r#"[{"f":"./doc.md"},{"f":"doc.md.bak"}]"#,
+        "failing: 1",
+    )
+    .has("a", "");
+}
+
+#[test]
+fn a_faulty_mapping_names_its_line_of_the_profile() {
+    let report = |fields: &str| format!("format: json\nfindings: $[*]\nfields:\n  {fields}");
+    let output = r#"[{"code":"A","at":{"row":1}}]"#;
+    check(&report("rule: $.cod"), output, "absent: [{rule: A}]")
+        .has("a", "check=error")
+        .says(&["selects nothing", "cases/gateproof.yaml:8: rule: $.cod"]);
+    check(&report("rule: $.cod"), output, "failing: 1")
+        .has("a", "")
+        .says(&["warning: a: cases/gateproof.yaml:8"]);
+    check(&report("line: $.at"), output, "failing: 1")
+        .has("a", "check=error")
+        .says(&["should be a whole number", "gateproof.yaml:8"]);
+}
+
+#[test]
+fn records_and_output_can_mean_that_the_tool_did_not_run() {
+    let report = "format: json\nfindings: $[*]\nerrors: [{records: '$[?@.io]', message: $.io}, {pattern: 0 files}]";
+    check(report, r#"[{"io":"cannot read"}]"#, "failing: 1")
+        .has("a", "check=error")
+        .says(&["did not run: cannot read"]);
+    check(report, "[]\nchecked 0 files", "failing: 0")
+        .has("a", "check=error")
+        .says(&["did not run: checked 0 files"]);
+}
+
+#[test]
+fn a_fix_can_arrive_as_a_patch() {
+    let run = |patch: &str| {
+        let scratch = Scratch::of(
+            "target: {fix: {command: [sh, -c, '! grep -q teh doc.md || cat patch'], patch: true}}",
+        );
+        scratch
+            .case("a", "stages: [{files: [{path: doc.md, fix: {after: \"one\\nthe end\\n\"}}]}]")
+            .write("cases/a/patch", patch)
+            .run()
+    };
+    let patch = "--- a/doc.md\n+++ b/doc.md\n@@ -1,2 +1,2 @@\n one\n-teh end\n+the end\n";
+    run(patch).has("a", "");
+    run(&patch.replace("a/", "").replace("b/", "")).has("a", "");
+    for broken in
+        [patch.replace(" one", " two"), patch.replace("doc.md", "../doc.md"), "no patch".to_owned()]
+    {
+        run(&broken).has("a", "fix=error").says(&["patch does not apply"]);
+    }
+}
+
+#[test]
+fn a_context_list_does_not_name_a_rule_that_is_off() {
+    let scratch = Scratch::of(
+        "target: {context: {command: [cat, out], list: {format: json, records: '$.rules[?@[0] != 0]', names: [$key]}}}",
+    );
+    let case = |name: &str, claims: &str| {
+        scratch
+            .case(name, format!("stages: [{{files: [{{path: doc.md, context: {{{claims}}}}}]}}]"));
+        scratch.write(&format!("cases/{name}/out"), r#"{"rules": {"no-var": [2], "semi": [0]}}"#)
+    };
+    case("a", "names: [no-var], omits: [semi, var]");
+    case("b", "names: [semi], omits: [no-var]")
+        .run()
+        .has("a", "")
+        .has("b", "context.names=fail context.omits=fail");
+}
+
+#[test]
+fn extends_merges_maps_and_keeps_paths_relative_to_their_own_file() {
+    let scratch =
+        Scratch::of("target: {extends: ../profiles/base.yaml, env: {B: own}, context: null}");
+    scratch.write("profiles/base.yaml", "name: t\nbin: ./t\nenv: {A: base, B: base}\ncontext: {command: [$bin]}\nrun: [$bin, $$1, $args, --in=$dir]");
+    scratch.write("profiles/t", "#!/bin/sh\necho $A $B \"$@\"").chmod("profiles/t", 0o755);
+    scratch.case("a", "stages: [{commands: [{args: [x], stdout: {matches: '^base own \\$1 x --in=/.*/profiles$'}}]}]").run().has("a", "");
+    scratch
+        .case("a", "stages: [{files: [{path: doc.md, context: {names: [x]}}]}]")
+        .run()
+        .exits(2)
+        .says(&["has no `context`"]);
+}

@@ -1,0 +1,218 @@
+//! A scratch suite, and the result of running gateproof on it.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use assert_cmd::Command;
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_gateproof");
+
+/// A folder with the suite `cases`, and a temp and a cache folder of its own.
+pub struct Scratch(TempDir);
+
+impl Scratch {
+    pub fn empty() -> Self {
+        let scratch = Self(tempfile::tempdir().unwrap());
+        fs::create_dir(scratch.path("tmp")).unwrap();
+        scratch
+    }
+
+    /// A suite whose target is the stand-in gate.
+    pub fn new() -> Self {
+        Self::with("")
+    }
+
+    /// The same, with further lines in its `gateproof.yaml`.
+    pub fn with(settings: &str) -> Self {
+        Self::of(&format!("target: {ROOT}/tests/stand-ins/gate.yaml\n{settings}"))
+    }
+
+    /// A suite with this `gateproof.yaml`.
+    pub fn of(suite_file: &str) -> Self {
+        let scratch = Self::empty();
+        scratch.write("cases/gateproof.yaml", suite_file);
+        scratch
+    }
+
+    pub fn path(&self, relative: &str) -> PathBuf {
+        self.0.path().canonicalize().unwrap().join(relative)
+    }
+
+    pub fn write(&self, relative: &str, bytes: impl AsRef<[u8]>) -> &Self {
+        let path = self.path(relative);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+        self
+    }
+
+    pub fn chmod(&self, relative: &str, mode: u32) -> &Self {
+        fs::set_permissions(self.path(relative), fs::Permissions::from_mode(mode)).unwrap();
+        self
+    }
+
+    pub fn read(&self, relative: &str) -> String {
+        fs::read_to_string(self.path(relative)).unwrap()
+    }
+
+    /// Adds a case whose project is `doc.md`, with a typo on its second line.
+    pub fn case(&self, name: &str, expect: impl AsRef<[u8]>) -> &Self {
+        self.write(&format!("cases/{name}/doc.md"), "one\nteh end\n")
+            .write(&format!("cases/{name}/expect.yaml"), expect)
+    }
+
+    /// The program, with an environment built from nothing.
+    pub fn process(&self, args: &[&str]) -> std::process::Command {
+        let mut command = std::process::Command::new(PROGRAM);
+        command.args(args).current_dir(self.path("")).env_clear().env("PATH", "/usr/bin:/bin");
+        command.env("TMPDIR", self.path("tmp")).env("XDG_CACHE_HOME", self.path("cache"));
+        command
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::from_std(self.process(args));
+        command.timeout(Duration::from_secs(300));
+        command
+    }
+
+    pub fn gateproof(&self, args: &[&str]) -> Outcome {
+        Outcome::of(&mut self.command(args))
+    }
+
+    pub fn run(&self) -> Outcome {
+        self.run_with(&[])
+    }
+
+    /// Runs the suite with a JSON report, and checks that no workspace is left.
+    pub fn run_with(&self, args: &[&str]) -> Outcome {
+        let outcome = self.gateproof(&[&["run", "--format", "json"], args].concat());
+        assert_eq!(self.leftovers(), [] as [PathBuf; 0], "{}", outcome.text);
+        outcome
+    }
+
+    pub fn leftovers(&self) -> Vec<PathBuf> {
+        fs::read_dir(self.path("tmp")).unwrap().map(|entry| entry.unwrap().path()).collect()
+    }
+}
+
+pub struct Outcome {
+    pub code: i32,
+    pub stdout: String,
+    /// Stdout, unless that is JSON, and stderr.
+    pub text: String,
+    /// Stdout as JSON, or null.
+    pub json: Value,
+}
+
+impl Outcome {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let (stdout, stderr) =
+            (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
+        assert!(!stderr.contains("panicked"), "{stderr}");
+        let json: Value = serde_json::from_str(&stdout).unwrap_or_default();
+        let text = if json.is_null() { format!("{stdout}{stderr}") } else { stderr };
+        Self {
+            code: output.status.code().expect("gateproof hung or was killed"),
+            stdout,
+            text,
+            json,
+        }
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "{}", self.text);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, parts: &[&str]) -> Self {
+        for part in parts {
+            assert!(self.text.contains(part), "{part:?} is not in:\n{}", self.text);
+        }
+        self
+    }
+
+    #[track_caller]
+    pub fn omits(self, part: &str) -> Self {
+        assert!(!self.text.contains(part), "{part:?} is in:\n{}", self.text);
+        self
+    }
+
+    #[track_caller]
+    pub fn case(&self, name: &str) -> &Value {
+        let cases =
+            self.json["cases"].as_array().unwrap_or_else(|| panic!("no report:\n{}", self.text));
+        cases.iter().find(|case| case["name"] == name).unwrap_or_else(|| panic!("no case {name}"))
+    }
+
+    /// Asserts what in a case does not simply pass, as `surface.key=status`, space-separated.
+    #[track_caller]
+    pub fn has(self, name: &str, expected: &str) -> Self {
+        let case = self.case(name);
+        assert!(case["invalid"].is_null(), "{name} does not compile:\n{}", self.text);
+        let mut seen = Vec::new();
+        for (surface, cell) in case["surfaces"].as_object().unwrap() {
+            let odd =
+                cell["assertions"].as_array().unwrap().iter().filter(|one| one["status"] != "pass");
+            seen.extend(odd.map(|one| match one["status"].as_str().unwrap() {
+                "error" => format!("{surface}=error"),
+                status => format!("{surface}.{}={status}", one["key"].as_str().unwrap()),
+            }));
+        }
+        seen.dedup();
+        assert_eq!(seen.join(" "), expected, "in {name}:\n{}", self.text);
+        self
+    }
+}
+
+/// Runs one case for each `(expect.yaml, what does not pass, a part of the output)`.
+#[track_caller]
+pub fn table<S: AsRef<str>>(scratch: &Scratch, rows: &[(S, &str, &str)]) {
+    for (index, (expect, ..)) in rows.iter().enumerate() {
+        scratch.case(&format!("row{index}"), expect.as_ref());
+    }
+    let mut outcome = scratch.run();
+    for (index, (_, expected, says)) in rows.iter().enumerate() {
+        outcome = outcome.has(&format!("row{index}"), expected).says(&[says]);
+    }
+}
+
+/// `text` as a YAML scalar.
+pub fn quoted(text: &str) -> String {
+    Value::from(text).to_string()
+}
+
+/// The sample gate, which `cargo test` builds beside the program.
+pub fn wordgate() -> String {
+    let path = Path::new(PROGRAM).with_file_name("examples/wordgate");
+    assert!(path.exists(), "build the sample gate first: cargo build --examples");
+    path.display().to_string()
+}
+
+/// The pinned Claude Code. It may be started only where nothing but loopback can be reached.
+pub fn claude() -> String {
+    let interfaces = fs::read_to_string("/proc/self/net/route").unwrap();
+    assert_eq!(
+        interfaces.lines().count(),
+        1,
+        "this test has a route out; run it with `make test-agent`"
+    );
+    std::env::var("CLAUDE_UNDER_TEST")
+        .expect("run this test with `make test-agent`, which installs Claude Code")
+}
+
+/// Whether a living process has this id.
+pub fn is_running(id: &str) -> bool {
+    let state = std::process::Command::new("ps")
+        .args(["-o", "stat=", "-p", id.trim()])
+        .output()
+        .unwrap()
+        .stdout;
+    !state.trim_ascii().is_empty() && !state.trim_ascii().starts_with(b"Z")
+}
