@@ -1,14 +1,20 @@
 //! gateproof holds a *gate* (a linter, a fixer, a coding agent's hook) to what it claims.
 //!
-//! It is mostly a program; the README says how to use it. Data goes one way through the
-//! modules, from text to spec, plan, observation, verdict and report: see `docs/architecture.md`.
+//! It is mostly a program; the README says how to use it. The library's one item is [`Harness`],
+//! which runs a suite under `cargo test`.
 
 // Elsewhere the library is empty, and the program says why.
 #![cfg(unix)]
+// The harness uses only a part of each shared module.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod agent;
+#[cfg(feature = "cli")]
+mod bless;
+#[cfg(feature = "cli")]
 mod cli;
 mod diagnostic;
+mod harness;
 mod judge;
 mod machine;
 mod outcome;
@@ -22,5 +28,7 @@ mod target;
 mod testing;
 mod yaml;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
+pub use harness::Harness;

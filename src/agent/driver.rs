@@ -11,7 +11,7 @@ use super::hooks::complete_input;
 use super::model::{self, Exchange, Speaker};
 use crate::diagnostic::clip;
 use crate::machine::{self, Ending, Launch, Layout, Machine, Secrets};
-use crate::outcome::Fault;
+use crate::outcome::{Channel, Fault, Session};
 use crate::plan::{Suite, Task, Turn};
 
 const DUMMY_KEY: &str = "sk-ant-gateproof-dummy-key";
@@ -71,7 +71,7 @@ impl Played {
     }
 
     /// How many turns of `script` the model was never asked for.
-    pub fn unplayed(&self, script: &[Turn]) -> usize {
+    fn unplayed(&self, script: &[Turn]) -> usize {
         let of_subagents = script.iter().enumerate().map(|(index, turn)| {
             turn.subagent.len().saturating_sub(self.requests_of(Speaker::Subagent(index)))
         });
@@ -92,6 +92,24 @@ impl Played {
                 .map(|exchange| exchange.told.as_str())
                 .collect::<Vec<_>>()
                 .join("\n"),
+        )
+    }
+
+    /// The session, and the texts that claims can be made about.
+    pub fn observe(
+        self,
+        machine: &Machine<'_>,
+        suite: &Suite,
+        script: &[Turn],
+    ) -> (Session, [(Channel, String); 2]) {
+        let texts =
+            [(Channel::Told, self.told(machine.layout())), (Channel::Output, self.stream.output())];
+        (
+            Session {
+                unplayed: self.unplayed(script),
+                ..self.stream.session(suite.plugin.as_ref())
+            },
+            texts,
         )
     }
 

@@ -232,10 +232,10 @@ impl Reading<'_> {
             }
             _ => outcome.blocks = !outcome.reasons.is_empty() && !outcome.halts,
         }
-        if matches!(self.event, Event::Stop | Event::SubagentStop) {
-            outcome.reasons.extend(outcome.context.clone());
-        }
         let told = self.played.told(self.machine.layout());
+        if matches!(self.event, Event::Stop | Event::SubagentStop) {
+            outcome.reasons = [self.stop_feedback(), outcome.context.clone()].concat();
+        }
         outcome.reasons.retain(|text| told.contains(text));
         outcome.context.retain(|text| told.contains(text));
         Ok(outcome)
@@ -312,6 +312,27 @@ impl Reading<'_> {
         };
         notes.retain(|note| firing.as_ref().is_none_or(|id| note["toolUseID"] == *id));
         notes
+    }
+
+    /// What the model was told when it was first kept from stopping.
+    fn stop_feedback(&self) -> Vec<String> {
+        let next = if self.event == Event::Stop {
+            (Speaker::Main, self.step + 1)
+        } else {
+            (Speaker::Subagent(self.step), 1)
+        };
+        let told = self
+            .played
+            .exchanges
+            .iter()
+            .find(|exchange| (exchange.speaker, exchange.step) == next)
+            .map(|exchange| self.machine.layout().redact_text(&exchange.told));
+        let reason =
+            |text: &str| bare_reason(text.split("\n</system-reminder>").next().unwrap_or(text));
+        told.iter()
+            .flat_map(|told| told.split("Stop hook feedback:\n").skip(1))
+            .map(reason)
+            .collect()
     }
 
     fn read_ruling(&self, result: Option<(&Value, String)>, outcome: &mut HookOutcome) {

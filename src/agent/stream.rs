@@ -106,7 +106,6 @@ impl Stream {
         denied.push(&self.result()["deferred_tool_use"]["id"]);
         let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
         let call = |block: &Value| ToolCall {
-            id: text(&block["id"]),
             tool: text(&block["name"]),
             input: block["input"].clone(),
             is_denied: block["id"].is_string() && denied.contains(&&block["id"]),

@@ -7,6 +7,7 @@ use anstream::{AutoStream, ColorChoice};
 
 use super::Failure;
 use crate::machine::write_atomically;
+use crate::report::plain;
 
 /// Prints a result. Colours are stripped unless stdout is a terminal that wants them.
 pub fn out(text: &str) -> Result<(), Failure> {
@@ -25,10 +26,6 @@ pub fn data(text: &str) -> Result<(), Failure> {
 pub fn err(text: &str) {
     let has_colour = AutoStream::choice(&io::stderr()) != ColorChoice::Never;
     let _ = io::stderr().write_all(if has_colour { text.into() } else { plain(text) }.as_bytes());
-}
-
-pub fn plain(text: &str) -> String {
-    anstream::adapter::strip_str(text).to_string()
 }
 
 pub fn write_file(path: &Path, text: &str) -> Result<(), Failure> {

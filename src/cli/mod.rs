@@ -1,15 +1,25 @@
 //! The command line: one file for each command.
 
+mod authoring;
+mod bless;
+mod completions;
 mod console;
+mod engine;
 mod exit;
+mod init;
+mod inspect;
 mod list;
+mod memory;
+mod new;
 mod output;
 mod progress;
+mod report;
 mod run;
 mod schema;
 mod selection;
 mod targets;
 mod validate;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -42,10 +52,22 @@ enum Command {
     Validate(validate::Args),
     /// Print the names of cases
     List(list::Args),
+    /// Start a suite, with a first case that passes
+    Init(init::Args),
+    /// Make a case from files and what the gate does with them
+    New(new::Args),
+    /// Accept observed outputs into cases, and remove stale xfails
+    Bless(bless::Args),
+    /// Check one file, and show the raw report beside the findings read from it
+    Inspect(inspect::Args),
+    /// Merge JSON reports, render them, and exit as the whole run would
+    Report(report::Args),
     /// List the built-in profiles, or print one
     Targets(targets::Args),
     /// Print the JSON Schema of one of gateproof's formats
     Schema(schema::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
 }
 
 /// Runs the `gateproof` program with this process's arguments and environment.
@@ -58,7 +80,13 @@ pub fn main() -> ExitCode {
         Command::Validate(args) => validate::main(&args, &host),
         Command::List(args) => list::main(&args, &host),
         Command::Targets(args) => targets::main(&args),
-        Command::Schema(args) => schema::main(&args),
+        Command::Init(args) => init::main(&args, &host),
+        Command::New(args) => new::main(&args, &host),
+        Command::Bless(args) => bless::main(&args, &host),
+        Command::Inspect(args) => inspect::main(&args, &host),
+        Command::Report(args) => report::main(&args, &host),
+        Command::Schema(args) => schema::main(&args, &host),
+        Command::Completions(args) => completions::main(&args),
     });
     result.unwrap_or_else(Failure::report).into()
 }

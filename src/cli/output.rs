@@ -1,9 +1,13 @@
 //! The arguments that say where a report goes, and the sending of it there.
 
-use std::path::PathBuf;
+use std::fs::{self, OpenOptions};
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use super::{Failure, console};
-use crate::outcome::Report;
+use crate::diagnostic::Diagnostic;
+use crate::machine::Host;
+use crate::outcome::{Comparison, Report};
 use crate::report;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -26,34 +30,110 @@ pub struct Output {
     /// Also write the JSON report to this file
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
+    /// Also write JUnit XML to this file
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Also write Markdown, for a job summary or a comment, to this file
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
+    /// Also write a self-contained page to this file
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// List what newly fails, newly passes and lost coverage since this JSON report
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
 }
 
 impl Output {
-    /// One destination that fails does not keep the report from the others.
-    pub fn emit(&self, report: &Report) -> Result<(), Failure> {
-        let files = [(&self.json, report::json as fn(&Report) -> String)];
+    /// Read before a run, so that a mistake in it costs no time and the run may overwrite it.
+    pub fn baseline(&self) -> Result<Option<Report>, Failure> {
+        self.baseline.as_deref().map(read_report).transpose()
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.json, &self.junit, &self.markdown, &self.html].into_iter().flatten()
+    }
+
+    /// Compares the report with the baseline, and sends it everywhere. One destination that fails
+    /// does not keep it from the others.
+    pub fn emit(
+        &self,
+        report: &mut Report,
+        baseline: Option<&Report>,
+        is_whole: bool,
+        host: &Host,
+    ) -> Result<(), Failure> {
+        report.since_baseline = baseline.map(|baseline| Comparison::of(report, baseline, is_whole));
+        let files: [(_, fn(&Report) -> String); 4] = [
+            (&self.json, report::json),
+            (&self.junit, report::junit),
+            (&self.markdown, report::markdown),
+            (&self.html, report::html),
+        ];
         let mut results: Vec<_> = files
             .into_iter()
             .filter_map(|(path, render)| Some(console::write_file(path.as_ref()?, &render(report))))
             .collect();
-        results.push(self.print(report));
+        results.extend([self.print(report), self.tell_github(report, host)]);
         let problems: Vec<_> =
             results.into_iter().filter_map(Result::err).flat_map(|failure| failure.0).collect();
         if problems.is_empty() { Ok(()) } else { Err(Failure(problems)) }
     }
 
+    /// Prints text that goes with the matrix: beside it, unless a program reads stdout.
+    pub fn aside(&self, text: &str) -> Result<(), Failure> {
+        if self.format == Format::Table {
+            return console::out(text);
+        }
+        console::err(text);
+        Ok(())
+    }
+
     fn print(&self, report: &Report) -> Result<(), Failure> {
         console::err(&(report::invalid_cases(report) + &report::notices(report)));
-        let (failures, summary) = (report::failures(report), report::summary(report));
-        // A format that a program reads has stdout to itself.
-        let data = match self.format {
-            Format::Table => {
-                return console::out(&format!("{failures}{}\n{summary}", report::table(report)));
-            }
-            Format::Lines => report::lines(report),
-            Format::Json => report::json(report),
-        };
-        console::err(&failures);
-        console::data(&data).inspect(|()| console::err(&summary))
+        self.aside(&report::failures(report))?;
+        match self.format {
+            Format::Table => console::out(&(report::table(report) + "\n")),
+            Format::Lines => console::data(&report::lines(report)),
+            Format::Json => console::data(&report::json(report)),
+        }?;
+        self.aside(&(report::comparison(report) + &report::summary(report)))
     }
+
+    fn tell_github(&self, report: &Report, host: &Host) -> Result<(), Failure> {
+        let Some(base) = github_base(host) else { return Ok(()) };
+        self.aside(&report::annotations(report, base))?;
+        let Some(path) = host.var("GITHUB_STEP_SUMMARY") else { return Ok(()) };
+        // Other commands of the same step write there too.
+        let appended = OpenOptions::new()
+            .create(true)
+            .append(true)
+            .open(path)
+            .and_then(|mut file| file.write_all((report::markdown(report) + "\n").as_bytes()));
+        appended.map_err(|error| {
+            Failure::new(format!("cannot write the job summary {}: {error}", path.display()))
+        })
+    }
+}
+
+/// On GitHub Actions, the working directory from the repository's root.
+pub fn github_base(host: &Host) -> Option<&Path> {
+    host.var("GITHUB_ACTIONS").filter(|value| *value == "true")?;
+    Some(
+        host.var("GITHUB_WORKSPACE")
+            .and_then(|root| host.cwd.strip_prefix(root).ok())
+            .unwrap_or(Path::new("")),
+    )
+}
+
+pub fn read_report(path: &Path) -> Result<Report, Failure> {
+    let name = path.display();
+    let bytes =
+        fs::read(path).map_err(|error| Failure::new(format!("cannot read {name}: {error}")))?;
+    let text = crate::yaml::decode_text(&bytes).unwrap_or_default();
+    let help = "name a file that `gateproof run --json` wrote; one from a newer format needs a newer gateproof";
+    let parsed = serde_json::from_str(text.trim_start_matches('\u{feff}'));
+    Ok(parsed.map_err(|error| {
+        Diagnostic::new(format!("{name} is not a report that can be read: {error}")).help(help)
+    })?)
 }

@@ -4,16 +4,18 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::console;
 use crate::outcome::CaseReport;
 use crate::report;
 
 pub struct Progress {
     bar: ProgressBar,
     red: AtomicUsize,
+    is_verbose: bool,
 }
 
 impl Progress {
-    pub fn new(cases: usize) -> Self {
+    pub fn new(cases: usize, is_verbose: bool) -> Self {
         let bar = ProgressBar::new(cases as u64).with_finish(ProgressFinish::AndClear);
         if !bar.is_hidden()
             && let Ok(style) = ProgressStyle::with_template("[{bar:30}] {pos}/{len} {wide_msg}")
@@ -21,10 +23,23 @@ impl Progress {
             bar.set_style(style.progress_chars("=> "));
             bar.tick();
         }
-        Self { bar, red: AtomicUsize::new(0) }
+        Self { bar, red: AtomicUsize::new(0), is_verbose }
     }
 
-    pub fn finished(&self, case: &CaseReport) {
+    /// `None` is a case that was left out.
+    pub fn finished(&self, case: Option<&CaseReport>) {
+        self.bar.inc(1);
+        let Some(case) = case else { return };
+        if self.is_verbose {
+            self.bar.suspend(|| {
+                console::err(&format!(
+                    "{}: {}\n{}",
+                    report::line(&case.name),
+                    case.status,
+                    report::commands(case, false)
+                ))
+            });
+        }
         if self.bar.is_hidden() {
             return;
         }
@@ -32,6 +47,5 @@ impl Progress {
         let red = self.red.fetch_add(is_red, Ordering::Relaxed) + is_red;
         let so_far = if red > 0 { format!("({red} red) ") } else { String::new() };
         self.bar.set_message(format!("{so_far}{}", report::line(&case.name)));
-        self.bar.inc(1);
     }
 }

@@ -1,60 +1,144 @@
 //! `gateproof run`.
 
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use super::engine::{self, Jobs};
+use super::memory::Memory;
 use super::output::Output;
 use super::progress::Progress;
 use super::selection::Selection;
-use super::{Exit, Failure};
-use crate::agent::Agent;
-use crate::diagnostic::Diagnostic;
-use crate::machine::{Host, Supervisor};
+use super::{Exit, Failure, watch};
+use crate::diagnostic::{Diagnostic, count};
+use crate::machine::{Host, Supervisor, shell_word};
+use crate::outcome::Shard;
+use crate::plan::Entry;
 use crate::run::{Options, Runner};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    selection: Selection,
-    /// How many cases run at once [default: one for each core]
-    #[arg(short, long, value_name = "N", help_heading = "Running")]
-    jobs: Option<NonZeroUsize>,
-    /// Leave the workspaces on disk, and print how to repeat each failing command
-    #[arg(long, help_heading = "Running")]
-    keep: bool,
+    pub selection: Selection,
     /// The Claude Code program: it plays `agent` scripts, and each hook is replayed through it
     #[arg(long, value_name = "PATH", help_heading = "What is under test")]
     agent: Option<PathBuf>,
+    /// Only the cases that were red last time; all, if none was
+    #[arg(long, help_heading = "Which cases")]
+    failed: bool,
+    /// Only the Kth of N parts. A case stays in its part as others are added
+    #[arg(long, value_name = "K/N", help_heading = "Which cases")]
+    shard: Option<Shard>,
     #[command(flatten)]
-    output: Output,
+    jobs: Jobs,
+    /// Leave the workspaces on disk, and print how to repeat each failing command
+    #[arg(long, help_heading = "Running")]
+    keep: bool,
+    /// Start no more cases after a red one
+    #[arg(long, help_heading = "Running")]
+    fail_fast: bool,
+    /// Run each case N times, and fail one whose results differ
+    #[arg(long, value_name = "N", help_heading = "Running")]
+    repeat: Option<NonZeroUsize>,
+    /// Run each green case again with CRLF, a BOM, the executable bit, an odd path and the C locale
+    #[arg(long, help_heading = "Running")]
+    vary: bool,
+    /// Keep going, and rerun the cases that a change touches
+    #[arg(long, help_heading = "Running")]
+    watch: bool,
+    /// Show each command with its time
+    #[arg(short, long, help_heading = "Output")]
+    verbose: bool,
+    #[command(flatten)]
+    pub output: Output,
 }
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
-    let entries = args.selection.entries(host)?;
-    let supervisor = supervisor()?;
-    let options = Options {
-        jobs: args.jobs,
-        keep: args.keep,
-        agent: args.agent.as_ref().map(|path| agent(path, host)).transpose()?,
-        rerun_flags: args.selection.target.words(),
-    };
-    let report = {
-        let progress = Progress::new(entries.len());
-        Runner::new(&options, &supervisor, host)?
-            .report(&entries, |case| progress.finished(case))?
-    };
-    args.output.emit(&report)?;
+    let supervisor = engine::supervisor()?;
+    if args.watch {
+        return watch::main(args, &supervisor, host);
+    }
+    once(args, args.selection.entries(host)?, args.selection.is_whole(), &supervisor, host)
+}
+
+/// Runs `entries` and reports. Unless they are all there are, no other case is missed.
+pub fn once(
+    args: &Args,
+    mut entries: Vec<Entry>,
+    is_whole: bool,
+    supervisor: &Supervisor,
+    host: &Host,
+) -> Result<Exit, Failure> {
+    let baseline = args.output.baseline()?;
+    let options = options(args, host)?;
+    let runner = Runner::new(&options, supervisor, host)?;
+    let shard = args.shard.as_ref().map(|shard| identify(shard, &entries, &runner)).transpose()?;
+    entries.retain(|entry| shard.as_ref().is_none_or(|shard| shard.has(&entry.id())));
+    let mut memory = Memory::recall(&entries, host);
+    if args.failed && entries.iter().any(|entry| memory.was_red(entry)) {
+        entries.retain(|entry| memory.was_red(entry));
+    }
+    // Slow cases go first, so that none starts last and keeps the run waiting. With fail-fast,
+    // the order decides what is reported, and that must not depend on the cache.
+    if !args.fail_fast && args.jobs.jobs != NonZeroUsize::new(1) {
+        entries.sort_by_cached_key(|entry| std::cmp::Reverse(memory.duration_of(entry)));
+    }
+
+    let progress = Progress::new(entries.len(), args.verbose);
+    let mut report = runner.report(&entries, |case| progress.finished(case))?;
+    drop(progress);
+    if report.cases.is_empty() && shard.is_none() && report.interrupted.is_none() {
+        return Err(Diagnostic::new(format!(
+            "no case was run, and {} left out",
+            count(report.evals_left_out, "eval")
+        ))
+        .help("evals are run by `gateproof eval`")
+        .into());
+    }
+    memory.learn(&report);
+    let is_whole = is_whole
+        && shard.is_none()
+        && !args.failed
+        && !args.fail_fast
+        && report.interrupted.is_none();
+    report.shard = shard;
+    args.output.emit(&mut report, baseline.as_ref(), is_whole, host)?;
     Ok(Exit::of(&report))
 }
 
-pub fn supervisor() -> Result<Supervisor, Failure> {
-    Supervisor::for_main().map_err(|error| Failure::new(format!("cannot handle signals: {error}")))
+fn options(args: &Args, host: &Host) -> Result<Options, Failure> {
+    let mut rerun_flags = args.selection.target.overrides().flags();
+    rerun_flags.extend(
+        args.agent.iter().map(|path| format!("--agent {}", shell_word(&path.to_string_lossy()))),
+    );
+    rerun_flags.extend(args.repeat.map(|times| format!("--repeat {times}")));
+    rerun_flags.extend(args.vary.then(|| "--vary".to_owned()));
+    Ok(Options {
+        jobs: args.jobs.jobs,
+        keep: args.keep,
+        full_output: false,
+        fail_fast: args.fail_fast,
+        repeats: args.repeat.map_or(0, |times| times.get() - 1),
+        vary: args.vary,
+        agent: args.agent.as_ref().map(|path| engine::agent(path, host)).transpose()?,
+        rerun_flags,
+    })
 }
 
-pub fn agent(path: &Path, host: &Host) -> Result<Agent, Failure> {
-    let missing = || {
-        Diagnostic::new(format!("the agent `{}` was not found", path.display()))
-            .help("install it with `npm install -g @anthropic-ai/claude-code`")
-    };
-    Ok(Agent::new(host.program(path, Path::new("")).ok_or_else(missing)?))
+/// The shard, marked with what tells its run from others: the cases and the targets.
+fn identify(shard: &Shard, entries: &[Entry], runner: &Runner<'_>) -> Result<Shard, Failure> {
+    let suites: Vec<_> = entries
+        .chunk_by(|a, b| a.suite_name == b.suite_name)
+        .filter_map(|cases| cases[0].suite.as_ref().ok())
+        .collect();
+    let targets: BTreeSet<_> =
+        runner.each(&suites, |suite| runner.target_of(suite))?.into_iter().flatten().collect();
+    Ok(shard.of_run(
+        &entries
+            .iter()
+            .map(Entry::id)
+            .chain(targets.iter().map(ToString::to_string))
+            .collect::<Vec<_>>()
+            .join("\n"),
+    ))
 }

@@ -1,6 +1,10 @@
 //! `gateproof schema`.
 
+use std::path::PathBuf;
+
 use super::{Exit, Failure, console};
+use crate::machine::Host;
+use crate::plan::{Overrides, Suite, case_schema};
 use crate::report;
 use crate::spec::schema;
 
@@ -8,11 +12,9 @@ use crate::spec::schema;
 enum Kind {
     /// expect.yaml
     #[default]
-    #[value(alias = "expect")]
-    Case,
+    Expect,
     /// gateproof.yaml
-    #[value(alias = "gateproof")]
-    Suite,
+    Gateproof,
     /// A profile file
     Profile,
     /// The JSON report
@@ -23,12 +25,20 @@ enum Kind {
 pub struct Args {
     #[arg(value_enum, default_value_t)]
     format: Kind,
+    /// Narrow the schema of expect.yaml to what this suite's profile can do
+    #[arg(long, value_name = "DIR")]
+    suite: Option<PathBuf>,
 }
 
-pub fn main(args: &Args) -> Result<Exit, Failure> {
+pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let schema = match args.format {
-        Kind::Case => schema::case(),
-        Kind::Suite => schema::suite(),
+        Kind::Expect => match &args.suite {
+            Some(folder) => {
+                case_schema(Suite::load(folder, &Overrides::default(), host)?.profile.as_ref())
+            }
+            None => schema::case(),
+        },
+        Kind::Gateproof => schema::suite(),
         Kind::Profile => schema::profile(),
         Kind::Report => schema::report(),
     };

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::Failure;
 use crate::diagnostic::Diagnostic;
-use crate::machine::{Host, shell_word};
+use crate::machine::Host;
 use crate::plan::{self, Entry, Overrides};
 
 #[derive(clap::Args, Clone, Default)]
@@ -37,24 +37,6 @@ impl Target {
             timeout: self.timeout,
         }
     }
-
-    /// These flags again, as shell words.
-    pub fn words(&self) -> Vec<String> {
-        let path =
-            |path: &Option<PathBuf>| path.as_ref().map(|path| path.to_string_lossy().into_owned());
-        let timeout = self.timeout.map(|timeout| humantime::format_duration(timeout).to_string());
-        let flags = [
-            ("--target", self.target.clone()),
-            ("--bin", path(&self.bin)),
-            ("--plugin", path(&self.plugin)),
-            ("--timeout", timeout),
-        ];
-        flags
-            .into_iter()
-            .filter_map(|(flag, value)| Some([flag.to_owned(), shell_word(&value?)]))
-            .flatten()
-            .collect()
-    }
 }
 
 #[derive(clap::Args, Clone)]
@@ -78,16 +60,16 @@ impl Selection {
         if self.paths.is_empty() { vec![default.into()] } else { self.paths.clone() }
     }
 
+    /// Whether whole suites are selected, so that a case which is not among them is gone.
+    pub fn is_whole(&self) -> bool {
+        self.filter.is_empty()
+            && self.tag.is_empty()
+            && self.paths.iter().all(|path| path.is_dir() && !path.join(plan::CASE_FILE).exists())
+    }
+
     /// The selected cases. It is a failure if there are none.
     pub fn entries(&self, host: &Host) -> Result<Vec<Entry>, Failure> {
         let mut entries = plan::find(&self.paths(), &self.target.overrides(), host)?;
-        if entries.is_empty() {
-            let paths: Vec<_> =
-                self.paths().iter().map(|path| path.display().to_string()).collect();
-            return Err(Diagnostic::new(format!("no case was found in {}", paths.join(", ")))
-                .help("a case is a directory with an expect.yaml")
-                .into());
-        }
         let found = entries.len();
         let globs: Vec<_> = self
             .filter

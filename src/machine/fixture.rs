@@ -90,11 +90,16 @@ impl Fixture {
         path.is_root() || listed || self.items.iter().any(behind_link)
     }
 
-    pub fn files(&self) -> impl Iterator<Item = &RelPath> {
-        self.items
-            .iter()
-            .filter(|(_, item)| matches!(item, Item::File { .. }))
-            .map(|(path, _)| path)
+    /// The text of one of its files, unless that is binary or a link.
+    pub fn text(&self, path: &RelPath) -> Option<String> {
+        let at = self
+            .items
+            .binary_search_by(|(listed, _)| listed.cmp(path))
+            .ok()
+            .filter(|&at| matches!(self.items[at].1, Item::File { .. }))?;
+        fs::read_to_string(self.items[at].0.under(&self.root))
+            .ok()
+            .filter(|text| !text.contains('\0'))
     }
 
     pub fn copy_to(&self, project: &Path) -> Result<(), FixtureError> {

@@ -13,6 +13,7 @@ mod secrets;
 mod seed;
 mod shim;
 mod snapshot;
+mod variation;
 mod workspace;
 
 use std::collections::BTreeMap;
@@ -35,6 +36,7 @@ pub use secrets::Secrets;
 pub use seed::{Seed, SeededFile, SetupError};
 pub use shim::{ArgPattern, Call, CallLogError, Response, Shim};
 pub use snapshot::{Content, Entry, Scope, Snapshot, SnapshotError};
+pub use variation::Variation;
 pub use workspace::{FileError, Workspace};
 
 use process::Invocation;

@@ -1,5 +1,6 @@
 //! What a run finds, as data: observations, mismatches, verdicts and the report.
 
+mod baseline;
 mod diff;
 mod explain;
 mod fault;
@@ -10,8 +11,10 @@ mod mismatch;
 mod observation;
 mod report;
 mod session;
+mod shard;
 mod status;
 
+pub use baseline::Comparison;
 pub use diff::{text_diff, tree_diff};
 pub use fault::{Fault, Unreadable};
 pub use finding::{Field, FieldKind, FieldValue, Finding, Findings, Tally};
@@ -19,8 +22,7 @@ pub use hook::{Flaw, HookOutcome, Permission};
 pub use key::Key;
 pub use mismatch::{ChangeFault, Mismatch, TextFault, ToolFault, Verdict};
 pub use observation::{Channel, NamedFile, Observation, SecondRun};
-pub use report::{
-    AssertionReport, CaseReport, Cell, Report, Summary, TargetInfo, Transcript, XfailReport,
-};
+pub use report::{AssertionReport, CaseReport, Cell, Report, TargetInfo, Transcript, XfailReport};
 pub use session::{Session, ToolCall, Usage};
+pub use shard::{Shard, merge};
 pub use status::{Status, Surface};

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Status, Surface};
+use super::{Comparison, Shard, Status, Surface};
 use crate::diagnostic::Diagnostic;
-use crate::machine::Interrupt;
+use crate::machine::{Interrupt, Variation};
 
 /// The format of a report.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -24,6 +24,15 @@ pub struct Report {
     /// The signal that ended the run early. Cases that had not started are then left out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub interrupted: Option<Interrupt>,
+    /// Which part of a run this is, if it was split.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    /// What differs from the baseline, if one was given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub since_baseline: Option<Comparison>,
+    /// How many evals were left out, since they would spend money.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub evals_left_out: usize,
     /// How many cases ended in each way.
     #[serde(default)]
     pub summary: Summary,
@@ -50,6 +59,10 @@ impl Report {
             .chain(self.cases.iter().flat_map(|case| case.surfaces.keys().copied()))
             .collect()
     }
+}
+
+fn is_zero(number: &usize) -> bool {
+    *number == 0
 }
 
 /// Counts of cases by their status.
@@ -125,6 +138,9 @@ pub struct CaseReport {
     pub duration_ms: u64,
     /// `check`, `fix`, `context` and `hook` always; the others when the case uses them.
     pub surfaces: BTreeMap<Surface, Cell>,
+    /// The variations in which it was run as well.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variations: Vec<Variation>,
     /// Why the case does not compile.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub invalid: Vec<Diagnostic>,
@@ -167,11 +183,29 @@ impl CaseReport {
 pub struct Cell {
     /// That of its worst assertion.
     pub status: Status,
+    /// Short words that qualify the status: `flaky`, `inconclusive`, `capability`, a variation's name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<String>,
     #[serde(default)]
     pub assertions: Vec<AssertionReport>,
 }
 
 impl Cell {
+    /// The status with its remarks, such as `fail (crlf)`.
+    pub fn label(&self) -> String {
+        if self.remarks.is_empty() {
+            self.status.to_string()
+        } else {
+            format!("{} ({})", self.status, self.remarks.join(", "))
+        }
+    }
+
+    pub fn remark(&mut self, remark: &str) {
+        if self.remarks.iter().all(|known| known != remark) {
+            self.remarks.push(remark.to_owned());
+        }
+    }
+
     /// The distinct reasons of its expected failures, in the order first seen.
     pub fn reasons(&self) -> Vec<&XfailReport> {
         let mut reasons: Vec<&XfailReport> = Vec::new();
@@ -196,6 +230,9 @@ pub struct AssertionReport {
     /// Its line in `expect.yaml`. A law that is not written has its block's.
     pub line: usize,
     pub status: Status,
+    /// The variation in which it did not simply pass.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variation: Option<Variation>,
     /// What its block is about: a path, an event or a command's arguments.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub subject: String,

@@ -34,7 +34,6 @@ pub struct Usage {
 
 #[derive(Clone, Debug)]
 pub struct ToolCall {
-    pub id: String,
     pub tool: String,
     pub input: Value,
     /// A hook or a permission rule refused it.

@@ -1,12 +1,13 @@
 //! A compiled case.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::{Assertion, Claim, Suite, profile};
+use super::{Assertion, Claim, Suite, Varied, profile};
 use crate::diagnostic::{Span, Spanned};
-use crate::machine::{Edit, Launch, RelPath, Seed, TreePath};
+use crate::machine::{Edit, Launch, RelPath, Seed, TreePath, Variation};
 use crate::outcome::Surface;
 use crate::plugin::Event;
 
@@ -18,6 +19,10 @@ pub struct Case {
     pub seed: Seed,
     /// Where the case asks for the project to be a repository.
     pub git: Option<Span>,
+    /// The variations that it can be run in.
+    pub vary: Vec<Variation>,
+    /// The variation that it is, if it is one.
+    pub varied: Option<Varied>,
     pub stages: Vec<Stage>,
 }
 
@@ -62,6 +67,8 @@ pub struct Block {
     pub subject: String,
     pub span: Span,
     pub assertions: Vec<Assertion>,
+    /// The file that a fix's `after_file` names.
+    pub answer_file: Option<PathBuf>,
 }
 
 impl Block {
@@ -112,6 +119,8 @@ pub struct Firing {
     pub payload: Map<String, Value>,
     pub cwd: RelPath,
     pub transcript: Option<String>,
+    /// Whether the plugin is reached by a path inside the workspace, and so shares its name.
+    pub links_plugin: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

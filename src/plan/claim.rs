@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::profile::Query;
 use crate::diagnostic::{Span, Spanned};
-use crate::machine::{ArgPattern, ChangeKind, Content, TreePath};
+use crate::machine::{ArgPattern, ChangeKind, Content, TreePath, Variation};
 use crate::outcome::{Channel, Finding, Key, Permission, Tally};
 
 #[derive(Clone, Debug)]
@@ -25,6 +25,8 @@ pub struct Xfail {
     pub reason: String,
     pub issue: Option<String>,
     pub versions: Option<VersionReq>,
+    /// The variations that it is tied to. With none it applies to the plain case, and to all.
+    pub vary: Vec<Variation>,
     pub span: Span,
 }
 

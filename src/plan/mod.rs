@@ -7,17 +7,22 @@ mod compile;
 mod discover;
 mod machines;
 pub mod profile;
+mod schema;
 mod suite;
+mod vary;
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use builtin::Builtin;
 pub use case::{Block, Case, Firing, Probe, Stage, Step, Task, ToolRequest, Turn};
 pub use claim::{Assertion, ChangeClaim, Claim, FileTest, TextTest, ToolTest, Xfail};
-pub use discover::{CASE_FILE, SUITE_FILE};
+pub use compile::text as compile_text;
+pub use discover::{CASE_FILE, SUITE_FILE, tidy};
+pub use schema::case_schema;
 pub use suite::{Overrides, Suite};
+pub use vary::Varied;
 
 use crate::diagnostic::Diagnostic;
 use crate::machine::Host;
@@ -29,6 +34,8 @@ pub type SuiteResult = Result<Arc<Suite>, Arc<[Diagnostic]>>;
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub suite_name: Arc<str>,
+    /// The suite's folder, absolute.
+    pub suite_root: Arc<Path>,
     /// The case's path from its suite.
     pub name: String,
     /// Its directory, as the command line reached it.
@@ -58,22 +65,33 @@ pub fn find(
     overrides: &Overrides,
     host: &Host,
 ) -> Result<Vec<Entry>, Diagnostic> {
-    let mut suites: HashMap<PathBuf, (Arc<str>, SuiteResult)> = HashMap::new();
+    let mut suites: HashMap<PathBuf, (Arc<str>, Arc<Path>, SuiteResult)> = HashMap::new();
     let mut entries = Vec::new();
     for found in discover::cases(paths, &host.cwd)? {
-        let (suite_name, suite) = suites.entry(found.suite.real.clone()).or_insert_with(|| {
+        let known = suites.entry(found.suite.real).or_insert_with_key(|root| {
             let suite =
                 Suite::load(&found.suite.shown, overrides, host).map(Arc::new).map_err(Arc::from);
             let written = suite.as_ref().ok().and_then(|suite| suite.name.as_deref());
-            let folder = found.suite.real.file_name().unwrap_or_default().to_string_lossy();
-            (written.unwrap_or(&folder).into(), suite)
+            (
+                written.unwrap_or(&root.file_name().unwrap_or_default().to_string_lossy()).into(),
+                root.as_path().into(),
+                suite,
+            )
         });
+        let (suite_name, suite_root, suite) = known.clone();
         entries.push(Entry {
-            suite_name: Arc::clone(suite_name),
+            suite_name,
+            suite_root,
             name: found.name,
             folder: found.folder,
-            suite: suite.clone(),
+            suite,
         });
+    }
+    if entries.is_empty() {
+        let paths: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
+        return Err(Diagnostic::new(format!("no case was found in {}", paths.join(", "))).help(
+            "a case is a directory with an expect.yaml; `gateproof init` makes a first one",
+        ));
     }
     entries.sort_by(|a, b| (&a.suite_name, &a.name).cmp(&(&b.suite_name, &b.name)));
     match entries
@@ -93,4 +111,13 @@ pub fn find(
                 .help("give one of the suites a `name` in its gateproof.yaml"))
         }
     }
+}
+
+/// Each case's name, with its suite's if there are several.
+pub fn short_names(entries: &[Entry]) -> Vec<String> {
+    let has_many_suites = entries.array_windows().any(|[a, b]| a.suite_name != b.suite_name);
+    entries
+        .iter()
+        .map(|entry| if has_many_suites { entry.id() } else { entry.name.clone() })
+        .collect()
 }

@@ -8,7 +8,7 @@ use super::discover::{SUITE_FILE, tidy};
 use super::machines::Machines;
 use super::profile::{self, Profile};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::machine::{Env, Host, Seed};
+use crate::machine::{Env, Host, Seed, Variation, shell_word};
 use crate::plugin::Plugin;
 use crate::spec::{self, suite::Laws};
 use crate::yaml::{self, Decode, Entries, Node, Text};
@@ -29,6 +29,25 @@ pub struct Overrides {
     pub timeout: Option<Duration>,
 }
 
+impl Overrides {
+    /// The flags that say the same, as shell words.
+    pub fn flags(&self) -> Vec<String> {
+        let path =
+            |path: &Option<PathBuf>| path.as_ref().map(|path| path.to_string_lossy().into_owned());
+        let timeout = self.timeout.map(|timeout| humantime::format_duration(timeout).to_string());
+        let flags = [
+            ("--target", self.target.clone()),
+            ("--bin", path(&self.bin)),
+            ("--plugin", path(&self.plugin)),
+            ("--timeout", timeout),
+        ];
+        flags
+            .into_iter()
+            .filter_map(|(flag, value)| Some(format!("{flag} {}", shell_word(&value?))))
+            .collect()
+    }
+}
+
 #[derive(Debug)]
 pub struct Suite {
     pub name: Option<String>,
@@ -36,6 +55,7 @@ pub struct Suite {
     pub profile: Option<Profile>,
     pub plugin: Option<Plugin>,
     pub laws: Laws,
+    pub vary: Vec<Variation>,
     /// What the machines of all its cases have in common.
     pub seed: Seed,
     pub(super) machines: Machines,
@@ -119,6 +139,10 @@ impl Suite {
         Some(Self {
             name: spec.name.map(|name| name.value),
             folder: folder.to_owned(),
+            vary: spec
+                .vary
+                .or_else(|| profile.as_ref()?.vary.clone())
+                .unwrap_or_else(|| Variation::ALL.into()),
             profile,
             plugin,
             laws: spec.laws.unwrap_or_default(),

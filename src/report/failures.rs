@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use annotate_snippets::Level;
 
+use super::grid::Grid;
+use super::snippet;
 use super::style::{self, diff_block, line, quote_block};
-use super::{Names, snippet};
 use crate::outcome::{AssertionReport, CaseReport, Report, Status, Surface, Transcript};
 
 /// The most failures that are shown for one case. The JSON report has them all.
@@ -21,21 +22,21 @@ pub fn invalid_cases(report: &Report) -> String {
 }
 
 pub fn failures(report: &Report) -> String {
-    let names = Names::of(report);
-    report.cases.iter().map(|case| of_case(&names.case(case), case)).collect()
+    let names = Grid::of(report);
+    report.cases.iter().map(|case| of_case(&names.name(case), case)).collect()
 }
 
 /// Warnings, and the workspaces that were kept.
 pub fn notices(report: &Report) -> String {
-    let (names, warning) = (Names::of(report), style::of(Status::ExpectedFail));
+    let (names, warning) = (Grid::of(report), style::of(Status::ExpectedFail));
     let of_cases = report.cases.iter().flat_map(|case| {
-        case.warnings.iter().map(|text| format!("{}: {text}", names.case(case))).collect::<Vec<_>>()
+        case.warnings.iter().map(|text| format!("{}: {text}", names.name(case))).collect::<Vec<_>>()
     });
     let warnings = of_cases
         .chain(report.warnings.iter().cloned())
         .map(|text| format!("{warning}warning{warning:#}: {}\n", line(&text)));
     let kept = report.cases.iter().filter_map(|case| {
-        Some(format!("kept: {}: {}\n", line(&names.case(case)), line(case.workspace.as_ref()?)))
+        Some(format!("kept: {}: {}\n", line(&names.name(case)), line(case.workspace.as_ref()?)))
     });
     warnings.chain(kept).collect()
 }
@@ -62,13 +63,46 @@ pub fn red_assertions(case: &CaseReport) -> Vec<(Surface, &AssertionReport)> {
         )
     });
     red.dedup_by(|(_, later), (_, earlier)| {
-        later.status == Status::Error && later.problem == earlier.problem
+        later.status == Status::Error
+            && later.variation == earlier.variation
+            && later.problem == earlier.problem
     });
     red
 }
 
 pub fn of_case(name: &str, case: &CaseReport) -> String {
-    let red = red_assertions(case);
+    of_assertions(name, case, &red_assertions(case))
+}
+
+/// All that explains one cell's being red.
+pub fn of_cell(name: &str, case: &CaseReport, surface: Surface) -> String {
+    let own = case
+        .surfaces
+        .get(&surface)
+        .into_iter()
+        .flat_map(|cell| &cell.assertions)
+        .filter(|one| one.status.is_red() && one.problem.is_some());
+    snippet::diagnostics(&case.invalid)
+        + &of_assertions(name, case, &own.map(|one| (surface, one)).collect::<Vec<_>>())
+}
+
+/// Each command of the case with its time, or with its output.
+pub fn commands(case: &CaseReport, with_output: bool) -> String {
+    let timed = |command: &Transcript| {
+        format!(
+            "{:>7} ms  {}  ({})\n",
+            command.duration_ms,
+            line(&command.command),
+            line(&command.ending)
+        )
+    };
+    case.commands
+        .iter()
+        .map(|command| if with_output { transcript(command) } else { timed(command) })
+        .collect()
+}
+
+fn of_assertions(name: &str, case: &CaseReport, red: &[(Surface, &AssertionReport)]) -> String {
     let shown = &red[..red.len().min(MOST_SHOWN)];
     let mut text = String::new();
     for block in shown.chunk_by(|(_, a), (_, b)| a.commands == b.commands) {
@@ -113,6 +147,10 @@ fn of_assertion(
         None if assertion.status == Status::Error && problem.at.is_none() => name.to_owned(),
         _ => format!("{name}, stage {:?}, {surface} {}", assertion.stage, assertion.subject),
     };
+    let title = assertion
+        .variation
+        .iter()
+        .fold(title, |title, variation| format!("{title}, in the variation {variation}"));
     let is_law = assertion.status == Status::Fail
         && matches!(
             assertion.key.as_str(),
@@ -128,7 +166,7 @@ fn of_assertion(
         + &diff_block(assertion.diff.as_deref().unwrap_or_default())
 }
 
-fn transcript(command: &Transcript) -> String {
+pub fn transcript(command: &Transcript) -> String {
     let mut text =
         snippet::note(&format!("command: {}  ({})", command.command.trim_end(), command.ending));
     for (stream, output) in [("stdout", &command.stdout), ("stderr", &command.stderr)] {

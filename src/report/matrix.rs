@@ -1,60 +1,50 @@
-//! The matrix as a grid and as lines, and the summary under it.
+//! The matrix for a terminal: as a grid, as lines, and the summary under it.
 
-use std::collections::BTreeSet;
 use std::fmt::Write as _;
 
 use comfy_table::presets::UTF8_FULL_CONDENSED;
 use comfy_table::{Attribute, Cell, Color, Table};
 
-use super::Names;
+use super::grid::Grid;
 use super::style::{self, line};
 use crate::diagnostic::count;
-use crate::outcome::{CaseReport, Report, Status, Surface};
+use crate::outcome::{Report, Status};
 
-pub fn table(report: &Report) -> String {
-    let (names, surfaces) = (Names::of(report), report.surfaces());
+/// An empty table in the style of all of ours.
+pub fn blank_table(header: impl IntoIterator<Item = String>) -> Table {
     let mut table = Table::new();
     table.load_style(UTF8_FULL_CONDENSED).force_no_tty().enforce_styling().style_text_only();
+    table.set_header(header);
     table
-        .set_header(["case".to_owned()].into_iter().chain(surfaces.iter().map(Surface::to_string)));
-    let mut reasons = String::new();
-    for case in &report.cases {
-        let name = line(&names.case(case));
-        table.add_row(
-            [Cell::new(&name)]
-                .into_iter()
-                .chain(surfaces.iter().map(|surface| cell(case.status_of(*surface)))),
-        );
-        for (surface, cell) in &case.surfaces {
-            for xfail in cell.reasons() {
-                let issue =
-                    xfail.issue.as_ref().map(|issue| format!(" ({issue})")).unwrap_or_default();
-                let _ = writeln!(
-                    reasons,
-                    "  {name}, {surface}: {}",
-                    line(&format!("{}{issue}", xfail.reason))
-                );
-            }
-        }
+}
+
+pub fn table(report: &Report) -> String {
+    let grid = Grid::of(report);
+    let headings = grid
+        .columns()
+        .into_iter()
+        .map(|column| column.heading().lines().map(line).collect::<Vec<_>>().join("\n"));
+    let mut table = blank_table(["case".to_owned()].into_iter().chain(headings));
+    for row in grid.rows() {
+        let cells = row.cells.iter().map(|cell| {
+            cell.map_or_else(
+                || painted(Status::NotCovered, &Status::NotCovered.to_string()),
+                |(_, cell)| painted(cell.status, &cell.label()),
+            )
+        });
+        table.add_row([Cell::new(line(&row.name))].into_iter().chain(cells));
     }
+    let reasons: String = grid
+        .reasons()
+        .iter()
+        .map(|(cell, reason)| format!("  {}: {}\n", line(cell), line(reason)))
+        .collect();
     let heading = if reasons.is_empty() { "" } else { "\nExpected failures:\n" };
-    format!("{}\n{table}\n{heading}{reasons}", line(&title(report)))
+    format!("{}\n{table}\n{heading}{reasons}", line(&grid.title()))
 }
 
-/// "Gate conformance", with the targets that were held to it.
-pub fn title(report: &Report) -> String {
-    let targets: BTreeSet<_> =
-        report.cases.iter().filter_map(|case| case.target.as_ref()).collect();
-    let targets: Vec<_> = targets.iter().map(ToString::to_string).collect();
-    if targets.is_empty() {
-        "Gate conformance".to_owned()
-    } else {
-        format!("Gate conformance: {}", targets.join(", "))
-    }
-}
-
-fn cell(status: Status) -> Cell {
-    let cell = Cell::new(status);
+fn painted(status: Status, label: &str) -> Cell {
+    let cell = Cell::new(line(label));
     match status {
         Status::NotCovered => cell.add_attribute(Attribute::Dim),
         Status::Pass => cell.fg(Color::Green),
@@ -66,29 +56,55 @@ fn cell(status: Status) -> Cell {
 
 /// One line for each case and surface, in the layout of neokapi's own harness.
 pub fn lines(report: &Report) -> String {
-    let names = Names::of(report);
+    let grid = Grid::of(report);
     let mut text = "Gate conformance\n".to_owned();
     for case in &report.cases {
-        for surface in case.surfaces.keys() {
+        for (surface, cell) in &case.surfaces {
+            let reasons = cell
+                .reasons()
+                .into_iter()
+                .filter(|_| cell.status == Status::ExpectedFail)
+                .map(|xfail| xfail.reason.as_str());
+            let details = line(
+                &cell
+                    .remarks
+                    .iter()
+                    .map(String::as_str)
+                    .chain(reasons)
+                    .collect::<Vec<_>>()
+                    .join("; "),
+            );
             let _ = writeln!(
                 text,
-                "  {:<31} {surface:<8} {}",
-                line(&names.case(case)),
-                status_with_reasons(case, *surface)
+                "  {:<31} {surface:<8} {}{}{details}",
+                line(&grid.name(case)),
+                cell.status,
+                if details.is_empty() { "" } else { ": " }
             );
         }
     }
     text
 }
 
-fn status_with_reasons(case: &CaseReport, surface: Surface) -> String {
-    match (case.status_of(surface), case.surfaces.get(&surface)) {
-        (status @ Status::ExpectedFail, Some(cell)) => {
-            let reasons: Vec<_> = cell.reasons().iter().map(|xfail| line(&xfail.reason)).collect();
-            format!("{status}: {}", reasons.join("; "))
-        }
-        (status, _) => status.to_string(),
+/// What differs from the baseline, if there is one.
+pub fn comparison(report: &Report) -> String {
+    let Some(comparison) = &report.since_baseline else { return String::new() };
+    let mut text = String::new();
+    for (heading, changes) in
+        comparison.sections().into_iter().filter(|(_, changes)| !changes.is_empty())
+    {
+        let _ = writeln!(text, "{heading}:");
+        text.extend(changes.iter().map(|one| {
+            format!(
+                "  {}, {}: {}, was {}\n",
+                line(&format!("{}/{}", one.suite, one.name)),
+                one.surface,
+                one.now,
+                one.was
+            )
+        }));
     }
+    if text.is_empty() { "Nothing differs from the baseline.\n\n".to_owned() } else { text + "\n" }
 }
 
 pub fn summary(report: &Report) -> String {
@@ -100,11 +116,19 @@ pub fn summary(report: &Report) -> String {
     let parts: Vec<_> = counts
         .map(|(status, number)| format!("{0}{number} {status}{0:#}", style::of(status)))
         .collect();
-    let interrupted = if report.interrupted.is_some() { ", interrupted" } else { "" };
+    let variations = report.cases.iter().map(|case| case.variations.len()).sum();
+    let remarks = [
+        Some(format!("{:.2}s", report.duration_ms as f64 / 1000.0)),
+        (variations > 0).then(|| count(variations, "variation")),
+        report.shard.as_ref().map(|shard| format!("shard {}/{}", shard.index, shard.total)),
+        (report.evals_left_out > 0)
+            .then(|| format!("{} left out", count(report.evals_left_out, "eval"))),
+        report.interrupted.map(|_| "interrupted".to_owned()),
+    ];
     format!(
-        "{}: {} ({:.2}s{interrupted})\n",
+        "{}: {} ({})\n",
         count(report.summary.cases, "case"),
         parts.join(", "),
-        report.duration_ms as f64 / 1000.0
+        remarks.into_iter().flatten().collect::<Vec<_>>().join(", ")
     )
 }

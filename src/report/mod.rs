@@ -1,37 +1,34 @@
 //! Renderers: data in, text out. Colours are ANSI escapes, which the caller strips where need be.
 
 mod failures;
-mod matrix;
+mod grid;
 mod snippet;
 mod style;
 
-pub use failures::{failures, invalid_cases, notices};
-pub use matrix::{lines, summary, table};
-pub use snippet::diagnostics;
-pub use style::{line, quote_block};
+#[cfg(feature = "cli")]
+mod github;
+#[cfg(feature = "cli")]
+mod html;
+#[cfg(feature = "cli")]
+mod junit;
+#[cfg(feature = "cli")]
+mod markdown;
+#[cfg(feature = "cli")]
+mod matrix;
 
-use crate::outcome::Report;
+pub use failures::{commands, failures, invalid_cases, notices};
+pub use snippet::{diagnostics, warnings};
+pub use style::{diff_block, line, plain};
+#[cfg(feature = "cli")]
+pub use {
+    github::annotations,
+    html::html,
+    junit::junit,
+    markdown::markdown,
+    matrix::{comparison, lines, summary, table},
+};
 
 pub fn json(value: &impl serde::Serialize) -> String {
     // Our reports are plain data with text keys, which always serialise.
     serde_json::to_string_pretty(value).unwrap_or_default() + "\n"
-}
-
-/// How rows are called: by name, and by suite too when there is more than one.
-struct Names {
-    has_many_suites: bool,
-}
-
-impl Names {
-    fn of(report: &Report) -> Self {
-        Self { has_many_suites: report.cases.array_windows().any(|[a, b]| a.suite != b.suite) }
-    }
-
-    fn case(&self, case: &crate::outcome::CaseReport) -> String {
-        if self.has_many_suites {
-            format!("{}/{}", case.suite, case.name)
-        } else {
-            case.name.clone()
-        }
-    }
 }

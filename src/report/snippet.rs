@@ -11,6 +11,12 @@ pub fn diagnostics<'a>(all: impl IntoIterator<Item = &'a Diagnostic>) -> String 
         .collect()
 }
 
+pub fn warnings<'a>(all: impl IntoIterator<Item = &'a Diagnostic>) -> String {
+    all.into_iter()
+        .map(|one| render(Level::WARNING, &one.message, one.at.as_deref(), None, &one.notes) + "\n")
+        .collect()
+}
+
 /// A title, the marked line with its `label`, and the notes.
 pub fn render(
     level: Level<'_>,

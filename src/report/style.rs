@@ -47,3 +47,8 @@ pub fn diff_block(diff: &str) -> String {
 pub fn inert(text: &str) -> String {
     printable(text).replace("##[", "##\\[")
 }
+
+/// `text` without our colours.
+pub fn plain(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
+}

@@ -3,14 +3,15 @@
 use super::ledger::{Ledger, Stop};
 use super::observer::Observer;
 use super::target_facts::Facts;
-use super::{Conditions, Record, Runner};
+use super::{Model, Record, Runner};
 use crate::diagnostic::Span;
-use crate::machine::{Launch, Machine};
-use crate::outcome::{CaseReport, Fault, Observation, TargetInfo, Verdict};
+use crate::machine::{Launch, Machine, Variation};
+use crate::outcome::{CaseReport, Fault, Observation, Verdict};
 use crate::plan::{Case, Step};
 use crate::{judge, target};
 
 pub const WORKSPACE_PREFIX: &str = "gateproof-";
+const ODD_PREFIX: &str = "gateproof-é ü-";
 
 /// Fixed names and dates make the commit's id the same on every run.
 const GIT_SETUP: &str = "git init -q --template= && git symbolic-ref HEAD refs/heads/main \
@@ -21,7 +22,8 @@ const GIT_SETUP: &str = "git init -q --template= && git symbolic-ref HEAD refs/h
 pub struct Execution<'a> {
     pub runner: &'a Runner<'a>,
     pub case: &'a Case,
-    pub conditions: Conditions<'a>,
+    /// With a model, the project is also a git repository.
+    pub model: Option<&'a dyn Model>,
 }
 
 impl Runner<'_> {
@@ -29,21 +31,17 @@ impl Runner<'_> {
     pub(super) fn execute(
         &self,
         mut case: Case,
-        conditions: Conditions<'_>,
+        model: Option<&dyn Model>,
         report: &mut CaseReport,
     ) -> Record {
         let facts = self.facts_of(&case.suite);
-        let version = facts.version.as_ref().and_then(|version| version.as_ref().ok());
         report.description = case.description.clone();
         report.tags = case.tags.clone();
-        report.target = case.suite.profile.as_ref().map(|profile| TargetInfo {
-            name: profile.name.clone(),
-            version: version.map(|(text, _)| text.clone()),
-        });
         let fit = check_fit(&mut case, &facts);
 
-        let execution = Execution { runner: self, case: &case, conditions };
+        let execution = Execution { runner: self, case: &case, model };
         let mut ledger = Ledger::new(&case, report, self.options.keep);
+        ledger.full_output = self.options.full_output;
         let mut blocks = Vec::new();
         match fit.and_then(|()| execution.plant()) {
             Err(stop) => ledger.stop(stop, None),
@@ -59,17 +57,23 @@ impl Runner<'_> {
     }
 }
 
-/// Refuses a machine on which results would be wrong, and drops the xfails for other versions.
+/// Refuses a machine on which results would be wrong, and drops the xfails that are for other
+/// versions or variations.
 fn check_fit(case: &mut Case, facts: &Facts) -> Result<(), Stop> {
     if let Some(file) = &facts.config_above {
         return Err(Stop::before_stages(Fault::ConfigAbove(file.clone()), None));
     }
+    let variation = case.varied.as_ref().map(|varied| varied.variation);
     for assertion in case
         .stages
         .iter_mut()
         .flat_map(|stage| &mut stage.blocks)
         .flat_map(|block| &mut block.assertions)
     {
+        assertion.xfail.take_if(|xfail| {
+            !xfail.vary.is_empty()
+                && variation.is_none_or(|variation| !xfail.vary.contains(&variation))
+        });
         let Some((versions, span)) = assertion
             .xfail
             .as_ref()
@@ -90,7 +94,16 @@ fn check_fit(case: &mut Case, facts: &Facts) -> Result<(), Stop> {
 
 impl<'a> Execution<'a> {
     pub fn plant(&self) -> Result<Machine<'a>, Stop> {
-        let prefix = self.conditions.workspace_prefix.unwrap_or(WORKSPACE_PREFIX);
+        let prefix = if self
+            .case
+            .varied
+            .as_ref()
+            .is_some_and(|varied| varied.variation == Variation::OddPath)
+        {
+            ODD_PREFIX
+        } else {
+            WORKSPACE_PREFIX
+        };
         self.case
             .seed
             .plant(&self.runner.temp_dir, prefix, self.runner.supervisor)
@@ -106,17 +119,13 @@ impl<'a> Execution<'a> {
         blocks: &mut Vec<(Observation, Vec<Verdict>)>,
     ) -> Result<(), Stop> {
         let case = self.case;
-        if case.git.is_some() || self.conditions.model.is_some() {
+        dress(case, machine).map_err(|fault| Stop::before_stages(fault, None))?;
+        if case.git.is_some() || self.model.is_some() {
             make_repository(machine)
                 .map_err(|fault| Stop::before_stages(fault, case.git.as_ref()))?;
             machine.take_log();
         }
-        let mut observer = Observer::new(
-            machine,
-            &case.suite,
-            self.runner.options.agent.as_ref(),
-            self.conditions.model,
-        );
+        let mut observer = Observer::new(machine, &case.suite, self.runner.options, self.model);
         for stage in &case.stages {
             let stop = |span: &Span, surface, commands, fault| Stop {
                 fault,
@@ -129,6 +138,7 @@ impl<'a> Execution<'a> {
                 observer.watcher.forget();
                 run_step(machine, step)
                     .map_err(|fault| stop(&step.span, None, observer.take_commands(), fault))?;
+                dress(case, machine).map_err(|fault| stop(&step.span, None, Vec::new(), fault))?;
                 ledger.step(stage, &observer.take_commands(), machine);
             }
             for block in &stage.blocks {
@@ -146,6 +156,15 @@ impl<'a> Execution<'a> {
         }
         Ok(())
     }
+}
+
+/// Brings the content files into the form of the case's variation. A step may have undone it.
+fn dress(case: &Case, machine: &Machine<'_>) -> Result<(), Fault> {
+    let Some(varied) = &case.varied else { return Ok(()) };
+    Ok(varied
+        .files
+        .iter()
+        .try_for_each(|path| varied.variation.apply(machine.workspace(), path))?)
 }
 
 fn make_repository(machine: &Machine<'_>) -> Result<(), Fault> {

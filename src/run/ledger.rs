@@ -49,12 +49,13 @@ pub struct Ledger<'a> {
     case: &'a Case,
     report: &'a mut CaseReport,
     keep: bool,
+    pub full_output: bool,
     blocks_done: usize,
 }
 
 impl<'a> Ledger<'a> {
     pub fn new(case: &'a Case, report: &'a mut CaseReport, keep: bool) -> Self {
-        Self { case, report, keep, blocks_done: 0 }
+        Self { case, report, keep, full_output: false, blocks_done: 0 }
     }
 
     pub fn warn(&mut self, warnings: impl IntoIterator<Item = String>) {
@@ -190,7 +191,7 @@ impl<'a> Ledger<'a> {
         machine: &Machine<'_>,
     ) -> Vec<usize> {
         let first = self.report.commands.len();
-        let limit = if is_red { FULL_OUTPUT } else { BRIEF_OUTPUT };
+        let limit = if is_red || self.full_output { FULL_OUTPUT } else { BRIEF_OUTPUT };
         for (phase, ran) in commands {
             self.warn(
                 ran.output

@@ -3,21 +3,25 @@
 mod execution;
 mod ledger;
 mod observer;
+#[cfg(feature = "cli")]
 mod replay;
+mod reruns;
 mod target_facts;
 mod watcher;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use rayon::prelude::*;
 
+#[cfg(feature = "cli")]
 use crate::agent::{Agent, Played};
 use crate::diagnostic::Diagnostic;
 use crate::machine::{Host, Machine, Supervisor, shell_word};
 use crate::outcome::{CaseReport, Fault, Observation, Report, Verdict};
-use crate::plan::{Case, Entry, Suite, Task};
+use crate::plan::{Block, Case, Entry, Suite, Task};
 use target_facts::FactCache;
 
 #[derive(Debug, Default)]
@@ -26,7 +30,16 @@ pub struct Options {
     pub jobs: Option<NonZeroUsize>,
     /// Whether workspaces are left on disk.
     pub keep: bool,
+    /// Whether commands' output is kept in full where nothing went wrong too.
+    pub full_output: bool,
+    /// Whether no case is started after a red one.
+    pub fail_fast: bool,
+    /// How many times each case is run besides the first, to see whether it is flaky.
+    pub repeats: usize,
+    /// Whether each green case is run in its variations too.
+    pub vary: bool,
     /// The real Claude Code, for `agent` blocks and for replaying hooks.
+    #[cfg(feature = "cli")]
     pub agent: Option<Agent>,
     /// The flags that a command needs to run a case again in the same way, as shell words.
     pub rerun_flags: Vec<String>,
@@ -34,15 +47,8 @@ pub struct Options {
 
 /// Plays the agent in a block that has no script.
 pub trait Model {
+    #[cfg(feature = "cli")]
     fn play(&self, machine: &Machine<'_>, suite: &Suite, task: &Task) -> Result<Played, Fault>;
-}
-
-/// What is special about one execution of a case.
-#[derive(Clone, Copy, Default)]
-pub struct Conditions<'a> {
-    /// With a model, the project is also a git repository.
-    pub model: Option<&'a dyn Model>,
-    pub workspace_prefix: Option<&'a str>,
 }
 
 /// A case that has ended.
@@ -59,12 +65,22 @@ pub struct Record {
     pub blocks: Vec<(Observation, Vec<Verdict>)>,
 }
 
+impl Record {
+    pub fn observed(&self) -> impl Iterator<Item = (&Block, &Observation, &[Verdict])> {
+        self.case
+            .blocks()
+            .zip(&self.blocks)
+            .map(|(block, (seen, verdicts))| (block, seen, verdicts.as_slice()))
+    }
+}
+
 pub struct Runner<'a> {
     options: &'a Options,
     supervisor: &'a Supervisor,
     /// Where workspaces are made, canonical.
     temp_dir: PathBuf,
     facts: FactCache,
+    has_failed: AtomicBool,
 }
 
 impl<'a> Runner<'a> {
@@ -82,44 +98,70 @@ impl<'a> Runner<'a> {
         if temp_dir.to_str().is_none_or(|path| path.contains(':')) {
             return Err(unusable(&"its name cannot stand in a PATH"));
         }
-        Ok(Self { options, supervisor, temp_dir, facts: FactCache::default() })
+        Ok(Self {
+            options,
+            supervisor,
+            temp_dir,
+            facts: FactCache::default(),
+            has_failed: AtomicBool::new(false),
+        })
     }
 
-    /// Runs the cases in parallel, starting them in order, and keeps what `each` makes of every one
-    /// as it ends. After an interrupt, no more are started.
-    pub fn map<T: Send>(
+    pub fn is_interrupted(&self) -> bool {
+        self.supervisor.cancel().interrupt().is_some()
+    }
+
+    /// Does `work` for each item in parallel, starting them in order. After an interrupt, or with
+    /// `fail_fast` a red case, no more are started. The results are in the order of the items.
+    pub fn each<I: Sync, T: Send>(
         &self,
-        entries: &[Entry],
-        each: impl Fn(&Entry, Executed) -> T + Sync,
+        items: &[I],
+        work: impl Fn(&I) -> T + Sync,
     ) -> Result<Vec<T>, Diagnostic> {
         let jobs = self
             .options
             .jobs
-            .or_else(|| std::thread::available_parallelism().ok())
+            .or_else(|| (items.len() > 1).then(std::thread::available_parallelism)?.ok())
             .map_or(1, NonZeroUsize::get);
         let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(jobs.min(entries.len()).max(1)).build();
+            rayon::ThreadPoolBuilder::new().num_threads(jobs.min(items.len()).max(1)).build();
         let pool = pool.map_err(|error| {
             Diagnostic::new(format!("cannot start {jobs} threads: {error}"))
                 .help("ask for fewer with -j")
         })?;
-        let waiting = entries.iter().take_while(|_| self.supervisor.cancel().interrupt().is_none());
-        Ok(pool
-            .install(|| waiting.par_bridge().map(|entry| each(entry, self.case(entry))).collect()))
+        let waiting = items
+            .iter()
+            .enumerate()
+            .take_while(|_| !self.is_interrupted() && !self.has_failed.load(Ordering::Relaxed));
+        let mut done: Vec<_> = pool
+            .install(|| waiting.par_bridge().map(|(index, item)| (index, work(item))).collect());
+        done.sort_unstable_by_key(|(index, _)| *index);
+        Ok(done.into_iter().map(|(_, result)| result).collect())
     }
 
     /// Runs the cases, telling `finished` of each as it ends.
     pub fn report(
         &self,
         entries: &[Entry],
-        finished: impl Fn(&CaseReport) + Sync,
+        finished: impl Fn(Option<&CaseReport>) + Sync,
     ) -> Result<Report, Diagnostic> {
         let started = Instant::now();
-        let cases = self.map(entries, |_, executed| {
-            finished(&executed.report);
-            executed.report
+        let cases = self.each(entries, |entry| {
+            let report = self.case(entry).map(|executed| executed.report);
+            finished(report.as_ref());
+            report
         })?;
-        Ok(self.conclude(cases, started))
+        let (not_started, evals_left_out) =
+            (entries.len() - cases.len(), cases.iter().filter(|case| case.is_none()).count());
+        let mut report = Report {
+            evals_left_out,
+            ..self.conclude(cases.into_iter().flatten().collect(), started)
+        };
+        report.warnings.extend(
+            (not_started > 0)
+                .then(|| format!("{not_started} of {} cases were not started", entries.len())),
+        );
+        Ok(report)
     }
 
     /// Makes the report of a run that began at `started`, and clears up after it.
@@ -136,46 +178,58 @@ impl<'a> Runner<'a> {
         }
     }
 
-    pub fn case(&self, entry: &Entry) -> Executed {
-        let started = Instant::now();
+    /// Compiles and runs one case. An eval is left out, and gives `None`.
+    pub fn case(&self, entry: &Entry) -> Option<Executed> {
+        let compiled = entry.compile();
+        if compiled.as_ref().is_ok_and(|case| case.eval().is_some()) {
+            return None;
+        }
+        Some(self.compiled(entry, compiled, None))
+    }
+
+    /// Runs a case that the caller has compiled. Only with a `model` can this spend money.
+    pub fn compiled(
+        &self,
+        entry: &Entry,
+        case: Result<Case, Vec<Diagnostic>>,
+        model: Option<&dyn Model>,
+    ) -> Executed {
         let mut report = CaseReport {
             suite: entry.suite_name.to_string(),
             name: entry.name.clone(),
             file: entry.file().display().to_string(),
+            target: entry.suite.as_ref().ok().and_then(|suite| self.target_of(suite)),
             ..CaseReport::default()
         };
-        let runnable = entry.compile().and_then(|case| {
+        let started = Instant::now();
+        let runnable = case.and_then(|case| {
             if case.suite.missing.is_empty() { Ok(case) } else { Err(case.suite.missing.clone()) }
         });
-        let record = match runnable {
-            Ok(case) => {
-                let record = self.execute(case, Conditions::default(), &mut report);
-                self.options
-                    .agent
-                    .iter()
-                    .for_each(|agent| self.replay(agent, &record, &mut report));
-                Some(record)
-            }
-            Err(problems) => {
-                report.invalid = problems;
-                None
-            }
-        };
+        let record = runnable
+            .map(|case| self.execute_fully(case, model, &mut report))
+            .map_err(|problems| report.invalid = problems)
+            .ok();
         report.settle();
         report.duration_ms = started.elapsed().as_millis() as u64;
-        if report.status.is_red() && report.invalid.is_empty() {
-            let folder = entry.folder.to_string_lossy();
-            let folder = shell_word(&if folder.starts_with('-') {
-                format!("./{folder}")
-            } else {
-                folder.into_owned()
-            });
-            let words = ["gateproof", "run", &folder]
-                .into_iter()
-                .chain(self.options.rerun_flags.iter().map(String::as_str))
-                .chain(["--keep"]);
-            report.rerun = Some(words.collect::<Vec<_>>().join(" "));
+        if report.status.is_red() {
+            self.has_failed.fetch_or(self.options.fail_fast, Ordering::Relaxed);
+            report.rerun = record.as_ref().map(|_| self.rerun_line(entry, model.is_some()));
         }
         Executed { report, record }
+    }
+
+    fn rerun_line(&self, entry: &Entry, is_eval: bool) -> String {
+        let folder = entry.folder.to_string_lossy();
+        let folder = shell_word(&if folder.starts_with('-') {
+            format!("./{folder}")
+        } else {
+            folder.into_owned()
+        });
+        let (command, keep) = if is_eval { ("eval", None) } else { ("run", Some("--keep")) };
+        let words = ["gateproof", command, &folder]
+            .into_iter()
+            .chain(self.options.rerun_flags.iter().map(String::as_str))
+            .chain(keep);
+        words.collect::<Vec<_>>().join(" ")
     }
 }

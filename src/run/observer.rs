@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Model;
 use super::watcher::Watcher;
-use crate::agent::Agent;
+use super::{Model, Options};
 use crate::agent::hooks::Prepared;
 use crate::machine::{Launch, Machine, Ran, Stream};
-use crate::outcome::{Channel, Fault, Field, FieldKind, Key, Observation, SecondRun, Session};
+use crate::outcome::{Channel, Fault, Field, FieldKind, Key, Observation, SecondRun};
 use crate::plan::profile::{Call, Check, Context, Fix};
 use crate::plan::{Block, Claim, Firing, Probe, Suite, Task};
 use crate::target::{self, Checked, Tolerance};
@@ -35,7 +34,7 @@ impl Phase {
 pub struct Observer<'a> {
     machine: &'a Machine<'a>,
     suite: &'a Suite,
-    agent: Option<&'a Agent>,
+    options: &'a Options,
     model: Option<&'a dyn Model>,
     pub watcher: Watcher<'a>,
     commands: Vec<(Phase, Arc<Ran>)>,
@@ -46,13 +45,13 @@ impl<'a> Observer<'a> {
     pub fn new(
         machine: &'a Machine<'a>,
         suite: &'a Suite,
-        agent: Option<&'a Agent>,
+        options: &'a Options,
         model: Option<&'a dyn Model>,
     ) -> Self {
         Self {
             machine,
             suite,
-            agent,
+            options,
             model,
             watcher: Watcher::new(machine, suite),
             commands: Vec::new(),
@@ -73,7 +72,10 @@ impl<'a> Observer<'a> {
             Probe::Context(call) => self.context(block, call),
             Probe::Command(launch) => self.command(block, launch),
             Probe::Hook(firing) => self.hook(block, firing),
+            #[cfg(feature = "cli")]
             Probe::Agent(task) => self.agent(block, task),
+            #[cfg(not(feature = "cli"))]
+            Probe::Agent(_) => Err(Fault::NoAgent),
         }
     }
 
@@ -199,30 +201,32 @@ impl<'a> Observer<'a> {
         Ok(seen)
     }
 
+    #[cfg(feature = "cli")]
     fn agent(&mut self, block: &Block, task: &Task) -> Result<Observation, Fault> {
         let (machine, suite) = (self.machine, self.suite);
         let mut seen = self.watcher.watch(block, || {
-            let played = match (&task.script, self.agent, self.model) {
-                (Some(script), Some(agent), _) => {
-                    agent.scripted(machine, Some(suite), task, script, |_| ())?
+            let (session, texts) = match (&task.script, self.model) {
+                (None, Some(model)) => {
+                    model.play(machine, suite, task)?.observe(machine, suite, &[])
                 }
-                (None, _, Some(model)) => model.play(machine, suite, task)?,
-                _ => return Err(Fault::NoAgent),
+                (None, None) => return Err(Fault::NoAgent),
+                (Some(script), _) => {
+                    let played = self.options.agent.as_ref().ok_or(Fault::NoAgent)?.scripted(
+                        machine,
+                        Some(suite),
+                        task,
+                        script,
+                        |_| (),
+                    )?;
+                    self.warnings.extend(played.had_aside().then(|| {
+                        "a prompt hook asked the scripted model, which cannot answer it".to_owned()
+                    }));
+                    played.observe(machine, suite, script)
+                }
             };
-            if played.had_aside() {
-                self.warnings.push(
-                    "a prompt hook asked the scripted model, which cannot answer it".to_owned(),
-                );
-            }
-            let texts = [
-                (Channel::Told, played.told(machine.layout())),
-                (Channel::Output, played.stream.output()),
-            ]
-            .into();
-            let unplayed = played.unplayed(task.script.as_deref().unwrap_or_default());
             Ok(Observation {
-                texts,
-                session: Some(Session { unplayed, ..played.stream.session(suite.plugin.as_ref()) }),
+                texts: texts.into(),
+                session: Some(session),
                 ..Observation::default()
             })
         })?;

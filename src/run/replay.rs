@@ -2,7 +2,7 @@
 
 use super::execution::Execution;
 use super::ledger::Ledger;
-use super::{Conditions, Record, Runner};
+use super::{Record, Runner};
 use crate::agent::{Agent, Unreplayable};
 use crate::diagnostic::Diagnostic;
 use crate::judge;
@@ -57,7 +57,7 @@ impl Runner<'_> {
         index: usize,
         firing: &Firing,
     ) -> Result<Result<HookOutcome, Unreplayable>, Fault> {
-        let execution = Execution { runner: self, case, conditions: Conditions::default() };
+        let execution = Execution { runner: self, case, model: None };
         let machine = execution.plant().map_err(|stop| stop.fault)?;
         let mut scratch = CaseReport::default();
         let mut ledger = Ledger::new(case, &mut scratch, false);

@@ -9,6 +9,7 @@ use super::hook::Hook;
 use super::machine::{FileText, Response};
 use super::step::Step;
 use crate::diagnostic::Spanned;
+use crate::machine::Variation;
 use crate::yaml::{Entries, Text, decode_fields};
 
 /// A gateproof case. The rest of its directory is the project that the gate runs on.
@@ -39,10 +40,12 @@ pub struct Case {
     /// Ready-made machines to seed, each with its options.
     #[schemars(default)]
     pub machines: Entries<Entries<Text>>,
+    /// The variations that `--vary` tries; the suite's unless written.
+    pub vary: Option<Vec<Variation>>,
     /// Run in order, on one workspace.
     pub stages: Option<Spanned<Vec<Stage>>>,
 }
-decode_fields!(Case: description, tags, timeout, env, git, home, project, shims, machines, stages);
+decode_fields!(Case: description, tags, timeout, env, git, home, project, shims, machines, vary, stages);
 
 /// Steps, then expectations: files, commands, the hook, the agent.
 #[derive(Debug, JsonSchema)]

@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use super::reading::{Listing, Mapping, Report};
 use super::{Either, Timeout};
 use crate::diagnostic::Spanned;
+use crate::machine::Variation;
 use crate::yaml::{Entries, Node, Text, decode_fields, decode_words};
 
 /// A program and its arguments, with placeholders such as `$bin` and `$path`. `$$` is a `$`.
@@ -48,6 +49,13 @@ pub struct Profile {
     pub fix: Option<Fix>,
     /// The command that says which rules apply to `$path`.
     pub context: Option<Context>,
+    /// The command that lists every rule that the tool has, for `gateproof audit`.
+    pub rules: Option<Context>,
+    /// The variations that suit the tool; all unless written.
+    pub vary: Option<Vec<Variation>>,
+    /// Files for the first case of `gateproof init`. The first is the one that is checked.
+    #[schemars(default)]
+    pub sample: Entries<Text>,
     /// The command line of `run` steps and of `commands`; `[$bin, $args]` unless written.
     pub run: Option<CommandLine>,
     /// The variables of each actor that can run a step. The first is the default.
@@ -61,7 +69,7 @@ pub struct Profile {
 }
 decode_fields!(Profile:
     extends, name, description, bin, version, timeout, env, pass_env, tools, state, config_files,
-    reserved, check, fix, context, run, actors, steps, hook, log,
+    reserved, check, fix, context, rules, vary, sample, run, actors, steps, hook, log,
 );
 
 /// The exit codes that are results; `[0]` unless written. Any other is an error.

@@ -6,6 +6,7 @@ use super::machine::Machine;
 use super::profile::Profile;
 use super::{Either, Timeout};
 use crate::diagnostic::Spanned;
+use crate::machine::Variation;
 use crate::yaml::{Entries, Node, Text, decode_fields};
 
 /// The settings for every case below this file.
@@ -37,11 +38,13 @@ pub struct Suite {
     pub tools: Vec<Text>,
     /// Whether `/usr/bin` and `/bin` are on the PATH; true unless written.
     pub system_path: Option<bool>,
+    /// The variations that `--vary` tries; the profile's unless written.
+    pub vary: Option<Vec<Variation>>,
     /// Machines of your own, by name: the path of a file, or a definition.
     #[schemars(default)]
     pub machines: Entries<Either<Text, Machine>>,
 }
-decode_fields!(Suite: version, name, target, plugin, timeout, laws, env, pass_env, tools, system_path, machines);
+decode_fields!(Suite: version, name, target, plugin, timeout, laws, env, pass_env, tools, system_path, vary, machines);
 
 /// A law that is false here is asserted only by the blocks that write it.
 #[derive(Clone, Copy, Debug, Default, JsonSchema)]

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 
 use crate::diagnostic::{Diagnostics, Spanned};
+use crate::machine::Variation;
 use crate::yaml::{Decode, Node, Text, decode_fields};
 
 /// Why the gate does not do this yet. Each covered assertion must then fail.
@@ -39,7 +40,9 @@ pub struct DetailedXfail {
     pub only: Option<Spanned<Vec<Text>>>,
     /// The target's versions to which it applies, such as "<0.13".
     pub versions: Option<Text>,
+    /// The variations of `--vary` in which it applies. It then does not apply to the plain case.
+    pub vary: Option<Spanned<Vec<Variation>>>,
     /// A link to the bug report.
     pub issue: Option<Text>,
 }
-decode_fields!(DetailedXfail: reason, only, versions, issue);
+decode_fields!(DetailedXfail: reason, only, versions, vary, issue);

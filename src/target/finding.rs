@@ -61,6 +61,8 @@ impl FindingReader<'_> {
         let FieldValue::Text(text) = value else { return value };
         FieldValue::Text(match field {
             Field::File => self.clean_path(&text),
+            // As in a quote that is cut from the source, a line end is a line feed.
+            Field::Quote if text.contains('\r') => text.replace("\r\n", "\n"),
             // JSON may have escaped the path, so that it was not recognised in the raw output.
             _ if text.contains('/') => self.layout.redact_text(&text),
             _ => text,

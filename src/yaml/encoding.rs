@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Source};
 
 /// The text encodings that editors write.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Encoding {
+pub enum Encoding {
     Utf8,
     Utf16Le,
     Utf16Be,
@@ -18,11 +18,19 @@ enum Encoding {
 
 impl Encoding {
     /// Without a byte order mark, UTF-16 shows by the zero byte in its first character.
-    fn of(bytes: &[u8]) -> Self {
+    pub fn of(bytes: &[u8]) -> Self {
         match bytes {
             [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => Self::Utf16Le,
             [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => Self::Utf16Be,
             _ => Self::Utf8,
+        }
+    }
+
+    pub fn encode(self, text: &str) -> Vec<u8> {
+        match self {
+            Self::Utf8 => text.into(),
+            Self::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Self::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         }
     }
 }
@@ -56,15 +64,16 @@ pub fn read_source(path: &Path) -> Result<Arc<Source>, Diagnostic> {
         return Err(Diagnostic::new(format!("{name} is larger than 4 MiB"))
             .help("split it, or move long texts to files of their own"));
     }
-    let source = |text: String| {
-        let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
-        Source::new(path, text.replace("\r\n", "\n").replace('\r', "\n"))
-    };
+    let source = |text: String| Source::new(path, normalise(&text));
     decode_text(&bytes).map(source).map_err(|readable| {
         let end = source(readable).span(usize::MAX..usize::MAX);
         Diagnostic::at(&end, "the text here is neither UTF-8 nor UTF-16")
             .help("save the file as UTF-8")
     })
+}
+
+pub fn normalise(text: &str) -> String {
+    text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n")
 }
 
 fn read_start(path: &Path) -> io::Result<Vec<u8>> {

@@ -4,6 +4,7 @@
 //! deserializer stops at the first problem and cannot say where a value was written.
 
 mod decode;
+mod edit;
 mod encoding;
 mod node;
 mod parse;
@@ -14,11 +15,12 @@ use std::path::Path;
 
 pub use decode::{Decode, Entries, Fields, Json, Nullable, Text, mismatch};
 pub(crate) use decode::{decode_fields, decode_words};
+pub use edit::{Document, NewValue, Revision};
 pub use encoding::{decode_text, read_source};
 pub use node::{Kind, Node};
 pub use parse::{parse, parse_json};
 pub use schema::forbid_null;
-pub use write::flow_scalar;
+pub use write::{block_scalar, flow_scalar};
 
 use crate::diagnostic::Diagnostics;
 

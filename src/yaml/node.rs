@@ -1,5 +1,6 @@
 //! A YAML document as a tree in which every value knows where it was written.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::diagnostic::{Span, Spanned, quoted};
@@ -8,7 +9,10 @@ use crate::diagnostic::{Span, Spanned, quoted};
 #[derive(Clone, Debug)]
 pub struct Node {
     pub kind: Kind,
+    /// Where messages point. For a value on lines of its own, it starts at the key.
     pub span: Span,
+    /// The value's own text.
+    pub written: Range<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -98,6 +102,6 @@ impl Node {
             Some(below) => Some((key.clone(), value.over(below))),
             None => Some((key.clone(), value.clone())),
         });
-        Node { kind: Kind::Map(kept.chain(merged).collect()), span: self.span.clone() }
+        Node { kind: Kind::Map(kept.chain(merged).collect()), ..self.clone() }
     }
 }

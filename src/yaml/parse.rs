@@ -88,7 +88,10 @@ impl<'a> Builder<'a> {
                 self.grow(size, 0, &span)?;
                 let plain = matches!(style, ScalarStyle::Plain { .. }) && !is_text;
                 let kind = Kind::Scalar { text: value.as_ref().into(), plain };
-                self.add(Built { node: Node { kind, span }, size, height: 0 }, anchor)
+                self.add(
+                    Built { node: Node { kind, written: span.range(), span }, size, height: 0 },
+                    anchor,
+                )
             }
             Event::Alias { anchor_id, .. } => {
                 let Some(mut built) = self.anchors.get(&anchor_id).cloned() else {
@@ -96,7 +99,7 @@ impl<'a> Builder<'a> {
                         .help("a value cannot contain itself"));
                 };
                 self.grow(built.size, built.height, &span)?;
-                built.node.span = span;
+                (built.node.written, built.node.span) = (span.range(), span);
                 self.add(built, 0)
             }
             Event::SequenceStart { style, .. } => self.begin(false, style, anchor, &span),
@@ -156,7 +159,7 @@ impl<'a> Builder<'a> {
         } else {
             Kind::List(open.children.into())
         };
-        let node = Node { kind, span: self.source.span(open.start..end) };
+        let node = Node { kind, span: self.source.span(open.start..end), written: open.start..end };
         self.add(
             Built { node, size: self.size - open.size_before, height: open.height },
             open.anchor,

@@ -11,7 +11,23 @@ pub fn flow_scalar(text: &str) -> String {
     if is_plain { text.to_owned() } else { double_quoted(text) }
 }
 
-fn double_quoted(text: &str) -> String {
+/// `text` as a literal block whose lines are indented by `indent`, or else in double quotes.
+pub fn block_scalar(text: &str, indent: usize) -> String {
+    let body = text.strip_suffix('\n').unwrap_or(text);
+    // The first line sets the indentation, and blank lines at the end would be dropped.
+    let fits = printable(text) == text
+        && body.starts_with(|c: char| !c.is_whitespace())
+        && body.ends_with(|c: char| !c.is_whitespace());
+    if !fits {
+        return double_quoted(text);
+    }
+    let header = if text.ends_with('\n') { "|" } else { "|-" };
+    body.split('\n').fold(header.to_owned(), |block, line| {
+        format!("{block}\n{}{line}", " ".repeat(if line.is_empty() { 0 } else { indent }))
+    })
+}
+
+pub fn double_quoted(text: &str) -> String {
     let mut quoted = String::from('"');
     for c in text.chars() {
         match c {

@@ -61,7 +61,7 @@ fn claims(code: &str) -> Value {
     claims
 }
 
-/// Adds a case in which each of `scripts` is a hook of the project for `event`.
+/// Adds a case in which each of `scripts` is a hook for `event`, in a plugin of its own.
 pub fn add_case(
     scratch: &Scratch,
     name: &str,
@@ -72,7 +72,7 @@ pub fn add_case(
     let mut handlers = Vec::new();
     for (index, (script, extra)) in scripts.iter().enumerate() {
         scratch.write(
-            &format!("cases/{name}/hook{index}.sh"),
+            &format!("cases/{name}/{name}/hook{index}.sh"),
             format!("grep -q '_active\":true' && exit\n{}", script.replace("EVENT", event)),
         );
         let mut handler = json!({"type": "command", "command": format!("sh hook{index}.sh")});
@@ -80,8 +80,12 @@ pub fn add_case(
         handlers.push(handler);
     }
     scratch.write(
-        &format!("cases/{name}/.claude/settings.json"),
+        &format!("cases/{name}/plugin/hooks/hooks.json"),
         json!({"hooks": {event: [{"hooks": handlers}]}}).to_string(),
+    );
+    scratch.write(
+        &format!("cases/{name}/gateproof.yaml"),
+        scratch.read("cases/gateproof.yaml") + "\nplugin: plugin",
     );
     hook["event"] = event.into();
     match event {
@@ -91,7 +95,7 @@ pub fn add_case(
         }
         _ => {}
     }
-    scratch.case(name, json!({"stages": [{"hook": hook}]}).to_string());
+    scratch.case(&format!("{name}/{name}"), json!({"stages": [{"hook": hook}]}).to_string());
 }
 
 fn ruling(fields: &str) -> String {
@@ -194,6 +198,10 @@ fn every_row() -> Scratch {
         &[("exit 2".into(), json!({"async": true}))],
         json!({"blocks": false, "valid": false}),
     );
+    // Only a plugin's hook is forgiven for this on a prompt.
+    let own = json!({"UserPromptSubmit": [{"hooks": [{"type": "command", "command": "echo No such file >&2; exit 2"}]}]});
+    scratch.write("cases/settings/.claude/settings.json", json!({"hooks": own}).to_string());
+    scratch.case("settings", "stages: [{hook: {event: UserPromptSubmit, blocks: true}}]");
     let long = ruling(&format!(r#""additionalContext":"WHY{}NOT""#, "x".repeat(12_000)));
     add_case(
         &scratch,

@@ -62,7 +62,6 @@ fn every_recorded_decision_is_ours() {
             _ => seen["active"].as_array().unwrap().len() > 1,
         };
         let name = format!("{event}-{}", record["case"].as_str().unwrap());
-        // The engine's own text for the model is whatever `names` and `context` can see together.
         let (told, untold): (Vec<_>, Vec<_>) =
             ["M_A", "M_B", "M_CTX", "M_ERR", "M_OUT", "M_PDR", "M_REASON", "M_STOP", "M_SYS"]
                 .into_iter()

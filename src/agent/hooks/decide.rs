@@ -35,6 +35,7 @@ const OTHERS_THAT_BLOCK: [&str; 11] = [
 pub struct Reply {
     /// Where the hook is registered.
     pub hook: String,
+    pub of_plugin: bool,
     pub is_async: bool,
     /// How it ended, or why it did not start.
     pub ending: Result<Ending, String>,
@@ -44,9 +45,10 @@ pub struct Reply {
 }
 
 impl Reply {
-    pub fn of(hook: String, is_async: bool) -> Self {
+    pub fn of(hook: String, of_plugin: bool, is_async: bool) -> Self {
         Self {
             hook,
+            of_plugin,
             is_async,
             ending: Ok(Ending::Exited(0)),
             stdout: String::new(),
@@ -123,14 +125,12 @@ fn heard(event: Event, reply: &Reply, flaws: &mut Vec<Flaw>) -> Answer {
         }
         _ => Answer::default(),
     };
+    let forgives_missing = matches!(event, Event::Stop | Event::SubagentStop)
+        || (event == Event::UserPromptSubmit && reply.of_plugin);
     let is_denied =
         answer.block.is_some() || matches!(answer.permission, Some((Permission::Deny, _)));
     match code {
-        2 if says_missing
-            && matches!(event, Event::UserPromptSubmit | Event::Stop | Event::SubagentStop) =>
-        {
-            flaws.push(Flaw::TakenForMissingScript(event))
-        }
+        2 if says_missing && forgives_missing => flaws.push(Flaw::TakenForMissingScript(event)),
         2 if !is_denied => {
             flaws.extend(
                 (says_missing && is_interpreters_complaint(&reply.stderr))

@@ -72,6 +72,13 @@ impl<'a> Prepared<'a> {
             std::fs::create_dir_all(folder.under(layout.home()))
                 .map_err(|error| FileError::Io(folder, error))?;
         }
+        let link = layout.seed().join("plugin");
+        if let Some(plugin) =
+            suite.plugin.as_ref().filter(|_| firing.links_plugin && !link.exists())
+        {
+            std::os::unix::fs::symlink(&plugin.root, link)
+                .map_err(|error| FileError::Io(RelPath::default(), error))?;
+        }
         Ok(Self {
             machine,
             suite,
@@ -147,7 +154,7 @@ impl<'a> Prepared<'a> {
             timeout,
             ..command
         };
-        let mut reply = Reply::of(handler.node.span.to_string(), handler.is_async);
+        let mut reply = Reply::of(handler.node.span.to_string(), of_plugin, handler.is_async);
         match self.machine.run(launch) {
             Err(error) => reply.ending = Err(error.to_string()),
             Ok(ran) => match ran.output.ending {
@@ -179,7 +186,14 @@ impl<'a> Prepared<'a> {
             _ => None,
         };
         if let Some(plugin) = self.suite.plugin.as_ref().filter(|_| of_plugin) {
-            set("CLAUDE_PLUGIN_ROOT", plugin.root.to_string_lossy().into_owned());
+            set(
+                "CLAUDE_PLUGIN_ROOT",
+                if self.firing.links_plugin {
+                    "<SEED>/plugin".into()
+                } else {
+                    plugin.root.to_string_lossy().into_owned()
+                },
+            );
             set("CLAUDE_PLUGIN_DATA", format!("<HOME>/{}", data_folder(plugin)));
         }
         env

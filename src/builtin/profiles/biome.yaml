@@ -31,3 +31,5 @@ fix:
   # 1 is also its code for findings that are left, so breakdowns are told by their words.
   exit: [0, 1]
   errors: [configuration resulted in errors, No files were processed, internalError/]
+
+sample: {app.js: "let count = 1;\nconsole.log(count);\n"}

@@ -32,3 +32,7 @@ check:
 
 fix:
   command: [$bin, clippy, --offline, --fix, --allow-no-vcs, --allow-dirty]
+
+sample:
+  src/lib.rs: "pub fn is_empty(items: &[u8]) -> bool {\n    items.len() == 0\n}\n"
+  Cargo.toml: "[package]\nname = \"sample\"\nversion = \"0.1.0\"\nedition = \"2021\"\n"

@@ -15,3 +15,5 @@ check:
 fix:
   command: [$bin, --write-changes, $path]
   exit: [0, 65]
+
+sample: {notes.txt: "Recieve the notes.\n"}

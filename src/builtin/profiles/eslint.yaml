@@ -42,3 +42,7 @@ context:
     # A rule that is off is listed too, with the level 0.
     records: $.rules[?@[0] != 0]
     names: [$key]
+
+sample:
+  app.mjs: "var count = 1;\ncount++;\n"
+  eslint.config.mjs: "export default [{ rules: { \"no-var\": \"error\" } }];\n"

@@ -90,3 +90,12 @@ log:
     failing: {first: [$.check.failing, 0]}
     caught: {sum: [$.caught, 0]}
     runs: {sum: 1}
+
+sample:
+  docs/guide.md: "# Guide\n\nStart here.\n"
+  kapi.yaml: |
+    version: v1
+    name: sample
+    defaults: {source_language: en}
+    collections:
+      - {name: docs, source_only: true, content: [{path: "docs/*.md"}]}

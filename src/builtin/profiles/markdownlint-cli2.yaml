@@ -21,3 +21,5 @@ fix:
   command: [$bin, --fix, $path]
   exit: [0, 1]
   errors: ["^Linting: 0 file"]
+
+sample: {notes.md: "# Notes\n\nSee https://example.com\n"}

@@ -39,3 +39,9 @@ context:
     section: '(?s)^linter\.rules\.enabled = \[(.*?)\]'
     pattern: '(?<name>[\w-]+)(?: \((?<code>\w+)\))?,'
     names: [$.code, $.name]
+
+rules:
+  command: [$bin, rule, --all, --output-format, json]
+  list: {format: json, records: "$[*]", names: [$.code, $.name]}
+
+sample: {app.py: "import os\n"}

@@ -2,6 +2,8 @@ name: shellcheck
 description: ShellCheck, the linter for shell scripts
 version: [$bin, --version]
 config_files: [.shellcheckrc, shellcheckrc]
+# A BOM and CRLF break a script, and are rightly findings of their own.
+vary: [executable, odd-path, c-locale]
 
 check:
   # Plain `json` counts a tab as up to eight columns.
@@ -27,3 +29,5 @@ fix:
   command: [$bin, --format, diff, $path]
   exit: [0, 1]
   patch: true
+
+sample: {run.sh: "#!/bin/sh\necho $1\n"}

@@ -24,3 +24,5 @@ check:
 fix:
   command: [$bin, --write-changes, --sort, $path]
   exit: [0, 2]
+
+sample: {notes.txt: "Read teh notes.\n"}

@@ -20,4 +20,8 @@ check:
       message: $.Message
       severity: $.Severity
     fails_on: [error]
-    positions: {end: inclusive}
+    positions: {end: inclusive, counts_bom: true}
+
+sample:
+  notes.md: "Read the the notes.\n"
+  .vale.ini: "[*.md]\nVale.Repetition = YES\n"

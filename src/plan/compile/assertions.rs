@@ -123,6 +123,7 @@ impl Compiler<'_> {
             probe: probe?,
             subject,
             span,
+            answer_file: None,
             assertions: list.into_iter().map(|(assertion, _)| assertion).collect(),
         })
     }
@@ -187,10 +188,19 @@ impl Compiler<'_> {
                 "say why the gate fails here, or remove the key",
             );
         }
+        let vary = details.and_then(|details| details.vary.as_ref());
+        if let Some(empty) = vary.filter(|vary| vary.is_empty()) {
+            self.problems.lacking(
+                &empty.span,
+                "the xfail is tied to no variation",
+                "name one, or remove `vary`",
+            );
+        }
         Arc::new(Xfail {
             reason: reason.trim().to_owned(),
             issue: details.and_then(|details| Some(details.issue.as_ref()?.value.clone())),
             versions: details.and_then(|details| self.versions(details.versions.as_ref()?)),
+            vary: vary.map(|vary| vary.value.clone()).unwrap_or_default(),
             span: written.span.clone(),
         })
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::assertions::Assertions;
 use super::{Compiler, Subject};
 use crate::diagnostic::Spanned;
-use crate::machine::{Content, TreePath};
+use crate::machine::{Content, RelPath, TreePath};
 use crate::outcome::{Key, Tally};
 use crate::plan::profile::{Call, Fix};
 use crate::plan::{Block, Claim, FileTest, Probe};
@@ -74,13 +74,19 @@ impl Compiler<'_> {
             self.suite.laws.converges,
             Claim::Converges { stdout: Vec::new(), journal: Vec::new() },
         );
-        self.block(
+        let answer_file = spec
+            .after_file
+            .as_ref()
+            .and_then(|path| RelPath::parse(path).ok())
+            .map(|path| path.under(self.folder));
+        let block = self.block(
             call.map(|call| Probe::Fix(call, recheck)),
             subject.written.value.clone(),
             all,
             spec.xfail.as_ref(),
             "add `after`",
-        )
+        )?;
+        Some(Block { answer_file, ..block })
     }
 
     fn content_tests(

@@ -150,6 +150,7 @@ impl Compiler<'_> {
             }),
             prompt: spec.prompt.as_ref().map(|prompt| prompt.value.clone()),
             payload,
+            links_plugin: false,
             cwd: spec.cwd.as_ref().and_then(|cwd| self.path(cwd)).unwrap_or_default(),
             transcript: spec.transcript.as_ref().map(|text| text.value.clone()),
         }

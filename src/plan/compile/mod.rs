@@ -17,21 +17,31 @@ use std::sync::Arc;
 use super::discover::{CASE_FILE, MISNAMED_CASE_FILE};
 use super::profile::Profile;
 use super::{Block, Case, Stage, Suite};
-use crate::diagnostic::{Diagnostic, Diagnostics, Span, Spanned};
+use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span, Spanned};
 use crate::machine::{Fixture, RelPath, Seed, TreePath};
 use crate::spec::case as spec;
 use crate::yaml::{self, Decode, Text};
 
 pub fn case(folder: &Path, file: &Path, suite: &Arc<Suite>) -> Result<Case, Vec<Diagnostic>> {
-    let mut problems = Diagnostics::default();
-    let Some(node) = yaml::load(file, &mut problems) else {
-        if !file.exists() && folder.join(MISNAMED_CASE_FILE).exists() {
+    match yaml::read_source(file) {
+        Ok(source) => text(&source, folder, suite),
+        Err(_) if !file.exists() && folder.join(MISNAMED_CASE_FILE).exists() => {
             let message = format!("{} would be ignored", folder.join(MISNAMED_CASE_FILE).display());
-            return Err(vec![Diagnostic::new(message).help(format!("rename it to {CASE_FILE}"))]);
+            Err(vec![Diagnostic::new(message).help(format!("rename it to {CASE_FILE}"))])
         }
-        return problems.finish(None);
-    };
-    let case = spec::Case::decode(&node, &mut problems).map(|spec| {
+        Err(problem) => Err(vec![problem]),
+    }
+}
+
+/// Compiles `source` as the `expect.yaml` of `folder`, whether or not it is stored there.
+pub fn text(
+    source: &Arc<Source>,
+    folder: &Path,
+    suite: &Arc<Suite>,
+) -> Result<Case, Vec<Diagnostic>> {
+    let mut problems = Diagnostics::default();
+    let case = yaml::parse(source, &mut problems).and_then(|node| {
+        let spec = spec::Case::decode(&node, &mut problems)?;
         let compiler = Compiler {
             suite,
             folder,
@@ -40,7 +50,7 @@ pub fn case(folder: &Path, file: &Path, suite: &Arc<Suite>) -> Result<Case, Vec<
             has_acted: false,
             has_eval: false,
         };
-        compiler.case(spec, &node.span)
+        Some(compiler.case(spec, &node.span))
     });
     problems.finish(case)
 }
@@ -76,6 +86,8 @@ impl<'a> Compiler<'a> {
             tags: spec.tags.into_iter().map(|tag| tag.value).collect(),
             seed: self.seed,
             git: spec.git.filter(|git| git.value).map(|git| git.span),
+            vary: spec.vary.unwrap_or_else(|| self.suite.vary.clone()),
+            varied: None,
             stages,
         }
     }

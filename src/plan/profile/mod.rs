@@ -29,7 +29,7 @@ pub use template::Template;
 
 use super::suite::{Setup, variables};
 use crate::diagnostic::{Diagnostic, Diagnostics, Span, Spanned};
-use crate::machine::{Env, Launch, PathSet, RelPath};
+use crate::machine::{Env, Launch, PathSet, RelPath, Variation};
 use crate::plugin::Hooks;
 use crate::spec::profile as spec;
 use crate::yaml::{Decode, Json, Node, Text};
@@ -51,6 +51,10 @@ pub struct Profile {
     pub check: Option<Arc<Check>>,
     pub fix: Option<Arc<Fix>>,
     pub context: Option<Arc<Context>>,
+    pub rules: Option<Arc<Context>>,
+    pub vary: Option<Vec<Variation>>,
+    /// Paths and texts for a first case.
+    pub sample: Vec<(String, String)>,
     /// `None` if the profile has no program of its own to run.
     pub run: Option<Template>,
     /// The first is the default.
@@ -125,6 +129,15 @@ impl Profile {
         let fix = spec.fix.as_ref().map(|fix| compile_fix(fix, &mut templates, problems));
         let context =
             spec.context.as_ref().map(|context| compile_context(context, &mut templates, problems));
+        let rules =
+            spec.rules.as_ref().map(|rules| compile_context(rules, &mut templates, problems));
+        if let Some(rules) = spec.rules.as_ref().filter(|rules| rules.list.is_none()) {
+            problems.lacking(
+                &rules.command.span,
+                "`rules` needs a `list`",
+                "say how the output is read, as for `context`",
+            );
+        }
         let version = spec
             .version
             .as_ref()
@@ -166,6 +179,14 @@ impl Profile {
             check: check.map(Arc::new),
             fix: fix.map(Arc::new),
             context: context.map(Arc::new),
+            rules: rules.map(Arc::new),
+            vary: spec.vary,
+            sample: spec
+                .sample
+                .0
+                .into_iter()
+                .map(|(path, text)| (path.value, text.value))
+                .collect(),
             run,
             actors: spec
                 .actors

@@ -1,0 +1,1 @@
+﻿console.log("é😀"); let n = 1; console.log(n);

@@ -1,0 +1,1 @@
+console.log("é😀"); const n = 1; console.log(n);

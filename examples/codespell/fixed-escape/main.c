@@ -1,0 +1,1 @@
+puts("done\nin time");

@@ -1,0 +1,4 @@
+export default [
+  { rules: { "no-var": "error", "no-debugger": "warn", semi: "off" } },
+  { ignores: ["vendor/"] },
+];

@@ -1,0 +1,1 @@
+console.log("é😀"); var n = 1; n++;

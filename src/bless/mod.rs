@@ -1,0 +1,8 @@
+//! Writes what a gate was seen to do into case files: new ones, and ones that are out of date.
+
+mod draft;
+mod proposals;
+mod rewrite;
+
+pub use draft::{Drafter, Looked};
+pub use rewrite::{Blessing, blessing};

@@ -1,0 +1,263 @@
+//! Decides which failures are outputs that can be accepted, and which are claims that cannot.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::diagnostic::Span;
+use crate::machine::{Content, Entry, TreePath};
+use crate::outcome::{
+    ChangeFault, Field, FieldValue, Finding, Mismatch, Observation, Status, TextFault, Verdict,
+};
+use crate::plan::{Assertion, Block, Claim, FileTest};
+use crate::yaml::{NewValue, Revision};
+
+/// Where a finding is, as against what it is.
+const POSITION: [Field; 5] =
+    [Field::Line, Field::Column, Field::EndLine, Field::EndColumn, Field::Block];
+
+/// A change that would make one assertion hold.
+pub enum Proposal {
+    Revise(Vec<Revision>),
+    /// New bytes for an `after_file`.
+    Replace {
+        path: PathBuf,
+        old: Content,
+        new: Arc<[u8]>,
+    },
+}
+
+/// Why a failure is left as it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reason {
+    Claim,
+    Error,
+    Blind,
+    PartlyFixed,
+    ForVersions,
+    NotText,
+    Unwritable,
+    ChangedMeanwhile,
+}
+
+impl Reason {
+    pub fn advice(self) -> &'static str {
+        match self {
+            Self::Claim => {
+                "it is a claim, not an output: mend the gate, or change the case by hand"
+            }
+            Self::Error => "it could not be observed",
+            Self::Blind => {
+                "this is how a gate looks that has gone blind; pass --allow-blind if it is right"
+            }
+            Self::PartlyFixed => {
+                "its xfail also covers something that still fails: narrow it with `only`"
+            }
+            Self::ForVersions => {
+                "its xfail is for a range of versions, and only this one was tried"
+            }
+            Self::NotText => "the result is not text: use `after_file`",
+            Self::Unwritable => "it cannot be rewritten on its own, as when an alias shares it",
+            Self::ChangedMeanwhile => "the file changed while the case ran",
+        }
+    }
+}
+
+pub struct Proposer<'a> {
+    pub block: &'a Block,
+    pub seen: &'a Observation,
+    pub verdicts: &'a [Verdict],
+    pub allow_blind: bool,
+}
+
+impl Proposer<'_> {
+    /// For each red assertion, what would make it green or why nothing may.
+    pub fn all(&self) -> Vec<(&Assertion, Result<Proposal, Reason>)> {
+        let moved = self.moved_findings();
+        let mut removed: Vec<&Span> = Vec::new();
+        let mut all = Vec::new();
+        for (index, (assertion, verdict)) in
+            self.judged().enumerate().filter(|(_, (_, verdict))| verdict.status.is_red())
+        {
+            let proposal = match (&assertion.xfail, &verdict.mismatch, moved.get(&index)) {
+                (Some(xfail), None, _)
+                    if removed.iter().any(|span| span.range() == xfail.span.range()) =>
+                {
+                    continue;
+                }
+                (Some(xfail), None, _) => {
+                    removed.push(&xfail.span);
+                    self.without_xfail(assertion)
+                }
+                (_, _, Some(revisions)) => Ok(Proposal::Revise(revisions.clone())),
+                (_, Some(mismatch), _) => self.accepting(assertion, mismatch),
+                (None, None, _) => continue,
+            };
+            all.push((assertion, proposal));
+        }
+        all
+    }
+
+    fn judged(&self) -> impl Iterator<Item = (&Assertion, &Verdict)> {
+        self.block.assertions.iter().zip(self.verdicts)
+    }
+
+    fn without_xfail(&self, assertion: &Assertion) -> Result<Proposal, Reason> {
+        let xfail = assertion.xfail.as_ref().ok_or(Reason::Claim)?;
+        let is_live = |(other, verdict): (&Assertion, &Verdict)| {
+            verdict.status == Status::ExpectedFail
+                && other.xfail.as_ref().is_some_and(|own| Arc::ptr_eq(own, xfail))
+        };
+        match xfail.versions {
+            _ if self.judged().any(is_live) => Err(Reason::PartlyFixed),
+            Some(_) => Err(Reason::ForVersions),
+            None => Ok(Proposal::Revise(vec![Revision {
+                value: xfail.span.clone(),
+                key: None,
+                new: NewValue::Removed,
+            }])),
+        }
+    }
+
+    fn accepting(&self, assertion: &Assertion, mismatch: &Mismatch) -> Result<Proposal, Reason> {
+        let set =
+            |key, new| Proposal::Revise(vec![Revision { value: assertion.span.clone(), key, new }]);
+        match (mismatch, &assertion.claim) {
+            (Mismatch::Count { seen, .. }, _) => {
+                self.unless_blind(*seen == 0).map(|()| set(None, NewValue::Number(*seen)))
+            }
+            (Mismatch::Multiplicity { seen, .. }, _) => {
+                Ok(set(Some("count"), NewValue::Number(*seen)))
+            }
+            (Mismatch::Text { fault: TextFault::Differs(_), seen, .. }, _)
+                if seen.contains('\u{fffd}') =>
+            {
+                Err(Reason::NotText)
+            }
+            (Mismatch::Text { fault: TextFault::Differs(_), seen, .. }, _) => {
+                self.unless_blind(seen.is_empty()).map(|()| set(None, NewValue::Text(seen.clone())))
+            }
+            (Mismatch::Bytes { path, expected, seen }, _) => {
+                self.unless_blind(self.is_unfixed(path))?;
+                match (&self.block.answer_file, seen) {
+                    (Some(_), Content::Large { .. }) => Err(Reason::Unwritable),
+                    (Some(path), Content::Bytes(new)) => Ok(Proposal::Replace {
+                        path: path.clone(),
+                        old: expected.clone(),
+                        new: Arc::clone(new),
+                    }),
+                    _ => Ok(set(
+                        None,
+                        NewValue::Text(seen.text().ok_or(Reason::NotText)?.to_owned()),
+                    )),
+                }
+            }
+            (Mismatch::Changes(faults), Claim::Changes { listed, .. }) => {
+                let revision = |fault: &ChangeFault| {
+                    let ChangeFault::Content(mismatch) = fault else { return Err(Reason::Claim) };
+                    let Mismatch::Bytes { path, seen, .. } = &**mismatch else {
+                        return Err(Reason::Claim);
+                    };
+                    let after = listed
+                        .iter()
+                        .filter(|change| change.path == *path)
+                        .flat_map(|change| &change.tests)
+                        .find(|test| matches!(test.value, FileTest::Is(_)));
+                    Ok(Revision {
+                        value: after.ok_or(Reason::Claim)?.span.clone(),
+                        key: None,
+                        new: NewValue::Text(seen.text().ok_or(Reason::NotText)?.to_owned()),
+                    })
+                };
+                faults.iter().map(revision).collect::<Result<_, _>>().map(Proposal::Revise)
+            }
+            _ => Err(Reason::Claim),
+        }
+    }
+
+    fn unless_blind(&self, looks_blind: bool) -> Result<(), Reason> {
+        if looks_blind && !self.allow_blind { Err(Reason::Blind) } else { Ok(()) }
+    }
+
+    fn is_unfixed(&self, path: &TreePath) -> bool {
+        let real = self.seen.files.get(path).map_or(path, |named| &named.real);
+        let mut changes = self.seen.changes.iter().flatten().filter(|change| change.path == *real);
+        changes.all(|change| {
+            change.before.as_ref().and_then(Entry::content)
+                == change.after.as_ref().and_then(Entry::content)
+        })
+    }
+
+    /// New positions for the `report` entries whose findings have only moved, by the assertion's index.
+    /// Entries that are alike but for their place must have exactly as many findings left over.
+    fn moved_findings(&self) -> HashMap<usize, Vec<Revision>> {
+        let findings = self
+            .seen
+            .findings
+            .as_ref()
+            .map(|findings| findings.list.as_slice())
+            .unwrap_or_default();
+        let mut is_claimed = vec![false; findings.len()];
+        let mut groups: HashMap<Finding, Vec<(usize, &Finding)>> = HashMap::new();
+        for (index, (assertion, verdict)) in self.judged().enumerate() {
+            match (&assertion.claim, &verdict.mismatch) {
+                (Claim::Reported(wanted, None), Some(Mismatch::NoFinding { .. }))
+                    if assertion.xfail.is_none() =>
+                {
+                    let identity = wanted
+                        .0
+                        .iter()
+                        .filter(|(field, _)| !POSITION.contains(field))
+                        .map(|(field, value)| (*field, value.clone()));
+                    groups.entry(Finding(identity.collect())).or_default().push((index, wanted));
+                }
+                (Claim::Reported(wanted, _), None) => findings
+                    .iter()
+                    .zip(&mut is_claimed)
+                    .for_each(|(finding, claimed)| *claimed |= finding.meets(wanted)),
+                _ => {}
+            }
+        }
+        let place = |finding: &Finding| POSITION.map(|field| finding.0.get(&field).cloned());
+        let mut moved = HashMap::new();
+        for (identity, mut entries) in groups.into_iter().filter(|(identity, _)| {
+            [Field::Rule, Field::Quote, Field::Message]
+                .iter()
+                .any(|field| identity.0.contains_key(field))
+        }) {
+            let mut left: Vec<_> = findings
+                .iter()
+                .zip(&is_claimed)
+                .filter(|(finding, claimed)| !**claimed && finding.meets(&identity))
+                .map(|(finding, _)| finding)
+                .collect();
+            if left.len() != entries.len() {
+                continue;
+            }
+            left.sort_by_key(|finding| place(finding));
+            entries.sort_by_key(|(_, wanted)| place(wanted));
+            for ((index, wanted), finding) in entries.into_iter().zip(left) {
+                let revision = |field: Field| {
+                    let new = match finding.0.get(&field)? {
+                        FieldValue::Number(number) => NewValue::Number(*number),
+                        FieldValue::Text(text) => NewValue::Text(text.clone()),
+                        FieldValue::Flag(_) => return None,
+                    };
+                    Some(Revision {
+                        value: self.block.assertions[index].span.clone(),
+                        key: Some(field.name()),
+                        new,
+                    })
+                };
+                moved.extend(
+                    finding
+                        .differences(wanted)
+                        .map(revision)
+                        .collect::<Option<Vec<_>>>()
+                        .map(|revisions| (index, revisions)),
+                );
+            }
+        }
+        moved
+    }
+}

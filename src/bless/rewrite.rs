@@ -1,0 +1,120 @@
+//! Turns a case's accepted proposals into new contents for its files.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::proposals::{Proposal, Proposer, Reason};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::machine::write_atomically;
+use crate::outcome::{Status, text_diff};
+use crate::plan::{self, Entry};
+use crate::run::{Executed, Record};
+use crate::yaml::{Document, Revision, decode_text};
+
+/// What blessing one case would do, and what it would leave.
+#[derive(Default)]
+pub struct Blessing {
+    pub rewrites: Vec<Rewrite>,
+    pub refusals: Vec<Diagnostic>,
+}
+
+pub struct Rewrite {
+    pub path: PathBuf,
+    old: Vec<u8>,
+    new: Vec<u8>,
+}
+
+impl Rewrite {
+    pub fn diff(&self) -> String {
+        let [old, new] = [&self.old, &self.new].map(|bytes| {
+            decode_text(bytes).unwrap_or_else(|_| format!("binary, {} bytes\n", bytes.len()))
+        });
+        let name = self.path.display().to_string();
+        text_diff((&name, &old), (&name, &new))
+    }
+
+    /// Writes the file, unless someone else has since it was read.
+    pub fn apply(&self) -> Result<(), Diagnostic> {
+        let name = self.path.display();
+        match fs::read(&self.path) {
+            // Two assertions may share one `after_file`.
+            Ok(bytes) if bytes == self.new => Ok(()),
+            Ok(bytes) if bytes == self.old => write_atomically(&self.path, &self.new)
+                .map_err(|error| Diagnostic::new(format!("cannot write {name}: {error}"))),
+            _ => Err(Diagnostic::new(format!(
+                "not blessed: {name}: {}",
+                Reason::ChangedMeanwhile.advice()
+            ))),
+        }
+    }
+}
+
+pub fn blessing(entry: &Entry, executed: &Executed, allow_blind: bool) -> Blessing {
+    let mut blessing = Blessing::default();
+    let Some(record) = &executed.record else { return blessing };
+    let mut revisions: Vec<(&Span, Vec<Revision>)> = Vec::new();
+    let proposers: Vec<_> = record
+        .observed()
+        .map(|(block, seen, verdicts)| Proposer { block, seen, verdicts, allow_blind })
+        .collect();
+    for (assertion, proposal) in proposers.iter().flat_map(Proposer::all) {
+        match proposal {
+            Ok(Proposal::Revise(some)) => revisions.push((&assertion.span, some)),
+            Ok(Proposal::Replace { path, old, new }) => match old.bytes() {
+                Some(old) => {
+                    blessing.rewrites.push(Rewrite { path, old: old.to_vec(), new: new.to_vec() })
+                }
+                None => blessing.refuse(&assertion.span, Reason::Unwritable),
+            },
+            Err(reason) => blessing.refuse(&assertion.span, reason),
+        }
+    }
+    let errors = executed
+        .report
+        .surfaces
+        .values()
+        .flat_map(|cell| &cell.assertions)
+        .filter(|one| one.status == Status::Error);
+    if let Some(problem) = errors.filter_map(|one| one.problem.as_deref()).next() {
+        blessing.refusals.push(Diagnostic {
+            message: format!("not blessed: {}: {}", Reason::Error.advice(), problem.message),
+            ..problem.clone()
+        });
+    }
+    if !revisions.is_empty() {
+        blessing.revise(&entry.folder, record, revisions);
+    }
+    blessing
+}
+
+impl Blessing {
+    fn refuse(&mut self, span: &Span, reason: Reason) {
+        self.refusals.push(Diagnostic::at(span, format!("not blessed: {}", reason.advice())));
+    }
+
+    fn revise(&mut self, folder: &Path, record: &Record, mut wanted: Vec<(&Span, Vec<Revision>)>) {
+        let first = wanted[0].0;
+        let (source, old) = (first.source(), fs::read(first.source().path()).unwrap_or_default());
+        let Some(document) = Document::open(source, &old) else {
+            return self.refuse(first, Reason::ChangedMeanwhile);
+        };
+        // The new text is read back and compiled before anything is written.
+        let attempt = |some: &[(&Span, Vec<Revision>)]| {
+            let (source, bytes) = document
+                .revised(&some.iter().flat_map(|(_, revisions)| revisions).collect::<Vec<_>>())?;
+            plan::compile_text(&source, folder, &record.case.suite).is_ok().then_some(bytes)
+        };
+        let new = attempt(&wanted).or_else(|| {
+            let unwritable: Vec<_> =
+                wanted.extract_if(.., |one| attempt(std::slice::from_ref(one)).is_none()).collect();
+            unwritable.iter().for_each(|(span, _)| self.refuse(span, Reason::Unwritable));
+            attempt(&wanted)
+        });
+        match new {
+            Some(new) if new != old => {
+                self.rewrites.push(Rewrite { path: source.path().to_owned(), old, new })
+            }
+            _ => wanted.iter().for_each(|(span, _)| self.refuse(span, Reason::Unwritable)),
+        }
+    }
+}

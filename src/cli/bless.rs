@@ -1,0 +1,87 @@
+//! `gateproof bless`.
+
+use std::path::PathBuf;
+
+use super::engine::{self, Jobs};
+use super::progress::Progress;
+use super::selection::Selection;
+use super::{Exit, Failure, console};
+use crate::bless::blessing;
+use crate::diagnostic::count;
+use crate::machine::Host;
+use crate::outcome::Report;
+use crate::report;
+use crate::run::{Options, Runner};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    selection: Selection,
+    /// The Claude Code program, for cases with an `agent` script
+    #[arg(long, value_name = "PATH", help_heading = "What is under test")]
+    agent: Option<PathBuf>,
+    #[command(flatten)]
+    jobs: Jobs,
+    /// Show the diff, and write nothing
+    #[arg(long, help_heading = "Blessing")]
+    dry_run: bool,
+    /// Also accept a count of 0, an empty output, and an `after` that is the unfixed file
+    #[arg(long, help_heading = "Blessing")]
+    allow_blind: bool,
+}
+
+pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
+    let entries = args.selection.entries(host)?;
+    let supervisor = engine::supervisor()?;
+    let agent = args.agent.as_ref().map(|path| engine::agent(path, host)).transpose()?;
+    let options = Options { jobs: args.jobs.jobs, agent, ..Options::default() };
+    let runner = Runner::new(&options, &supervisor, host)?;
+    let progress = Progress::new(entries.len(), false);
+    let results = runner.each(&entries, |entry| {
+        let executed = runner.case(entry);
+        progress.finished(executed.as_ref().map(|executed| &executed.report));
+        let executed = executed?;
+        let mut blessing = blessing(entry, &executed, args.allow_blind);
+        if args.dry_run || blessing.rewrites.is_empty() {
+            return Some((executed.report, blessing));
+        }
+        blessing.rewrites.retain(|rewrite| {
+            rewrite.apply().map_err(|refusal| blessing.refusals.push(refusal)).is_ok()
+        });
+        // Whether it passes now is found out, not assumed.
+        Some((runner.case(entry)?.report, blessing))
+    })?;
+    drop(progress);
+
+    let (cases, blessings): (Vec<_>, Vec<_>) = results.into_iter().flatten().unzip();
+    let report = Report { interrupted: supervisor.cancel().interrupt(), ..Report::of(cases) };
+    supervisor.kill_orphans();
+    let rewrites: Vec<_> = blessings.iter().flat_map(|blessing| &blessing.rewrites).collect();
+    console::out(
+        &rewrites
+            .iter()
+            .map(|rewrite| report::diff_block(&rewrite.diff()) + "\n")
+            .collect::<String>(),
+    )?;
+    console::err(
+        &(report::invalid_cases(&report)
+            + &report::warnings(blessings.iter().flat_map(|blessing| &blessing.refusals))),
+    );
+    let red: Vec<_> = report
+        .cases
+        .iter()
+        .filter(|case| case.status.is_red())
+        .map(|case| report::line(&case.name))
+        .collect();
+    let left = if red.is_empty() {
+        "nothing is left failing".to_owned()
+    } else {
+        format!("failing: {}", red.join(", "))
+    };
+    console::out(&format!(
+        "{} {}; {left}\n",
+        if args.dry_run { "would rewrite" } else { "rewrote" },
+        count(rewrites.len(), "file")
+    ))?;
+    Ok(Exit::of(&report))
+}

@@ -1,0 +1,28 @@
+//! What every command that runs a gate sets up first.
+
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use super::Failure;
+use crate::agent::Agent;
+use crate::diagnostic::Diagnostic;
+use crate::machine::{Host, Supervisor};
+
+#[derive(clap::Args, Clone, Copy)]
+pub struct Jobs {
+    /// How many cases run at once [default: one for each core]
+    #[arg(short, long, value_name = "N", help_heading = "Running")]
+    pub jobs: Option<NonZeroUsize>,
+}
+
+pub fn supervisor() -> Result<Supervisor, Failure> {
+    Supervisor::for_main().map_err(|error| Failure::new(format!("cannot handle signals: {error}")))
+}
+
+pub fn agent(path: &Path, host: &Host) -> Result<Agent, Failure> {
+    let missing = || {
+        Diagnostic::new(format!("the agent `{}` was not found", path.display()))
+            .help("install it with `npm install -g @anthropic-ai/claude-code`")
+    };
+    Ok(Agent::new(host.program(path, Path::new("")).ok_or_else(missing)?))
+}

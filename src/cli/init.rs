@@ -1,0 +1,110 @@
+//! `gateproof init`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::authoring::{create, in_new_folder, load_suite, schema_line, write_case};
+use super::{Exit, Failure, console};
+use crate::machine::{Host, RelPath};
+use crate::plan::{Builtin, Overrides, SUITE_FILE};
+use crate::yaml::flow_scalar;
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("subject").required(true).multiple(true))]
+pub struct Args {
+    /// The suite's folder
+    #[arg(default_value = "cases")]
+    folder: PathBuf,
+    /// A built-in profile or a profile file
+    #[arg(long, value_name = "NAME|FILE", group = "subject")]
+    target: Option<String>,
+    /// The target's program, if it is not on your PATH
+    #[arg(long, value_name = "PATH", requires = "target")]
+    bin: Option<PathBuf>,
+    /// The Claude Code plugin whose hooks are tested
+    #[arg(long, value_name = "DIR", group = "subject")]
+    plugin: Option<PathBuf>,
+}
+
+pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
+    let (file, is_new) = (args.folder.join(SUITE_FILE), !args.folder.exists());
+    fs::create_dir_all(&args.folder).map_err(|error| {
+        Failure::new(format!("cannot create {}: {error}", args.folder.display()))
+    })?;
+    create(&file, &suite_text(args))?;
+    let exit = first_case(&args.folder, host).inspect_err(|_| {
+        let _ = fs::remove_file(&file);
+        let _ = is_new.then(|| fs::remove_dir(&args.folder));
+    })?;
+    let path = if args.folder == Path::new("cases") {
+        String::new()
+    } else {
+        format!(" {}", args.folder.display())
+    };
+    console::out(&format!(
+        "Wrote {}. Run the suite with `gateproof run{path}`, and add a case with `gateproof new NAME FILE...`.\n",
+        file.display()
+    ))?;
+    Ok(exit)
+}
+
+fn suite_text(args: &Args) -> String {
+    let from_suite = |path: &Path| flow_scalar(&relative(path, &args.folder).to_string_lossy());
+    let target = args.target.as_ref().map(|name| {
+        if Builtin::Profile.source(name).is_none() && Path::new(name).exists() {
+            from_suite(name.as_ref())
+        } else {
+            flow_scalar(name)
+        }
+    });
+    let bin = args.bin.as_ref().map(|bin| {
+        if bin.exists() { from_suite(bin) } else { flow_scalar(&bin.to_string_lossy()) }
+    });
+    let target = match (target, bin) {
+        (Some(target), Some(bin)) => format!("target:\n  extends: {target}\n  bin: {bin}\n"),
+        (target, _) => target.map(|target| format!("target: {target}\n")).unwrap_or_default(),
+    };
+    let plugin = args
+        .plugin
+        .as_ref()
+        .map(|plugin| format!("plugin: {}\n", from_suite(plugin)))
+        .unwrap_or_default();
+    format!("{}version: 1\n{target}{plugin}", schema_line(SUITE_FILE, 0))
+}
+
+fn first_case(suite_folder: &Path, host: &Host) -> Result<Exit, Failure> {
+    let suite = load_suite(suite_folder, &Overrides::default(), host)?;
+    let plain = [("notes.md".to_owned(), "# Notes\n".to_owned())];
+    let sample = suite
+        .profile
+        .as_ref()
+        .map(|profile| profile.sample.as_slice())
+        .filter(|sample| !sample.is_empty())
+        .unwrap_or(&plain);
+    let folder = suite_folder.join("first");
+    in_new_folder(&folder, || {
+        let write = |(path, text): &(String, String)| {
+            let path = RelPath::parse(path).map_err(|error| {
+                Failure::new(format!("the profile's sample `{path}` is refused: {error}"))
+            })?;
+            create(&path.under(&folder), text).map(|()| path)
+        };
+        let paths = sample.iter().map(write).collect::<Result<Vec<_>, _>>()?;
+        write_case(&folder, &paths[..1], &suite, host)
+    })
+}
+
+/// `path` as seen from `folder`. An absolute path stays as it is.
+fn relative(path: &Path, folder: &Path) -> PathBuf {
+    let (Ok(target), Ok(folder)) = (std::path::absolute(path), folder.canonicalize()) else {
+        return path.to_owned();
+    };
+    let shared = target.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    let up = folder.components().skip(shared).map(|_| Path::new("..").as_os_str());
+    let relative: PathBuf = up.chain(target.iter().skip(shared)).collect();
+    match path.is_absolute() {
+        true => path.to_owned(),
+        false if relative.starts_with("..") => relative,
+        false => Path::new(".").join(relative),
+    }
+}

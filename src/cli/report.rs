@@ -1,0 +1,28 @@
+//! `gateproof report`.
+
+use std::path::PathBuf;
+
+use super::output::{Output, read_report};
+use super::{Exit, Failure};
+use crate::machine::Host;
+use crate::outcome::merge;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// JSON reports: the shards of a run, or runs against different targets
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
+    let reports = args
+        .files
+        .iter()
+        .map(|path| Ok((path.display().to_string(), read_report(path)?)))
+        .collect::<Result<_, Failure>>()?;
+    let mut report = merge(reports)?;
+    args.output.emit(&mut report, args.output.baseline()?.as_ref(), true, host)?;
+    Ok(Exit::of(&report))
+}

@@ -1,0 +1,145 @@
+//! `gateproof run --watch`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+
+use super::run::{Args, once};
+use super::{Exit, Failure, console};
+use crate::machine::{Host, Supervisor};
+use crate::plan::{Entry, SUITE_FILE};
+
+/// An editor or a linker writes in bursts. A change is acted on once this long has been quiet.
+const QUIET: Duration = Duration::from_millis(150);
+
+pub fn main(args: &Args, supervisor: &Supervisor, host: &Host) -> Result<Exit, Failure> {
+    let (sender, events) = mpsc::channel();
+    let unwatchable = |error| Failure::new(format!("cannot watch for changes: {error}"));
+    // Without the mask, our own reading of the cases would count as a change.
+    let mut watcher =
+        RecommendedWatcher::new(sender, Config::default().with_event_kinds(EventKindMask::CORE))
+            .map_err(unwatchable)?;
+    for path in args.selection.paths() {
+        watcher
+            .watch(
+                &real(if path.is_file() { path.parent().unwrap_or(&path) } else { &path }, host),
+                RecursiveMode::Recursive,
+            )
+            .map_err(unwatchable)?;
+    }
+    let own_files: Vec<_> = args.output.files().map(|path| real(path, host)).collect();
+    let (mut changed, mut shared) = (None::<BTreeSet<PathBuf>>, BTreeSet::new());
+    loop {
+        // A file that is half edited must not end the watch.
+        let entries = args.selection.entries(host).map_err(Failure::report).unwrap_or_default();
+        for path in shared_paths(&entries, args, host)
+            .into_iter()
+            .filter(|path| !shared.contains(path))
+            .collect::<Vec<_>>()
+        {
+            // A program is replaced rather than written to, so it is its folder that is watched.
+            let (folder, mode) = if path.is_dir() {
+                (&*path, RecursiveMode::Recursive)
+            } else {
+                (path.parent().unwrap_or(&path), RecursiveMode::NonRecursive)
+            };
+            let is_covered =
+                args.selection.paths().iter().any(|given| folder.starts_with(real(given, host)));
+            if is_covered || watcher.watch(folder, mode).is_ok() {
+                shared.insert(path);
+            }
+        }
+        let all = entries.len();
+        let due = changed
+            .as_ref()
+            .map_or(entries.clone(), |changed| touched(entries, changed, &shared, host));
+        if !due.is_empty() {
+            let is_whole = due.len() == all && args.selection.is_whole();
+            let _ = once(args, due, is_whole, supervisor, host).map_err(Failure::report);
+            console::err("\nWatching for changes. Ctrl-C ends it.\n\n");
+        }
+        match next_changes(&events, supervisor, &own_files) {
+            Ok(paths) => changed = Some(paths),
+            Err(exit) => return Ok(exit),
+        }
+    }
+}
+
+/// The files on which every case depends: suite files, profiles, programs and plugins.
+fn shared_paths(entries: &[Entry], args: &Args, host: &Host) -> BTreeSet<PathBuf> {
+    let mut paths: Vec<PathBuf> =
+        entries.iter().map(|entry| entry.suite_root.join(SUITE_FILE)).collect();
+    paths.extend(args.selection.target.bin.clone());
+    for suite in entries
+        .chunk_by(|a, b| a.suite_name == b.suite_name)
+        .filter_map(|cases| cases[0].suite.as_ref().ok())
+    {
+        paths.extend(suite.plugin.iter().map(|plugin| plugin.root.clone()));
+        paths.extend(
+            suite
+                .profile
+                .iter()
+                .flat_map(|profile| profile.files.iter().chain(&profile.bin))
+                .cloned(),
+        );
+    }
+    paths.iter().collect::<BTreeSet<_>>().into_iter().map(|path| real(path, host)).collect()
+}
+
+fn touched(
+    entries: Vec<Entry>,
+    changed: &BTreeSet<PathBuf>,
+    shared: &BTreeSet<PathBuf>,
+    host: &Host,
+) -> Vec<Entry> {
+    let folders: Vec<_> = entries.iter().map(|entry| real(&entry.folder, host)).collect();
+    // A plugin may hold its own cases, and a change to one of those is not a change to the plugin.
+    let mut outside_cases =
+        changed.iter().filter(|path| !folders.iter().any(|folder| path.starts_with(folder)));
+    let touches_all =
+        outside_cases.any(|path| shared.iter().any(|shared| path.starts_with(shared)));
+    let is_touched = |folder: &PathBuf| {
+        touches_all
+            || changed.iter().any(|path| path.starts_with(folder) || folder.starts_with(path))
+    };
+    entries
+        .into_iter()
+        .zip(&folders)
+        .filter(|(_, folder)| is_touched(folder))
+        .map(|(entry, _)| entry)
+        .collect()
+}
+
+fn next_changes(
+    events: &Receiver<notify::Result<notify::Event>>,
+    supervisor: &Supervisor,
+    own_files: &[PathBuf],
+) -> Result<BTreeSet<PathBuf>, Exit> {
+    let is_noise = |path: &PathBuf| {
+        let is_cache = path.iter().any(|part| {
+            part == "__pycache__"
+                || part == ".git"
+                || part.as_encoded_bytes().starts_with(b".gateproof-")
+        });
+        is_cache || own_files.iter().any(|own| own.starts_with(path))
+    };
+    let mut changed = BTreeSet::new();
+    loop {
+        supervisor.cancel().interrupt().map_or(Ok(()), |signal| Err(Exit::Interrupted(signal)))?;
+        match events.recv_timeout(QUIET) {
+            Ok(event) => changed.extend(
+                event.into_iter().flat_map(|event| event.paths).filter(|path| !is_noise(path)),
+            ),
+            Err(mpsc::RecvTimeoutError::Disconnected) => return Err(Exit::Invalid),
+            Err(mpsc::RecvTimeoutError::Timeout) if changed.is_empty() => {}
+            Err(mpsc::RecvTimeoutError::Timeout) => return Ok(changed),
+        }
+    }
+}
+
+fn real(path: &Path, host: &Host) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| host.cwd.join(path).components().collect())
+}

@@ -1,0 +1,121 @@
+//! Runs a suite under `cargo test` and `cargo nextest`, one test for each case.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use libtest_mimic::{Arguments, Failed, Trial};
+
+use crate::diagnostic::Diagnostic;
+use crate::machine::{Host, Supervisor};
+use crate::outcome::Report;
+use crate::plan::{self, Entry, Overrides, Probe};
+use crate::report;
+use crate::run::{Options, Runner};
+
+/// A suite as a test target of a Rust project.
+///
+/// ```toml
+/// [dev-dependencies]
+/// gateproof = { version = "0.1", default-features = false }
+///
+/// [[test]]
+/// name = "conformance"
+/// harness = false
+/// ```
+///
+/// ```no_run
+/// // tests/conformance.rs
+/// fn main() -> std::process::ExitCode {
+///     # macro_rules! env { ($name:literal) => { "mylint" } }
+///     gateproof::Harness::new("cases").bin(env!("CARGO_BIN_EXE_mylint")).run()
+/// }
+/// ```
+///
+/// Cases with an `agent` block are listed as ignored: they need the `gateproof` program.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Harness {
+    path: PathBuf,
+    overrides: Overrides,
+}
+
+impl Harness {
+    /// The cases at or below `path`. Under cargo, a relative path starts at the package's root.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), overrides: Overrides::default() }
+    }
+
+    /// The target's program, as `--bin` names it.
+    pub fn bin(mut self, program: impl Into<PathBuf>) -> Self {
+        self.overrides.bin = Some(program.into());
+        self
+    }
+
+    /// A built-in profile or a profile file, as `--target` names it.
+    pub fn target(mut self, profile: impl Into<String>) -> Self {
+        self.overrides.target = Some(profile.into());
+        self
+    }
+
+    /// The Claude Code plugin whose hooks are fired, as `--plugin` names it.
+    pub fn plugin(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.overrides.plugin = Some(folder.into());
+        self
+    }
+
+    /// Runs the tests that the process's arguments select. Return the result from `main`.
+    #[must_use]
+    pub fn run(self) -> ExitCode {
+        match self.trials() {
+            Ok(trials) => libtest_mimic::run(&Arguments::from_args(), trials).exit_code(),
+            Err(problem) => {
+                let _ = std::io::stderr()
+                    .write_all(report::plain(&report::diagnostics([&problem])).as_bytes());
+                ExitCode::FAILURE
+            }
+        }
+    }
+
+    fn trials(&self) -> Result<Vec<Trial>, Diagnostic> {
+        let broken =
+            |error: std::io::Error| Diagnostic::new(format!("cannot set the run up: {error}"));
+        let host = Host {
+            vars: std::env::vars_os().collect(),
+            cwd: std::env::current_dir().map_err(broken)?,
+        };
+        let entries = plan::find(std::slice::from_ref(&self.path), &self.overrides, &host)?;
+        let supervisor = Supervisor::new().map_err(broken)?;
+        supervisor.cancel().on_signals().map_err(broken)?;
+        // A test must own what it uses, and these are needed until the process ends.
+        let options = Box::leak(Box::new(Options {
+            rerun_flags: self.overrides.flags(),
+            ..Options::default()
+        }));
+        let runner = Arc::new(Runner::new(options, Box::leak(Box::new(supervisor)), &host)?);
+        let names = plan::short_names(&entries);
+        let trial = |(entry, name): (Entry, String)| {
+            let needs_agent = entry.compile().is_ok_and(|case| {
+                case.blocks().any(|block| matches!(block.probe, Probe::Agent(_)))
+            });
+            let runner = Arc::clone(&runner);
+            Trial::test(report::line(&name), move || test(&runner, &entry))
+                .with_ignored_flag(needs_agent)
+        };
+        Ok(entries.into_iter().zip(names).map(trial).collect())
+    }
+}
+
+fn test(runner: &Runner<'_>, entry: &Entry) -> Result<(), Failed> {
+    if runner.is_interrupted() {
+        return Err("the run was interrupted".into());
+    }
+    let case = runner.case(entry).ok_or("this is an eval: run it with `gateproof eval`")?.report;
+    let (is_red, report) = (case.status.is_red(), Report::of(vec![case]));
+    if is_red {
+        Err(report::plain(&(report::invalid_cases(&report) + &report::failures(&report))).into())
+    } else {
+        Ok(())
+    }
+}

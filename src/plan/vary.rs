@@ -1,0 +1,151 @@
+//! Makes a variation of a case, with its expectations changed to match.
+
+use std::collections::BTreeSet;
+
+use super::{Case, Claim, FileTest, Probe, Step, TextTest};
+use crate::machine::{Edit, EditKind, RelPath, Root, TreePath, Variation};
+use crate::outcome::{Channel, Field};
+
+#[derive(Clone, Debug)]
+pub struct Varied {
+    pub variation: Variation,
+    /// The content files that are given it.
+    pub files: BTreeSet<RelPath>,
+}
+
+impl Case {
+    /// The case in `variation`, or `None` if that would change nothing.
+    pub fn varied(&self, variation: Variation) -> Option<Self> {
+        let suits =
+            |path: &RelPath| self.first_text(path).is_some_and(|text| variation.suits(&text));
+        let varied = Varied { variation, files: self.content_paths().filter(suits).collect() };
+        let mut case = self.clone();
+        match variation {
+            Variation::CLocale => case
+                .seed
+                .env
+                .extend(["LANG", "LC_ALL"].map(|name| (name.to_owned(), "C".to_owned()))),
+            Variation::OddPath => {}
+            _ if varied.files.is_empty() => return None,
+            _ => {}
+        }
+        for stage in &mut case.stages {
+            for step in &mut stage.steps {
+                if let Step::Write(edit) = &mut step.value {
+                    varied.edit(edit);
+                }
+            }
+            for block in &mut stage.blocks {
+                if let Probe::Hook(firing) = &mut block.probe {
+                    firing.links_plugin = variation == Variation::OddPath;
+                    firing.edit.iter_mut().for_each(|edit| varied.edit(edit));
+                }
+                block.assertions.retain(|assertion| varied.keeps(&assertion.claim));
+                block
+                    .assertions
+                    .iter_mut()
+                    .for_each(|assertion| varied.claim(&mut assertion.claim));
+            }
+        }
+        Some(Self { varied: Some(varied), ..case })
+    }
+
+    /// The files that the gate is asked about. Its config files are left as they are.
+    fn content_paths(&self) -> impl Iterator<Item = RelPath> {
+        self.blocks().flat_map(|block| {
+            let own = match &block.probe {
+                Probe::Check(call) => Some(call.path.clone()),
+                Probe::Fix(call, _) => Some(call.path.clone()),
+                Probe::Hook(firing) => firing.edit.as_ref().map(|edit| edit.path.clone()),
+                _ => None,
+            };
+            let reported = block.claims().filter_map(|claim| {
+                if let Claim::Reported(wanted, _) = claim {
+                    RelPath::parse(wanted.text(Field::File)?).ok()
+                } else {
+                    None
+                }
+            });
+            own.into_iter().chain(reported)
+        })
+    }
+
+    /// The text with which a file starts out: the fixture's, or that of the first write.
+    fn first_text(&self, path: &RelPath) -> Option<String> {
+        let steps =
+            self.stages.iter().flat_map(|stage| &stage.steps).filter_map(|step| {
+                if let Step::Write(edit) = &step.value { Some(edit) } else { None }
+            });
+        let edits = self.blocks().filter_map(|block| {
+            if let Probe::Hook(firing) = &block.probe { firing.edit.as_ref() } else { None }
+        });
+        let mut written = steps.chain(edits).filter_map(|edit| {
+            if let EditKind::Content(text) = &edit.kind {
+                (edit.path == *path).then(|| text.clone())
+            } else {
+                None
+            }
+        });
+        self.seed
+            .fixture
+            .text(path)
+            .or_else(|| Some(self.seed.files.get(&path.in_project())?.text.clone()))
+            .or_else(|| written.next())
+    }
+}
+
+impl Varied {
+    fn has(&self, path: &TreePath) -> bool {
+        path.root == Root::Project && self.files.contains(&path.path)
+    }
+
+    fn edit(&self, edit: &mut Edit) {
+        let variation = self.variation;
+        match &mut edit.kind {
+            _ if !self.files.contains(&edit.path) => {}
+            EditKind::Content(text) => *text = variation.whole(text),
+            EditKind::Append(text) => *text = variation.passage(text),
+            EditKind::Replace { old, new } => {
+                (*old, *new) = (variation.passage(old), variation.passage(new))
+            }
+        }
+    }
+
+    /// Raw reports and whole outputs may rightly differ with the bytes: they hold offsets and quotes.
+    fn keeps(&self, claim: &Claim) -> bool {
+        let is_raw = matches!(
+            claim,
+            Claim::Json(..) | Claim::Text(Channel::Stdout | Channel::Stderr, TextTest::Equals(_))
+        );
+        !is_raw || !matches!(self.variation, Variation::Crlf | Variation::Bom)
+    }
+
+    fn claim(&self, claim: &mut Claim) {
+        match claim {
+            Claim::File(path, test) if self.has(path) => self.test(test),
+            Claim::Changes { listed, .. } => {
+                listed
+                    .iter_mut()
+                    .filter(|change| self.has(&change.path))
+                    .flat_map(|change| &mut change.tests)
+                    .for_each(|test| self.test(&mut test.value));
+            }
+            _ => {}
+        }
+    }
+
+    fn test(&self, test: &mut FileTest) {
+        match test {
+            FileTest::Is(content) => {
+                if let Some(text) = content.text() {
+                    *content = self.variation.whole(text).into_bytes().into();
+                }
+            }
+            FileTest::Text(TextTest::Names(text) | TextTest::Omits(text)) => {
+                *text = self.variation.passage(text)
+            }
+            FileTest::Text(_) => {}
+            FileTest::Mode(mode) => *mode = self.variation.mode(*mode),
+        }
+    }
+}

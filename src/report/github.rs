@@ -1,0 +1,58 @@
+//! Workflow commands, by which GitHub Actions marks lines of a file.
+
+use std::path::Path;
+
+use super::failures::red_assertions;
+use super::grid::Grid;
+use crate::diagnostic::{Diagnostic, printable};
+use crate::outcome::Report;
+
+/// One annotation for each red assertion. `base` is the working directory, from the repository's root.
+pub fn annotations(report: &Report, base: &Path) -> String {
+    let grid = Grid::of(report);
+    let mut commands = Vec::new();
+    for case in &report.cases {
+        let failed = red_assertions(case).into_iter().filter_map(|(surface, one)| {
+            Some((
+                format!("{}: {}, {surface}", one.status, grid.name(case)),
+                one.problem.as_deref()?,
+            ))
+        });
+        let invalid = case.invalid.iter().map(|problem| ("invalid case".to_owned(), problem));
+        commands.extend(
+            failed
+                .chain(invalid)
+                .map(|(title, problem)| annotation("error", &title, problem, &case.file, base)),
+        );
+    }
+    commands.dedup();
+    commands.concat()
+}
+
+pub fn annotation(
+    level: &str,
+    title: &str,
+    problem: &Diagnostic,
+    otherwise_in: &str,
+    base: &Path,
+) -> String {
+    let (file, line, column) =
+        problem.at.as_ref().map_or((otherwise_in, 1, 1), |at| (&at.file, at.line, at.column));
+    let file = crate::plan::tidy(&base.join(file));
+    let message =
+        problem.notes.iter().fold(problem.message.clone(), |text, note| format!("{text}\n{note}"));
+    format!(
+        "::{level} file={},line={line},col={column},title={}::{}\n",
+        property(&file.to_string_lossy()),
+        property(title),
+        data(&message)
+    )
+}
+
+fn data(text: &str) -> String {
+    printable(text).replace('%', "%25").replace('\n', "%0A")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}

@@ -1,0 +1,244 @@
+//! Changes values in a YAML file and leaves every other byte as it is.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::encoding::{Encoding, normalise};
+use super::write::double_quoted;
+use super::{Kind, Node, block_scalar, decode_text, flow_scalar, parse};
+use crate::diagnostic::{Diagnostics, Source, Span, Spanned};
+
+/// A change to the entry of a map whose value is at `value`.
+#[derive(Clone, Debug)]
+pub struct Revision {
+    pub value: Span,
+    /// With a key, the value is itself a map, and the entry meant is that one of it.
+    pub key: Option<&'static str>,
+    pub new: NewValue,
+}
+
+#[derive(Clone, Debug)]
+pub enum NewValue {
+    Number(usize),
+    Text(String),
+    Removed,
+}
+
+/// A file's tree, and its bytes as they are stored.
+pub struct Document {
+    source: Arc<Source>,
+    root: Node,
+    /// With its byte order mark and its own line ends.
+    stored: String,
+    encoding: Encoding,
+}
+
+/// An entry that has been found.
+struct Place<'a> {
+    map: &'a Node,
+    key: &'a Spanned<String>,
+    value: &'a Node,
+    /// The keys and indexes that lead to it.
+    path: Vec<String>,
+}
+
+type Splice = (Range<usize>, String);
+
+impl Document {
+    /// `None` unless `bytes` are still what `source` was read from.
+    pub fn open(source: &Arc<Source>, bytes: &[u8]) -> Option<Self> {
+        let stored = decode_text(bytes).ok().filter(|stored| normalise(stored) == source.text())?;
+        Some(Self {
+            root: parse(source, &mut Diagnostics::default())?,
+            source: Arc::clone(source),
+            stored,
+            encoding: Encoding::of(bytes),
+        })
+    }
+
+    /// The file with the revisions made: as it would be loaded, and as it would be stored. It is
+    /// `None` if reading it back shows any other difference, as it does for a value that an alias shares.
+    pub fn revised(&self, revisions: &[&Revision]) -> Option<(Arc<Source>, Vec<u8>)> {
+        let (mut splices, mut expected) = (Vec::new(), leaves(&self.root));
+        for revision in revisions {
+            let place = find(&self.root, revision, Vec::new())?;
+            let (splice, text) = match &revision.new {
+                NewValue::Removed => (self.removal(&place)?, None),
+                NewValue::Number(number) => {
+                    ((self.extent(&place), number.to_string()), Some(number.to_string()))
+                }
+                NewValue::Text(text) => (self.replacement(&place, text), Some(text.clone())),
+            };
+            splices.push(splice);
+            let at = expected.iter().position(|(path, _)| path.starts_with(&place.path))?;
+            expected.retain(|(path, _)| !path.starts_with(&place.path));
+            expected.splice(at..at, text.map(|text| (place.path, text)));
+        }
+        splices.sort_by_key(|(range, _)| (range.start, range.end));
+        let stored = self.spliced(&splices)?;
+        let source = Source::new(self.source.path(), normalise(&stored));
+        let mut problems = Diagnostics::default();
+        let is_faithful =
+            leaves(&parse(&source, &mut problems)?) == expected && problems.is_empty();
+        is_faithful.then(|| (source, self.encoding.encode(&stored)))
+    }
+
+    /// The stored text with splices whose offsets and line ends are those of the loaded text.
+    fn spliced(&self, splices: &[Splice]) -> Option<String> {
+        let start = if self.stored.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+        let dropped: Vec<usize> = self
+            .stored
+            .match_indices("\r\n")
+            .enumerate()
+            .map(|(before, (at, _))| at - start - before)
+            .collect();
+        let stored_at = |offset: usize| start + offset + dropped.partition_point(|&at| at < offset);
+        let (mut text, mut copied) = (String::new(), 0);
+        for (range, new) in splices {
+            let from = stored_at(range.start);
+            text += self.stored.get(copied..from)?;
+            let nearest_end = self.stored[from..]
+                .find('\n')
+                .map(|at| from + at)
+                .or_else(|| self.stored.rfind('\n'));
+            text += &if nearest_end.is_some_and(|at| self.stored[..at].ends_with('\r')) {
+                new.replace('\n', "\r\n")
+            } else {
+                new.clone()
+            };
+            copied = stored_at(range.end);
+        }
+        Some(text + self.stored.get(copied..)?)
+    }
+
+    /// Where the header of a block scalar is, if the value is one.
+    fn block_header(&self, place: &Place<'_>) -> Option<usize> {
+        let after_key = place.key.span.range().end;
+        let line = self.source.text()[after_key..].split('\n').next()?;
+        let word = line
+            .trim_start()
+            .strip_prefix(':')?
+            .split(' ')
+            .find(|word| !word.is_empty() && !word.starts_with(['&', '!']))?;
+        word.starts_with(['|', '>']).then(|| after_key + line.find(['|', '>']).unwrap_or(0))
+    }
+
+    /// The value's text, from a block's header to the end of its last line that is not blank.
+    fn extent(&self, place: &Place<'_>) -> Range<usize> {
+        let start = self.block_header(place).unwrap_or(place.value.written.start);
+        let end = self.source.text()[..place.value.written.end.max(start)].trim_end().len();
+        start..if self.block_header(place).is_some() {
+            self.line_end(end.max(start))
+        } else {
+            end.max(start)
+        }
+    }
+
+    fn line_end(&self, offset: usize) -> usize {
+        self.source.text()[offset..].find('\n').map_or(self.source.text().len(), |at| offset + at)
+    }
+
+    fn replacement(&self, place: &Place<'_>, new: &str) -> Splice {
+        let (text, extent) = (self.source.text(), self.extent(place));
+        let old = &text[extent.clone()];
+        let spelt = match old.chars().next() {
+            Some('|' | '>') => {
+                let (header, body) = old.split_once('\n').unwrap_or((old, ""));
+                let first = body.lines().find(|line| !line.trim().is_empty());
+                let block = block_scalar(
+                    new,
+                    first.map_or(place.key.span.column() + 1, |line| {
+                        line.len() - line.trim_start().len()
+                    }),
+                );
+                // At the very end of a file, a block that ends in a newline needs that newline.
+                let ending =
+                    if extent.end == text.len() && block.starts_with("|\n") { "\n" } else { "" };
+                let (new_header, new_body) =
+                    block.split_at(block.find('\n').unwrap_or(block.len()));
+                format!(
+                    "{new_header}{}{new_body}{ending}",
+                    header.find(' ').map_or("", |comment| &header[comment..])
+                )
+            }
+            Some('\'')
+                if double_quoted(new).replace("\\\"", "\"").replace("\\\\", "\\").len()
+                    == new.len() + 2 =>
+            {
+                format!("'{}'", new.replace('\'', "''"))
+            }
+            Some('"' | '\'') => double_quoted(new),
+            _ => flow_scalar(new),
+        };
+        (extent, spelt)
+    }
+
+    fn removal(&self, place: &Place<'_>) -> Option<Splice> {
+        let (text, entries) = (self.source.text(), place.map.entries()?);
+        let (start, end) = (place.key.span.range().start, self.extent(place).end);
+        let line_start = self.source.line_start(place.key.span.line());
+        if text[place.map.written.clone()].starts_with('{') {
+            let (before, after) = (text[..start].trim_end(), text[end..].trim_start());
+            return Some(match (before.strip_suffix(','), after.strip_prefix(',')) {
+                (Some(kept), _) => (kept.len()..end, String::new()),
+                (None, Some(rest)) => (start..text.len() - rest.trim_start().len(), String::new()),
+                (None, None) => (start..end, String::new()),
+            });
+        }
+        let comment = text[end..self.line_end(end)].trim();
+        Some(match (entries.len(), text[line_start..start].trim().is_empty()) {
+            // A key with nothing under it would be null, so an empty map takes its place.
+            (1, _) if text[..start].trim_end().ends_with(':') => {
+                (text[..start].trim_end().len()..end, " {}".to_owned())
+            }
+            (1, _) => (start..end, "{}".to_owned()),
+            (_, true) if comment.is_empty() => {
+                (line_start.saturating_sub(1)..self.line_end(end), String::new())
+            }
+            (_, true) => (start..self.line_end(end), comment.to_owned()),
+            // It shares its line with a list's dash, which the next key takes over.
+            (_, false) => (start..text.len() - text[end..].trim_start().len(), String::new()),
+        })
+    }
+}
+
+fn find<'a>(node: &'a Node, revision: &Revision, path: Vec<String>) -> Option<Place<'a>> {
+    let below = |step: String| [path.clone(), vec![step]].concat();
+    let is_meant = |candidate: &Node| candidate.span.range() == revision.value.range();
+    match &node.kind {
+        Kind::Scalar { .. } => None,
+        Kind::List(items) => items
+            .iter()
+            .enumerate()
+            .filter(|(_, item)| item.span.contains(&revision.value))
+            .find_map(|(index, item)| find(item, revision, below(index.to_string()))),
+        Kind::Map(entries) => entries.iter().find_map(|(key, value)| {
+            let is_found = revision
+                .key
+                .map_or(is_meant(value), |wanted| is_meant(node) && key.value == wanted);
+            let place =
+                is_found.then(|| Place { map: node, key, value, path: below(key.value.clone()) });
+            place.or_else(|| find(value, revision, below(key.value.clone())))
+        }),
+    }
+}
+
+/// Every scalar with its path, in order.
+fn leaves(node: &Node) -> Vec<(Vec<String>, String)> {
+    let under = |step: String, child: &Node| {
+        leaves(child)
+            .into_iter()
+            .map(move |(path, text)| ([vec![step.clone()], path].concat(), text))
+    };
+    match &node.kind {
+        Kind::Scalar { text, .. } => vec![(Vec::new(), text.to_string())],
+        Kind::List(items) => items
+            .iter()
+            .enumerate()
+            .flat_map(|(index, item)| under(index.to_string(), item))
+            .collect(),
+        Kind::Map(entries) => {
+            entries.iter().flat_map(|(key, value)| under(key.value.clone(), value)).collect()
+        }
+    }
+}
