@@ -1,22 +1,22 @@
 # `make help` lists the targets.
 
 CARGO ?= cargo
-BUILT := $(or $(CARGO_TARGET_DIR),target)/debug
-GATEPROOF := "$(BUILT)/gateproof"
-WORDGATE := $(BUILT)/examples/wordgate
+GATEPROOF := target/debug/gateproof
 
 # The suites in examples/ that run a real tool, and the older versions that they also run on.
 TOOLS := ruff typos codespell shellcheck eslint biome markdownlint-cli2 vale clippy sqlfluff
+COMMAND := run
 OLDER_ruff := 0.12.0
 OLDER_codespell := 2.2.4
 
-.PHONY: gate-conformance build test test-agent lint examples schema help
+.PHONY: gate-conformance build test test-agent test-browser lint examples audit bench schema help
 
 gate-conformance: build ## Run cases and print the matrix. CASES=, BIN= and ARGS= point it elsewhere
-	@$(GATEPROOF) run "$(or $(CASES),cases)" $(if $(BIN)$(if $(CASES),,own),--bin "$(or $(BIN),$(WORDGATE))") $(ARGS)
+	@$(GATEPROOF) run $(if $(CASES),"$(CASES)",cases $(if $(BIN),,examples/plugin-lint)) $(if $(BIN),--bin "$(BIN)") $(ARGS)
 
 build: ## Build gateproof and the sample gate
-	@$(CARGO) build --locked --bins --examples
+	@# Our suites name their programs by their paths under target/.
+	@$(CARGO) build --locked --bins --examples --target-dir target
 
 test: ## Run the tests that need only Rust, git and python3
 	$(CARGO) test --locked
@@ -24,18 +24,30 @@ test: ## Run the tests that need only Rust, git and python3
 test-agent: build ## Install the pinned Claude Code, and run the tests that drive it, offline
 	@claude=$$(examples/install.sh claude)/claude && \
 	tests=$$($(CARGO) test --locked --test cli --no-run --message-format=json | sed -n 's/.*"executable":"\([^"]*\/cli-[^"]*\)".*/\1/p') && \
-	.ci/offline env CLAUDE_UNDER_TEST="$$claude" "$$tests" --ignored --skip recordings:: --skip browser::
+	.ci/offline env CLAUDE_UNDER_TEST="$$claude" "$$tests" --ignored --skip recorded --skip browser::
+
+test-browser: ## Test the HTML report in the chromium on your PATH
+	$(CARGO) test --locked --test cli -- --ignored browser::
 
 lint: ## Check the formatting, and run clippy with warnings denied
 	$(CARGO) fmt --check
 	$(CARGO) clippy --locked --all-targets -- -D warnings
+	$(CARGO) clippy --locked --no-default-features -- -D warnings
 
 examples: $(addprefix example-,$(or $(TOOL),$(TOOLS))) ## Install the real linters under target/ and run their suites. TOOL= picks one
 
 example-%: build
 	@for version in "" $(OLDER_$*); do \
-		folder=$$(examples/install.sh $* $$version) && PATH="$$folder:$$PATH" $(GATEPROOF) run examples/$* $(ARGS) || exit; \
+		folder=$$(examples/install.sh $* $$version) && PATH="$$folder:$$PATH" $(GATEPROOF) $(COMMAND) examples/$* $(ARGS) || exit; \
 	done
+
+audit: build ## Hold each of our suites to an audit score of 0.95
+	@for suite in cases examples/plugin examples/plugin-lint; do $(GATEPROOF) audit $$suite --min-score 0.95 || exit; done
+	@$(MAKE) --no-print-directory examples COMMAND=audit ARGS="--min-score 0.95"
+
+bench: ## Time gateproof against the floor, trycmd and lit. ARGS= names parts: speed scale flood
+	@$(CARGO) build --locked --release --target-dir target
+	@python3 benches/run.py $(ARGS)
 
 schema: build ## Regenerate schema/ from the types
 	@for name in expect gateproof profile report; do $(GATEPROOF) schema $$name > schema/$$name.schema.json || exit; done

@@ -10,12 +10,18 @@
 
 mod agent;
 #[cfg(feature = "cli")]
+mod audit;
+#[cfg(feature = "cli")]
 mod bless;
 #[cfg(feature = "cli")]
 mod cli;
 mod diagnostic;
+#[cfg(feature = "cli")]
+mod eval;
 mod harness;
 mod judge;
+#[cfg(feature = "cli")]
+mod lint;
 mod machine;
 mod outcome;
 mod plan;

@@ -24,6 +24,10 @@ impl Stream {
         Self { events, text }
     }
 
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     pub fn system(&self, subtype: &str) -> impl Iterator<Item = &Value> {
         self.events
             .iter()

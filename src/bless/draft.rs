@@ -45,7 +45,7 @@ impl Looked {
                 .values()
                 .flat_map(|cell| &cell.assertions)
                 .filter_map(|one| one.problem.as_deref())
-                .last();
+                .next_back();
             let output = report
                 .commands
                 .last()

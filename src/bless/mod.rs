@@ -5,4 +5,4 @@ mod proposals;
 mod rewrite;
 
 pub use draft::{Drafter, Looked};
-pub use rewrite::{Blessing, blessing};
+pub use rewrite::blessing;

@@ -80,9 +80,7 @@ impl Proposer<'_> {
             self.judged().enumerate().filter(|(_, (_, verdict))| verdict.status.is_red())
         {
             let proposal = match (&assertion.xfail, &verdict.mismatch, moved.get(&index)) {
-                (Some(xfail), None, _)
-                    if removed.iter().any(|span| span.range() == xfail.span.range()) =>
-                {
+                (Some(xfail), None, _) if removed.contains(&&xfail.span) => {
                     continue;
                 }
                 (Some(xfail), None, _) => {

@@ -49,7 +49,10 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
             rewrite.apply().map_err(|refusal| blessing.refusals.push(refusal)).is_ok()
         });
         // Whether it passes now is found out, not assumed.
-        Some((runner.case(entry)?.report, blessing))
+        let report = runner.case(entry)?.report;
+        // A claim such as `exact` may have failed only because of an output beside it.
+        blessing.refusals.retain(|_| report.status.is_red());
+        Some((report, blessing))
     })?;
     drop(progress);
 

@@ -26,3 +26,10 @@ pub fn agent(path: &Path, host: &Host) -> Result<Agent, Failure> {
     };
     Ok(Agent::new(host.program(path, Path::new("")).ok_or_else(missing)?))
 }
+
+pub fn parse_share(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("write a number from 0 to 1, such as 0.95")
+}

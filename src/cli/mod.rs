@@ -1,13 +1,16 @@
 //! The command line: one file for each command.
 
+mod audit;
 mod authoring;
 mod bless;
 mod completions;
 mod console;
 mod engine;
+mod eval;
 mod exit;
 mod init;
 mod inspect;
+mod lint;
 mod list;
 mod memory;
 mod new;
@@ -17,7 +20,9 @@ mod report;
 mod run;
 mod schema;
 mod selection;
+mod spending;
 mod targets;
+mod triggers;
 mod validate;
 mod watch;
 
@@ -62,6 +67,14 @@ enum Command {
     Inspect(inspect::Args),
     /// Merge JSON reports, render them, and exit as the whole run would
     Report(report::Args),
+    /// Sabotage what a green run observed, and score how much the suite would notice
+    Audit(audit::Args),
+    /// Check a Claude Code plugin's files
+    Lint(lint::Args),
+    /// Run the cases in which a real model plays. Spends money
+    Eval(Box<eval::Args>),
+    /// Measure whether a plugin's skills fire for the right prompts. Spends money
+    Triggers(triggers::Args),
     /// List the built-in profiles, or print one
     Targets(targets::Args),
     /// Print the JSON Schema of one of gateproof's formats
@@ -86,6 +99,10 @@ pub fn main() -> ExitCode {
         Command::Inspect(args) => inspect::main(&args, &host),
         Command::Report(args) => report::main(&args, &host),
         Command::Schema(args) => schema::main(&args, &host),
+        Command::Audit(args) => audit::main(&args, &host),
+        Command::Lint(args) => lint::main(&args, &host),
+        Command::Eval(args) => eval::main(&args, &host),
+        Command::Triggers(args) => triggers::main(&args, &host),
         Command::Completions(args) => completions::main(&args),
     });
     result.unwrap_or_else(Failure::report).into()

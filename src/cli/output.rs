@@ -64,7 +64,8 @@ impl Output {
         host: &Host,
     ) -> Result<(), Failure> {
         report.since_baseline = baseline.map(|baseline| Comparison::of(report, baseline, is_whole));
-        let files: [(_, fn(&Report) -> String); 4] = [
+        type Render = fn(&Report) -> String;
+        let files: [(_, Render); 4] = [
             (&self.json, report::json),
             (&self.junit, report::junit),
             (&self.markdown, report::markdown),

@@ -13,7 +13,7 @@ use super::{Exit, Failure, watch};
 use crate::diagnostic::{Diagnostic, count};
 use crate::machine::{Host, Supervisor, shell_word};
 use crate::outcome::Shard;
-use crate::plan::Entry;
+use crate::plan::{self, Entry};
 use crate::run::{Options, Runner};
 
 #[derive(clap::Args)]
@@ -127,12 +127,11 @@ fn options(args: &Args, host: &Host) -> Result<Options, Failure> {
 
 /// The shard, marked with what tells its run from others: the cases and the targets.
 fn identify(shard: &Shard, entries: &[Entry], runner: &Runner<'_>) -> Result<Shard, Failure> {
-    let suites: Vec<_> = entries
-        .chunk_by(|a, b| a.suite_name == b.suite_name)
-        .filter_map(|cases| cases[0].suite.as_ref().ok())
+    let targets: BTreeSet<_> = runner
+        .each(&plan::suites(entries), |suite| runner.target_of(suite))?
+        .into_iter()
+        .flatten()
         .collect();
-    let targets: BTreeSet<_> =
-        runner.each(&suites, |suite| runner.target_of(suite))?.into_iter().flatten().collect();
     Ok(shard.of_run(
         &entries
             .iter()

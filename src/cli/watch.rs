@@ -10,7 +10,7 @@ use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use super::run::{Args, once};
 use super::{Exit, Failure, console};
 use crate::machine::{Host, Supervisor};
-use crate::plan::{Entry, SUITE_FILE};
+use crate::plan::{self, Entry, SUITE_FILE};
 
 /// An editor or a linker writes in bursts. A change is acted on once this long has been quiet.
 const QUIET: Duration = Duration::from_millis(150);
@@ -73,10 +73,7 @@ fn shared_paths(entries: &[Entry], args: &Args, host: &Host) -> BTreeSet<PathBuf
     let mut paths: Vec<PathBuf> =
         entries.iter().map(|entry| entry.suite_root.join(SUITE_FILE)).collect();
     paths.extend(args.selection.target.bin.clone());
-    for suite in entries
-        .chunk_by(|a, b| a.suite_name == b.suite_name)
-        .filter_map(|cases| cases[0].suite.as_ref().ok())
-    {
+    for suite in plan::suites(entries) {
         paths.extend(suite.plugin.iter().map(|plugin| plugin.root.clone()));
         paths.extend(
             suite

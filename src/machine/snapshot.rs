@@ -39,7 +39,7 @@ pub enum SnapshotError {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Content {
     Bytes(Arc<[u8]>),
-    Large { len: u64, sha256: [u8; 32] },
+    Large { len: u64, sha256: Arc<[u8; 32]> },
 }
 
 impl Content {
@@ -53,7 +53,7 @@ impl Content {
         let (mut hash, mut chunk) = (Sha256::new(), vec![0; 1 << 16]);
         loop {
             match file.read(&mut chunk)? {
-                0 => return Ok(Self::Large { len, sha256: hash.finalize().into() }),
+                0 => return Ok(Self::Large { len, sha256: Arc::new(hash.finalize().into()) }),
                 read => hash.update(&chunk[..read]),
             }
         }
@@ -75,7 +75,7 @@ impl Content {
     pub fn fingerprint(&self) -> String {
         let (len, sha256) = match self {
             Self::Bytes(bytes) => (bytes.len() as u64, Sha256::digest(bytes).into()),
-            Self::Large { len, sha256 } => (*len, *sha256),
+            Self::Large { len, sha256 } => (*len, **sha256),
         };
         format!("{len} bytes sha256:{}", sha256.map(|byte| format!("{byte:02x}")).concat())
     }

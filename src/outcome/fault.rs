@@ -50,6 +50,8 @@ pub enum Fault {
     NoAgent,
     #[error("the agent's run broke down: {0}")]
     Agent(String),
+    #[error("the total budget is spent")]
+    OverBudget,
     #[error("the run was interrupted")]
     Interrupted,
 }

@@ -56,6 +56,7 @@ keys! {
     Then "then",
     Told "told",
     Tools "tools",
+    Trials "trials",
     Unchanged "unchanged",
     UpdatedInput "updated_input",
     User "user",

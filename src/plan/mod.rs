@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use builtin::Builtin;
-pub use case::{Block, Case, Firing, Probe, Stage, Step, Task, ToolRequest, Turn};
+pub use case::{Block, Case, Firing, Grading, Probe, Stage, Step, Task, ToolRequest, Turn};
 pub use claim::{Assertion, ChangeClaim, Claim, FileTest, TextTest, ToolTest, Xfail};
 pub use compile::text as compile_text;
 pub use discover::{CASE_FILE, SUITE_FILE, tidy};
@@ -119,5 +119,13 @@ pub fn short_names(entries: &[Entry]) -> Vec<String> {
     entries
         .iter()
         .map(|entry| if has_many_suites { entry.id() } else { entry.name.clone() })
+        .collect()
+}
+
+/// The suites of sorted `entries` that could be loaded, each once.
+pub fn suites(entries: &[Entry]) -> Vec<&Arc<Suite>> {
+    entries
+        .chunk_by(|a, b| a.suite_root == b.suite_root)
+        .filter_map(|cases| cases[0].suite.as_ref().ok())
         .collect()
 }

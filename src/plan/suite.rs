@@ -10,7 +10,7 @@ use super::profile::{self, Profile};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::machine::{Env, Host, Seed, Variation, shell_word};
 use crate::plugin::Plugin;
-use crate::spec::{self, suite::Laws};
+use crate::spec::{self, eval::Eval, suite::Laws};
 use crate::yaml::{self, Decode, Entries, Node, Text};
 
 const FORMAT_VERSION: usize = 1;
@@ -55,6 +55,7 @@ pub struct Suite {
     pub profile: Option<Profile>,
     pub plugin: Option<Plugin>,
     pub laws: Laws,
+    pub eval: Eval,
     pub vary: Vec<Variation>,
     /// What the machines of all its cases have in common.
     pub seed: Seed,
@@ -71,17 +72,20 @@ impl Suite {
         host: &Host,
     ) -> Result<Self, Vec<Diagnostic>> {
         let mut problems = Diagnostics::default();
-        let suite = Self::read(folder, &mut problems)
-            .and_then(|spec| Self::compile(folder, spec, overrides, host, &mut problems));
+        let file = tidy(&folder.join(SUITE_FILE));
+        let spec = if file.exists() {
+            Self::read(&file, &mut problems)
+        } else {
+            Some(spec::suite::Suite::default())
+        };
+        let suite =
+            spec.and_then(|spec| Self::compile(folder, spec, overrides, host, &mut problems));
         problems.finish(suite)
     }
 
-    fn read(folder: &Path, problems: &mut Diagnostics) -> Option<spec::suite::Suite> {
-        let file = tidy(&folder.join(SUITE_FILE));
-        if !file.exists() {
-            return Some(spec::suite::Suite::default());
-        }
-        let node = yaml::load(&file, problems)?;
+    /// A `gateproof.yaml` as it is written.
+    pub fn read(file: &Path, problems: &mut Diagnostics) -> Option<spec::suite::Suite> {
+        let node = yaml::load(file, problems)?;
         // A newer format has keys that we would call unknown, so this comes first and alone.
         let version = node
             .get("version")
@@ -146,6 +150,7 @@ impl Suite {
             profile,
             plugin,
             laws: spec.laws.unwrap_or_default(),
+            eval: spec.eval.unwrap_or_default(),
             seed: setup.seed,
             machines: Machines::define(spec.machines, problems),
             missing: setup.missing,

@@ -167,6 +167,35 @@ impl Plugin {
             .collect()
     }
 
+    /// The plugin's own files, without any suite, case, cache or other plugin that lies inside it.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let is_foreign = |entry: &walkdir::DirEntry| {
+            let marks = [
+                "expect.yaml",
+                "gateproof.yaml",
+                "CACHEDIR.TAG",
+                "pyvenv.cfg",
+                super::Manifest::PATH,
+            ];
+            let is_cache = [".git", "node_modules", "__pycache__"]
+                .iter()
+                .any(|name| entry.file_name() == *name);
+            entry.depth() > 0
+                && (is_cache
+                    || (entry.file_type().is_dir()
+                        && marks.iter().any(|mark| entry.path().join(mark).exists())))
+        };
+        let entries = WalkDir::new(&self.folder)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(|entry| !is_foreign(entry))
+            .flatten();
+        entries
+            .filter(|entry| entry.file_type().is_file())
+            .map(walkdir::DirEntry::into_path)
+            .collect()
+    }
+
     /// The skills and commands, which a prompt can call as `/plugin:name`.
     pub fn skills(&self) -> Vec<Component> {
         self.components()

@@ -11,7 +11,7 @@ mod shell;
 
 use std::path::{Path, PathBuf};
 
-pub use components::{Component, ComponentKind, Frontmatter};
+pub use components::{Component, ComponentKind, Frontmatter, SKILL_FILE};
 pub use condition::{Condition, ToolUse};
 pub use defect::{Defect, DefectKind, Loss};
 pub use event::Event;

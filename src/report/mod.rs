@@ -6,11 +6,17 @@ mod snippet;
 mod style;
 
 #[cfg(feature = "cli")]
+mod audit;
+#[cfg(feature = "cli")]
+pub mod eval;
+#[cfg(feature = "cli")]
 mod github;
 #[cfg(feature = "cli")]
 mod html;
 #[cfg(feature = "cli")]
 mod junit;
+#[cfg(feature = "cli")]
+pub mod lint;
 #[cfg(feature = "cli")]
 mod markdown;
 #[cfg(feature = "cli")]
@@ -21,6 +27,7 @@ pub use snippet::{diagnostics, warnings};
 pub use style::{diff_block, line, plain};
 #[cfg(feature = "cli")]
 pub use {
+    audit::audit,
     github::annotations,
     html::html,
     junit::junit,

@@ -36,7 +36,7 @@ impl Runner<'_> {
             }
         }
         #[cfg(feature = "cli")]
-        if let Some(agent) = &self.options.agent {
+        if let Some(agent) = self.options.agent.as_ref().filter(|_| model.is_none()) {
             self.replay(agent, &record, report);
         }
         record

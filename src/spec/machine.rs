@@ -39,6 +39,7 @@ decode_fields!(Response: args, stdout, stderr, exit);
 #[schemars(deny_unknown_fields)]
 pub struct Machine {
     /// What it stands in for.
+    #[expect(dead_code, reason = "it is for the reader")]
     pub description: Option<Text>,
     /// Its options and their defaults.
     #[schemars(default)]

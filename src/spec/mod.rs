@@ -6,7 +6,9 @@
 pub mod agent;
 pub mod block;
 pub mod case;
+pub mod eval;
 pub mod hook;
+pub mod lint;
 pub mod machine;
 pub mod matcher;
 pub mod profile;

@@ -16,10 +16,12 @@ pub type CommandLine = Spanned<Vec<Text>>;
 #[schemars(deny_unknown_fields, title = "gateproof profile")]
 pub struct Profile {
     /// A built-in profile or a profile file to start from. Maps merge, and `null` removes a key.
+    #[expect(dead_code, reason = "it is resolved before the profile is decoded")]
     pub extends: Option<Text>,
     /// The tool's name: on the workspace's PATH, as a step's key, and in reports.
     pub name: Option<Text>,
     /// One line for `gateproof targets`.
+    #[expect(dead_code, reason = "it is read from the tree, without compiling the profile")]
     pub description: Option<Text>,
     /// A path from this file, or a name on the caller's PATH; `name` unless written.
     pub bin: Option<Text>,

@@ -2,6 +2,8 @@
 
 use schemars::JsonSchema;
 
+use super::eval::Eval;
+use super::lint::Lint;
 use super::machine::Machine;
 use super::profile::Profile;
 use super::{Either, Timeout};
@@ -15,6 +17,7 @@ use crate::yaml::{Entries, Node, Text, decode_fields};
 pub struct Suite {
     /// The version of the formats in this suite.
     #[schemars(range(min = 1, max = 1))]
+    #[expect(dead_code, reason = "it is checked before the suite is decoded")]
     pub version: Option<Spanned<usize>>,
     /// How reports call the suite; its folder's name unless written.
     pub name: Option<Text>,
@@ -43,8 +46,10 @@ pub struct Suite {
     /// Machines of your own, by name: the path of a file, or a definition.
     #[schemars(default)]
     pub machines: Entries<Either<Text, Machine>>,
+    pub lint: Option<Lint>,
+    pub eval: Option<Eval>,
 }
-decode_fields!(Suite: version, name, target, plugin, timeout, laws, env, pass_env, tools, system_path, vary, machines);
+decode_fields!(Suite: version, name, target, plugin, timeout, laws, env, pass_env, tools, system_path, vary, machines, lint, eval);
 
 /// A law that is false here is asserted only by the blocks that write it.
 #[derive(Clone, Copy, Debug, Default, JsonSchema)]

@@ -83,6 +83,15 @@ impl Document {
         is_faithful.then(|| (source, self.encoding.encode(&stored)))
     }
 
+    /// A JSON file with parts of its text replaced, provided that it is still JSON.
+    pub fn with_json_splices(&self, mut splices: Vec<Splice>) -> Option<Vec<u8>> {
+        splices.sort_by_key(|(range, _)| range.start);
+        let stored = self.spliced(&splices)?;
+        super::parse_json(&Source::new("", normalise(&stored)))
+            .ok()
+            .map(|_| self.encoding.encode(&stored))
+    }
+
     /// The stored text with splices whose offsets and line ends are those of the loaded text.
     fn spliced(&self, splices: &[Splice]) -> Option<String> {
         let start = if self.stored.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };

@@ -5,8 +5,7 @@ use super::assertions::Assertions;
 use super::hook::object;
 use crate::diagnostic::{Span, Spanned, clip, suggestion};
 use crate::outcome::{Channel, Key};
-use crate::plan::case::Grading;
-use crate::plan::{Block, Claim, Probe, Task, ToolRequest, ToolTest, Turn};
+use crate::plan::{Block, Claim, Grading, Probe, Task, ToolRequest, ToolTest, Turn};
 use crate::spec::Either;
 use crate::spec::agent::{self as spec, FileState};
 use crate::yaml::Text;
@@ -53,6 +52,8 @@ impl Compiler<'_> {
                 "the suite has no plugin to load",
                 "name one in gateproof.yaml, or with --plugin",
             ),
+            // An eval needs an assertion to be cut off by an error, and with no plugin this one holds.
+            (None, None, None) => all.add_law(Key::Loads, None, None, Claim::Loads),
             (None, None, _) => {}
             // That the plugin loads is all that a smoke test asserts.
             (None, Some(_), Some(_)) => all.add_default(Key::Loads, Claim::Loads),

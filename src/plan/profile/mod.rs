@@ -38,7 +38,6 @@ use template::Templates;
 #[derive(Debug)]
 pub struct Profile {
     pub name: String,
-    pub description: Option<String>,
     /// The target's program, if it was found.
     pub bin: Option<PathBuf>,
     /// The files that it is written in and that its commands name, for watching.
@@ -168,12 +167,12 @@ impl Profile {
         let texts = |texts: &[Text]| texts.iter().map(|text| text.value.clone()).collect();
         Some(Self {
             name: program.name,
-            description: spec.description.map(|text| text.value),
+
             bin: program.path,
             files,
             version,
             timeout: spec.timeout.map(|timeout| timeout.0),
-            state: compile_state(&spec.state, problems),
+            state: compile_globs(&spec.state, problems),
             config_files: texts(&spec.config_files),
             reserved: texts(&spec.reserved),
             check: check.map(Arc::new),
@@ -344,7 +343,7 @@ fn compile_hook(spec: spec::Hook, problems: &mut Diagnostics) -> HookSettings {
     }
 }
 
-fn compile_state(globs: &[Spanned<String>], problems: &mut Diagnostics) -> PathSet {
+pub fn compile_globs(globs: &[Spanned<String>], problems: &mut Diagnostics) -> PathSet {
     PathSet::new(globs.iter().map(|glob| glob.as_str())).unwrap_or_else(|_| {
         for glob in globs {
             if let Err(error) = PathSet::new([glob.as_str()]) {

@@ -1,0 +1,175 @@
+"""Times gateproof against other runners doing the same work. See docs/performance.md.
+
+    python3 benches/run.py [speed] [scale] [flood]
+
+Every figure is a ratio of two commands that run in alternating pairs, since a time on its own
+says more about the machine than about the program.
+"""
+
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+WORK = ROOT / "target" / "bench"
+TEMP = Path(os.environ.get("TMPDIR", "/tmp"))
+JOBS = "2"
+
+FINDING = {"rule": "R1", "line": 1, "quote": "teh", "fails": True}
+FILES = {"doc.md": "teh end\n", "fixed.md": "the end\n", "report.json": json.dumps({"findings": [FINDING]}) + "\n"}
+SUITE = """target:
+  check:
+    command: [cat, report.json]
+    report:
+      format: json
+      findings: $.findings[*]
+      fields: {rule: $.rule, line: $.line, quote: $.quote, fails: $.fails}
+  fix:
+    command: [cp, fixed.md, doc.md]
+"""
+TRYCMD_MANIFEST = '[package]\nname = "runner"\nedition = "2024"\n[dependencies]\ntrycmd = "=0.15.11"\n[workspace]\n'
+TRYCMD_MAIN = """fn main() {
+    let cases = std::env::args().nth(1).unwrap();
+    let bins = ["cat", "cp"].map(|name| (name, std::path::Path::new("/usr/bin").join(name)));
+    trycmd::TestCases::new().register_bins(bins).case(format!("{cases}/*.trycmd"));
+}
+"""
+
+Command = list[str | Path]
+
+
+@dataclass
+class Usage:
+    seconds: float
+    peak_mib: float
+
+
+def write(folder: Path, files: dict[str, str]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        (folder / name).write_text(text)
+
+
+def fresh(name: str) -> Path:
+    shutil.rmtree(WORK / name, ignore_errors=True)
+    return WORK / name
+
+
+def expect(findings: list[dict[str, object]]) -> str:
+    report = "".join(f"            - {{rule: R1, line: {finding['line']}, quote: teh}}\n" for finding in findings)
+    return (
+        "stages:\n  - files:\n      - path: doc.md\n        check:\n"
+        f"          failing: {len(findings)}\n          report:\n{report}"
+        "        fix:\n          after: |\n            the end\n"
+    )
+
+
+def suite(cases: int = 1, findings: int = 1, files: int = 0) -> Path:
+    folder = fresh(f"suite-{cases}-{findings}-{files}")
+    found: list[dict[str, object]] = [FINDING | {"line": line + 1} for line in range(findings)]
+    project = FILES | {"report.json": json.dumps({"findings": found}) + "\n", "expect.yaml": expect(found)}
+    write(folder, {"gateproof.yaml": SUITE})
+    for index in range(cases):
+        write(folder / f"case-{index:05}", project | {f"file-{n}.md": "text\n" for n in range(files)})
+    return folder
+
+
+def gateproof(cases: Path) -> Command:
+    return [ROOT / "target/release/gateproof", "run", cases, "-j", JOBS]
+
+
+def floor(cases: Path) -> Command:
+    subprocess.run(["rustc", "-O", "--edition", "2024", ROOT / "benches/floor.rs", "-o", WORK / "floor"], check=True)
+    return [WORK / "floor", cases, TEMP, JOBS]
+
+
+def trycmd(cases: int) -> Command:
+    write(WORK / "trycmd", {"Cargo.toml": TRYCMD_MANIFEST})
+    write(WORK / "trycmd/src", {"main.rs": TRYCMD_MAIN})
+    subprocess.run(["cargo", "build", "--quiet", "--release", "--target-dir", "target"], cwd=WORK / "trycmd", check=True)
+    folder = fresh("trycmd-cases")
+    script = f"```\n$ cat report.json\n{FILES['report.json']}\n" + "$ cp fixed.md doc.md\n\n" * 2 + "```\n"
+    for index in range(cases):
+        write(folder, {f"{index}.trycmd": script})
+        write(folder / f"{index}.in", FILES)
+        write(folder / f"{index}.out", {"doc.md": FILES["fixed.md"]})
+    return [WORK / "trycmd/target/release/runner", folder]
+
+
+def lit(cases: int) -> Command:
+    installed = subprocess.run([ROOT / "examples/install.sh", "lit"], check=True, stdout=subprocess.PIPE, text=True)
+    folder = fresh("lit-cases")
+    write(folder, {"lit.cfg": "import lit.formats\nconfig.test_format = lit.formats.ShTest()\nconfig.suffixes = ['.test']\n"})
+    steps = [
+        "rm -rf %t && mkdir %t && cd %t && cp %S/report.json %S/fixed.md %S/doc.md .",
+        "cat report.json > out && diff out %S/report.json",
+        "cp fixed.md doc.md && cp fixed.md doc.md && diff doc.md %S/fixed.md",
+    ]
+    for index in range(cases):
+        write(folder / str(index), FILES | {"case.test": "".join(f"RUN: {step}\n" for step in steps)})
+    return [Path(installed.stdout.strip()) / "lit", "--quiet", "-j", JOBS, folder]
+
+
+def measure(command: Command, exit_code: int = 0) -> Usage:
+    env = {"PATH": "/usr/bin:/bin", "TMPDIR": str(TEMP), "XDG_CACHE_HOME": str(WORK / "cache"), "RAYON_NUM_THREADS": JOBS}
+    started = time.perf_counter()
+    process = subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - started
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode != exit_code:
+        sys.exit(f"{' '.join(map(str, command))} exited {process.returncode}")
+    return Usage(seconds, usage.ru_maxrss / 1024)
+
+
+def compare(label: str, command: Command, base: Command, pairs: int) -> None:
+    for warm_up in (command, base):
+        measure(warm_up)
+    ratios = []
+    for pair in range(pairs):
+        order = 1 if pair % 2 else -1
+        own, other = [measure(one).seconds for one in [command, base][::order]][::order]
+        ratios.append(own / other)
+    low, _, high = statistics.quantiles(ratios)
+    print(f"{label:<44}{statistics.median(ratios):6.2f}  (middle half {low:.2f} to {high:.2f}, {pairs} pairs)", flush=True)
+
+
+def speed() -> None:
+    thousand, one = suite(cases=1000), suite()
+    ours, least, peer = gateproof(thousand), floor(thousand), trycmd(1000)
+    compare("1,000 cases: gateproof / floor", ours, least, 15)
+    compare("1,000 cases: gateproof / trycmd", ours, peer, 15)
+    compare("1,000 cases: gateproof / lit", ours, lit(1000), 3)
+    compare("1 case: gateproof / floor", gateproof(one), floor(one), 101)
+
+
+def scale() -> None:
+    large = gateproof(suite(cases=10_000))
+    print(f"{'10,000 cases: peak MiB':<44}{measure(large).peak_mib:6.0f}", flush=True)
+    compare("10,000 cases / 1,000", large, gateproof(suite(cases=1000)), 3)
+    compare("10,000 findings / 1,000", gateproof(suite(findings=10_000)), gateproof(suite(findings=1000)), 7)
+    compare("10,000 fixture files / 1,000", gateproof(suite(files=10_000)), gateproof(suite(files=1000)), 5)
+
+
+def flood() -> None:
+    cases = suite()
+    write(cases, {"gateproof.yaml": SUITE.replace("[cat, report.json]", "[head, -c, 1000000000, /dev/zero]")})
+    print(f"{'1 GB of output: peak MiB':<44}{measure(gateproof(cases), exit_code=1).peak_mib:6.0f}", flush=True)
+
+
+def main() -> None:
+    parts: dict[str, Callable[[], None]] = {"speed": speed, "scale": scale, "flood": flood}
+    if unknown := set(sys.argv[1:]) - set(parts):
+        sys.exit(f"unknown part {', '.join(unknown)}: choose from {', '.join(parts)}")
+    for name in sys.argv[1:] or parts:
+        parts[name]()
+
+
+main()

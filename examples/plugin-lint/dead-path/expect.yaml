@@ -1,0 +1,16 @@
+description: "The rule that references/ and skills/ paths in prose resolve."
+project:
+  .claude-plugin/plugin.json: |
+    {"name": "demo", "version": "1.0.0"}
+  skills/greet/SKILL.md: |
+    ---
+    description: Use when greeting.
+    ---
+    Read references/gone.md, and not `references/example.md`.
+stages:
+  - files:
+      - path: .
+        check:
+          exact: true
+          report:
+            - {rule: dead-path, file: skills/greet/SKILL.md, line: 4, severity: warning}

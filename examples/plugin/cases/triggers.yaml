@@ -1,0 +1,4 @@
+- {query: Note in the changelog that exports are twice as fast now., owner: changelog}
+- {query: Write the release notes for this fix., owner: changelog}
+- {query: What does this regular expression match?, owner: none}
+- {query: Why does the log say that the disk is full?, owner: none}

@@ -1,0 +1,107 @@
+//! `gateproof audit`.
+
+use super::engine::{self, Jobs, parse_share};
+use super::progress::Progress;
+use super::selection::Selection;
+use super::{Exit, Failure, console};
+use crate::audit::{self, Audit};
+use crate::machine::Host;
+use crate::outcome::Report;
+use crate::plan::{self, Probe};
+use crate::report;
+use crate::run::{Options, Runner};
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    /// What would be missed, the rules' coverage, and the score
+    #[default]
+    Table,
+    Json,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    jobs: Jobs,
+    /// Exit 1 under this score, from 0 to 1
+    #[arg(long, value_name = "SHARE", value_parser = parse_share, help_heading = "Output")]
+    min_score: Option<f64>,
+    /// What goes to stdout
+    #[arg(long, value_enum, default_value_t, help_heading = "Output")]
+    format: Format,
+}
+
+pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
+    let mut entries = args.selection.entries(host)?;
+    // An agent's session is not sabotaged, so there is no reason to need an agent.
+    entries.retain(|entry| {
+        !entry
+            .compile()
+            .is_ok_and(|case| case.blocks().any(|block| matches!(block.probe, Probe::Agent(_))))
+    });
+    if entries.is_empty() {
+        return Err(Failure::new(
+            "there is no case to audit: those with an `agent` block are left out",
+        ));
+    }
+    let supervisor = engine::supervisor()?;
+    let options = Options {
+        jobs: args.jobs.jobs,
+        rerun_flags: args.selection.target.overrides().flags(),
+        ..Options::default()
+    };
+    let runner = Runner::new(&options, &supervisor, host)?;
+    let progress = Progress::new(entries.len(), false);
+    let results = runner.each(
+        &entries.iter().zip(plan::short_names(&entries)).collect::<Vec<_>>(),
+        |(entry, name)| {
+            let executed = runner.case(entry)?;
+            progress.finished(Some(&executed.report));
+            Some((
+                executed
+                    .record
+                    .filter(|_| !executed.report.status.is_red())
+                    .map(|record| audit::of_case(name, &record)),
+                executed.report,
+            ))
+        },
+    )?;
+    drop(progress);
+    let listings = runner.each(&plan::suites(&entries), |suite| {
+        Some((suite.profile.as_ref()?.name.clone(), runner.rules_of(suite)?))
+    })?;
+    let listed = listings.into_iter().flatten().filter_map(|(target, rules)| {
+        let rules = rules.inspect_err(|fault| {
+            console::err(&format!(
+                "warning: the rules of {} cannot be listed: {}\n",
+                report::line(&target),
+                report::line(&fault.to_string())
+            ))
+        });
+        Some((target, rules.ok()?))
+    });
+
+    let (audits, cases): (Vec<_>, Vec<_>) = results.into_iter().flatten().unzip();
+    let run = runner.conclude(cases, std::time::Instant::now());
+    if Exit::of(&run) != Exit::Success {
+        return Ok(refuse(&run));
+    }
+    let audit = Audit::of(audits.into_iter().flatten().collect(), listed.collect());
+    match args.format {
+        Format::Table => console::out(&report::audit(&audit)),
+        Format::Json => console::data(&report::json(&audit)),
+    }?;
+    Ok(Exit::red_if(args.min_score.is_some_and(|least| audit.score < least)))
+}
+
+/// A red case is red whatever is sabotaged, and would flatter the score.
+fn refuse(run: &Report) -> Exit {
+    console::err(&format!(
+        "{}{}Only a green run can be audited.\n",
+        report::invalid_cases(run),
+        report::failures(run)
+    ));
+    Exit::of(run)
+}

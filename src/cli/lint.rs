@@ -1,0 +1,98 @@
+//! `gateproof lint`.
+
+use std::path::{Path, PathBuf};
+
+use super::output::github_base;
+use super::{Exit, Failure, console};
+use crate::diagnostic::count;
+use crate::lint::{Config, Rule, Severity, lint, repair};
+use crate::machine::Host;
+use crate::plan::{SUITE_FILE, tidy};
+use crate::report;
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    /// Source snippets
+    #[default]
+    Text,
+    Json,
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A plugin, or a marketplace
+    #[arg(value_name = "DIR", default_value = ".")]
+    folder: PathBuf,
+    /// What goes to stdout
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Exit 1 on a warning too
+    #[arg(long)]
+    strict: bool,
+    /// Make the safe repairs: quoting the root, the executable bit, a matcher's letter case
+    #[arg(long)]
+    fix: bool,
+    /// List the rules that apply to this file, and lint nothing
+    #[arg(long, value_name = "FILE", conflicts_with = "fix")]
+    explain: Option<PathBuf>,
+    /// List every rule, and lint nothing
+    #[arg(long, conflicts_with_all = ["fix", "explain"])]
+    rules: bool,
+    /// The gateproof.yaml whose `lint` settings apply [default: the one in DIR, if any]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
+    let folder = tidy(&args.folder);
+    let file = args
+        .config
+        .clone()
+        .or_else(|| Some(tidy(&folder.join(SUITE_FILE))).filter(|file| file.exists()));
+    let config = file.map(|file| Config::load(&file)).transpose()?.unwrap_or_default();
+    if args.rules || args.explain.is_some() {
+        return console::data(&listing(&config, &folder, args.explain.as_deref()))
+            .map(|()| Exit::Success);
+    }
+    let mut findings = lint(&folder, &config)?;
+    if args.fix {
+        console::err(&format!("made {}\n", count(repair(&findings)?, "repair")));
+        findings = lint(&folder, &config)?;
+    }
+    let annotations = |base| report::lint::annotations(&findings, base);
+    match args.format {
+        Format::Text => console::out(
+            &(github_base(host).map(annotations).unwrap_or_default()
+                + &report::lint::text(&findings)),
+        ),
+        Format::Json => console::data(&report::lint::json(&findings)),
+        Format::Sarif => console::data(&report::lint::sarif(&findings)),
+        Format::Github => console::data(&annotations(github_base(host).unwrap_or(Path::new("")))),
+    }?;
+    Ok(Exit::red_if(
+        findings.iter().any(|finding| args.strict || finding.severity == Severity::Error),
+    ))
+}
+
+/// The rules that are on for `file`, or with none all that there are.
+fn listing(config: &Config, folder: &Path, file: Option<&Path>) -> String {
+    let applies = |rule: Rule| {
+        file.is_none_or(|file| {
+            rule.applies_to(file)
+                && config.severity(rule).is_some()
+                && !config.excludes(folder, &tidy(file))
+        })
+    };
+    let line = |rule: &Rule| {
+        format!(
+            "{:<22}{:<9}{}\n",
+            rule.id(),
+            config.severity(*rule).map_or("off", Severity::name),
+            rule.summary()
+        )
+    };
+    Rule::ALL.iter().filter(|rule| applies(**rule)).map(line).collect()
+}

@@ -1,0 +1,101 @@
+//! The arguments of the commands that can spend money.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::selection::parse_timeout;
+use super::{Failure, console};
+use crate::diagnostic::Diagnostic;
+use crate::eval::Settings;
+use crate::machine::{Host, Secrets};
+use crate::spec::eval::Eval;
+
+const KEYS: [&str; 3] = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"];
+const ENDPOINT: &str = "ANTHROPIC_BASE_URL";
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Spending")]
+pub struct Spending {
+    /// The Claude Code program
+    #[arg(long, value_name = "PATH", env = "GATEPROOF_AGENT", default_value = "claude")]
+    pub agent: PathBuf,
+    /// Trials for each case or query [default: 3]
+    #[arg(long, value_name = "K", env = "GATEPROOF_TRIALS")]
+    pub trials: Option<NonZeroUsize>,
+    /// How many sessions run at once [default: 4]
+    #[arg(short, long, value_name = "N", env = "GATEPROOF_JOBS")]
+    jobs: Option<NonZeroUsize>,
+    /// The most that one trial may cost, in US dollars [default: 0.50]
+    #[arg(long, value_name = "USD", env = "GATEPROOF_BUDGET", value_parser = parse_dollars)]
+    budget: Option<f64>,
+    /// The most that the whole run may cost [default: 20]
+    #[arg(long, value_name = "USD", env = "GATEPROOF_TOTAL_BUDGET", value_parser = parse_dollars)]
+    total_budget: Option<f64>,
+    /// The limit for one trial [default: 10m]
+    #[arg(long, value_name = "TIME", env = "GATEPROOF_TRIAL_TIMEOUT", value_parser = parse_timeout)]
+    trial_timeout: Option<Duration>,
+    /// The agent's model [default: Claude Code's]
+    #[arg(long, env = "GATEPROOF_MODEL")]
+    model: Option<String>,
+}
+
+impl Spending {
+    pub fn trials(&self, written: &Eval) -> usize {
+        self.trials.map(NonZeroUsize::get).or(written.trials).unwrap_or(3).max(1)
+    }
+
+    pub fn jobs(&self, written: &Eval) -> Option<NonZeroUsize> {
+        self.jobs.or(NonZeroUsize::new(written.jobs.unwrap_or(4)))
+    }
+
+    pub fn settings(&self, written: &Eval, judge_model: Option<&str>, host: &Host) -> Settings {
+        let names = KEYS
+            .into_iter()
+            .chain([ENDPOINT])
+            .chain(written.credentials.iter().map(|name| name.as_str()));
+        Settings {
+            budget_usd: self.budget.or(written.budget).unwrap_or(0.5),
+            total_budget_usd: self.total_budget.or(written.total_budget).unwrap_or(20.0),
+            timeout: self
+                .trial_timeout
+                .or(written.trial_timeout.map(|timeout| timeout.0))
+                .unwrap_or(Duration::from_secs(600)),
+            model: self.model.clone().or_else(|| Some(written.model.as_ref()?.value.clone())),
+            judge_model: judge_model
+                .or(written.judge_model.as_ref().map(|model| model.as_str()))
+                .unwrap_or("claude-haiku-4-5")
+                .to_owned(),
+            credentials: Secrets(
+                names
+                    .filter_map(|name| {
+                        Some((name.to_owned(), host.var(name)?.to_str()?.to_owned()))
+                    })
+                    .collect(),
+            ),
+        }
+    }
+}
+
+/// Says what the run can cost, and refuses one that has nothing to pay with.
+pub fn announce(work: &str, ceiling: f64, settings: &Settings) -> Result<(), Failure> {
+    if ceiling > 0.0 && settings.credentials.0.keys().all(|name| name == ENDPOINT) {
+        let help = format!(
+            "set one of {}, or name others under `eval.credentials`; each trial has a fresh HOME, so a login does not reach it",
+            KEYS.join(", ")
+        );
+        return Err(Diagnostic::new("there are no credentials for the model").help(help).into());
+    }
+    console::err(&format!(
+        "{work}: this can cost at most ${ceiling:.2}, plus one request for each session that reaches its budget.\n"
+    ));
+    Ok(())
+}
+
+fn parse_dollars(text: &str) -> Result<f64, &'static str> {
+    text.trim_start_matches('$')
+        .parse()
+        .ok()
+        .filter(|amount: &f64| amount.is_finite() && *amount > 0.0)
+        .ok_or("write an amount above 0, such as 0.50")
+}

@@ -1,0 +1,90 @@
+//! `gateproof triggers`.
+
+use std::path::{Path, PathBuf};
+
+use super::engine::{self, parse_share};
+use super::progress::Progress;
+use super::spending::{Spending, announce};
+use super::{Exit, Failure, console};
+use crate::diagnostic::{Diagnostic, count};
+use crate::eval::Spender;
+use crate::eval::triggers::{Prober, Query, load_corpus};
+use crate::machine::Host;
+use crate::plan::{Overrides, SUITE_FILE, Suite, tidy};
+use crate::report;
+use crate::run::{Options, Runner};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A JSON or YAML list of {query, owner}, with `none` as the owner for no skill
+    corpus: PathBuf,
+    /// The plugin [default: that of the suite which holds the corpus]
+    #[arg(long, value_name = "DIR")]
+    plugin: Option<PathBuf>,
+    /// Exit 1 under this share of positive queries with a skill fired [default: 0.8]
+    #[arg(long, value_name = "SHARE", env = "GATEPROOF_MIN_ACTIVATION", value_parser = parse_share)]
+    min_activation: Option<f64>,
+    /// Exit 1 over this share of `none` queries with a skill fired [default: 0.1]
+    #[arg(long, value_name = "SHARE", env = "GATEPROOF_MAX_FALSE_POSITIVE", value_parser = parse_share)]
+    max_false_positive: Option<f64>,
+    /// Also write the results as JSON to this file
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    #[command(flatten)]
+    spending: Spending,
+}
+
+pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
+    let beside = args.corpus.parent().unwrap_or(Path::new(""));
+    let folder =
+        tidy(beside.ancestors().find(|folder| folder.join(SUITE_FILE).is_file()).unwrap_or(beside));
+    let no_plugin = || {
+        Diagnostic::new("there is no plugin whose skills could fire").help("name it with --plugin")
+    };
+    args.plugin
+        .as_ref()
+        .map(drop)
+        .or(folder.join(SUITE_FILE).is_file().then_some(()))
+        .ok_or_else(no_plugin)?;
+    let suite = Suite::load(
+        &folder,
+        &Overrides { plugin: args.plugin.clone(), ..Overrides::default() },
+        host,
+    )?;
+    let plugin = suite.plugin.as_ref().ok_or_else(no_plugin)?;
+    let queries = load_corpus(&args.corpus, plugin)?;
+
+    let (agent, supervisor) = (engine::agent(&args.spending.agent, host)?, engine::supervisor()?);
+    let (options, settings) = (
+        Options { jobs: args.spending.jobs(&suite.eval), ..Options::default() },
+        args.spending.settings(&suite.eval, None, host),
+    );
+    let (runner, spender) =
+        (Runner::new(&options, &supervisor, host)?, Spender::new(Some(&agent), &settings));
+    let trials = args.spending.trials(&suite.eval);
+    announce(
+        &count(queries.len() * trials, "trial"),
+        spender.ceiling(queries.len() * trials, 0),
+        &settings,
+    )?;
+    let progress = Progress::new(queries.len() * trials, false);
+    let triggers = Prober { runner: &runner, spender: &spender, suite: &suite, plugin }.run(
+        queries,
+        trials,
+        || progress.finished(None),
+    )?;
+    drop(progress);
+    supervisor.kill_orphans();
+
+    let written =
+        args.json.iter().try_for_each(|path| console::write_file(path, &report::json(&triggers)));
+    console::out(&report::eval::triggers(&triggers)).and(written)?;
+    let least = args.min_activation.or(suite.eval.min_activation).unwrap_or(0.8);
+    let most = args.max_false_positive.or(suite.eval.max_false_positive).unwrap_or(0.1);
+    let is_within = triggers.metrics.activation.is_none_or(|share| share >= least)
+        && triggers.metrics.false_positive.is_none_or(|share| share <= most);
+    Ok(supervisor.cancel().interrupt().map_or(
+        Exit::red_if(!is_within || !triggers.queries.iter().all(Query::is_correct)),
+        Exit::Interrupted,
+    ))
+}

@@ -1,0 +1,169 @@
+//! One trial: the case runs as any other, with a real or a recorded agent in its block.
+
+use std::cell::{Cell, RefCell};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::artifacts::{self, trial_folder};
+use super::session::ATTEMPTS;
+use super::{Eval, Evaluator, Grade, Judge};
+use crate::agent::{Played, Stream};
+use crate::machine::{Machine, Secrets, write_atomically};
+use crate::outcome::{CaseReport, Channel, Fault, Key, Session, Status};
+use crate::plan::{Suite, Task};
+use crate::run::{Executed, Model};
+
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    Live,
+    /// The folder of an earlier run.
+    Recorded(&'a Path),
+}
+
+pub struct Trial {
+    pub report: CaseReport,
+    pub folder: PathBuf,
+    /// An error here excludes the trial.
+    pub played: Result<Completed, String>,
+}
+
+pub struct Completed {
+    pub session: Session,
+    pub output: String,
+    pub grades: Vec<Grade>,
+}
+
+struct Player<'a> {
+    evaluator: &'a Evaluator<'a>,
+    source: Source<'a>,
+    folder: &'a Path,
+    broke_down: Cell<bool>,
+    warnings: RefCell<Vec<String>>,
+}
+
+impl Model for Player<'_> {
+    fn play(&self, machine: &Machine<'_>, suite: &Suite, task: &Task) -> Result<Played, Fault> {
+        let (spender, project) = (self.evaluator.spender, machine.layout().project());
+        if let Source::Recorded(_) = self.source {
+            return artifacts::restore(self.folder, project)
+                .map(Played::recorded)
+                .map_err(|error| Fault::Agent(format!("the trial was not kept whole: {error}")));
+        }
+        let played = spender.play(machine, Some(suite), task, spender.trial()).and_then(|played| {
+            let Some(why) = played.stream.breakdown() else { return Ok(played) };
+            let _ = write_atomically(
+                &self.folder.join("broken-down.jsonl"),
+                played.stream.text().as_bytes(),
+            );
+            Err(Fault::Agent(why))
+        });
+        self.broke_down.set(matches!(played, Err(Fault::Agent(_))));
+        let played = played?;
+        scrub(machine.layout().seed(), &spender.settings.credentials);
+        if let Err(error) = artifacts::keep(self.folder, project, played.stream.text()) {
+            self.warnings
+                .borrow_mut()
+                .push(format!("cannot keep the trial in {}: {error}", self.folder.display()));
+        }
+        Ok(played)
+    }
+}
+
+/// An agent can write its environment to a file, from where it would reach diffs and artifacts.
+fn scrub(seed: &Path, credentials: &Secrets) {
+    for file in walkdir::WalkDir::new(seed)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file())
+    {
+        let Ok(bytes) = fs::read(file.path()) else { continue };
+        let scrubbed = credentials.scrub(bytes.clone());
+        if scrubbed != bytes && write_atomically(file.path(), &scrubbed).is_err() {
+            let _ = fs::remove_file(file.path());
+        }
+    }
+}
+
+impl Evaluator<'_> {
+    pub(super) fn trial(&self, eval: &Eval<'_>, number: usize, source: Source<'_>) -> Trial {
+        let own_folder = trial_folder(&self.artifacts.folder, &eval.entry.name, number);
+        let folder = if let Source::Recorded(run) = source {
+            trial_folder(run, &eval.entry.name, number)
+        } else {
+            own_folder.clone()
+        };
+        // An excluded trial still counts as attempted when the run is graded again.
+        let _ = fs::create_dir_all(&own_folder);
+        let player = Player {
+            evaluator: self,
+            source,
+            folder: &folder,
+            broke_down: Cell::new(false),
+            warnings: RefCell::default(),
+        };
+        let attempt = || self.runner.compiled(eval.entry, Ok(eval.case.clone()), Some(&player));
+        let mut executed = (1..ATTEMPTS)
+            .fold(attempt(), |last, _| if player.broke_down.take() { attempt() } else { last });
+        executed.report.warnings.extend(player.warnings.take());
+        let played = self.complete(eval, &executed);
+        if let Some(grades) = played
+            .as_ref()
+            .ok()
+            .map(|completed| &completed.grades)
+            .filter(|grades| !grades.is_empty())
+        {
+            let _ = serde_json::to_vec_pretty(grades)
+                .map(|json| write_atomically(&own_folder.join("grades.json"), &json));
+        }
+        Trial { report: executed.report, folder, played }
+    }
+
+    fn complete(&self, eval: &Eval<'_>, executed: &Executed) -> Result<Completed, String> {
+        let assertions = || executed.report.surfaces.values().flat_map(|cell| &cell.assertions);
+        let eval_block = eval
+            .case
+            .blocks()
+            .position(|block| eval.case.eval().is_some_and(|(own, _)| std::ptr::eq(own, block)));
+        let seen = executed
+            .record
+            .as_ref()
+            .zip(eval_block)
+            .and_then(|(record, index)| record.blocks.get(index))
+            .map(|(seen, _)| seen);
+        let Some(((seen, session), (_, task))) =
+            seen.and_then(|seen| Some((seen, seen.session.clone()?))).zip(eval.case.eval())
+        else {
+            let problem = assertions()
+                .filter(|one| one.status == Status::Error)
+                .find_map(|one| one.problem.as_deref())
+                .or(executed.report.invalid.first());
+            return Err(
+                problem.map_or("it did not run".to_owned(), |problem| problem.message.clone())
+            );
+        };
+        let statements: Vec<_> =
+            task.grading.rubric.iter().map(|statement| statement.as_str()).collect();
+        // Routing is decided by a majority, so one trial's miss has not failed anything yet.
+        let has_failed =
+            assertions().any(|one| one.status == Status::Fail && one.key != Key::Routing.name());
+        let grades = if statements.is_empty() || (self.is_fast && has_failed) {
+            Grade::unknown(statements.len(), "not judged, since a code grader had failed")
+        } else {
+            let transcript = format!(
+                "[user] {}\n{}",
+                task.prompt,
+                Stream::parse(session.stream.clone()).narrative()
+            );
+            let judge =
+                Judge { runner: self.runner, spender: self.spender, suite: &eval.case.suite };
+            judge
+                .grade(&statements, &transcript)
+                .map_err(|fault| format!("the judge could not be asked: {fault}"))?
+        };
+        Ok(Completed {
+            output: seen.text(Channel::Output).unwrap_or_default().into_owned(),
+            session,
+            grades,
+        })
+    }
+}

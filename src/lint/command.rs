@@ -1,0 +1,242 @@
+//! A hook's command: its script, its quoting and its variables.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{Linter, Repair, Rule};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::machine::is_executable;
+use crate::plugin::{Action, Handler, Plugin};
+
+const ROOT_NAME: &str = "CLAUDE_PLUGIN_ROOT";
+const ROOT: &str = "${CLAUDE_PLUGIN_ROOT}";
+const INTERPRETERS: [&str; 12] = [
+    "sh", "bash", "zsh", "python", "python3", "node", "bun", "deno", "ruby", "perl", "source", ".",
+];
+
+/// Variables that hooks are often written to read, and that are never set.
+static IMAGINED: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r"\$\{?(CLAUDE_TOOL_\w+|CLAUDE_FILE_PATHS?|TOOL_(?:INPUT|NAME|OUTPUT)\w*|tool_input[.\w]*)",
+    )
+    .expect("the pattern is valid")
+});
+
+/// A word of a shell command, without its quotes.
+#[derive(Default)]
+struct Word {
+    text: String,
+    /// Each mention of the root in it: which of the command's mentions it is, and the quote around it.
+    roots: Vec<(usize, Option<char>)>,
+}
+
+impl Linter<'_> {
+    pub(super) fn command(&mut self, plugin: &Plugin, handler: &Handler) {
+        let Some(span) = handler.node.get("command").map(|command| &command.span) else { return };
+        let (whole, commands) = match &handler.action {
+            Action::Shell(script) => (script.clone(), self.shell_form(script, span)),
+            Action::Exec { program, args } => {
+                let words: Vec<_> = [program].into_iter().chain(args).cloned().collect();
+                if words.iter().any(|word| word.starts_with(&format!("${ROOT_NAME}"))) {
+                    self.report(
+                        Rule::HookRootLiteral,
+                        span,
+                        format!("with `args` there is no shell, so `${ROOT_NAME}` stays as it is"),
+                        format!("write `{ROOT}`, with braces"),
+                    );
+                }
+                if program.contains(' ') && !program.starts_with(['/', '$']) {
+                    self.report(
+                        Rule::HookScriptMissing,
+                        span,
+                        "with `args`, `command` is the name of one program",
+                        "move the other words into `args`",
+                    );
+                }
+                (words.join(" "), vec![words])
+            }
+            Action::Remote(_) => return,
+        };
+        for found in IMAGINED
+            .captures_iter(&whole)
+            .filter(|found| !whole.contains(&format!("{}=", &found[1])))
+        {
+            self.report(
+                Rule::HookVariable,
+                span,
+                format!("Claude Code does not set `{}`", &found[1]),
+                "read the call from the JSON on stdin",
+            );
+        }
+        // A command that tests for its script, or moves first, knows something that we do not.
+        let is_careful = commands.iter().any(|words| {
+            matches!(words.first().map(String::as_str), Some("[" | "test" | "cd" | "if" | "chmod"))
+        });
+        commands.iter().filter(|_| !is_careful).for_each(|words| self.script(plugin, words, span));
+    }
+
+    /// Checks the quoting, and returns the words of each simple command.
+    fn shell_form(&mut self, script: &str, span: &Span) -> Vec<Vec<String>> {
+        let commands = split(script);
+        for (position, word) in commands.iter().flat_map(|words| words.iter().enumerate()) {
+            let is_assignment = position == 0
+                && word.text.split_once('=').is_some_and(|(name, _)| !name.contains('$'));
+            for &(mention, quote) in &word.roots {
+                match quote {
+                    None if !is_assignment => {
+                        let diagnostic = Diagnostic::at(span, "the plugin's root is not quoted, so a space in its path breaks the hook").help(format!("write \"{ROOT}/...\" in double quotes"));
+                        self.add(
+                            Rule::HookRootUnquoted,
+                            diagnostic,
+                            Repair::quote_variable(span, ROOT_NAME, mention),
+                        );
+                    }
+                    // In a script for another shell, single quotes are right.
+                    Some('\'')
+                        if word.text.starts_with('$')
+                            && !script.contains("sh -")
+                            && !script.contains("eval ") =>
+                    {
+                        self.report(
+                            Rule::HookRootLiteral,
+                            span,
+                            "single quotes keep the plugin's root from being expanded",
+                            "use double quotes",
+                        );
+                    }
+                    _ => {}
+                }
+            }
+        }
+        if commands.iter().any(|words| {
+            words.iter().take(2).any(|word| word.text == "[[") || words[0].text == "source"
+        }) {
+            self.report(
+                Rule::HookShell,
+                span,
+                "this needs bash, and hooks run in /bin/sh",
+                "use `[` and `.`, or move it to a script with its own `#!` line",
+            );
+        }
+        commands
+            .into_iter()
+            .map(|words| {
+                words
+                    .into_iter()
+                    .map(|word| word.text.replace(&format!("${ROOT_NAME}"), ROOT))
+                    .collect()
+            })
+            .collect()
+    }
+
+    fn script(&mut self, plugin: &Plugin, words: &[String], span: &Span) {
+        let mut words = words
+            .iter()
+            .skip_while(|word| word.contains('=') || matches!(word.as_str(), "exec" | "env"));
+        let Some(program) = words.next() else { return };
+        let is_direct = !INTERPRETERS.contains(&program.rsplit('/').next().unwrap_or(program));
+        let Some(script) =
+            (if is_direct { Some(program) } else { words.find(|word| !word.starts_with('-')) })
+        else {
+            return;
+        };
+        match script.strip_prefix(ROOT).map(|rest| rest.trim_start_matches('/')) {
+            Some(rest) if rest.contains(['$', '*', '?', '`']) => {}
+            Some(rest) => {
+                let path = plugin.folder.join(rest);
+                // Node finds a module without its ending, and a script for `sh -c` is more than a path.
+                if !path.exists()
+                    && !path.with_extension("js").exists()
+                    && (is_direct || !rest.contains(' '))
+                {
+                    self.report(
+                        Rule::HookScriptMissing,
+                        span,
+                        format!("the plugin has no `{rest}`"),
+                        "correct the path, or add the script",
+                    );
+                } else if is_direct && path.is_file() && !is_executable(&path) {
+                    let diagnostic = Diagnostic::at(span, format!("`{rest}` is not executable"))
+                        .help("run `chmod +x` on it, and commit the mode");
+                    self.add(Rule::HookScriptMode, diagnostic, Some(Repair::MakeExecutable(path)));
+                }
+            }
+            None if Path::new(script).is_relative()
+                && (!is_direct || script.contains('/'))
+                && plugin.folder.join(script).is_file() =>
+            {
+                let help = format!("write \"{ROOT}/{}\"", script.trim_start_matches("./"));
+                self.report(
+                    Rule::HookScriptRelative,
+                    span,
+                    format!("`{script}` is looked for in the user's project, not in the plugin"),
+                    help,
+                );
+            }
+            None => {}
+        }
+    }
+}
+
+/// The simple commands of `script`, none of them empty.
+fn split(script: &str) -> Vec<Vec<Word>> {
+    let (mut commands, mut words, mut word) = (Vec::new(), Vec::new(), Word::default());
+    // The quotes that enclose each `$(` which is still open.
+    let (mut quote, mut outer, mut mentions) = (None, Vec::new(), 0);
+    let mut chars = script.char_indices().chain([(script.len(), ';')]);
+    while let Some((at, c)) = chars.next() {
+        if script[at..].starts_with(ROOT_NAME) {
+            word.roots.extend(
+                (word.text.ends_with('$') || word.text.ends_with("${"))
+                    .then_some((mentions, quote)),
+            );
+            mentions += 1;
+        }
+        let is_break = match (quote, c) {
+            (Some(open), _) if c == open => {
+                quote = None;
+                continue;
+            }
+            (Some('"'), '(') if word.text.ends_with('$') => {
+                outer.push(quote.take());
+                true
+            }
+            (None, '\'' | '"') => {
+                quote = Some(c);
+                continue;
+            }
+            (None | Some('"'), '\\') => {
+                // An escaped dollar starts no variable, so it is not kept as one.
+                word.text.extend(
+                    chars.next().map(|(_, escaped)| escaped).filter(|escaped| *escaped != '$'),
+                );
+                continue;
+            }
+            (None, '(') => {
+                outer.push(None);
+                true
+            }
+            (None, ')') => {
+                quote = outer.pop().flatten();
+                true
+            }
+            (None, ';' | '&' | '|' | '\n') => true,
+            (None, ' ' | '\t' | '<' | '>') => false,
+            _ => {
+                word.text.push(c);
+                continue;
+            }
+        };
+        words.extend(Some(std::mem::take(&mut word)).filter(|word| !word.text.is_empty()));
+        if is_break && !words.is_empty() {
+            commands.push(std::mem::take(&mut words));
+        }
+        // What follows a substitution belongs to the command around it, and is not a program.
+        words.extend(
+            (is_break && c == ')').then(|| Word { text: "()".to_owned(), roots: Vec::new() }),
+        );
+    }
+    commands
+}

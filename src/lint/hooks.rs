@@ -1,0 +1,184 @@
+//! A hook's keys, matcher, `if` and timeout.
+
+use std::time::Duration;
+
+use super::{Linter, Repair, Rule, TOOLS};
+use crate::diagnostic::{Diagnostic, Spanned, suggestion};
+use crate::plugin::{Action, Condition, Event, Handler, Matcher, Plugin};
+use crate::yaml::Node;
+
+const GROUP_KEYS: [&str; 4] = ["matcher", "hooks", "description", "id"];
+const HANDLER_KEYS: [&str; 11] = [
+    "type",
+    "command",
+    "args",
+    "if",
+    "timeout",
+    "statusMessage",
+    "once",
+    "async",
+    "asyncRewake",
+    "shell",
+    "description",
+];
+const SESSION_SOURCES: [&str; 5] = ["startup", "resume", "clear", "compact", "fork"];
+
+/// Past the default of ten minutes, a round number is more likely to be milliseconds.
+const SUSPICIOUS_TIMEOUT: Duration = Duration::from_secs(1000);
+
+impl Linter<'_> {
+    pub(super) fn handler(&mut self, plugin: &Plugin, handler: &Handler) {
+        self.keys(&handler.group, &GROUP_KEYS);
+        if !matches!(handler.action, Action::Remote(_)) {
+            self.keys(&handler.node, &HANDLER_KEYS);
+            self.command(plugin, handler);
+        }
+        if let Some(matcher) = &handler.matcher {
+            self.matcher(handler.event, matcher);
+        }
+        if let Some(condition) = &handler.condition {
+            self.condition(handler, condition);
+        }
+        if let Some((timeout, written)) = handler
+            .timeout
+            .filter(|timeout| *timeout >= SUSPICIOUS_TIMEOUT)
+            .zip(handler.node.get("timeout"))
+        {
+            let help = format!(
+                "timeouts are in seconds: write {} if milliseconds were meant",
+                timeout.as_secs_f64() / 1000.0
+            );
+            self.report(
+                Rule::HookTimeout,
+                &written.span,
+                format!("the timeout is {} minutes", timeout.as_secs() / 60),
+                help,
+            );
+        }
+    }
+
+    fn keys(&mut self, map: &Node, known: &[&str]) {
+        let is_comment = |key: &str| key.starts_with(['_', '$', '/']) || key == "comment";
+        for (key, _) in map
+            .entries()
+            .unwrap_or_default()
+            .iter()
+            .filter(|(key, _)| !known.contains(&key.as_str()) && !is_comment(key))
+        {
+            self.report(
+                Rule::HookKey,
+                &key.span,
+                format!("unknown key `{}` is ignored", key.value),
+                suggestion(key, known.iter().copied()),
+            );
+        }
+    }
+
+    fn matcher(&mut self, event: Event, matcher: &Spanned<Matcher>) {
+        let known: &[&str] = match event {
+            _ if event.has_tool() => &TOOLS,
+            Event::SessionStart => &SESSION_SOURCES,
+            _ => &[],
+        };
+        let never = |why: &str| format!("the matcher can never fire: {why}");
+        let (rule, message, help) = match &matcher.value {
+            Matcher::Everything => return,
+            Matcher::Pattern(text, _) if text == ".*" => return,
+            _ if event.matched_field().is_none() => (
+                Rule::HookMatcherIdle,
+                format!("{event} ignores matchers, so the hook always runs"),
+                "remove the matcher".to_owned(),
+            ),
+            Matcher::Names(names) if !known.is_empty() => return self.names(matcher, names, known),
+            Matcher::Pattern(..) if known.iter().any(|name| matcher.matches(name)) => return,
+            _ if matcher.is_permission_rule() && event.has_tool() => (
+                Rule::HookMatcher,
+                never("it sees only the tool's name"),
+                "move the rule to the handler's `if`".to_owned(),
+            ),
+            Matcher::Invalid(_) => (
+                Rule::HookMatcher,
+                never("it is not a JavaScript regular expression"),
+                "write `.*` for \"anything\", and escape brackets".to_owned(),
+            ),
+            Matcher::Pattern(text, _) if text.contains(['"', '=']) => (
+                Rule::HookMatcher,
+                never("it is not an expression"),
+                "write the name alone, such as \"Bash\"".to_owned(),
+            ),
+            Matcher::Pattern(text, _)
+                if !known.is_empty() && !text.contains("__") && !text.contains("mcp") =>
+            {
+                (
+                    Rule::HookMatcherIdle,
+                    "the matcher matches no name that gateproof knows".to_owned(),
+                    suggestion(text, known.iter().copied()),
+                )
+            }
+            _ => return,
+        };
+        self.report(rule, &matcher.span, message, help);
+    }
+
+    fn names(&mut self, matcher: &Spanned<Matcher>, names: &[String], known: &[&str]) {
+        let is_live = |name: &String| {
+            (known.contains(&name.as_str()) && name != "MultiEdit") || name.starts_with("mcp__")
+        };
+        for name in names.iter().filter(|name| !is_live(name)) {
+            // A plugin for several agents may list each tool in both spellings.
+            match known.iter().find(|proper| {
+                proper.eq_ignore_ascii_case(name) && names.iter().all(|listed| listed != *proper)
+            }) {
+                Some(proper) => {
+                    let diagnostic = Diagnostic::at(
+                        &matcher.span,
+                        format!("`{name}` never matches `{proper}`: matchers are case-sensitive"),
+                    )
+                    .help(format!("write `{proper}`"));
+                    self.add(
+                        Rule::HookMatcher,
+                        diagnostic,
+                        Repair::replace_word(&matcher.span, name, proper),
+                    );
+                }
+                None if name.contains(' ') => self.report(
+                    Rule::HookMatcher,
+                    &matcher.span,
+                    format!("`{name}` is read as one name"),
+                    "put `|` between names",
+                ),
+                None if !names.iter().any(is_live) => {
+                    self.report(
+                        Rule::HookMatcherIdle,
+                        &matcher.span,
+                        format!("`{name}` matches nothing that gateproof knows"),
+                        suggestion(name, known.iter().copied().filter(|other| other != name)),
+                    );
+                }
+                None => {}
+            }
+        }
+    }
+
+    fn condition(&mut self, handler: &Handler, condition: &Spanned<Condition>) {
+        let is_excluded = |tool: &&str| {
+            !tool.starts_with("mcp__")
+                && handler.matcher.as_ref().is_some_and(|matcher| !matcher.matches(tool))
+        };
+        let help = match (&condition.value, condition.tool().filter(is_excluded)) {
+            (Condition::Always, _) => return,
+            _ if !handler.event.has_tool() => {
+                format!("{} has no tool call: remove the `if`", handler.event)
+            }
+            (Condition::Never(why), _) => (*why).to_owned(),
+            (_, Some(tool)) => format!("the group's matcher keeps `{tool}` out: add it there"),
+            _ => return,
+        };
+        self.report(
+            Rule::HookIf,
+            &condition.span,
+            "this `if` can never hold, so the hook never runs",
+            help,
+        );
+    }
+}

@@ -1,0 +1,196 @@
+//! `plugin.json` and `marketplace.json`.
+
+use std::path::Path;
+
+use super::{Linter, Rule, is_kebab_case};
+use crate::diagnostic::suggestion;
+use crate::plan::tidy;
+use crate::plugin::{Manifest, Plugin};
+use crate::yaml::{self, Node};
+
+const MANIFEST_KEYS: [&str; 26] = [
+    "$schema",
+    "name",
+    "displayName",
+    "version",
+    "description",
+    "author",
+    "homepage",
+    "repository",
+    "license",
+    "keywords",
+    "metadata",
+    "defaultEnabled",
+    "skills",
+    "commands",
+    "agents",
+    "workflows",
+    "outputStyles",
+    "hooks",
+    "mcpServers",
+    "lspServers",
+    "userConfig",
+    "channels",
+    "dependencies",
+    "experimental",
+    "monitors",
+    "settings",
+];
+
+impl Linter<'_> {
+    /// A plugin that a marketplace lists may take its manifest from its entry there.
+    pub(super) fn manifest(&mut self, plugin: &Plugin, is_listed: bool) {
+        let path = plugin.folder.join(Manifest::PATH);
+        if !path.exists() && !is_listed {
+            self.report_file(
+                Rule::ManifestMissing,
+                path,
+                "with no manifest, the plugin goes by its folder's name",
+                "add this file, with a `name` and a `version`",
+            );
+        }
+        let Some(manifest) = plugin.manifest.node.as_ref().filter(|node| node.entries().is_some())
+        else {
+            return;
+        };
+        if let Some(name) = manifest.get("name").filter(|name| {
+            name.string()
+                .is_some_and(|text| !is_kebab_case(text) && !text.contains(' ') && !text.is_empty())
+        }) {
+            self.report(
+                Rule::ManifestNameStyle,
+                &name.span,
+                "the plugin's name is not in kebab-case",
+                "use lower-case letters, digits and hyphens",
+            );
+        }
+        match manifest.get("version") {
+            None => self.report(
+                Rule::ManifestVersion,
+                &manifest.span,
+                "the manifest has no `version`",
+                "add one, such as \"1.0.0\", so that users get updates",
+            ),
+            Some(version)
+                if version.string().is_none_or(|text| semver::Version::parse(text).is_err()) =>
+            {
+                self.report(
+                    Rule::ManifestVersion,
+                    &version.span,
+                    "the version is not semver",
+                    "write three numbers, such as \"1.0.0\"",
+                );
+            }
+            Some(_) => {}
+        }
+        for (key, value) in manifest.entries().unwrap_or_default() {
+            let shape = match key.as_str() {
+                "author" if value.get("name").is_none() => "{\"name\": \"...\"}",
+                "keywords" if value.items().is_none() => "a list of strings",
+                "description" | "homepage" | "repository" | "license"
+                    if value.string().is_none() =>
+                {
+                    "a string"
+                }
+                known if MANIFEST_KEYS.contains(&known) => continue,
+                unknown => {
+                    self.report(
+                        Rule::ManifestKey,
+                        &key.span,
+                        format!("unknown key `{unknown}` is ignored"),
+                        suggestion(unknown, MANIFEST_KEYS),
+                    );
+                    continue;
+                }
+            };
+            self.report(
+                Rule::ManifestField,
+                &value.span,
+                format!("`{}` is malformed, and some versions refuse the plugin for it", key.value),
+                format!("write {shape}"),
+            );
+        }
+    }
+
+    /// Lints the marketplace in `folder`, if there is one, and returns its local plugins.
+    pub(super) fn marketplace(&mut self, folder: &Path) -> Option<Vec<Plugin>> {
+        let path =
+            Some(folder.join(".claude-plugin/marketplace.json")).filter(|path| path.exists())?;
+        let node = match yaml::read_source(&path).and_then(|source| yaml::parse_json(&source)) {
+            Ok(node) => node,
+            Err(problem) => {
+                self.add(Rule::MarketplaceSyntax, problem, None);
+                return Some(Vec::new());
+            }
+        };
+        let entries = node.get("plugins").and_then(Node::items);
+        let required = [
+            ("name", node.get("name").and_then(Node::string).is_some()),
+            ("owner.name", node.get("owner").and_then(|owner| owner.get("name")).is_some()),
+            ("plugins", entries.is_some()),
+        ];
+        for (key, _) in required.into_iter().filter(|(_, is_there)| !is_there) {
+            self.report(
+                Rule::MarketplaceSyntax,
+                &node.span,
+                format!("the marketplace has no `{key}`"),
+                "it needs a `name`, an `owner` with a `name`, and a list of `plugins`",
+            );
+        }
+        let base = node.get("metadata").and_then(|metadata| metadata.get("pluginRoot")?.string());
+        Some(
+            entries
+                .unwrap_or_default()
+                .iter()
+                .filter_map(|entry| self.entry(folder, base, entry))
+                .collect(),
+        )
+    }
+
+    fn entry(&mut self, folder: &Path, base: Option<&str>, entry: &Node) -> Option<Plugin> {
+        let (Some(name), Some(source)) = (entry.get("name"), entry.get("source")) else {
+            self.report(
+                Rule::MarketplaceSyntax,
+                &entry.span,
+                "an entry lacks its `name` or its `source`",
+                "write {\"name\": \"my-plugin\", \"source\": \"./\"}",
+            );
+            return None;
+        };
+        // An object is a remote source, which cannot be looked at from here.
+        let relative = source.string()?;
+        let is_well_formed = (relative.starts_with("./") || relative == "." || base.is_some())
+            && !relative.split('/').any(|part| part == "..");
+        let places = [folder.join(base.unwrap_or_default()).join(relative), folder.join(relative)];
+        let Some(plugin) = places
+            .iter()
+            .filter(|_| is_well_formed)
+            .find_map(|place| Plugin::read(&tidy(place)).ok())
+        else {
+            self.report(
+                Rule::MarketplaceSource,
+                &source.span,
+                "the source is not a folder of the marketplace",
+                "write a path that starts with `./` at the folder that holds `.claude-plugin/`",
+            );
+            return None;
+        };
+        for (key, rule, listed) in [
+            ("name", Rule::MarketplaceName, Some(name)),
+            ("version", Rule::MarketplaceVersion, entry.get("version")),
+        ] {
+            let own = plugin.manifest.node.as_ref().and_then(|manifest| manifest.get(key)?.text());
+            if let Some((listed, own)) =
+                listed.zip(own).filter(|(listed, own)| listed.text() != Some(own))
+            {
+                self.report(
+                    rule,
+                    &listed.span,
+                    format!("the plugin's own {key} is `{own}`"),
+                    "make the two agree",
+                );
+            }
+        }
+        Some(plugin)
+    }
+}

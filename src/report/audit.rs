@@ -1,0 +1,40 @@
+//! An audit for a terminal.
+
+use super::matrix::blank_table;
+use super::{line, warnings};
+use crate::audit::{Audit, RuleCoverage};
+use crate::diagnostic::{clip, count};
+
+/// With more rules than this that no case touches, they are named in a line and not in rows.
+const MOST_UNTOUCHED_ROWS: usize = 30;
+
+pub fn audit(audit: &Audit) -> String {
+    let mut text = warnings(audit.missed.iter().map(|missed| &missed.diagnostic));
+    let (touched, untouched): (Vec<&RuleCoverage>, Vec<_>) =
+        audit.rules.iter().partition(|rule| rule.fires || rule.quiet);
+    let is_abridged = untouched.len() > MOST_UNTOUCHED_ROWS;
+    let mut table = blank_table(["target", "rule", "fires", "quiet", "fixed"].map(str::to_owned));
+    for rule in if is_abridged { touched } else { audit.rules.iter().collect() } {
+        table.add_row([line(&rule.target), line(&rule.rule)].into_iter().chain(
+            [rule.fires, rule.quiet, rule.fixed].map(|is| if is { "yes" } else { "no" }.to_owned()),
+        ));
+    }
+    if !table.is_empty() {
+        text += &format!("Rule coverage\n{table}\n");
+    }
+    if is_abridged {
+        let names = untouched.iter().map(|rule| rule.rule.as_str()).collect::<Vec<_>>().join(", ");
+        text += &format!(
+            "No case touches {}: {} (--format json has them all)\n",
+            count(untouched.len(), "rule"),
+            line(&clip(&names, 200))
+        );
+    }
+    // Rounded down, so that a miss never shows as a perfect score.
+    format!(
+        "{text}\nScore {:.2}: the suite notices {} of {}\n",
+        (audit.score * 100.0).floor() / 100.0,
+        audit.caught,
+        count(audit.sabotages, "sabotage")
+    )
+}

@@ -1,0 +1,96 @@
+//! `audit` names what a suite would miss.
+
+use crate::support::Scratch;
+
+const THOROUGH: &str = "stages:
+  - hook: {blocks: true}
+  - files:
+      - path: doc.md
+        check: {failing: 1, reporting: 0, report: [{rule: R1, line: 2}], absent: [{rule: R2}]}
+        fix: {after: \"one\\nthe end\\n\"}
+        context: {names: [R1]}
+";
+
+const LAX: &str = "stages:
+  - hook: {halts: false}
+  - files:
+      - path: doc.md
+        check: {absent: [{rule: R2}]}
+        fix: {names: [one], args: [doc.md]}
+        context: {omits: [R2]}
+";
+
+#[test]
+fn a_case_that_asserts_all_it_can_scores_one_from_one_run() {
+    let scratch = Scratch::new();
+    let counted = format!(
+        "env: {{ON_CONTEXT: echo R1 | tee -a {}}}\n{THOROUGH}",
+        scratch.path("runs").display()
+    );
+    let outcome = scratch
+        .case("a", counted)
+        .gateproof(&["audit", "--format", "json", "--min-score", "1"])
+        .exits(0);
+    assert_eq!(
+        (&outcome.json["score"], &outcome.json["sabotages"], scratch.read("runs").as_str()),
+        (&1.0.into(), &10.into(), "R1\n")
+    );
+    let rules: Vec<_> = outcome.json["rules"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|rule| {
+            format!("{} {} {} {}", rule["rule"], rule["fires"], rule["quiet"], rule["fixed"])
+        })
+        .collect();
+    assert_eq!(rules, ["\"R1\" true false true", "\"R2\" false true false"]);
+}
+
+#[test]
+fn each_miss_is_shown_at_its_line_with_a_remedy() {
+    let scratch = Scratch::new();
+    let misses = [
+        "failing finding added",
+        "reporting finding added",
+        "dropped",
+        "moved",
+        "turned",
+        "does nothing",
+        "also adds",
+        "stray file",
+        "names nothing",
+        "flipped",
+    ];
+    scratch.case("a", LAX).gateproof(&["audit"]).exits(0).says(&misses).says(&[
+        "cases/a/expect.yaml:5:",
+        "help: add `failing: 1`",
+        "Score 0.00",
+    ]);
+    scratch
+        .case("b", THOROUGH)
+        .gateproof(&["audit", "--min-score", "0.6"])
+        .exits(1)
+        .says(&["Score 0.50"]);
+}
+
+#[test]
+fn a_red_suite_has_no_score() {
+    Scratch::new()
+        .case("a", THOROUGH.replace("line: 2", "line: 3"))
+        .gateproof(&["audit"])
+        .exits(1)
+        .omits("Score");
+}
+
+#[test]
+fn rules_that_no_case_touches_come_from_the_profiles_listing() {
+    let listing = "rules: {command: [echo, R1 R7], list: {format: regex, pattern: '(?<id>R\\d)', names: [$.id]}}";
+    let scratch = Scratch::of(&format!(
+        "target: {{extends: {}/tests/stand-ins/gate.yaml, {listing}}}",
+        crate::support::ROOT
+    ));
+    scratch
+        .case("a", THOROUGH)
+        .gateproof(&["audit"])
+        .says(&["│ gate   ┆ R7   ┆ no    ┆ no    ┆ no    │"]);
+}

@@ -1,0 +1,131 @@
+//! `init`, `new` and `inspect`.
+
+use serde_json::Value;
+
+use crate::support::{ROOT, Scratch, wordgate};
+
+fn profile() -> String {
+    format!("{ROOT}/tests/stand-ins/gate.yaml")
+}
+
+#[test]
+fn from_nothing_to_a_blessed_case_with_no_file_written_by_hand() {
+    let scratch = Scratch::empty();
+    scratch.write("docs/a.md", "teh one\n");
+    scratch.gateproof(&["init", "--target", &profile()]).exits(0);
+    scratch.gateproof(&["new", "typos/one", "docs/a.md"]).exits(0);
+    let expected = "# yaml-language-server: $schema=../../.schema/expect.schema.json
+stages:
+  - files:
+      - path: docs/a.md
+        check:
+          failing: 1
+          reporting: 0
+          report:
+            - {rule: R1, line: 1, quote: teh, fails: true}
+        fix:
+          after: |
+            the one
+        context:
+          names: [R1]
+";
+    assert_eq!(scratch.read("cases/typos/one/expect.yaml"), expected);
+    scratch.write("cases/typos/one/docs/a.md", "first\nteh one\n").run().exits(1);
+    scratch.gateproof(&["bless"]).exits(0);
+    assert_eq!(scratch.run().exits(0).json["summary"]["pass"], 2);
+}
+
+#[test]
+fn nothing_is_overwritten_and_a_failure_leaves_nothing() {
+    let scratch = Scratch::new();
+    scratch.case("a", "kept").write("b.md", "");
+    for args in
+        [&["init", "--target", "ruff"][..], &["new", "a", "b.md"], &["new", "a", "--from", "a"]]
+    {
+        scratch.gateproof(args).exits(2).says(&["already exists"]);
+    }
+    scratch.gateproof(&["new", "b", "gone.md"]).exits(2);
+    scratch.gateproof(&["new", "../b", "b.md"]).exits(2);
+    scratch
+        .gateproof(&["init", "other", "--target", "ruff", "--bin", "./gone"])
+        .exits(2)
+        .says(&["was not found"]);
+    assert!(
+        scratch.read("cases/a/expect.yaml") == "kept"
+            && !scratch.path("cases/b").exists()
+            && !scratch.path("other").exists()
+    );
+}
+
+#[test]
+fn a_copied_case_keeps_its_schema_in_reach() {
+    let scratch = Scratch::new();
+    scratch
+        .case("a", "# yaml-language-server: $schema=../s.json\n")
+        .gateproof(&["new", "deep/b", "--from", "a"])
+        .exits(0);
+    assert_eq!(
+        [scratch.read("cases/deep/b/expect.yaml"), scratch.read("cases/deep/b/doc.md")],
+        ["# yaml-language-server: $schema=../../s.json\n", "one\nteh end\n"]
+    );
+}
+
+#[test]
+fn the_local_schema_knows_the_profile() {
+    let scratch = Scratch::empty();
+    scratch.gateproof(&["init", "--target", "kapi", "--bin", &wordgate()]).exits(0);
+    let validator = jsonschema::validator_for(
+        &serde_json::from_str(&scratch.read("cases/.schema/expect.schema.json")).unwrap(),
+    )
+    .unwrap();
+    let accepts = |stage: &str| {
+        validator.is_valid(&serde_yaml::from_str::<Value>(&format!("stages: [{stage}]")).unwrap())
+    };
+    assert!(accepts(
+        "{steps: [{keep: a, use: b}, {kapi: [x], actor: agent}], hook: {log: {caught: 1}}}"
+    ));
+    assert!(
+        !accepts("{steps: [{kepe: a}]}")
+            && !accepts("{hook: {log: {cought: 1}}}")
+            && !accepts("{files: [{path: a, check: {report: [{line: 1}]}}]}")
+    );
+}
+
+#[test]
+fn a_plugin_gets_hook_cases() {
+    let scratch = Scratch::empty();
+    scratch
+        .write("a.py", "breakpoint()\n")
+        .gateproof(&["init", "--plugin", &format!("{ROOT}/examples/plugin")])
+        .exits(0);
+    scratch.gateproof(&["new", "debugger", "a.py"]).exits(0);
+    assert!(
+        scratch
+            .read("cases/debugger/expect.yaml")
+            .contains("blocks: true\n      names: [\"a.py:1: remove the debugger call\"]")
+    );
+}
+
+#[test]
+fn inspect_shows_the_raw_report_beside_the_findings() {
+    let scratch = Scratch::new();
+    scratch.case("a", "").write("b.md", "teh\n");
+    scratch.gateproof(&["inspect", "cases/a/doc.md"]).exits(0).says(&[
+        "{\"score\":90,",
+        "- {rule: R1, line: 2, quote: teh, message: a typo, fails: true}",
+    ]);
+    scratch.write(
+        "p.yaml",
+        format!("extends: {}\ncheck: {{report: {{fields: {{rule: $.rool}}}}}}", profile()),
+    );
+    scratch
+        .gateproof(&["inspect", "b.md", "--target", "p.yaml"])
+        .exits(1)
+        .says(&["p.yaml:2: the mapping of `rule` selects nothing"]);
+    assert!(scratch.leftovers().is_empty());
+}
+
+#[test]
+fn completions_know_the_flags() {
+    Scratch::empty().gateproof(&["completions", "bash"]).exits(0).says(&["--fail-fast"]);
+}

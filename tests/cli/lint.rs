@@ -1,0 +1,140 @@
+//! `lint` as a command. Each rule has its case in `examples/plugin-lint`.
+
+use serde_json::{Value, json};
+
+use crate::recordings::recording;
+use crate::support::{PROGRAM, ROOT, Scratch};
+
+fn plugin() -> Scratch {
+    let scratch = Scratch::empty();
+    scratch.write("p/.claude-plugin/plugin.json", r#"{"name": "probe", "version": "1.0.0"}"#);
+    scratch
+}
+
+fn rules(scratch: &Scratch) -> Vec<String> {
+    let findings = scratch.gateproof(&["lint", "p", "--format", "json"]).json["findings"].take();
+    findings
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|finding| finding["rule"].as_str().unwrap().to_owned())
+        .collect()
+}
+
+#[test]
+fn every_rule_fires_in_its_own_suite_and_none_on_the_sample_plugin() {
+    let audit = Scratch::empty()
+        .gateproof(&[
+            "audit",
+            &format!("{ROOT}/examples/plugin-lint"),
+            "--bin",
+            PROGRAM,
+            "--format",
+            "json",
+        ])
+        .exits(0)
+        .json;
+    let rules = audit["rules"].as_array().unwrap();
+    assert!(rules.len() > 50 && rules.iter().all(|rule| rule["fires"] == true));
+    Scratch::empty().gateproof(&["lint", "--strict", &format!("{ROOT}/examples/plugin")]).exits(0);
+}
+
+#[test]
+fn a_warning_fails_only_when_strict_and_rules_can_be_tuned() {
+    let scratch = plugin();
+    scratch.write("p/README.md", "é [gone](gone.md)\n");
+    scratch.gateproof(&["lint", "p"]).exits(0).says(&["warning[dead-link]", "p/README.md:1:3"]);
+    scratch.gateproof(&["lint", "p", "--strict"]).exits(1);
+    scratch
+        .gateproof(&["lint", "p", "--format", "github"])
+        .says(&["::warning file=p/README.md,line=1,col=3,title=dead-link::"]);
+    let sarif = scratch.gateproof(&["lint", "p", "--format", "sarif"]).json;
+    assert_eq!(
+        sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["region"],
+        json!({"startLine": 1, "startColumn": 3})
+    );
+    for (config, code) in [
+        ("rules: {dead-link: error}", 1),
+        ("rules: {dead-link: off}", 0),
+        ("exclude: ['*.md']", 0),
+        ("rules: {dead-lnk: off}", 2),
+    ] {
+        scratch
+            .write("p/gateproof.yaml", format!("lint: {{{config}}}"))
+            .gateproof(&["lint", "p", "--strict"])
+            .exits(code);
+    }
+    scratch.gateproof(&["lint", "tmp"]).exits(2).says(&["is not a plugin"]);
+}
+
+#[test]
+fn a_fix_keeps_every_other_byte() {
+    let hooks = |matcher: &str, quote: &str| {
+        let command = format!(
+            "cat {quote}$CLAUDE_PLUGIN_ROOT/a{quote} \\\"$CLAUDE_PLUGIN_ROOT\\\" {quote}${{CLAUDE_PLUGIN_ROOT}}/b{quote}; echo \\u00e9"
+        );
+        format!(
+            "\u{feff}{{\r\n\t\"hooks\" : {{\"PreToolUse\": [{{\"matcher\": \"{matcher}\",\r\n\"hooks\": [{{\"type\": \"command\", \"command\": \"{command}\"}}]}}]}}}}"
+        )
+    };
+    let scratch = plugin();
+    scratch
+        .write("p/hooks/hooks.json", hooks("NotebookEdit|edit|bash", ""))
+        .gateproof(&["lint", "p", "--fix", "--strict"])
+        .exits(0);
+    assert_eq!(scratch.read("p/hooks/hooks.json"), hooks("NotebookEdit|Edit|Bash", "\\\""));
+}
+
+#[test]
+fn what_working_plugins_do_is_no_finding() {
+    let commands = [
+        "bash \"${CLAUDE_PLUGIN_ROOT}/run.sh\" 2>/dev/null || true",
+        "\"${CLAUDE_PLUGIN_ROOT}\"/tool start",
+        "ROOT=${CLAUDE_PLUGIN_ROOT} sh -c 'sh \"${CLAUDE_PLUGIN_ROOT}/run.sh\"'",
+        "[ -x \"$CLAUDE_PLUGIN_ROOT/built\" ] && \"$CLAUDE_PLUGIN_ROOT/built\"",
+        "cd \"$CLAUDE_PLUGIN_ROOT\" && sh run.sh",
+        "echo \"$(cat \"$CLAUDE_PLUGIN_ROOT/run.sh\")\" > \"$CLAUDE_PLUGIN_ROOT/new.log\"",
+        "uv run \"${CLAUDE_PLUGIN_ROOT}/run.sh\"; ./gradlew check",
+    ];
+    let handlers: Vec<_> = commands
+        .iter()
+        .map(|command| json!({"type": "command", "command": command, "timeout": 600}))
+        .collect();
+    let groups =
+        ["Edit|Write|MultiEdit", "mcp__.*", "Notebook.*", "Bash|bash", "*", "Write(File)?"]
+            .map(|matcher| json!({"matcher": matcher, "hooks": handlers}));
+    let scratch = plugin();
+    scratch.write("p/hooks/hooks.json", json!({"description": "d", "hooks": {"PreToolUse": groups, "Stop": [{"matcher": "", "hooks": [{"type": "prompt", "prompt": "p"}]}]}}).to_string());
+    scratch
+        .write("p/run.sh", "")
+        .write("p/tool", "")
+        .chmod("p/tool", 0o755)
+        .write("p/commands/git/sync.md", "---\nargument-hint: [a] [b]\n---\n");
+    scratch.write("p/skills/s/SKILL.md", "---\ndescription: Use when: asked\n---\n[a](https://example.com) [b](url) skills/agents /probe:s /probe:git:sync /probe:<name>\n");
+    assert_eq!(rules(&scratch), [] as [&str; 0]);
+}
+
+#[test]
+#[ignore = "needs RECORDINGS"]
+fn every_recorded_faulty_plugin_gets_a_finding() {
+    for record in recording("malformed.jsonl")
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap())
+    {
+        let (scratch, name) = (plugin(), record["case"].as_str().unwrap());
+        for (path, text) in record["files"].as_object().unwrap() {
+            let mode = if path.ends_with("noexec.sh") { 0o644 } else { 0o755 };
+            scratch
+                .write(&format!("p/{path}"), text.as_str().unwrap())
+                .chmod(&format!("p/{path}"), mode);
+        }
+        if name == "man_dup_hooks" {
+            scratch.write("p/hooks/hooks.json", r#"{"hooks": {}}"#);
+        }
+        assert_eq!(
+            rules(&scratch).is_empty(),
+            ["good", "mk_good", "man_dup_hooks", "skill_colon"].contains(&name),
+            "{name}"
+        );
+    }
+}

@@ -1,0 +1,160 @@
+//! Running cases again: after a change, after a failure, many times, and in variations.
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::support::{ROOT, Scratch, quoted};
+
+const PASSING: &str = "stages: [{files: [{path: doc.md, check: {failing: 1}}]}]";
+const FAILING: &str = "stages: [{files: [{path: doc.md, check: {failing: 2}}]}]";
+
+#[test]
+fn failed_runs_what_was_red_and_fail_fast_stops() {
+    let scratch = Scratch::new();
+    scratch.case("a", PASSING).case("b", FAILING).case("c", PASSING);
+    let count = |flags: &[&str]| scratch.run_with(flags).json["summary"]["cases"].clone();
+    assert_eq!(
+        [count(&["--failed"]), count(&["--failed"]), count(&["--fail-fast", "-j1"])],
+        [3, 1, 2]
+    );
+}
+
+#[test]
+fn slow_cases_start_first_once_their_times_are_known() {
+    let scratch = Scratch::new();
+    let case = |name: &str, pause: &str| {
+        let script = format!("echo {name} >> {}; sleep {pause}", scratch.path("order").display());
+        scratch.case(
+            name,
+            format!("stages: [{{steps: [{{sh: {script}}}], commands: [{{args: [version]}}]}}]"),
+        );
+    };
+    ["a", "b", "c", "d"].into_iter().for_each(|name| case(name, "0.1"));
+    case("z", "1.5");
+    scratch.run_with(&["-j2"]);
+    scratch.write("order", "").run_with(&["-j2"]);
+    assert!(scratch.read("order").lines().take(2).any(|name| name == "z"));
+}
+
+#[test]
+fn a_case_whose_results_differ_is_flaky() {
+    let scratch = Scratch::new();
+    let script = format!("mkdir {} && echo R1 || echo none", scratch.path("once").display());
+    scratch.case("a", format!("env: {{ON_CONTEXT: {}}}\nstages: [{{files: [{{path: doc.md, context: {{names: [R1]}}}}]}}]", quoted(&script))).case("b", PASSING);
+    scratch.gateproof(&["run", "--repeat", "3", "-v"]).exits(1).says(&[
+        "fail (flaky)",
+        "flaky: it was `fail` in 2 of 3 runs",
+        "1 pass, 1 fail",
+        " ms  gate check doc.md",
+    ]);
+}
+
+#[test]
+fn watch_reruns_what_a_change_touches() {
+    let scratch = Scratch::of(&format!(
+        "target: {{extends: {ROOT}/tests/stand-ins/gate.yaml, bin: ../bin/gate}}"
+    ));
+    let gate = std::fs::read(format!("{ROOT}/tests/stand-ins/gate")).unwrap();
+    scratch.case("a", PASSING).case("b", PASSING).write("bin/gate", &gate).chmod("bin/gate", 0o755);
+    let mut child = scratch
+        .process(&["run", "--watch"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let (sender, summaries) = std::sync::mpsc::channel();
+    let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    std::thread::spawn(move || {
+        lines
+            .map_while(Result::ok)
+            .filter(|line| line.contains(" pass") && line.ends_with("s)"))
+            .try_for_each(|line| sender.send(line))
+    });
+    let next = || {
+        summaries
+            .recv_timeout(Duration::from_secs(60))
+            .unwrap_or_default()
+            .split(" (")
+            .next()
+            .unwrap()
+            .to_owned()
+    };
+    let first = next();
+    scratch.case("b", FAILING);
+    let second = next();
+    scratch.write("bin/gate", &gate);
+    let third = next();
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(
+        [first, second, third],
+        ["2 cases: 2 pass", "1 case: 0 pass, 1 fail", "2 cases: 1 pass, 1 fail"]
+    );
+}
+
+fn fixing(script: &str, settings: &str, xfail: &str) -> String {
+    format!(
+        "{settings}\nenv: {{ON_FIX: {}}}\nstages: [{{files: [{{path: doc.md, check: {{failing: 1}}, fix: {{after: \"one\\nthe end\\n\", {xfail}}}}}]}}]",
+        quoted(script)
+    )
+}
+
+#[test]
+fn each_variation_finds_its_own_bug_and_no_other() {
+    let mend = "ON_FIX= gate fix doc.md";
+    let bugs = [
+        ("crlf", format!("{mend}; tr -d '\\r' < doc.md > ~/x; cat ~/x > doc.md")),
+        ("bom", format!("{mend}; tr -d '\\357\\273\\277' < doc.md > ~/x; cat ~/x > doc.md")),
+        ("executable", format!("{mend}; chmod 644 doc.md")),
+        ("odd-path", "ON_FIX= gate fix $PWD/doc.md; true".to_owned()),
+        ("c-locale", format!("test $LC_ALL = C || {mend}")),
+    ];
+    let scratch = Scratch::new();
+    for (name, script) in &bugs {
+        scratch.case(name, fixing(script, "", "")).chmod(&format!("cases/{name}/doc.md"), 0o644);
+    }
+    scratch.case("sound", fixing(mend, "", "")).run().exits(0);
+    let outcome = scratch
+        .run_with(&["--vary"])
+        .exits(1)
+        .has("sound", "")
+        .says(&["in the variation crlf", "-one<CR>"]);
+    for (name, _) in bugs {
+        let fix = &outcome.case(name)["surfaces"]["fix"];
+        assert_eq!((&fix["status"], &fix["remarks"]), (&"fail".into(), &[name].as_slice().into()));
+    }
+    assert_eq!(outcome.case("sound")["variations"].as_array().unwrap().len(), 5);
+}
+
+#[test]
+fn a_case_chooses_its_variations_and_ties_an_xfail_to_one() {
+    let eats = r"printf 'one\nthe end\n' > doc.md";
+    let scratch = Scratch::with("vary: [crlf, executable]");
+    scratch
+        .case("chosen", fixing(eats, "vary: [executable]", ""))
+        .case("tied", fixing(eats, "", "xfail: {reason: eats CR, vary: [crlf]}"));
+    scratch
+        .case(
+            "stale",
+            fixing(eats, "vary: [executable]", "xfail: {reason: old, vary: [executable]}"),
+        )
+        .run()
+        .exits(0)
+        .has("tied", "");
+    scratch
+        .run_with(&["--vary"])
+        .has("chosen", "")
+        .has("tied", "fix.after=expected-fail")
+        .has("stale", "fix.after=unexpected-pass");
+}
+
+#[test]
+fn an_odd_path_finds_an_unquoted_plugin_root() {
+    let scratch = Scratch::of("plugin: ../plugin");
+    scratch.write("plugin/hooks/hooks.json", r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "cat $CLAUDE_PLUGIN_ROOT/empty"}]}]}}"#);
+    scratch.write("plugin/empty", "").case("a", "stages: [{hook: {}}]").run().exits(0);
+    scratch.run_with(&["--vary"]).has("a", "hook.valid=fail").says(&["in the variation odd-path"]);
+}
