@@ -1,4 +1,6 @@
 description: A finding after `é😀` has its place in characters, and the fix mends it.
+# Not `c-locale`: there it exits 2 on printing these letters, and no xfail covers a crash.
+vary: [crlf, bom, executable, odd-path]
 stages:
   - files:
       - path: run.sh

@@ -10,3 +10,4 @@ stages:
         fix:
           after: |
             SELECT 'é😀' FROM shop
+          xfail: {reason: it writes LF for CRLF, vary: [crlf]}
