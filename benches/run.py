@@ -129,9 +129,9 @@ def measure(command: Command, exit_code: int = 0) -> Usage:
     return Usage(seconds, usage.ru_maxrss / 1024)
 
 
-def compare(label: str, command: Command, base: Command, pairs: int) -> None:
-    for warm_up in (command, base):
-        measure(warm_up)
+def compare(label: str, command: Command, base: Command, pairs: int) -> Usage:
+    """Prints the median ratio, and returns what `command` used when it was warmed up."""
+    usage, _ = measure(command), measure(base)
     ratios = []
     for pair in range(pairs):
         order = 1 if pair % 2 else -1
@@ -139,21 +139,22 @@ def compare(label: str, command: Command, base: Command, pairs: int) -> None:
         ratios.append(own / other)
     low, _, high = statistics.quantiles(ratios)
     print(f"{label:<44}{statistics.median(ratios):6.2f}  (middle half {low:.2f} to {high:.2f}, {pairs} pairs)", flush=True)
+    return usage
 
 
 def speed() -> None:
     thousand, one = suite(cases=1000), suite()
     ours, least, peer = gateproof(thousand), floor(thousand), trycmd(1000)
-    compare("1,000 cases: gateproof / floor", ours, least, 15)
-    compare("1,000 cases: gateproof / trycmd", ours, peer, 15)
+    compare("1,000 cases: gateproof / floor", ours, least, 11)
+    compare("1,000 cases: gateproof / trycmd", ours, peer, 11)
     compare("1,000 cases: gateproof / lit", ours, lit(1000), 3)
     compare("1 case: gateproof / floor", gateproof(one), floor(one), 101)
 
 
 def scale() -> None:
     large = gateproof(suite(cases=10_000))
-    print(f"{'10,000 cases: peak MiB':<44}{measure(large).peak_mib:6.0f}", flush=True)
-    compare("10,000 cases / 1,000", large, gateproof(suite(cases=1000)), 3)
+    usage = compare("10,000 cases / 1,000", large, gateproof(suite(cases=1000)), 3)
+    print(f"{'10,000 cases: peak MiB':<44}{usage.peak_mib:6.0f}", flush=True)
     compare("10,000 findings / 1,000", gateproof(suite(findings=10_000)), gateproof(suite(findings=1000)), 7)
     compare("10,000 fixture files / 1,000", gateproof(suite(files=10_000)), gateproof(suite(files=1000)), 5)
 

@@ -23,6 +23,14 @@ const WRITTEN: [Field; 8] = [
     Field::Fails,
 ];
 
+/// The events that need no file, as the lines of a hook block.
+const PLAIN_EVENTS: [&str; 4] = [
+    "      event: SessionStart\n",
+    "      event: UserPromptSubmit\n      prompt: Hello.\n",
+    "      event: PreToolUse\n      tool: Bash\n      input: {command: ls}\n",
+    "      event: stop\n",
+];
+
 /// Runs made-up cases on the files of one folder.
 pub struct Drafter<'a> {
     pub runner: &'a Runner<'a>,
@@ -103,9 +111,20 @@ impl Drafter<'_> {
             }
         }
         if !has_check {
-            body += &self.hook_stage(&body, "      event: stop\n").unwrap_or_default();
+            for event in PLAIN_EVENTS {
+                body += &self.hook_stage(&body, event).unwrap_or_default();
+            }
         }
         if body.is_empty() {
+            if !has_check {
+                let message = "no hook answers an edit, a shell command, a prompt, a session's start or a stop";
+                return Err([Diagnostic::new(message).help(
+                    "write the case yourself, with the `event` and `tool` that your hook matches",
+                )]
+                .into_iter()
+                .chain(first_problem.into_iter().flatten())
+                .collect());
+            }
             return Err(first_problem.unwrap_or_else(|| {
                 vec![
                     Diagnostic::new("there is nothing to assert")
@@ -180,14 +199,14 @@ impl Drafter<'_> {
     fn edit_stage(&self, earlier: &str, path: &RelPath) -> Result<String, Vec<Diagnostic>> {
         let text = std::fs::read_to_string(path.under(&self.entry.folder))
             .map_err(|error| vec![Diagnostic::new(format!("cannot read it as text: {error}"))])?;
-        self.hook_stage(
-            earlier,
-            &format!(
-                "      event: edit\n      edit:\n        path: {}\n        content: {}\n",
-                flow_scalar(&path.to_string()),
-                block_scalar(&text, 10)
-            ),
-        )
+        let stage = |event: &str| {
+            let (path, text) = (flow_scalar(&path.to_string()), block_scalar(&text, 10));
+            self.hook_stage(earlier, &format!("      event: {event}\n      edit:\n        path: {path}\n        content: {text}\n"))
+        };
+        match (stage("PreToolUse"), stage("edit")) {
+            (Ok(guard), Ok(edit)) => Ok(guard + &edit),
+            (guard, edit) => edit.or_else(|problems| guard.map_err(|_| problems)),
+        }
     }
 
     fn hook_stage(&self, earlier: &str, event: &str) -> Result<String, Vec<Diagnostic>> {

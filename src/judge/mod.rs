@@ -67,7 +67,7 @@ impl Judge<'_> {
                 })
             }),
             Claim::Permission(expected) => hook().and_then(|hook| {
-                check(hook.permission == Some(*expected), || Mismatch::Permission {
+                check(hook.permission == *expected, || Mismatch::Permission {
                     expected: *expected,
                     seen: hook.permission,
                 })

@@ -13,6 +13,22 @@ use super::{Env, FileError, Fixture, Layout, Machine, Shim, Supervisor, TreePath
 
 const UTF8_LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
 
+/// The parts of a locale besides its character set. As `C` they sort and format alike on every
+/// system, and a program reads no file for them, which is a tenth of a small command's time.
+const PLAIN_CATEGORIES: [&str; 11] = [
+    "LC_ADDRESS",
+    "LC_COLLATE",
+    "LC_IDENTIFICATION",
+    "LC_MEASUREMENT",
+    "LC_MESSAGES",
+    "LC_MONETARY",
+    "LC_NAME",
+    "LC_NUMERIC",
+    "LC_PAPER",
+    "LC_TELEPHONE",
+    "LC_TIME",
+];
+
 /// A workspace that could not be made.
 #[derive(Debug, thiserror::Error)]
 pub enum SetupError {
@@ -91,7 +107,7 @@ impl Seed {
         if self.system_path {
             search_path.push(":/usr/bin:/bin");
         }
-        let base: [(&str, OsString); 12] = [
+        let base: [(&str, OsString); 11] = [
             ("HOME", home.into()),
             ("PATH", search_path),
             ("TMPDIR", layout.tmp().into()),
@@ -102,12 +118,12 @@ impl Seed {
             ("XDG_RUNTIME_DIR", layout.tmp().into()),
             ("NO_COLOR", "1".into()),
             ("LANG", UTF8_LOCALE.into()),
-            ("LC_ALL", UTF8_LOCALE.into()),
             ("TZ", "UTC".into()),
         ];
         let written =
             self.env.iter().map(|(name, value)| (name.clone(), layout.expand(value).into()));
         base.into_iter()
+            .chain(PLAIN_CATEGORIES.map(|name| (name, "C".into())))
             .map(|(name, value)| (name.to_owned(), value))
             .chain(self.passed.clone())
             .chain(written)

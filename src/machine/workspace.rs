@@ -67,6 +67,10 @@ impl Workspace {
 
     pub fn remove(mut self) -> io::Result<()> {
         self.remove_on_drop = false;
+        // These are nearly always empty, and one call each saves opening and listing them.
+        for folder in [self.layout.home(), &self.layout.bin(), &self.layout.tmp()] {
+            let _ = fs::remove_dir(folder);
+        }
         remove_all(self.layout.seed())
     }
 

@@ -144,7 +144,7 @@ impl Mismatch {
             Self::Blocks { .. } => say("the hook does not block".into()),
             Self::Permission { expected, seen } => say(format!(
                 "expected permission {}, found {}",
-                expected.name(),
+                expected.map_or("none", Permission::name),
                 seen.map_or("no decision", Permission::name)
             )),
             Self::Halts { seen } => say(if *seen {

@@ -24,8 +24,12 @@ pub enum Fault {
     AmbiguousExit(u8),
     #[error(transparent)]
     Unreadable(#[from] Unreadable),
-    #[error("exit {exit} means that {}; write `exit: {exit}` if it is meant", if *failing { "nothing fails, but the report has failing findings" } else { "something was found, but the report has no finding" })]
+    #[error("exit {exit} means that {}; if that is no crash, write `exit: {exit}`", if *failing { "nothing fails, but the report has failing findings" } else { "something was found, but the report has no finding" })]
     Contradiction { exit: u8, failing: bool },
+    #[error(
+        "the command exited {0} with a complaint and no report; if that is no crash, list {0} as `clean` in the profile's `exit`"
+    )]
+    NoReport(u8),
     #[error("the target's version is needed for an xfail, and its version command failed: {0}")]
     NoVersion(String),
     #[error("the gate says that it did not run: {0}")]

@@ -2,24 +2,20 @@
 
 use std::fmt;
 
-use schemars::JsonSchema;
 use serde_json::Value;
 
 use crate::diagnostic::code_list;
 use crate::machine::Ending;
 use crate::plugin::Event;
-use crate::yaml::decode_words;
 
 /// A PreToolUse hook's ruling on a tool call. Of several, the last in this list wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
-#[schemars(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Permission {
     Allow,
     Ask,
     Defer,
     Deny,
 }
-decode_words!(Permission: "allow" => Allow, "ask" => Ask, "defer" => Defer, "deny" => Deny);
 
 impl Permission {
     pub const ALL: [Self; 4] = [Self::Allow, Self::Ask, Self::Defer, Self::Deny];

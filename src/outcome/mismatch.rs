@@ -114,7 +114,7 @@ pub enum Mismatch {
         reasons: Vec<String>,
     },
     Permission {
-        expected: Permission,
+        expected: Option<Permission>,
         seen: Option<Permission>,
     },
     Halts {

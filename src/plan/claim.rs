@@ -61,7 +61,7 @@ pub enum Claim {
     },
     Calls(String, Vec<Vec<ArgPattern>>),
     Blocks(bool),
-    Permission(Permission),
+    Permission(Option<Permission>),
     Halts(bool),
     UpdatedInput(Value),
     Fires,

@@ -267,7 +267,7 @@ impl<'a> Observer<'a> {
     }
 }
 
-/// Warnings about the fields that no finding has. If the block relies on one, it is an error.
+/// Warnings about the fields that findings lack. If the block relies on one, it is an error.
 fn doubts(block: &Block, call: &Call<Check>, checked: &Checked) -> Result<Vec<String>, Fault> {
     let is_asked = |field: Field| {
         block.claims().any(|claim| matches!(claim, Claim::Reported(wanted, _) | Claim::Absent(wanted) if wanted.0.contains_key(&field)))
@@ -282,7 +282,17 @@ fn doubts(block: &Block, call: &Call<Check>, checked: &Checked) -> Result<Vec<St
             Ok(format!("{}: {unreadable}", unreadable.profile))
         }
     };
-    checked.unmapped.iter().map(doubt).collect()
+    let mut warnings = checked.unmapped.iter().map(doubt).collect::<Result<Vec<_>, Fault>>()?;
+    if let Some(misplaced) = &checked.misplaced {
+        // A `report` entry simply fails on such a finding, but an `absent` one would pass.
+        if block.claims().any(
+            |claim| matches!(claim, Claim::Absent(wanted) if wanted.0.contains_key(&Field::Quote)),
+        ) {
+            return Err(misplaced.clone().into());
+        }
+        warnings.push(format!("{}: {misplaced}", misplaced.profile));
+    }
+    Ok(warnings)
 }
 
 fn tolerance(block: &Block) -> Tolerance {

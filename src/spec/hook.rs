@@ -7,6 +7,7 @@ use super::step::Write;
 use super::xfail::Xfail;
 use crate::diagnostic::Spanned;
 use crate::outcome::Permission;
+use crate::yaml::decode_words;
 use crate::yaml::{Entries, Json, Text, decode_fields};
 
 #[derive(Debug, JsonSchema)]
@@ -43,7 +44,7 @@ pub struct Hook {
     /// The text that the user is shown.
     pub user: Option<Spanned<TextTests>>,
     /// The ruling on a PreToolUse call.
-    pub permission: Option<Spanned<Permission>>,
+    pub permission: Option<Spanned<Ruling>>,
     /// Whether the hook ends the whole run, with `continue: false`.
     pub halts: Option<Spanned<bool>>,
     /// The whole input with which a PreToolUse call goes ahead.
@@ -67,3 +68,27 @@ decode_fields!(Hook:
     event, edit, outside, tool, input, prompt, payload, cwd, transcript, blocks, names, omits, context,
     user, permission, halts, updated_input, changes, converges, calls, log, fires, valid, xfail,
 );
+
+/// What hooks say of a tool call. With `none`, the user's own permission rules decide.
+#[derive(Clone, Copy, Debug, JsonSchema)]
+#[schemars(rename_all = "lowercase")]
+pub enum Ruling {
+    None,
+    Allow,
+    Ask,
+    Defer,
+    Deny,
+}
+decode_words!(Ruling: "none" => None, "allow" => Allow, "ask" => Ask, "defer" => Defer, "deny" => Deny);
+
+impl Ruling {
+    pub fn permission(self) -> Option<Permission> {
+        match self {
+            Self::None => None,
+            Self::Allow => Some(Permission::Allow),
+            Self::Ask => Some(Permission::Ask),
+            Self::Defer => Some(Permission::Defer),
+            Self::Deny => Some(Permission::Deny),
+        }
+    }
+}

@@ -15,6 +15,8 @@ pub struct Checked {
     pub findings: Findings,
     /// The fields whose mapping selects nothing in any finding, which may be a mistake in the profile.
     pub unmapped: Vec<(Field, Unreadable)>,
+    /// A finding whose place holds no text, so that its quote is unknown.
+    pub misplaced: Option<Unreadable>,
 }
 
 pub fn check(
@@ -57,6 +59,9 @@ pub fn check(
         Some(ExitMeaning::Findings) if findings.list.is_empty() => {
             return Err(Fault::Contradiction { exit, failing: false });
         }
+        Some(ExitMeaning::Ok) if exit != 0 && only_complained(&ran, &findings) => {
+            return Err(Fault::NoReport(exit));
+        }
         _ => {}
     }
     if *whole_project && !call.path.is_root() {
@@ -67,7 +72,27 @@ pub fn check(
         });
         findings.stated = None;
     }
-    Ok(Checked { exit, findings, unmapped })
+    Ok(Checked { exit, misplaced: misplaced(report, &findings), findings, unmapped })
+}
+
+/// How a crash looks to a reader of lines, for which no output is also a clean report.
+fn only_complained(ran: &Ran, findings: &Findings) -> bool {
+    let is_blank = |bytes: &[u8]| bytes.trim_ascii().is_empty();
+    findings.document.as_array().is_some_and(Vec::is_empty)
+        && is_blank(&ran.output.stdout)
+        && !is_blank(&ran.output.stderr)
+}
+
+fn misplaced(report: &Report, findings: &Findings) -> Option<Unreadable> {
+    let finding = findings.list.iter().find(|finding| {
+        let place = |line, column| finding.number(line).zip(finding.number(column));
+        let range = place(Field::Line, Field::Column).zip(place(Field::EndLine, Field::EndColumn));
+        finding.text(Field::Quote).is_none() && range.is_some_and(|(start, end)| start < end)
+    })?;
+    let message = format!(
+        "the file has no text at the place of {finding}, so its quote is unknown; check the profile's `positions`"
+    );
+    Some(Unreadable::new(&report.fields.get(&Field::Column)?.span, message))
 }
 
 fn read_document(machine: &Machine<'_>, ran: &Ran, report: &Report) -> Result<Value, Fault> {

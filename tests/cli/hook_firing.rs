@@ -245,3 +245,42 @@ fn each_common_hook_bug_is_caught() {
     let outcome = Scratch::empty().run_with(&[&format!("{ROOT}/examples/hook-bugs")]).exits(0);
     assert_eq!(outcome.json["summary"]["expected_fail"], 13);
 }
+
+fn guard(matcher: &str) -> Scratch {
+    let hook = shell("printf %s \"$ANSWER\"");
+    with_plugin(&json!({"PreToolUse": [{"matcher": matcher, "hooks": [hook]}]}))
+}
+
+#[test]
+fn no_ruling_is_told_apart_from_an_approval() {
+    let case = |answer: Value| {
+        let hook = "{event: PreToolUse, tool: Bash, input: {command: ls}, permission: none}";
+        format!("env: {{ANSWER: '{answer}'}}\nstages: [{{hook: {hook}}}]")
+    };
+    let allow = json!({"hookEventName": "PreToolUse", "permissionDecision": "allow"});
+    table(
+        &guard("Bash"),
+        &[
+            (case(json!({})), "", ""),
+            (
+                case(json!({"hookSpecificOutput": allow})),
+                "hook.permission=fail",
+                "expected permission none, found allow",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn init_starts_a_suite_for_a_plugin_that_only_guards() {
+    for matcher in ["Bash", "Write"] {
+        let scratch = guard(matcher);
+        scratch.gateproof(&["init", "new", "--plugin", "my plugin"]).exits(0);
+        assert!(scratch.read("new/first/expect.yaml").contains("event: PreToolUse"));
+        scratch.gateproof(&["run", "new"]).exits(0);
+    }
+    guard("WebFetch")
+        .gateproof(&["init", "new", "--plugin", "my plugin"])
+        .exits(2)
+        .says(&["write the case yourself"]);
+}

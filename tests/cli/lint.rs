@@ -124,9 +124,8 @@ fn every_recorded_faulty_plugin_gets_a_finding() {
         let (scratch, name) = (plugin(), record["case"].as_str().unwrap());
         for (path, text) in record["files"].as_object().unwrap() {
             let mode = if path.ends_with("noexec.sh") { 0o644 } else { 0o755 };
-            scratch
-                .write(&format!("p/{path}"), text.as_str().unwrap())
-                .chmod(&format!("p/{path}"), mode);
+            let text = text.as_str().map_or_else(|| text.to_string(), str::to_owned);
+            scratch.write(&format!("p/{path}"), text).chmod(&format!("p/{path}"), mode);
         }
         if name == "man_dup_hooks" {
             scratch.write("p/hooks/hooks.json", r#"{"hooks": {}}"#);

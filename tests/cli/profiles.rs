@@ -191,3 +191,53 @@ fn extends_merges_maps_and_keeps_paths_relative_to_their_own_file() {
         .exits(2)
         .says(&["has no `context`"]);
 }
+
+const LINE_READER: &str = r"target:
+  check:
+    command: [/bin/sh, -c, 'eval $$GATE']
+    exit: [0, 1]
+    report: {format: regex, pattern: '^(?<rule>\w+) (?<line>\d+):(?<column>\d+)-(?<end_column>\d+)$'}";
+
+fn checked_by(gate: &str, check: &str) -> String {
+    format!(
+        "env: {{GATE: '{gate}'}}\nproject: {{a.md: é😀 teh}}\nstages: [{{files: [{{path: a.md, check: {check}}}]}}]"
+    )
+}
+
+#[test]
+fn a_place_outside_the_text_satisfies_no_absent_quote() {
+    let in_bytes = "echo R1 1:8-11";
+    crate::support::table(
+        &Scratch::of(LINE_READER),
+        &[
+            (
+                checked_by(in_bytes, "{absent: [{quote: teh}]}"),
+                "check=error",
+                "check the profile's `positions`",
+            ),
+            (
+                checked_by(in_bytes, "{report: [{quote: teh}]}"),
+                "check.report=fail",
+                "no finding matches",
+            ),
+            (checked_by("echo R1 1:4-7", "{absent: [{quote: teh}]}"), "check.absent=fail", ""),
+            (checked_by("echo R1 1:7-7", "{absent: [{quote: teh}]}"), "", ""),
+        ],
+    );
+}
+
+#[test]
+fn a_crash_is_not_a_report_without_lines() {
+    crate::support::table(
+        &Scratch::of(LINE_READER),
+        &[
+            (
+                checked_by("echo Traceback >&2; exit 1", "{failing: 0}"),
+                "check=error",
+                "a complaint and no report",
+            ),
+            (checked_by("echo Done >&2", "{failing: 0}"), "", ""),
+            (checked_by("exit 1", "{failing: 0}"), "", ""),
+        ],
+    );
+}

@@ -110,7 +110,7 @@ fn each_variation_finds_its_own_bug_and_no_other() {
         ("bom", format!("{mend}; tr -d '\\357\\273\\277' < doc.md > ~/x; cat ~/x > doc.md")),
         ("executable", format!("{mend}; chmod 644 doc.md")),
         ("odd-path", "ON_FIX= gate fix $PWD/doc.md; true".to_owned()),
-        ("c-locale", format!("test $LC_ALL = C || {mend}")),
+        ("c-locale", format!("test x$LC_ALL = xC || {mend}")),
     ];
     let scratch = Scratch::new();
     for (name, script) in &bugs {

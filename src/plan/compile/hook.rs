@@ -157,19 +157,19 @@ impl Compiler<'_> {
     }
 
     fn add_decision(&mut self, to: &mut Assertions, spec: &spec::Hook) {
-        let by_default = spec.blocks.is_none() && spec.permission.is_none() && spec.halts.is_none();
+        let permission = spec.permission.as_ref().and_then(|ruling| ruling.permission());
+        let by_default = spec.blocks.is_none() && permission.is_none() && spec.halts.is_none();
         if by_default {
             to.add_default(Key::Blocks, Claim::Blocks(false));
         }
         to.add_written(Key::Blocks, spec.blocks.as_ref(), Claim::Blocks);
-        to.add_written(Key::Permission, spec.permission.as_ref(), Claim::Permission);
+        to.add_written(Key::Permission, spec.permission.as_ref(), |ruling| {
+            Claim::Permission(ruling.permission())
+        });
         to.add_written(Key::Halts, spec.halts.as_ref(), Claim::Halts);
         let lets_go = by_default
             || spec.blocks.as_ref().is_some_and(|blocks| !blocks.value)
-            || spec
-                .permission
-                .as_ref()
-                .is_some_and(|permission| permission.value == Permission::Allow);
+            || permission == Some(Permission::Allow);
         for (key, test) in self.names_and_omits(&spec.names, &spec.omits) {
             if lets_go {
                 let help = "write `blocks: true`; text that is added without a block is asserted under `context`";
