@@ -43,6 +43,11 @@ impl Layout {
         self.seed().join("tmp")
     }
 
+    /// The folders that a new seed folder holds.
+    pub fn parts(&self) -> [PathBuf; 4] {
+        [self.project.clone(), self.home.clone(), self.bin(), self.tmp()]
+    }
+
     /// Where shims record their calls.
     pub fn invocations(&self) -> PathBuf {
         self.seed().join("invocations")

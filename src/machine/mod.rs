@@ -12,6 +12,7 @@ mod process;
 mod secrets;
 mod seed;
 mod shim;
+mod site;
 mod snapshot;
 mod variation;
 mod workspace;
@@ -35,6 +36,7 @@ pub use process::{Ending, Output, Stream, Supervisor, shell_word};
 pub use secrets::Secrets;
 pub use seed::{Seed, SeededFile, SetupError};
 pub use shim::{ArgPattern, Call, CallLogError, Response, Shim};
+pub use site::Site;
 pub use snapshot::{Content, Entry, Scope, Snapshot, SnapshotError};
 pub use variation::Variation;
 pub use workspace::{FileError, Workspace};
@@ -98,6 +100,7 @@ pub struct StartError {
 
 /// A seeded workspace in which commands run. It keeps a log of them.
 pub struct Machine<'a> {
+    site: &'a Site,
     workspace: Workspace,
     supervisor: &'a Supervisor,
     env: BTreeMap<String, OsString>,
@@ -149,8 +152,18 @@ impl<'a> Machine<'a> {
         self.supervisor.kill_strays_of(self.layout().seed())
     }
 
-    pub fn into_workspace(self) -> Workspace {
-        self.workspace
+    /// Leaves the folders on disk and says where.
+    pub fn keep(self) -> PathBuf {
+        self.workspace.keep()
+    }
+
+    /// Removes every file. The folders serve again only if no process can still be in them.
+    pub fn dismantle(self) -> io::Result<()> {
+        if self.supervisor.has_no_strays() {
+            self.site.give_back(self.workspace)
+        } else {
+            self.workspace.remove()
+        }
     }
 
     fn invocation(&self, launch: &Launch) -> io::Result<Invocation> {

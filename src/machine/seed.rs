@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;
 use std::os::unix::fs::symlink;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Duration;
 
 use super::fixture::FixtureError;
-use super::{Env, FileError, Fixture, Layout, Machine, Shim, Supervisor, TreePath, Workspace};
+use super::{Env, FileError, Fixture, Layout, Machine, Shim, Site, Supervisor, TreePath};
 
 const UTF8_LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
 
@@ -65,15 +65,15 @@ pub struct Seed {
 }
 
 impl Seed {
-    /// Makes a machine in a new folder of `parent` whose name starts with `prefix`.
+    /// Makes a machine in a folder of `site` whose name starts with `prefix`.
     pub fn plant<'a>(
         &self,
-        parent: &Path,
+        site: &'a Site,
         prefix: &str,
         supervisor: &'a Supervisor,
     ) -> Result<Machine<'a>, SetupError> {
-        let in_parent = |error| SetupError::Folder(parent.to_owned(), error);
-        let workspace = Workspace::create(parent, prefix).map_err(in_parent)?;
+        let in_parent = |error| SetupError::Folder(site.folder().to_owned(), error);
+        let workspace = site.take(prefix).map_err(in_parent)?;
         let layout = workspace.layout();
         self.fixture.copy_to(layout.project())?;
         for (place, file) in &self.files {
@@ -92,6 +92,7 @@ impl Seed {
         let passed =
             self.passed.keys().filter(|name| !self.env.contains_key(*name)).cloned().collect();
         Ok(Machine {
+            site,
             workspace,
             supervisor,
             env,

@@ -6,6 +6,8 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use rustix::fs::{CWD, RenameFlags, renameat_with};
+
 use super::process::hold_spawns;
 use super::{Layout, RelPath};
 
@@ -39,20 +41,32 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    /// Makes the empty folders. `parent` is canonical, so tools print the paths that we know.
-    pub fn create(parent: &Path, prefix: &str) -> io::Result<Self> {
+    /// Makes the empty folders.
+    pub(super) fn create(parent: &Path, prefix: &str) -> io::Result<Self> {
         let folder = tempfile::Builder::new()
             .prefix(prefix)
             .permissions(Permissions::from_mode(0o700))
             .tempdir_in(parent)?;
-        let seed =
-            folder.path().to_str().ok_or_else(|| io::Error::other("its path is not UTF-8"))?;
-        let layout = Layout::new(seed.to_owned());
-        for part in [layout.project(), layout.home(), &layout.bin(), &layout.tmp()] {
+        let layout = layout_at(folder.path())?;
+        for part in layout.parts() {
             fs::create_dir(part)?;
         }
         let _ = folder.keep();
         Ok(Self { layout, remove_on_drop: true })
+    }
+
+    /// Moves it to a name that nothing has, and that no tool has seen.
+    pub(super) fn renamed(mut self, parent: &Path, prefix: &str) -> io::Result<Self> {
+        let moved = tempfile::Builder::new().prefix(prefix).disable_cleanup(true).make_in(
+            parent,
+            |seed| {
+                let layout = layout_at(seed)?;
+                renameat_with(CWD, self.layout.seed(), CWD, seed, RenameFlags::NOREPLACE)?;
+                Ok(layout)
+            },
+        )?;
+        self.layout = moved.into_file();
+        Ok(self)
     }
 
     pub fn layout(&self) -> &Layout {
@@ -67,10 +81,6 @@ impl Workspace {
 
     pub fn remove(mut self) -> io::Result<()> {
         self.remove_on_drop = false;
-        // These are nearly always empty, and one call each saves opening and listing them.
-        for folder in [self.layout.home(), &self.layout.bin(), &self.layout.tmp()] {
-            let _ = fs::remove_dir(folder);
-        }
         remove_all(self.layout.seed())
     }
 
@@ -141,6 +151,11 @@ impl Drop for Workspace {
             let _ = remove_all(self.layout.seed());
         }
     }
+}
+
+fn layout_at(seed: &Path) -> io::Result<Layout> {
+    let seed = seed.to_str().ok_or_else(|| io::Error::other("its path is not UTF-8"))?;
+    Ok(Layout::new(seed.to_owned()))
 }
 
 /// Opening a named pipe would wait for its other end.

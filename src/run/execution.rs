@@ -106,7 +106,7 @@ impl<'a> Execution<'a> {
         };
         self.case
             .seed
-            .plant(&self.runner.temp_dir, prefix, self.runner.supervisor)
+            .plant(&self.runner.site, prefix, self.runner.supervisor)
             .map_err(|error| Stop::before_stages(error.into(), None))
     }
 

@@ -172,11 +172,10 @@ impl<'a> Ledger<'a> {
     /// Ends what the case left running, and removes or keeps its workspace.
     pub fn close(&mut self, machine: Machine<'_>) {
         self.warn(machine.kill_strays().iter().map(|command| stray_warning(command)));
-        let workspace = machine.into_workspace();
-        let seed = workspace.layout().seed().to_owned();
+        let seed = machine.layout().seed().to_owned();
         if self.keep {
-            self.report.workspace = Some(workspace.keep().display().to_string());
-        } else if let Err(error) = workspace.remove() {
+            self.report.workspace = Some(machine.keep().display().to_string());
+        } else if let Err(error) = machine.dismantle() {
             self.warn([format!("cannot remove the workspace {}: {error}", seed.display())]);
         }
     }

@@ -10,7 +10,6 @@ mod target_facts;
 mod watcher;
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
@@ -19,7 +18,7 @@ use rayon::prelude::*;
 #[cfg(feature = "cli")]
 use crate::agent::{Agent, Played};
 use crate::diagnostic::Diagnostic;
-use crate::machine::{Host, Machine, Supervisor, shell_word};
+use crate::machine::{Host, Machine, Site, Supervisor, shell_word};
 use crate::outcome::{CaseReport, Fault, Observation, Report, Verdict};
 use crate::plan::{Block, Case, Entry, Suite, Task};
 use target_facts::FactCache;
@@ -77,8 +76,7 @@ impl Record {
 pub struct Runner<'a> {
     options: &'a Options,
     supervisor: &'a Supervisor,
-    /// Where workspaces are made, canonical.
-    temp_dir: PathBuf,
+    site: Site,
     facts: FactCache,
     has_failed: AtomicBool,
 }
@@ -101,7 +99,7 @@ impl<'a> Runner<'a> {
         Ok(Self {
             options,
             supervisor,
-            temp_dir,
+            site: Site::new(temp_dir),
             facts: FactCache::default(),
             has_failed: AtomicBool::new(false),
         })

@@ -74,7 +74,7 @@ impl Runner<'_> {
         suite: &Suite,
         act: impl FnOnce(&Machine<'_>) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let machine = suite.seed.plant(&self.temp_dir, WORKSPACE_PREFIX, self.supervisor)?;
+        let machine = suite.seed.plant(&self.site, WORKSPACE_PREFIX, self.supervisor)?;
         let result = act(&machine);
         machine.kill_strays();
         result
@@ -83,7 +83,8 @@ impl Runner<'_> {
     fn find_facts(&self, suite: &Suite) -> Facts {
         let Some(profile) = &suite.profile else { return Facts::default() };
         let mut places = self
-            .temp_dir
+            .site
+            .folder()
             .ancestors()
             .flat_map(|folder| profile.config_files.iter().map(move |name| folder.join(name)));
         let version = profile

@@ -23,6 +23,7 @@ mod reports;
 mod repository;
 mod reruns;
 mod seeding;
+mod stored_formats;
 mod supervision;
 mod support;
 mod xfail;

@@ -82,7 +82,8 @@ fn survives(suite: &str, expect: &str, intact: &str) {
         }
         let agent: &[&str] = if expect.contains("agent:") { &["--agent", "./agent"] } else { &[] };
         let outcome = scratch.run_with(agent).exits(1);
-        assert_eq!(outcome.case("0")["status"], "pass", "{}", outcome.text);
+        let intact = outcome.case("0")["status"].as_str();
+        assert!(matches!(intact, Some("pass" | "expected-fail")), "{}", outcome.text);
         assert_eq!(outcome.json["cases"].as_array().unwrap().len(), inputs.len());
     });
 }
@@ -141,8 +142,8 @@ fn shim_logs() {
 #[test]
 fn agent_streams() {
     survives(
-        "laws: {finishes: false}",
-        "stages: [{agent: {prompt: go, script: [done], output: {names: [done]}, tools: {required: [Bash(ls]}}}]",
+        "{}",
+        "stages: [{agent: {prompt: go, script: [done], xfail: {reason: the stand-in asks no model, only: [finishes]}, output: {names: [done]}, tools: {required: [Bash(ls]}}}]",
         &[
             r#"{"type":"system","subtype":"init","plugins":[]}"#,
             r#"{"type":"assistant","message":{"content":[{"type":"tool_use","id":"1","name":"Bash","input":{"command":"ls"}}]}}"#,

@@ -205,3 +205,35 @@ stages:
         .exits(2)
         .says(&["`--home` is supplied by the profile"]);
 }
+
+#[test]
+fn a_case_finds_no_trace_of_the_one_before_it() {
+    let scratch = Scratch::of("target: {name: sh, bin: /bin/sh}");
+    scratch.write("precious/file", "kept");
+    let look = format!(
+        "cd ..; pwd >> {}; find . -exec ls -ld {{}} + | cut -c1-10 | sort; find . | sort; cd project",
+        scratch.path("names").display()
+    );
+    let deeds = [
+        "touch a ~/b $TMPDIR/c ../bin/d; mkdir -p e/f".to_owned(),
+        "chmod 711 ~".to_owned(),
+        "chmod 711 ..".to_owned(),
+        "touch ../beside".to_owned(),
+        "mkdir locked; touch locked/a; chmod 0 locked".to_owned(),
+        format!("rmdir $TMPDIR; ln -s {} $TMPDIR", scratch.path("precious").display()),
+        "true".to_owned(),
+    ];
+    for (index, deed) in deeds.iter().enumerate() {
+        let script =
+            format!("({look}) > {}; {deed}", scratch.path(&format!("seen{index}")).display());
+        let stage = format!("commands: [{{args: [-c, {}]}}]", crate::support::quoted(&script));
+        scratch.case(&index.to_string(), format!("stages: [{{{stage}}}]"));
+    }
+    scratch.run_with(&["-j", "1"]).exits(0);
+    for (index, deed) in deeds.iter().enumerate().take(deeds.len() - 1) {
+        assert_eq!(scratch.read(&format!("seen{}", index + 1)), scratch.read("seen0"), "{deed}");
+    }
+    let names = scratch.read("names");
+    assert_eq!(names.lines().collect::<std::collections::BTreeSet<_>>().len(), deeds.len());
+    assert_eq!(scratch.read("precious/file"), "kept");
+}

@@ -75,6 +75,11 @@ impl Supervisor {
         }
     }
 
+    /// Whether it is certain that no process has outlived its command.
+    pub(super) fn has_no_strays(&self) -> bool {
+        self.adoption.as_ref().and_then(Adoption::living).is_some_and(|living| living.is_empty())
+    }
+
     /// Kills the orphans that no workspace could be blamed for. Call it when no command runs.
     pub fn kill_orphans(&self) -> Vec<String> {
         self.adoption.as_ref().map(Adoption::kill_all).unwrap_or_default()

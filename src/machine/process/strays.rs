@@ -80,7 +80,7 @@ impl Adoption {
     }
 
     /// Reaps the orphans that have ended, each by its id, and lists the others.
-    fn living(&self) -> Option<Vec<Pid>> {
+    pub fn living(&self) -> Option<Vec<Pid>> {
         let mut children = children_of_main_thread()?;
         children.retain(|&child| matches!(waitpid(Some(child), WaitOptions::NOHANG), Ok(None)));
         Some(children)

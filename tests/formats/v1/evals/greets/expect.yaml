@@ -1,0 +1,1 @@
+stages: [{agent: {prompt: task-greets, output: {names: [good]}, trials: 1}}]
