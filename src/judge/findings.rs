@@ -30,6 +30,9 @@ pub struct FindingsJudge<'a> {
     explained: Cell<usize>,
 }
 
+/// The positions of the findings that have these values in some set of fields.
+type ByValues<'a> = HashMap<Vec<Option<&'a FieldValue>>, Vec<usize>>;
+
 impl<'a> FindingsJudge<'a> {
     pub fn new(block: &'a Block, findings: &'a Findings) -> Self {
         let mut index = Index { findings: &findings.list, by_fields: HashMap::new() };
@@ -142,7 +145,7 @@ impl<'a> FindingsJudge<'a> {
 /// Looks findings up by the fields that a matcher asks for, so that many matchers stay linear.
 struct Index<'a> {
     findings: &'a [Finding],
-    by_fields: HashMap<Vec<Field>, HashMap<Vec<Option<&'a FieldValue>>, Vec<usize>>>,
+    by_fields: HashMap<Vec<Field>, ByValues<'a>>,
 }
 
 impl<'a> Index<'a> {

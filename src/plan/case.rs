@@ -86,7 +86,7 @@ impl Block {
 pub enum Probe {
     Check(profile::Call<profile::Check>),
     /// A fix, and the check that follows it if the block asserts `failing`.
-    Fix(profile::Call<profile::Fix>, Option<profile::Call<profile::Check>>),
+    Fix(profile::Call<profile::Fix>, Option<Box<profile::Call<profile::Check>>>),
     Context(profile::Call<profile::Context>),
     Command(Launch),
     Hook(Box<Firing>),

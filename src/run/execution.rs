@@ -128,7 +128,7 @@ impl<'a> Execution<'a> {
         let mut observer = Observer::new(machine, &case.suite, self.runner.options, self.model);
         for stage in &case.stages {
             let stop = |span: &Span, surface, commands, fault| Stop {
-                fault,
+                fault: Box::new(fault),
                 span: Some(span.clone()),
                 stage: Some(stage.name.clone()),
                 surface,

@@ -17,7 +17,7 @@ const BRIEF_OUTPUT: usize = 2 << 10;
 
 /// An error that ends the case, and where it happened.
 pub struct Stop {
-    pub fault: Fault,
+    pub fault: Box<Fault>,
     pub span: Option<Span>,
     pub stage: Option<String>,
     /// `None` for a step.
@@ -27,7 +27,13 @@ pub struct Stop {
 
 impl Stop {
     pub fn before_stages(fault: Fault, span: Option<&Span>) -> Self {
-        Self { fault, span: span.cloned(), stage: None, surface: None, commands: Vec::new() }
+        Self {
+            fault: fault.into(),
+            span: span.cloned(),
+            stage: None,
+            surface: None,
+            commands: Vec::new(),
+        }
     }
 
     fn diagnostic(&self) -> Diagnostic {
@@ -37,7 +43,7 @@ impl Stop {
             .span
             .as_ref()
             .map_or_else(|| Diagnostic::new(&message), |span| Diagnostic::at(span, &message));
-        if let Fault::Unreadable(unreadable) = &self.fault {
+        if let Fault::Unreadable(unreadable) = &*self.fault {
             let line = crate::diagnostic::Excerpt::of(&unreadable.profile).text;
             diagnostic.notes.push(format!("profile: {}: {}", unreadable.profile, line.trim()));
         }

@@ -68,7 +68,7 @@ impl<'a> Observer<'a> {
     pub fn observe(&mut self, block: &Block) -> Result<Observation, Fault> {
         match &block.probe {
             Probe::Check(call) => self.check(block, call),
-            Probe::Fix(call, recheck) => self.fix(block, call, recheck.as_ref()),
+            Probe::Fix(call, recheck) => self.fix(block, call, recheck.as_deref()),
             Probe::Context(call) => self.context(block, call),
             Probe::Command(launch) => self.command(block, launch),
             Probe::Hook(firing) => self.hook(block, firing),

@@ -58,12 +58,12 @@ impl Runner<'_> {
         firing: &Firing,
     ) -> Result<Result<HookOutcome, Unreplayable>, Fault> {
         let execution = Execution { runner: self, case, model: None };
-        let machine = execution.plant().map_err(|stop| stop.fault)?;
+        let machine = execution.plant().map_err(|stop| *stop.fault)?;
         let mut scratch = CaseReport::default();
         let mut ledger = Ledger::new(case, &mut scratch, false);
         let advanced = execution
             .advance(&machine, index, &mut ledger, &mut Vec::new())
-            .map_err(|stop| stop.fault);
+            .map_err(|stop| *stop.fault);
         let outcome = advanced.and_then(|()| agent.replay(&machine, &case.suite, firing));
         ledger.close(machine);
         outcome

@@ -11,7 +11,7 @@ use crate::yaml::{Decode, Node, Text, decode_fields};
 #[schemars(untagged)]
 pub enum Xfail {
     Reason(String),
-    Detailed(DetailedXfail),
+    Detailed(Box<DetailedXfail>),
 }
 
 impl Decode for Xfail {
@@ -25,7 +25,7 @@ impl Decode for Xfail {
             return None;
         }
         match node.entries() {
-            Some(_) => DetailedXfail::decode(node, problems).map(Self::Detailed),
+            Some(_) => DetailedXfail::decode(node, problems).map(Box::new).map(Self::Detailed),
             None => String::decode(node, problems).map(Self::Reason),
         }
     }

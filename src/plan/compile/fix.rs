@@ -80,7 +80,7 @@ impl Compiler<'_> {
             .and_then(|path| RelPath::parse(path).ok())
             .map(|path| path.under(self.folder));
         let block = self.block(
-            call.map(|call| Probe::Fix(call, recheck)),
+            call.map(|call| Probe::Fix(call, recheck.map(Box::new))),
             subject.written.value.clone(),
             all,
             spec.xfail.as_ref(),
