@@ -5,10 +5,11 @@ use std::path::Path;
 use super::{Linter, Rule, is_kebab_case};
 use crate::diagnostic::suggestion;
 use crate::plan::tidy;
-use crate::plugin::{Manifest, Plugin};
+use crate::plugin::{COMPONENTS, Manifest, Plugin};
 use crate::yaml::{self, Node};
 
-const MANIFEST_KEYS: [&str; 26] = [
+/// A manifest's keys besides its components.
+const OTHER_KEYS: [&str; 18] = [
     "$schema",
     "name",
     "displayName",
@@ -21,14 +22,6 @@ const MANIFEST_KEYS: [&str; 26] = [
     "keywords",
     "metadata",
     "defaultEnabled",
-    "skills",
-    "commands",
-    "agents",
-    "workflows",
-    "outputStyles",
-    "hooks",
-    "mcpServers",
-    "lspServers",
     "userConfig",
     "channels",
     "dependencies",
@@ -36,6 +29,10 @@ const MANIFEST_KEYS: [&str; 26] = [
     "monitors",
     "settings",
 ];
+
+fn manifest_keys() -> Vec<&'static str> {
+    [OTHER_KEYS.as_slice(), &COMPONENTS].concat()
+}
 
 impl Linter<'_> {
     /// A plugin that a marketplace lists may take its manifest from its entry there.
@@ -92,13 +89,13 @@ impl Linter<'_> {
                 {
                     "a string"
                 }
-                known if MANIFEST_KEYS.contains(&known) => continue,
+                known if manifest_keys().contains(&known) => continue,
                 unknown => {
                     self.report(
                         Rule::ManifestKey,
                         &key.span,
                         format!("unknown key `{unknown}` is ignored"),
-                        suggestion(unknown, MANIFEST_KEYS),
+                        suggestion(unknown, manifest_keys()),
                     );
                     continue;
                 }

@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::yaml::{self, Node};
 
 /// The keys whose values are paths inside the plugin.
-const COMPONENTS: [&str; 8] = [
+pub const COMPONENTS: [&str; 8] = [
     "skills",
     "commands",
     "agents",

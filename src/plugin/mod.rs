@@ -16,7 +16,7 @@ pub use condition::{Condition, ToolUse};
 pub use defect::{Defect, DefectKind, Loss};
 pub use event::Event;
 pub use hooks::{Action, Handler, Hooks};
-pub use manifest::Manifest;
+pub use manifest::{COMPONENTS, Manifest};
 pub use matcher::Matcher;
 
 /// The files besides a plugin's in which Claude Code looks for hooks. `~/` is HOME.
