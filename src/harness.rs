@@ -10,7 +10,7 @@ use libtest_mimic::{Arguments, Failed, Trial};
 use crate::diagnostic::Diagnostic;
 use crate::machine::{Host, Supervisor};
 use crate::outcome::Report;
-use crate::plan::{self, Entry, Overrides, Probe};
+use crate::plan::{self, Entry, Overrides};
 use crate::report;
 use crate::run::{Options, Runner};
 
@@ -96,9 +96,7 @@ impl Harness {
         let runner = Arc::new(Runner::new(options, Box::leak(Box::new(supervisor)), &host)?);
         let names = plan::short_names(&entries);
         let trial = |(entry, name): (Entry, String)| {
-            let needs_agent = entry.compile().is_ok_and(|case| {
-                case.blocks().any(|block| matches!(block.probe, Probe::Agent(_)))
-            });
+            let needs_agent = entry.compile().is_ok_and(|case| case.has_agent());
             let runner = Arc::clone(&runner);
             Trial::test(report::line(&name), move || test(&runner, &entry))
                 .with_ignored_flag(needs_agent)

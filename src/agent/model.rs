@@ -3,9 +3,9 @@
 use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use crate::plan::Turn;
@@ -53,7 +53,7 @@ pub fn serve<T>(
             for connection in
                 listener.incoming().take_while(|_| !is_over.load(Ordering::SeqCst)).flatten()
             {
-                open.lock().unwrap_or_else(PoisonError::into_inner).extend(connection.try_clone());
+                open.lock().extend(connection.try_clone());
                 // A client that goes away in mid-request is not our failure.
                 scope.spawn(|| drop(answer(connection, script, &exchanges)));
             }
@@ -63,12 +63,11 @@ pub fn serve<T>(
         // One more connection wakes the accepting thread, and shutting down wakes the readers.
         drop(TcpStream::connect(address));
         open.lock()
-            .unwrap_or_else(PoisonError::into_inner)
             .iter()
             .for_each(|connection: &TcpStream| drop(connection.shutdown(Shutdown::Both)));
         result
     });
-    Ok((result, exchanges.into_inner().unwrap_or_else(PoisonError::into_inner)))
+    Ok((result, exchanges.into_inner()))
 }
 
 fn answer(
@@ -82,12 +81,20 @@ fn answer(
         .ok()
         .filter(|_| path.split('?').next() == Some("/v1/messages"));
     let (status, kind, body) = match request {
-        None => ("404 Not Found", "application/json", json!({"type": "error", "error": {"type": "not_found_error", "message": "not scripted"}}).to_string()),
+        None => {
+            let error = json!({"type": "not_found_error", "message": "not scripted"});
+            let body = json!({"type": "error", "error": error});
+            ("404 Not Found", "application/json", body.to_string())
+        }
         Some(request) => {
             let (exchange, content) = reply(script, &request);
-            exchanges.lock().unwrap_or_else(PoisonError::into_inner).push(exchange);
+            exchanges.lock().push(exchange);
             let message = message(&request, content);
-            if request["stream"] == true { ("200 OK", "text/event-stream", events(message)) } else { ("200 OK", "application/json", message.to_string()) }
+            if request["stream"] == true {
+                ("200 OK", "text/event-stream", events(message))
+            } else {
+                ("200 OK", "application/json", message.to_string())
+            }
         }
     };
     let head = format!(

@@ -1,23 +1,18 @@
 //! `gateproof audit`.
 
+use std::time::Instant;
+
 use super::engine::{self, Jobs, parse_share};
 use super::progress::Progress;
 use super::selection::Selection;
+use super::summary::Summary;
 use super::{Exit, Failure, console};
 use crate::audit::{self, Audit};
 use crate::machine::Host;
 use crate::outcome::Report;
-use crate::plan::{self, Probe};
+use crate::plan;
 use crate::report;
 use crate::run::{Options, Runner};
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Format {
-    /// What would be missed, the rules' coverage, and the score
-    #[default]
-    Table,
-    Json,
-}
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,19 +23,14 @@ pub struct Args {
     /// Exit 1 under this score, from 0 to 1
     #[arg(long, value_name = "SHARE", value_parser = parse_share, help_heading = "Output")]
     min_score: Option<f64>,
-    /// What goes to stdout
-    #[arg(long, value_enum, default_value_t, help_heading = "Output")]
-    format: Format,
+    #[command(flatten)]
+    summary: Summary,
 }
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let mut entries = args.selection.entries(host)?;
     // An agent's session is not sabotaged, so there is no reason to need an agent.
-    entries.retain(|entry| {
-        !entry
-            .compile()
-            .is_ok_and(|case| case.blocks().any(|block| matches!(block.probe, Probe::Agent(_))))
-    });
+    entries.retain(|entry| !entry.compile().is_ok_and(|case| case.has_agent()));
     if entries.is_empty() {
         return Err(Failure::new(
             "there is no case to audit: those with an `agent` block are left out",
@@ -53,7 +43,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         ..Options::default()
     };
     let runner = Runner::new(&options, &supervisor, host)?;
-    let progress = Progress::new(entries.len(), false);
+    let progress = Progress::new(entries.len());
     let results = runner.each(
         &entries.iter().zip(plan::short_names(&entries)).collect::<Vec<_>>(),
         |(entry, name)| {
@@ -84,15 +74,12 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     });
 
     let (audits, cases): (Vec<_>, Vec<_>) = results.into_iter().flatten().unzip();
-    let run = runner.conclude(cases, std::time::Instant::now());
+    let run = runner.conclude(cases, Instant::now());
     if Exit::of(&run) != Exit::Success {
         return Ok(refuse(&run));
     }
     let audit = Audit::of(audits.into_iter().flatten().collect(), listed.collect());
-    match args.format {
-        Format::Table => console::out(&report::audit(&audit)),
-        Format::Json => console::data(&report::json(&audit)),
-    }?;
+    args.summary.emit(&audit, report::audit)?;
     Ok(Exit::red_if(args.min_score.is_some_and(|least| audit.score < least)))
 }
 

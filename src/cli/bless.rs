@@ -36,7 +36,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let agent = args.agent.as_ref().map(|path| engine::agent(path, host)).transpose()?;
     let options = Options { jobs: args.jobs.jobs, agent, ..Options::default() };
     let runner = Runner::new(&options, &supervisor, host)?;
-    let progress = Progress::new(entries.len(), false);
+    let progress = Progress::new(entries.len());
     let results = runner.each(&entries, |entry| {
         let executed = runner.case(entry);
         progress.finished(executed.as_ref().map(|executed| &executed.report));

@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, env = "GATEPROOF_FAST", value_parser = FalseyValueParser::new(), help_heading = "Judging")]
     fast: bool,
     /// Grade an earlier run's trials again, without running the agent
-    #[arg(long, value_name = "latest|DIR", env = "GATEPROOF_REJUDGE", help_heading = "Judging")]
+    #[arg(long, value_name = "latest|DIR", help_heading = "Judging")]
     rejudge: Option<PathBuf>,
     /// Print the judge's verdicts on N trials beside the agent's results
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Judging")]
@@ -86,7 +86,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     )?;
     Artifacts::prepare(&results)?;
 
-    let progress = Progress::new(trials, false);
+    let progress = Progress::new(trials);
     let outcomes = evaluator.run(&evals, || progress.finished(None));
     drop(progress);
     let outcomes = outcomes

@@ -13,7 +13,7 @@ use crate::yaml::flow_scalar;
 #[command(group = clap::ArgGroup::new("subject").required(true).multiple(true))]
 pub struct Args {
     /// The suite's folder
-    #[arg(default_value = "cases")]
+    #[arg(value_name = "DIR", default_value = "cases")]
     folder: PathBuf,
     /// A built-in profile or a profile file
     #[arg(long, value_name = "NAME|FILE", group = "subject")]
@@ -81,6 +81,11 @@ fn first_case(suite_folder: &Path, host: &Host) -> Result<Exit, Failure> {
         .map(|profile| profile.sample.as_slice())
         .filter(|sample| !sample.is_empty())
         .unwrap_or(&plain);
+    if suite.profile.as_ref().is_some_and(|profile| profile.sample.is_empty()) {
+        console::err(
+            "note: the profile has no `sample`, so the first case is a plain file; add a case in which the gate finds something\n",
+        );
+    }
     let folder = suite_folder.join("first");
     in_new_folder(&folder, || {
         let write = |(path, text): &(String, String)| {

@@ -21,6 +21,7 @@ mod run;
 mod schema;
 mod selection;
 mod spending;
+mod summary;
 mod targets;
 mod triggers;
 mod validate;

@@ -11,11 +11,10 @@ use crate::report;
 pub struct Progress {
     bar: ProgressBar,
     red: AtomicUsize,
-    is_verbose: bool,
 }
 
 impl Progress {
-    pub fn new(cases: usize, is_verbose: bool) -> Self {
+    pub fn new(cases: usize) -> Self {
         let bar = ProgressBar::new(cases as u64).with_finish(ProgressFinish::AndClear);
         if !bar.is_hidden()
             && let Ok(style) = ProgressStyle::with_template("[{bar:30}] {pos}/{len} {wide_msg}")
@@ -23,23 +22,19 @@ impl Progress {
             bar.set_style(style.progress_chars("=> "));
             bar.tick();
         }
-        Self { bar, red: AtomicUsize::new(0), is_verbose }
+        Self { bar, red: AtomicUsize::new(0) }
+    }
+
+    /// Shows each of the case's commands with its time, above the bar.
+    pub fn show_commands(&self, case: &CaseReport) {
+        let heading = format!("{}: {}\n", report::line(&case.name), case.status);
+        self.bar.suspend(|| console::err(&(heading + &report::commands(case, false))));
     }
 
     /// `None` is a case that was left out.
     pub fn finished(&self, case: Option<&CaseReport>) {
         self.bar.inc(1);
         let Some(case) = case else { return };
-        if self.is_verbose {
-            self.bar.suspend(|| {
-                console::err(&format!(
-                    "{}: {}\n{}",
-                    report::line(&case.name),
-                    case.status,
-                    report::commands(case, false)
-                ))
-            });
-        }
         if self.bar.is_hidden() {
             return;
         }

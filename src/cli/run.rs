@@ -84,8 +84,11 @@ pub fn once(
         entries.sort_by_cached_key(|entry| std::cmp::Reverse(memory.duration_of(entry)));
     }
 
-    let progress = Progress::new(entries.len(), args.verbose);
-    let mut report = runner.report(&entries, |case| progress.finished(case))?;
+    let progress = Progress::new(entries.len());
+    let mut report = runner.report(&entries, |case| {
+        case.filter(|_| args.verbose).inspect(|case| progress.show_commands(case));
+        progress.finished(case);
+    })?;
     drop(progress);
     if report.cases.is_empty() && shard.is_none() && report.interrupted.is_none() {
         return Err(Diagnostic::new(format!(

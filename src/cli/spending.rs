@@ -21,7 +21,7 @@ pub struct Spending {
     #[arg(long, value_name = "PATH", env = "GATEPROOF_AGENT", default_value = "claude")]
     pub agent: PathBuf,
     /// Trials for each case or query [default: 3]
-    #[arg(long, value_name = "K", env = "GATEPROOF_TRIALS")]
+    #[arg(long, value_name = "N", env = "GATEPROOF_TRIALS")]
     pub trials: Option<NonZeroUsize>,
     /// How many sessions run at once [default: 4]
     #[arg(short, long, value_name = "N", env = "GATEPROOF_JOBS")]

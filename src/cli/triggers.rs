@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::engine::{self, parse_share};
 use super::progress::Progress;
 use super::spending::{Spending, announce};
-use super::{Exit, Failure, console};
+use super::summary::Summary;
+use super::{Exit, Failure};
 use crate::diagnostic::{Diagnostic, count};
 use crate::eval::Spender;
 use crate::eval::triggers::{Prober, Query, load_corpus};
@@ -19,19 +20,18 @@ pub struct Args {
     /// A JSON or YAML list of {query, owner}, with `none` as the owner for no skill
     corpus: PathBuf,
     /// The plugin [default: that of the suite which holds the corpus]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", help_heading = "What is under test")]
     plugin: Option<PathBuf>,
     /// Exit 1 under this share of positive queries with a skill fired [default: 0.8]
-    #[arg(long, value_name = "SHARE", env = "GATEPROOF_MIN_ACTIVATION", value_parser = parse_share)]
+    #[arg(long, value_name = "SHARE", env = "GATEPROOF_MIN_ACTIVATION", value_parser = parse_share, help_heading = "Output")]
     min_activation: Option<f64>,
     /// Exit 1 over this share of `none` queries with a skill fired [default: 0.1]
-    #[arg(long, value_name = "SHARE", env = "GATEPROOF_MAX_FALSE_POSITIVE", value_parser = parse_share)]
+    #[arg(long, value_name = "SHARE", env = "GATEPROOF_MAX_FALSE_POSITIVE", value_parser = parse_share, help_heading = "Output")]
     max_false_positive: Option<f64>,
-    /// Also write the results as JSON to this file
-    #[arg(long, value_name = "FILE")]
-    json: Option<PathBuf>,
     #[command(flatten)]
     spending: Spending,
+    #[command(flatten)]
+    summary: Summary,
 }
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
@@ -41,11 +41,9 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let no_plugin = || {
         Diagnostic::new("there is no plugin whose skills could fire").help("name it with --plugin")
     };
-    args.plugin
-        .as_ref()
-        .map(drop)
-        .or(folder.join(SUITE_FILE).is_file().then_some(()))
-        .ok_or_else(no_plugin)?;
+    if args.plugin.is_none() && !folder.join(SUITE_FILE).is_file() {
+        return Err(no_plugin().into());
+    }
     let suite = Suite::load(
         &folder,
         &Overrides { plugin: args.plugin.clone(), ..Overrides::default() },
@@ -67,7 +65,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         spender.ceiling(queries.len() * trials, 0),
         &settings,
     )?;
-    let progress = Progress::new(queries.len() * trials, false);
+    let progress = Progress::new(queries.len() * trials);
     let triggers = Prober { runner: &runner, spender: &spender, suite: &suite, plugin }.run(
         queries,
         trials,
@@ -76,9 +74,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     drop(progress);
     supervisor.kill_orphans();
 
-    let written =
-        args.json.iter().try_for_each(|path| console::write_file(path, &report::json(&triggers)));
-    console::out(&report::eval::triggers(&triggers)).and(written)?;
+    args.summary.emit(&triggers, report::eval::triggers)?;
     let least = args.min_activation.or(suite.eval.min_activation).unwrap_or(0.8);
     let most = args.max_false_positive.or(suite.eval.max_false_positive).unwrap_or(0.1);
     let is_within = triggers.metrics.activation.is_none_or(|share| share >= least)

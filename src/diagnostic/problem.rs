@@ -24,7 +24,11 @@ impl Diagnostic {
     }
 
     pub fn at(span: &Span, message: impl Into<String>) -> Self {
-        Self { at: Some(Box::new(Excerpt::of(span))), ..Self::new(message) }
+        Self::maybe_at(Some(span), message)
+    }
+
+    pub fn maybe_at(span: Option<&Span>, message: impl Into<String>) -> Self {
+        Self { at: span.map(|span| Box::new(Excerpt::of(span))), ..Self::new(message) }
     }
 
     pub fn help(mut self, help: impl AsRef<str>) -> Self {

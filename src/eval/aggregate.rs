@@ -6,6 +6,7 @@ use super::{Eval, Grade};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::outcome::{AssertionReport, CaseReport, Key, Status, Surface, XfailReport};
 use crate::plan::Grading;
+use crate::yaml::Text;
 
 pub struct Outcome {
     pub report: CaseReport,
@@ -150,7 +151,7 @@ fn judge_rubric<'a>(
         });
         return vec![(&threshold.span, problem)];
     }
-    let judge = |(index, statement): (usize, &'a crate::yaml::Text)| {
+    let judge = |(index, statement): (usize, &'a Text)| {
         let (met, others): (Vec<&Grade>, Vec<_>) = completed
             .iter()
             .filter_map(|(_, done)| done.grades.get(index))

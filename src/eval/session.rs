@@ -1,7 +1,8 @@
 //! Paid sessions, within a budget for each and one for all.
 
-use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex};
 
 use crate::agent::{Agent, Live, Played};
 use crate::machine::{Machine, Secrets};
@@ -52,7 +53,7 @@ impl<'a> Spender<'a> {
     }
 
     pub fn spent(&self) -> f64 {
-        self.purse.lock().unwrap_or_else(PoisonError::into_inner).spent
+        self.purse.lock().spent
     }
 
     /// A trial's session, as the settings have it.
@@ -71,7 +72,7 @@ impl<'a> Spender<'a> {
         let agent = self.agent.ok_or(Fault::NoAgent)?;
         let budget_usd = self.promise(live.budget_usd).ok_or(Fault::OverBudget)?;
         let played = agent.live(machine, suite, task, &Live { budget_usd, ..live });
-        let mut purse = self.purse.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut purse = self.purse.lock();
         // A session that told no cost may have used all that it was allowed.
         purse.spent += played.as_ref().map_or(budget_usd, |played| played.stream.usage().cost_usd);
         if let Some(own) = purse.promised.iter().position(|promised| *promised == budget_usd) {
@@ -87,11 +88,9 @@ impl<'a> Spender<'a> {
         let left = |purse: &Purse| {
             self.settings.total_budget_usd - purse.spent - purse.promised.iter().sum::<f64>()
         };
-        let purse = self.purse.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut purse = self
-            .settled
-            .wait_while(purse, |purse| left(purse) < wanted && !purse.promised.is_empty())
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut purse = self.purse.lock();
+        self.settled
+            .wait_while(&mut purse, |purse| left(purse) < wanted && !purse.promised.is_empty());
         let granted = Some(wanted.min(left(&purse))).filter(|granted| *granted > 1e-6)?;
         purse.promised.push(granted);
         Some(granted)

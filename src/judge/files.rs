@@ -6,6 +6,7 @@ use super::{Judgement, check, observed, text};
 use crate::machine::{Change, ChangeKind, Entry, TreePath};
 use crate::outcome::{ChangeFault, Channel, Mismatch, Observation};
 use crate::plan::{ChangeClaim, FileTest, TextTest};
+use crate::yaml::decode_lossy;
 
 pub fn content(path: &TreePath, entry: Option<&Entry>, test: &FileTest) -> Judgement {
     let not_a_file = || Mismatch::NotAFile { path: path.clone(), seen: entry.cloned() };
@@ -21,8 +22,7 @@ pub fn content(path: &TreePath, entry: Option<&Entry>, test: &FileTest) -> Judge
         }
         FileTest::Text(test) => {
             let bytes = content()?.bytes().ok_or_else(not_a_file)?;
-            let seen = crate::yaml::decode_text(bytes)
-                .unwrap_or_else(|_| String::from_utf8_lossy(bytes).into_owned());
+            let seen = decode_lossy(bytes);
             text::fault(test, &seen)
                 .map_or(Ok(()), |fault| Err(Mismatch::FileText { path: path.clone(), fault, seen }))
         }

@@ -59,19 +59,8 @@ impl Linter<'_> {
 
     fn keys(&mut self, map: &Node, known: &[&str]) {
         let is_comment = |key: &str| key.starts_with(['_', '$', '/']) || key == "comment";
-        for (key, _) in map
-            .entries()
-            .unwrap_or_default()
-            .iter()
-            .filter(|(key, _)| !known.contains(&key.as_str()) && !is_comment(key))
-        {
-            self.report(
-                Rule::HookKey,
-                &key.span,
-                format!("unknown key `{}` is ignored", key.value),
-                suggestion(key, known.iter().copied()),
-            );
-        }
+        let keys = map.entries().unwrap_or_default().iter().map(|(key, _)| key);
+        keys.filter(|key| !is_comment(key)).for_each(|key| self.key(Rule::HookKey, key, known));
     }
 
     fn matcher(&mut self, event: Event, matcher: &Spanned<Matcher>) {

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::{Linter, Rule, is_kebab_case};
-use crate::diagnostic::suggestion;
 use crate::plan::tidy;
 use crate::plugin::{COMPONENTS, Manifest, Plugin};
 use crate::yaml::{self, Node};
@@ -89,14 +88,8 @@ impl Linter<'_> {
                 {
                     "a string"
                 }
-                known if manifest_keys().contains(&known) => continue,
-                unknown => {
-                    self.report(
-                        Rule::ManifestKey,
-                        &key.span,
-                        format!("unknown key `{unknown}` is ignored"),
-                        suggestion(unknown, manifest_keys()),
-                    );
+                _ => {
+                    self.key(Rule::ManifestKey, key, &manifest_keys());
                     continue;
                 }
             };

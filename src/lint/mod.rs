@@ -9,6 +9,7 @@ mod manifests;
 mod repair;
 mod rules;
 mod skills;
+mod words;
 
 use std::path::{Path, PathBuf};
 
@@ -16,8 +17,12 @@ pub use config::Config;
 pub use repair::{Repair, repair};
 pub use rules::{Rule, Severity};
 
+use crate::diagnostic::Excerpt;
+use crate::diagnostic::suggestion;
 use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::plan::tidy;
 use crate::plugin::{Component, ComponentKind, DefectKind, Frontmatter, Manifest, Plugin};
+use crate::yaml::Text;
 
 /// Claude Code's own tools. The list grows, so a name that is not in it is only ever a warning.
 const TOOLS: [&str; 44] = [
@@ -176,6 +181,14 @@ impl Linter<'_> {
         self.add(rule, Diagnostic::at(span, message).help(help), None);
     }
 
+    /// Reports `key` unless it is known.
+    fn key(&mut self, rule: Rule, key: &Text, known: &[&str]) {
+        if !known.contains(&key.as_str()) {
+            let message = format!("unknown key `{}` is ignored", key.value);
+            self.report(rule, &key.span, message, suggestion(key, known.iter().copied()));
+        }
+    }
+
     /// Reports on a file as a whole.
     fn report_file(
         &mut self,
@@ -188,10 +201,10 @@ impl Linter<'_> {
     }
 
     fn add(&mut self, rule: Rule, mut diagnostic: Diagnostic, repair: Option<Repair>) {
-        let at = diagnostic.at.get_or_insert_with(|| {
-            Box::new(crate::diagnostic::Excerpt::of(&Source::new(self.root, "").span(0..0)))
-        });
-        let path = crate::plan::tidy(at.file.as_ref());
+        let at = diagnostic
+            .at
+            .get_or_insert_with(|| Box::new(Excerpt::of(&Source::new(self.root, "").span(0..0))));
+        let path = tidy(at.file.as_ref());
         at.file = path.display().to_string();
         if let Some(severity) =
             self.config.severity(rule).filter(|_| !self.config.excludes(self.root, &path))

@@ -6,7 +6,6 @@ use pulldown_cmark::{Event, Parser, Tag};
 use regex::Regex;
 
 use super::{Linter, Rule, first_line, is_kebab_case};
-use crate::diagnostic::suggestion;
 use crate::plugin::{Component, Frontmatter};
 
 const KEYS: [&str; 21] = [
@@ -151,19 +150,7 @@ impl Linter<'_> {
 
     pub(super) fn frontmatter_keys(&mut self, component: &Component, rule: Rule, known: &[&str]) {
         let Frontmatter::Parsed(node) = &component.frontmatter else { return };
-        for (key, _) in node
-            .entries()
-            .unwrap_or_default()
-            .iter()
-            .filter(|(key, _)| !known.contains(&key.as_str()))
-        {
-            self.report(
-                rule,
-                &key.span,
-                format!("unknown key `{}` is ignored", key.value),
-                suggestion(key, known.iter().copied()),
-            );
-        }
+        node.entries().unwrap_or_default().iter().for_each(|(key, _)| self.key(rule, key, known));
     }
 
     pub(super) fn line_budget(&mut self, component: &Component, rule: Rule, budget: usize) {

@@ -4,8 +4,10 @@ mod atomic;
 mod cancel;
 mod change;
 mod edit;
+mod entry;
 mod fixture;
 mod host;
+mod launch;
 mod layout;
 mod path;
 mod process;
@@ -17,19 +19,22 @@ mod snapshot;
 mod variation;
 mod workspace;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use atomic::write_atomically;
 pub use cancel::{Cancel, Interrupt};
 pub use change::{Change, ChangeKind};
 pub use edit::{Edit, EditKind};
+pub use entry::{Content, Entry};
 pub use fixture::Fixture;
 pub use host::{Host, is_executable};
+pub use launch::{Env, Launch};
 pub use layout::Layout;
 pub use path::{PathSet, RelPath, Root, TreePath};
 pub use process::{Ending, Output, Stream, Supervisor, shell_word};
@@ -37,51 +42,13 @@ pub use secrets::Secrets;
 pub use seed::{Seed, SeededFile, SetupError};
 pub use shim::{ArgPattern, Call, CallLogError, Response, Shim};
 pub use site::Site;
-pub use snapshot::{Content, Entry, Scope, Snapshot, SnapshotError};
+pub use snapshot::{Scope, Snapshot, SnapshotError};
 pub use variation::Variation;
-pub use workspace::{FileError, Workspace};
+pub use workspace::{FileError, Leftover, Workspace};
 
+use parking_lot::Mutex;
 use process::Invocation;
-
-/// Variables by name, with values that may hold placeholders such as `<HOME>`.
-pub type Env = BTreeMap<String, String>;
-
-/// A command to start. Its arguments and variables may hold placeholders such as `<HOME>`.
-#[derive(Clone, Debug, Default)]
-pub struct Launch {
-    /// A path, or a bare name to look up on the machine's PATH.
-    pub program: PathBuf,
-    pub args: Vec<String>,
-    /// Variables on top of the machine's.
-    pub env: Env,
-    /// The working directory, from the project's root.
-    pub cwd: RelPath,
-    /// Text for stdin. With it, all three streams are sockets, as they are for an agent's hook.
-    pub input: Option<String>,
-    /// The starts of names of the machine's variables that this command must not see.
-    pub withheld: &'static [&'static str],
-    /// Variables whose values are shown nowhere.
-    pub secrets: Secrets,
-    /// A limit other than the machine's.
-    pub timeout: Option<Duration>,
-}
-
-impl Launch {
-    pub fn new(
-        program: impl Into<PathBuf>,
-        args: impl IntoIterator<Item = impl Into<String>>,
-    ) -> Self {
-        Self {
-            program: program.into(),
-            args: args.into_iter().map(Into::into).collect(),
-            ..Self::default()
-        }
-    }
-
-    pub fn shell(script: &str) -> Self {
-        Self::new("/bin/sh", ["-c", script])
-    }
-}
+use seed::Variables;
 
 /// A command that has ended. The workspace's paths in its output read as placeholders.
 #[derive(Debug)]
@@ -103,11 +70,13 @@ pub struct Machine<'a> {
     site: &'a Site,
     workspace: Workspace,
     supervisor: &'a Supervisor,
-    env: BTreeMap<String, OsString>,
+    env: Variables,
     /// The names of the variables that came from the caller.
     passed: Vec<String>,
     timeout: Duration,
     log: Mutex<Vec<Arc<Ran>>>,
+    /// Whether `kill_strays` found that no process at all had outlived its command.
+    is_deserted: bool,
 }
 
 impl<'a> Machine<'a> {
@@ -132,13 +101,13 @@ impl<'a> Machine<'a> {
         output.stdout = launch.secrets.scrub(self.layout().redact(output.stdout));
         output.stderr = launch.secrets.scrub(self.layout().redact(output.stderr));
         let ran = Arc::new(Ran { launch, output });
-        self.log.lock().unwrap_or_else(PoisonError::into_inner).push(Arc::clone(&ran));
+        self.log.lock().push(Arc::clone(&ran));
         Ok(ran)
     }
 
     /// The commands that have ended since this was last asked.
     pub fn take_log(&self) -> Vec<Arc<Ran>> {
-        std::mem::take(&mut self.log.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut self.log.lock())
     }
 
     /// A line for a shell that runs `launch` again in the kept workspace.
@@ -148,8 +117,14 @@ impl<'a> Machine<'a> {
     }
 
     /// Kills what the machine's commands left running, and names it.
-    pub fn kill_strays(&self) -> Vec<String> {
-        self.supervisor.kill_strays_of(self.layout().seed())
+    pub fn kill_strays(&mut self) -> Vec<String> {
+        self.is_deserted = self.supervisor.has_no_strays();
+        // Every stray descends from an orphan, so with none there is no need to read all of /proc.
+        if self.is_deserted {
+            Vec::new()
+        } else {
+            self.supervisor.kill_strays_of(self.layout().seed())
+        }
     }
 
     /// Leaves the folders on disk and says where.
@@ -157,29 +132,31 @@ impl<'a> Machine<'a> {
         self.workspace.keep()
     }
 
-    /// Removes every file. The folders serve again only if no process can still be in them.
-    pub fn dismantle(self) -> io::Result<()> {
-        if self.supervisor.has_no_strays() {
-            self.site.give_back(self.workspace)
-        } else {
-            self.workspace.remove()
+    /// Gives the workspace up. Its folders serve again only if no process can still be in them.
+    pub fn dismantle(self) -> Result<(), Leftover> {
+        if !self.is_deserted {
+            return self.workspace.remove();
         }
+        self.site.give_back(self.workspace);
+        Ok(())
     }
 
-    fn invocation(&self, launch: &Launch) -> io::Result<Invocation> {
+    fn invocation<'l>(&'l self, launch: &'l Launch) -> io::Result<Invocation<'l>> {
         let layout = self.layout();
-        let mut env = self.env.clone();
-        env.retain(|name, _| !launch.withheld.iter().any(|start| name.starts_with(start)));
+        let is_withheld = |name: &str| launch.withheld.iter().any(|start| name.starts_with(start));
+        let own = self.env.iter().map(|(name, value)| (&**name, Cow::Borrowed(&**value)));
+        let mut env: BTreeMap<_, _> = own.filter(|(name, _)| !is_withheld(name)).collect();
+        let expanded = |value| Cow::Owned(layout.expand(value).into());
+        env.extend(launch.env.iter().map(|(name, value)| (&**name, expanded(value))));
         env.extend(
-            launch.env.iter().map(|(name, value)| (name.clone(), layout.expand(value).into())),
+            launch.secrets.0.iter().map(|(name, value)| (&**name, OsStr::new(value).into())),
         );
-        env.extend(launch.secrets.0.iter().map(|(name, value)| (name.clone(), value.into())));
         let cwd = launch.cwd.under(layout.project());
-        let search_path = env.get("PATH").map(OsString::as_os_str).unwrap_or_default();
+        let search_path = env.get("PATH").map(Cow::as_ref).unwrap_or_default();
         Ok(Invocation {
             program: locate(&launch.program, &cwd, search_path)?,
             args: launch.args.iter().map(|arg| layout.expand(arg)).collect(),
-            input: launch.input.clone(),
+            input: launch.input.as_deref(),
             timeout: launch.timeout.unwrap_or(self.timeout),
             cwd,
             env,

@@ -1,15 +1,17 @@
 //! What a machine starts with, and the making of one.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::os::unix::fs::symlink;
 use std::path::PathBuf;
-use std::sync::Mutex;
 use std::time::Duration;
 
+use parking_lot::Mutex;
+
 use super::fixture::FixtureError;
-use super::{Env, FileError, Fixture, Layout, Machine, Shim, Site, Supervisor, TreePath};
+use super::{Env, FileError, Fixture, Layout, Machine, Root, Shim, Site, Supervisor, TreePath};
 
 const UTF8_LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
 
@@ -28,6 +30,9 @@ const PLAIN_CATEGORIES: [&str; 11] = [
     "LC_TELEPHONE",
     "LC_TIME",
 ];
+
+/// A machine's whole environment.
+pub(super) type Variables = BTreeMap<Cow<'static, str>, Cow<'static, OsStr>>;
 
 /// A workspace that could not be made.
 #[derive(Debug, thiserror::Error)]
@@ -99,35 +104,42 @@ impl Seed {
             passed,
             timeout: self.timeout,
             log: Mutex::default(),
+            is_deserted: false,
         })
     }
 
-    fn environment(&self, layout: &Layout) -> BTreeMap<String, OsString> {
+    fn environment(&self, layout: &Layout) -> Variables {
         let home = layout.home();
-        let mut search_path = layout.bin().into_os_string();
+        let mut search_path = layout.bin();
         if self.system_path {
-            search_path.push(":/usr/bin:/bin");
+            search_path.as_mut_os_string().push(":/usr/bin:/bin");
         }
-        let base: [(&str, OsString); 11] = [
-            ("HOME", home.into()),
+        let places = [
+            ("HOME", home.to_owned()),
             ("PATH", search_path),
-            ("TMPDIR", layout.tmp().into()),
-            ("XDG_CACHE_HOME", home.join(".cache").into()),
-            ("XDG_CONFIG_HOME", home.join(".config").into()),
-            ("XDG_DATA_HOME", home.join(".local/share").into()),
-            ("XDG_STATE_HOME", home.join(".local/state").into()),
-            ("XDG_RUNTIME_DIR", layout.tmp().into()),
-            ("NO_COLOR", "1".into()),
-            ("LANG", UTF8_LOCALE.into()),
-            ("TZ", "UTC".into()),
+            ("TMPDIR", layout.tmp()),
+            ("XDG_CACHE_HOME", home.join(".cache")),
+            ("XDG_CONFIG_HOME", home.join(".config")),
+            ("XDG_DATA_HOME", home.join(".local/share")),
+            ("XDG_RUNTIME_DIR", layout.tmp()),
+            ("XDG_STATE_HOME", home.join(".local/state")),
         ];
+        let places = places.map(|(name, path)| (name.into(), path.into_os_string().into()));
+        let constants = [("LANG", UTF8_LOCALE), ("NO_COLOR", "1"), ("TZ", "UTC")]
+            .into_iter()
+            .chain(PLAIN_CATEGORIES.map(|name| (name, "C")))
+            .map(|(name, value)| (name.into(), OsStr::new(value).into()));
         let written =
             self.env.iter().map(|(name, value)| (name.clone(), layout.expand(value).into()));
-        base.into_iter()
-            .chain(PLAIN_CATEGORIES.map(|name| (name, "C".into())))
-            .map(|(name, value)| (name.to_owned(), value))
-            .chain(self.passed.clone())
-            .chain(written)
-            .collect()
+        let chosen = self.passed.clone().into_iter().chain(written);
+        let mut variables: Variables = constants.chain(places).collect();
+        variables.extend(chosen.map(|(name, value)| (name.into(), value.into())));
+        variables
+    }
+
+    /// Whether the machine starts with something at `path`.
+    pub fn has(&self, path: &TreePath) -> bool {
+        self.files.contains_key(path)
+            || (path.root == Root::Project && self.fixture.has(&path.path))
     }
 }

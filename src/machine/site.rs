@@ -7,9 +7,14 @@ use std::fs;
 use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
-use super::Workspace;
+use parking_lot::Mutex;
+
+use super::{Leftover, Workspace};
+
+/// When more workspaces than this wait to be emptied, whoever needs the next one does it.
+const MOST_UNTIDY: usize = 2;
 
 /// What a program could notice about an empty folder, other than its times.
 #[derive(Debug, PartialEq)]
@@ -41,18 +46,20 @@ impl Looks {
     }
 }
 
-/// A folder for workspaces. Dropping it removes the spare ones.
-#[derive(Debug)]
+/// A folder for workspaces. Dropping it removes those that were given back.
+#[derive(Debug, Default)]
 pub struct Site {
     folder: PathBuf,
     new_looks: OnceLock<Option<Vec<Looks>>>,
+    used: Mutex<Vec<Workspace>>,
     spares: Mutex<Vec<Workspace>>,
+    leftovers: Mutex<Vec<Leftover>>,
 }
 
 impl Site {
     /// `folder` is canonical, so that tools print the paths that we know.
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, new_looks: OnceLock::new(), spares: Mutex::default() }
+        Self { folder, ..Self::default() }
     }
 
     pub fn folder(&self) -> &Path {
@@ -61,7 +68,10 @@ impl Site {
 
     /// An empty workspace, under a new name that starts with `prefix`.
     pub(super) fn take(&self, prefix: &str) -> io::Result<Workspace> {
-        let spare = self.spares.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        if self.used.lock().len() > MOST_UNTIDY {
+            self.tidy();
+        }
+        let spare = self.spares.lock().pop();
         if let Some(Ok(workspace)) = spare.map(|spare| spare.renamed(&self.folder, prefix)) {
             return Ok(workspace);
         }
@@ -70,13 +80,26 @@ impl Site {
         Ok(workspace)
     }
 
-    /// Empties a workspace for the next case, or else removes it. No process may be left in it.
-    pub(super) fn give_back(&self, workspace: Workspace) -> io::Result<()> {
-        if !self.make_as_new(&workspace).unwrap_or(false) {
-            return workspace.remove();
+    /// Takes back a workspace in which no process is left. It is emptied later.
+    pub(super) fn give_back(&self, workspace: Workspace) {
+        self.used.lock().push(workspace);
+    }
+
+    /// Empties the workspaces that were given back, or else removes them.
+    pub fn tidy(&self) {
+        for workspace in std::iter::from_fn(|| self.used.lock().pop()) {
+            if self.make_as_new(&workspace).unwrap_or(false) {
+                self.spares.lock().push(workspace);
+            } else if let Err(leftover) = workspace.remove() {
+                self.leftovers.lock().push(leftover);
+            }
         }
-        self.spares.lock().unwrap_or_else(PoisonError::into_inner).push(workspace);
-        Ok(())
+    }
+
+    /// The workspaces that were given back and could not be removed.
+    pub fn leftovers(&self) -> Vec<Leftover> {
+        self.tidy();
+        std::mem::take(&mut self.leftovers.lock())
     }
 
     fn make_as_new(&self, workspace: &Workspace) -> io::Result<bool> {

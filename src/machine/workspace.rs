@@ -33,6 +33,10 @@ impl FileError {
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("cannot remove the workspace {}: {}", .0.display(), .1)]
+pub struct Leftover(PathBuf, io::Error);
+
 /// A seed folder under the system's temp folder. Dropping it removes it, unless it is kept.
 #[derive(Debug)]
 pub struct Workspace {
@@ -79,9 +83,10 @@ impl Workspace {
         self.layout.seed().to_owned()
     }
 
-    pub fn remove(mut self) -> io::Result<()> {
+    pub fn remove(mut self) -> Result<(), Leftover> {
         self.remove_on_drop = false;
-        remove_all(self.layout.seed())
+        let seed = self.layout.seed();
+        remove_all(seed).map_err(|error| Leftover(seed.to_owned(), error))
     }
 
     /// The real place of `path` in `root`, provided that no link on the way leads out of `root`.

@@ -81,32 +81,66 @@ pub enum Flaw {
 impl fmt::Display for Flaw {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Died(ending) => write!(f, "it {ending}, so its answer is dropped and the agent carries on"),
-            Self::Unstarted(why) => write!(f, "{why}; with `args`, `command` is one program and no shell runs it"),
-            Self::Exit(126) => f.write_str("exit 126 does not block: the script is not executable; `chmod +x` it"),
+            Self::Died(ending) => {
+                write!(f, "it {ending}, so its answer is dropped and the agent carries on")
+            }
+            Self::Unstarted(why) => {
+                write!(f, "{why}; with `args`, `command` is one program and no shell runs it")
+            }
+            Self::Exit(126) => {
+                f.write_str("exit 126 does not block: the script is not executable; `chmod +x` it")
+            }
             Self::Exit(127) => f.write_str(
-                "exit 127 does not block: the shell found no such command; check the path, and put \"${CLAUDE_PLUGIN_ROOT}\" in double quotes",
+                "exit 127 does not block: the shell found no such command; check the path, \
+                 and put \"${CLAUDE_PLUGIN_ROOT}\" in double quotes",
             ),
             Self::Exit(code) => write!(f, "exit {code} does not block: exit 2 does"),
-            Self::BrokenJson(why) => write!(f, "its JSON does not parse ({why}), so it is dropped; print one JSON object"),
+            Self::BrokenJson(why) => write!(
+                f,
+                "its JSON does not parse ({why}), so it is dropped; print one JSON object"
+            ),
             Self::Schema(why) => write!(f, "its JSON is refused whole: {why}"),
-            Self::WrongEvent(event) => write!(f, "its JSON is refused whole: `hookEventName` must be \"{event}\""),
-Self::JsonAmidText => f.write_str("its decision is read as plain text: print one JSON object on stdout, with nothing around it"),
-            Self::JsonOnStderr => f.write_str("its JSON is on stderr, where it is not read: print it on stdout"),
-            Self::BelongsInside(key) => write!(f, "`{key}` belongs inside `hookSpecificOutput`, with `hookEventName`; at the top it is ignored"),
-            Self::BelongsAtTop(key) => write!(f, "`{key}` belongs at the top level; inside `hookSpecificOutput` it is ignored"),
+            Self::WrongEvent(event) => {
+                write!(f, "its JSON is refused whole: `hookEventName` must be \"{event}\"")
+            }
+            Self::JsonAmidText => f.write_str(
+                "its decision is read as plain text: print one JSON object on stdout, with \
+                 nothing around it",
+            ),
+            Self::JsonOnStderr => {
+                f.write_str("its JSON is on stderr, where it is not read: print it on stdout")
+            }
+            Self::BelongsInside(key) => write!(
+                f,
+                "`{key}` belongs inside `hookSpecificOutput`, with `hookEventName`; at the \
+                 top it is ignored"
+            ),
+            Self::BelongsAtTop(key) => write!(
+                f,
+                "`{key}` belongs at the top level; inside `hookSpecificOutput` it is ignored"
+            ),
             Self::Ignored(what, event) => write!(f, "{what} has no effect on {event}"),
-            Self::Async => f.write_str("it is `async`, so nothing waits for its decision; remove `async` to block"),
+            Self::Async => f.write_str(
+                "it is `async`, so nothing waits for its decision; remove `async` to block",
+            ),
             Self::TakenForMissingScript(event) => write!(
                 f,
-                "exit 2 does not block {event} when stderr says \"No such file\" or \"can't open\": it is taken for a missing script; \
-                 check the script's path, or reword the reason"
+                "exit 2 does not block {event} when stderr says \"No such file\" or \"can't \
+                 open\": it is taken for a missing script; check the script's path, or reword \
+                 the reason"
             ),
-            Self::MissingScript => {
-                f.write_str("it blocks only because its script is missing; check the path, and put \"${CLAUDE_PLUGIN_ROOT}\" in double quotes")
+            Self::MissingScript => f.write_str(
+                "it blocks only because its script is missing; check the path, and put \
+                 \"${CLAUDE_PLUGIN_ROOT}\" in double quotes",
+            ),
+            Self::PartialInput(keys) => write!(
+                f,
+                "`updatedInput` replaces the whole input and lacks {}, so the call is refused",
+                code_list(keys)
+            ),
+            Self::NotSilent(what) => {
+                write!(f, "the profile asks for silence unless it blocks, and it gave {what}")
             }
-            Self::PartialInput(keys) => write!(f, "`updatedInput` replaces the whole input and lacks {}, so the call is refused", code_list(keys)),
-            Self::NotSilent(what) => write!(f, "the profile asks for silence unless it blocks, and it gave {what}"),
             Self::NotLoaded(why) => f.write_str(why),
         }
     }

@@ -63,6 +63,21 @@ keys! {
     Valid "valid",
 }
 
+impl Key {
+    pub const LAWS: [Self; 7] = [
+        Self::ReadOnly,
+        Self::Confined,
+        Self::Converges,
+        Self::Fires,
+        Self::Valid,
+        Self::Loads,
+        Self::Finishes,
+    ];
+
+    /// The laws whose breach is why the rest of their block fails.
+    pub const CAUSES: [Self; 3] = [Self::Fires, Self::Valid, Self::Loads];
+}
+
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())

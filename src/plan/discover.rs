@@ -132,6 +132,15 @@ pub fn tidy(path: &Path) -> PathBuf {
     if tidy.as_os_str().is_empty() { ".".into() } else { tidy }
 }
 
+/// `path` with each `name/..` taken out, unless a link would then make it lead elsewhere.
+pub fn shortest(path: &Path) -> PathBuf {
+    let short = tidy(&path.components().fold(PathBuf::new(), |short, part| match part {
+        Component::ParentDir if short.file_name().is_some() => parent_of(&short),
+        _ => short.join(part),
+    }));
+    if short.canonicalize().ok() == path.canonicalize().ok() { short } else { tidy(path) }
+}
+
 fn unreadable(path: &Path, error: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::new(format!("cannot read {}: {error}", path.display()))
 }

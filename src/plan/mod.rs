@@ -6,8 +6,10 @@ mod claim;
 mod compile;
 mod discover;
 mod machines;
+mod overrides;
 pub mod profile;
 mod schema;
+mod setup;
 mod suite;
 mod vary;
 
@@ -20,8 +22,9 @@ pub use case::{Block, Case, Firing, Grading, Probe, Stage, Step, Task, ToolReque
 pub use claim::{Assertion, ChangeClaim, Claim, FileTest, TextTest, ToolTest, Xfail};
 pub use compile::text as compile_text;
 pub use discover::{CASE_FILE, SUITE_FILE, tidy};
+pub use overrides::Overrides;
 pub use schema::case_schema;
-pub use suite::{Overrides, Suite};
+pub use suite::Suite;
 pub use vary::Varied;
 
 use crate::diagnostic::Diagnostic;

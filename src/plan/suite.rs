@@ -1,52 +1,24 @@
 //! A compiled `gateproof.yaml`, with the command line's flags laid over it.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::discover::{SUITE_FILE, tidy};
+use super::Overrides;
+use super::discover::{SUITE_FILE, shortest, tidy};
 use super::machines::Machines;
 use super::profile::{self, Profile};
+use super::setup::{Setup, variables};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::machine::{Env, Host, Seed, Variation, shell_word};
+use crate::machine::{Host, Seed, Variation};
 use crate::plugin::Plugin;
 use crate::spec::{self, eval::Eval, suite::Laws};
-use crate::yaml::{self, Decode, Entries, Node, Text};
+use crate::yaml::{self, Decode, Node, Text};
 
 const FORMAT_VERSION: usize = 1;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Passed to every gate, so that its coverage can be measured.
 const COVERAGE_VARIABLES: [&str; 2] = ["LLVM_PROFILE_FILE", "GOCOVERDIR"];
-
-/// What the command line sets for every suite.
-#[derive(Clone, Debug, Default)]
-pub struct Overrides {
-    /// A built-in profile's name, or a profile file.
-    pub target: Option<String>,
-    pub bin: Option<PathBuf>,
-    pub plugin: Option<PathBuf>,
-    pub timeout: Option<Duration>,
-}
-
-impl Overrides {
-    /// The flags that say the same, as shell words.
-    pub fn flags(&self) -> Vec<String> {
-        let path =
-            |path: &Option<PathBuf>| path.as_ref().map(|path| path.to_string_lossy().into_owned());
-        let timeout = self.timeout.map(|timeout| humantime::format_duration(timeout).to_string());
-        let flags = [
-            ("--target", self.target.clone()),
-            ("--bin", path(&self.bin)),
-            ("--plugin", path(&self.plugin)),
-            ("--timeout", timeout),
-        ];
-        flags
-            .into_iter()
-            .filter_map(|(flag, value)| Some(format!("{flag} {}", shell_word(&value?))))
-            .collect()
-    }
-}
 
 #[derive(Debug)]
 pub struct Suite {
@@ -177,63 +149,11 @@ fn plugin_of(
     let folder = overrides
         .plugin
         .clone()
-        .or_else(|| written.map(|path| tidy(&path.span.folder().join(&path.value))))?;
+        .or_else(|| written.map(|path| shortest(&path.span.folder().join(&path.value))))?;
     problems.keep(Plugin::read(&folder).map_err(|error| {
         let message = format!("cannot read the plugin at {}: {error}", folder.display());
         let at = written.filter(|_| overrides.plugin.is_none());
-        at.map_or_else(|| Diagnostic::new(&message), |path| Diagnostic::at(&path.span, &message))
+        Diagnostic::maybe_at(at.map(|path| &path.span), message)
             .help("name the folder that holds `hooks/` or `.claude-plugin/`")
     }))
-}
-
-/// Gathers what a profile and a suite ask of the real machine.
-pub(super) struct Setup<'a> {
-    pub host: &'a Host,
-    pub seed: Seed,
-    pub missing: Vec<Diagnostic>,
-}
-
-impl Setup<'_> {
-    pub fn add_tools(&mut self, tools: &[Text]) {
-        for tool in tools {
-            let path = Path::new(&tool.value);
-            match self.host.program(path, tool.span.folder()) {
-                Some(program) => {
-                    self.link(&path.file_name().unwrap_or_default().to_string_lossy(), program)
-                }
-                None => self.missing.push(
-                    Diagnostic::at(&tool.span, format!("the tool `{}` was not found", tool.value))
-                        .help("install it and put it on your PATH"),
-                ),
-            }
-        }
-    }
-
-    pub fn link(&mut self, name: &str, program: PathBuf) {
-        self.seed.tools.insert(name.to_owned(), program);
-    }
-
-    /// Passes the caller's values through. They replace the defaults that a profile has set.
-    pub fn pass<'n>(&mut self, names: impl IntoIterator<Item = &'n str>) {
-        let values: BTreeMap<_, _> = names
-            .into_iter()
-            .filter_map(|name| Some((name.to_owned(), self.host.var(name)?.to_owned())))
-            .collect();
-        self.seed.env.retain(|name, _| !values.contains_key(name));
-        self.seed.passed.extend(values);
-    }
-}
-
-/// Checks that each entry can be a variable of a process.
-pub(super) fn variables(entries: &Entries<Text>, problems: &mut Diagnostics) -> Env {
-    for (name, value) in entries.iter() {
-        if name.is_empty() || name.contains(['=', '\0']) || value.contains('\0') {
-            problems.error(
-                &name.span,
-                "this cannot be a variable",
-                "a name is not empty and has no `=`, and neither it nor its value holds a NUL",
-            );
-        }
-    }
-    entries.iter().map(|(name, value)| (name.value.clone(), value.value.clone())).collect()
 }

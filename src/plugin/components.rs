@@ -1,12 +1,13 @@
 //! A plugin's skills, commands and agents: Markdown files with YAML frontmatter.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::Plugin;
-use crate::diagnostic::{Diagnostic, Diagnostics, Source};
+use super::{Frontmatter, Manifest, Plugin};
+use crate::diagnostic::Source;
 use crate::yaml::{self, Node};
 
 pub const SKILL_FILE: &str = "SKILL.md";
@@ -16,13 +17,6 @@ pub enum ComponentKind {
     Skill,
     Command,
     Agent,
-}
-
-#[derive(Debug)]
-pub enum Frontmatter {
-    Missing,
-    Broken(Vec<Diagnostic>),
-    Parsed(Node),
 }
 
 #[derive(Debug)]
@@ -72,60 +66,6 @@ impl Component {
     }
 }
 
-impl Frontmatter {
-    pub fn of(source: &Arc<Source>) -> Self {
-        let text = source.text();
-        let is_fence = |line: &str| line.trim_end() == "---";
-        let mut lines = text.split_inclusive('\n');
-        let Some(opening) = lines.next().filter(|line| is_fence(line)) else {
-            return Self::Missing;
-        };
-        let end =
-            opening.len() + lines.take_while(|line| !is_fence(line)).map(str::len).sum::<usize>();
-        if end == text.len() {
-            return Self::Broken(vec![
-                Diagnostic::at(&source.span(0..3), "the frontmatter is never closed")
-                    .help("end it with a line of `---`"),
-            ]);
-        }
-        let parse = |text: String| {
-            let mut problems = Diagnostics::default();
-            let node = yaml::parse(&Source::new(source.path(), text), &mut problems);
-            problems.finish(node)
-        };
-        match parse(text[..end].to_owned())
-            .or_else(|problems| parse(with_values_quoted(&text[..end])).map_err(|_| problems))
-        {
-            Ok(node) if node.entries().is_some() => Self::Parsed(node),
-            Ok(node) => Self::Broken(vec![
-                Diagnostic::at(&node.span, "the frontmatter is not a map")
-                    .help("write lines of `key: value`"),
-            ]),
-            Err(problems) => Self::Broken(problems),
-        }
-    }
-}
-
-/// Claude Code reads `description: Use when: asked` as the sentence that it is, although YAML
-/// does not. Quoting each value that YAML refuses on its own has the same effect.
-fn with_values_quoted(frontmatter: &str) -> String {
-    let requote = |line: &str| {
-        let (key, value) = line
-            .split_once(": ")
-            .filter(|(key, _)| key.chars().all(|c| c.is_ascii_alphabetic() || "-_".contains(c)))?;
-        let is_unclosed = [('[', ']'), ('{', '}')]
-            .iter()
-            .any(|&(open, close)| value.starts_with(open) && !value.contains(close));
-        let is_yaml = yaml::parse(&Source::new("", line), &mut Diagnostics::default()).is_some();
-        (!is_yaml && !is_unclosed && !value.starts_with(['"', '\'']))
-            .then(|| format!("{key}: {}", yaml::flow_scalar(value.trim())))
-    };
-    frontmatter
-        .lines()
-        .map(|line| requote(line).unwrap_or_else(|| line.to_owned()) + "\n")
-        .collect()
-}
-
 impl Plugin {
     pub fn components(&self) -> Vec<Component> {
         let skill_roots = self
@@ -153,7 +93,7 @@ impl Plugin {
                 .filter(|path| path.extension().is_some_and(|ending| ending == "md"))
                 .collect::<Vec<_>>()
         };
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         let kinds = [
             (ComponentKind::Skill, skills),
             (ComponentKind::Command, markdown("commands")),
@@ -170,13 +110,8 @@ impl Plugin {
     /// The plugin's own files, without any suite, case, cache or other plugin that lies inside it.
     pub fn files(&self) -> Vec<PathBuf> {
         let is_foreign = |entry: &walkdir::DirEntry| {
-            let marks = [
-                "expect.yaml",
-                "gateproof.yaml",
-                "CACHEDIR.TAG",
-                "pyvenv.cfg",
-                super::Manifest::PATH,
-            ];
+            let marks =
+                ["expect.yaml", "gateproof.yaml", "CACHEDIR.TAG", "pyvenv.cfg", Manifest::PATH];
             let is_cache = [".git", "node_modules", "__pycache__"]
                 .iter()
                 .any(|name| entry.file_name() == *name);

@@ -2,50 +2,17 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
-use super::{Condition, Defect, DefectKind, Event, Loss, Manifest, Matcher};
-use crate::diagnostic::{Diagnostic, Source, Span, Spanned, suggestion};
-use crate::yaml::{self, Json, Node};
-
-/// The handler types that need a model, a server or the network.
-const REMOTE_TYPES: [&str; 4] = ["prompt", "agent", "http", "mcp_tool"];
-
-/// What a handler does.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Action {
-    Shell(String),
-    /// With `args`, the command is started without a shell.
-    Exec {
-        program: String,
-        args: Vec<String>,
-    },
-    /// A handler of this type, which only Claude Code can run.
-    Remote(&'static str),
-}
-
-#[derive(Clone, Debug)]
-pub struct Handler {
-    pub event: Event,
-    pub matcher: Option<Spanned<Matcher>>,
-    pub condition: Option<Spanned<Condition>>,
-    pub action: Action,
-    pub timeout: Option<Duration>,
-    /// It runs in the background, and nothing waits for its answer.
-    pub is_async: bool,
-    /// The handler as written, and the group that holds it.
-    pub node: Node,
-    pub group: Node,
-}
+use super::handler::{Handler, Malformed};
+use super::{Defect, DefectKind, Event, Loss, Manifest};
+use crate::diagnostic::{Diagnostic, Source, Spanned};
+use crate::yaml::{self, Node};
 
 #[derive(Clone, Debug, Default)]
 pub struct Hooks {
     pub handlers: Vec<Handler>,
     pub defects: Vec<Defect>,
 }
-
-/// Why an entry cannot be read, and how to mend it.
-type Malformed<'a> = (&'a Span, &'static str, String);
 
 impl Hooks {
     pub(super) fn of_plugin(folder: &Path, manifest: &Manifest) -> Self {
@@ -196,7 +163,7 @@ impl Hooks {
             );
         };
         for node in handlers {
-            match read_handler(event, group, node) {
+            match Handler::read(event, group, node) {
                 Ok(handler) => self.handlers.push(handler),
                 Err(malformed) => self.add_malformed(event, malformed),
             }
@@ -219,95 +186,4 @@ impl Hooks {
     fn add(&mut self, kind: DefectKind, loss: Loss, diagnostic: Diagnostic) {
         self.defects.push(Defect { kind, loss, diagnostic });
     }
-}
-
-fn read_handler<'a>(
-    event: Event,
-    group: &'a Node,
-    node: &'a Node,
-) -> Result<Handler, Malformed<'a>> {
-    let matcher = text_of(
-        group,
-        "matcher",
-        "has a `matcher` that is not text",
-        "write one string, such as \"Write|Edit\"",
-    )?;
-    let condition = text_of(
-        node,
-        "if",
-        "has an `if` that is not text",
-        "write one rule, such as \"Bash(git *)\"",
-    )?;
-    let timeout = node.get("timeout").map(|value| {
-        let seconds = Json::of(value).as_f64().filter(|seconds| *seconds > 0.0);
-        let duration =
-            seconds.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
-        duration.ok_or((
-            &value.span,
-            "has a `timeout` that is not a number above 0",
-            "write the seconds without quotes".to_owned(),
-        ))
-    });
-    Ok(Handler {
-        event,
-        matcher: matcher.map(|text| text.span.wrap(Matcher::parse(&text))),
-        condition: condition.map(|text| text.span.wrap(Condition::parse(&text))),
-        action: read_action(node)?,
-        timeout: timeout.transpose()?,
-        is_async: node.get("async").and_then(Node::boolean) == Some(true),
-        node: node.clone(),
-        group: group.clone(),
-    })
-}
-
-fn read_action(node: &Node) -> Result<Action, Malformed<'_>> {
-    let Some(kind) = node.get("type") else {
-        return Err((&node.span, "has no `type`", "add \"type\": \"command\"".into()));
-    };
-    if let Some(remote) = REMOTE_TYPES.into_iter().find(|remote| kind.text() == Some(remote)) {
-        return Ok(Action::Remote(remote));
-    }
-    if kind.text() != Some("command") {
-        let help = suggestion(
-            kind.text().unwrap_or_default(),
-            REMOTE_TYPES.into_iter().chain(["command"]),
-        );
-        return Err((&kind.span, "has an unknown `type`", help));
-    }
-    let command = text_of(
-        node,
-        "command",
-        "has a `command` that is not text",
-        "write one string, and any arguments in `args`",
-    )?;
-    let command =
-        command.ok_or((&node.span, "has no `command`", "add the command to run".to_owned()))?.value;
-    let Some(args) = node.get("args") else { return Ok(Action::Shell(command)) };
-    let texts = args.items().and_then(|items| items.iter().map(as_string).collect());
-    let args = texts.ok_or((
-        &args.span,
-        "has `args` that are not a list of strings",
-        "write [\"one\", \"two\"]".to_owned(),
-    ))?;
-    Ok(Action::Exec { program: command, args })
-}
-
-fn text_of<'a>(
-    map: &'a Node,
-    key: &str,
-    fault: &'static str,
-    help: &str,
-) -> Result<Option<Spanned<String>>, Malformed<'a>> {
-    let read = |value: &'a Node| {
-        as_string(value).map(|text| value.span.wrap(text)).ok_or((
-            &value.span,
-            fault,
-            help.to_owned(),
-        ))
-    };
-    map.get(key).map(read).transpose()
-}
-
-fn as_string(node: &Node) -> Option<String> {
-    Json::of(node).as_str().map(str::to_owned)
 }

@@ -4,6 +4,8 @@ mod components;
 mod condition;
 mod defect;
 mod event;
+mod frontmatter;
+mod handler;
 mod hooks;
 mod manifest;
 mod matcher;
@@ -11,11 +13,13 @@ mod shell;
 
 use std::path::{Path, PathBuf};
 
-pub use components::{Component, ComponentKind, Frontmatter, SKILL_FILE};
+pub use components::{Component, ComponentKind, SKILL_FILE};
 pub use condition::{Condition, ToolUse};
 pub use defect::{Defect, DefectKind, Loss};
 pub use event::Event;
-pub use hooks::{Action, Handler, Hooks};
+pub use frontmatter::Frontmatter;
+pub use handler::{Action, Handler};
+pub use hooks::Hooks;
 pub use manifest::{COMPONENTS, Manifest};
 pub use matcher::Matcher;
 

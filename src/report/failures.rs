@@ -7,7 +7,7 @@ use annotate_snippets::Level;
 use super::grid::Grid;
 use super::snippet;
 use super::style::{self, diff_block, line, quote_block};
-use crate::outcome::{AssertionReport, CaseReport, Report, Status, Surface, Transcript};
+use crate::outcome::{AssertionReport, CaseReport, Key, Report, Status, Surface, Transcript};
 
 /// The most failures that are shown for one case. The JSON report has them all.
 const MOST_SHOWN: usize = 50;
@@ -59,6 +59,7 @@ pub fn red_assertions(case: &CaseReport) -> Vec<(Surface, &AssertionReport)> {
             is_error,
             assertion.commands.first().copied().unwrap_or(usize::MAX),
             is_error && ran_for(assertion) != Some(*surface),
+            !is_among(assertion, &Key::CAUSES),
             assertion.line,
         )
     });
@@ -68,6 +69,10 @@ pub fn red_assertions(case: &CaseReport) -> Vec<(Surface, &AssertionReport)> {
             && later.problem == earlier.problem
     });
     red
+}
+
+fn is_among(assertion: &AssertionReport, keys: &[Key]) -> bool {
+    keys.iter().any(|key| key.name() == assertion.key)
 }
 
 pub fn of_case(name: &str, case: &CaseReport) -> String {
@@ -151,11 +156,7 @@ fn of_assertion(
         .variation
         .iter()
         .fold(title, |title, variation| format!("{title}, in the variation {variation}"));
-    let is_law = assertion.status == Status::Fail
-        && matches!(
-            assertion.key.as_str(),
-            "read_only" | "confined" | "converges" | "fires" | "valid" | "loads" | "finishes"
-        );
+    let is_law = assertion.status == Status::Fail && is_among(assertion, &Key::LAWS);
     let label = if is_law {
         format!("`{}`: {}", assertion.key, problem.message)
     } else {

@@ -6,6 +6,7 @@ use super::failures::red_assertions;
 use super::grid::Grid;
 use crate::diagnostic::{Diagnostic, printable};
 use crate::outcome::Report;
+use crate::plan::tidy;
 
 /// One annotation for each red assertion. `base` is the working directory, from the repository's root.
 pub fn annotations(report: &Report, base: &Path) -> String {
@@ -38,7 +39,7 @@ pub fn annotation(
 ) -> String {
     let (file, line, column) =
         problem.at.as_ref().map_or((otherwise_in, 1, 1), |at| (&at.file, at.line, at.column));
-    let file = crate::plan::tidy(&base.join(file));
+    let file = tidy(&base.join(file));
     let message =
         problem.notes.iter().fold(problem.message.clone(), |text, note| format!("{text}\n{note}"));
     format!(

@@ -39,11 +39,18 @@ pub fn json(findings: &[Finding]) -> String {
     let one = |finding: &Finding| {
         let (file, line, column) = finding.place();
         json!({
-            "rule": finding.rule.id(), "severity": finding.severity, "file": file, "line": line, "column": column,
-            "message": finding.diagnostic.message, "help": help(finding), "fixable": finding.repair.is_some(),
+            "rule": finding.rule.id(),
+            "severity": finding.severity,
+            "file": file,
+            "line": line,
+            "column": column,
+            "message": finding.diagnostic.message,
+            "help": help(finding),
+            "fixable": finding.repair.is_some(),
         })
     };
-    super::json(&json!({"findings": findings.iter().map(one).collect::<Value>()}))
+    let findings: Value = findings.iter().map(one).collect();
+    super::json(&json!({"schema": "gateproof.lint/v1", "findings": findings}))
 }
 
 pub fn sarif(findings: &[Finding]) -> String {
@@ -55,8 +62,13 @@ pub fn sarif(findings: &[Finding]) -> String {
             utf8_percent_encode(file, IN_URI)
         );
         json!({
-            "ruleId": finding.rule.id(), "level": finding.severity, "message": {"text": format!("{}; {}", finding.diagnostic.message, help(finding))},
-            "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": line, "startColumn": column}}}],
+            "ruleId": finding.rule.id(),
+            "level": finding.severity,
+            "message": {"text": format!("{}; {}", finding.diagnostic.message, help(finding))},
+            "locations": [{"physicalLocation": {
+                "artifactLocation": {"uri": uri},
+                "region": {"startLine": line, "startColumn": column},
+            }}],
         })
     };
     let rules: Value = Rule::ALL
@@ -64,9 +76,10 @@ pub fn sarif(findings: &[Finding]) -> String {
         .map(|rule| json!({"id": rule.id(), "shortDescription": {"text": rule.summary()}}))
         .collect();
     let driver = json!({"name": "gateproof", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
-    super::json(
-        &json!({"version": "2.1.0", "runs": [{"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": findings.iter().map(result).collect::<Value>()}]}),
-    )
+    let results: Value = findings.iter().map(result).collect();
+    let run =
+        json!({"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results});
+    super::json(&json!({"version": "2.1.0", "runs": [run]}))
 }
 
 pub fn annotations(findings: &[Finding], base: &Path) -> String {

@@ -46,8 +46,7 @@ impl Runner<'_> {
         match fit.and_then(|()| execution.plant()) {
             Err(stop) => ledger.stop(stop, None),
             Ok(machine) => {
-                if let Err(stop) = execution.advance(&machine, usize::MAX, &mut ledger, &mut blocks)
-                {
+                if let Err(stop) = execution.advance(&machine, None, &mut ledger, &mut blocks) {
                     ledger.stop(stop, Some(&machine));
                 }
                 ledger.close(machine);
@@ -110,11 +109,11 @@ impl<'a> Execution<'a> {
             .map_err(|error| Stop::before_stages(error.into(), None))
     }
 
-    /// Runs everything that comes before the block with the index `until`.
+    /// Runs the stages, or what comes before the block with the index `until`.
     pub fn advance(
         &self,
         machine: &Machine<'_>,
-        until: usize,
+        until: Option<usize>,
         ledger: &mut Ledger<'_>,
         blocks: &mut Vec<(Observation, Vec<Verdict>)>,
     ) -> Result<(), Stop> {
@@ -142,7 +141,7 @@ impl<'a> Execution<'a> {
                 ledger.step(stage, &observer.take_commands(), machine);
             }
             for block in &stage.blocks {
-                if blocks.len() == until {
+                if Some(blocks.len()) == until {
                     return Ok(());
                 }
                 let seen = observer.observe(block).map_err(|fault| {

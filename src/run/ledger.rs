@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 use std::sync::Arc;
 
 use super::observer::Phase;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Excerpt, Span};
 use crate::machine::{Launch, Machine, Ran, shell_word};
 use crate::outcome::{
     AssertionReport, CaseReport, Fault, Status, Surface, Transcript, Verdict, XfailReport,
@@ -39,12 +39,9 @@ impl Stop {
     fn diagnostic(&self) -> Diagnostic {
         let is_step = self.stage.is_some() && self.surface.is_none();
         let message = format!("{}{}", if is_step { "a step failed: " } else { "" }, self.fault);
-        let mut diagnostic = self
-            .span
-            .as_ref()
-            .map_or_else(|| Diagnostic::new(&message), |span| Diagnostic::at(span, &message));
+        let mut diagnostic = Diagnostic::maybe_at(self.span.as_ref(), message);
         if let Fault::Unreadable(unreadable) = &*self.fault {
-            let line = crate::diagnostic::Excerpt::of(&unreadable.profile).text;
+            let line = Excerpt::of(&unreadable.profile).text;
             diagnostic.notes.push(format!("profile: {}: {}", unreadable.profile, line.trim()));
         }
         diagnostic
@@ -135,13 +132,9 @@ impl<'a> Ledger<'a> {
             })
             .unwrap_or_default();
         let problem = stop.diagnostic();
-        let all = || {
-            self.case
-                .stages
-                .iter()
-                .flat_map(|stage| stage.blocks.iter().map(move |block| (stage, block)))
-        };
-        let mut cut_off: Vec<_> = all()
+        let mut cut_off: Vec<_> = self
+            .case
+            .staged_blocks()
             .skip(self.blocks_done)
             .flat_map(|(stage, block)| {
                 block.assertions.iter().map(move |assertion| {
@@ -157,7 +150,7 @@ impl<'a> Ledger<'a> {
                 status: Status::Error,
                 ..AssertionReport::default()
             };
-            cut_off.extend(all().next_back().map(|(_, block)| {
+            cut_off.extend(self.case.staged_blocks().next_back().map(|(_, block)| {
                 (
                     block.probe.surface(),
                     AssertionReport { stage: stop.stage.clone().unwrap_or_default(), ..step },
@@ -176,13 +169,12 @@ impl<'a> Ledger<'a> {
     }
 
     /// Ends what the case left running, and removes or keeps its workspace.
-    pub fn close(&mut self, machine: Machine<'_>) {
+    pub fn close(&mut self, mut machine: Machine<'_>) {
         self.warn(machine.kill_strays().iter().map(|command| stray_warning(command)));
-        let seed = machine.layout().seed().to_owned();
         if self.keep {
             self.report.workspace = Some(machine.keep().display().to_string());
-        } else if let Err(error) = machine.dismantle() {
-            self.warn([format!("cannot remove the workspace {}: {error}", seed.display())]);
+        } else if let Err(leftover) = machine.dismantle() {
+            self.warn([leftover.to_string()]);
         }
     }
 

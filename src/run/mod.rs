@@ -1,5 +1,7 @@
 //! The only place where cases execute. It emits events and prints nothing.
 
+mod batch;
+mod doubts;
 mod execution;
 mod ledger;
 mod observer;
@@ -11,6 +13,8 @@ mod watcher;
 
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc;
+use std::thread;
 use std::time::Instant;
 
 use rayon::prelude::*;
@@ -18,9 +22,10 @@ use rayon::prelude::*;
 #[cfg(feature = "cli")]
 use crate::agent::{Agent, Played};
 use crate::diagnostic::Diagnostic;
-use crate::machine::{Host, Machine, Site, Supervisor, shell_word};
+use crate::machine::{Host, Leftover, Machine, Site, Supervisor, shell_word};
 use crate::outcome::{CaseReport, Fault, Observation, Report, Verdict};
 use crate::plan::{Block, Case, Entry, Suite, Task};
+use batch::Batches;
 use target_facts::FactCache;
 
 #[derive(Debug, Default)]
@@ -119,7 +124,7 @@ impl<'a> Runner<'a> {
         let jobs = self
             .options
             .jobs
-            .or_else(|| (items.len() > 1).then(std::thread::available_parallelism)?.ok())
+            .or_else(|| (items.len() > 1).then(thread::available_parallelism)?.ok())
             .map_or(1, NonZeroUsize::get);
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(jobs.min(items.len()).max(1)).build();
@@ -144,10 +149,20 @@ impl<'a> Runner<'a> {
         finished: impl Fn(Option<&CaseReport>) + Sync,
     ) -> Result<Report, Diagnostic> {
         let started = Instant::now();
-        let cases = self.each(entries, |entry| {
-            let report = self.case(entry).map(|executed| executed.report);
-            finished(report.as_ref());
-            report
+        let batches = Batches::of(entries);
+        let cases = thread::scope(|scope| {
+            // Removing files waits for the disk, and the next case need not wait with it.
+            // If this thread cannot start, the cases tidy up themselves.
+            let (bell, rings) = mpsc::channel();
+            let tidy = move || rings.iter().for_each(|()| self.site.tidy());
+            let _ = thread::Builder::new().spawn_scoped(scope, tidy);
+            self.each(&entries.iter().enumerate().collect::<Vec<_>>(), |&(index, entry)| {
+                let executed = self.unless_eval(entry, batches.take(index));
+                let report = executed.map(|executed| executed.report);
+                let _ = bell.send(());
+                finished(report.as_ref());
+                report
+            })
         })?;
         let (not_started, evals_left_out) =
             (entries.len() - cases.len(), cases.iter().filter(|case| case.is_none()).count());
@@ -165,24 +180,24 @@ impl<'a> Runner<'a> {
     /// Makes the report of a run that began at `started`, and clears up after it.
     pub fn conclude(&self, cases: Vec<CaseReport>, started: Instant) -> Report {
         let orphans = self.supervisor.kill_orphans();
+        let killed =
+            orphans.iter().map(|command| format!("a case left {command} running; it was killed"));
         Report {
             interrupted: self.supervisor.cancel().interrupt(),
             duration_ms: started.elapsed().as_millis() as u64,
-            warnings: orphans
-                .iter()
-                .map(|command| format!("a case left {command} running; it was killed"))
-                .collect(),
+            warnings: killed.chain(self.site.leftovers().iter().map(Leftover::to_string)).collect(),
             ..Report::of(cases)
         }
     }
 
     /// Compiles and runs one case. An eval is left out, and gives `None`.
     pub fn case(&self, entry: &Entry) -> Option<Executed> {
-        let compiled = entry.compile();
-        if compiled.as_ref().is_ok_and(|case| case.eval().is_some()) {
-            return None;
-        }
-        Some(self.compiled(entry, compiled, None))
+        self.unless_eval(entry, entry.compile())
+    }
+
+    fn unless_eval(&self, entry: &Entry, case: Result<Case, Vec<Diagnostic>>) -> Option<Executed> {
+        let is_eval = case.as_ref().is_ok_and(|case| case.eval().is_some());
+        (!is_eval).then(|| self.compiled(entry, case, None))
     }
 
     /// Runs a case that the caller has compiled. Only with a `model` can this spend money.

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::watcher::Watcher;
-use super::{Model, Options};
+use super::{Model, Options, doubts};
 use crate::agent::hooks::Prepared;
 use crate::machine::{Launch, Machine, Ran, Stream};
-use crate::outcome::{Channel, Fault, Field, FieldKind, Key, Observation, SecondRun};
+use crate::outcome::{Channel, Fault, Key, Observation, SecondRun};
 use crate::plan::profile::{Call, Check, Context, Fix};
 use crate::plan::{Block, Claim, Firing, Probe, Suite, Task};
-use crate::target::{self, Checked, Tolerance};
+use crate::target::{self, Tolerance};
 
 /// The part of a block's work that a command ran for, so that a failure shows only its own.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,7 +83,8 @@ impl<'a> Observer<'a> {
         self.watcher.require(&call.path.in_project())?;
         self.watcher.watch(block, || {
             let checked = target::check(self.machine, call, tolerance(block))?;
-            self.warnings.extend(doubts(block, call, &checked)?);
+            self.warnings.extend(doubts::about_fields(block, call, &checked)?);
+            self.warnings.extend(doubts::about_absent_files(block, self.machine));
             Ok(Observation {
                 exit: Some(checked.exit),
                 findings: Some(checked.findings),
@@ -129,7 +130,7 @@ impl<'a> Observer<'a> {
                     Tolerance { asserts_exit: false, ..tolerance(block) },
                 )
             })?;
-            self.warnings.extend(doubts(block, recheck, &checked)?);
+            self.warnings.extend(doubts::about_fields(block, recheck, &checked)?);
             seen.findings = Some(checked.findings);
         }
         Ok(seen)
@@ -171,6 +172,7 @@ impl<'a> Observer<'a> {
     fn hook(&mut self, block: &Block, firing: &Firing) -> Result<Observation, Fault> {
         let (machine, suite) = (self.machine, self.suite);
         self.watcher.forget();
+        self.warnings.extend(doubts::about_input(block, firing));
         let prepared = Prepared::new(machine, suite, firing)?;
         let demands_valid = block
             .assertions
@@ -232,9 +234,8 @@ impl<'a> Observer<'a> {
         })?;
         for claim in block.claims() {
             if let Claim::Script(script, _) = claim {
-                let (code, _) = self.follow_up(|| {
-                    target::exited(machine, &Launch::new("/bin/sh", ["-ec", script]))
-                })?;
+                let (code, _) =
+                    self.follow_up(|| target::exited(machine, &Launch::script(script)))?;
                 seen.scripts.insert(script.clone(), code);
             }
         }
@@ -265,34 +266,6 @@ impl<'a> Observer<'a> {
     fn end(&mut self, phase: Phase) {
         self.commands.extend(self.machine.take_log().into_iter().map(|ran| (phase, ran)));
     }
-}
-
-/// Warnings about the fields that findings lack. If the block relies on one, it is an error.
-fn doubts(block: &Block, call: &Call<Check>, checked: &Checked) -> Result<Vec<String>, Fault> {
-    let is_asked = |field: Field| {
-        block.claims().any(|claim| matches!(claim, Claim::Reported(wanted, _) | Claim::Absent(wanted) if wanted.0.contains_key(&field)))
-    };
-    let doubt = |(field, unreadable): &(Field, crate::outcome::Unreadable)| {
-        // Without its severity every finding would quietly count as one that does not fail.
-        let decides_failing = *field == Field::Severity && call.of.report.fails_on.is_some();
-        let is_relied_on = field.kind() != FieldKind::Flag && (is_asked(*field) || decides_failing);
-        if is_relied_on {
-            Err(unreadable.clone().into())
-        } else {
-            Ok(format!("{}: {unreadable}", unreadable.profile))
-        }
-    };
-    let mut warnings = checked.unmapped.iter().map(doubt).collect::<Result<Vec<_>, Fault>>()?;
-    if let Some(misplaced) = &checked.misplaced {
-        // A `report` entry simply fails on such a finding, but an `absent` one would pass.
-        if block.claims().any(
-            |claim| matches!(claim, Claim::Absent(wanted) if wanted.0.contains_key(&Field::Quote)),
-        ) {
-            return Err(misplaced.clone().into());
-        }
-        warnings.push(format!("{}: {misplaced}", misplaced.profile));
-    }
-    Ok(warnings)
 }
 
 fn tolerance(block: &Block) -> Tolerance {

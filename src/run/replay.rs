@@ -14,11 +14,7 @@ use crate::plan::{Block, Case, Claim, Firing, Probe};
 impl Runner<'_> {
     /// Adds a `replay` assertion for each hook block that was observed, or a warning that says why not.
     pub(super) fn replay(&self, agent: &Agent, record: &Record, report: &mut CaseReport) {
-        let blocks = record
-            .case
-            .stages
-            .iter()
-            .flat_map(|stage| stage.blocks.iter().map(move |block| (stage, block)));
+        let blocks = record.case.staged_blocks();
         for (index, (stage, block)) in blocks.take(record.blocks.len()).enumerate() {
             let Probe::Hook(firing) = &block.probe else { continue };
             let (status, problem) = match self.fire_for_real(agent, &record.case, index, firing) {
@@ -62,7 +58,7 @@ impl Runner<'_> {
         let mut scratch = CaseReport::default();
         let mut ledger = Ledger::new(case, &mut scratch, false);
         let advanced = execution
-            .advance(&machine, index, &mut ledger, &mut Vec::new())
+            .advance(&machine, Some(index), &mut ledger, &mut Vec::new())
             .map_err(|stop| *stop.fault);
         let outcome = advanced.and_then(|()| agent.replay(&machine, &case.suite, firing));
         ledger.close(machine);

@@ -95,8 +95,7 @@ fn mark_flaky(report: &mut CaseReport, mut runs: Vec<CaseReport>, in_file: Optio
 
 fn at_line(in_file: Option<&Span>, line: usize, message: &str) -> Diagnostic {
     let start_of = |span: &Span| span.source().span(span.source().line_start(line)..usize::MAX);
-    in_file
-        .map_or_else(|| Diagnostic::new(message), |span| Diagnostic::at(&start_of(span), message))
+    Diagnostic::maybe_at(in_file.map(start_of).as_ref(), message)
 }
 
 /// Adds what did not simply pass in the variation.

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
 use semver::Version;
 
 use super::Runner;
@@ -28,14 +29,7 @@ pub struct FactCache(Mutex<HashMap<PathBuf, Arc<OnceLock<Arc<Facts>>>>>);
 
 impl Runner<'_> {
     pub(super) fn facts_of(&self, suite: &Suite) -> Arc<Facts> {
-        let slot = Arc::clone(
-            self.facts
-                .0
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .entry(suite.folder.clone())
-                .or_default(),
-        );
+        let slot = Arc::clone(self.facts.0.lock().entry(suite.folder.clone()).or_default());
         Arc::clone(slot.get_or_init(|| Arc::new(self.find_facts(suite))))
     }
 
@@ -74,7 +68,7 @@ impl Runner<'_> {
         suite: &Suite,
         act: impl FnOnce(&Machine<'_>) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let machine = suite.seed.plant(&self.site, WORKSPACE_PREFIX, self.supervisor)?;
+        let mut machine = suite.seed.plant(&self.site, WORKSPACE_PREFIX, self.supervisor)?;
         let result = act(&machine);
         machine.kill_strays();
         result

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
+use super::Either;
 use crate::diagnostic::{Diagnostics, Spanned};
 use crate::yaml::{Decode, Entries, Node, Text, decode_fields, decode_words};
 
@@ -33,9 +34,9 @@ pub struct Report {
     pub counts: Option<Counts>,
     /// How the tool counts lines and columns.
     pub positions: Option<Positions>,
-    /// Signs that the tool did not run.
+    /// Signs that the tool did not run: regular expressions for its output, or records of its report.
     #[schemars(default)]
-    pub errors: Vec<Spanned<ErrorSign>>,
+    pub errors: Vec<Either<Text, ErrorRecords>>,
 }
 decode_fields!(Report: format, from, file, pattern, ignore, findings, require, fields, fails_on, counts, positions, errors);
 
@@ -122,18 +123,16 @@ pub enum End {
 }
 decode_words!(End: "exclusive" => Exclusive, "inclusive" => Inclusive, "length" => Length);
 
-/// Either `records` or `pattern`.
+/// Records of the report which mean that the tool did not run.
 #[derive(Debug, JsonSchema)]
 #[schemars(deny_unknown_fields)]
-pub struct ErrorSign {
-    /// A JSONPath to records of the report which mean that the tool did not run.
-    pub records: Option<Text>,
+pub struct ErrorRecords {
+    /// A JSONPath to them.
+    pub records: Text,
     /// What to say of such a record; the whole record unless written.
     pub message: Option<Mapping>,
-    /// A regular expression for output, on either stream, which means the same.
-    pub pattern: Option<Text>,
 }
-decode_fields!(ErrorSign: records, message, pattern);
+decode_fields!(ErrorRecords: records, message);
 
 /// Where a value comes from. [`crate::plan`] gives the text its meaning.
 #[derive(Debug)]

@@ -65,5 +65,9 @@ pub struct Laws {
     pub fires: Option<bool>,
     /// Every hook's answer is accepted.
     pub valid: Option<bool>,
+    /// The agent loads the plugin without errors.
+    pub loads: Option<bool>,
+    /// The agent plays every turn of its script.
+    pub finishes: Option<bool>,
 }
-decode_fields!(Laws: read_only, confined, converges, fires, valid);
+decode_fields!(Laws: read_only, confined, converges, fires, valid, loads, finishes);

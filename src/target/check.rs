@@ -1,5 +1,7 @@
 //! Runs a check and reads its report.
 
+use std::path::Path;
+
 use serde_json::Value;
 
 use super::finding::FindingReader;
@@ -30,7 +32,8 @@ pub fn check(
         remove_report(machine, path)?;
     }
     let (exit, ran) = accepted(machine, &call.launch, exits, tolerance)?;
-    let document = read_document(machine, &ran, report)?;
+    let text = report_text(machine, &ran, report)?;
+    let document = read_document(&text, report)?;
     let records = record::records(&report.reader.records, &document)?;
     let unmapped = report.fields.keys().copied().filter(|_| !records.is_empty()).collect();
     let mut reader = FindingReader {
@@ -59,7 +62,7 @@ pub fn check(
         Some(ExitMeaning::Findings) if findings.list.is_empty() => {
             return Err(Fault::Contradiction { exit, failing: false });
         }
-        Some(ExitMeaning::Ok) if exit != 0 && only_complained(&ran, &findings) => {
+        Some(ExitMeaning::Ok) if exit != 0 && only_complained(&ran, &text) => {
             return Err(Fault::NoReport(exit));
         }
         _ => {}
@@ -68,7 +71,7 @@ pub fn check(
         findings.list.retain(|finding| {
             finding
                 .text(Field::File)
-                .is_none_or(|file| std::path::Path::new(file).starts_with(call.path.as_path()))
+                .is_none_or(|file| Path::new(file).starts_with(call.path.as_path()))
         });
         findings.stated = None;
     }
@@ -76,11 +79,8 @@ pub fn check(
 }
 
 /// How a crash looks to a reader of lines, for which no output is also a clean report.
-fn only_complained(ran: &Ran, findings: &Findings) -> bool {
-    let is_blank = |bytes: &[u8]| bytes.trim_ascii().is_empty();
-    findings.document.as_array().is_some_and(Vec::is_empty)
-        && is_blank(&ran.output.stdout)
-        && !is_blank(&ran.output.stderr)
+fn only_complained(ran: &Ran, report_text: &str) -> bool {
+    report_text.trim().is_empty() && !ran.output.stderr.trim_ascii().is_empty()
 }
 
 fn misplaced(report: &Report, findings: &Findings) -> Option<Unreadable> {
@@ -95,13 +95,13 @@ fn misplaced(report: &Report, findings: &Findings) -> Option<Unreadable> {
     Some(Unreadable::new(&report.fields.get(&Field::Column)?.span, message))
 }
 
-fn read_document(machine: &Machine<'_>, ran: &Ran, report: &Report) -> Result<Value, Fault> {
+fn report_text(machine: &Machine<'_>, ran: &Ran, report: &Report) -> Result<String, Fault> {
     for sign in &report.errors {
         if let ErrorSign::Output(pattern) = sign {
             refuse_output(ran, pattern)?;
         }
     }
-    let text = match &report.source {
+    Ok(match &report.source {
         ReportSource::Stream(stream) => document::text_of(ran.output.stream(*stream)),
         ReportSource::File(path) => {
             let read = machine.workspace().read(machine.layout().project(), path);
@@ -111,8 +111,11 @@ fn read_document(machine: &Machine<'_>, ran: &Ran, report: &Report) -> Result<Va
             remove_report(machine, path)?;
             document::text_of(&machine.layout().redact(bytes))
         }
-    };
-    let document = document::parse(&report.reader, &text)?;
+    })
+}
+
+fn read_document(text: &str, report: &Report) -> Result<Value, Fault> {
+    let document = document::parse(&report.reader, text)?;
     for sign in &report.errors {
         if let ErrorSign::Records(query, message) = sign
             && let Some(record) = record::select(query, &document).first()

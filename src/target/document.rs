@@ -6,11 +6,11 @@ use serde_json::Value;
 use crate::diagnostic::quoted;
 use crate::outcome::Unreadable;
 use crate::plan::profile::{Reader, Syntax};
+use crate::yaml::decode_lossy;
 
 /// A tool's bytes as text, without a byte order mark.
 pub fn text_of(bytes: &[u8]) -> String {
-    let text = crate::yaml::decode_text(bytes)
-        .unwrap_or_else(|_| String::from_utf8_lossy(bytes).into_owned());
+    let text = decode_lossy(bytes);
     text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text)
 }
 

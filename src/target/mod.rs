@@ -14,6 +14,7 @@ pub use check::{Checked, check};
 pub use fix::fix;
 pub use queries::{context, log, named_step, version};
 
+use crate::diagnostic::clip;
 use crate::machine::{Ending, Launch, Machine, Ran};
 use crate::outcome::Fault;
 use crate::plan::profile::{ExitMeaning, Exits};
@@ -64,8 +65,7 @@ fn refuse_output(ran: &Ran, sign: &regex::Regex) -> Result<(), Fault> {
         if let Some(found) = sign.find(&text) {
             let line_start = text[..found.start()].rfind('\n').map_or(0, |at| at + 1);
             return Err(Fault::DidNotRun(
-                crate::diagnostic::clip(text[line_start..].lines().next().unwrap_or_default(), 300)
-                    .into_owned(),
+                clip(text[line_start..].lines().next().unwrap_or_default(), 300).into_owned(),
             ));
         }
     }

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use crate::machine::{RelPath, Workspace};
 use crate::outcome::{Field, FieldValue, Finding};
 use crate::spec::reading::{End, Positions, Unit};
+use crate::yaml::decode_lossy;
 
 /// The project's files, each read at most once.
 pub struct Sources<'a> {
@@ -43,8 +44,7 @@ struct SourceFile {
 
 impl SourceFile {
     fn new(bytes: &[u8]) -> Self {
-        let text = crate::yaml::decode_text(bytes)
-            .unwrap_or_else(|_| String::from_utf8_lossy(bytes).into_owned());
+        let text = decode_lossy(bytes);
         let body = text.strip_prefix('\u{feff}');
         Self {
             lines: body.unwrap_or(&text).split_inclusive('\n').map(str::to_owned).collect(),

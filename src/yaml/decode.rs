@@ -128,6 +128,11 @@ pub(crate) use decode_words;
 /// Any scalar, with its spelling kept: `1.10` and `no` are text.
 pub type Text = Spanned<String>;
 
+/// The texts without their places.
+pub fn texts(written: &[Text]) -> Vec<String> {
+    written.iter().map(|text| text.value.clone()).collect()
+}
+
 impl Decode for String {
     fn decode(node: &Node, problems: &mut Diagnostics) -> Option<Self> {
         node.text().map(str::to_owned).or_else(|| mismatch(node, "text", problems))

@@ -55,6 +55,11 @@ pub fn decode_text(bytes: &[u8]) -> Result<String, String> {
     if odd_byte.is_empty() { Ok(text) } else { Err(text) }
 }
 
+/// The same for bytes that may be anything: what cannot be decoded is replaced.
+pub fn decode_lossy(bytes: &[u8]) -> String {
+    decode_text(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes).into_owned())
+}
+
 /// Reads `path` as text without a byte order mark and with line feeds for line ends.
 pub fn read_source(path: &Path) -> Result<Arc<Source>, Diagnostic> {
     let name = path.display();

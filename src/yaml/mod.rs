@@ -13,10 +13,10 @@ mod write;
 
 use std::path::Path;
 
-pub use decode::{Decode, Entries, Fields, Json, Nullable, Text, mismatch};
+pub use decode::{Decode, Entries, Fields, Json, Nullable, Text, mismatch, texts};
 pub(crate) use decode::{decode_fields, decode_words};
 pub use edit::{Document, NewValue, Revision};
-pub use encoding::{decode_text, read_source};
+pub use encoding::{decode_lossy, decode_text, read_source};
 pub use node::{Kind, Node};
 pub use parse::{parse, parse_json};
 pub use schema::forbid_null;

@@ -92,4 +92,7 @@ fn each_key_of_a_session_can_fail() {
         .run_with(&["--agent", &claude()])
         .has("a", &keys.join(" "))
         .says(&["called: Bash(touch made) (denied)", "Path not found"]);
+    let settings = scratch.read("cases/gateproof.yaml") + "\nlaws: {loads: false, finishes: false}";
+    scratch.write("cases/gateproof.yaml", settings);
+    scratch.run_with(&["--agent", &claude()]).has("a", &keys[..7].join(" "));
 }

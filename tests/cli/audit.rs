@@ -1,6 +1,6 @@
 //! `audit` names what a suite would miss.
 
-use crate::support::Scratch;
+use crate::support::{ROOT, Scratch};
 
 const THOROUGH: &str = "stages:
   - hook: {blocks: true}
@@ -29,8 +29,9 @@ fn a_case_that_asserts_all_it_can_scores_one_from_one_run() {
     );
     let outcome = scratch
         .case("a", counted)
-        .gateproof(&["audit", "--format", "json", "--min-score", "1"])
+        .gateproof(&["audit", "--format", "json", "--json", "audit.json", "--min-score", "1"])
         .exits(0);
+    assert_eq!(scratch.read("audit.json"), outcome.stdout);
     assert_eq!(
         (&outcome.json["score"], &outcome.json["sabotages"], scratch.read("runs").as_str()),
         (&1.0.into(), &10.into(), "R1\n")
@@ -85,10 +86,8 @@ fn a_red_suite_has_no_score() {
 #[test]
 fn rules_that_no_case_touches_come_from_the_profiles_listing() {
     let listing = "rules: {command: [echo, R1 R7], list: {format: regex, pattern: '(?<id>R\\d)', names: [$.id]}}";
-    let scratch = Scratch::of(&format!(
-        "target: {{extends: {}/tests/stand-ins/gate.yaml, {listing}}}",
-        crate::support::ROOT
-    ));
+    let scratch =
+        Scratch::of(&format!("target: {{extends: {}/tests/stand-ins/gate.yaml, {listing}}}", ROOT));
     scratch
         .case("a", THOROUGH)
         .gateproof(&["audit"])

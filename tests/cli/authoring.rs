@@ -12,7 +12,7 @@ fn profile() -> String {
 fn from_nothing_to_a_blessed_case_with_no_file_written_by_hand() {
     let scratch = Scratch::empty();
     scratch.write("docs/a.md", "teh one\n");
-    scratch.gateproof(&["init", "--target", &profile()]).exits(0);
+    scratch.gateproof(&["init", "--target", &profile()]).exits(0).says(&["has no `sample`"]);
     scratch.gateproof(&["new", "typos/one", "docs/a.md"]).exits(0);
     let expected = "# yaml-language-server: $schema=../../.schema/expect.schema.json
 stages:

@@ -1,6 +1,6 @@
 //! JUnit, Markdown, annotations, shards, merging and baselines.
 
-use crate::support::{Outcome, Scratch};
+use crate::support::{Outcome, Scratch, quoted};
 
 const PASSING: &str = "stages: [{files: [{path: doc.md, check: {failing: 1}}]}]";
 const FAILING: &str = "stages: [{files: [{path: doc.md, check: {failing: 2}}]}]";
@@ -13,7 +13,7 @@ pub fn hostile() -> Scratch {
         "<b>|`x`",
         format!(
             "env: {{ON_FIX: {}}}\nstages: [{{files: [{{path: doc.md, fix: {{after: other}}}}]}}]",
-            crate::support::quoted(noise)
+            quoted(noise)
         ),
     );
     scratch.case(

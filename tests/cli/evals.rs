@@ -266,4 +266,6 @@ fn triggers_count_the_first_of_the_plugins_own_skills() {
         (&metrics()["activation"], &metrics()["false_positive"]),
         (&0.0.into(), &Value::Null)
     );
+    let as_json = ["triggers", "cases/c.yaml", "--trials", "1", "--format", "json"];
+    assert_eq!(paid(&scratch, &url, &as_json).json["metrics"], metrics());
 }

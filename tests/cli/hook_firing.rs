@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{ROOT, Scratch, table};
+use crate::support::{ROOT, Scratch, quoted, table};
 
 /// A suite whose plugin has these hooks.
 pub fn with_plugin(hooks: &Value) -> Scratch {
@@ -213,11 +213,7 @@ fn a_profile_can_ask_for_silence() {
         "target: {{extends: {ROOT}/tests/stand-ins/gate.yaml, hook: {{silent: true}}}}"
     ));
     let says = |script: &str, blocks| {
-        format!(
-            "env: {{ON_HOOK: {}}}\n{}",
-            crate::support::quoted(script),
-            stage(&format!("blocks: {blocks}"))
-        )
+        format!("env: {{ON_HOOK: {}}}\n{}", quoted(script), stage(&format!("blocks: {blocks}")))
     };
     let noisy = [
         says("echo", false),
@@ -283,4 +279,28 @@ fn init_starts_a_suite_for_a_plugin_that_only_guards() {
         .gateproof(&["init", "new", "--plugin", "my plugin"])
         .exits(2)
         .says(&["write the case yourself"]);
+}
+
+#[test]
+fn a_call_that_claude_code_would_never_send_is_warned_of() {
+    let scratch = with_plugin(&json!({"PreToolUse": [{"hooks": [shell("true")]}]}));
+    let call = |input| stage(&format!("event: PreToolUse, tool: Bash, input: {{{input}: ls}}"));
+    let outcome = scratch.case("whole", call("command")).case("misspelt", call("cmd")).run();
+    assert_eq!(outcome.case("whole")["warnings"], Value::Null);
+    assert!(outcome.case("misspelt")["warnings"].to_string().contains("lacks `command`"));
+}
+
+#[test]
+fn a_broken_answer_is_shown_before_what_follows_from_it() {
+    let scratch = with_plugin(&json!({"Stop": [{"hooks": [shell("exit 1")]}]}));
+    let text = scratch.case("a", stage("blocks: true")).gateproof(&["run"]).exits(1).text;
+    let first_failure = text.split("\nfail: ").next().unwrap();
+    assert!(first_failure.contains("exit 1 does not block"), "{text}");
+}
+
+#[test]
+fn a_plugin_above_its_suite_is_named_by_its_shortest_path() {
+    let scratch = with_plugin(&json!({"Stopp": []}));
+    let outcome = scratch.case("a", stage("blocks: true")).gateproof(&["run"]).exits(1);
+    outcome.says(&["my plugin/hooks/hooks.json"]).omits("../my plugin");
 }

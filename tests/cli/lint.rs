@@ -12,8 +12,9 @@ fn plugin() -> Scratch {
 }
 
 fn rules(scratch: &Scratch) -> Vec<String> {
-    let findings = scratch.gateproof(&["lint", "p", "--format", "json"]).json["findings"].take();
-    findings
+    let json = scratch.gateproof(&["lint", "p", "--format", "json"]).json;
+    assert_eq!(json["schema"], "gateproof.lint/v1");
+    json["findings"]
         .as_array()
         .unwrap()
         .iter()

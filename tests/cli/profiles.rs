@@ -1,6 +1,6 @@
 //! The profile language, on canned output. The real tools are in `examples/`.
 
-use crate::support::{Outcome, Scratch};
+use crate::support::{Outcome, Scratch, table};
 
 /// Runs one check whose command prints `output`.
 fn check(report: &str, output: &str, claims: &str) -> Outcome {
@@ -103,6 +103,26 @@ fn a_report_can_be_on_stderr_or_in_a_file_that_must_be_fresh() {
 }
 
 #[test]
+fn a_crash_is_told_by_an_empty_report_wherever_the_report_goes() {
+    let exit_1 = |script| format!("command: [sh, -c, '{script}; exit 1']\n    exit: [0, 1]");
+    let crash = exit_1(": > r; echo starting; echo Traceback >&2");
+    check_with(&crash, "format: jsonl\nfile: r", "", "failing: 0").has("a", "check=error");
+    let chatty = exit_1("cp out r; echo done >&2");
+    check_with(&chatty, "format: json\nfindings: $[*]\nfile: r", "[]", "failing: 0").has("a", "");
+}
+
+#[test]
+fn an_absent_entry_about_a_file_that_is_not_there_is_warned_of() {
+    let absent = |file| {
+        let report = "format: json\nfindings: $[*]\nfields: {file: $.f}";
+        let outcome = check(report, "[]", &format!("absent: [{{file: {file}}}]")).has("a", "");
+        outcome.case("a")["warnings"].to_string()
+    };
+    assert_eq!(absent("doc.md"), "null");
+    assert!(absent("dog.md").contains("`absent` names `dog.md`, which the project does not have"));
+}
+
+#[test]
 fn a_whole_project_check_is_filtered_to_the_path() {
     let report = "format: json\nfindings: $[*]\nfields: {file: $.f}";
     check_with(
@@ -131,7 +151,8 @@ fn a_faulty_mapping_names_its_line_of_the_profile() {
 
 #[test]
 fn records_and_output_can_mean_that_the_tool_did_not_run() {
-    let report = "format: json\nfindings: $[*]\nerrors: [{records: '$[?@.io]', message: $.io}, {pattern: 0 files}]";
+    let report =
+        "format: json\nfindings: $[*]\nerrors: [{records: '$[?@.io]', message: $.io}, 0 files]";
     check(report, r#"[{"io":"cannot read"}]"#, "failing: 1")
         .has("a", "check=error")
         .says(&["did not run: cannot read"]);
@@ -207,7 +228,7 @@ fn checked_by(gate: &str, check: &str) -> String {
 #[test]
 fn a_place_outside_the_text_satisfies_no_absent_quote() {
     let in_bytes = "echo R1 1:8-11";
-    crate::support::table(
+    table(
         &Scratch::of(LINE_READER),
         &[
             (
@@ -228,7 +249,7 @@ fn a_place_outside_the_text_satisfies_no_absent_quote() {
 
 #[test]
 fn a_crash_is_not_a_report_without_lines() {
-    crate::support::table(
+    table(
         &Scratch::of(LINE_READER),
         &[
             (

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::Scratch;
+use crate::support::{Outcome, Scratch};
 
 const MIXED: &str = "stages:
   - name: first
@@ -92,10 +92,9 @@ fn a_failed_check_shows_the_closest_finding_the_report_and_how_to_rerun() {
 fn keep_prints_a_line_that_repeats_the_command() {
     let scratch = Scratch::with("pass_env: [TOKEN]");
     scratch.case("a", "env: {ON_HOOK: 'cut -c1-14; pwd; exit 1'}\nstages: [{hook: {}}]");
-    let outcome =
-        crate::support::Outcome::of(scratch.command(&["run", "--keep"]).env("TOKEN", "hunter2"))
-            .exits(1)
-            .omits("hunter2");
+    let outcome = Outcome::of(scratch.command(&["run", "--keep"]).env("TOKEN", "hunter2"))
+        .exits(1)
+        .omits("hunter2");
     let line = outcome.text.lines().find(|line| line.contains("env -i")).unwrap();
     let repeated = std::process::Command::new("sh").args(["-c", line]).output().unwrap();
     let project = scratch.leftovers()[0].join("project");

@@ -158,3 +158,28 @@ fn an_odd_path_finds_an_unquoted_plugin_root() {
     scratch.write("plugin/empty", "").case("a", "stages: [{hook: {}}]").run().exits(0);
     scratch.run_with(&["--vary"]).has("a", "hook.valid=fail").says(&["in the variation odd-path"]);
 }
+
+#[test]
+fn no_more_cases_run_at_once_than_there_are_jobs() {
+    for jobs in [1, 2] {
+        let scratch = Scratch::new();
+        let log = scratch.path("log");
+        for name in ["a", "b", "c", "d", "e"] {
+            let script =
+                format!("echo +{name} >> '{0}'; sleep 0.1; echo - >> '{0}'", log.display());
+            let stage = format!(
+                "steps: [{{sh: {}}}], files: [{{path: doc.md, check: {{failing: 1}}}}]",
+                quoted(&script)
+            );
+            scratch.case(name, format!("stages: [{{{stage}}}]"));
+        }
+        scratch.run_with(&["-j", &jobs.to_string()]).exits(0);
+        let log = scratch.read("log");
+        let running = log.lines().scan(0, |running, line| {
+            *running += if line == "-" { -1 } else { 1 };
+            Some(*running)
+        });
+        assert!(running.max().unwrap() <= jobs, "{log}");
+        assert!(jobs > 1 || log.replace(['+', '-', '\n'], "") == "abcde", "{log}");
+    }
+}

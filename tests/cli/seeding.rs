@@ -226,7 +226,7 @@ fn a_case_finds_no_trace_of_the_one_before_it() {
     for (index, deed) in deeds.iter().enumerate() {
         let script =
             format!("({look}) > {}; {deed}", scratch.path(&format!("seen{index}")).display());
-        let stage = format!("commands: [{{args: [-c, {}]}}]", crate::support::quoted(&script));
+        let stage = format!("commands: [{{args: [-c, {}]}}]", quoted(&script));
         scratch.case(&index.to_string(), format!("stages: [{{{stage}}}]"));
     }
     scratch.run_with(&["-j", "1"]).exits(0);

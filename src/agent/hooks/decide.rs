@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use regex::Regex;
-use serde_json::Value;
 
 use super::answer::{self, Answer, Stdout};
+use super::lacking_keys;
 use crate::machine::Ending;
 use crate::outcome::{Flaw, HookOutcome, Permission};
 use crate::plugin::Event;
@@ -74,7 +74,9 @@ pub fn decide(event: Event, tool: Option<&str>, replies: &[Reply], silent: bool)
             );
             answer = Answer::default();
         }
-        flaws.extend(answer.updated_input.as_ref().and_then(|input| lacking_keys(tool, input)));
+        let lacking =
+            tool.zip(answer.updated_input.as_ref()).map(|(tool, input)| lacking_keys(tool, input));
+        flaws.extend(lacking.filter(|keys| !keys.is_empty()).map(Flaw::PartialInput));
         if silent && flaws.is_empty() {
             flaws.extend(noise(reply, &answer).map(Flaw::NotSilent));
         }
@@ -180,18 +182,6 @@ fn drop_ignored(event: Event, answer: &mut Answer, flaws: &mut Vec<Flaw>) {
     }
 }
 
-fn lacking_keys(tool: Option<&str>, input: &Value) -> Option<Flaw> {
-    let required: &[&str] = match tool? {
-        "Bash" => &["command"],
-        "Read" => &["file_path"],
-        "Write" => &["file_path", "content"],
-        "Edit" => &["file_path", "old_string", "new_string"],
-        _ => &[],
-    };
-    let lacking: Vec<_> = required.iter().copied().filter(|key| !input[key].is_string()).collect();
-    (!lacking.is_empty()).then_some(Flaw::PartialInput(lacking))
-}
-
 fn noise(reply: &Reply, answer: &Answer) -> Option<&'static str> {
     let blocks = answer.block.is_some()
         || answer
@@ -267,7 +257,8 @@ fn rule_on_call(tool: Option<&str>, answers: &[Answer], outcome: &mut HookOutcom
         .rev()
         .find_map(|answer| answer.updated_input.as_ref())
         .filter(|_| outcome.permission < Some(Permission::Defer));
-    let is_refused = updated.is_some_and(|input| lacking_keys(tool, input).is_some());
+    let is_refused =
+        updated.is_some_and(|input| tool.is_some_and(|tool| !lacking_keys(tool, input).is_empty()));
     outcome.updated_input = updated.filter(|_| !is_refused).cloned();
     outcome.blocks = is_refused || outcome.permission > Some(Permission::Allow);
 }

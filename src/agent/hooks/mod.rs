@@ -6,7 +6,7 @@ mod payload;
 mod select;
 mod tool;
 
-pub use tool::{ToolAction, complete_input};
+pub use tool::{ToolAction, complete_input, lacking_keys};
 
 use crate::machine::{Ending, Env, FileError, Launch, Machine, RelPath, Stream};
 use crate::outcome::{Fault, Flaw, HookOutcome};

@@ -85,6 +85,18 @@ impl FileWrite {
     }
 }
 
+/// The keys without which Claude Code refuses a call of `tool`, and which `input` does not have.
+pub fn lacking_keys(tool: &str, input: &Value) -> Vec<&'static str> {
+    let required: &[&str] = match tool {
+        "Bash" => &["command"],
+        "Read" => &["file_path"],
+        "Write" => &["file_path", "content"],
+        "Edit" => &["file_path", "old_string", "new_string"],
+        _ => &[],
+    };
+    required.iter().copied().filter(|key| !input[key].is_string()).collect()
+}
+
 /// The input as Claude Code passes it on: with an absolute `file_path`, and defaults filled in.
 pub fn complete_input(call: &ToolRequest, cwd: &Path, layout: &Layout) -> Value {
     let mut input = expand(&call.input, layout);

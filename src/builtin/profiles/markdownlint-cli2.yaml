@@ -14,8 +14,7 @@ check:
     pattern: '^(?<file>.+?):(?<line>\d+)(?::(?<column>\d+))? (?<severity>error|warning) (?<rule>[^/ ]+)\S* (?<message>.*?(?:\[Context: "(?<quote>.*)"\])?)$'
     fails_on: [error]
     positions: {unit: utf16}
-    errors:
-      - pattern: "^Linting: 0 file"
+    errors: ["^Linting: 0 file"]
 
 fix:
   command: [$bin, --fix, $path]

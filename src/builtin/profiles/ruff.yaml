@@ -24,7 +24,7 @@ check:
       - records: $[?@.code == 'E902']
         message: $.message
       # What it says instead when E902 is not selected, and when there is nothing to check.
-      - pattern: "^warning: (Failed to lint|No Python files found)"
+      - "^warning: (Failed to lint|No Python files found)"
 
 fix:
   command: [$bin, check, --no-cache, --fix, $path]

@@ -1,7 +1,8 @@
 //! A command with nothing left to decide, and the starting of it.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::ffi::OsString;
+use std::ffi::OsStr;
 use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
@@ -11,14 +12,14 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 #[derive(Debug)]
-pub struct Invocation {
+pub struct Invocation<'a> {
     pub program: PathBuf,
     pub args: Vec<String>,
     pub cwd: PathBuf,
     /// The whole environment.
-    pub env: BTreeMap<String, OsString>,
+    pub env: BTreeMap<&'a str, Cow<'a, OsStr>>,
     /// With input the three streams are sockets; without, stdin is empty and the others are pipes.
-    pub input: Option<String>,
+    pub input: Option<&'a str>,
     pub timeout: Duration,
 }
 
@@ -27,9 +28,11 @@ pub struct Running {
     pub child: Child,
     pub stdin: Option<UnixStream>,
     pub outputs: [OwnedFd; 2],
+    /// It holds the child's ends of the outputs open, so that their closing wakes nobody up.
+    pub command: Command,
 }
 
-impl Invocation {
+impl Invocation<'_> {
     pub(super) fn spawn(&self) -> io::Result<Running> {
         let channel = || -> io::Result<(OwnedFd, OwnedFd)> {
             if self.input.is_some() {
@@ -47,7 +50,8 @@ impl Invocation {
             None => (None, Stdio::null()),
         };
         let ((stdout, their_stdout), (stderr, their_stderr)) = (channel()?, channel()?);
-        let child = Command::new(&self.program)
+        let mut command = Command::new(&self.program);
+        let child = command
             .args(&self.args)
             .current_dir(&self.cwd)
             .env_clear()
@@ -57,7 +61,9 @@ impl Invocation {
             .stdout(their_stdout)
             .stderr(their_stderr)
             .spawn()?;
-        Ok(Running { child, stdin, outputs: [stdout, stderr] })
+        // Our copy of its stdin would keep a program that closes it from being noticed.
+        command.stdin(Stdio::null());
+        Ok(Running { child, stdin, outputs: [stdout, stderr], command })
     }
 
     /// The same command for a person to paste into a shell. The variables in `hidden` are named
@@ -70,7 +76,7 @@ impl Invocation {
         }
         words.push("env -i".to_owned());
         words.extend(self.env.iter().map(|(name, value)| {
-            let value = if hidden.contains(name) {
+            let value = if hidden.iter().any(|hidden| hidden == name) {
                 format!("\"${name}\"")
             } else {
                 shell_word(&value.to_string_lossy())

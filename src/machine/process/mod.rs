@@ -8,12 +8,12 @@ mod watch;
 
 use std::io;
 use std::path::Path;
-use std::sync::{PoisonError, RwLock, RwLockWriteGuard};
 
 pub use invocation::{Invocation, shell_word};
 pub use output::{Ending, Output, Stream};
 
 use super::Cancel;
+use parking_lot::{RwLock, RwLockWriteGuard};
 use strays::Adoption;
 
 static SPAWNS: RwLock<()> = RwLock::new(());
@@ -21,7 +21,7 @@ static SPAWNS: RwLock<()> = RwLock::new(());
 /// Keeps other threads from starting a process while a program file is open for writing.
 /// The child would briefly inherit the handle, and running the file would fail as "text file busy".
 pub fn hold_spawns() -> RwLockWriteGuard<'static, ()> {
-    SPAWNS.write().unwrap_or_else(PoisonError::into_inner)
+    SPAWNS.write()
 }
 
 /// Which system calls may be used.
@@ -59,9 +59,9 @@ impl Supervisor {
         &self.cancel
     }
 
-    pub(super) fn run(&self, invocation: &Invocation) -> io::Result<Output> {
+    pub(super) fn run(&self, invocation: &Invocation<'_>) -> io::Result<Output> {
         let running = {
-            let _shared = SPAWNS.read().unwrap_or_else(PoisonError::into_inner);
+            let _shared = SPAWNS.read();
             invocation.spawn()?
         };
         watch::to_end(running, invocation, &self.cancel, self.platform)

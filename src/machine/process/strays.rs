@@ -36,12 +36,7 @@ pub fn kill_group(group: Pid, platform: Platform) -> Vec<String> {
 
 /// Kills what still runs for the workspace at `seed`, in whatever session.
 pub fn kill_of_workspace(seed: &Path, adoption: Option<&Adoption>) -> Vec<String> {
-    let adopted = adoption.and_then(Adoption::living);
-    // Every stray descends from an orphan, so with none there is no need to read all of /proc.
-    if adopted.as_ref().is_some_and(Vec::is_empty) {
-        return Vec::new();
-    }
-    let adopted = adopted.unwrap_or_default();
+    let adopted = adoption.and_then(Adoption::living).unwrap_or_default();
     let killed = kill_until_gone(|process| {
         process.has_home_in(seed) || (adopted.contains(&process.id) && process.works_in(seed))
     });

@@ -1,5 +1,6 @@
 //! Each behaviour is shown on the Linux calls and on the POSIX ones that other systems get.
 
+use std::ffi::OsStr;
 use std::time::Duration;
 
 use super::*;
@@ -10,8 +11,8 @@ fn on_both(script: &str, input: Option<String>, timeout: Duration, check: impl F
             program: "/bin/sh".into(),
             args: vec!["-c".into(), script.into()],
             cwd: "/".into(),
-            env: [("PATH".into(), "/usr/bin:/bin".into())].into(),
-            input: input.clone(),
+            env: [("PATH", OsStr::new("/usr/bin:/bin").into())].into(),
+            input: input.as_deref(),
             timeout,
         };
         check(Supervisor { platform, ..Supervisor::new().unwrap() }.run(&invocation).unwrap());

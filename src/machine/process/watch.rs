@@ -19,6 +19,9 @@ use super::{Cancel, Ending, Invocation, Output, Platform, Stream, exit_watch, st
 
 const MAX_OUTPUT: usize = 64 << 20;
 
+/// Most commands print less, and the allocator has blocks of this size at hand.
+const FIRST_READ: usize = 512;
+
 /// How much of a flood is kept to show.
 const FLOOD_SAMPLE: usize = 4 << 10;
 
@@ -27,16 +30,16 @@ const GRACE: Duration = Duration::from_millis(500);
 
 pub fn to_end(
     running: Running,
-    invocation: &Invocation,
+    invocation: &Invocation<'_>,
     cancel: &Cancel,
     platform: Platform,
 ) -> io::Result<Output> {
     let started = Instant::now();
-    let Running { mut child, stdin, outputs } = running;
+    let Running { mut child, stdin, outputs, command: _held } = running;
     let group = Pid::from_child(&child);
     let mut streams = Streams {
         stdin,
-        unsent: invocation.input.as_deref().unwrap_or_default().as_bytes(),
+        unsent: invocation.input.unwrap_or_default().as_bytes(),
         captures: outputs.map(|fd| Capture { fd: Some(fd), bytes: Vec::new() }),
     };
     let cut_short = exit_watch::open(group, platform).and_then(|exit| {
@@ -84,7 +87,7 @@ impl Capture {
         let len = self.bytes.len();
         if self.bytes.capacity() == len {
             // Doubling stops one byte past the cap, which is enough to tell a flood.
-            self.bytes.reserve_exact(len.max(8 << 10).min(MAX_OUTPUT + 1 - len));
+            self.bytes.reserve_exact(len.max(FIRST_READ).min(MAX_OUTPUT + 1 - len));
         }
         match rustix::io::read(fd, spare_capacity(&mut self.bytes)) {
             Ok(0) | Err(Errno::CONNRESET) => self.fd = None,

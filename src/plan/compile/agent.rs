@@ -9,6 +9,7 @@ use crate::plan::{Block, Claim, Grading, Probe, Task, ToolRequest, ToolTest, Tur
 use crate::spec::Either;
 use crate::spec::agent::{self as spec, FileState};
 use crate::yaml::Text;
+use crate::yaml::texts;
 
 impl Compiler<'_> {
     pub(super) fn agent(&mut self, spec: &Spanned<spec::Agent>) -> Option<Block> {
@@ -46,6 +47,8 @@ impl Compiler<'_> {
             }
             all.add(Key::Routing, &routing.span, Claim::Routes(tests));
         }
+        // An eval always asserts it, for the reason below.
+        let in_suite = self.suite.laws.loads.filter(|_| spec.script.is_some());
         match (&spec.loads, &self.suite.plugin, &spec.script) {
             (Some(loads), None, _) => self.problems.error(
                 &loads.span,
@@ -57,10 +60,15 @@ impl Compiler<'_> {
             (None, None, _) => {}
             // That the plugin loads is all that a smoke test asserts.
             (None, Some(_), Some(_)) => all.add_default(Key::Loads, Claim::Loads),
-            (loads, Some(_), _) => all.add_law(Key::Loads, loads.as_ref(), None, Claim::Loads),
+            (loads, Some(_), _) => all.add_law(Key::Loads, loads.as_ref(), in_suite, Claim::Loads),
         }
         if spec.script.is_some() {
-            all.add_law(Key::Finishes, spec.finishes.as_ref(), None, Claim::Finishes);
+            all.add_law(
+                Key::Finishes,
+                spec.finishes.as_ref(),
+                self.suite.laws.finishes,
+                Claim::Finishes,
+            );
         }
         all.is_judged_elsewhere = !spec.rubric.is_empty();
         let subject = clip(task.prompt.lines().next().unwrap_or_default(), 60).into_owned();
@@ -289,8 +297,4 @@ impl Compiler<'_> {
 
 fn span_of<T>(written: &Option<Spanned<T>>) -> Option<&Span> {
     written.as_ref().map(|written| &written.span)
-}
-
-fn texts(written: &[Text]) -> Vec<String> {
-    written.iter().map(|text| text.value.clone()).collect()
 }

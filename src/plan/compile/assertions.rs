@@ -128,6 +128,11 @@ impl Compiler<'_> {
         })
     }
 
+    pub(super) fn add_read_only(&self, to: &mut Assertions, written: Option<&Spanned<bool>>) {
+        let nothing_changes = Claim::Confined { free: None, listed: Vec::new() };
+        to.add_law(Key::ReadOnly, written, self.suite.laws.read_only, nothing_changes);
+    }
+
     fn cover(&mut self, assertions: &mut Assertions, written: &Spanned<spec::Xfail>) {
         let xfail = self.xfail(written);
         let only = only_of(written);

@@ -72,12 +72,7 @@ impl Compiler<'_> {
         all.add_written(Key::Exact, spec.exact.as_ref().filter(|exact| exact.value), |_| {
             Claim::Exact
         });
-        all.add_law(
-            Key::ReadOnly,
-            spec.read_only.as_ref(),
-            self.suite.laws.read_only,
-            Claim::Confined { free: None, listed: Vec::new() },
-        );
+        self.add_read_only(&mut all, spec.read_only.as_ref());
         let advice = "add `failing`, `report` or `absent`; a clean file is `failing: 0`";
         self.block(
             call.map(Probe::Check),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::assertions::Assertions;
 use super::{Compiler, Subject};
 use crate::diagnostic::Spanned;
-use crate::outcome::{Channel, Key};
+use crate::outcome::Channel;
 use crate::plan::profile::Call;
 use crate::plan::{Block, Claim, Probe};
 use crate::spec::block as spec;
@@ -29,12 +29,7 @@ impl Compiler<'_> {
         for (key, test) in self.names_and_omits(&spec.names, &spec.omits) {
             all.add(key, &test.span, Claim::Text(Channel::Context, test.value));
         }
-        all.add_law(
-            Key::ReadOnly,
-            spec.read_only.as_ref(),
-            self.suite.laws.read_only,
-            Claim::Confined { free: None, listed: Vec::new() },
-        );
+        self.add_read_only(&mut all, spec.read_only.as_ref());
         self.block(
             probe,
             subject.written.value.clone(),

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use super::Compiler;
 use super::assertions::Assertions;
 use crate::diagnostic::{Span, Spanned, suggestion};
-use crate::machine::{Root, TreePath};
+use crate::machine::TreePath;
 use crate::outcome::{Channel, Key, Permission};
 use crate::plan::{Block, Claim, Firing, Probe, ToolRequest};
 use crate::plugin::{Event, SETTINGS_FILES};
@@ -44,12 +44,7 @@ impl Compiler<'_> {
     }
 
     fn require_hooks(&mut self, span: &Span) {
-        let is_seeded = |text: &&str| {
-            TreePath::parse(text).is_ok_and(|path| {
-                self.seed.files.contains_key(&path)
-                    || (path.root == Root::Project && self.seed.fixture.has(&path.path))
-            })
-        };
+        let is_seeded = |text: &&str| TreePath::parse(text).is_ok_and(|path| self.seed.has(&path));
         let in_profile =
             self.suite.profile.as_ref().is_some_and(|profile| profile.hook.hooks.is_some());
         if !(self.suite.plugin.is_some()

@@ -210,7 +210,7 @@ impl<'a> Compiler<'a> {
                 );
             }
         }
-        args.iter().map(|arg| arg.value.clone()).collect()
+        yaml::texts(args)
     }
 }
 

@@ -6,7 +6,7 @@ use super::Compiler;
 use crate::diagnostic::{Diagnostics, Spanned};
 use crate::machine::{ArgPattern, RelPath, Response, Root, SeededFile, Shim, TreePath};
 use crate::plan::machines::Options;
-use crate::plan::suite::variables;
+use crate::plan::setup::variables;
 use crate::spec::machine::{self, FileText};
 use crate::spec::{Either, case};
 use crate::yaml::{Entries, Text};
@@ -21,14 +21,14 @@ impl Compiler<'_> {
         for (written, path, file) in
             files(&spec.home, &spec.project, &Options::default(), self.problems)
         {
-            let is_fixture = path.root == Root::Project && seed.fixture.has(&path.path);
-            if seed.files.insert(path, file).is_some() || is_fixture {
+            if seed.has(&path) {
                 self.problems.error(
                     &written.span,
                     "the case already has this file",
                     "keep one of the two",
                 );
             }
+            seed.files.insert(path, file);
         }
         seed.shims = shims(&spec.shims, &Options::default(), self.problems);
 
@@ -41,9 +41,7 @@ impl Compiler<'_> {
                 self.problems,
                 |part, options, problems| {
                     for (_, path, file) in files(&part.home, &part.project, options, problems) {
-                        if seed.files.contains_key(&path)
-                            || (path.root == Root::Project && seed.fixture.has(&path.path))
-                        {
+                        if seed.has(&path) {
                             continue;
                         }
                         if let Some((other, _)) =

@@ -26,11 +26,7 @@ impl Compiler<'_> {
                     "write a command, or remove the step",
                 );
             }
-            actions.push((
-                "sh",
-                &script.span,
-                Some(Step::Run(Launch::new("/bin/sh", ["-ec", script]))),
-            ));
+            actions.push(("sh", &script.span, Some(Step::Run(Launch::script(script)))));
         }
         if let Some(write) = &spec.write {
             actions.push(("write", &write.span, self.edit(write).map(Step::Write)));

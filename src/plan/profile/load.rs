@@ -59,11 +59,7 @@ fn find(name: &str, written_at: Option<&Span>, problems: &mut Diagnostics) -> Op
     } else {
         (format!("unknown target `{name}`"), suggestion(name, Builtin::Profile.names()))
     };
-    problems.push(
-        written_at
-            .map_or_else(|| Diagnostic::new(&message), |span| Diagnostic::at(span, &message))
-            .help(help),
-    );
+    problems.push(Diagnostic::maybe_at(written_at, message).help(help));
     None
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::template::Templates;
-use super::{Mapping, Reader, Records, Syntax};
+use super::{Mapping, Reader, Records};
 use crate::diagnostic::Diagnostics;
 use crate::machine::Launch;
 use crate::spec::profile as spec;
@@ -51,10 +51,6 @@ impl Log {
             );
         }
         let records = Records::compile(&spec.records, spec.require.as_ref(), problems)?;
-        Some(Self {
-            launch,
-            reader: Reader { syntax: spec.command.span.wrap(Syntax::Json), ignore: None, records },
-            values,
-        })
+        Some(Self { launch, reader: Reader::json(&spec.command.span, records), values })
     }
 }

@@ -1,9 +1,11 @@
 //! A compiled profile: the commands of a target, and how their output is read.
 
+mod commands;
 mod exits;
 mod load;
 mod log;
 mod mapping;
+mod program;
 mod query;
 mod reader;
 mod report;
@@ -15,8 +17,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use regex::Regex;
-
+pub use commands::{Call, Check, Context, Fix};
 pub use exits::{ExitMeaning, Exits};
 pub use load::{load_named, load_written};
 pub use log::{Fold, Log};
@@ -27,12 +28,13 @@ pub use report::{ErrorSign, Report, ReportSource};
 pub use steps::{BoundStep, Lookup, NamedStep};
 pub use template::Template;
 
-use super::suite::{Setup, variables};
-use crate::diagnostic::{Diagnostic, Diagnostics, Span, Spanned};
-use crate::machine::{Env, Launch, PathSet, RelPath, Variation};
+use super::setup::{Setup, variables};
+use crate::diagnostic::{Diagnostics, Spanned};
+use crate::machine::{Env, Launch, PathSet, Variation};
 use crate::plugin::Hooks;
 use crate::spec::profile as spec;
-use crate::yaml::{Decode, Json, Node, Text};
+use crate::yaml::{Decode, Json, Node, texts};
+use program::Program;
 use template::Templates;
 
 #[derive(Debug)]
@@ -63,31 +65,6 @@ pub struct Profile {
     pub log: Option<Log>,
 }
 
-#[derive(Debug)]
-pub struct Check {
-    pub command: Template,
-    pub exits: Exits,
-    /// Whether it reports on the whole project, whatever path it is given.
-    pub whole_project: bool,
-    pub report: Report,
-}
-
-#[derive(Debug)]
-pub struct Fix {
-    pub command: Template,
-    pub exits: Exits,
-    pub prints_patch: bool,
-    pub errors: Vec<Regex>,
-}
-
-#[derive(Debug)]
-pub struct Context {
-    pub command: Template,
-    pub exits: Exits,
-    pub allow_empty: bool,
-    pub list: Option<Listing>,
-}
-
 #[derive(Debug, Default)]
 pub struct HookSettings {
     pub hooks: Option<Hooks>,
@@ -96,20 +73,6 @@ pub struct HookSettings {
     pub env: Env,
     pub session: Option<String>,
     pub silent: bool,
-}
-
-/// One of a profile's commands, made ready for one path.
-#[derive(Debug)]
-pub struct Call<T> {
-    pub of: Arc<T>,
-    pub path: RelPath,
-    pub launch: Launch,
-}
-
-impl<T> Clone for Call<T> {
-    fn clone(&self) -> Self {
-        Self { of: Arc::clone(&self.of), path: self.path.clone(), launch: self.launch.clone() }
-    }
 }
 
 impl Profile {
@@ -124,12 +87,14 @@ impl Profile {
         let program = Program::find(&spec, bin_flag, setup, problems);
         let mut templates = Templates::new(program.spelling(), setup);
         let check =
-            spec.check.as_ref().and_then(|check| compile_check(check, &mut templates, problems));
-        let fix = spec.fix.as_ref().map(|fix| compile_fix(fix, &mut templates, problems));
-        let context =
-            spec.context.as_ref().map(|context| compile_context(context, &mut templates, problems));
+            spec.check.as_ref().and_then(|check| Check::compile(check, &mut templates, problems));
+        let fix = spec.fix.as_ref().map(|fix| Fix::compile(fix, &mut templates, problems));
+        let context = spec
+            .context
+            .as_ref()
+            .map(|context| Context::compile(context, &mut templates, problems));
         let rules =
-            spec.rules.as_ref().map(|rules| compile_context(rules, &mut templates, problems));
+            spec.rules.as_ref().map(|rules| Context::compile(rules, &mut templates, problems));
         if let Some(rules) = spec.rules.as_ref().filter(|rules| rules.list.is_none()) {
             problems.lacking(
                 &rules.command.span,
@@ -164,10 +129,8 @@ impl Profile {
         setup.pass(spec.pass_env.iter().map(|name| name.as_str()));
         setup.add_tools(&spec.tools);
         program.provide(uses_bin, &node.span, setup);
-        let texts = |texts: &[Text]| texts.iter().map(|text| text.value.clone()).collect();
         Some(Self {
             name: program.name,
-
             bin: program.path,
             files,
             version,
@@ -196,135 +159,6 @@ impl Profile {
             hook: spec.hook.map(|hook| compile_hook(hook, problems)).unwrap_or_default(),
             log,
         })
-    }
-}
-
-/// The target's own program.
-struct Program {
-    name: String,
-    wanted: PathBuf,
-    path: Option<PathBuf>,
-    /// Where `bin` is written, unless a flag replaces it.
-    span: Option<Span>,
-    is_required: bool,
-}
-
-impl Program {
-    fn find(
-        spec: &spec::Profile,
-        flag: Option<&Path>,
-        setup: &Setup<'_>,
-        problems: &mut Diagnostics,
-    ) -> Self {
-        let written = spec.bin.as_ref().filter(|_| flag.is_none());
-        let named = flag.or(spec.bin.as_ref().map(|bin| Path::new(&bin.value)));
-        let name = spec.name.as_ref().map(|name| name.value.clone());
-        let name = name
-            .or_else(|| Some(named?.file_name()?.to_string_lossy().into_owned()))
-            .unwrap_or_else(|| "target".to_owned());
-        if let Some(bad) = spec
-            .name
-            .as_ref()
-            .filter(|name| matches!(name.as_str(), "" | "." | "..") || name.contains(['/', '\0']))
-        {
-            problems.error(
-                &bad.span,
-                "a profile's name is also a program's name",
-                "write one without `/`",
-            );
-        }
-        let wanted = named.map_or_else(|| PathBuf::from(&name), Path::to_owned);
-        let folder = written.map_or(Path::new(""), |bin| bin.span.folder());
-        let beside =
-            || named.and_then(|_| setup.host.program(&Path::new(".").join(&wanted), folder));
-        // `--bin mylint` in the folder that holds it can only mean that file.
-        let path = if flag.is_some() {
-            beside().or_else(|| setup.host.program(&wanted, folder))
-        } else {
-            setup.host.program(&wanted, folder).or_else(beside)
-        };
-        let path = path.filter(|_| named.is_some() || spec.name.is_some());
-        Self {
-            name,
-            wanted,
-            path,
-            span: written.map(|bin| bin.span.clone()),
-            is_required: named.is_some(),
-        }
-    }
-
-    fn spelling(&self) -> String {
-        self.path.as_ref().unwrap_or(&self.wanted).to_string_lossy().into_owned()
-    }
-
-    fn provide(&self, is_used: bool, profile: &Span, setup: &mut Setup<'_>) {
-        if let Some(path) = &self.path {
-            return setup.link(&self.name, path.clone());
-        }
-        if is_used || self.is_required {
-            let place = if self.wanted.components().count() > 1 {
-                "or is not executable"
-            } else {
-                "on your PATH"
-            };
-            let message = format!("the target `{}` was not found {place}", self.wanted.display());
-            let span = self
-                .span
-                .as_ref()
-                .or((!self.is_required && !load::is_builtin(profile)).then_some(profile));
-            let diagnostic = span
-                .map_or_else(|| Diagnostic::new(&message), |span| Diagnostic::at(span, &message));
-            setup.missing.push(
-                diagnostic.help(
-                    "build or install it, or name it with --bin or with `bin:` in the profile",
-                ),
-            );
-        }
-    }
-}
-
-fn compile_check(
-    spec: &spec::Check,
-    templates: &mut Templates<'_, '_>,
-    problems: &mut Diagnostics,
-) -> Option<Check> {
-    let command = templates.command(&spec.command, &["path", "args"], problems);
-    let exits = Exits::compile(spec.exit.as_ref(), true, problems);
-    let report = Report::compile(&spec.report, problems)?;
-    let whole_project = spec.scope.as_ref().filter(|scope| scope.value == spec::Scope::Project);
-    if let Some(scope) = whole_project.filter(|_| !report.supplies(crate::outcome::Field::File)) {
-        problems.error(
-            &scope.span,
-            "findings cannot be filtered by path without their file",
-            "add `file` to the report's `fields`",
-        );
-    }
-    Some(Check { command, exits, whole_project: whole_project.is_some(), report })
-}
-
-fn compile_fix(
-    spec: &spec::Fix,
-    templates: &mut Templates<'_, '_>,
-    problems: &mut Diagnostics,
-) -> Fix {
-    Fix {
-        command: templates.command(&spec.command, &["path", "args"], problems),
-        exits: Exits::compile(spec.exit.as_ref(), false, problems),
-        prints_patch: spec.patch.unwrap_or(false),
-        errors: spec.errors.iter().filter_map(|text| pattern(text, problems)).collect(),
-    }
-}
-
-fn compile_context(
-    spec: &spec::Context,
-    templates: &mut Templates<'_, '_>,
-    problems: &mut Diagnostics,
-) -> Context {
-    Context {
-        command: templates.command(&spec.command, &["path"], problems),
-        exits: Exits::compile(spec.exit.as_ref(), false, problems),
-        allow_empty: spec.allow_empty.unwrap_or(false),
-        list: spec.list.as_ref().and_then(|list| Listing::compile(list, problems)),
     }
 }
 

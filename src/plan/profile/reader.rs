@@ -71,6 +71,10 @@ pub(super) struct ReaderSpec<'a> {
 }
 
 impl Reader {
+    pub(super) fn json(span: &Span, records: Records) -> Self {
+        Self { syntax: span.wrap(Syntax::Json), ignore: None, records }
+    }
+
     pub(super) fn compile(
         spec: &ReaderSpec<'_>,
         block: &Span,

@@ -9,7 +9,9 @@ use super::{Mapping, Origin, Query, Reader, Syntax, pattern};
 use crate::diagnostic::{Diagnostics, Spanned, suggestion};
 use crate::machine::{RelPath, Stream};
 use crate::outcome::{Field, FieldKind};
+use crate::spec::Either;
 use crate::spec::reading::{self as spec, Format, Positions};
+use crate::yaml::{Text, texts};
 
 #[derive(Debug)]
 pub enum ReportSource {
@@ -92,10 +94,7 @@ impl Report {
             reader: reader?,
             is_sarif: spec.format.value == Format::Sarif,
             fields,
-            fails_on: spec
-                .fails_on
-                .as_ref()
-                .map(|severities| severities.iter().map(|text| text.value.clone()).collect()),
+            fails_on: spec.fails_on.as_ref().map(|severities| texts(severities)),
             counts,
             positions: spec.positions.unwrap_or_default(),
         })
@@ -174,21 +173,16 @@ fn compile_fields(
     fields
 }
 
-fn compile_sign(spec: &Spanned<spec::ErrorSign>, problems: &mut Diagnostics) -> Option<ErrorSign> {
-    match (&spec.records, &spec.message, &spec.pattern) {
-        (Some(records), message, None) => {
+fn compile_sign(
+    spec: &Either<Text, spec::ErrorRecords>,
+    problems: &mut Diagnostics,
+) -> Option<ErrorSign> {
+    match spec {
+        Either::Short(text) => pattern(text, problems).map(ErrorSign::Output),
+        Either::Long(spec::ErrorRecords { records, message }) => {
             let message =
                 message.as_ref().and_then(|message| Mapping::compile(&message.0, problems));
             Some(ErrorSign::Records(Query::of(records, problems)?, message))
-        }
-        (None, None, Some(text)) => pattern(text, problems).map(ErrorSign::Output),
-        _ => {
-            problems.lacking(
-                &spec.span,
-                "an entry of `errors` has either `records` or `pattern`",
-                "`message` goes with `records`",
-            );
-            None
         }
     }
 }

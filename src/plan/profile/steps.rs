@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::template::Templates;
-use super::{Mapping, Reader, Records, Syntax, Template};
+use super::{Mapping, Reader, Records, Template};
 use crate::diagnostic::Diagnostics;
 use crate::machine::{Env, Launch};
 use crate::spec::profile as spec;
@@ -167,7 +167,7 @@ impl Lookup {
         )?;
         Some(Self {
             launch,
-            reader: Reader { syntax: spec.command.span.wrap(Syntax::Json), ignore: None, records },
+            reader: Reader::json(&spec.command.span, records),
             key: key?,
             found: found?,
         })

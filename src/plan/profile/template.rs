@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostics, suggestion};
 use crate::machine::{Env, Launch, is_executable};
-use crate::plan::suite::{Setup, variables};
+use crate::plan::setup::{Setup, variables};
 use crate::spec::profile::CommandLine;
 use crate::yaml::{Entries, Text};
 

@@ -1,0 +1,55 @@
+//! Reads the queries, and the skill that each belongs to.
+
+use std::path::Path;
+
+use super::{NONE, Query};
+use crate::diagnostic::{Diagnostic, Diagnostics, suggestion};
+use crate::plugin::Plugin;
+use crate::spec::eval as spec;
+use crate::yaml::{self, Decode};
+
+/// Reads a corpus, each of whose owners must be a skill of `plugin`.
+pub fn load_corpus(path: &Path, plugin: &Plugin) -> Result<Vec<Query>, Vec<Diagnostic>> {
+    let (mut problems, skills) = (Diagnostics::default(), plugin.skills());
+    let corpus = yaml::load(path, &mut problems).and_then(|node| {
+        let written = Vec::<spec::Query>::decode(&node, &mut problems)?;
+        if written.is_empty() {
+            problems.lacking(
+                &node.span,
+                "the corpus is empty",
+                "list entries such as {query: ..., owner: ...}",
+            );
+        }
+        let query = |spec::Query { query, owner }| {
+            let skill = plugin
+                .skill_called(&skills, &owner)
+                .map(|skill| skill.name.clone())
+                .or((owner.value == NONE).then(|| NONE.to_owned()));
+            if skill.is_none() {
+                problems.error(
+                    &owner.span,
+                    format!("the plugin has no skill `{}`", owner.value),
+                    suggestion(
+                        &owner,
+                        skills.iter().map(|skill| skill.name.as_str()).chain([NONE]),
+                    ),
+                );
+            }
+            if query.trim().is_empty() || query.starts_with('/') {
+                problems.error(
+                    &query.span,
+                    "this cannot make the model call a skill",
+                    "write a prompt in plain words, not a slash command",
+                );
+            }
+            Query {
+                query: query.value,
+                owner: skill.unwrap_or_default(),
+                fired: Vec::new(),
+                died: Vec::new(),
+            }
+        };
+        Some(written.into_iter().map(query).collect())
+    });
+    problems.finish(corpus)
+}

@@ -1,0 +1,105 @@
+//! Puts each query to the agent, and sees which skill it calls.
+
+use serde_json::json;
+
+use super::{NONE, Query, Triggers};
+use crate::agent::Live;
+use crate::diagnostic::Diagnostic;
+use crate::eval::Spender;
+use crate::eval::session::ATTEMPTS;
+use crate::machine::shell_word;
+use crate::outcome::Fault;
+use crate::plan::{Suite, Task};
+use crate::plugin::{Component, Plugin};
+use crate::run::Runner;
+
+/// A model that has reached for no skill by then is doing the work itself.
+const MOST_TURNS: &str = "4";
+
+pub struct Prober<'a> {
+    pub runner: &'a Runner<'a>,
+    pub spender: &'a Spender<'a>,
+    pub suite: &'a Suite,
+    pub plugin: &'a Plugin,
+}
+
+impl Prober<'_> {
+    pub fn run(
+        &self,
+        mut queries: Vec<Query>,
+        trials: usize,
+        finished: impl Fn() + Sync,
+    ) -> Result<Triggers, Diagnostic> {
+        let skills = self.plugin.skills();
+        let all: Vec<_> =
+            queries.iter().flat_map(|query| std::iter::repeat_n(&query.query, trials)).collect();
+        let results = self.runner.each(&all, |prompt| {
+            let attempt = || self.trial(prompt, &skills);
+            let fired = (1..ATTEMPTS).fold(attempt(), |last, _| {
+                if matches!(last, Err(Fault::Agent(_))) { attempt() } else { last }
+            });
+            finished();
+            fired
+        })?;
+        let mut results =
+            results.into_iter().chain(std::iter::repeat_with(|| Err(Fault::Interrupted)));
+        for query in &mut queries {
+            for result in results.by_ref().take(trials) {
+                match result {
+                    Ok(fired) => query.fired.push(fired),
+                    Err(fault) => query.died.push(fault.to_string()),
+                }
+            }
+        }
+        Ok(Triggers::of(queries, self.spender.spent()))
+    }
+
+    /// The first of the plugin's skills that the model calls.
+    fn trial(&self, prompt: &str, skills: &[Component]) -> Result<String, Fault> {
+        let task =
+            Task { prompt: prompt.to_owned(), allow: vec!["Skill".to_owned()], ..Task::default() };
+        let live = Live {
+            flags: ["--max-turns", MOST_TURNS, "--settings", &self.stopping_hook(skills)]
+                .map(str::to_owned)
+                .into(),
+            ..self.spender.trial()
+        };
+        let stream = self
+            .runner
+            .on_bare_machine(self.suite, |machine| {
+                self.spender.play(machine, Some(self.suite), &task, live)
+            })?
+            .stream;
+        let breakdown = stream.breakdown();
+        let session = stream.session(Some(self.plugin));
+        let called = session
+            .calls
+            .iter()
+            .filter(|call| call.tool == "Skill")
+            .find_map(|call| self.plugin.skill_called(skills, call.input["skill"].as_str()?));
+        // A session that broke down, or never had the skills, has not chosen to leave them alone.
+        match (called, breakdown.or(session.load_problems.first().cloned())) {
+            (Some(skill), _) => Ok(skill.name.clone()),
+            (None, Some(why)) => Err(Fault::Agent(why)),
+            (None, None) => Ok(NONE.to_owned()),
+        }
+    }
+
+    /// Settings that end the session once one of the skills is called, since the rest would only cost.
+    fn stopping_hook(&self, skills: &[Component]) -> String {
+        let names = skills.iter().flat_map(|skill| {
+            skill
+                .field("name")
+                .and_then(|name| name.text())
+                .into_iter()
+                .chain([skill.name.as_str()])
+        });
+        let patterns: String = names
+            .flat_map(|name| [name.to_owned(), format!("{}:{name}", self.plugin.name)])
+            .map(|name| format!(" -e {}", shell_word(&format!("\"skill\":\"{name}\""))))
+            .collect();
+        let command = format!("! grep -qF{patterns} || echo '{{\"continue\":false}}'");
+        let hook = json!({"type": "command", "command": command});
+        json!({"hooks": {"PreToolUse": [{"matcher": "Skill", "hooks": [hook]}]}}).to_string()
+    }
+}

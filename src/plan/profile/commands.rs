@@ -1,0 +1,102 @@
+//! A profile's check, fix and context.
+
+use std::sync::Arc;
+
+use regex::Regex;
+
+use super::template::Templates;
+use super::{Exits, Listing, Report, Template, pattern};
+use crate::diagnostic::Diagnostics;
+use crate::machine::{Launch, RelPath};
+use crate::outcome::Field;
+use crate::spec::profile as spec;
+
+#[derive(Debug)]
+pub struct Check {
+    pub command: Template,
+    pub exits: Exits,
+    /// Whether it reports on the whole project, whatever path it is given.
+    pub whole_project: bool,
+    pub report: Report,
+}
+
+impl Check {
+    pub(super) fn compile(
+        spec: &spec::Check,
+        templates: &mut Templates<'_, '_>,
+        problems: &mut Diagnostics,
+    ) -> Option<Self> {
+        let command = templates.command(&spec.command, &["path", "args"], problems);
+        let exits = Exits::compile(spec.exit.as_ref(), true, problems);
+        let report = Report::compile(&spec.report, problems)?;
+        let whole_project = spec.scope.as_ref().filter(|scope| scope.value == spec::Scope::Project);
+        if let Some(scope) = whole_project.filter(|_| !report.supplies(Field::File)) {
+            problems.error(
+                &scope.span,
+                "findings cannot be filtered by path without their file",
+                "add `file` to the report's `fields`",
+            );
+        }
+        Some(Self { command, exits, whole_project: whole_project.is_some(), report })
+    }
+}
+
+#[derive(Debug)]
+pub struct Fix {
+    pub command: Template,
+    pub exits: Exits,
+    pub prints_patch: bool,
+    pub errors: Vec<Regex>,
+}
+
+impl Fix {
+    pub(super) fn compile(
+        spec: &spec::Fix,
+        templates: &mut Templates<'_, '_>,
+        problems: &mut Diagnostics,
+    ) -> Self {
+        Self {
+            command: templates.command(&spec.command, &["path", "args"], problems),
+            exits: Exits::compile(spec.exit.as_ref(), false, problems),
+            prints_patch: spec.patch.unwrap_or(false),
+            errors: spec.errors.iter().filter_map(|text| pattern(text, problems)).collect(),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Context {
+    pub command: Template,
+    pub exits: Exits,
+    pub allow_empty: bool,
+    pub list: Option<Listing>,
+}
+
+impl Context {
+    pub(super) fn compile(
+        spec: &spec::Context,
+        templates: &mut Templates<'_, '_>,
+        problems: &mut Diagnostics,
+    ) -> Self {
+        Self {
+            command: templates.command(&spec.command, &["path"], problems),
+            exits: Exits::compile(spec.exit.as_ref(), false, problems),
+            allow_empty: spec.allow_empty.unwrap_or(false),
+            list: spec.list.as_ref().and_then(|list| Listing::compile(list, problems)),
+        }
+    }
+}
+
+/// One of a profile's commands, made ready for one path.
+#[derive(Debug)]
+pub struct Call<T> {
+    pub of: Arc<T>,
+    pub path: RelPath,
+    pub launch: Launch,
+}
+
+impl<T> Clone for Call<T> {
+    fn clone(&self) -> Self {
+        Self { of: Arc::clone(&self.of), path: self.path.clone(), launch: self.launch.clone() }
+    }
+}

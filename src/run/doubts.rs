@@ -1,0 +1,68 @@
+//! Signs that a block's green means less than it seems to.
+
+use crate::agent::hooks::lacking_keys;
+use crate::diagnostic::code_list;
+use crate::machine::{Machine, RelPath};
+use crate::outcome::{Fault, Field, FieldKind, Unreadable};
+use crate::plan::profile::{Call, Check};
+use crate::plan::{Block, Claim, Firing};
+use crate::target::Checked;
+
+/// Warnings about the fields that findings lack. If the block relies on one, it is an error.
+pub fn about_fields(
+    block: &Block,
+    call: &Call<Check>,
+    checked: &Checked,
+) -> Result<Vec<String>, Fault> {
+    let is_asked = |field: Field| {
+        block.claims().any(|claim| matches!(claim, Claim::Reported(wanted, _) | Claim::Absent(wanted) if wanted.0.contains_key(&field)))
+    };
+    let doubt = |(field, unreadable): &(Field, Unreadable)| {
+        // Without its severity every finding would quietly count as one that does not fail.
+        let decides_failing = *field == Field::Severity && call.of.report.fails_on.is_some();
+        let is_relied_on = field.kind() != FieldKind::Flag && (is_asked(*field) || decides_failing);
+        if is_relied_on {
+            Err(unreadable.clone().into())
+        } else {
+            Ok(format!("{}: {unreadable}", unreadable.profile))
+        }
+    };
+    let mut warnings = checked.unmapped.iter().map(doubt).collect::<Result<Vec<_>, Fault>>()?;
+    if let Some(misplaced) = &checked.misplaced {
+        // A `report` entry simply fails on such a finding, but an `absent` one would pass.
+        if block.claims().any(
+            |claim| matches!(claim, Claim::Absent(wanted) if wanted.0.contains_key(&Field::Quote)),
+        ) {
+            return Err(misplaced.clone().into());
+        }
+        warnings.push(format!("{}: {misplaced}", misplaced.profile));
+    }
+    Ok(warnings)
+}
+
+/// An `absent` entry whose `file` is misspelt can never fail.
+pub fn about_absent_files(block: &Block, machine: &Machine<'_>) -> Vec<String> {
+    let doubt = |claim: &Claim| {
+        let Claim::Absent(wanted) = claim else { return None };
+        // A placeholder leads out of the project.
+        let file = wanted.text(Field::File).filter(|file| !file.starts_with('<'))?;
+        let place = RelPath::parse(file).ok()?.under(machine.layout().project());
+        (!place.exists())
+            .then(|| format!("`absent` names `{file}`, which the project does not have"))
+    };
+    block.claims().filter_map(doubt).collect()
+}
+
+/// A guard that does not find its key in the input lets anything through.
+pub fn about_input(block: &Block, firing: &Firing) -> Option<String> {
+    let call = firing.call.as_ref().filter(|_| !firing.payload.contains_key("tool_input"))?;
+    let lacking = lacking_keys(&call.tool, &call.input);
+    (!lacking.is_empty()).then(|| {
+        format!(
+            "the {} call on line {} lacks {}, which Claude Code always sends",
+            call.tool,
+            block.span.line(),
+            code_list(&lacking)
+        )
+    })
+}
