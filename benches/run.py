@@ -42,6 +42,10 @@ TRYCMD_MAIN = """fn main() {
 }
 """
 
+# What gateproof gives every gate. A program takes longer to start in it than in no locale at all.
+PLAIN = "ADDRESS COLLATE IDENTIFICATION MEASUREMENT MESSAGES MONETARY NAME NUMERIC PAPER TELEPHONE TIME"
+IN_OUR_LOCALE = ["env", "LANG=C.UTF-8", *(f"LC_{category}=C" for category in PLAIN.split())]
+
 Command = list[str | Path]
 
 
@@ -107,10 +111,11 @@ def lit(cases: int) -> Command:
     installed = subprocess.run([ROOT / "examples/install.sh", "lit"], check=True, stdout=subprocess.PIPE, text=True)
     folder = fresh("lit-cases")
     write(folder, {"lit.cfg": "import lit.formats\nconfig.test_format = lit.formats.ShTest()\nconfig.suffixes = ['.test']\n"})
+    # By their bare names, `cat` and `diff` would be lit's own, each of which starts a Python.
     steps = [
         "rm -rf %t && mkdir %t && cd %t && cp %S/report.json %S/fixed.md %S/doc.md .",
-        "cat report.json > out && diff out %S/report.json",
-        "cp fixed.md doc.md && cp fixed.md doc.md && diff doc.md %S/fixed.md",
+        "/usr/bin/cat report.json > out && cmp out %S/report.json",
+        "cp fixed.md doc.md && cp fixed.md doc.md && cmp doc.md %S/fixed.md",
     ]
     for index in range(cases):
         write(folder / str(index), FILES | {"case.test": "".join(f"RUN: {step}\n" for step in steps)})
@@ -138,23 +143,24 @@ def compare(label: str, command: Command, base: Command, pairs: int) -> Usage:
         own, other = [measure(one).seconds for one in [command, base][::order]][::order]
         ratios.append(own / other)
     low, _, high = statistics.quantiles(ratios)
-    print(f"{label:<44}{statistics.median(ratios):6.2f}  (middle half {low:.2f} to {high:.2f}, {pairs} pairs)", flush=True)
+    print(f"{label:<46}{statistics.median(ratios):6.2f}  (middle half {low:.2f} to {high:.2f}, {pairs} pairs)", flush=True)
     return usage
 
 
 def speed() -> None:
     thousand, one = suite(cases=1000), suite()
     ours, least, peer = gateproof(thousand), floor(thousand), trycmd(1000)
-    compare("1,000 cases: gateproof / floor", ours, least, 11)
-    compare("1,000 cases: gateproof / trycmd", ours, peer, 11)
-    compare("1,000 cases: gateproof / lit", ours, lit(1000), 3)
+    compare("1,000 cases: gateproof / floor", ours, least, 21)
+    compare("1,000 cases: gateproof / trycmd, same locale", ours, [*IN_OUR_LOCALE, *peer], 21)
+    compare("1,000 cases: gateproof / trycmd, no locale", ours, peer, 21)
+    compare("1,000 cases: gateproof / lit", ours, lit(1000), 5)
     compare("1 case: gateproof / floor", gateproof(one), floor(one), 101)
 
 
 def scale() -> None:
     large = gateproof(suite(cases=10_000))
     usage = compare("10,000 cases / 1,000", large, gateproof(suite(cases=1000)), 3)
-    print(f"{'10,000 cases: peak MiB':<44}{usage.peak_mib:6.0f}", flush=True)
+    print(f"{'10,000 cases: peak MiB':<46}{usage.peak_mib:6.0f}", flush=True)
     compare("10,000 findings / 1,000", gateproof(suite(findings=10_000)), gateproof(suite(findings=1000)), 7)
     compare("10,000 fixture files / 1,000", gateproof(suite(files=10_000)), gateproof(suite(files=1000)), 5)
 
@@ -162,7 +168,7 @@ def scale() -> None:
 def flood() -> None:
     cases = suite()
     write(cases, {"gateproof.yaml": SUITE.replace("[cat, report.json]", "[head, -c, 1000000000, /dev/zero]")})
-    print(f"{'1 GB of output: peak MiB':<44}{measure(gateproof(cases), exit_code=1).peak_mib:6.0f}", flush=True)
+    print(f"{'1 GB of output: peak MiB':<46}{measure(gateproof(cases), exit_code=1).peak_mib:6.0f}", flush=True)
 
 
 def main() -> None:
