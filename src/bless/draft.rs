@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 use std::fmt::Write as _;
 use std::sync::Arc;
 
+use super::Looked;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::machine::{Entry as TreeEntry, RelPath};
-use crate::outcome::{Channel, Field, Finding, Findings, Observation, Tally};
+use crate::outcome::{Channel, Field, Finding, Findings, Observation, Permission, Tally};
 use crate::plan::{self, Entry, Suite};
-use crate::run::{Executed, Runner};
+use crate::plugin::Event;
+use crate::run::Runner;
 use crate::yaml::{block_scalar, flow_scalar};
 
 /// The fields that say what and where a finding is. A message's wording is not worth pinning.
@@ -23,12 +25,12 @@ const WRITTEN: [Field; 8] = [
     Field::Fails,
 ];
 
-/// The events that need no file, as the lines of a hook block.
-const PLAIN_EVENTS: [&str; 4] = [
-    "      event: SessionStart\n",
-    "      event: UserPromptSubmit\n      prompt: Hello.\n",
-    "      event: PreToolUse\n      tool: Bash\n      input: {command: ls}\n",
-    "      event: stop\n",
+/// The events that need no file, each with the further lines of its hook block.
+const PLAIN_EVENTS: [(Event, &str); 4] = [
+    (Event::SessionStart, ""),
+    (Event::UserPromptSubmit, "      prompt: Hello.\n"),
+    (Event::PreToolUse, "      tool: Bash\n      input: {command: ls}\n"),
+    (Event::Stop, ""),
 ];
 
 /// Runs made-up cases on the files of one folder.
@@ -36,50 +38,6 @@ pub struct Drafter<'a> {
     pub runner: &'a Runner<'a>,
     pub entry: &'a Entry,
     pub suite: &'a Arc<Suite>,
-}
-
-/// A made-up case that has run.
-pub struct Looked(pub Executed);
-
-impl Looked {
-    /// What its last block saw, or why it saw nothing.
-    pub fn seen(&self) -> Result<&Observation, Vec<Diagnostic>> {
-        let Executed { report, record } = &self.0;
-        let complete =
-            record.as_ref().filter(|record| record.blocks.len() == record.case.blocks().count());
-        complete.and_then(|record| record.blocks.last()).map(|(seen, _)| seen).ok_or_else(|| {
-            let problem = report
-                .surfaces
-                .values()
-                .flat_map(|cell| &cell.assertions)
-                .filter_map(|one| one.problem.as_deref())
-                .next_back();
-            let output = report
-                .commands
-                .last()
-                .map(|command| format!("output: {}{}", command.stdout, command.stderr));
-            // The made-up text is in no file, so there is no line to point at.
-            let unplaced = |problem: &Diagnostic| Diagnostic {
-                at: None,
-                notes: problem.notes.iter().cloned().chain(output.clone()).collect(),
-                message: problem.message.clone(),
-            };
-            problem
-                .into_iter()
-                .map(unplaced)
-                .chain(
-                    report
-                        .invalid
-                        .iter()
-                        .map(|one| if self.is_made_up(one) { unplaced(one) } else { one.clone() }),
-                )
-                .collect()
-        })
-    }
-
-    fn is_made_up(&self, problem: &Diagnostic) -> bool {
-        problem.at.as_ref().is_some_and(|at| at.file == self.0.report.file)
-    }
 }
 
 impl Drafter<'_> {
@@ -93,26 +51,34 @@ impl Drafter<'_> {
         let has_check = self.suite.profile.as_ref().is_some_and(|profile| profile.check.is_some());
         let (mut body, mut notes, mut first_problem) = (String::new(), Vec::new(), None);
         for path in paths {
-            match if has_check {
-                self.file_entry(&body, path)
-            } else {
-                self.edit_stage(&body, path)
-            } {
+            let entry =
+                if has_check { self.file_entry(&body, path) } else { self.edit_stage(&body, path) };
+            match entry {
                 Ok(entry) => body += &entry,
                 Err(problems) => {
-                    notes.extend(problems.first().map(|problem| {
-                        format!(
-                            "{path} is copied, but nothing is asserted of it: {}",
-                            problem.message
-                        )
-                    }));
+                    let gap =
+                        if has_check { "it is not checked" } else { "no edit of it is tested" };
+                    notes.extend(
+                        problems
+                            .first()
+                            .map(|why| format!("{path} is copied, but {gap}: {}", why.message)),
+                    );
                     first_problem.get_or_insert(problems);
                 }
             }
         }
-        if !has_check {
-            for event in PLAIN_EVENTS {
-                body += &self.hook_stage(&body, event).unwrap_or_default();
+        let registered = self.suite.plugin.iter().flat_map(|plugin| &plugin.hooks.handlers);
+        for (event, lines) in PLAIN_EVENTS.into_iter().filter(|_| !has_check) {
+            match self.hook_stage(&body, event, lines) {
+                Ok(stage) => body += &stage,
+                Err(problems) if registered.clone().any(|handler| handler.event == event) => {
+                    notes.extend(
+                        problems
+                            .first()
+                            .map(|why| format!("no stage fires {event}: {}", why.message)),
+                    );
+                }
+                Err(_) => {}
             }
         }
         if body.is_empty() {
@@ -199,18 +165,22 @@ impl Drafter<'_> {
     fn edit_stage(&self, earlier: &str, path: &RelPath) -> Result<String, Vec<Diagnostic>> {
         let text = std::fs::read_to_string(path.under(&self.entry.folder))
             .map_err(|error| vec![Diagnostic::new(format!("cannot read it as text: {error}"))])?;
-        let stage = |event: &str| {
-            let (path, text) = (flow_scalar(&path.to_string()), block_scalar(&text, 10));
-            self.hook_stage(earlier, &format!("      event: {event}\n      edit:\n        path: {path}\n        content: {text}\n"))
-        };
-        match (stage("PreToolUse"), stage("edit")) {
+        let (path, text) = (flow_scalar(&path.to_string()), block_scalar(&text, 10));
+        let edit = format!("      edit:\n        path: {path}\n        content: {text}\n");
+        let stage = |event| self.hook_stage(earlier, event, &edit);
+        match (stage(Event::PreToolUse), stage(Event::PostToolUse)) {
             (Ok(guard), Ok(edit)) => Ok(guard + &edit),
             (guard, edit) => edit.or_else(|problems| guard.map_err(|_| problems)),
         }
     }
 
-    fn hook_stage(&self, earlier: &str, event: &str) -> Result<String, Vec<Diagnostic>> {
-        let stage = format!("  - hook:\n{event}");
+    fn hook_stage(
+        &self,
+        earlier: &str,
+        event: Event,
+        lines: &str,
+    ) -> Result<String, Vec<Diagnostic>> {
+        let mut stage = format!("  - hook:\n      event: {event}\n{lines}");
         let looked = self.look(format!("stages:\n{earlier}{stage}"));
         let outcome = looked.seen()?.hook.clone().unwrap_or_default();
         if outcome.fired == 0 {
@@ -221,13 +191,16 @@ impl Drafter<'_> {
             .iter()
             .flat_map(|reason| reason.lines())
             .find(|line| !line.trim().is_empty());
-        Ok(format!(
-            "{stage}      blocks: {}\n{}",
-            outcome.blocks,
-            reason
-                .map(|line| format!("      names: [{}]\n", flow_scalar(line)))
-                .unwrap_or_default()
-        ))
+        stage += &format!("      blocks: {}\n", outcome.blocks);
+        // `blocks: false` alone would also hold for a guard that approves everything.
+        if event == Event::PreToolUse {
+            stage += &format!(
+                "      permission: {}\n",
+                outcome.permission.map_or("none", Permission::name)
+            );
+        }
+        stage.extend(reason.map(|line| format!("      names: [{}]\n", flow_scalar(line))));
+        Ok(stage)
     }
 
     fn on_file(&self, earlier: &str, path: &RelPath, block: &str) -> Looked {

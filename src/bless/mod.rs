@@ -1,8 +1,10 @@
 //! Writes what a gate was seen to do into case files: new ones, and ones that are out of date.
 
 mod draft;
+mod looked;
 mod proposals;
 mod rewrite;
 
-pub use draft::{Drafter, Looked};
+pub use draft::Drafter;
+pub use looked::Looked;
 pub use rewrite::blessing;

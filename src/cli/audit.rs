@@ -10,9 +10,8 @@ use super::{Exit, Failure, console};
 use crate::audit::{self, Audit};
 use crate::machine::Host;
 use crate::outcome::Report;
-use crate::plan;
-use crate::report;
 use crate::run::{Options, Runner};
+use crate::{plan, report};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -41,17 +41,15 @@ pub struct Args {
     /// List every rule, and lint nothing
     #[arg(long, conflicts_with_all = ["fix", "explain"])]
     rules: bool,
-    /// The gateproof.yaml whose `lint` settings apply [default: the one in DIR, if any]
+    /// The gateproof.yaml whose `lint` settings apply [default: the one in DIR, or in DIR/cases]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
 }
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let folder = tidy(&args.folder);
-    let file = args
-        .config
-        .clone()
-        .or_else(|| Some(tidy(&folder.join(SUITE_FILE))).filter(|file| file.exists()));
+    let usual = ["", "cases"].map(|suite| tidy(&folder.join(suite).join(SUITE_FILE)));
+    let file = args.config.clone().or_else(|| usual.into_iter().find(|file| file.exists()));
     let config = file.map(|file| Config::load(&file)).transpose()?.unwrap_or_default();
     if args.rules || args.explain.is_some() {
         return console::data(&listing(&config, &folder, args.explain.as_deref()))

@@ -10,6 +10,9 @@ use crate::machine::{Fixture, Host, RelPath, write_atomically};
 use crate::plan::{CASE_FILE, Suite, tidy};
 
 #[derive(clap::Args)]
+#[command(
+    override_usage = "gateproof new [OPTIONS] <NAME> <FILE>...\n       gateproof new <NAME> --from <CASE>"
+)]
 pub struct Args {
     /// The case's name, which is its path from the suite
     name: String,

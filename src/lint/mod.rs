@@ -17,9 +17,7 @@ pub use config::Config;
 pub use repair::{Repair, repair};
 pub use rules::{Rule, Severity};
 
-use crate::diagnostic::Excerpt;
-use crate::diagnostic::suggestion;
-use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::diagnostic::{Diagnostic, Excerpt, Source, Span, suggestion};
 use crate::plan::tidy;
 use crate::plugin::{Component, ComponentKind, DefectKind, Frontmatter, Manifest, Plugin};
 use crate::yaml::Text;

@@ -104,7 +104,7 @@ impl Entry {
     /// The entry with placeholders for the workspace's paths.
     pub fn redacted(&self, layout: &Layout) -> Self {
         match self {
-            Self::File { mode, content: Content::Bytes(bytes) } => {
+            Self::File { mode, content: Content::Bytes(bytes) } if layout.is_named_in(bytes) => {
                 Self::File { mode: *mode, content: layout.redact(bytes.to_vec()).into() }
             }
             Self::Link { target } => {

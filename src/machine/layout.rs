@@ -84,6 +84,10 @@ impl Layout {
         NAMED.into_iter().chain([("", SEED)]).fold(text.to_owned(), expand_one)
     }
 
+    pub fn is_named_in(&self, bytes: &[u8]) -> bool {
+        memchr::memmem::find(bytes, self.seed.as_bytes()).is_some()
+    }
+
     /// Puts the placeholders in place of the real paths.
     pub fn redact(&self, mut bytes: Vec<u8>) -> Vec<u8> {
         let seed = self.seed.as_bytes();

@@ -60,7 +60,12 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn take(layout: &Layout, scope: Scope<'_>) -> Result<Self, SnapshotError> {
+    /// Every file is read. One that is as it was in `earlier` then shares its bytes with that.
+    pub fn take(
+        layout: &Layout,
+        scope: Scope<'_>,
+        earlier: Option<&Self>,
+    ) -> Result<Self, SnapshotError> {
         let mut snapshot = Self::default();
         let roots = [Some(Root::Project), scope.home.then_some(Root::Home)];
         let mut folders: Vec<_> = roots
@@ -103,7 +108,9 @@ impl Snapshot {
                 if metadata.is_dir() {
                     folders.push(path.clone());
                 }
-                snapshot.entries.insert(path, entry);
+                let known =
+                    earlier.and_then(|earlier| earlier.get(&path)).filter(|known| **known == entry);
+                snapshot.entries.insert(path, known.cloned().unwrap_or(entry));
             }
         }
         Ok(snapshot)
@@ -175,4 +182,25 @@ fn list(folder: &Path) -> io::Result<Vec<(OsString, Metadata)>> {
         Ok((entry.file_name(), entry.metadata()?))
     });
     described.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_held_once_however_often_it_is_seen() {
+        let folder = tempfile::tempdir().unwrap();
+        let workspace = Workspace::create(folder.path(), "gateproof-").unwrap();
+        let (layout, path) = (workspace.layout(), TreePath::parse("a").unwrap());
+        let scope = Scope { home: false, state: &PathSet::default(), named: &[] };
+        let address = |entry: Option<&Entry>| entry?.content()?.bytes().map(<[u8]>::as_ptr);
+        let empty = Snapshot::take(layout, scope, None).unwrap();
+        fs::write(layout.locate(&path), "text").unwrap();
+        let first = Snapshot::take(layout, scope, Some(&empty)).unwrap();
+        let second = Snapshot::take(layout, scope, Some(&first)).unwrap();
+        let created = &empty.changes(&first, layout)[0];
+        let held = Some(address(first.get(&path)).unwrap());
+        assert_eq!([address(second.get(&path)), address(created.after.as_ref())], [held; 2]);
+    }
 }

@@ -145,7 +145,7 @@ impl Mismatch {
             Self::Permission { expected, seen } => say(format!(
                 "expected permission {}, found {}",
                 expected.map_or("none", Permission::name),
-                seen.map_or("no decision", Permission::name)
+                seen.map_or("none", Permission::name)
             )),
             Self::Halts { seen } => say(if *seen {
                 "the hook halts the agent"

@@ -24,7 +24,14 @@ pub enum Fault {
     AmbiguousExit(u8),
     #[error(transparent)]
     Unreadable(#[from] Unreadable),
-    #[error("exit {exit} means that {}; if that is no crash, write `exit: {exit}`", if *failing { "nothing fails, but the report has failing findings" } else { "something was found, but the report has no finding" })]
+    #[error(
+        "the gate may have crashed: exit {exit} means that {}. If it did not, write `exit: {exit}` in the case",
+        if *failing {
+            "nothing fails, but the report has failing findings"
+        } else {
+            "something was found, but the report has no finding"
+        }
+    )]
     Contradiction { exit: u8, failing: bool },
     #[error(
         "the command exited {0} with a complaint and no report; if that is no crash, list {0} as `clean` in the profile's `exit`"

@@ -94,7 +94,10 @@ impl fmt::Display for Flaw {
                 "exit 127 does not block: the shell found no such command; check the path, \
                  and put \"${CLAUDE_PLUGIN_ROOT}\" in double quotes",
             ),
-            Self::Exit(code) => write!(f, "exit {code} does not block: exit 2 does"),
+            Self::Exit(code) => write!(
+                f,
+                "exit {code} does not block: exit 2 does. If no block was meant, it crashed"
+            ),
             Self::BrokenJson(why) => write!(
                 f,
                 "its JSON does not parse ({why}), so it is dropped; print one JSON object"

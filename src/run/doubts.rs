@@ -37,6 +37,7 @@ pub fn about_fields(
         }
         warnings.push(format!("{}: {misplaced}", misplaced.profile));
     }
+    warnings.extend(checked.column_zero.iter().map(|zero| format!("{}: {zero}", zero.profile)));
     Ok(warnings)
 }
 

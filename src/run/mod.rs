@@ -125,7 +125,8 @@ impl<'a> Runner<'a> {
             .options
             .jobs
             .or_else(|| (items.len() > 1).then(thread::available_parallelism)?.ok())
-            .map_or(1, NonZeroUsize::get);
+            .map_or(1, NonZeroUsize::get)
+            .min(self.supervisor.most_commands());
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(jobs.min(items.len()).max(1)).build();
         let pool = pool.map_err(|error| {

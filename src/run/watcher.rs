@@ -56,7 +56,7 @@ impl<'a> Watcher<'a> {
                 _ => {}
             }
         }
-        let before = is_about_files.then(|| self.snapshot(block)).transpose()?;
+        let before = is_about_files.then(|| self.snapshot(block, None)).transpose()?;
         self.forget();
         let mut seen = act()?;
         for (shim, position) in positions {
@@ -67,7 +67,7 @@ impl<'a> Watcher<'a> {
             );
         }
         if let Some(before) = before {
-            let after = self.snapshot(block)?;
+            let after = self.snapshot(block, Some(&before))?;
             seen.changes = Some(before.changes(&after, layout));
             for path in named {
                 let real = self.real_path(&path).unwrap_or_else(|| path.clone());
@@ -84,10 +84,10 @@ impl<'a> Watcher<'a> {
         block: &Block,
         act: impl FnOnce() -> Result<SecondRun, Fault>,
     ) -> Result<SecondRun, Fault> {
-        let first = self.snapshot(block)?;
+        let first = self.snapshot(block, None)?;
         self.forget();
         let run = act()?;
-        let second = self.snapshot(block)?;
+        let second = self.snapshot(block, Some(&first))?;
         let changes = first.changes(&second, self.machine.layout());
         if !changes.is_empty() {
             self.forget();
@@ -110,7 +110,11 @@ impl<'a> Watcher<'a> {
         if place.exists() { Ok(()) } else { Err(FileError::Missing(path.path.clone()).into()) }
     }
 
-    fn snapshot(&mut self, block: &Block) -> Result<Rc<Snapshot>, Fault> {
+    fn snapshot(
+        &mut self,
+        block: &Block,
+        earlier: Option<&Snapshot>,
+    ) -> Result<Rc<Snapshot>, Fault> {
         let named = block.named_paths();
         let home = matches!(block.probe, Probe::Command(_) | Probe::Hook(_))
             || named.iter().any(|path| path.root == Root::Home);
@@ -120,8 +124,9 @@ impl<'a> Watcher<'a> {
         if let Some((_, latest)) = self.latest.as_ref().filter(|(known, _)| *known == view) {
             return Ok(Rc::clone(latest));
         }
-        let snapshot =
-            Rc::new(Snapshot::take(self.machine.layout(), Scope { named: &view.pinned, ..scope })?);
+        self.forget();
+        let scope = Scope { named: &view.pinned, ..scope };
+        let snapshot = Rc::new(Snapshot::take(self.machine.layout(), scope, earlier)?);
         self.latest = Some((view, Rc::clone(&snapshot)));
         Ok(snapshot)
     }

@@ -7,8 +7,7 @@ use super::step::Write;
 use super::xfail::Xfail;
 use crate::diagnostic::Spanned;
 use crate::outcome::Permission;
-use crate::yaml::decode_words;
-use crate::yaml::{Entries, Json, Text, decode_fields};
+use crate::yaml::{Entries, Json, Text, decode_fields, decode_words};
 
 #[derive(Debug, JsonSchema)]
 #[schemars(deny_unknown_fields)]

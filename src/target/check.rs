@@ -19,6 +19,8 @@ pub struct Checked {
     pub unmapped: Vec<(Field, Unreadable)>,
     /// A finding whose place holds no text, so that its quote is unknown.
     pub misplaced: Option<Unreadable>,
+    /// A column of 0, where the profile does not say what that means.
+    pub column_zero: Option<Unreadable>,
 }
 
 pub fn check(
@@ -42,6 +44,7 @@ pub fn check(
         sources: Sources::new(machine.workspace()),
         path: &call.path,
         unmapped,
+        has_column_zero: false,
     };
     let list = records.iter().map(|record| reader.read(*record)).collect::<Result<_, _>>()?;
     let unmapped = reader.unmapped.iter().map(|field| {
@@ -52,6 +55,12 @@ pub fn check(
         (*field, Unreadable::new(&report.fields[field].span, message))
     });
     let unmapped = unmapped.collect();
+    let is_unexplained = reader.has_column_zero && report.positions.columns_from_zero.is_none();
+    let column_zero = report.fields.get(&Field::Column).filter(|_| is_unexplained).map(|column| {
+        let message = "a finding's column is 0, which is read as no column; \
+                       write `positions: {columns_from_zero: true}`, or `false` if that is right";
+        Unreadable::new(&column.span, message)
+    });
 
     let mut findings = Findings { list, stated: None, document };
     findings.stated = stated_counts(report, &findings)?;
@@ -62,7 +71,9 @@ pub fn check(
         Some(ExitMeaning::Findings) if findings.list.is_empty() => {
             return Err(Fault::Contradiction { exit, failing: false });
         }
-        Some(ExitMeaning::Ok) if exit != 0 && only_complained(&ran, &text) => {
+        Some(ExitMeaning::Ok)
+            if exit != 0 && only_complained(&ran, &document::relevant(&report.reader, &text)) =>
+        {
             return Err(Fault::NoReport(exit));
         }
         _ => {}
@@ -75,7 +86,7 @@ pub fn check(
         });
         findings.stated = None;
     }
-    Ok(Checked { exit, misplaced: misplaced(report, &findings), findings, unmapped })
+    Ok(Checked { exit, misplaced: misplaced(report, &findings), findings, unmapped, column_zero })
 }
 
 /// How a crash looks to a reader of lines, for which no output is also a clean report.

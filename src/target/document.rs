@@ -8,6 +8,10 @@ use crate::outcome::Unreadable;
 use crate::plan::profile::{Reader, Syntax};
 use crate::yaml::decode_lossy;
 
+/// A value takes some fifty times its text in memory, so the limit on output is not enough.
+const MAX_VALUES: usize = 2_000_000;
+const TOO_MANY: &str = "the report passes the limit of 2,000,000 values; check a smaller project";
+
 /// A tool's bytes as text, without a byte order mark.
 pub fn text_of(bytes: &[u8]) -> String {
     let text = decode_lossy(bytes);
@@ -28,6 +32,10 @@ pub fn relevant<'a>(reader: &Reader, text: &'a str) -> std::borrow::Cow<'a, str>
 pub fn parse(reader: &Reader, text: &str) -> Result<Value, Unreadable> {
     let text = relevant(reader, text);
     let parsed = match &reader.syntax.value {
+        Syntax::Json if json_values(&text) > MAX_VALUES => Err(TOO_MANY.to_owned()),
+        Syntax::JsonLines if text.lines().map(json_values).sum::<usize>() > MAX_VALUES => {
+            Err(TOO_MANY.to_owned())
+        }
         Syntax::Json => match serde_json::Deserializer::from_str(&text).into_iter().next() {
             Some(first) => first.map_err(|error| format!("the output is not JSON: {error}")),
             None => Err("the output is empty, where JSON was expected".to_owned()),
@@ -45,6 +53,20 @@ pub fn parse(reader: &Reader, text: &str) -> Result<Value, Unreadable> {
         Syntax::Regex(regex) => matches(regex, &text),
     };
     parsed.map_err(|message| Unreadable::new(&reader.syntax.span, message))
+}
+
+/// At most how many values `text` holds, found without building them.
+fn json_values(text: &str) -> usize {
+    let (mut values, mut in_string, mut bytes) = (1, false, text.bytes());
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => in_string = !in_string,
+            b'\\' => drop(bytes.next()),
+            b',' | b'[' | b'{' if !in_string => values += 1,
+            _ => {}
+        }
+    }
+    values
 }
 
 /// A line that no match touches is an error: otherwise a change of format would read as "clean".
@@ -68,6 +90,9 @@ fn matches(regex: &Regex, text: &str) -> Result<Value, String> {
             .flatten()
             .map(|name| (name, captures.name(name).map(|group| group.as_str())));
         records.push(groups.collect::<Value>());
+        if records.len() * regex.captures_len() > MAX_VALUES {
+            return Err(TOO_MANY.to_owned());
+        }
     }
     refuse_stray(&text[covered..])?;
     Ok(records.into())

@@ -17,6 +17,8 @@ pub struct FindingReader<'a> {
     pub path: &'a RelPath,
     /// The fields whose mapping has led nowhere in every record so far.
     pub unmapped: Vec<Field>,
+    /// Whether the tool has given a line with a column of 0.
+    pub has_column_zero: bool,
 }
 
 impl FindingReader<'_> {
@@ -44,6 +46,8 @@ impl FindingReader<'_> {
                 .is_none_or(|failing| failing.iter().any(|one| one == severity));
             finding.0.insert(Field::Fails, FieldValue::Flag(fails));
         }
+        self.has_column_zero |=
+            finding.number(Field::Column) == Some(0) && finding.number(Field::Line) > Some(0);
         let mut positions = self.report.positions;
         if self.report.is_sarif
             && record.parent.is_some_and(|(run, _)| run["columnKind"] == "utf16CodeUnits")

@@ -1,7 +1,8 @@
 //! `init`, `new` and `inspect`.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use crate::hook_firing::with_plugin;
 use crate::support::{ROOT, Scratch, wordgate};
 
 fn profile() -> String {
@@ -104,6 +105,22 @@ fn a_plugin_gets_hook_cases() {
             .read("cases/debugger/expect.yaml")
             .contains("blocks: true\n      names: [\"a.py:1: remove the debugger call\"]")
     );
+}
+
+#[test]
+fn a_guard_is_drafted_with_its_permission_and_a_dead_matcher_is_named() {
+    let allow = r#"echo '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}}'"#;
+    let init = |matcher| {
+        let hooks = json!([{"type": "command", "command": allow}]);
+        let quiet = json!([{"hooks": [{"type": "command", "command": "true"}]}]);
+        let scratch = with_plugin(
+            &json!({"PreToolUse": [{"matcher": matcher, "hooks": hooks}], "Stop": quiet}),
+        );
+        let outcome = scratch.gateproof(&["init", "new", "--plugin", "my plugin"]).exits(0);
+        (outcome, scratch.read("new/first/expect.yaml"))
+    };
+    assert!(init("Bash").1.contains("blocks: false\n      permission: allow\n"));
+    init("bash").0.says(&["no stage fires PreToolUse", "`bash`"]);
 }
 
 #[test]

@@ -138,3 +138,12 @@ fn every_recorded_faulty_plugin_gets_a_finding() {
         );
     }
 }
+
+#[test]
+fn settings_are_found_in_the_plugins_own_suite() {
+    let scratch = Scratch::empty();
+    scratch.write("p/.claude-plugin/plugin.json", r#"{"name": "probe"}"#);
+    assert_eq!(rules(&scratch), ["manifest-version"]);
+    scratch.write("p/cases/gateproof.yaml", "plugin: ..\nlint: {rules: {manifest-version: off}}");
+    assert_eq!(rules(&scratch), [""; 0]);
+}

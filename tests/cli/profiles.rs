@@ -107,6 +107,9 @@ fn a_crash_is_told_by_an_empty_report_wherever_the_report_goes() {
     let exit_1 = |script| format!("command: [sh, -c, '{script}; exit 1']\n    exit: [0, 1]");
     let crash = exit_1(": > r; echo starting; echo Traceback >&2");
     check_with(&crash, "format: jsonl\nfile: r", "", "failing: 0").has("a", "check=error");
+    let ignored = "format: jsonl\nfrom: stderr\nignore: '^lint:'";
+    check_with(&exit_1("echo lint: no config >&2"), ignored, "", "failing: 0")
+        .has("a", "check=error");
     let chatty = exit_1("cp out r; echo done >&2");
     check_with(&chatty, "format: json\nfindings: $[*]\nfile: r", "[]", "failing: 0").has("a", "");
 }
@@ -120,6 +123,29 @@ fn an_absent_entry_about_a_file_that_is_not_there_is_warned_of() {
     };
     assert_eq!(absent("doc.md"), "null");
     assert!(absent("dog.md").contains("`absent` names `dog.md`, which the project does not have"));
+}
+
+#[test]
+fn a_column_of_zero_is_warned_of_until_the_profile_says_what_it_means() {
+    let warnings = |positions| {
+        let report = format!("format: jsonl\nfields: {{line: $.l, column: $.c}}\n{positions}");
+        check(&report, r#"{"l":1,"c":0}"#, "failing: 1").has("a", "").case("a")["warnings"]
+            .to_string()
+    };
+    assert!(warnings("").contains("columns_from_zero"));
+    assert_eq!(warnings("positions: {columns_from_zero: false}"), "null");
+}
+
+#[test]
+fn a_report_with_too_many_values_is_refused() {
+    let list = |item: &str| format!("[{}0]", item.repeat(2_000_000));
+    let (json, refusal) = ("format: json\nfindings: $[*]", ["the limit of 2,000,000 values"]);
+    check(json, &list("0,"), "failing: 1").has("a", "check=error").says(&refusal);
+    check("format: jsonl", &"0\n".repeat(2_000_001), "failing: 1").says(&refusal);
+    let groups: String = (0..200).map(|group| format!("(?<g{group}>y)?")).collect();
+    check(&format!("format: regex\npattern: 'x{groups}'"), &"x\n".repeat(10_000), "failing: 1")
+        .says(&refusal);
+    check(json, &format!(r#"[{{"text": "\"{}"}}]"#, list(",")), "failing: 1").has("a", "");
 }
 
 #[test]

@@ -4,9 +4,10 @@ use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 use std::time::Duration;
 
+use assert_cmd::Command;
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::support::{ROOT, Scratch, quoted};
+use crate::support::{Outcome, PROGRAM, ROOT, Scratch, quoted};
 
 const PASSING: &str = "stages: [{files: [{path: doc.md, check: {failing: 1}}]}]";
 const FAILING: &str = "stages: [{files: [{path: doc.md, check: {failing: 2}}]}]";
@@ -182,4 +183,18 @@ fn no_more_cases_run_at_once_than_there_are_jobs() {
         assert!(running.max().unwrap() <= jobs, "{log}");
         assert!(jobs > 1 || log.replace(['+', '-', '\n'], "") == "abcde", "{log}");
     }
+}
+
+#[test]
+fn more_jobs_than_the_limit_on_open_files_allows_wait_their_turn() {
+    let scratch = Scratch::new();
+    let expect =
+        "stages: [{steps: [{sh: sleep 0.2}], files: [{path: doc.md, check: {failing: 1}}]}]";
+    for index in 0..20 {
+        scratch.case(&index.to_string(), expect);
+    }
+    let mut limited = Command::new("/bin/sh");
+    limited.args(["-c", "ulimit -n 64 && exec \"$0\" run -j 20", PROGRAM]);
+    limited.current_dir(scratch.path("")).env_clear().env("TMPDIR", scratch.path("tmp"));
+    Outcome::of(&mut limited).exits(0).says(&["20 pass"]);
 }

@@ -14,7 +14,12 @@ pub use output::{Ending, Output, Stream};
 
 use super::Cancel;
 use parking_lot::{RwLock, RwLockWriteGuard};
+use rustix::process::{Resource, getrlimit};
 use strays::Adoption;
+
+/// Descriptors that we need ourselves, and for a command: both ends of its streams, and its exit.
+const OWN_FILES: usize = 16;
+const FILES_PER_COMMAND: usize = 8;
 
 static SPAWNS: RwLock<()> = RwLock::new(());
 
@@ -57,6 +62,12 @@ impl Supervisor {
 
     pub fn cancel(&self) -> &Cancel {
         &self.cancel
+    }
+
+    /// How many commands can run at once within the limit on open files.
+    pub fn most_commands(&self) -> usize {
+        let limit = getrlimit(Resource::Nofile).current.and_then(|files| files.try_into().ok());
+        limit.unwrap_or(usize::MAX).saturating_sub(OWN_FILES) / FILES_PER_COMMAND
     }
 
     pub(super) fn run(&self, invocation: &Invocation<'_>) -> io::Result<Output> {

@@ -8,8 +8,7 @@ use crate::outcome::{Channel, Key};
 use crate::plan::{Block, Claim, Grading, Probe, Task, ToolRequest, ToolTest, Turn};
 use crate::spec::Either;
 use crate::spec::agent::{self as spec, FileState};
-use crate::yaml::Text;
-use crate::yaml::texts;
+use crate::yaml::{Text, texts};
 
 impl Compiler<'_> {
     pub(super) fn agent(&mut self, spec: &Spanned<spec::Agent>) -> Option<Block> {
