@@ -58,7 +58,9 @@ impl Compiler<'_> {
             (None, None, None) => all.add_law(Key::Loads, None, None, Claim::Loads),
             (None, None, _) => {}
             // That the plugin loads is all that a smoke test asserts.
-            (None, Some(_), Some(_)) => all.add_default(Key::Loads, Claim::Loads),
+            (None, Some(_), Some(_)) if in_suite != Some(false) => {
+                all.add_default(Key::Loads, Claim::Loads)
+            }
             (loads, Some(_), _) => all.add_law(Key::Loads, loads.as_ref(), in_suite, Claim::Loads),
         }
         if spec.script.is_some() {
