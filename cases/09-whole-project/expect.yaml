@@ -5,6 +5,8 @@ description: >-
 tags: [project]
 stages:
   - steps:
+      # In a checkout, the mode depends on the umask.
+      - sh: chmod 644 docs/cafe.md
       - run: [store, import]
     files:
       - path: .
