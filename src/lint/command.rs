@@ -78,8 +78,8 @@ impl Linter<'_> {
             for &(mention, quote) in &word.roots {
                 match quote {
                     None if !is_assignment => {
-                        let message =
-                            "the plugin's root is not quoted, so a space in it breaks the hook";
+                        let message = "the plugin's root is not quoted, so a space in its path \
+                                       breaks the hook";
                         let diagnostic = Diagnostic::at(span, message)
                             .help(format!("write \"{ROOT}/...\" in double quotes"));
                         self.add(

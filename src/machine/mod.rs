@@ -27,6 +27,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
+
 pub use atomic::write_atomically;
 pub use cancel::{Cancel, Interrupt};
 pub use change::{Change, ChangeKind};
@@ -46,7 +48,6 @@ pub use snapshot::{Scope, Snapshot, SnapshotError};
 pub use variation::Variation;
 pub use workspace::{FileError, Leftover, Workspace};
 
-use parking_lot::Mutex;
 use process::Invocation;
 use seed::Variables;
 

@@ -21,11 +21,7 @@ pub fn about_fields(
         // Without its severity every finding would quietly count as one that does not fail.
         let decides_failing = *field == Field::Severity && call.of.report.fails_on.is_some();
         let is_relied_on = field.kind() != FieldKind::Flag && (is_asked(*field) || decides_failing);
-        if is_relied_on {
-            Err(unreadable.clone().into())
-        } else {
-            Ok(format!("{}: {unreadable}", unreadable.profile))
-        }
+        if is_relied_on { Err(unreadable.clone().into()) } else { Ok(warning(unreadable)) }
     };
     let mut warnings = checked.unmapped.iter().map(doubt).collect::<Result<Vec<_>, Fault>>()?;
     if let Some(misplaced) = &checked.misplaced {
@@ -35,10 +31,14 @@ pub fn about_fields(
         ) {
             return Err(misplaced.clone().into());
         }
-        warnings.push(format!("{}: {misplaced}", misplaced.profile));
+        warnings.push(warning(misplaced));
     }
-    warnings.extend(checked.column_zero.iter().map(|zero| format!("{}: {zero}", zero.profile)));
+    warnings.extend(checked.column_zero.iter().map(warning));
     Ok(warnings)
+}
+
+fn warning(unreadable: &Unreadable) -> String {
+    format!("{}: {unreadable}", unreadable.profile)
 }
 
 /// An `absent` entry whose `file` is misspelt can never fail.

@@ -124,6 +124,7 @@ impl<'a> Watcher<'a> {
         if let Some((_, latest)) = self.latest.as_ref().filter(|(known, _)| *known == view) {
             return Ok(Rc::clone(latest));
         }
+        // First, so that one of another view is not held beside the new one.
         self.forget();
         let scope = Scope { named: &view.pinned, ..scope };
         let snapshot = Rc::new(Snapshot::take(self.machine.layout(), scope, earlier)?);

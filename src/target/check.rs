@@ -10,7 +10,9 @@ use super::{Tolerance, accepted, document, record, refuse_output};
 use crate::diagnostic::count;
 use crate::machine::{FileError, Machine, Ran, RelPath};
 use crate::outcome::{Fault, Field, Findings, Tally, Unreadable};
-use crate::plan::profile::{Call, Check, ErrorSign, ExitMeaning, Query, Report, ReportSource};
+use crate::plan::profile::{
+    Call, Check, ErrorSign, ExitMeaning, Query, Report, ReportSource, Syntax,
+};
 
 pub struct Checked {
     pub exit: u8,
@@ -34,8 +36,7 @@ pub fn check(
         remove_report(machine, path)?;
     }
     let (exit, ran) = accepted(machine, &call.launch, exits, tolerance)?;
-    let text = report_text(machine, &ran, report)?;
-    let document = read_document(&text, report)?;
+    let document = read_document(machine, &ran, report)?;
     let records = record::records(&report.reader.records, &document)?;
     let unmapped = report.fields.keys().copied().filter(|_| !records.is_empty()).collect();
     let mut reader = FindingReader {
@@ -71,9 +72,7 @@ pub fn check(
         Some(ExitMeaning::Findings) if findings.list.is_empty() => {
             return Err(Fault::Contradiction { exit, failing: false });
         }
-        Some(ExitMeaning::Ok)
-            if exit != 0 && only_complained(&ran, &document::relevant(&report.reader, &text)) =>
-        {
+        Some(ExitMeaning::Ok) if exit != 0 && only_complained(&ran, report, &findings) => {
             return Err(Fault::NoReport(exit));
         }
         _ => {}
@@ -90,8 +89,11 @@ pub fn check(
 }
 
 /// How a crash looks to a reader of lines, for which no output is also a clean report.
-fn only_complained(ran: &Ran, report_text: &str) -> bool {
-    report_text.trim().is_empty() && !ran.output.stderr.trim_ascii().is_empty()
+fn only_complained(ran: &Ran, report: &Report, findings: &Findings) -> bool {
+    let reads_lines = !matches!(report.reader.syntax.value, Syntax::Json);
+    reads_lines
+        && findings.document.as_array().is_some_and(Vec::is_empty)
+        && !ran.output.stderr.trim_ascii().is_empty()
 }
 
 fn misplaced(report: &Report, findings: &Findings) -> Option<Unreadable> {
@@ -106,13 +108,13 @@ fn misplaced(report: &Report, findings: &Findings) -> Option<Unreadable> {
     Some(Unreadable::new(&report.fields.get(&Field::Column)?.span, message))
 }
 
-fn report_text(machine: &Machine<'_>, ran: &Ran, report: &Report) -> Result<String, Fault> {
+fn read_document(machine: &Machine<'_>, ran: &Ran, report: &Report) -> Result<Value, Fault> {
     for sign in &report.errors {
         if let ErrorSign::Output(pattern) = sign {
             refuse_output(ran, pattern)?;
         }
     }
-    Ok(match &report.source {
+    let text = match &report.source {
         ReportSource::Stream(stream) => document::text_of(ran.output.stream(*stream)),
         ReportSource::File(path) => {
             let read = machine.workspace().read(machine.layout().project(), path);
@@ -122,11 +124,8 @@ fn report_text(machine: &Machine<'_>, ran: &Ran, report: &Report) -> Result<Stri
             remove_report(machine, path)?;
             document::text_of(&machine.layout().redact(bytes))
         }
-    })
-}
-
-fn read_document(text: &str, report: &Report) -> Result<Value, Fault> {
-    let document = document::parse(&report.reader, text)?;
+    };
+    let document = document::parse(&report.reader, &text)?;
     for sign in &report.errors {
         if let ErrorSign::Records(query, message) = sign
             && let Some(record) = record::select(query, &document).first()

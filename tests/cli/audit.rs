@@ -87,7 +87,7 @@ fn a_red_suite_has_no_score() {
 fn rules_that_no_case_touches_come_from_the_profiles_listing() {
     let listing = "rules: {command: [echo, R1 R7], list: {format: regex, pattern: '(?<id>R\\d)', names: [$.id]}}";
     let scratch =
-        Scratch::of(&format!("target: {{extends: {}/tests/stand-ins/gate.yaml, {listing}}}", ROOT));
+        Scratch::of(&format!("target: {{extends: {ROOT}/tests/stand-ins/gate.yaml, {listing}}}"));
     scratch
         .case("a", THOROUGH)
         .gateproof(&["audit"])

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use regex::Regex;
+use serde_json::Value;
 
 use super::answer::{self, Answer, Stdout};
 use super::lacking_keys;
@@ -74,9 +75,7 @@ pub fn decide(event: Event, tool: Option<&str>, replies: &[Reply], silent: bool)
             );
             answer = Answer::default();
         }
-        let lacking =
-            tool.zip(answer.updated_input.as_ref()).map(|(tool, input)| lacking_keys(tool, input));
-        flaws.extend(lacking.filter(|keys| !keys.is_empty()).map(Flaw::PartialInput));
+        flaws.extend(answer.updated_input.as_ref().and_then(|input| partial_input(tool, input)));
         if silent && flaws.is_empty() {
             flaws.extend(noise(reply, &answer).map(Flaw::NotSilent));
         }
@@ -182,6 +181,11 @@ fn drop_ignored(event: Event, answer: &mut Answer, flaws: &mut Vec<Flaw>) {
     }
 }
 
+fn partial_input(tool: Option<&str>, input: &Value) -> Option<Flaw> {
+    let lacking = lacking_keys(tool?, input);
+    (!lacking.is_empty()).then_some(Flaw::PartialInput(lacking))
+}
+
 fn noise(reply: &Reply, answer: &Answer) -> Option<&'static str> {
     let blocks = answer.block.is_some()
         || answer
@@ -257,8 +261,7 @@ fn rule_on_call(tool: Option<&str>, answers: &[Answer], outcome: &mut HookOutcom
         .rev()
         .find_map(|answer| answer.updated_input.as_ref())
         .filter(|_| outcome.permission < Some(Permission::Defer));
-    let is_refused =
-        updated.is_some_and(|input| tool.is_some_and(|tool| !lacking_keys(tool, input).is_empty()));
+    let is_refused = updated.is_some_and(|input| partial_input(tool, input).is_some());
     outcome.updated_input = updated.filter(|_| !is_refused).cloned();
     outcome.blocks = is_refused || outcome.permission > Some(Permission::Allow);
 }

@@ -97,18 +97,19 @@ fn script_for(firing: &Firing, action: Option<&ToolAction>, project: &Path) -> V
         let folder = shell_word(&firing.cwd.under(project).to_string_lossy());
         bash(&format!("cd {folder} # {OUR_CALL}"))
     });
-    let written = |key, default| firing.payload.get(key).and_then(Value::as_str).unwrap_or(default);
-    let say = Some(written("last_assistant_message", "Done.").to_owned());
+    let said = firing.payload.get("last_assistant_message").and_then(Value::as_str);
+    let say = Some(said.unwrap_or("Done.").to_owned());
     let last_word = Turn { say, ..Turn::default() };
     let last = match (firing.event, action) {
         (event, Some(action)) if event.has_tool() => {
             Turn { call: Some(action.call.clone()), ..Turn::default() }
         }
         (Event::SubagentStop, _) => {
+            let kind = firing.payload.get("agent_type").cloned();
             let input = json!({
                 "description": "Replay",
                 "prompt": "Do the subtask.",
-                "subagent_type": written("agent_type", "general-purpose"),
+                "subagent_type": kind.unwrap_or("general-purpose".into()),
             });
             let call = Some(ToolRequest { tool: "Agent".into(), input });
             Turn { call, subagent: vec![last_word], say: None }

@@ -9,12 +9,13 @@ mod watch;
 use std::io;
 use std::path::Path;
 
+use parking_lot::{RwLock, RwLockWriteGuard};
+use rustix::process::{Resource, getrlimit};
+
 pub use invocation::{Invocation, shell_word};
 pub use output::{Ending, Output, Stream};
 
 use super::Cancel;
-use parking_lot::{RwLock, RwLockWriteGuard};
-use rustix::process::{Resource, getrlimit};
 use strays::Adoption;
 
 /// Descriptors that we need ourselves, and for a command: both ends of its streams, and its exit.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Span, suggestion};
 use crate::plan::Builtin;
-use crate::plan::discover::tidy;
+use crate::plan::discover::shortest;
 use crate::yaml::{self, Node, mismatch};
 
 /// More steps of `extends` than this can only be a loop.
@@ -47,7 +47,7 @@ fn find(name: &str, written_at: Option<&Span>, problems: &mut Diagnostics) -> Op
     if let Some(source) = Builtin::Profile.source(name) {
         return yaml::parse(&source, problems);
     }
-    let path = tidy(&written_at.map_or(Path::new(""), Span::folder).join(name));
+    let path = shortest(&written_at.map_or(Path::new(""), Span::folder).join(name));
     if path.is_file() {
         return yaml::load(&path, problems);
     }
