@@ -1,0 +1,69 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<testsuites name="gateproof" tests="10" skipped="2" failures="4" errors="1" time="0">
+    <testsuite name="cases" tests="10" skipped="2" errors="1" failures="4">
+        <testcase name="code agent" classname="cases" time="0">
+            <failure message="the agent&apos;s output does not name &quot;good&quot;" type="fail">fail: code, stage &quot;1&quot;, agent sh: . ./play
+ --&gt; cases/code/expect.yaml:1:60
+  |
+1 | stages: [{agent: {prompt: &apos;sh: . ./play&apos;, output: {names: [good]}}}]
+  |                                                            ^^^^ the agent&apos;s output does not name &quot;good&quot;
+   = found: bad
+   = trials: it holds in 2 of 3; this one is kept in cases/.evals/runs/[TIME]/code/trial-3
+   = rerun: gateproof eval cases/code
+
+</failure>
+        </testcase>
+        <testcase name="excluded agent" classname="cases" time="0"/>
+        <testcase name="guard agent" classname="cases" time="0">
+            <failure message="the agent&apos;s output names &quot;good&quot;" type="fail">fail: guard, stage &quot;1&quot;, agent sh: . ./play
+ --&gt; cases/guard/expect.yaml:1:52
+  |
+1 | stages: [{agent: {prompt: &apos;sh: . ./play&apos;, routing: {forbid: [good], overblock_guard: true}}}]
+  |                                                    ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ the agent&apos;s output names &quot;good&quot;
+   = found: good
+   = trials: it holds in 1 of 3; this one is kept in cases/.evals/runs/[TIME]/guard/trial-2
+   = rerun: gateproof eval cases/guard
+
+</failure>
+        </testcase>
+        <testcase name="hill agent" classname="cases" time="0">
+            <skipped message="capability: it passed 2 of 3 trials"/>
+        </testcase>
+        <testcase name="inconclusive agent" classname="cases" time="0">
+            <error message="inconclusive: 2 of 6 trials completed" type="error">error: inconclusive, stage &quot;1&quot;, agent sh: . ./play
+ --&gt; cases/inconclusive/expect.yaml:1:18
+  |
+1 | stages: [{agent: {prompt: &apos;sh: . ./play&apos;, output: {names: [good]}, trials: 6}}]
+  |                  ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ inconclusive: 2 of 6 trials completed
+   = rerun: gateproof eval cases/inconclusive
+
+</error>
+        </testcase>
+        <testcase name="judged agent" classname="cases" time="0"/>
+        <testcase name="known agent" classname="cases" time="0">
+            <skipped message="it tires"/>
+        </testcase>
+        <testcase name="mean agent" classname="cases" time="0">
+            <failure message="the rubric&apos;s mean score is 0.67" type="fail">fail: mean, stage &quot;1&quot;, agent sh: . ./play
+ --&gt; cases/mean/expect.yaml:1:77
+  |
+1 | stages: [{agent: {prompt: &apos;sh: . ./play&apos;, rubric: [It is good.], threshold: 0.9}}]
+  |                                                                             ^^^ the rubric&apos;s mean score is 0.67
+
+</failure>
+        </testcase>
+        <testcase name="routed agent" classname="cases" time="0"/>
+        <testcase name="unmet agent" classname="cases" time="0">
+            <failure message="met in 0 of 3 trials" type="fail">fail: unmet, stage &quot;1&quot;, agent sh: . ./play
+ --&gt; cases/unmet/expect.yaml:1:65
+  |
+1 | stages: [{agent: {prompt: &apos;sh: . ./play&apos;, rubric: [It is good., It is short.]}}]
+  |                                                                 ^^^^^^^^^^^^ met in 0 of 3 trials
+   = judge: Unknown: the judge&apos;s reply could not be read
+   = judge: Unknown: the judge&apos;s reply could not be read
+   = judge: Unknown: the judge&apos;s reply could not be read
+
+</failure>
+        </testcase>
+    </testsuite>
+</testsuites>
