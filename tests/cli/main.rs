@@ -23,6 +23,7 @@ mod reports;
 mod repository;
 mod reruns;
 mod seeding;
+mod snapshots;
 mod stored_formats;
 mod supervision;
 mod support;
