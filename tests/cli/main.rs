@@ -8,6 +8,7 @@ mod browser;
 mod ci_formats;
 mod command_line;
 mod commands;
+mod compatibility;
 mod compiling;
 mod evals;
 mod faults;
