@@ -1,6 +1,6 @@
 //! A made-up case that has run.
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Label};
 use crate::outcome::Observation;
 use crate::run::Executed;
 
@@ -22,7 +22,7 @@ impl Looked {
             let output = report
                 .commands
                 .last()
-                .map(|command| format!("output: {}{}", command.stdout, command.stderr));
+                .map(|command| Label::Output.note(format!("{}{}", command.stdout, command.stderr)));
             // The made-up text is in no file, so there is no line to point at.
             let unplaced = |problem: &Diagnostic| Diagnostic {
                 at: None,

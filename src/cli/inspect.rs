@@ -6,7 +6,7 @@ use super::authoring::{copy_in, load_suite, suite_folder, with_drafter};
 use super::selection::Target;
 use super::{Exit, Failure, console};
 use crate::bless::Looked;
-use crate::diagnostic::count;
+use crate::diagnostic::{Label, count};
 use crate::machine::{Host, RelPath};
 use crate::outcome::Tally;
 use crate::plan::{CASE_FILE, tidy};
@@ -72,7 +72,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
             // The output has just been shown in full.
             problems
                 .iter_mut()
-                .for_each(|problem| problem.notes.retain(|note| !note.starts_with("output: ")));
+                .for_each(|problem| problem.notes.retain(|note| note.label != Some(Label::Output)));
             console::err(&report::diagnostics(&problems));
             Ok(Exit::Red)
         }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Span, clip};
+use super::{Label, Note, Span, clip};
 
 /// Something wrong, where it is, and what to do about it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -15,7 +15,8 @@ pub struct Diagnostic {
     pub at: Option<Box<Excerpt>>,
     /// Further facts and advice, each starting with a label such as `help:`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub notes: Vec<String>,
+    #[schemars(with = "Vec<String>")]
+    pub notes: Vec<Note>,
 }
 
 impl Diagnostic {
@@ -31,8 +32,12 @@ impl Diagnostic {
         Self { at: span.map(|span| Box::new(Excerpt::of(span))), ..Self::new(message) }
     }
 
-    pub fn help(mut self, help: impl AsRef<str>) -> Self {
-        self.notes.push(format!("help: {}", help.as_ref()));
+    pub fn help(self, help: impl AsRef<str>) -> Self {
+        self.note(Label::Help, help.as_ref())
+    }
+
+    pub fn note(mut self, label: Label, text: impl Into<String>) -> Self {
+        self.notes.push(label.note(text));
         self
     }
 }

@@ -3,7 +3,7 @@
 use super::statistics::{is_majority, share};
 use super::trial::{Completed, Trial};
 use super::{Eval, Grade};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Label, Span};
 use crate::outcome::{AssertionReport, CaseReport, Key, Status, Surface, XfailReport};
 use crate::plan::Grading;
 use crate::yaml::Text;
@@ -127,12 +127,12 @@ fn combine(report: &mut CaseReport, completed: &[(&Trial, &Completed)]) {
             };
             *assertion = AssertionReport { commands: Vec::new(), ..(*shown).clone() };
             if let Some(problem) = &mut assertion.problem {
-                problem.notes.push(format!(
-                    "trials: it holds in {} of {}; this one is kept in {}",
+                problem.notes.push(Label::Trials.note(format!(
+                    "it holds in {} of {}; this one is kept in {}",
                     holding.len(),
                     completed.len(),
                     trial.folder.display()
-                ));
+                )));
             }
         }
     }
@@ -158,7 +158,7 @@ fn judge_rubric<'a>(
             .partition(|grade| grade.is_met());
         let notes = others
             .iter()
-            .map(|grade| format!("judge: {:?}: {}", grade.verdict, grade.reason))
+            .map(|grade| Label::Judge.note(format!("{:?}: {}", grade.verdict, grade.reason)))
             .collect();
         let problem = Diagnostic {
             notes,

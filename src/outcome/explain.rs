@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::{ChangeFault, Mismatch, Permission, TextFault, ToolFault, text_diff, tree_diff};
-use crate::diagnostic::{clip, code_list, count, quoted};
+use crate::diagnostic::{Label, Note, clip, code_list, count, quoted};
 use crate::machine::{Change, Content, Entry, shell_word};
 
 /// The most items of one kind that an explanation lists.
@@ -12,7 +12,7 @@ const MOST_LISTED: usize = 20;
 #[derive(Debug, Default)]
 pub struct Explanation {
     pub message: String,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
     pub diff: Option<String>,
 }
 
@@ -21,12 +21,12 @@ impl Explanation {
         Self { message: message.into(), ..Self::default() }
     }
 
-    fn note(mut self, label: &str, text: impl Display) -> Self {
-        self.notes.push(format!("{label}: {}", clip(&text.to_string(), 2000)));
+    fn note(mut self, label: Label, text: impl Display) -> Self {
+        self.notes.push(label.note(clip(&text.to_string(), 2000)));
         self
     }
 
-    fn list(mut self, label: &str, items: impl IntoIterator<Item = impl Display>) -> Self {
+    fn list(mut self, label: Label, items: impl IntoIterator<Item = impl Display>) -> Self {
         let mut items = items.into_iter();
         self = items
             .by_ref()
@@ -54,24 +54,24 @@ impl Mismatch {
                 "expected {}, found {seen}",
                 count(*expected, &format!("{tally} finding"))
             ))
-            .list("found", sample),
+            .list(Label::Found, sample),
             Self::Json { query, expected, seen } if seen.is_empty() => {
                 say(format!("expected {expected}, but `{query}` selects nothing"))
             }
             Self::Json { query, expected, seen } => {
                 say(format!("`{query}` is not {}", clip(&expected.to_string(), 200)))
-                    .list("found", seen)
+                    .list(Label::Found, seen)
             }
             Self::NoFinding { closest: None } => say("no finding matches".into()),
             Self::NoFinding { closest: Some((finding, fields)) } => {
                 let fields: Vec<_> = fields.iter().map(|field| field.name()).collect();
                 let verb = if fields.len() == 1 { "differs" } else { "differ" };
                 say("no finding matches".into())
-                    .note("closest", format!("{finding}  ({} {verb})", fields.join(", ")))
+                    .note(Label::Closest, format!("{finding}  ({} {verb})", fields.join(", ")))
             }
             Self::FindingsTaken { matching } => say("no finding is left for this entry".into())
                 .note(
-                    "note",
+                    Label::Note,
                     format!(
                         "it matches {}, but each entry needs one of its own",
                         count(*matching, "finding")
@@ -80,18 +80,17 @@ impl Mismatch {
             Self::Multiplicity { expected, seen } => {
                 say(format!("expected {}, found {seen}", count(*expected, "such finding")))
             }
-            Self::Present(findings) => {
-                say("a finding that should be absent is reported".into()).list("found", findings)
-            }
+            Self::Present(findings) => say("a finding that should be absent is reported".into())
+                .list(Label::Found, findings),
             Self::Extra(findings) => {
                 say(format!("{} beyond those in `report`", count(findings.len(), "finding")))
-                    .list("extra", findings)
+                    .list(Label::Extra, findings)
             }
             Self::Text { channel, fault, seen, shown_to_user } => {
                 let explanation = explain_text(channel, fault, seen);
                 if *shown_to_user {
                     explanation.note(
-                        "help",
+                        Label::Help,
                         "that text is shown to the user alone; assert it under `user`",
                     )
                 } else {
@@ -99,9 +98,8 @@ impl Mismatch {
                 }
             }
             Self::Rule { rule, is_listed: true, .. } => say(format!("the context lists `{rule}`")),
-            Self::Rule { rule, listed, .. } => {
-                say(format!("the context does not list `{rule}`")).note("listed", code_list(listed))
-            }
+            Self::Rule { rule, listed, .. } => say(format!("the context does not list `{rule}`"))
+                .note(Label::Listed, code_list(listed)),
             Self::NotAFile { path, seen: None } => say(format!("`{path}` does not exist")),
             Self::NotAFile { path, seen: Some(Entry::File { .. }) } => {
                 say(format!("`{path}` is too large to search"))
@@ -136,10 +134,10 @@ impl Mismatch {
                         .fold(shim.clone(), |line, arg| format!("{line} {}", shell_word(arg)))
                 };
                 say(format!("`{shim}` did not get the expected calls"))
-                    .list("called", seen.iter().map(line))
+                    .list(Label::Called, seen.iter().map(line))
             }
             Self::Blocks { seen: true, reasons } => {
-                say("the hook blocks".into()).list("reason", reasons)
+                say("the hook blocks".into()).list(Label::Reason, reasons)
             }
             Self::Blocks { .. } => say("the hook does not block".into()),
             Self::Permission { expected, seen } => say(format!(
@@ -155,11 +153,11 @@ impl Mismatch {
             .into()),
             Self::UpdatedInput { seen: None } => say("no hook updated the tool's input".into()),
             Self::UpdatedInput { seen: Some(input) } => {
-                say("the tool's input was updated otherwise".into()).note("found", input)
+                say("the tool's input was updated otherwise".into()).note(Label::Found, input)
             }
-            Self::NotFired(reasons) => say("no hook fired".into()).list("because", reasons),
+            Self::NotFired(reasons) => say("no hook fired".into()).list(Label::Because, reasons),
             Self::Invalid(flaws) => say("a hook's answer is not valid".into())
-                .list("because", flaws.iter().map(|(hook, flaw)| format!("{hook}: {flaw}"))),
+                .list(Label::Because, flaws.iter().map(|(hook, flaw)| format!("{hook}: {flaw}"))),
             Self::Log { name, expected, seen: Some(seen) } => {
                 say(format!("expected the log's `{name}` to be {expected}, found {seen}"))
             }
@@ -175,9 +173,9 @@ impl Mismatch {
                 }
                 ToolFault::Denials => "the denied calls are not the expected ones".to_owned(),
             })
-            .list("called", made),
+            .list(Label::Called, made),
             Self::NotLoaded(problems) => {
-                say("the plugin did not load cleanly".into()).list("because", problems)
+                say("the plugin did not load cleanly".into()).list(Label::Because, problems)
             }
             Self::Unfinished { unplayed } => {
                 say(format!("the run ended with {} of the script left", count(*unplayed, "turn")))
@@ -206,17 +204,18 @@ fn explain_text(subject: impl Display, fault: &TextFault, seen: &str) -> Explana
         _ => 0,
     };
     Explanation::new(message)
-        .note("found", if seen.is_empty() { "nothing" } else { seen[from..].trim_end() })
+        .note(Label::Found, if seen.is_empty() { "nothing" } else { seen[from..].trim_end() })
 }
 
 fn explain_bytes(mut explanation: Explanation, expected: &Content, seen: &Content) -> Explanation {
     let (Some(expected), Some(seen)) = (expected.text(), seen.text()) else {
         return explanation
-            .note("expected", expected.fingerprint())
-            .note("found", seen.fingerprint());
+            .note(Label::Expected, expected.fingerprint())
+            .note(Label::Found, seen.fingerprint());
     };
     if expected.replace("\r\n", "\n") == seen.replace("\r\n", "\n") {
-        explanation = explanation.note("note", "only the line endings differ (CRLF against LF)");
+        explanation =
+            explanation.note(Label::Note, "only the line endings differ (CRLF against LF)");
     }
     explanation.diff(text_diff(("expected", expected), ("found", seen)))
 }
@@ -238,7 +237,8 @@ fn explain_changes(faults: &[ChangeFault]) -> Explanation {
             ))
             .diff(tree_diff(std::slice::from_ref(change))),
         };
-        whole = one.diff.into_iter().fold(whole.note("because", one.message), Explanation::diff);
+        whole =
+            one.diff.into_iter().fold(whole.note(Label::Because, one.message), Explanation::diff);
         whole.notes.extend(one.notes);
     }
     whole

@@ -7,6 +7,7 @@ use annotate_snippets::Level;
 use super::grid::Grid;
 use super::snippet;
 use super::style::{self, diff_block, line, quote_block};
+use crate::diagnostic::Label;
 use crate::outcome::{AssertionReport, CaseReport, Key, Report, Status, Surface, Transcript};
 
 /// The most failures that are shown for one case. The JSON report has them all.
@@ -124,7 +125,7 @@ fn of_assertions(name: &str, case: &CaseReport, red: &[(Surface, &AssertionRepor
                 .filter_map(|&index| case.commands.get(index))
                 .map(transcript),
         );
-        text.extend(case.rerun.iter().map(|command| snippet::note(&format!("rerun: {command}"))));
+        text.extend(case.rerun.iter().map(|command| snippet::note(&Label::Rerun.note(command))));
         text.push('\n');
     }
     if red.len() > shown.len() {
@@ -168,8 +169,8 @@ fn of_assertion(
 }
 
 pub fn transcript(command: &Transcript) -> String {
-    let mut text =
-        snippet::note(&format!("command: {}  ({})", command.command.trim_end(), command.ending));
+    let heading = format!("{}  ({})", command.command.trim_end(), command.ending);
+    let mut text = snippet::note(&Label::Command.note(heading));
     for (stream, output) in [("stdout", &command.stdout), ("stderr", &command.stderr)] {
         if !output.is_empty() {
             text += &format!("     {stream}:\n{}", quote_block(output));

@@ -7,7 +7,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::{github, snippet};
-use crate::diagnostic::count;
+use crate::diagnostic::{Label, count};
 use crate::lint::{Finding, Rule, Severity};
 
 const IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
@@ -98,5 +98,6 @@ pub fn annotations(findings: &[Finding], base: &Path) -> String {
 }
 
 fn help(finding: &Finding) -> &str {
-    finding.diagnostic.notes.iter().find_map(|note| note.strip_prefix("help: ")).unwrap_or_default()
+    let mut notes = finding.diagnostic.notes.iter();
+    notes.find(|note| note.label == Some(Label::Help)).map_or("", |note| &note.text)
 }

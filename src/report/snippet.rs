@@ -3,7 +3,7 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::style::{self, BOLD, inert, line};
-use crate::diagnostic::{Diagnostic, Excerpt};
+use crate::diagnostic::{Diagnostic, Excerpt, Note};
 
 pub fn diagnostics<'a>(all: impl IntoIterator<Item = &'a Diagnostic>) -> String {
     all.into_iter()
@@ -23,7 +23,7 @@ pub fn render(
     title: &str,
     at: Option<&Excerpt>,
     label: Option<&str>,
-    notes: &[String],
+    notes: &[Note],
 ) -> String {
     let group = Group::with_title(level.primary_title(line(title)));
     let mut text = match at {
@@ -50,16 +50,16 @@ pub fn render(
         }
     };
     text.push('\n');
-    text + &notes.iter().map(|text| note(text)).collect::<String>()
+    text + &notes.iter().map(note).collect::<String>()
 }
 
 /// One `= label: text` line. A text of several lines is quoted below its label.
-pub fn note(text: &str) -> String {
-    match text.split_once(": ") {
-        Some((label, rest)) if rest.contains('\n') => {
-            format!("   = {BOLD}{}{BOLD:#}:\n{}", line(label), style::quote_block(rest))
+pub fn note(Note { label, text }: &Note) -> String {
+    match label.map(|label| label.name()) {
+        Some(label) if text.contains('\n') => {
+            format!("   = {BOLD}{label}{BOLD:#}:\n{}", style::quote_block(text))
         }
-        Some((label, rest)) => format!("   = {BOLD}{}{BOLD:#}: {}\n", line(label), inert(rest)),
+        Some(label) => format!("   = {BOLD}{label}{BOLD:#}: {}\n", inert(text)),
         None => format!("   = {}\n", line(text)),
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 use std::sync::Arc;
 
 use super::observer::Phase;
-use crate::diagnostic::{Diagnostic, Excerpt, Span};
+use crate::diagnostic::{Diagnostic, Excerpt, Label, Span};
 use crate::machine::{Launch, Machine, Ran, shell_word};
 use crate::outcome::{
     AssertionReport, CaseReport, Fault, Status, Surface, Transcript, Verdict, XfailReport,
@@ -42,7 +42,8 @@ impl Stop {
         let mut diagnostic = Diagnostic::maybe_at(self.span.as_ref(), message);
         if let Fault::Unreadable(unreadable) = &*self.fault {
             let line = Excerpt::of(&unreadable.profile).text;
-            diagnostic.notes.push(format!("profile: {}: {}", unreadable.profile, line.trim()));
+            diagnostic =
+                diagnostic.note(Label::Profile, format!("{}: {}", unreadable.profile, line.trim()));
         }
         diagnostic
     }

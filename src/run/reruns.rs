@@ -1,7 +1,7 @@
 //! The further executions of one case: repeats, variations and replays.
 
 use super::{Model, Record, Runner};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Label, Span};
 use crate::machine::Variation;
 use crate::outcome::{AssertionReport, CaseReport, Status};
 use crate::plan::Case;
@@ -72,18 +72,15 @@ fn mark_flaky(report: &mut CaseReport, mut runs: Vec<CaseReport>, in_file: Optio
                 })
                 .count();
             if alike < all.len() {
-                let note = format!(
-                    "flaky: it was `{}` in {alike} of {} runs",
-                    assertion.status,
-                    all.len()
-                );
+                let note =
+                    format!("it was `{}` in {alike} of {} runs", assertion.status, all.len());
                 assertion
                     .problem
                     .get_or_insert_with(|| {
                         Box::new(at_line(in_file, assertion.line, "its result varies"))
                     })
                     .notes
-                    .push(note);
+                    .push(Label::Flaky.note(note));
                 (assertion.status, is_flaky) = (Status::Fail, true);
             }
         }
