@@ -19,13 +19,13 @@ mod diagnostic;
 #[cfg(feature = "cli")]
 mod eval;
 mod harness;
+mod hooks;
 mod judge;
 #[cfg(feature = "cli")]
 mod lint;
 mod machine;
 mod outcome;
 mod plan;
-mod plugin;
 mod report;
 mod run;
 mod spec;

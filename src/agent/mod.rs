@@ -1,18 +1,9 @@
-//! Plays a coding agent's part: fires hooks as Claude Code would, or drives the real one.
+//! Plays a coding agent's part: fires hooks as its dialect says, or drives the real program.
 
 #[cfg(feature = "cli")]
-mod driver;
-pub mod hooks;
-#[cfg(feature = "cli")]
-mod model;
-#[cfg(feature = "cli")]
-mod replay;
-#[cfg(feature = "cli")]
-mod stream;
+mod claude_code;
+mod fire;
 
 #[cfg(feature = "cli")]
-pub use driver::{Agent, Live, Played};
-#[cfg(feature = "cli")]
-pub use replay::Unreplayable;
-#[cfg(feature = "cli")]
-pub use stream::Stream;
+pub use claude_code::{Agent, Live, Played, Stream, Unreplayable};
+pub use fire::Prepared;

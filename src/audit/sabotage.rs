@@ -1,9 +1,8 @@
 //! The ways in which a gate could go wrong, as changes to what was observed.
 
+use crate::hooks::{HookOutcome, Permission};
 use crate::machine::{Change, Content, Entry, RelPath, TreePath};
-use crate::outcome::{
-    Channel, Field, FieldValue, Finding, HookOutcome, Observation, Permission, Tally,
-};
+use crate::outcome::{Channel, Field, FieldValue, Finding, Observation, Tally};
 use crate::plan::profile::Report;
 use crate::plan::{Block, Probe};
 

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use super::Looked;
 use crate::diagnostic::{Diagnostic, Source};
+use crate::hooks::{Event, Permission};
 use crate::machine::{Entry as TreeEntry, RelPath};
-use crate::outcome::{Channel, Field, Finding, Findings, Observation, Permission, Tally};
+use crate::outcome::{Channel, Field, Finding, Findings, Observation, Tally};
 use crate::plan::{self, Entry, Suite};
-use crate::plugin::Event;
 use crate::run::Runner;
 use crate::yaml::{block_scalar, flow_scalar};
 

@@ -9,9 +9,9 @@ use sha2::{Digest, Sha256};
 
 use super::Outcome;
 use super::statistics::{mean, pass_rates};
+use crate::hooks::claude_code::plugin::Plugin;
 use crate::machine::is_executable;
 use crate::outcome::Status;
-use crate::plugin::Plugin;
 
 /// A capability that passes every trial in this many runs in a row can become a regular eval.
 const RUNS_TO_GRADUATE: usize = 3;

@@ -1,8 +1,9 @@
 //! An agent's frontmatter.
 
-use super::{Linter, Rule, TOOLS, first_line, is_kebab_case};
+use super::{Linter, Rule, first_line, is_kebab_case};
 use crate::diagnostic::suggestion;
-use crate::plugin::{Component, ComponentKind};
+use crate::hooks::claude_code::TOOLS;
+use crate::hooks::claude_code::plugin::{Component, ComponentKind};
 use crate::spec::lint::AgentRules;
 use crate::yaml::Node;
 

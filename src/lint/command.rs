@@ -8,8 +8,8 @@ use regex::Regex;
 use super::words::{ROOT_NAME, split};
 use super::{Linter, Repair, Rule};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::hooks::claude_code::plugin::{Action, Handler, Plugin};
 use crate::machine::is_executable;
-use crate::plugin::{Action, Handler, Plugin};
 
 const ROOT: &str = "${CLAUDE_PLUGIN_ROOT}";
 const INTERPRETERS: [&str; 12] = [

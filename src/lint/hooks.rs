@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
-use super::{Linter, Repair, Rule, TOOLS};
+use super::{Linter, Repair, Rule};
 use crate::diagnostic::{Diagnostic, Spanned, suggestion};
-use crate::plugin::{Action, Condition, Event, Handler, Matcher, Plugin};
+use crate::hooks::Event;
+use crate::hooks::claude_code::plugin::{Action, Condition, Handler, Matcher, Plugin};
+use crate::hooks::claude_code::{TOOLS, events};
 use crate::yaml::Node;
 
 const GROUP_KEYS: [&str; 4] = ["matcher", "hooks", "description", "id"];
@@ -73,7 +75,7 @@ impl Linter<'_> {
         let (rule, message, help) = match &matcher.value {
             Matcher::Everything => return,
             Matcher::Pattern(text, _) if text == ".*" => return,
-            _ if event.matched_field().is_none() => (
+            _ if events::matched_field(event).is_none() => (
                 Rule::HookMatcherIdle,
                 format!("{event} ignores matchers, so the hook always runs"),
                 "remove the matcher".to_owned(),

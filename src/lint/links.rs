@@ -11,7 +11,7 @@ use regex::Regex;
 use super::config::covers;
 use super::{Linter, Rule};
 use crate::diagnostic::{Source, suggestion};
-use crate::plugin::{Component, Plugin, SKILL_FILE};
+use crate::hooks::claude_code::plugin::{Component, Plugin, SKILL_FILE};
 use crate::yaml;
 
 static PATH_IN_PROSE: LazyLock<Regex> = LazyLock::new(|| {

@@ -18,57 +18,11 @@ pub use repair::{Repair, repair};
 pub use rules::{Rule, Severity};
 
 use crate::diagnostic::{Diagnostic, Excerpt, Source, Span, suggestion};
+use crate::hooks::claude_code::plugin::{
+    Component, ComponentKind, DefectKind, Frontmatter, Manifest, Plugin,
+};
 use crate::plan::tidy;
-use crate::plugin::{Component, ComponentKind, DefectKind, Frontmatter, Manifest, Plugin};
 use crate::yaml::Text;
-
-/// Claude Code's own tools. The list grows, so a name that is not in it is only ever a warning.
-const TOOLS: [&str; 44] = [
-    "Agent",
-    "AskUserQuestion",
-    "Bash",
-    "BashOutput",
-    "CronCreate",
-    "CronDelete",
-    "CronList",
-    "Edit",
-    "EnterPlanMode",
-    "EnterWorktree",
-    "ExitPlanMode",
-    "ExitWorktree",
-    "Glob",
-    "Grep",
-    "KillBash",
-    "KillShell",
-    "LS",
-    "LSP",
-    "ListMcpResourcesTool",
-    "Monitor",
-    "MultiEdit",
-    "NotebookEdit",
-    "NotebookRead",
-    "PowerShell",
-    "Read",
-    "ReadMcpResourceTool",
-    "SendMessage",
-    "Skill",
-    "SlashCommand",
-    "Task",
-    "TaskCreate",
-    "TaskGet",
-    "TaskList",
-    "TaskOutput",
-    "TaskStop",
-    "TaskUpdate",
-    "TeamCreate",
-    "TeamDelete",
-    "TodoWrite",
-    "ToolSearch",
-    "WebFetch",
-    "WebSearch",
-    "Workflow",
-    "Write",
-];
 
 #[derive(Debug)]
 pub struct Finding {

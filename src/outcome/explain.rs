@@ -2,8 +2,9 @@
 
 use std::fmt::Display;
 
-use super::{ChangeFault, Mismatch, Permission, TextFault, ToolFault, text_diff, tree_diff};
+use super::{ChangeFault, Mismatch, TextFault, ToolFault, text_diff, tree_diff};
 use crate::diagnostic::{Label, Note, clip, code_list, count, quoted};
+use crate::hooks::Permission;
 use crate::machine::{Change, Content, Entry, shell_word};
 
 /// The most items of one kind that an explanation lists.
@@ -156,8 +157,9 @@ impl Mismatch {
                 say("the tool's input was updated otherwise".into()).note(Label::Found, input)
             }
             Self::NotFired(reasons) => say("no hook fired".into()).list(Label::Because, reasons),
-            Self::Invalid(flaws) => say("a hook's answer is not valid".into())
-                .list(Label::Because, flaws.iter().map(|(hook, flaw)| format!("{hook}: {flaw}"))),
+            Self::Invalid(flaws) => {
+                say("a hook's answer is not valid".into()).list(Label::Because, flaws)
+            }
             Self::Log { name, expected, seen: Some(seen) } => {
                 say(format!("expected the log's `{name}` to be {expected}, found {seen}"))
             }

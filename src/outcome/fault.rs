@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::diagnostic::{Span, code_list, quoted};
+use crate::hooks::NotRunnable;
 use crate::machine::{CallLogError, Ending, FileError, SetupError, SnapshotError, StartError};
 
 /// An error: it satisfies no xfail and ends its case.
@@ -53,8 +54,8 @@ pub enum Fault {
     Snapshot(#[from] SnapshotError),
     #[error("the calls of the shim `{0}` cannot be known: {1}")]
     CallLog(String, CallLogError),
-    #[error("the hook at {0} cannot be run here: {1}")]
-    HookNotRunnable(Span, String),
+    #[error(transparent)]
+    HookNotRunnable(#[from] NotRunnable),
     #[error(
         "this needs the real Claude Code: install it with `npm install -g @anthropic-ai/claude-code`, and pass `--agent claude`"
     )]

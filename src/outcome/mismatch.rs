@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::{Channel, Field, Finding, Flaw, Key, Permission, Status, Tally, ToolCall};
+use super::{Channel, Field, Finding, Key, Status, Tally, ToolCall};
+use crate::hooks::{Flaw, Permission};
 use crate::machine::{Call, Change, ChangeKind, Content, Entry, TreePath};
 
 /// The judgement of one assertion.
@@ -124,7 +125,7 @@ pub enum Mismatch {
         seen: Option<Value>,
     },
     NotFired(Vec<String>),
-    Invalid(Vec<(String, Flaw)>),
+    Invalid(Vec<Flaw>),
     Log {
         name: String,
         expected: usize,

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{Findings, HookOutcome, Session};
+use super::{Findings, Session};
+use crate::hooks::HookOutcome;
 use crate::machine::{Call, Change, Entry, TreePath};
 
 /// A text that `names`, `omits`, `equals` and `matches` can be asked of.

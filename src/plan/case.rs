@@ -3,13 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
-
 use super::{Assertion, Claim, Suite, Varied, profile};
 use crate::diagnostic::{Span, Spanned};
+use crate::hooks::{Firing, ToolRequest};
 use crate::machine::{Edit, Launch, RelPath, Seed, TreePath, Variation};
 use crate::outcome::Surface;
-use crate::plugin::Event;
 
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -112,29 +110,6 @@ impl Probe {
             Self::Agent(_) => Surface::Agent,
         }
     }
-}
-
-/// An event to fire.
-#[derive(Clone, Debug)]
-pub struct Firing {
-    pub event: Event,
-    /// What the agent edits: the tool call of a tool event, and otherwise done beforehand.
-    pub edit: Option<Edit>,
-    /// Whether the edit goes to a folder outside the project.
-    pub outside: bool,
-    pub call: Option<ToolRequest>,
-    pub prompt: Option<String>,
-    pub payload: Map<String, Value>,
-    pub cwd: RelPath,
-    pub transcript: Option<String>,
-    /// Whether the plugin is reached by a path inside the workspace, and so shares its name.
-    pub links_plugin: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct ToolRequest {
-    pub tool: String,
-    pub input: Value,
 }
 
 /// What an agent is asked to do.

@@ -8,8 +8,9 @@ use serde_json::Value;
 
 use super::profile::Query;
 use crate::diagnostic::{Span, Spanned};
+use crate::hooks::Permission;
 use crate::machine::{ArgPattern, ChangeKind, Content, TreePath, Variation};
-use crate::outcome::{Channel, Finding, Key, Permission, Tally};
+use crate::outcome::{Channel, Finding, Key, Tally};
 
 #[derive(Clone, Debug)]
 pub struct Assertion {

@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use builtin::Builtin;
-pub use case::{Block, Case, Firing, Grading, Probe, Stage, Step, Task, ToolRequest, Turn};
+pub use case::{Block, Case, Grading, Probe, Stage, Step, Task, Turn};
 pub use claim::{Assertion, ChangeClaim, Claim, FileTest, TextTest, ToolTest, Xfail};
 pub use compile::text as compile_text;
 pub use discover::{CASE_FILE, SUITE_FILE, tidy};

@@ -1,6 +1,7 @@
 //! A compiled `gateproof.yaml`, with the command line's flags laid over it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Overrides;
@@ -9,8 +10,10 @@ use super::machines::Machines;
 use super::profile::{self, Profile};
 use super::setup::{Setup, variables};
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::hooks::Dialect;
+use crate::hooks::claude_code::ClaudeCode;
+use crate::hooks::claude_code::plugin::Plugin;
 use crate::machine::{Host, Seed, Variation};
-use crate::plugin::Plugin;
 use crate::spec::{self, eval::Eval, suite::Laws};
 use crate::yaml::{self, Decode, Node, Text};
 
@@ -25,7 +28,9 @@ pub struct Suite {
     pub name: Option<String>,
     pub folder: PathBuf,
     pub profile: Option<Profile>,
-    pub plugin: Option<Plugin>,
+    pub plugin: Option<Arc<Plugin>>,
+    /// The agent whose part is played when a hook is fired.
+    pub dialect: Box<dyn Dialect>,
     pub laws: Laws,
     pub eval: Eval,
     pub vary: Vec<Variation>,
@@ -91,7 +96,7 @@ impl Suite {
         let profile = target_of(spec.target.as_ref(), overrides, problems).and_then(|node| {
             Profile::compile(&node, overrides.bin.as_deref(), &mut setup, problems)
         });
-        let plugin = plugin_of(spec.plugin.as_ref(), overrides, problems);
+        let plugin = plugin_of(spec.plugin.as_ref(), overrides, problems).map(Arc::new);
         if profile.is_none() && problems.is_empty() && (plugin.is_none() || overrides.bin.is_some())
         {
             let has_file = folder.join(SUITE_FILE).exists();
@@ -119,6 +124,10 @@ impl Suite {
                 .vary
                 .or_else(|| profile.as_ref()?.vary.clone())
                 .unwrap_or_else(|| Variation::ALL.into()),
+            dialect: Box::new(ClaudeCode {
+                plugin: plugin.clone(),
+                of_target: profile.as_ref().and_then(|profile| profile.hook.hooks.clone()),
+            }),
             profile,
             plugin,
             laws: spec.laws.unwrap_or_default(),

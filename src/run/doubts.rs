@@ -1,11 +1,11 @@
 //! Signs that a block's green means less than it seems to.
 
-use crate::agent::hooks::lacking_keys;
 use crate::diagnostic::code_list;
+use crate::hooks::{Dialect, Firing};
 use crate::machine::{Machine, RelPath};
 use crate::outcome::{Fault, Field, FieldKind, Unreadable};
 use crate::plan::profile::{Call, Check};
-use crate::plan::{Block, Claim, Firing};
+use crate::plan::{Block, Claim};
 use crate::target::Checked;
 
 /// Warnings about the fields that findings lack. If the block relies on one, it is an error.
@@ -55,15 +55,16 @@ pub fn about_absent_files(block: &Block, machine: &Machine<'_>) -> Vec<String> {
 }
 
 /// A guard that does not find its key in the input lets anything through.
-pub fn about_input(block: &Block, firing: &Firing) -> Option<String> {
+pub fn about_input(block: &Block, firing: &Firing, dialect: &dyn Dialect) -> Option<String> {
     let call = firing.call.as_ref().filter(|_| !firing.payload.contains_key("tool_input"))?;
-    let lacking = lacking_keys(&call.tool, &call.input);
+    let lacking = dialect.lacking_keys(call);
     (!lacking.is_empty()).then(|| {
         format!(
-            "the {} call on line {} lacks {}, which Claude Code always sends",
+            "the {} call on line {} lacks {}, which {} always sends",
             call.tool,
             block.span.line(),
-            code_list(&lacking)
+            code_list(&lacking),
+            dialect.name()
         )
     })
 }

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use super::watcher::Watcher;
 use super::{Model, Options, doubts};
-use crate::agent::hooks::Prepared;
+use crate::agent::Prepared;
+use crate::hooks::Firing;
 use crate::machine::{Launch, Machine, Ran, Stream};
 use crate::outcome::{Channel, Fault, Key, Observation, SecondRun};
 use crate::plan::profile::{Call, Check, Context, Fix};
-use crate::plan::{Block, Claim, Firing, Probe, Suite, Task};
+use crate::plan::{Block, Claim, Probe, Suite, Task};
 use crate::target::{self, Tolerance};
 
 /// The part of a block's work that a command ran for, so that a failure shows only its own.
@@ -172,7 +173,7 @@ impl<'a> Observer<'a> {
     fn hook(&mut self, block: &Block, firing: &Firing) -> Result<Observation, Fault> {
         let (machine, suite) = (self.machine, self.suite);
         self.watcher.forget();
-        self.warnings.extend(doubts::about_input(block, firing));
+        self.warnings.extend(doubts::about_input(block, firing, &*suite.dialect));
         let prepared = Prepared::new(machine, suite, firing)?;
         let demands_valid = block
             .assertions

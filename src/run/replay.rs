@@ -5,11 +5,10 @@ use super::ledger::Ledger;
 use super::{Record, Runner};
 use crate::agent::{Agent, Unreplayable};
 use crate::diagnostic::Diagnostic;
+use crate::hooks::{Firing, HookOutcome};
 use crate::judge;
-use crate::outcome::{
-    AssertionReport, CaseReport, Fault, HookOutcome, Key, Observation, Status, Surface,
-};
-use crate::plan::{Block, Case, Claim, Firing, Probe};
+use crate::outcome::{AssertionReport, CaseReport, Fault, Key, Observation, Status, Surface};
+use crate::plan::{Block, Case, Claim, Probe};
 
 impl Runner<'_> {
     /// Adds a `replay` assertion for each hook block that was observed, or a warning that says why not.

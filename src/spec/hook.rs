@@ -6,7 +6,7 @@ use super::block::{Calls, Changes, Converges, TextTests};
 use super::step::Write;
 use super::xfail::Xfail;
 use crate::diagnostic::Spanned;
-use crate::outcome::Permission;
+use crate::hooks::Permission;
 use crate::yaml::{Entries, Json, Text, decode_fields, decode_words};
 
 #[derive(Debug, JsonSchema)]

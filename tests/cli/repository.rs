@@ -12,7 +12,7 @@ use crate::support::{ROOT, Scratch, wordgate};
 /// Each module may import those on lower floors, and those before it in its own chain.
 const FLOORS: [&[&[&str]]; 8] = [
     &[&["diagnostic", "yaml"]],
-    &[&["machine", "outcome"], &["plugin", "outcome"]],
+    &[&["machine", "hooks", "outcome"]],
     &[&["spec", "plan"]],
     &[&["judge"], &["target"], &["agent"]],
     &[&["run"]],

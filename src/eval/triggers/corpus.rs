@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{NONE, Query};
 use crate::diagnostic::{Diagnostic, Diagnostics, suggestion};
-use crate::plugin::Plugin;
+use crate::hooks::claude_code::plugin::Plugin;
 use crate::spec::eval as spec;
 use crate::yaml::{self, Decode};
 

@@ -7,10 +7,10 @@ use crate::agent::Live;
 use crate::diagnostic::Diagnostic;
 use crate::eval::Spender;
 use crate::eval::session::ATTEMPTS;
+use crate::hooks::claude_code::plugin::{Component, Plugin};
 use crate::machine::shell_word;
 use crate::outcome::Fault;
 use crate::plan::{Suite, Task};
-use crate::plugin::{Component, Plugin};
 use crate::run::Runner;
 
 /// A model that has reached for no skill by then is doing the work itself.

@@ -5,10 +5,10 @@ use serde_json::{Map, Value};
 use super::Compiler;
 use super::assertions::Assertions;
 use crate::diagnostic::{Span, Spanned, suggestion};
+use crate::hooks::{Event, Firing, Permission, ToolRequest};
 use crate::machine::TreePath;
-use crate::outcome::{Channel, Key, Permission};
-use crate::plan::{Block, Claim, Firing, Probe, ToolRequest};
-use crate::plugin::{Event, SETTINGS_FILES};
+use crate::outcome::{Channel, Key};
+use crate::plan::{Block, Claim, Probe};
 use crate::spec::hook as spec;
 use crate::yaml::{Entries, Json};
 
@@ -50,7 +50,7 @@ impl Compiler<'_> {
         if !(self.suite.plugin.is_some()
             || in_profile
             || self.has_acted
-            || SETTINGS_FILES.iter().any(is_seeded))
+            || self.suite.dialect.config_files().iter().any(is_seeded))
         {
             let help = "name a `plugin` in gateproof.yaml or with --plugin, give the case a .claude/settings.json, or the profile `hook.events`";
             self.problems.error(span, "there are no hooks to fire", help);
@@ -70,14 +70,20 @@ impl Compiler<'_> {
                 None
             }
             "edit" => Some(Event::PostToolUse),
-            other => Event::named(other).or_else(|| {
-                self.problems.error(
-                    &name.span,
-                    format!("unknown event `{other}`"),
-                    suggestion(other, ["stop", "edit"].into_iter().chain(Event::names())),
-                );
-                None
-            }),
+            other => {
+                let events = self.suite.dialect.events();
+                let found = events.iter().copied().find(|event| event.name() == other);
+                if found.is_none() {
+                    let known =
+                        ["stop", "edit"].into_iter().chain(events.into_iter().map(Event::name));
+                    self.problems.error(
+                        &name.span,
+                        format!("unknown event `{other}`"),
+                        suggestion(other, known),
+                    );
+                }
+                found
+            }
         }
     }
 

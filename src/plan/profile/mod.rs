@@ -30,8 +30,8 @@ pub use template::Template;
 
 use super::setup::{Setup, variables};
 use crate::diagnostic::{Diagnostics, Spanned};
+use crate::hooks::claude_code::plugin::Hooks;
 use crate::machine::{Env, Launch, PathSet, Variation};
-use crate::plugin::Hooks;
 use crate::spec::profile as spec;
 use crate::yaml::{Decode, Json, Node, texts};
 use program::Program;

@@ -1,7 +1,7 @@
 //! A fault in a plugin's files, and what Claude Code does about it.
 
-use super::Event;
 use crate::diagnostic::Diagnostic;
+use crate::hooks::Event;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DefectKind {

@@ -1,16 +1,15 @@
 //! One pure function from the hooks' outputs to what Claude Code does.
 
 use std::sync::LazyLock;
-use std::time::Duration;
 
 use regex::Regex;
 use serde_json::Value;
 
 use super::answer::{self, Answer, Stdout};
-use super::lacking_keys;
+use super::mistake::Mistake;
+use super::tool::lacking_keys;
+use crate::hooks::{Dispatch, Event, Flaw, HookCommand, HookOutcome, Permission, Reply};
 use crate::machine::Ending;
-use crate::outcome::{Flaw, HookOutcome, Permission};
-use crate::plugin::Event;
 
 /// A longer context reaches the model only as a preview and the path of a file.
 const LONGEST_CONTEXT: usize = 10_000;
@@ -31,63 +30,43 @@ const OTHERS_THAT_BLOCK: [&str; 11] = [
     "WorktreeCreate",
 ];
 
-/// What one hook gave.
-#[derive(Clone, Debug)]
-pub struct Reply {
-    /// Where the hook is registered.
-    pub hook: String,
-    pub of_plugin: bool,
-    pub is_async: bool,
-    /// How it ended, or why it did not start.
-    pub ending: Result<Ending, String>,
-    pub stdout: String,
-    pub stderr: String,
-    pub elapsed: Duration,
-}
-
-impl Reply {
-    pub fn of(hook: String, of_plugin: bool, is_async: bool) -> Self {
-        Self {
-            hook,
-            of_plugin,
-            is_async,
-            ending: Ok(Ending::Exited(0)),
-            stdout: String::new(),
-            stderr: String::new(),
-            elapsed: Duration::ZERO,
-        }
-    }
-}
-
-/// `replies` are in the order in which the hooks finished. With `silent`, a hook that does not
-/// block must say nothing.
-pub fn decide(event: Event, tool: Option<&str>, replies: &[Reply], silent: bool) -> HookOutcome {
-    let mut outcome = HookOutcome { fired: replies.len(), ..HookOutcome::default() };
+/// With `silent`, a hook that does not block must say nothing.
+pub fn decide(event: Event, dispatch: Dispatch, replies: Vec<Reply>, silent: bool) -> HookOutcome {
+    let tool = dispatch.tool.as_deref();
+    let mut outcome = HookOutcome {
+        fired: replies.len(),
+        passed_over: dispatch.passed_over,
+        ..HookOutcome::default()
+    };
+    let mut as_finished: Vec<_> = dispatch.commands.iter().zip(replies).collect();
+    as_finished.sort_by_key(|(_, reply)| reply.elapsed);
     let mut answers = Vec::new();
-    for reply in replies {
-        let mut flaws = Vec::new();
-        let mut answer = heard(event, reply, &mut flaws);
-        drop_ignored(event, &mut answer, &mut flaws);
-        if reply.is_async {
-            flaws.extend(
-                (answer.block.is_some() || answer.halt.is_some() || answer.permission.is_some())
-                    .then_some(Flaw::Async),
-            );
+    for (hook, reply) in &as_finished {
+        let mut mistakes = Vec::new();
+        let mut answer = heard(event, hook, reply, &mut mistakes);
+        drop_ignored(event, &mut answer, &mut mistakes);
+        if hook.is_async {
+            if answer.block.is_some() || answer.halt.is_some() || answer.permission.is_some() {
+                mistakes.push(Mistake::Async);
+            }
             answer = Answer::default();
         }
-        flaws.extend(answer.updated_input.as_ref().and_then(|input| partial_input(tool, input)));
-        if silent && flaws.is_empty() {
-            flaws.extend(noise(reply, &answer).map(Flaw::NotSilent));
+        mistakes.extend(answer.updated_input.as_ref().and_then(|input| partial_input(tool, input)));
+        if silent && mistakes.is_empty() {
+            mistakes.extend(noise(reply, &answer).map(Mistake::NotSilent));
         }
-        outcome.flaws.extend(flaws.into_iter().map(|flaw| (reply.hook.clone(), flaw)));
+        for mistake in mistakes {
+            outcome.flaws.push(Flaw { hook: hook.place.to_string(), why: mistake.to_string() });
+        }
         answers.push(answer);
     }
+    outcome.flaws.extend(dispatch.lost);
     combine(event, tool, &answers, &mut outcome);
     outcome
 }
 
 /// What Claude Code takes one hook to have said, from its stdout and its exit code together.
-fn heard(event: Event, reply: &Reply, flaws: &mut Vec<Flaw>) -> Answer {
+fn heard(event: Event, hook: &HookCommand, reply: &Reply, mistakes: &mut Vec<Mistake>) -> Answer {
     let code = match &reply.ending {
         Ok(Ending::Exited(code)) => *code,
         // What it printed before it died still counts, as it does beside any other exit code.
@@ -95,7 +74,7 @@ fn heard(event: Event, reply: &Reply, flaws: &mut Vec<Flaw>) -> Answer {
             1
         }
         other => {
-            flaws.push(other.clone().map_or_else(Flaw::Unstarted, Flaw::Died));
+            mistakes.push(other.clone().map_or_else(Mistake::Unstarted, Mistake::Died));
             return Answer::default();
         }
     };
@@ -107,45 +86,48 @@ fn heard(event: Event, reply: &Reply, flaws: &mut Vec<Flaw>) -> Answer {
     let mut answer = match (stdout, code) {
         (Stdout::Answer(answer), _) => answer,
         // It still blocks, but its stderr does not reach the model.
-        (Stdout::Refused(flaw @ Flaw::WrongEvent(_)), 2) => {
-            flaws.push(flaw);
+        (Stdout::Refused(mistake @ Mistake::WrongEvent(_)), 2) => {
+            mistakes.push(mistake);
             Answer { block: Some(String::new()), ..Answer::default() }
         }
         (_, 2) => Answer::default(),
-        (Stdout::Refused(flaw), _) => {
-            flaws.push(flaw);
+        (Stdout::Refused(mistake), _) => {
+            mistakes.push(mistake);
             Answer::default()
         }
         (Stdout::Text(text), 0) => {
-            flaws.extend(answer::holds_decision(&text).then_some(Flaw::JsonAmidText));
+            if answer::holds_decision(&text) {
+                mistakes.push(Mistake::JsonAmidText);
+            }
             Answer { context: takes_plain_text(event).then_some(text), ..Answer::default() }
         }
         (Stdout::Empty, 0) if answer::holds_decision(&reply.stderr) => {
-            flaws.push(Flaw::JsonOnStderr);
+            mistakes.push(Mistake::JsonOnStderr);
             Answer::default()
         }
         _ => Answer::default(),
     };
     let forgives_missing = matches!(event, Event::Stop | Event::SubagentStop)
-        || (event == Event::UserPromptSubmit && reply.of_plugin);
+        || (event == Event::UserPromptSubmit && hook.of_plugin);
     let is_denied =
         answer.block.is_some() || matches!(answer.permission, Some((Permission::Deny, _)));
     match code {
-        2 if says_missing && forgives_missing => flaws.push(Flaw::TakenForMissingScript(event)),
+        2 if says_missing && forgives_missing => {
+            mistakes.push(Mistake::TakenForMissingScript(event))
+        }
         2 if !is_denied => {
-            flaws.extend(
-                (says_missing && is_interpreters_complaint(&reply.stderr))
-                    .then_some(Flaw::MissingScript),
-            );
+            if says_missing && is_interpreters_complaint(&reply.stderr) {
+                mistakes.push(Mistake::MissingScript);
+            }
             answer.block = Some(reply.stderr.trim().to_owned());
         }
         0 | 2 => {}
         _ if answer.decides() => {}
-        _ => flaws.push(Flaw::Exit(code)),
+        _ => mistakes.push(Mistake::Exit(code)),
     }
     // Beside a block that works, a stray key has lost nothing.
     if answer.block.is_none() && !is_denied {
-        flaws.append(&mut answer.misplaced);
+        mistakes.append(&mut answer.misplaced);
     }
     answer
 }
@@ -165,25 +147,25 @@ fn is_interpreters_complaint(stderr: &str) -> bool {
     COMPLAINT.is_match(stderr)
 }
 
-fn drop_ignored(event: Event, answer: &mut Answer, flaws: &mut Vec<Flaw>) {
+fn drop_ignored(event: Event, answer: &mut Answer, mistakes: &mut Vec<Mistake>) {
     let can_block = match event {
         Event::SessionStart => false,
         Event::Other(name) => OTHERS_THAT_BLOCK.contains(&name),
         _ => true,
     };
     if !can_block && answer.block.take().is_some() {
-        flaws.push(Flaw::Ignored("a block, by `decision` or by exit 2,", event));
+        mistakes.push(Mistake::Ignored("a block, by `decision` or by exit 2,", event));
     }
     if matches!(event, Event::SessionStart | Event::PostToolUseFailure)
         && answer.halt.take().is_some()
     {
-        flaws.push(Flaw::Ignored("`continue: false`", event));
+        mistakes.push(Mistake::Ignored("`continue: false`", event));
     }
 }
 
-fn partial_input(tool: Option<&str>, input: &Value) -> Option<Flaw> {
+fn partial_input(tool: Option<&str>, input: &Value) -> Option<Mistake> {
     let lacking = lacking_keys(tool?, input);
-    (!lacking.is_empty()).then_some(Flaw::PartialInput(lacking))
+    (!lacking.is_empty()).then_some(Mistake::PartialInput(lacking))
 }
 
 fn noise(reply: &Reply, answer: &Answer) -> Option<&'static str> {

@@ -4,12 +4,11 @@ use serde_json::Value;
 use walkdir::WalkDir;
 
 use super::Unreplayable;
-use crate::agent::model::{Speaker, call_id};
+use crate::agent::claude_code::model::{Speaker, call_id};
 use crate::agent::{Played, Stream};
 use crate::diagnostic::clip;
+use crate::hooks::{Event, HookOutcome, Permission};
 use crate::machine::Machine;
-use crate::outcome::{HookOutcome, Permission};
-use crate::plugin::Event;
 
 /// What the CLI's stream, its transcript and its requests say about one firing.
 pub struct Reading<'a> {

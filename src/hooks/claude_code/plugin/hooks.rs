@@ -4,8 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::handler::{Handler, Malformed};
-use super::{Defect, DefectKind, Event, Loss, Manifest};
+use super::{Defect, DefectKind, Loss, Manifest};
 use crate::diagnostic::{Diagnostic, Source, Spanned};
+use crate::hooks::Event;
+use crate::hooks::claude_code::events;
 use crate::yaml::{self, Node};
 
 #[derive(Clone, Debug, Default)]
@@ -79,7 +81,7 @@ impl Hooks {
             Ok(node) => node,
             Err(diagnostic) => return self.add(DefectKind::HooksSyntax, Loss::Hooks, diagnostic),
         };
-        let has_bare_event = Event::names().any(|event| node.get(event).is_some());
+        let has_bare_event = events::names().any(|event| node.get(event).is_some());
         match node.get("hooks") {
             Some(events) => self.add_events(events),
             None if has_bare_event || (needs_hooks && node.get("modules").is_none()) => {
@@ -110,7 +112,7 @@ impl Hooks {
             );
         };
         for (name, groups) in entries {
-            match (Event::named(name), groups.items()) {
+            match (events::named(name), groups.items()) {
                 (None, _) => self.add_unknown_event(name),
                 (Some(event), None) => self.add_malformed(
                     event,
@@ -130,7 +132,7 @@ impl Hooks {
                 <= known.len().min(10) / 4
         };
         let at = |message| Diagnostic::at(&name.span, message);
-        match Event::names().filter(|_| name.len() < 80).find(is_near).and_then(Event::named) {
+        match events::names().filter(|_| name.len() < 80).find(is_near).and_then(events::named) {
             Some(meant) => {
                 let diagnostic =
                     at(format!("`{}` is not an event, so its hooks are ignored", name.value));

@@ -2,9 +2,10 @@
 
 use serde_json::{Map, Value};
 
+use super::events;
+use super::mistake::Mistake;
 use crate::diagnostic::clip;
-use crate::outcome::{Flaw, Permission};
-use crate::plugin::Event;
+use crate::hooks::{Event, Permission};
 
 /// Keys that only a hook's answer would have. In text that is not read as one, they are a lost decision.
 const DECIDING_KEYS: [&str; 5] = [
@@ -23,7 +24,7 @@ pub enum Stdout {
     Empty,
     Text(String),
     /// It looks like JSON and is not accepted.
-    Refused(Flaw),
+    Refused(Mistake),
     Answer(Answer),
 }
 
@@ -39,7 +40,7 @@ pub struct Answer {
     pub system_message: Option<String>,
     pub updated_input: Option<Value>,
     /// What it says in a place where nothing reads it.
-    pub misplaced: Vec<Flaw>,
+    pub misplaced: Vec<Mistake>,
 }
 
 impl Answer {
@@ -69,17 +70,17 @@ pub fn read(event: Event, stdout: &str) -> Stdout {
         return Stdout::Text(text.to_owned());
     }
     match serde_json::from_str::<Map<String, Value>>(text) {
-        Ok(top) if names_another_event(event, &top) => Stdout::Refused(Flaw::WrongEvent(event)),
+        Ok(top) if names_another_event(event, &top) => Stdout::Refused(Mistake::WrongEvent(event)),
         Ok(top) => accept(event, &top)
-            .map_or_else(|why| Stdout::Refused(Flaw::Schema(why)), Stdout::Answer),
-        Err(error) => Stdout::Refused(Flaw::BrokenJson(error.to_string())),
+            .map_or_else(|why| Stdout::Refused(Mistake::Schema(why)), Stdout::Answer),
+        Err(error) => Stdout::Refused(Mistake::BrokenJson(error.to_string())),
     }
 }
 
 fn names_another_event(event: Event, top: &Map<String, Value>) -> bool {
     let named = top
         .get("hookSpecificOutput")
-        .and_then(|specific| Event::named(specific["hookEventName"].as_str()?));
+        .and_then(|specific| events::named(specific["hookEventName"].as_str()?));
     named.is_some_and(|named| named != event)
 }
 
@@ -100,7 +101,7 @@ fn accept(event: Event, top: &Map<String, Value>) -> Result<Answer, String> {
         misplaced: INSIDE_ONLY
             .into_iter()
             .filter(|key| top.contains_key(*key))
-            .map(Flaw::BelongsInside)
+            .map(Mistake::BelongsInside)
             .collect(),
         ..Answer::default()
     };
@@ -108,7 +109,7 @@ fn accept(event: Event, top: &Map<String, Value>) -> Result<Answer, String> {
         accept_specific(event, specific, reason, &mut answer)?;
         // A plugin for several agents may say the same thing in both places.
         answer.misplaced.retain(
-            |flaw| !matches!(flaw, Flaw::BelongsInside(key) if specific.contains_key(*key)),
+            |mistake| !matches!(mistake, Mistake::BelongsInside(key) if specific.contains_key(*key)),
         );
         let at_top = TOP_ONLY
             .into_iter()
@@ -116,7 +117,7 @@ fn accept(event: Event, top: &Map<String, Value>) -> Result<Answer, String> {
         answer.misplaced.extend(
             at_top
                 .filter(|key| (event, *key) != (Event::PERMISSION_REQUEST, "decision"))
-                .map(Flaw::BelongsAtTop),
+                .map(Mistake::BelongsAtTop),
         );
     }
     Ok(answer)
@@ -162,7 +163,7 @@ fn accept_specific(
             ignored
                 .into_iter()
                 .filter(|(key, _)| specific.contains_key(*key))
-                .map(|(_, what)| Flaw::Ignored(what, event)),
+                .map(|(_, what)| Mistake::Ignored(what, event)),
         );
     }
     Ok(())

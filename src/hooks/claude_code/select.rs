@@ -2,14 +2,14 @@
 
 use serde_json::Value;
 
+use super::plugin::{Condition, Defect, Handler, Hooks, ToolUse};
+use super::{ClaudeCode, SETTINGS_FILES, events};
+use crate::hooks::{Event, Flaw, NotRunnable};
 use crate::machine::{Layout, TreePath};
-use crate::outcome::Fault;
-use crate::plan::Suite;
-use crate::plugin::{Condition, Defect, Event, Handler, Hooks, SETTINGS_FILES, ToolUse};
 
 /// The hooks of the plugin, or else of the profile, and those of the machine's settings files.
 pub struct Registry<'a> {
-    suite: &'a Suite,
+    agent: &'a ClaudeCode,
     settings: Vec<Hooks>,
 }
 
@@ -17,19 +17,19 @@ pub struct Selected<'a> {
     /// Each with whether it is the plugin's.
     pub handlers: Vec<(&'a Handler, bool)>,
     pub passed_over: Vec<String>,
-    /// Where and why a registration for this event is not loaded.
-    pub flaws: Vec<(String, String)>,
+    /// The registrations for this event that are not loaded.
+    pub lost: Vec<Flaw>,
 }
 
 impl<'a> Registry<'a> {
-    pub fn read(suite: &'a Suite, layout: &Layout) -> Self {
+    pub fn read(agent: &'a ClaudeCode, layout: &Layout) -> Self {
         let files = SETTINGS_FILES
             .iter()
             .filter_map(|name| Some((name, layout.locate(&TreePath::parse(name).ok()?))));
         let settings = files
             .filter(|(_, path)| path.exists())
             .map(|(name, path)| Hooks::of_settings(&path, name));
-        Self { suite, settings: settings.collect() }
+        Self { agent, settings: settings.collect() }
     }
 
     pub fn select(
@@ -37,9 +37,9 @@ impl<'a> Registry<'a> {
         event: Event,
         payload: &Value,
         layout: &Layout,
-    ) -> Result<Selected<'_>, Fault> {
+    ) -> Result<Selected<'_>, NotRunnable> {
         let mut selected =
-            Selected { handlers: Vec::new(), passed_over: Vec::new(), flaws: Vec::new() };
+            Selected { handlers: Vec::new(), passed_over: Vec::new(), lost: Vec::new() };
         let call = payload["tool_name"].as_str().filter(|_| event.has_tool());
         let call = call.map(|tool| ToolUse {
             tool,
@@ -58,28 +58,12 @@ impl<'a> Registry<'a> {
             }
         }
         selected.passed_over.dedup();
-        let lost = self.defects().filter(|defect| defect.may_lose(event)).map(|defect| {
-            let place = defect
-                .diagnostic
-                .at
-                .as_ref()
-                .map_or("the plugin".to_owned(), |at| format!("{}:{}", at.file, at.line));
-            (
-                place,
-                defect
-                    .diagnostic
-                    .notes
-                    .iter()
-                    .fold(defect.diagnostic.message.clone(), |text, note| {
-                        format!("{text}; {note}")
-                    }),
-            )
-        });
+        let lost = self.defects().filter(|defect| defect.may_lose(event)).map(flaw_of);
         // With nothing to run, a dropped registration is why; beside others, it is a lost decision.
         if selected.handlers.is_empty() {
-            selected.passed_over.extend(lost.map(|(place, why)| format!("{place}: {why}")));
+            selected.passed_over.extend(lost.map(|flaw| flaw.to_string()));
         } else {
-            selected.flaws.extend(lost);
+            selected.lost.extend(lost);
         }
         if selected.handlers.is_empty() && selected.passed_over.is_empty() {
             selected.passed_over.push(format!("no hook is registered for {event}"));
@@ -88,14 +72,9 @@ impl<'a> Registry<'a> {
     }
 
     fn handlers(&self) -> impl Iterator<Item = (&Handler, bool)> {
-        let of_profile = self
-            .suite
-            .profile
-            .as_ref()
-            .and_then(|profile| profile.hook.hooks.as_ref())
-            .filter(|_| self.suite.plugin.is_none());
+        let of_profile = self.agent.of_target.as_ref().filter(|_| self.agent.plugin.is_none());
         let of_plugin = self
-            .suite
+            .agent
             .plugin
             .iter()
             .flat_map(|plugin| plugin.handlers())
@@ -110,11 +89,20 @@ impl<'a> Registry<'a> {
     }
 
     fn defects(&self) -> impl Iterator<Item = &Defect> {
-        self.suite
+        self.agent
             .plugin
             .iter()
             .flat_map(|plugin| plugin.defects())
             .chain(self.settings.iter().flat_map(|hooks| &hooks.defects))
+    }
+}
+
+fn flaw_of(Defect { diagnostic, .. }: &Defect) -> Flaw {
+    let place = diagnostic.at.as_ref().map(|at| format!("{}:{}", at.file, at.line));
+    let notes = diagnostic.notes.iter();
+    Flaw {
+        hook: place.unwrap_or_else(|| "the plugin".to_owned()),
+        why: notes.fold(diagnostic.message.clone(), |text, note| format!("{text}; {note}")),
     }
 }
 
@@ -123,9 +111,9 @@ fn obstacle(
     handler: &Handler,
     payload: &Value,
     call: Option<ToolUse<'_>>,
-) -> Result<Option<String>, Fault> {
-    let subject =
-        handler.event.matched_field().map(|field| payload[field].as_str().unwrap_or_default());
+) -> Result<Option<String>, NotRunnable> {
+    let subject = events::matched_field(handler.event)
+        .map(|field| payload[field].as_str().unwrap_or_default());
     if let Some((matcher, subject)) =
         handler.matcher.as_ref().zip(subject).filter(|(matcher, subject)| !matcher.matches(subject))
     {
@@ -135,10 +123,10 @@ fn obstacle(
     let why = match (condition.holds(call), &condition.value) {
         (Some(true), _) => return Ok(None),
         (None, _) => {
-            return Err(Fault::HookNotRunnable(
-                condition.span.clone(),
-                "how Claude Code matches this tool's `if` rules is not known".to_owned(),
-            ));
+            return Err(NotRunnable {
+                place: condition.span.clone(),
+                why: "how Claude Code matches this tool's `if` rules is not known".to_owned(),
+            });
         }
         (_, Condition::Never(why)) => format!("never holds: {why}"),
         _ if call.is_none() => format!("never holds: {} has no tool call", handler.event),

@@ -9,12 +9,12 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::Agent;
-use super::hooks::ToolAction;
 use super::model::call_id;
+use crate::hooks::claude_code::ToolAction;
+use crate::hooks::{Event, Firing, HookOutcome, ToolRequest};
 use crate::machine::{FileError, Launch, Machine, RelPath, shell_word};
-use crate::outcome::{Fault, HookOutcome};
-use crate::plan::{Firing, Suite, Task, ToolRequest, Turn};
-use crate::plugin::Event;
+use crate::outcome::Fault;
+use crate::plan::{Suite, Task, Turn};
 use reading::Reading;
 
 /// A Bash call with this in it is ours, and is the only kind that really runs.

@@ -7,9 +7,9 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::Stream;
-use super::hooks::complete_input;
 use super::model::{self, Exchange, Speaker};
 use crate::diagnostic::clip;
+use crate::hooks::claude_code::complete_input;
 use crate::machine::{self, Ending, Launch, Layout, Machine, Secrets};
 use crate::outcome::{Channel, Fault, Session};
 use crate::plan::{Suite, Task, Turn};
@@ -107,7 +107,7 @@ impl Played {
         (
             Session {
                 unplayed: self.unplayed(script),
-                ..self.stream.session(suite.plugin.as_ref())
+                ..self.stream.session(suite.plugin.as_deref())
             },
             texts,
         )

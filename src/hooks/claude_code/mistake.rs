@@ -1,59 +1,13 @@
-//! What came of firing an event's hooks.
+//! The ways in which Claude Code refuses or loses a hook's answer.
 
 use std::fmt;
 
-use serde_json::Value;
-
 use crate::diagnostic::code_list;
+use crate::hooks::Event;
 use crate::machine::Ending;
-use crate::plugin::Event;
 
-/// A PreToolUse hook's ruling on a tool call. Of several, the last in this list wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Permission {
-    Allow,
-    Ask,
-    Defer,
-    Deny,
-}
-
-impl Permission {
-    pub const ALL: [Self; 4] = [Self::Allow, Self::Ask, Self::Defer, Self::Deny];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Allow => "allow",
-            Self::Ask => "ask",
-            Self::Defer => "defer",
-            Self::Deny => "deny",
-        }
-    }
-}
-
-/// The joint effect of the hooks that ran for one event.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct HookOutcome {
-    /// How many hooks ran.
-    pub fired: usize,
-    /// Why each of the others did not.
-    pub passed_over: Vec<String>,
-    pub blocks: bool,
-    pub permission: Option<Permission>,
-    pub halts: bool,
-    /// Why it blocks, as far as the model is told.
-    pub reasons: Vec<String>,
-    /// What is added to the model's context.
-    pub context: Vec<String>,
-    /// What the user is shown.
-    pub shown: Vec<String>,
-    pub updated_input: Option<Value>,
-    /// What breaks the `valid` law, each with the hook at fault.
-    pub flaws: Vec<(String, Flaw)>,
-}
-
-/// A way in which a hook's answer is refused or lost.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Flaw {
+pub enum Mistake {
     /// It was killed or timed out.
     Died(Ending),
     Unstarted(String),
@@ -74,11 +28,9 @@ pub enum Flaw {
     PartialInput(Vec<&'static str>),
     /// The profile asks for silence, and this broke it.
     NotSilent(&'static str),
-    /// A registration that Claude Code drops, described.
-    NotLoaded(String),
 }
 
-impl fmt::Display for Flaw {
+impl fmt::Display for Mistake {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Died(ending) => {
@@ -144,7 +96,6 @@ impl fmt::Display for Flaw {
             Self::NotSilent(what) => {
                 write!(f, "the profile asks for silence unless it blocks, and it gave {what}")
             }
-            Self::NotLoaded(why) => f.write_str(why),
         }
     }
 }

@@ -5,8 +5,56 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use similar::{ChangeTag, TextDiff};
 
+use crate::hooks::{Firing, ToolRequest};
 use crate::machine::{Edit, EditKind, FileError, Layout, RelPath, Workspace};
-use crate::plan::{Firing, ToolRequest};
+
+/// Claude Code's own tools. The list grows, so a name that is not in it may still be a tool.
+pub const TOOLS: [&str; 44] = [
+    "Agent",
+    "AskUserQuestion",
+    "Bash",
+    "BashOutput",
+    "CronCreate",
+    "CronDelete",
+    "CronList",
+    "Edit",
+    "EnterPlanMode",
+    "EnterWorktree",
+    "ExitPlanMode",
+    "ExitWorktree",
+    "Glob",
+    "Grep",
+    "KillBash",
+    "KillShell",
+    "LS",
+    "LSP",
+    "ListMcpResourcesTool",
+    "Monitor",
+    "MultiEdit",
+    "NotebookEdit",
+    "NotebookRead",
+    "PowerShell",
+    "Read",
+    "ReadMcpResourceTool",
+    "SendMessage",
+    "Skill",
+    "SlashCommand",
+    "Task",
+    "TaskCreate",
+    "TaskGet",
+    "TaskList",
+    "TaskOutput",
+    "TaskStop",
+    "TaskUpdate",
+    "TeamCreate",
+    "TeamDelete",
+    "TodoWrite",
+    "ToolSearch",
+    "WebFetch",
+    "WebSearch",
+    "Workflow",
+    "Write",
+];
 
 pub struct ToolAction {
     /// With real paths in place of placeholders.

@@ -5,22 +5,22 @@ use std::hash::{BuildHasher, RandomState};
 use serde_json::{Value, json};
 
 use super::tool::{ToolAction, expand};
+use crate::hooks::{Event, Firing};
 use crate::machine::{Layout, RelPath};
-use crate::plan::Firing;
-use crate::plugin::Event;
 
 pub const EFFORT: &str = "medium";
 const DEFAULT_SESSION: &str = "00000000-0000-4000-8000-000000000001";
 const PROMPT_ID: &str = "00000000-0000-4000-8000-000000000002";
 const AGENT_ID: &str = "a0000000000000003";
 
-pub struct Session {
+/// What tells one session from another.
+pub struct Identity {
     pub id: String,
     /// In HOME. The file exists only if a case seeds it.
     pub transcript: RelPath,
 }
 
-impl Session {
+impl Identity {
     pub fn new(id: Option<&str>, layout: &Layout) -> Self {
         let id = id.unwrap_or(DEFAULT_SESSION).to_owned();
         let path = format!(
@@ -39,7 +39,7 @@ pub fn slug(text: &str) -> String {
 
 pub fn build(
     firing: &Firing,
-    session: &Session,
+    session: &Identity,
     action: Option<&ToolAction>,
     layout: &Layout,
 ) -> Value {
@@ -94,9 +94,11 @@ pub fn build(
 /// Lays `over` on `base`, object by object.
 fn merge(base: &mut Value, over: &Value) {
     match (base, over) {
-        (Value::Object(base), Value::Object(over)) => over
-            .iter()
-            .for_each(|(key, value)| merge(base.entry(key).or_insert(Value::Null), value)),
+        (Value::Object(base), Value::Object(over)) => {
+            for (key, value) in over {
+                merge(base.entry(key).or_insert(Value::Null), value);
+            }
+        }
         (base, over) => *base = over.clone(),
     }
 }

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use super::{Condition, Event, Matcher};
+use super::{Condition, Matcher};
 use crate::diagnostic::{Span, Spanned, suggestion};
+use crate::hooks::Event;
 use crate::yaml::{Json, Node};
 
 /// The handler types that need a model, a server or the network.

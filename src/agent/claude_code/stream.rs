@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use super::model::texts;
 use crate::diagnostic::clip;
+use crate::hooks::claude_code::plugin::Plugin;
 use crate::outcome::{Session, ToolCall, Usage};
-use crate::plugin::Plugin;
 
 /// The events of one run. A line that is not a JSON object is passed over.
 #[derive(Debug, Default)]

@@ -3,7 +3,6 @@
 mod components;
 mod condition;
 mod defect;
-mod event;
 mod frontmatter;
 mod handler;
 mod hooks;
@@ -16,16 +15,11 @@ use std::path::{Path, PathBuf};
 pub use components::{Component, ComponentKind, SKILL_FILE};
 pub use condition::{Condition, ToolUse};
 pub use defect::{Defect, DefectKind, Loss};
-pub use event::Event;
 pub use frontmatter::Frontmatter;
 pub use handler::{Action, Handler};
 pub use hooks::Hooks;
 pub use manifest::{COMPONENTS, Manifest};
 pub use matcher::Matcher;
-
-/// The files besides a plugin's in which Claude Code looks for hooks. `~/` is HOME.
-pub const SETTINGS_FILES: [&str; 3] =
-    ["~/.claude/settings.json", ".claude/settings.json", ".claude/settings.local.json"];
 
 /// A plugin folder. A broken one still loads: its defects explain why a hook did not fire.
 #[derive(Debug)]

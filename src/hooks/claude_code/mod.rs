@@ -1,0 +1,53 @@
+//! Claude Code's dialect: its events, config places, payloads, environment and decisions.
+
+mod answer;
+mod decide;
+pub mod events;
+mod mistake;
+mod payload;
+pub mod plugin;
+mod select;
+mod session;
+mod tool;
+
+use std::sync::Arc;
+
+pub use tool::{TOOLS, ToolAction, complete_input};
+
+use super::{Dialect, Event, HookSession, Scene, ToolRequest};
+use crate::machine::FileError;
+use plugin::{Hooks, Plugin};
+use session::Session;
+
+/// The files besides a plugin's in which Claude Code looks for hooks.
+const SETTINGS_FILES: [&str; 3] =
+    ["~/.claude/settings.json", ".claude/settings.json", ".claude/settings.local.json"];
+
+#[derive(Debug)]
+pub struct ClaudeCode {
+    pub plugin: Option<Arc<Plugin>>,
+    /// The target's own hooks, which are registered where there is no plugin.
+    pub of_target: Option<Hooks>,
+}
+
+impl Dialect for ClaudeCode {
+    fn name(&self) -> &'static str {
+        "Claude Code"
+    }
+
+    fn events(&self) -> Vec<Event> {
+        events::all().collect()
+    }
+
+    fn config_files(&self) -> &'static [&'static str] {
+        &SETTINGS_FILES
+    }
+
+    fn lacking_keys(&self, call: &ToolRequest) -> Vec<&'static str> {
+        tool::lacking_keys(&call.tool, &call.input)
+    }
+
+    fn open<'a>(&'a self, scene: Scene<'a>) -> Result<Box<dyn HookSession + 'a>, FileError> {
+        Ok(Box::new(Session::open(self, scene)?))
+    }
+}

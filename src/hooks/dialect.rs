@@ -1,0 +1,101 @@
+//! What gateproof must know of a coding agent in order to play its part.
+//!
+//! A dialect starts no process. It says which commands an event runs, and what their replies mean.
+
+use std::fmt::Debug;
+use std::time::Duration;
+
+use super::{Event, Firing, Flaw, HookOutcome, ToolRequest};
+use crate::diagnostic::Span;
+use crate::machine::{Ending, Env, FileError, Launch, Workspace};
+
+/// One agent, with the hooks that a suite has given it.
+pub trait Dialect: Debug + Send + Sync {
+    /// The agent's name in a sentence.
+    fn name(&self) -> &'static str;
+
+    /// The events that a case can fire.
+    fn events(&self) -> Vec<Event>;
+
+    /// The files of a machine in which the agent looks for hooks. `~/` is HOME.
+    fn config_files(&self) -> &'static [&'static str];
+
+    /// The keys that the agent always sends with a call of this tool, and which `call` lacks.
+    fn lacking_keys(&self, call: &ToolRequest) -> Vec<&'static str>;
+
+    /// Brings the workspace to the moment before the event, and reads the hooks that are set there.
+    fn open<'a>(&'a self, scene: Scene<'a>) -> Result<Box<dyn HookSession + 'a>, FileError>;
+}
+
+/// Where and how an event is to happen.
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub workspace: &'a Workspace,
+    pub firing: &'a Firing,
+    /// Variables for the hooks, besides the agent's own.
+    pub env: &'a Env,
+    /// The session's id, if the profile fixes one.
+    pub session_id: Option<&'a str>,
+    /// Whether a hook that does not block must say nothing.
+    pub must_be_silent: bool,
+}
+
+/// An event that is ready to fire, any number of times.
+pub trait HookSession {
+    fn dispatch(&self) -> Result<Dispatch, NotRunnable>;
+
+    /// What the agent does about the replies, which are in the order of the dispatched commands.
+    fn decide(&self, dispatch: Dispatch, replies: Vec<Reply>) -> HookOutcome;
+}
+
+/// The hooks that one firing runs, all at once.
+#[derive(Debug, Default)]
+pub struct Dispatch {
+    pub commands: Vec<HookCommand>,
+    /// The tool that the payload names.
+    pub tool: Option<String>,
+    /// Why each of the other hooks does not run.
+    pub passed_over: Vec<String>,
+    /// Registrations for this event that the agent drops.
+    pub lost: Vec<Flaw>,
+}
+
+#[derive(Debug)]
+pub struct HookCommand {
+    /// Where the hook is registered.
+    pub place: Span,
+    /// With the payload as its input, and the hook's own time limit if it has one.
+    pub launch: Launch,
+    pub of_plugin: bool,
+    /// Whether the agent goes on without waiting for it.
+    pub is_async: bool,
+}
+
+/// What one hook gave.
+#[derive(Clone, Debug)]
+pub struct Reply {
+    /// How it ended, or why it did not start.
+    pub ending: Result<Ending, String>,
+    pub stdout: String,
+    pub stderr: String,
+    pub elapsed: Duration,
+}
+
+impl Reply {
+    pub fn unstarted(why: String) -> Self {
+        Self {
+            ending: Err(why),
+            stdout: String::new(),
+            stderr: String::new(),
+            elapsed: Duration::ZERO,
+        }
+    }
+}
+
+/// A hook that would run in the agent, and whose effect cannot be known without it.
+#[derive(Debug, thiserror::Error)]
+#[error("the hook at {place} cannot be run here: {why}")]
+pub struct NotRunnable {
+    pub place: Span,
+    pub why: String,
+}

@@ -1,0 +1,63 @@
+//! What came of firing an event's hooks, whatever the agent.
+
+use std::fmt;
+
+use serde_json::Value;
+
+/// A guard's ruling on a tool call, from the most lenient to the strictest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Permission {
+    Allow,
+    Ask,
+    Defer,
+    Deny,
+}
+
+impl Permission {
+    pub const ALL: [Self; 4] = [Self::Allow, Self::Ask, Self::Defer, Self::Deny];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Allow => "allow",
+            Self::Ask => "ask",
+            Self::Defer => "defer",
+            Self::Deny => "deny",
+        }
+    }
+}
+
+/// The joint effect of the hooks that ran for one event.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct HookOutcome {
+    /// How many hooks ran.
+    pub fired: usize,
+    /// Why each of the others did not.
+    pub passed_over: Vec<String>,
+    pub blocks: bool,
+    pub permission: Option<Permission>,
+    pub halts: bool,
+    /// Why it blocks, as far as the model is told.
+    pub reasons: Vec<String>,
+    /// What is added to the model's context.
+    pub context: Vec<String>,
+    /// What the user is shown.
+    pub shown: Vec<String>,
+    pub updated_input: Option<Value>,
+    /// What breaks the `valid` law.
+    pub flaws: Vec<Flaw>,
+}
+
+/// A hook whose answer the agent refuses or loses.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Flaw {
+    /// Where the hook is registered.
+    pub hook: String,
+    /// The dialect's account of it, with what to do.
+    pub why: String,
+}
+
+impl fmt::Display for Flaw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.hook, self.why)
+    }
+}
