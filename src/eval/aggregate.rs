@@ -58,7 +58,7 @@ pub fn outcome(eval: &Eval<'_>, trials: Vec<Trial>) -> Option<Outcome> {
         let judged = judge_rubric(&grading, &completed, rubric).into_iter();
         let judged = judged.map(|(span, problem)| {
             entry(
-                Key::Rubric,
+                Key("rubric"),
                 span,
                 if problem.is_some() { Status::Fail } else { Status::Pass },
                 problem,
@@ -72,14 +72,14 @@ pub fn outcome(eval: &Eval<'_>, trials: Vec<Trial>) -> Option<Outcome> {
         );
         report.surfaces = [(Surface::Agent, Default::default())].into();
         let cell = report.surfaces.entry(Surface::Agent).or_default();
-        cell.assertions.push(entry(Key::Trials, &block.span, Status::Error, Some(problem)));
+        cell.assertions.push(entry(Key("trials"), &block.span, Status::Error, Some(problem)));
         cell.remark("inconclusive");
     }
     let routing_failed = report
         .surfaces
         .values()
         .flat_map(|cell| &cell.assertions)
-        .any(|one| one.key == Key::Routing.name() && one.status == Status::Fail);
+        .any(|one| one.key == Key("routing").0 && one.status == Status::Fail);
     let passed = completed
         .iter()
         .filter(|(trial, done)| {
@@ -115,7 +115,7 @@ fn combine(report: &mut CaseReport, completed: &[(&Trial, &Completed)]) {
             });
             let (holding, others): (Vec<_>, Vec<_>) = each
                 .partition(|(_, one)| matches!(one.status, Status::Pass | Status::UnexpectedPass));
-            let holds = if assertion.key == Key::Routing.name() {
+            let holds = if assertion.key == Key("routing").0 {
                 is_majority(holding.len(), completed.len())
             } else {
                 others.is_empty()

@@ -145,7 +145,7 @@ impl Evaluator<'_> {
             task.grading.rubric.iter().map(|statement| statement.as_str()).collect();
         // Routing is decided by a majority, so one trial's miss has not failed anything yet.
         let has_failed =
-            assertions().any(|one| one.status == Status::Fail && one.key != Key::Routing.name());
+            assertions().any(|one| one.status == Status::Fail && one.key != Key("routing").0);
         let grades = if statements.is_empty() || (self.is_fast && has_failed) {
             Grade::unknown(statements.len(), "not judged, since a code grader had failed")
         } else {

@@ -1,10 +1,14 @@
-//! The ways in which an assertion can fail, each with what was seen.
+//! The ways in which an assertion can fail, each with what was seen and how it is told.
+
+use std::fmt::Display;
 
 use serde_json::Value;
 
-use super::{Channel, Field, Finding, Key, Status, Tally, ToolCall};
+use super::explanation::{Explanation, MOST_LISTED};
+use super::{Channel, Field, Finding, Key, Status, Tally, ToolCall, text_diff, tree_diff};
+use crate::diagnostic::{Label, clip, code_list, count, quoted};
 use crate::hooks::{Flaw, Permission};
-use crate::machine::{Call, Change, ChangeKind, Content, Entry, TreePath};
+use crate::machine::{Call, Change, ChangeKind, Content, Entry, TreePath, shell_word};
 
 /// The judgement of one assertion.
 #[derive(Clone, Debug)]
@@ -145,4 +149,221 @@ pub enum Mismatch {
     Holds(Key),
     /// The claim is about something that this surface did not look at. It counts as an error.
     Unobserved,
+}
+
+impl Mismatch {
+    pub fn explain(&self) -> Explanation {
+        let say = Explanation::new;
+        match self {
+            Self::Exit { expected, seen } => {
+                say(format!("expected exit {expected}, found exit {seen}"))
+            }
+            Self::Count { tally, expected, seen, sample } => say(format!(
+                "expected {}, found {seen}",
+                count(*expected, &format!("{tally} finding"))
+            ))
+            .list(Label::Found, sample),
+            Self::Json { query, expected, seen } if seen.is_empty() => {
+                say(format!("expected {expected}, but `{query}` selects nothing"))
+            }
+            Self::Json { query, expected, seen } => {
+                say(format!("`{query}` is not {}", clip(&expected.to_string(), 200)))
+                    .list(Label::Found, seen)
+            }
+            Self::NoFinding { closest: None } => say("no finding matches".into()),
+            Self::NoFinding { closest: Some((finding, fields)) } => {
+                let fields: Vec<_> = fields.iter().map(|field| field.name()).collect();
+                let verb = if fields.len() == 1 { "differs" } else { "differ" };
+                say("no finding matches".into())
+                    .note(Label::Closest, format!("{finding}  ({} {verb})", fields.join(", ")))
+            }
+            Self::FindingsTaken { matching } => say("no finding is left for this entry".into())
+                .note(
+                    Label::Note,
+                    format!(
+                        "it matches {}, but each entry needs one of its own",
+                        count(*matching, "finding")
+                    ),
+                ),
+            Self::Multiplicity { expected, seen } => {
+                say(format!("expected {}, found {seen}", count(*expected, "such finding")))
+            }
+            Self::Present(findings) => say("a finding that should be absent is reported".into())
+                .list(Label::Found, findings),
+            Self::Extra(findings) => {
+                say(format!("{} beyond those in `report`", count(findings.len(), "finding")))
+                    .list(Label::Extra, findings)
+            }
+            Self::Text { channel, fault, seen, shown_to_user } => {
+                let explanation = explain_text(channel, fault, seen);
+                if *shown_to_user {
+                    explanation.note(
+                        Label::Help,
+                        "that text is shown to the user alone; assert it under `user`",
+                    )
+                } else {
+                    explanation
+                }
+            }
+            Self::Rule { rule, is_listed: true, .. } => say(format!("the context lists `{rule}`")),
+            Self::Rule { rule, listed, .. } => say(format!("the context does not list `{rule}`"))
+                .note(Label::Listed, code_list(listed)),
+            Self::NotAFile { path, seen: None } => say(format!("`{path}` does not exist")),
+            Self::NotAFile { path, seen: Some(Entry::File { .. }) } => {
+                say(format!("`{path}` is too large to search"))
+            }
+            Self::NotAFile { path, .. } => say(format!("`{path}` is not a readable, regular file")),
+            Self::Bytes { path, expected, seen } => explain_bytes(
+                say(format!("`{path}` does not have the expected bytes")),
+                expected,
+                seen,
+            ),
+            Self::FileText { path, fault, seen } => explain_text(format!("`{path}`"), fault, seen),
+            Self::Mode { path, expected, seen } => say(format!(
+                "expected `{path}` to have mode {expected:o}, found {}",
+                seen.map_or("none".into(), |mode| format!("{mode:o}"))
+            )),
+            Self::Touched(changes) => say(summarise(changes)).diff(tree_diff(changes)),
+            Self::Changes(faults) => explain_changes(faults),
+            Self::Unsettled(changes) => {
+                say(format!("it does not converge: on a second run {}", summarise(changes)))
+                    .diff(tree_diff(changes))
+            }
+            Self::SecondRun(inner) => {
+                let inner = inner.explain();
+                Explanation { message: format!("on the second run, {}", inner.message), ..inner }
+            }
+            Self::Calls { shim, seen } if seen.is_empty() => {
+                say(format!("`{shim}` was not called"))
+            }
+            Self::Calls { shim, seen } => {
+                let line = |call: &Vec<String>| {
+                    call.iter()
+                        .fold(shim.clone(), |line, arg| format!("{line} {}", shell_word(arg)))
+                };
+                say(format!("`{shim}` did not get the expected calls"))
+                    .list(Label::Called, seen.iter().map(line))
+            }
+            Self::Blocks { seen: true, reasons } => {
+                say("the hook blocks".into()).list(Label::Reason, reasons)
+            }
+            Self::Blocks { .. } => say("the hook does not block".into()),
+            Self::Permission { expected, seen } => say(format!(
+                "expected permission {}, found {}",
+                expected.map_or("none", Permission::name),
+                seen.map_or("none", Permission::name)
+            )),
+            Self::Halts { seen } => say(if *seen {
+                "the hook halts the agent"
+            } else {
+                "the hook does not halt the agent"
+            }
+            .into()),
+            Self::UpdatedInput { seen: None } => say("no hook updated the tool's input".into()),
+            Self::UpdatedInput { seen: Some(input) } => {
+                say("the tool's input was updated otherwise".into()).note(Label::Found, input)
+            }
+            Self::NotFired(reasons) => say("no hook fired".into()).list(Label::Because, reasons),
+            Self::Invalid(flaws) => {
+                say("a hook's answer is not valid".into()).list(Label::Because, flaws)
+            }
+            Self::Log { name, expected, seen: Some(seen) } => {
+                say(format!("expected the log's `{name}` to be {expected}, found {seen}"))
+            }
+            Self::Log { name, expected, .. } => {
+                say(format!("expected the log's `{name}` to be {expected}, but it records no run"))
+            }
+            Self::Exists(path) => say(format!("`{path}` exists")),
+            Self::Tools { fault, made } => say(match fault {
+                ToolFault::Missing(call) => format!("no `{call}` call went ahead"),
+                ToolFault::Forbidden(call) => format!("the agent called `{call}`"),
+                ToolFault::OutOfOrder(call) => {
+                    format!("no `{call}` call comes at its place in the order")
+                }
+                ToolFault::Denials => "the denied calls are not the expected ones".to_owned(),
+            })
+            .list(Label::Called, made),
+            Self::NotLoaded(problems) => {
+                say("the plugin did not load cleanly".into()).list(Label::Because, problems)
+            }
+            Self::Unfinished { unplayed } => {
+                say(format!("the run ended with {} of the script left", count(*unplayed, "turn")))
+            }
+            Self::Holds(key) => say(format!("`{key}` is written as false, but it holds")),
+            Self::Unobserved => say("this was not observed, which is a bug in gateproof".into()),
+        }
+    }
+}
+
+fn explain_text(subject: impl Display, fault: &TextFault, seen: &str) -> Explanation {
+    let message = match fault {
+        TextFault::Differs(expected) => {
+            return Explanation::new(format!("{subject} is not the expected text"))
+                .diff(text_diff(("expected", expected), ("found", seen)));
+        }
+        TextFault::Lacks(part) => format!("{subject} does not name {}", quoted(part)),
+        TextFault::Has(part) => format!("{subject} names {}", quoted(part)),
+        TextFault::NoMatch(pattern) => format!("{subject} does not match `{pattern}`"),
+    };
+    // In a long text, the part that should not be there is the one to show.
+    let from = match fault {
+        TextFault::Has(part) => {
+            seen.floor_char_boundary(seen.find(part).unwrap_or(0).saturating_sub(1000))
+        }
+        _ => 0,
+    };
+    Explanation::new(message)
+        .note(Label::Found, if seen.is_empty() { "nothing" } else { seen[from..].trim_end() })
+}
+
+fn explain_bytes(mut explanation: Explanation, expected: &Content, seen: &Content) -> Explanation {
+    let (Some(expected), Some(seen)) = (expected.text(), seen.text()) else {
+        return explanation
+            .note(Label::Expected, expected.fingerprint())
+            .note(Label::Found, seen.fingerprint());
+    };
+    if expected.replace("\r\n", "\n") == seen.replace("\r\n", "\n") {
+        explanation =
+            explanation.note(Label::Note, "only the line endings differ (CRLF against LF)");
+    }
+    explanation.diff(text_diff(("expected", expected), ("found", seen)))
+}
+
+fn explain_changes(faults: &[ChangeFault]) -> Explanation {
+    let mut whole = Explanation::new("the changes are not the expected ones");
+    for fault in faults.iter().take(MOST_LISTED) {
+        let one = match fault {
+            ChangeFault::Untouched(path) => Explanation::new(format!("`{path}` did not change")),
+            ChangeFault::Content(mismatch) => mismatch.explain(),
+            ChangeFault::OtherKind { expected, change } => {
+                let expected = expected.map_or("written".to_owned(), |kind| kind.to_string());
+                Explanation::new(format!("`{}` was {}, not {expected}", change.path, change.kind()))
+            }
+            ChangeFault::Unlisted(change) => Explanation::new(format!(
+                "`{}` was {}, and is not listed",
+                change.path,
+                change.kind()
+            ))
+            .diff(tree_diff(std::slice::from_ref(change))),
+        };
+        whole =
+            one.diff.into_iter().fold(whole.note(Label::Because, one.message), Explanation::diff);
+        whole.notes.extend(one.notes);
+    }
+    whole
+}
+
+fn summarise(changes: &[Change]) -> String {
+    let describe = |change: &Change| {
+        if change.changes_only_mode() {
+            format!("`{}` changed its mode", change.path)
+        } else {
+            format!("`{}` was {}", change.path, change.kind())
+        }
+    };
+    let mut parts: Vec<_> = changes.iter().take(3).map(describe).collect();
+    if changes.len() > parts.len() {
+        parts.push(format!("and {} more", changes.len() - parts.len()));
+    }
+    parts.join(", ")
 }

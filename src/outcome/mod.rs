@@ -2,10 +2,11 @@
 
 mod baseline;
 mod diff;
-mod explain;
+mod explanation;
 mod fault;
 mod finding;
 mod key;
+mod law;
 mod mismatch;
 mod observation;
 mod report;
@@ -18,6 +19,7 @@ pub use diff::{text_diff, tree_diff};
 pub use fault::{Fault, Unreadable};
 pub use finding::{Field, FieldKind, FieldValue, Finding, Findings, Tally};
 pub use key::Key;
+pub use law::Law;
 pub use mismatch::{ChangeFault, Mismatch, TextFault, ToolFault, Verdict};
 pub use observation::{Channel, NamedFile, Observation, SecondRun};
 pub use report::{AssertionReport, CaseReport, Cell, Report, TargetInfo, Transcript, XfailReport};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Assertion, Claim, Suite, Varied, profile};
+use super::{Assertion, Claim, Need, Suite, Varied, profile};
 use crate::diagnostic::{Span, Spanned};
 use crate::hooks::{Firing, ToolRequest};
 use crate::machine::{Edit, Launch, RelPath, Seed, TreePath, Variation};
@@ -65,9 +65,14 @@ pub enum Step {
     Remove(RelPath),
 }
 
+/// A block's place among those of its case, in the order in which they run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct BlockId(pub usize);
+
 /// One thing that is done to the gate, and what is claimed of the result.
 #[derive(Clone, Debug)]
 pub struct Block {
+    pub id: BlockId,
     pub probe: Probe,
     /// What it is about, for reports: a path, an event or arguments.
     pub subject: String,
@@ -82,9 +87,19 @@ impl Block {
         self.assertions.iter().map(|assertion| assertion.claim.positive())
     }
 
-    /// The paths that its claims name, which are observed even if they are the tool's own state.
+    /// All that its claims need to have observed.
+    pub fn needs(&self) -> impl Iterator<Item = Need<'_>> {
+        self.assertions.iter().flat_map(|assertion| assertion.claim.needs())
+    }
+
+    pub fn has_need(&self, need: Need<'_>) -> bool {
+        self.needs().any(|own| own == need)
+    }
+
+    /// The paths that its claims name.
     pub fn named_paths(&self) -> Vec<TreePath> {
-        self.claims().flat_map(Claim::paths).cloned().collect()
+        let path = |need| if let Need::File(path) = need { Some(path) } else { None };
+        self.needs().filter_map(path).cloned().collect()
     }
 }
 

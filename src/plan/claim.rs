@@ -7,13 +7,23 @@ use semver::VersionReq;
 use serde_json::Value;
 
 use super::profile::Query;
+use super::{BlockId, Need};
 use crate::diagnostic::{Span, Spanned};
 use crate::hooks::Permission;
 use crate::machine::{ArgPattern, ChangeKind, Content, TreePath, Variation};
 use crate::outcome::{Channel, Finding, Key, Tally};
 
+/// It is the same in every trial and every variation of a case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct AssertionId {
+    pub block: BlockId,
+    /// Its place in the block as it is written.
+    pub position: usize,
+}
+
 #[derive(Clone, Debug)]
 pub struct Assertion {
+    pub id: AssertionId,
     pub key: Key,
     /// Where it is written; its block, for a law or a default that is not.
     pub span: Span,
@@ -81,7 +91,7 @@ pub enum Claim {
 }
 
 impl Claim {
-    /// The claim without its negation, which needs the same things observed.
+    /// The claim without its negation.
     pub fn positive(&self) -> &Self {
         match self {
             Self::Not(inner) => inner,
@@ -89,12 +99,35 @@ impl Claim {
         }
     }
 
-    pub fn paths(&self) -> Vec<&TreePath> {
-        match self.positive() {
-            Self::File(path, _) | Self::Exists(path, _) | Self::Unchanged(path) => vec![path],
-            Self::Changes { listed, .. } => listed.iter().map(|change| &change.path).collect(),
-            Self::Converges { journal, .. } => journal.iter().collect(),
-            _ => Vec::new(),
+    pub fn needs(&self) -> Vec<Need<'_>> {
+        match self {
+            Self::Exit(_) => vec![Need::Exit],
+            Self::Count(..)
+            | Self::Json(..)
+            | Self::Reported(..)
+            | Self::Absent(_)
+            | Self::Exact => vec![Need::Findings],
+            Self::Text(..) | Self::Routes(_) => vec![Need::Text],
+            Self::File(path, _) | Self::Exists(path, _) => vec![Need::File(path)],
+            Self::Unchanged(path) => vec![Need::Existing(path), Need::File(path), Need::Changes],
+            Self::Changes { listed, .. } => listed
+                .iter()
+                .map(|change| Need::File(&change.path))
+                .chain([Need::Changes])
+                .collect(),
+            Self::Confined { .. } => vec![Need::Changes],
+            Self::Converges { journal, .. } => {
+                journal.iter().map(Need::File).chain([Need::Changes, Need::SecondRun]).collect()
+            }
+            Self::Calls(shim, _) => vec![Need::Calls(shim)],
+            Self::Blocks(_) | Self::Permission(_) | Self::Halts(_) | Self::Fires => {
+                vec![Need::Decision]
+            }
+            Self::UpdatedInput(_) | Self::Valid => vec![Need::Answers],
+            Self::Log(..) => vec![Need::Log],
+            Self::Tools(_) | Self::Loads | Self::Finishes => vec![Need::Session],
+            Self::Script(script, _) => vec![Need::Script(script)],
+            Self::Not(law) => law.needs(),
         }
     }
 }

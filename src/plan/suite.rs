@@ -14,7 +14,7 @@ use crate::hooks::Dialect;
 use crate::hooks::claude_code::ClaudeCode;
 use crate::hooks::claude_code::plugin::Plugin;
 use crate::machine::{Host, Seed, Variation};
-use crate::spec::{self, eval::Eval, suite::Laws};
+use crate::spec::{self, eval::Eval, laws::Laws};
 use crate::yaml::{self, Decode, Node, Text};
 
 const FORMAT_VERSION: usize = 1;

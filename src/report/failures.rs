@@ -8,7 +8,7 @@ use super::grid::Grid;
 use super::snippet;
 use super::style::{self, diff_block, line, quote_block};
 use crate::diagnostic::Label;
-use crate::outcome::{AssertionReport, CaseReport, Key, Report, Status, Surface, Transcript};
+use crate::outcome::{AssertionReport, CaseReport, Law, Report, Status, Surface, Transcript};
 
 /// The most failures that are shown for one case. The JSON report has them all.
 const MOST_SHOWN: usize = 50;
@@ -60,7 +60,7 @@ pub fn red_assertions(case: &CaseReport) -> Vec<(Surface, &AssertionReport)> {
             is_error,
             assertion.commands.first().copied().unwrap_or(usize::MAX),
             is_error && ran_for(assertion) != Some(*surface),
-            !is_among(assertion, &Key::CAUSES),
+            !Law::named(&assertion.key).is_some_and(Law::is_cause),
             assertion.line,
         )
     });
@@ -70,10 +70,6 @@ pub fn red_assertions(case: &CaseReport) -> Vec<(Surface, &AssertionReport)> {
             && later.problem == earlier.problem
     });
     red
-}
-
-fn is_among(assertion: &AssertionReport, keys: &[Key]) -> bool {
-    keys.iter().any(|key| key.name() == assertion.key)
 }
 
 pub fn of_case(name: &str, case: &CaseReport) -> String {
@@ -157,7 +153,7 @@ fn of_assertion(
         .variation
         .iter()
         .fold(title, |title, variation| format!("{title}, in the variation {variation}"));
-    let is_law = assertion.status == Status::Fail && is_among(assertion, &Key::LAWS);
+    let is_law = assertion.status == Status::Fail && Law::named(&assertion.key).is_some();
     let label = if is_law {
         format!("`{}`: {}", assertion.key, problem.message)
     } else {

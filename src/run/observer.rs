@@ -7,9 +7,9 @@ use super::{Model, Options, doubts};
 use crate::agent::Prepared;
 use crate::hooks::Firing;
 use crate::machine::{Launch, Machine, Ran, Stream};
-use crate::outcome::{Channel, Fault, Key, Observation, SecondRun};
+use crate::outcome::{Channel, Fault, Observation, SecondRun};
 use crate::plan::profile::{Call, Check, Context, Fix};
-use crate::plan::{Block, Claim, Probe, Suite, Task};
+use crate::plan::{Block, Claim, Need, Probe, Suite, Task};
 use crate::target::{self, Tolerance};
 
 /// The part of a block's work that a command ran for, so that a failure shows only its own.
@@ -23,11 +23,25 @@ pub enum Phase {
 
 impl Phase {
     pub fn bears_on(self, claim: &Claim, probe: &Probe) -> bool {
-        match (claim.positive(), probe) {
-            (Claim::Converges { .. }, _) => self != Self::FollowUp,
-            (Claim::Count(..), Probe::Fix(..)) | (Claim::Log(..), _) => self != Self::SecondRun,
-            (Claim::Script(..), _) => self == Self::FollowUp,
-            _ => self == Self::Main,
+        claim.needs().into_iter().any(|need| self.serves(need, probe))
+    }
+
+    fn serves(self, need: Need<'_>, probe: &Probe) -> bool {
+        match need {
+            Need::SecondRun => self == Self::SecondRun,
+            Need::Script(_) => self == Self::FollowUp,
+            Need::Log => self != Self::SecondRun,
+            Need::Findings if matches!(probe, Probe::Fix(..)) => self != Self::SecondRun,
+            Need::Exit
+            | Need::Findings
+            | Need::Text
+            | Need::File(_)
+            | Need::Existing(_)
+            | Need::Changes
+            | Need::Calls(_)
+            | Need::Decision
+            | Need::Answers
+            | Need::Session => self == Self::Main,
         }
     }
 }
@@ -189,7 +203,7 @@ impl<'a> Observer<'a> {
             Ok(Observation { hook: Some(fired.outcome), ..Observation::default() })
         })?;
         if let Some(log) = suite.profile.as_ref().and_then(|profile| profile.log.as_ref())
-            && block.claims().any(|claim| matches!(claim, Claim::Log(..)))
+            && block.has_need(Need::Log)
         {
             seen.log = self.follow_up(|| target::log(machine, log))?;
         }
@@ -233,11 +247,11 @@ impl<'a> Observer<'a> {
                 ..Observation::default()
             })
         })?;
-        for claim in block.claims() {
-            if let Claim::Script(script, _) = claim {
+        for need in block.needs() {
+            if let Need::Script(script) = need {
                 let (code, _) =
                     self.follow_up(|| target::exited(machine, &Launch::script(script)))?;
-                seen.scripts.insert(script.clone(), code);
+                seen.scripts.insert(script.to_owned(), code);
             }
         }
         Ok(seen)
@@ -249,11 +263,13 @@ impl<'a> Observer<'a> {
         block: &Block,
         act: impl FnOnce() -> Result<SecondRun, Fault>,
     ) -> Result<Option<SecondRun>, Fault> {
+        if !block.has_need(Need::SecondRun) {
+            return Ok(None);
+        }
         self.end(Phase::Main);
-        let is_asked = block.claims().any(|claim| matches!(claim, Claim::Converges { .. }));
-        let run = is_asked.then(|| self.watcher.again(block, act)).transpose();
+        let run = self.watcher.again(block, act);
         self.end(Phase::SecondRun);
-        run
+        run.map(Some)
     }
 
     fn follow_up<T>(&mut self, act: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
@@ -271,7 +287,7 @@ impl<'a> Observer<'a> {
 
 fn tolerance(block: &Block) -> Tolerance {
     Tolerance {
-        asserts_exit: block.assertions.iter().any(|assertion| assertion.key == Key::Exit),
+        asserts_exit: block.has_need(Need::Exit),
         has_xfail: block.assertions.iter().any(|assertion| assertion.xfail.is_some()),
     }
 }

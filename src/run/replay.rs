@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::hooks::{Firing, HookOutcome};
 use crate::judge;
 use crate::outcome::{AssertionReport, CaseReport, Fault, Key, Observation, Status, Surface};
-use crate::plan::{Block, Case, Claim, Probe};
+use crate::plan::{Block, Case, Claim, Need, Probe};
 
 impl Runner<'_> {
     /// Adds a `replay` assertion for each hook block that was observed, or a warning that says why not.
@@ -33,7 +33,7 @@ impl Runner<'_> {
             };
             report.surfaces.entry(Surface::Hook).or_default().assertions.push(AssertionReport {
                 stage: stage.name.clone(),
-                key: Key::Replay.to_string(),
+                key: Key("replay").to_string(),
                 line: block.span.line(),
                 status,
                 subject: block.subject.clone(),
@@ -70,14 +70,7 @@ fn disagreement(block: &Block, outcome: HookOutcome) -> Option<Diagnostic> {
     let verdicts =
         judge::block(block, &Observation { hook: Some(outcome), ..Observation::default() });
     let is_replayed = |claim: &Claim| {
-        matches!(
-            claim.positive(),
-            Claim::Blocks(_)
-                | Claim::Permission(_)
-                | Claim::Halts(_)
-                | Claim::Text(..)
-                | Claim::Fires
-        )
+        claim.needs().iter().all(|need| matches!(need, Need::Decision | Need::Text))
     };
     let (assertion, verdict) =
         block.assertions.iter().zip(verdicts).find(|(assertion, verdict)| {

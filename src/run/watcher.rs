@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use crate::machine::{FileError, Machine, PathSet, RelPath, Root, Scope, Shim, Snapshot, TreePath};
 use crate::outcome::{Fault, NamedFile, Observation, SecondRun};
-use crate::plan::{Block, Claim, Probe, Suite};
+use crate::plan::{Block, Need, Probe, Suite};
 
 /// Which paths a block's snapshots look at.
 #[derive(PartialEq)]
@@ -45,25 +45,22 @@ impl<'a> Watcher<'a> {
     ) -> Result<Observation, Fault> {
         let layout = self.machine.layout();
         let (mut positions, named) = (Vec::new(), block.named_paths());
-        let mut is_about_files = !named.is_empty();
-        for claim in block.claims() {
-            match claim {
-                Claim::Calls(shim, _) => positions.push((shim, Shim::log_position(shim, layout))),
-                Claim::Unchanged(path) => self.require(path)?,
-                Claim::Confined { .. } | Claim::Changes { .. } | Claim::Converges { .. } => {
-                    is_about_files = true
-                }
-                _ => {}
+        for need in block.needs() {
+            if let Need::Calls(shim) = need {
+                positions.push((shim, Shim::log_position(shim, layout)));
+            } else if let Need::Existing(path) = need {
+                self.require(path)?;
             }
         }
-        let before = is_about_files.then(|| self.snapshot(block, None)).transpose()?;
+        let is_about_files = !named.is_empty() || block.has_need(Need::Changes);
+        let before = if is_about_files { Some(self.snapshot(block, None)?) } else { None };
         self.forget();
         let mut seen = act()?;
         for (shim, position) in positions {
             seen.calls.insert(
-                shim.clone(),
+                shim.to_owned(),
                 Shim::calls_since(shim, position, layout)
-                    .map_err(|error| Fault::CallLog(shim.clone(), error))?,
+                    .map_err(|error| Fault::CallLog(shim.to_owned(), error))?,
             );
         }
         if let Some(before) = before {

@@ -8,6 +8,7 @@ pub mod block;
 pub mod case;
 pub mod eval;
 pub mod hook;
+pub mod laws;
 pub mod lint;
 pub mod machine;
 pub mod matcher;

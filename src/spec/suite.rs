@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 
 use super::eval::Eval;
+use super::laws::Laws;
 use super::lint::Lint;
 use super::machine::Machine;
 use super::profile::Profile;
@@ -50,24 +51,3 @@ pub struct Suite {
     pub eval: Option<Eval>,
 }
 decode_fields!(Suite: version, name, target, plugin, timeout, laws, env, pass_env, tools, system_path, vary, machines, lint, eval);
-
-/// A law that is false here is asserted only by the blocks that write it.
-#[derive(Clone, Copy, Debug, Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
-pub struct Laws {
-    /// A check or a context leaves the project unchanged.
-    pub read_only: Option<bool>,
-    /// A fix changes only what the case lists.
-    pub confined: Option<bool>,
-    /// A second fix changes nothing.
-    pub converges: Option<bool>,
-    /// At least one hook matches the event.
-    pub fires: Option<bool>,
-    /// Every hook's answer is accepted.
-    pub valid: Option<bool>,
-    /// The agent loads the plugin without errors.
-    pub loads: Option<bool>,
-    /// The agent plays every turn of its script.
-    pub finishes: Option<bool>,
-}
-decode_fields!(Laws: read_only, confined, converges, fires, valid, loads, finishes);

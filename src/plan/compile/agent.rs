@@ -5,7 +5,7 @@ use super::assertions::Assertions;
 use super::hook::object;
 use crate::diagnostic::{Span, Spanned, clip, suggestion};
 use crate::hooks::ToolRequest;
-use crate::outcome::{Channel, Key};
+use crate::outcome::{Channel, Key, Law};
 use crate::plan::{Block, Claim, Grading, Probe, Task, ToolTest, Turn};
 use crate::spec::Either;
 use crate::spec::agent::{self as spec, FileState};
@@ -19,15 +19,15 @@ impl Compiler<'_> {
             allow: texts(&spec.allow),
             grading: self.grading(spec),
         };
-        let mut all = Assertions::of(&spec.span);
+        let mut all = self.assertions(&spec.span);
         self.add_files(&mut all, spec);
         self.add_effects(&mut all, spec.changes.as_ref(), None, &spec.calls);
         self.add_tools(&mut all, spec);
-        self.add_text(&mut all, Key::Told, Channel::Told, spec.told.as_ref());
-        self.add_text(&mut all, Key::Output, Channel::Output, spec.output.as_ref());
+        self.add_text(&mut all, Key("told"), Channel::Told, spec.told.as_ref());
+        self.add_text(&mut all, Key("output"), Channel::Output, spec.output.as_ref());
         for then in &spec.then {
             all.add(
-                Key::Then,
+                Key("then"),
                 &then.span,
                 Claim::Script(then.sh.value.clone(), then.exit.unwrap_or(0)),
             );
@@ -45,32 +45,11 @@ impl Compiler<'_> {
                     "add `expect` or `forbid`",
                 );
             }
-            all.add(Key::Routing, &routing.span, Claim::Routes(tests));
+            all.add(Key("routing"), &routing.span, Claim::Routes(tests));
         }
-        // An eval always asserts it, for the reason below.
-        let in_suite = self.suite.laws.loads.filter(|_| spec.script.is_some());
-        match (&spec.loads, &self.suite.plugin, &spec.script) {
-            (Some(loads), None, _) => self.problems.error(
-                &loads.span,
-                "the suite has no plugin to load",
-                "name one in gateproof.yaml, or with --plugin",
-            ),
-            // An eval needs an assertion to be cut off by an error, and with no plugin this one holds.
-            (None, None, None) => all.add_law(Key::Loads, None, None, Claim::Loads),
-            (None, None, _) => {}
-            // That the plugin loads is all that a smoke test asserts.
-            (None, Some(_), Some(_)) if in_suite != Some(false) => {
-                all.add_default(Key::Loads, Claim::Loads)
-            }
-            (loads, Some(_), _) => all.add_law(Key::Loads, loads.as_ref(), in_suite, Claim::Loads),
-        }
+        self.add_loads(&mut all, spec);
         if spec.script.is_some() {
-            all.add_law(
-                Key::Finishes,
-                spec.finishes.as_ref(),
-                self.suite.laws.finishes,
-                Claim::Finishes,
-            );
+            all.add_law(Law::Finishes, spec.finishes.as_ref(), Claim::Finishes);
         }
         all.is_judged_elsewhere = !spec.rubric.is_empty();
         let subject = clip(task.prompt.lines().next().unwrap_or_default(), 60).into_owned();
@@ -81,6 +60,25 @@ impl Compiler<'_> {
             spec.xfail.as_ref(),
             "add `files`, `tools`, `output` or the like",
         )
+    }
+
+    fn add_loads(&mut self, to: &mut Assertions, spec: &spec::Agent) {
+        let (is_eval, has_plugin) = (spec.script.is_none(), self.suite.plugin.is_some());
+        let is_off = self.suite.laws.setting(Law::Loads) == Some(false);
+        match &spec.loads {
+            Some(loads) if !has_plugin => self.problems.error(
+                &loads.span,
+                "the suite has no plugin to load",
+                "name one in gateproof.yaml, or with --plugin",
+            ),
+            Some(loads) => to.add_law(Law::Loads, Some(loads), Claim::Loads),
+            // An eval needs an assertion to be cut off by an error, and with no plugin this one holds.
+            None if is_eval => to.add_law_if(true, Law::Loads, None, Claim::Loads),
+            None if !has_plugin => {}
+            None if is_off => to.add_law(Law::Loads, None, Claim::Loads),
+            // That the plugin loads is all that a smoke test asserts.
+            None => to.add_default(Law::Loads.key(), Claim::Loads),
+        }
     }
 
     fn prompt(&mut self, spec: &spec::Agent) -> String {
@@ -220,13 +218,13 @@ impl Compiler<'_> {
             };
             match expected {
                 Either::Short(FileState::Exists) => {
-                    to.add(Key::Files, &written.span, Claim::Exists(path, true))
+                    to.add(Key("files"), &written.span, Claim::Exists(path, true))
                 }
                 Either::Short(FileState::Absent) => {
-                    to.add(Key::Files, &written.span, Claim::Exists(path, false))
+                    to.add(Key("files"), &written.span, Claim::Exists(path, false))
                 }
                 Either::Short(FileState::Unchanged) => {
-                    to.add(Key::Files, &written.span, Claim::Unchanged(path))
+                    to.add(Key("files"), &written.span, Claim::Unchanged(path))
                 }
                 Either::Long(tests) => {
                     let compiled = self.file_tests(tests);
@@ -238,7 +236,7 @@ impl Compiler<'_> {
                         );
                     }
                     compiled.into_iter().for_each(|test| {
-                        to.add(Key::Files, &test.span, Claim::File(path.clone(), test.value))
+                        to.add(Key("files"), &test.span, Claim::File(path.clone(), test.value))
                     });
                 }
             }
@@ -278,21 +276,25 @@ impl Compiler<'_> {
                 );
             }
             tools.required.iter().for_each(|name| {
-                to.add(Key::Tools, &name.span, Claim::Tools(ToolTest::Required(name.value.clone())))
+                to.add(
+                    Key("tools"),
+                    &name.span,
+                    Claim::Tools(ToolTest::Required(name.value.clone())),
+                )
             });
             tools.forbidden.iter().for_each(|name| {
                 to.add(
-                    Key::Tools,
+                    Key("tools"),
                     &name.span,
                     Claim::Tools(ToolTest::Forbidden(name.value.clone())),
                 )
             });
             ordered.inspect(|names| {
-                to.add(Key::Tools, &names.span, Claim::Tools(ToolTest::Ordered(texts(names))))
+                to.add(Key("tools"), &names.span, Claim::Tools(ToolTest::Ordered(texts(names))))
             });
         }
         if let Some(names) = &spec.denied {
-            to.add(Key::Denied, &names.span, Claim::Tools(ToolTest::Denied(texts(names))));
+            to.add(Key("denied"), &names.span, Claim::Tools(ToolTest::Denied(texts(names))));
         }
     }
 }

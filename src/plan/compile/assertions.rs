@@ -6,8 +6,9 @@ use semver::VersionReq;
 
 use super::Compiler;
 use crate::diagnostic::{Span, Spanned, suggestion};
-use crate::outcome::Key;
-use crate::plan::{Assertion, Block, Claim, Probe, Xfail};
+use crate::outcome::{Key, Law};
+use crate::plan::{Assertion, AssertionId, Block, BlockId, Claim, Probe, Xfail};
+use crate::spec::laws::Laws;
 use crate::spec::xfail as spec;
 use crate::yaml::Text;
 
@@ -24,18 +25,16 @@ enum Role {
     DormantLaw,
 }
 
-pub struct Assertions {
+pub struct Assertions<'a> {
+    id: BlockId,
     block: Span,
+    laws: &'a Laws,
     list: Vec<(Assertion, Role)>,
     /// The block has a rubric, which asserts enough.
     pub is_judged_elsewhere: bool,
 }
 
-impl Assertions {
-    pub fn of(block: &Span) -> Self {
-        Self { block: block.clone(), list: Vec::new(), is_judged_elsewhere: false }
-    }
-
+impl Assertions<'_> {
     pub fn add(&mut self, key: Key, span: &Span, claim: Claim) {
         self.add_with_xfail(key, span, claim, None);
     }
@@ -47,7 +46,8 @@ impl Assertions {
         claim: Claim,
         xfail: Option<Arc<Xfail>>,
     ) {
-        self.list.push((Assertion { key, span: span.clone(), claim, xfail }, Role::Covered));
+        let id = self.next_id();
+        self.list.push((Assertion { id, key, span: span.clone(), claim, xfail }, Role::Covered));
     }
 
     /// Adds the claim that `written` makes, if it is written.
@@ -70,34 +70,55 @@ impl Assertions {
         self.push(key, span.clone(), claim, Role::Apart);
     }
 
-    pub fn add_law(
+    /// Adds a law that holds unless the block or the suite says otherwise.
+    pub fn add_law(&mut self, law: Law, written: Option<&Spanned<bool>>, claim: Claim) {
+        self.add_law_if(self.laws.setting(law) != Some(false), law, written, claim);
+    }
+
+    /// Adds a law that is asserted if it is written, if an xfail names it, or if it `is_on`.
+    pub fn add_law_if(
         &mut self,
-        key: Key,
+        is_on: bool,
+        law: Law,
         written: Option<&Spanned<bool>>,
-        in_suite: Option<bool>,
         claim: Claim,
     ) {
+        let key = law.key();
         match written {
-            Some(law) => self.add_apart(
-                key,
-                &law.span,
-                if law.value { claim } else { Claim::Not(Box::new(claim)) },
-            ),
-            None => self.push(
-                key,
-                self.block.clone(),
-                claim,
-                if in_suite == Some(false) { Role::DormantLaw } else { Role::UnwrittenLaw },
-            ),
+            Some(written) if written.value => self.add_apart(key, &written.span, claim),
+            Some(written) => self.add_apart(key, &written.span, Claim::Not(Box::new(claim))),
+            None if is_on => self.push(key, self.block.clone(), claim, Role::UnwrittenLaw),
+            None => self.push(key, self.block.clone(), claim, Role::DormantLaw),
         }
     }
 
+    pub fn add_read_only(&mut self, written: Option<&Spanned<bool>>) {
+        self.add_law(Law::ReadOnly, written, Claim::Confined { free: None, listed: Vec::new() });
+    }
+
     fn push(&mut self, key: Key, span: Span, claim: Claim, role: Role) {
-        self.list.push((Assertion { key, span, claim, xfail: None }, role));
+        self.list.push((Assertion { id: self.next_id(), key, span, claim, xfail: None }, role));
+    }
+
+    fn next_id(&self) -> AssertionId {
+        AssertionId { block: self.id, position: self.list.len() }
     }
 }
 
-impl Compiler<'_> {
+impl<'a> Compiler<'a> {
+    /// Begins the block at `span`. Blocks are begun in the order in which they run.
+    pub(super) fn assertions(&mut self, span: &Span) -> Assertions<'a> {
+        let id = BlockId(self.blocks_begun);
+        self.blocks_begun += 1;
+        Assertions {
+            id,
+            block: span.clone(),
+            laws: &self.suite.laws,
+            list: Vec::new(),
+            is_judged_elsewhere: false,
+        }
+    }
+
     /// Completes a block. `advice` says what it could assert, should it assert nothing.
     pub(super) fn block(
         &mut self,
@@ -110,7 +131,7 @@ impl Compiler<'_> {
         if let Some(xfail) = xfail {
             self.cover(&mut assertions, xfail);
         }
-        let Assertions { block: span, mut list, is_judged_elsewhere } = assertions;
+        let Assertions { id, block: span, mut list, is_judged_elsewhere, .. } = assertions;
         list.retain(|(assertion, role)| *role != Role::DormantLaw || assertion.xfail.is_some());
         if !is_judged_elsewhere
             && list
@@ -120,6 +141,7 @@ impl Compiler<'_> {
             self.problems.lacking(&span, "this block asserts nothing", advice);
         }
         Some(Block {
+            id,
             probe: probe?,
             subject,
             span,
@@ -128,17 +150,12 @@ impl Compiler<'_> {
         })
     }
 
-    pub(super) fn add_read_only(&self, to: &mut Assertions, written: Option<&Spanned<bool>>) {
-        let nothing_changes = Claim::Confined { free: None, listed: Vec::new() };
-        to.add_law(Key::ReadOnly, written, self.suite.laws.read_only, nothing_changes);
-    }
-
     fn cover(&mut self, assertions: &mut Assertions, written: &Spanned<spec::Xfail>) {
         let xfail = self.xfail(written);
         let only = only_of(written);
         for name in only.iter().flat_map(|only| only.iter()) {
             let mut keys: Vec<_> =
-                assertions.list.iter().map(|(assertion, _)| assertion.key.name()).collect();
+                assertions.list.iter().map(|(assertion, _)| assertion.key.0).collect();
             keys.dedup();
             if !keys.contains(&name.as_str()) {
                 self.problems.error(
@@ -154,11 +171,13 @@ impl Compiler<'_> {
             assertions.list.iter_mut().filter(|(assertion, _)| assertion.xfail.is_none())
         {
             let is_covered = match only {
-                Some(only) => only.iter().any(|name| name.value == assertion.key.name()),
+                Some(only) => only.iter().any(|name| name.value == assertion.key.0),
                 None => *role == Role::Covered || (*role == Role::Default && !has_covered),
             };
-            assertion.xfail = is_covered.then(|| Arc::clone(&xfail));
-            is_used |= is_covered;
+            if is_covered {
+                assertion.xfail = Some(Arc::clone(&xfail));
+                is_used = true;
+            }
         }
         if !is_used && self.problems.is_empty() {
             self.problems.error(

@@ -21,17 +21,17 @@ impl Compiler<'_> {
     ) -> Option<Block> {
         let call = self.check_call(&spec.span, subject, args);
         let check = call.as_ref().map(|call| &*call.of);
-        let mut all = Assertions::of(&spec.span);
+        let mut all = self.assertions(&spec.span);
         self.add_exit(&mut all, spec.exit.as_ref(), check.map(|check| &check.exits));
-        all.add_written(Key::Failing, spec.failing.as_ref(), |count| {
+        all.add_written(Key("failing"), spec.failing.as_ref(), |count| {
             Claim::Count(Tally::Failing, count)
         });
-        all.add_written(Key::Reporting, spec.reporting.as_ref(), |count| {
+        all.add_written(Key("reporting"), spec.reporting.as_ref(), |count| {
             Claim::Count(Tally::Reporting, count)
         });
         for (path, value) in spec.json.iter() {
             if let Some(query) = Query::of(path, self.problems) {
-                all.add(Key::Json, &path.span, Claim::Json(query, value.0.clone()));
+                all.add(Key("json"), &path.span, Claim::Json(query, value.0.clone()));
             }
         }
         for entry in &spec.report {
@@ -47,7 +47,7 @@ impl Compiler<'_> {
                 entry.count.as_ref().map(|count| count.value),
             );
             all.add_with_xfail(
-                Key::Report,
+                Key("report"),
                 &entry.span,
                 claim,
                 entry.xfail.as_ref().map(|xfail| self.own_xfail(xfail)),
@@ -63,16 +63,16 @@ impl Compiler<'_> {
             }
             let claim = Claim::Absent(self.matcher(entry, check));
             all.add_with_xfail(
-                Key::Absent,
+                Key("absent"),
                 &entry.span,
                 claim,
                 entry.xfail.as_ref().map(|xfail| self.own_xfail(xfail)),
             );
         }
-        all.add_written(Key::Exact, spec.exact.as_ref().filter(|exact| exact.value), |_| {
+        all.add_written(Key("exact"), spec.exact.as_ref().filter(|exact| exact.value), |_| {
             Claim::Exact
         });
-        self.add_read_only(&mut all, spec.read_only.as_ref());
+        all.add_read_only(spec.read_only.as_ref());
         let advice = "add `failing`, `report` or `absent`; a clean file is `failing: 0`";
         self.block(
             call.map(Probe::Check),
@@ -116,7 +116,7 @@ impl Compiler<'_> {
                 help,
             );
         }
-        to.add_written(Key::Exit, written, Claim::Exit);
+        to.add_written(Key("exit"), written, Claim::Exit);
     }
 
     fn matcher(&mut self, spec: &Spanned<Matcher>, check: Option<&Check>) -> Finding {

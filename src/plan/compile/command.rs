@@ -1,7 +1,6 @@
 //! An entry of `commands`.
 
 use super::Compiler;
-use super::assertions::Assertions;
 use crate::diagnostic::Spanned;
 use crate::machine::shell_word;
 use crate::outcome::{Channel, Key};
@@ -11,13 +10,13 @@ use crate::spec::block as spec;
 impl Compiler<'_> {
     pub(super) fn command(&mut self, spec: &Spanned<spec::Command>) -> Option<Block> {
         let launch = self.target_launch(&spec.args);
-        let mut all = Assertions::of(&spec.span);
+        let mut all = self.assertions(&spec.span);
         match &spec.exit {
-            Some(exit) => all.add(Key::Exit, &exit.span, Claim::Exit(exit.value)),
-            None => all.add_default(Key::Exit, Claim::Exit(0)),
+            Some(exit) => all.add(Key("exit"), &exit.span, Claim::Exit(exit.value)),
+            None => all.add_default(Key("exit"), Claim::Exit(0)),
         }
-        self.add_text(&mut all, Key::Stdout, Channel::Stdout, spec.stdout.as_ref());
-        self.add_text(&mut all, Key::Stderr, Channel::Stderr, spec.stderr.as_ref());
+        self.add_text(&mut all, Key("stdout"), Channel::Stdout, spec.stdout.as_ref());
+        self.add_text(&mut all, Key("stderr"), Channel::Stderr, spec.stderr.as_ref());
         self.add_effects(&mut all, spec.changes.as_ref(), spec.converges.as_ref(), &spec.calls);
         let subject = spec.args.iter().map(|arg| shell_word(arg)).collect::<Vec<_>>().join(" ");
         self.block(launch.map(Probe::Command), subject, all, spec.xfail.as_ref(), "add `exit`")

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::assertions::Assertions;
 use super::{Compiler, Subject};
 use crate::diagnostic::Spanned;
 use crate::outcome::Channel;
@@ -25,11 +24,11 @@ impl Compiler<'_> {
                 })
             },
         );
-        let mut all = Assertions::of(&spec.span);
+        let mut all = self.assertions(&spec.span);
         for (key, test) in self.names_and_omits(&spec.names, &spec.omits) {
             all.add(key, &test.span, Claim::Text(Channel::Context, test.value));
         }
-        self.add_read_only(&mut all, spec.read_only.as_ref());
+        all.add_read_only(spec.read_only.as_ref());
         self.block(
             probe,
             subject.written.value.clone(),

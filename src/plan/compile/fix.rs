@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use super::assertions::Assertions;
 use super::{Compiler, Subject};
 use crate::diagnostic::Spanned;
 use crate::machine::{Content, RelPath, TreePath};
-use crate::outcome::{Key, Tally};
+use crate::outcome::{Key, Law, Tally};
 use crate::plan::profile::{Call, Fix};
 use crate::plan::{Block, Claim, FileTest, Probe};
 use crate::spec::block as spec;
@@ -31,30 +30,30 @@ impl Compiler<'_> {
         let listed = spec.changes.as_ref().map(|changes| self.changes(changes)).unwrap_or_default();
         let listed_paths: Vec<TreePath> = listed.iter().map(|change| change.path.clone()).collect();
 
-        let mut all = Assertions::of(&spec.span);
+        let mut all = self.assertions(&spec.span);
         self.add_exit(&mut all, spec.exit.as_ref(), call.as_ref().map(|call| &call.of.exits));
         let tests = self.content_tests(spec, subject);
         // For a folder, `changes` is the way to say what the fix does.
         let is_described = listed_paths.iter().any(|listed| path.holds(listed));
         if tests.is_empty() && !is_described {
-            all.add(Key::After, &spec.span, Claim::Unchanged(path.clone()));
+            all.add(Key("after"), &spec.span, Claim::Unchanged(path.clone()));
         }
         for (key, test) in tests {
             all.add(key, &test.span, Claim::File(path.clone(), test.value));
         }
         if let Some(changes) = spec.changes.as_ref().filter(|_| !listed.is_empty()) {
             all.add(
-                Key::Changes,
+                Key("changes"),
                 &changes.span,
                 Claim::Changes { listed, only: false, journal: Vec::new() },
             );
         }
         for other in &spec.unchanged {
             if let Some(other_path) = self.tree_path(other) {
-                all.add_apart(Key::Unchanged, &other.span, Claim::Unchanged(other_path));
+                all.add_apart(Key("unchanged"), &other.span, Claim::Unchanged(other_path));
             }
         }
-        all.add_written(Key::Failing, spec.failing.as_ref(), |count| {
+        all.add_written(Key("failing"), spec.failing.as_ref(), |count| {
             Claim::Count(Tally::Failing, count)
         });
 
@@ -62,16 +61,11 @@ impl Compiler<'_> {
         let is_free = args.is_some() && spec.changes.is_none();
         let confined =
             Claim::Confined { free: (!is_described).then_some(path), listed: listed_paths };
+        let is_on = !is_free && self.suite.laws.setting(Law::Confined) != Some(false);
+        all.add_law_if(is_on, Law::Confined, spec.confined.as_ref(), confined);
         all.add_law(
-            Key::Confined,
-            spec.confined.as_ref(),
-            if is_free { Some(false) } else { self.suite.laws.confined },
-            confined,
-        );
-        all.add_law(
-            Key::Converges,
+            Law::Converges,
             spec.converges.as_ref(),
-            self.suite.laws.converges,
             Claim::Converges { stdout: Vec::new(), journal: Vec::new() },
         );
         let answer_file = spec
@@ -102,12 +96,12 @@ impl Compiler<'_> {
                 "keep one",
             ),
             (Some(text), None) => tests.push((
-                Key::After,
+                Key("after"),
                 text.span.wrap(FileTest::Is(text.value.clone().into_bytes().into())),
             )),
             (None, Some(file)) => tests.extend(
                 self.after_file(file, subject)
-                    .map(|content| (Key::AfterFile, file.span.wrap(FileTest::Is(content)))),
+                    .map(|content| (Key("after_file"), file.span.wrap(FileTest::Is(content)))),
             ),
             (None, None) => {}
         }

@@ -7,7 +7,7 @@ use super::assertions::Assertions;
 use crate::diagnostic::{Span, Spanned, suggestion};
 use crate::hooks::{Event, Firing, Permission, ToolRequest};
 use crate::machine::TreePath;
-use crate::outcome::{Channel, Key};
+use crate::outcome::{Channel, Key, Law};
 use crate::plan::{Block, Claim, Probe};
 use crate::spec::hook as spec;
 use crate::yaml::{Entries, Json};
@@ -16,19 +16,19 @@ impl Compiler<'_> {
     pub(super) fn hook(&mut self, spec: &Spanned<spec::Hook>) -> Option<Block> {
         self.require_hooks(&spec.span);
         let firing = self.event(spec).map(|event| self.firing(event, spec));
-        let mut all = Assertions::of(&spec.span);
+        let mut all = self.assertions(&spec.span);
         self.add_decision(&mut all, spec);
-        self.add_text(&mut all, Key::Context, Channel::Added, spec.context.as_ref());
-        self.add_text(&mut all, Key::User, Channel::User, spec.user.as_ref());
+        self.add_text(&mut all, Key("context"), Channel::Added, spec.context.as_ref());
+        self.add_text(&mut all, Key("user"), Channel::User, spec.user.as_ref());
         if let Some(input) = &spec.updated_input {
-            all.add(Key::UpdatedInput, &input.span, Claim::UpdatedInput(object(input).into()));
+            all.add(Key("updated_input"), &input.span, Claim::UpdatedInput(object(input).into()));
         }
         self.add_effects(&mut all, spec.changes.as_ref(), spec.converges.as_ref(), &spec.calls);
         if let Some(log) = &spec.log {
             self.add_log(&mut all, log);
         }
-        all.add_law(Key::Fires, spec.fires.as_ref(), self.suite.laws.fires, Claim::Fires);
-        all.add_law(Key::Valid, spec.valid.as_ref(), self.suite.laws.valid, Claim::Valid);
+        all.add_law(Law::Fires, spec.fires.as_ref(), Claim::Fires);
+        all.add_law(Law::Valid, spec.valid.as_ref(), Claim::Valid);
         let subject = firing.as_ref().map(|firing| match (&firing.call, &firing.edit) {
             (Some(call), _) => format!("{} {}", firing.event, call.tool),
             (_, Some(edit)) if firing.event.has_tool() => format!("{} {}", firing.event, edit.path),
@@ -161,13 +161,13 @@ impl Compiler<'_> {
         let permission = spec.permission.as_ref().and_then(|ruling| ruling.permission());
         let by_default = spec.blocks.is_none() && permission.is_none() && spec.halts.is_none();
         if by_default {
-            to.add_default(Key::Blocks, Claim::Blocks(false));
+            to.add_default(Key("blocks"), Claim::Blocks(false));
         }
-        to.add_written(Key::Blocks, spec.blocks.as_ref(), Claim::Blocks);
-        to.add_written(Key::Permission, spec.permission.as_ref(), |ruling| {
+        to.add_written(Key("blocks"), spec.blocks.as_ref(), Claim::Blocks);
+        to.add_written(Key("permission"), spec.permission.as_ref(), |ruling| {
             Claim::Permission(ruling.permission())
         });
-        to.add_written(Key::Halts, spec.halts.as_ref(), Claim::Halts);
+        to.add_written(Key("halts"), spec.halts.as_ref(), Claim::Halts);
         let lets_go = by_default
             || spec.blocks.as_ref().is_some_and(|blocks| !blocks.value)
             || permission == Some(Permission::Allow);
@@ -206,7 +206,7 @@ impl Compiler<'_> {
                     suggestion(name, known()),
                 );
             }
-            to.add_apart(Key::Log, &name.span, Claim::Log(name.value.clone(), *expected));
+            to.add_apart(Key("log"), &name.span, Claim::Log(name.value.clone(), *expected));
         }
     }
 }

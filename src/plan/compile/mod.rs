@@ -49,6 +49,7 @@ pub fn text(
             seed: suite.seed.clone(),
             has_acted: false,
             has_eval: false,
+            blocks_begun: 0,
         };
         Some(compiler.case(spec, &node.span))
     });
@@ -63,6 +64,7 @@ struct Compiler<'a> {
     /// Whether a step or a command so far may have changed the machine.
     has_acted: bool,
     has_eval: bool,
+    blocks_begun: usize,
 }
 
 impl<'a> Compiler<'a> {

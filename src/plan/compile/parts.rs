@@ -27,12 +27,12 @@ impl Compiler<'_> {
         }
         let names = names
             .iter()
-            .map(|text| (Key::Names, text.span.wrap(TextTest::Names(text.value.clone()))));
+            .map(|text| (Key("names"), text.span.wrap(TextTest::Names(text.value.clone()))));
         names
             .chain(
-                omits
-                    .iter()
-                    .map(|text| (Key::Omits, text.span.wrap(TextTest::Omits(text.value.clone())))),
+                omits.iter().map(|text| {
+                    (Key("omits"), text.span.wrap(TextTest::Omits(text.value.clone())))
+                }),
             )
             .collect()
     }
@@ -124,7 +124,7 @@ impl Compiler<'_> {
             .collect();
         if let Some(changes) = changes {
             to.add(
-                Key::Changes,
+                Key("changes"),
                 &changes.span,
                 Claim::Changes {
                     listed: self.changes(changes),
@@ -144,7 +144,7 @@ impl Compiler<'_> {
             };
             let is_denied = matches!(converges.value, Either::Short(false));
             to.add(
-                Key::Converges,
+                Key("converges"),
                 &converges.span,
                 if is_denied { Claim::Not(Box::new(claim)) } else { claim },
             );
@@ -166,7 +166,7 @@ impl Compiler<'_> {
                 .iter()
                 .map(|call| call.iter().map(|arg| ArgPattern::parse(arg)).collect())
                 .collect();
-            to.add(Key::Calls, &shim.span, Claim::Calls(shim.value.clone(), patterns));
+            to.add(Key("calls"), &shim.span, Claim::Calls(shim.value.clone(), patterns));
         }
     }
 }

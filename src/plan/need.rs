@@ -1,0 +1,28 @@
+//! What must be observed in order to judge a claim.
+
+use crate::machine::TreePath;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Need<'a> {
+    Exit,
+    Findings,
+    /// Something that was printed, or that reached the model or the user.
+    Text,
+    /// What is at this path afterwards, even if it is the tool's own state.
+    File(&'a TreePath),
+    /// That something is at this path beforehand.
+    Existing(&'a TreePath),
+    /// Every path that changes.
+    Changes,
+    SecondRun,
+    /// The calls of this shim.
+    Calls(&'a str),
+    /// What the agent does about its hooks.
+    Decision,
+    /// What each hook answered, which the agent's own program does not show.
+    Answers,
+    Log,
+    Session,
+    /// How this script exits when it is run afterwards.
+    Script(&'a str),
+}
