@@ -1,7 +1,7 @@
 //! A case's own files: listed when the case is compiled, copied when it runs.
 
 use std::fs::{self, File, OpenOptions, Permissions};
-use std::io::{self, Read, Write};
+use std::io::{self};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
@@ -10,9 +10,6 @@ use super::process::hold_spawns;
 
 const MAX_ENTRIES: usize = 100_000;
 const MAX_BYTES: u64 = 256 << 20;
-
-/// Up to this size, reading and writing a file is quicker than having the kernel copy it.
-const SMALL_FILE: u64 = 16 << 10;
 
 /// Why a case's directory cannot be used as its project.
 #[derive(Debug, thiserror::Error)]
@@ -34,7 +31,7 @@ pub enum FixtureError {
 #[derive(Clone, Debug)]
 enum Item {
     Folder { mode: u32 },
-    File { mode: u32, len: u64 },
+    File { mode: u32 },
     Link { target: PathBuf },
 }
 
@@ -64,7 +61,7 @@ impl Fixture {
                 let item = match metadata.file_type() {
                     kind if kind.is_file() => {
                         bytes += metadata.len();
-                        Item::File { mode, len: metadata.len() }
+                        Item::File { mode }
                     }
                     kind if kind.is_dir() => {
                         folders.push(path.clone());
@@ -110,7 +107,7 @@ impl Fixture {
             let copy = path.under(project);
             match item {
                 Item::Folder { .. } => fs::create_dir(copy),
-                Item::File { mode, len } => copy_file(&path.under(&self.root), &copy, *mode, *len),
+                Item::File { mode } => copy_file(&path.under(&self.root), &copy, *mode),
                 Item::Link { target } => symlink(target, copy),
             }
             .map_err(|error| FixtureError::Io(path.clone(), error))?;
@@ -126,18 +123,10 @@ impl Fixture {
     }
 }
 
-fn copy_file(from: &Path, to: &Path, mode: u32, len: u64) -> io::Result<()> {
+fn copy_file(from: &Path, to: &Path, mode: u32) -> io::Result<()> {
     let _no_spawns = (mode & 0o111 != 0).then(hold_spawns);
     let mut copy = OpenOptions::new().write(true).create_new(true).mode(mode).open(to)?;
-    let mut original = File::open(from)?;
-    if len <= SMALL_FILE {
-        // Through `take`, std does not ask for the length again.
-        let mut bytes = Vec::with_capacity(len as usize + 1);
-        original.take(MAX_BYTES).read_to_end(&mut bytes)?;
-        copy.write_all(&bytes)?;
-    } else {
-        io::copy(&mut original, &mut copy)?;
-    }
+    io::copy(&mut File::open(from)?, &mut copy)?;
     // The umask may have taken bits from the mode.
     copy.set_permissions(Permissions::from_mode(mode))
 }

@@ -14,10 +14,10 @@ mod process;
 mod secrets;
 mod seed;
 mod shim;
-mod site;
 mod snapshot;
 mod variation;
 mod workspace;
+mod workspaces;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -43,10 +43,10 @@ pub use process::{Ending, Output, Stream, Supervisor, shell_word};
 pub use secrets::Secrets;
 pub use seed::{Seed, SeededFile, SetupError};
 pub use shim::{ArgPattern, Call, CallLogError, Response, Shim};
-pub use site::Site;
 pub use snapshot::{Scope, Snapshot, SnapshotError};
 pub use variation::Variation;
 pub use workspace::{FileError, Leftover, Workspace};
+pub use workspaces::Workspaces;
 
 use process::Invocation;
 use seed::Variables;
@@ -68,7 +68,7 @@ pub struct StartError {
 
 /// A seeded workspace in which commands run. It keeps a log of them.
 pub struct Machine<'a> {
-    site: &'a Site,
+    workspaces: &'a Workspaces,
     workspace: Workspace,
     supervisor: &'a Supervisor,
     env: Variables,
@@ -134,12 +134,12 @@ impl<'a> Machine<'a> {
     }
 
     /// Gives the workspace up. Its folders serve again only if no process can still be in them.
-    pub fn dismantle(self) -> Result<(), Leftover> {
-        if !self.is_deserted {
-            return self.workspace.remove();
+    pub fn release(self) -> Result<(), Leftover> {
+        if self.is_deserted {
+            self.workspaces.give_back(self.workspace)
+        } else {
+            self.workspace.remove()
         }
-        self.site.give_back(self.workspace);
-        Ok(())
     }
 
     fn invocation<'l>(&'l self, launch: &'l Launch) -> io::Result<Invocation<'l>> {

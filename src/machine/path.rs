@@ -45,7 +45,7 @@ impl RelPath {
 
     /// The path of an entry that a folder listing gave.
     pub(super) fn child(&self, name: impl AsRef<Path>) -> Self {
-        Self(joined(&self.0, name.as_ref()))
+        Self(self.0.join(name))
     }
 
     /// The folder and the last name.
@@ -63,19 +63,12 @@ impl RelPath {
     }
 
     pub fn under(&self, root: &Path) -> PathBuf {
-        if self.is_root() { root.to_owned() } else { joined(root, &self.0) }
+        if self.is_root() { root.to_owned() } else { root.join(&self.0) }
     }
 
     pub fn in_project(&self) -> TreePath {
         TreePath { root: Root::Project, path: self.clone() }
     }
-}
-
-/// `Path::join` with one allocation instead of two, since each snapshot does it for every file.
-fn joined(folder: &Path, rest: &Path) -> PathBuf {
-    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + rest.as_os_str().len());
-    path.extend([folder, rest]);
-    path
 }
 
 impl fmt::Display for RelPath {

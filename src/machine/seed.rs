@@ -11,7 +11,9 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::fixture::FixtureError;
-use super::{Env, FileError, Fixture, Layout, Machine, Root, Shim, Site, Supervisor, TreePath};
+use super::{
+    Env, FileError, Fixture, Layout, Machine, Root, Shim, Supervisor, TreePath, Workspaces,
+};
 
 const UTF8_LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
 
@@ -70,15 +72,15 @@ pub struct Seed {
 }
 
 impl Seed {
-    /// Makes a machine in a folder of `site` whose name starts with `prefix`.
-    pub fn plant<'a>(
+    /// Makes a machine in a folder of `workspaces` whose name starts with `prefix`.
+    pub fn build<'a>(
         &self,
-        site: &'a Site,
+        workspaces: &'a Workspaces,
         prefix: &str,
         supervisor: &'a Supervisor,
     ) -> Result<Machine<'a>, SetupError> {
-        let in_parent = |error| SetupError::Folder(site.folder().to_owned(), error);
-        let workspace = site.take(prefix).map_err(in_parent)?;
+        let in_parent = |error| SetupError::Folder(workspaces.folder().to_owned(), error);
+        let workspace = workspaces.take(prefix).map_err(in_parent)?;
         let layout = workspace.layout();
         self.fixture.copy_to(layout.project())?;
         for (place, file) in &self.files {
@@ -97,7 +99,7 @@ impl Seed {
         let passed =
             self.passed.keys().filter(|name| !self.env.contains_key(*name)).cloned().collect();
         Ok(Machine {
-            site,
+            workspaces,
             workspace,
             supervisor,
             env,

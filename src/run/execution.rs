@@ -43,7 +43,7 @@ impl Runner<'_> {
         let mut ledger = Ledger::new(&case, report, self.options.keep);
         ledger.full_output = self.options.full_output;
         let mut blocks = Vec::new();
-        match fit.and_then(|()| execution.plant()) {
+        match fit.and_then(|()| execution.build()) {
             Err(stop) => ledger.stop(stop, None),
             Ok(machine) => {
                 if let Err(stop) = execution.advance(&machine, None, &mut ledger, &mut blocks) {
@@ -92,7 +92,7 @@ fn check_fit(case: &mut Case, facts: &Facts) -> Result<(), Stop> {
 }
 
 impl<'a> Execution<'a> {
-    pub fn plant(&self) -> Result<Machine<'a>, Stop> {
+    pub fn build(&self) -> Result<Machine<'a>, Stop> {
         let prefix = if self
             .case
             .varied
@@ -105,7 +105,7 @@ impl<'a> Execution<'a> {
         };
         self.case
             .seed
-            .plant(&self.runner.site, prefix, self.runner.supervisor)
+            .build(&self.runner.workspaces, prefix, self.runner.supervisor)
             .map_err(|error| Stop::before_stages(error.into(), None))
     }
 

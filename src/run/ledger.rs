@@ -174,7 +174,7 @@ impl<'a> Ledger<'a> {
         self.warn(machine.kill_strays().iter().map(|command| stray_warning(command)));
         if self.keep {
             self.report.workspace = Some(machine.keep().display().to_string());
-        } else if let Err(leftover) = machine.dismantle() {
+        } else if let Err(leftover) = machine.release() {
             self.warn([leftover.to_string()]);
         }
     }

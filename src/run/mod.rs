@@ -1,6 +1,5 @@
 //! The only place where cases execute. It emits events and prints nothing.
 
-mod batch;
 mod doubts;
 mod execution;
 mod ledger;
@@ -13,7 +12,6 @@ mod watcher;
 
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc;
 use std::thread;
 use std::time::Instant;
 
@@ -22,10 +20,9 @@ use rayon::prelude::*;
 #[cfg(feature = "cli")]
 use crate::agent::{Agent, Played};
 use crate::diagnostic::Diagnostic;
-use crate::machine::{Host, Leftover, Machine, Site, Supervisor, shell_word};
+use crate::machine::{Host, Machine, Supervisor, Workspaces, shell_word};
 use crate::outcome::{CaseReport, Fault, Observation, Report, Verdict};
 use crate::plan::{Block, Case, Entry, Suite, Task};
-use batch::Batches;
 use target_facts::FactCache;
 
 #[derive(Debug, Default)]
@@ -81,7 +78,7 @@ impl Record {
 pub struct Runner<'a> {
     options: &'a Options,
     supervisor: &'a Supervisor,
-    site: Site,
+    workspaces: Workspaces,
     facts: FactCache,
     has_failed: AtomicBool,
 }
@@ -97,14 +94,10 @@ impl<'a> Runner<'a> {
             Diagnostic::new(format!("cannot use {} for workspaces: {why}", wanted.display()))
                 .help("point TMPDIR at another folder")
         };
-        let temp_dir = wanted.canonicalize().map_err(|error| unusable(&error))?;
-        if temp_dir.to_str().is_none_or(|path| path.contains(':')) {
-            return Err(unusable(&"its name cannot stand in a PATH"));
-        }
         Ok(Self {
             options,
             supervisor,
-            site: Site::new(temp_dir),
+            workspaces: Workspaces::inside(&wanted).map_err(|error| unusable(&error))?,
             facts: FactCache::default(),
             has_failed: AtomicBool::new(false),
         })
@@ -150,20 +143,10 @@ impl<'a> Runner<'a> {
         finished: impl Fn(Option<&CaseReport>) + Sync,
     ) -> Result<Report, Diagnostic> {
         let started = Instant::now();
-        let batches = Batches::of(entries);
-        let cases = thread::scope(|scope| {
-            // Removing files waits for the disk, and the next case need not wait with it.
-            // If this thread cannot start, the cases tidy up themselves.
-            let (bell, rings) = mpsc::channel();
-            let tidy = move || rings.iter().for_each(|()| self.site.tidy());
-            let _ = thread::Builder::new().spawn_scoped(scope, tidy);
-            self.each(&entries.iter().enumerate().collect::<Vec<_>>(), |&(index, entry)| {
-                let executed = self.unless_eval(entry, batches.take(index));
-                let report = executed.map(|executed| executed.report);
-                let _ = bell.send(());
-                finished(report.as_ref());
-                report
-            })
+        let cases = self.each(entries, |entry| {
+            let report = self.case(entry).map(|executed| executed.report);
+            finished(report.as_ref());
+            report
         })?;
         let (not_started, evals_left_out) =
             (entries.len() - cases.len(), cases.iter().filter(|case| case.is_none()).count());
@@ -186,7 +169,7 @@ impl<'a> Runner<'a> {
         Report {
             interrupted: self.supervisor.cancel().interrupt(),
             duration_ms: started.elapsed().as_millis() as u64,
-            warnings: killed.chain(self.site.leftovers().iter().map(Leftover::to_string)).collect(),
+            warnings: killed.collect(),
             ..Report::of(cases)
         }
     }

@@ -53,7 +53,7 @@ impl Runner<'_> {
         firing: &Firing,
     ) -> Result<Result<HookOutcome, Unreplayable>, Fault> {
         let execution = Execution { runner: self, case, model: None };
-        let machine = execution.plant().map_err(|stop| *stop.fault)?;
+        let machine = execution.build().map_err(|stop| *stop.fault)?;
         let mut scratch = CaseReport::default();
         let mut ledger = Ledger::new(case, &mut scratch, false);
         let advanced = execution

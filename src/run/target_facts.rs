@@ -68,7 +68,7 @@ impl Runner<'_> {
         suite: &Suite,
         act: impl FnOnce(&Machine<'_>) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let mut machine = suite.seed.plant(&self.site, WORKSPACE_PREFIX, self.supervisor)?;
+        let mut machine = suite.seed.build(&self.workspaces, WORKSPACE_PREFIX, self.supervisor)?;
         let result = act(&machine);
         machine.kill_strays();
         result
@@ -77,7 +77,7 @@ impl Runner<'_> {
     fn find_facts(&self, suite: &Suite) -> Facts {
         let Some(profile) = &suite.profile else { return Facts::default() };
         let mut places = self
-            .site
+            .workspaces
             .folder()
             .ancestors()
             .flat_map(|folder| profile.config_files.iter().map(move |name| folder.join(name)));
