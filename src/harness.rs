@@ -10,9 +10,10 @@ use libtest_mimic::{Arguments, Failed, Trial};
 use crate::diagnostic::Diagnostic;
 use crate::machine::{Host, Supervisor};
 use crate::outcome::Report;
-use crate::plan::{self, Entry, Overrides};
+use crate::plan::Overrides;
 use crate::report;
 use crate::run::{Options, Runner};
+use crate::source::{self, Entry};
 
 /// A suite as a test target of a Rust project.
 ///
@@ -85,7 +86,7 @@ impl Harness {
             vars: std::env::vars_os().collect(),
             cwd: std::env::current_dir().map_err(broken)?,
         };
-        let entries = plan::find(std::slice::from_ref(&self.path), &self.overrides, &host)?;
+        let entries = source::find(std::slice::from_ref(&self.path), &self.overrides, &host)?;
         let supervisor = Supervisor::new().map_err(broken)?;
         supervisor.cancel().on_signals().map_err(broken)?;
         // A test must own what it uses, and these are needed until the process ends.
@@ -94,9 +95,9 @@ impl Harness {
             ..Options::default()
         }));
         let runner = Arc::new(Runner::new(options, Box::leak(Box::new(supervisor)), &host)?);
-        let names = plan::short_names(&entries);
+        let names = source::short_names(&entries);
         let trial = |(entry, name): (Entry, String)| {
-            let needs_agent = entry.compile().is_ok_and(|case| case.has_agent());
+            let needs_agent = entry.needs_agent();
             let runner = Arc::clone(&runner);
             Trial::test(report::line(&name), move || test(&runner, &entry))
                 .with_ignored_flag(needs_agent)

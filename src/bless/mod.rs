@@ -1,5 +1,6 @@
 //! Writes what a gate was seen to do into case files: new ones, and ones that are out of date.
 
+mod describe;
 mod draft;
 mod looked;
 mod proposals;

@@ -1,14 +1,14 @@
 //! Turns a case's accepted proposals into new contents for its files.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::proposals::{Proposal, Proposer, Reason};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::machine::write_atomically;
 use crate::outcome::{Status, text_diff};
-use crate::plan::{self, Entry};
-use crate::run::{Executed, Record};
+use crate::run::Executed;
+use crate::source::Entry;
 use crate::yaml::{Document, Revision, decode_text};
 
 /// What blessing one case would do, and what it would leave.
@@ -82,7 +82,7 @@ pub fn blessing(entry: &Entry, executed: &Executed, allow_blind: bool) -> Blessi
         });
     }
     if !revisions.is_empty() {
-        blessing.revise(&entry.folder, record, revisions);
+        blessing.revise(entry, revisions);
     }
     blessing
 }
@@ -92,7 +92,7 @@ impl Blessing {
         self.refusals.push(Diagnostic::at(span, format!("not blessed: {}", reason.advice())));
     }
 
-    fn revise(&mut self, folder: &Path, record: &Record, mut wanted: Vec<(&Span, Vec<Revision>)>) {
+    fn revise(&mut self, entry: &Entry, mut wanted: Vec<(&Span, Vec<Revision>)>) {
         let first = wanted[0].0;
         let (source, old) = (first.source(), fs::read(first.source().path()).unwrap_or_default());
         let Some(document) = Document::open(source, &old) else {
@@ -102,7 +102,7 @@ impl Blessing {
         let attempt = |some: &[(&Span, Vec<Revision>)]| {
             let (source, bytes) = document
                 .revised(&some.iter().flat_map(|(_, revisions)| revisions).collect::<Vec<_>>())?;
-            plan::compile_text(&source, folder, &record.case.suite).is_ok().then_some(bytes)
+            entry.compile_as(&source).is_ok().then_some(bytes)
         };
         let new = attempt(&wanted).or_else(|| {
             let unwritable: Vec<_> =

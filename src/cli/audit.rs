@@ -11,7 +11,7 @@ use crate::audit::{self, Audit};
 use crate::machine::Host;
 use crate::outcome::Report;
 use crate::run::{Options, Runner};
-use crate::{plan, report};
+use crate::{report, source};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,7 +29,7 @@ pub struct Args {
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let mut entries = args.selection.entries(host)?;
     // An agent's session is not sabotaged, so there is no reason to need an agent.
-    entries.retain(|entry| !entry.compile().is_ok_and(|case| case.has_agent()));
+    entries.retain(|entry| !entry.needs_agent());
     if entries.is_empty() {
         return Err(Failure::new(
             "there is no case to audit: those with an `agent` block are left out",
@@ -44,7 +44,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let runner = Runner::new(&options, &supervisor, host)?;
     let progress = Progress::new(entries.len());
     let results = runner.each(
-        &entries.iter().zip(plan::short_names(&entries)).collect::<Vec<_>>(),
+        &entries.iter().zip(source::short_names(&entries)).collect::<Vec<_>>(),
         |(entry, name)| {
             let executed = runner.case(entry)?;
             progress.finished(Some(&executed.report));
@@ -58,7 +58,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         },
     )?;
     drop(progress);
-    let listings = runner.each(&plan::suites(&entries), |suite| {
+    let listings = runner.each(&source::suites(&entries), |suite| {
         Some((suite.profile.as_ref()?.name.clone(), runner.rules_of(suite)?))
     })?;
     let listed = listings.into_iter().flatten().filter_map(|(target, rules)| {

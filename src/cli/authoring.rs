@@ -7,10 +7,13 @@ use std::sync::Arc;
 
 use super::{Exit, Failure, console, engine};
 use crate::bless::Drafter;
+use crate::diagnostic::tidy;
 use crate::machine::{Fixture, Host, RelPath};
 use crate::outcome::Report;
-use crate::plan::{self, CASE_FILE, Entry, Overrides, SUITE_FILE, Suite};
+use crate::plan::{self, Overrides, Suite};
 use crate::run::{Options, Runner};
+use crate::source::{Directory, Entry};
+use crate::spec::{CASE_FILE, SUITE_FILE};
 use crate::{report, spec};
 
 const SCHEMA_FOLDER: &str = ".schema";
@@ -25,9 +28,7 @@ pub fn suite_folder(folder: &Path, host: &Host) -> PathBuf {
     let mut candidates: Vec<_> = upwards.collect();
     candidates.insert(folder.ancestors().count(), "cases".into());
     let found = candidates.into_iter().find(|candidate| candidate.join(SUITE_FILE).is_file());
-    plan::tidy(
-        &found.unwrap_or_else(|| if Path::new("cases").is_dir() { "cases" } else { "." }.into()),
-    )
+    tidy(&found.unwrap_or_else(|| if Path::new("cases").is_dir() { "cases" } else { "." }.into()))
 }
 
 pub fn load_suite(
@@ -39,9 +40,10 @@ pub fn load_suite(
     if suite.missing.is_empty() { Ok(Arc::new(suite)) } else { Err(suite.missing.into()) }
 }
 
-/// Does `work` with a drafter for the files in `folder`.
+/// Does `work` with a drafter for a case at `folder` that has the files of `fixture`.
 pub fn with_drafter<T: Send>(
     folder: &Path,
+    fixture: &Fixture,
     suite: &Arc<Suite>,
     host: &Host,
     work: impl Fn(&Drafter<'_>) -> Result<T, Failure> + Sync,
@@ -49,24 +51,17 @@ pub fn with_drafter<T: Send>(
     let (supervisor, options) =
         (engine::supervisor()?, Options { full_output: true, ..Options::default() });
     let runner = Runner::new(&options, &supervisor, host)?;
-    let name = folder.strip_prefix(&suite.folder).unwrap_or(folder).to_string_lossy().into_owned();
-    let entry = Entry {
-        suite_name: "".into(),
-        suite_root: suite.folder.as_path().into(),
-        name,
-        folder: folder.to_owned(),
-        suite: Ok(Arc::clone(suite)),
-    };
-    let result =
-        runner.each(&[entry], |entry| work(&Drafter { runner: &runner, entry, suite }))?.pop();
+    let drafter = Drafter { runner: &runner, suite, folder, fixture };
+    let result = runner.each(&[drafter], work)?.pop();
     supervisor.kill_orphans();
     result.filter(|_| !runner.is_interrupted()).unwrap_or_else(|| Err(Failure::new("interrupted")))
 }
 
-/// Copies files and folders into `folder`, and returns where each went. A relative path is kept;
-/// of one that is absolute or leads upwards, only the last name.
-pub fn copy_in(sources: &[PathBuf], folder: &Path) -> Result<Vec<RelPath>, Failure> {
-    let copy = |source: &PathBuf| {
+/// A project of files and folders, and where in it each is. A relative path is kept; of one that
+/// is absolute or leads upwards, only the last name.
+pub fn gather(sources: &[PathBuf]) -> Result<(Fixture, Vec<RelPath>), Failure> {
+    let (mut fixture, mut paths) = (Fixture::default(), Vec::new());
+    for source in sources {
         let failed = |error: &dyn std::fmt::Display| {
             Failure::new(format!("cannot copy {}: {error}", source.display()))
         };
@@ -74,24 +69,13 @@ pub fn copy_in(sources: &[PathBuf], folder: &Path) -> Result<Vec<RelPath>, Failu
         let path = own(source)
             .or_else(|| own(source.file_name()?.as_ref()))
             .ok_or_else(|| failed(&"it has no name of its own"))?;
-        let copy = path.under(folder);
-        if copy.symlink_metadata().is_ok() || path.as_path() == CASE_FILE {
+        if fixture.has(&path) || path.as_path() == CASE_FILE {
             return Err(failed(&format!("the case would have two files called {path}")));
         }
-        fs::create_dir_all(if source.is_dir() { &copy } else { copy.parent().unwrap_or(folder) })
-            .map_err(|error| failed(&error))?;
-        match source.metadata().map_err(|error| failed(&error))? {
-            kind if kind.is_dir() => Fixture::scan(source, &[])
-                .and_then(|files| files.copy_to(&copy))
-                .map_err(|error| failed(&error))?,
-            kind if kind.is_file() => {
-                fs::copy(source, copy).map(drop).map_err(|error| failed(&error))?
-            }
-            _ => return Err(failed(&"it is not a regular file")),
-        }
-        Ok(path)
-    };
-    sources.iter().map(copy).collect()
+        fixture.add(&path, source).map_err(|error| failed(&error))?;
+        paths.push(path);
+    }
+    Ok((fixture, paths))
 }
 
 /// Makes the new folder `folder` and fills it. If that fails, the folder is taken away again.
@@ -144,25 +128,28 @@ pub fn write_missing_schemas(suite: &Suite) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Writes an `expect.yaml` of what the gate does with `paths`, and runs it.
+/// Fills `folder` with `fixture` and an `expect.yaml` of what the gate does with `paths`, and runs it.
 pub fn write_case(
     folder: &Path,
+    fixture: &Fixture,
     paths: &[RelPath],
     suite: &Arc<Suite>,
     host: &Host,
 ) -> Result<Exit, Failure> {
     let depth = folder.strip_prefix(&suite.folder).unwrap_or(folder).components().count();
-    let report = with_drafter(folder, suite, host, |drafter| {
-        let (text, notes) = drafter.draft(paths)?;
-        notes.iter().for_each(|note| console::err(&format!("note: {}\n", report::line(note))));
-        create(&folder.join(CASE_FILE), &(schema_line(CASE_FILE, depth) + &text))?;
+    let report = with_drafter(folder, fixture, suite, host, |drafter| {
+        let case = drafter.draft(paths)?;
+        for note in &case.notes {
+            console::err(&format!("note: {}\n", report::line(note)));
+        }
+        fixture.copy_to(folder).map_err(|error| Failure::new(error.to_string()))?;
+        create(
+            &folder.join(CASE_FILE),
+            &(schema_line(CASE_FILE, depth) + &case.document.to_yaml()),
+        )?;
+        let entry = Entry::single(suite, Directory(folder.to_owned()));
         Ok(Report::of(
-            drafter
-                .runner
-                .case(drafter.entry)
-                .map(|executed| executed.report)
-                .into_iter()
-                .collect(),
+            drafter.runner.case(&entry).map(|executed| executed.report).into_iter().collect(),
         ))
     })?;
     write_missing_schemas(suite)?;
@@ -170,7 +157,7 @@ pub fn write_case(
     console::out(&format!(
         "{}Wrote {}. {advice}\n",
         report::failures(&report),
-        report::line(&plan::tidy(&folder.join(CASE_FILE)).display().to_string())
+        report::line(&tidy(&folder.join(CASE_FILE)).display().to_string())
     ))?;
     Ok(Exit::of(&report))
 }

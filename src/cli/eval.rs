@@ -10,12 +10,12 @@ use super::progress::Progress;
 use super::selection::Selection;
 use super::spending::{Spending, announce};
 use super::{Exit, Failure, console, engine, validate};
-use crate::diagnostic::{Diagnostic, count};
+use crate::diagnostic::{Diagnostic, count, tidy};
 use crate::eval::{Artifacts, Eval, Evaluator, History, Rollup, Spender, plugin_hash};
 use crate::machine::Host;
-use crate::plan::{Entry, tidy};
 use crate::report;
 use crate::run::{Options, Runner};
+use crate::source::Entry;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::authoring::{create, in_new_folder, load_suite, schema_line, write_case};
 use super::{Exit, Failure, console};
-use crate::machine::{Host, RelPath};
-use crate::plan::{Builtin, Overrides, SUITE_FILE};
+use crate::machine::{Fixture, Host, RelPath};
+use crate::plan::{Builtin, Overrides};
+use crate::spec::SUITE_FILE;
 use crate::yaml::flow_scalar;
 
 #[derive(clap::Args)]
@@ -87,16 +88,15 @@ fn first_case(suite_folder: &Path, host: &Host) -> Result<Exit, Failure> {
         );
     }
     let folder = suite_folder.join("first");
-    in_new_folder(&folder, || {
-        let write = |(path, text): &(String, String)| {
-            let path = RelPath::parse(path).map_err(|error| {
-                Failure::new(format!("the profile's sample `{path}` is refused: {error}"))
-            })?;
-            create(&path.under(&folder), text).map(|()| path)
-        };
-        let paths = sample.iter().map(write).collect::<Result<Vec<_>, _>>()?;
-        write_case(&folder, &paths[..1], &suite, host)
-    })
+    let (mut fixture, mut paths) = (Fixture::default(), Vec::new());
+    for (written, text) in sample {
+        let path = RelPath::parse(written).map_err(|error| {
+            Failure::new(format!("the profile's sample `{written}` is refused: {error}"))
+        })?;
+        fixture.add_text(&path, text);
+        paths.push(path);
+    }
+    in_new_folder(&folder, || write_case(&folder, &fixture, &paths[..1], &suite, host))
 }
 
 /// `path` as seen from `folder`. An absolute path stays as it is.

@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use super::authoring::{copy_in, load_suite, suite_folder, with_drafter};
+use super::authoring::{gather, load_suite, suite_folder, with_drafter};
 use super::selection::Target;
 use super::{Exit, Failure, console};
 use crate::bless::Looked;
-use crate::diagnostic::{Label, count};
-use crate::machine::{Host, RelPath};
+use crate::diagnostic::{Label, count, tidy};
+use crate::machine::{Fixture, Host, RelPath};
 use crate::outcome::Tally;
-use crate::plan::{CASE_FILE, tidy};
 use crate::report;
+use crate::source::{CaseSource, Directory};
+use crate::spec::CASE_FILE;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,28 +34,10 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         &args.target.overrides(),
         host,
     )?;
-    let scratch = tempfile::tempdir_in(host.temp_dir())
-        .map_err(|error| Failure::new(format!("cannot make a temporary folder: {error}")))?;
-    let case = file
-        .ancestors()
-        .find(|folder| folder.join(CASE_FILE).is_file())
-        .filter(|_| args.others.is_empty());
-    let in_case = case.and_then(|folder| {
-        Some((
-            tidy(folder),
-            RelPath::parse(&format!("./{}", file.strip_prefix(folder).ok()?.to_str()?)).ok()?,
-        ))
-    });
-    let (folder, path) = match in_case {
-        Some(found) => found,
-        None => (
-            scratch.path().to_owned(),
-            copy_in(&[std::slice::from_ref(&file), &args.others].concat(), scratch.path())?
-                .swap_remove(0),
-        ),
-    };
-    let looked =
-        with_drafter(&folder, &suite, host, |drafter| Ok(drafter.check(&path, &args.args)))?;
+    let (fixture, path) = project_around(&file, &args.others)?;
+    let looked = with_drafter(Path::new(""), &fixture, &suite, host, |drafter| {
+        Ok(drafter.check(&path, &args.args))
+    })?;
     console::out(&(report::commands(&looked.0.report, true) + &findings(&looked)))?;
     console::err(
         &looked
@@ -77,6 +60,20 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
             Ok(Exit::Red)
         }
     }
+}
+
+/// The files among which `file` is checked, and its path there.
+fn project_around(file: &Path, others: &[PathBuf]) -> Result<(Fixture, RelPath), Failure> {
+    if others.is_empty()
+        && let Some(case) = file.ancestors().find(|folder| folder.join(CASE_FILE).is_file())
+        && let Some(below) = file.strip_prefix(case).ok().and_then(Path::to_str)
+        && let Ok(path) = RelPath::parse(&format!("./{below}"))
+    {
+        let fixture = Directory(tidy(case)).fixture(&[]);
+        return Ok((fixture.map_err(|error| Failure::new(error.to_string()))?, path));
+    }
+    let (fixture, mut paths) = gather(&[&[file.to_owned()], others].concat())?;
+    Ok((fixture, paths.swap_remove(0)))
 }
 
 fn findings(looked: &Looked) -> String {

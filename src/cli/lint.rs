@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::output::github_base;
 use super::{Exit, Failure, console};
-use crate::diagnostic::count;
+use crate::diagnostic::{count, tidy};
 use crate::lint::{Config, Rule, Severity, lint, repair};
 use crate::machine::Host;
-use crate::plan::{SUITE_FILE, tidy};
 use crate::report;
+use crate::spec::SUITE_FILE;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum Format {

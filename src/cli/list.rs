@@ -3,7 +3,7 @@
 use super::selection::Selection;
 use super::{Exit, Failure, console, validate};
 use crate::machine::Host;
-use crate::{plan, report};
+use crate::{report, source};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -13,7 +13,7 @@ pub struct Args {
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let entries = args.selection.entries(host)?;
-    let names = plan::short_names(&entries).into_iter().map(|name| report::line(&name) + "\n");
+    let names = source::short_names(&entries).into_iter().map(|name| report::line(&name) + "\n");
     console::data(&names.collect::<String>())?;
     validate::compile_all(&entries).map(|()| Exit::Success)
 }

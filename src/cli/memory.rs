@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::machine::Host;
 use crate::outcome::Report;
-use crate::plan::Entry;
+use crate::source::Entry;
 
 /// Shorter times are noise, and are remembered as none. A quick, green suite thus stores nothing.
 const NOTABLE_MS: u64 = 50;

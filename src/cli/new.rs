@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::authoring::{copy_in, in_new_folder, load_suite, suite_folder, write_case};
+use super::authoring::{gather, in_new_folder, load_suite, suite_folder, write_case};
 use super::selection::Target;
 use super::{Exit, Failure, console};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, tidy};
 use crate::machine::{Fixture, Host, RelPath, write_atomically};
-use crate::plan::{CASE_FILE, Suite, tidy};
+use crate::plan::Suite;
+use crate::spec::CASE_FILE;
 
 #[derive(clap::Args)]
 #[command(
@@ -64,11 +65,11 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     }
     let suite = load_suite(&root, &args.target.overrides(), host)?;
     in_new_folder(&folder, || {
-        let mut paths = copy_in(&args.files, &folder)?;
+        let (fixture, mut paths) = gather(&args.files)?;
         if !paths.iter().all(|path| is_config(path, &suite)) {
             paths.retain(|path| !is_config(path, &suite));
         }
-        write_case(&folder, &paths, &suite, host)
+        write_case(&folder, &fixture, &paths, &suite, host)
     })
 }
 

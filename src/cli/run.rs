@@ -13,8 +13,8 @@ use super::{Exit, Failure, watch};
 use crate::diagnostic::{Diagnostic, count};
 use crate::machine::{Host, Supervisor, shell_word};
 use crate::outcome::Shard;
-use crate::plan::{self, Entry};
 use crate::run::{Options, Runner};
+use crate::source::{self, Entry};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -131,7 +131,7 @@ fn options(args: &Args, host: &Host) -> Result<Options, Failure> {
 /// The shard, marked with what tells its run from others: the cases and the targets.
 fn identify(shard: &Shard, entries: &[Entry], runner: &Runner<'_>) -> Result<Shard, Failure> {
     let targets: BTreeSet<_> = runner
-        .each(&plan::suites(entries), |suite| runner.target_of(suite))?
+        .each(&source::suites(entries), |suite| runner.target_of(suite))?
         .into_iter()
         .flatten()
         .collect();

@@ -9,7 +9,9 @@ use rayon::prelude::*;
 use super::Failure;
 use crate::diagnostic::Diagnostic;
 use crate::machine::Host;
-use crate::plan::{self, Entry, Overrides};
+use crate::plan::Overrides;
+use crate::source::{self, Entry};
+use crate::spec::CASE_FILE;
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "What is under test")]
@@ -64,12 +66,12 @@ impl Selection {
     pub fn is_whole(&self) -> bool {
         self.filter.is_empty()
             && self.tag.is_empty()
-            && self.paths.iter().all(|path| path.is_dir() && !path.join(plan::CASE_FILE).exists())
+            && self.paths.iter().all(|path| path.is_dir() && !path.join(CASE_FILE).exists())
     }
 
     /// The selected cases. It is a failure if there are none.
     pub fn entries(&self, host: &Host) -> Result<Vec<Entry>, Failure> {
-        let mut entries = plan::find(&self.paths(), &self.target.overrides(), host)?;
+        let mut entries = source::find(&self.paths(), &self.target.overrides(), host)?;
         let found = entries.len();
         let globs: Vec<_> = self
             .filter
@@ -88,9 +90,7 @@ impl Selection {
         if !self.tag.is_empty() {
             // A case that does not compile may have the tag, so it stays and is reported.
             let is_tagged = |entry: &Entry| {
-                entry
-                    .compile()
-                    .map_or(true, |case| case.tags.iter().any(|tag| self.tag.contains(tag)))
+                entry.tags().iter().any(|tag| self.tag.contains(tag)) || entry.compile().is_err()
             };
             entries = entries.into_par_iter().filter(is_tagged).collect();
         }

@@ -7,13 +7,14 @@ use super::progress::Progress;
 use super::spending::{Spending, announce};
 use super::summary::Summary;
 use super::{Exit, Failure};
-use crate::diagnostic::{Diagnostic, count};
+use crate::diagnostic::{Diagnostic, count, tidy};
 use crate::eval::Spender;
 use crate::eval::triggers::{Prober, Query, load_corpus};
 use crate::machine::Host;
-use crate::plan::{Overrides, SUITE_FILE, Suite, tidy};
+use crate::plan::{Overrides, Suite};
 use crate::report;
 use crate::run::{Options, Runner};
+use crate::spec::SUITE_FILE;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -6,7 +6,7 @@ use super::selection::Selection;
 use super::{Exit, Failure, console};
 use crate::diagnostic::count;
 use crate::machine::Host;
-use crate::plan::Entry;
+use crate::source::Entry;
 
 #[derive(clap::Args)]
 pub struct Args {

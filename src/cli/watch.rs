@@ -10,7 +10,8 @@ use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use super::run::{Args, once};
 use super::{Exit, Failure, console};
 use crate::machine::{Host, Supervisor};
-use crate::plan::{self, Entry, SUITE_FILE};
+use crate::source::{self, Entry};
+use crate::spec::SUITE_FILE;
 
 /// An editor or a linker writes in bursts. A change is acted on once this long has been quiet.
 const QUIET: Duration = Duration::from_millis(150);
@@ -73,7 +74,7 @@ fn shared_paths(entries: &[Entry], args: &Args, host: &Host) -> BTreeSet<PathBuf
     let mut paths: Vec<PathBuf> =
         entries.iter().map(|entry| entry.suite_root.join(SUITE_FILE)).collect();
     paths.extend(args.selection.target.bin.clone());
-    for suite in plan::suites(entries) {
+    for suite in source::suites(entries) {
         paths.extend(suite.plugin.iter().map(|plugin| plugin.root.clone()));
         paths.extend(
             suite
@@ -92,7 +93,7 @@ fn touched(
     shared: &BTreeSet<PathBuf>,
     host: &Host,
 ) -> Vec<Entry> {
-    let folders: Vec<_> = entries.iter().map(|entry| real(&entry.folder, host)).collect();
+    let folders: Vec<_> = entries.iter().map(|entry| real(entry.folder(), host)).collect();
     // A plugin may hold its own cases, and a change to one of those is not a change to the plugin.
     let mut outside_cases =
         changed.iter().filter(|path| !folders.iter().any(|folder| path.starts_with(folder)));

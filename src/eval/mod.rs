@@ -17,8 +17,9 @@ pub use history::{History, Rollup, plugin_hash};
 pub use session::{Settings, Spender};
 
 use crate::diagnostic::Diagnostic;
-use crate::plan::{Case, Entry};
+use crate::plan::Case;
 use crate::run::Runner;
+use crate::source::Entry;
 use rubric::{Grade, Judge};
 use trial::Source;
 

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::{Linter, Rule, is_kebab_case};
+use crate::diagnostic::tidy;
 use crate::hooks::claude_code::plugin::{COMPONENTS, Manifest, Plugin};
-use crate::plan::tidy;
 use crate::yaml::{self, Node};
 
 /// A manifest's keys besides its components.

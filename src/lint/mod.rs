@@ -17,11 +17,10 @@ pub use config::Config;
 pub use repair::{Repair, repair};
 pub use rules::{Rule, Severity};
 
-use crate::diagnostic::{Diagnostic, Excerpt, Source, Span, suggestion};
+use crate::diagnostic::{Diagnostic, Excerpt, Source, Span, suggestion, tidy};
 use crate::hooks::claude_code::plugin::{
     Component, ComponentKind, DefectKind, Frontmatter, Manifest, Plugin,
 };
-use crate::plan::tidy;
 use crate::yaml::Text;
 
 #[derive(Debug)]

@@ -1,15 +1,20 @@
 //! A case's own files: listed when the case is compiled, copied when it runs.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File, OpenOptions, Permissions};
-use std::io::{self};
+use std::io::{self, Read};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
+
+use std::sync::Arc;
 
 use super::RelPath;
 use super::process::hold_spawns;
 
 const MAX_ENTRIES: usize = 100_000;
 const MAX_BYTES: u64 = 256 << 20;
+const FILE_MODE: u32 = 0o644;
+const FOLDER_MODE: u32 = 0o755;
 
 /// Why a case's directory cannot be used as its project.
 #[derive(Debug, thiserror::Error)]
@@ -31,21 +36,27 @@ pub enum FixtureError {
 #[derive(Clone, Debug)]
 enum Item {
     Folder { mode: u32 },
-    File { mode: u32 },
+    File { mode: u32, origin: Origin },
     Link { target: PathBuf },
 }
 
-/// The entries of a case's directory, each folder before what it holds.
+/// Where a file's bytes are.
+#[derive(Clone, Debug)]
+enum Origin {
+    Disk(PathBuf),
+    Memory(Arc<[u8]>),
+}
+
+/// The entries of a project, each folder before what it holds.
 #[derive(Clone, Debug, Default)]
 pub struct Fixture {
-    root: PathBuf,
-    items: Vec<(RelPath, Item)>,
+    items: BTreeMap<RelPath, Item>,
 }
 
 impl Fixture {
     /// Lists `root`, less the files in `left_out`.
     pub fn scan(root: &Path, left_out: &[RelPath]) -> Result<Self, FixtureError> {
-        let mut fixture = Self { root: root.to_owned(), items: Vec::new() };
+        let mut fixture = Self::default();
         let mut folders = vec![RelPath::default()];
         let mut bytes = 0;
         while let Some(folder) = folders.pop() {
@@ -61,7 +72,7 @@ impl Fixture {
                 let item = match metadata.file_type() {
                     kind if kind.is_file() => {
                         bytes += metadata.len();
-                        Item::File { mode }
+                        Item::File { mode, origin: Origin::Disk(entry.path()) }
                     }
                     kind if kind.is_dir() => {
                         folders.push(path.clone());
@@ -70,36 +81,61 @@ impl Fixture {
                     kind if kind.is_symlink() => Item::Link { target: link_inside(root, &path)? },
                     _ => return Err(FixtureError::Special(path)),
                 };
-                fixture.items.push((path, item));
+                fixture.items.insert(path, item);
                 if fixture.items.len() > MAX_ENTRIES || bytes > MAX_BYTES {
                     return Err(FixtureError::TooLarge);
                 }
             }
         }
-        fixture.items.sort_by(|(a, _), (b, _)| a.cmp(b));
-        fixture.items.shrink_to_fit();
         Ok(fixture)
+    }
+
+    /// Adds the file or the whole folder that is at `place` on disk.
+    pub fn add(&mut self, path: &RelPath, place: &Path) -> io::Result<()> {
+        let metadata = place.metadata()?;
+        if metadata.is_dir() {
+            let inside = Self::scan(place, &[]).map_err(io::Error::other)?.items.into_iter();
+            self.items.extend(inside.map(|(below, item)| (path.child(below.as_path()), item)));
+            self.insert(path, Item::Folder { mode: FOLDER_MODE });
+        } else if metadata.is_file() {
+            let mode = metadata.permissions().mode() & 0o777;
+            self.insert(path, Item::File { mode, origin: Origin::Disk(place.to_owned()) });
+        } else {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        Ok(())
+    }
+
+    pub fn add_text(&mut self, path: &RelPath, text: &str) {
+        self.insert(
+            path,
+            Item::File { mode: FILE_MODE, origin: Origin::Memory(text.as_bytes().into()) },
+        );
+    }
+
+    fn insert(&mut self, path: &RelPath, item: Item) {
+        let folder = path.split().0;
+        if !self.has(&folder) {
+            self.insert(&folder, Item::Folder { mode: FOLDER_MODE });
+        }
+        self.items.insert(path.clone(), item);
     }
 
     /// Whether `path` is there, directly or behind a link.
     pub fn has(&self, path: &RelPath) -> bool {
-        let listed = self.items.binary_search_by(|(listed, _)| listed.cmp(path)).is_ok();
-        let behind_link = |(link, item): &(RelPath, Item)| {
+        let behind_link = |(link, item): (&RelPath, &Item)| {
             matches!(item, Item::Link { .. }) && path.as_path().starts_with(link.as_path())
         };
-        path.is_root() || listed || self.items.iter().any(behind_link)
+        path.is_root() || self.items.contains_key(path) || self.items.iter().any(behind_link)
     }
 
-    /// The text of one of its files, unless that is binary or a link.
-    pub fn text(&self, path: &RelPath) -> Option<String> {
-        let at = self
-            .items
-            .binary_search_by(|(listed, _)| listed.cmp(path))
-            .ok()
-            .filter(|&at| matches!(self.items[at].1, Item::File { .. }))?;
-        fs::read_to_string(self.items[at].0.under(&self.root))
-            .ok()
-            .filter(|text| !text.contains('\0'))
+    /// The text of one of its files.
+    pub fn read(&self, path: &RelPath) -> io::Result<String> {
+        match self.items.get(path) {
+            Some(Item::File { origin: Origin::Disk(place), .. }) => fs::read_to_string(place),
+            Some(Item::File { origin: Origin::Memory(bytes), .. }) => io::read_to_string(&**bytes),
+            _ => Err(io::Error::other("it is not a regular file")),
+        }
     }
 
     pub fn copy_to(&self, project: &Path) -> Result<(), FixtureError> {
@@ -107,7 +143,12 @@ impl Fixture {
             let copy = path.under(project);
             match item {
                 Item::Folder { .. } => fs::create_dir(copy),
-                Item::File { mode } => copy_file(&path.under(&self.root), &copy, *mode),
+                Item::File { mode, origin: Origin::Disk(place) } => {
+                    File::open(place).and_then(|file| write_file(file, &copy, *mode))
+                }
+                Item::File { mode, origin: Origin::Memory(bytes) } => {
+                    write_file(&**bytes, &copy, *mode)
+                }
                 Item::Link { target } => symlink(target, copy),
             }
             .map_err(|error| FixtureError::Io(path.clone(), error))?;
@@ -123,10 +164,10 @@ impl Fixture {
     }
 }
 
-fn copy_file(from: &Path, to: &Path, mode: u32) -> io::Result<()> {
+fn write_file(mut from: impl Read, to: &Path, mode: u32) -> io::Result<()> {
     let _no_spawns = (mode & 0o111 != 0).then(hold_spawns);
     let mut copy = OpenOptions::new().write(true).create_new(true).mode(mode).open(to)?;
-    io::copy(&mut File::open(from)?, &mut copy)?;
+    io::copy(&mut from, &mut copy)?;
     // The umask may have taken bits from the mode.
     copy.set_permissions(Permissions::from_mode(mode))
 }

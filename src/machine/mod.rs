@@ -34,7 +34,7 @@ pub use cancel::{Cancel, Interrupt};
 pub use change::{Change, ChangeKind};
 pub use edit::{Edit, EditKind};
 pub use entry::{Content, Entry};
-pub use fixture::Fixture;
+pub use fixture::{Fixture, FixtureError};
 pub use host::{Host, is_executable};
 pub use launch::{Env, Launch};
 pub use layout::Layout;

@@ -33,10 +33,6 @@ impl Case {
         })
     }
 
-    pub fn has_agent(&self) -> bool {
-        self.blocks().any(|block| matches!(block.probe, Probe::Agent(_)))
-    }
-
     pub fn staged_blocks(&self) -> impl DoubleEndedIterator<Item = (&Stage, &Block)> {
         self.stages.iter().flat_map(|stage| stage.blocks.iter().map(move |block| (stage, block)))
     }

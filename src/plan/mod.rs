@@ -4,7 +4,6 @@ mod builtin;
 mod case;
 mod claim;
 mod compile;
-mod discover;
 mod machines;
 mod need;
 mod overrides;
@@ -14,123 +13,12 @@ mod setup;
 mod suite;
 mod vary;
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
 pub use builtin::Builtin;
 pub use case::{Block, BlockId, Case, Grading, Probe, Stage, Step, Task, Turn};
 pub use claim::{Assertion, AssertionId, ChangeClaim, Claim, FileTest, TextTest, ToolTest, Xfail};
-pub use compile::text as compile_text;
-pub use discover::{CASE_FILE, SUITE_FILE, tidy};
+pub use compile::{Written, compile};
 pub use need::Need;
 pub use overrides::Overrides;
 pub use schema::case_schema;
 pub use suite::Suite;
 pub use vary::Varied;
-
-use crate::diagnostic::Diagnostic;
-use crate::machine::Host;
-
-/// A suite, or why it cannot be used.
-pub type SuiteResult = Result<Arc<Suite>, Arc<[Diagnostic]>>;
-
-/// A case that has been found and not yet compiled. It is small, so a run can hold many.
-#[derive(Clone, Debug)]
-pub struct Entry {
-    pub suite_name: Arc<str>,
-    /// The suite's folder, absolute.
-    pub suite_root: Arc<Path>,
-    /// The case's path from its suite.
-    pub name: String,
-    /// Its directory, as the command line reached it.
-    pub folder: PathBuf,
-    pub suite: SuiteResult,
-}
-
-impl Entry {
-    /// Its name with its suite's, which no other case of a run has.
-    pub fn id(&self) -> String {
-        format!("{}/{}", self.suite_name, self.name)
-    }
-
-    pub fn file(&self) -> PathBuf {
-        discover::tidy(&self.folder.join(CASE_FILE))
-    }
-
-    pub fn compile(&self) -> Result<Case, Vec<Diagnostic>> {
-        let suite = self.suite.as_ref().map_err(|problems| problems.to_vec())?;
-        compile::case(&self.folder, &self.file(), suite)
-    }
-}
-
-/// Finds the cases at or below `paths` and loads their suites. They are sorted by suite and name.
-pub fn find(
-    paths: &[PathBuf],
-    overrides: &Overrides,
-    host: &Host,
-) -> Result<Vec<Entry>, Diagnostic> {
-    let mut suites: HashMap<PathBuf, (Arc<str>, Arc<Path>, SuiteResult)> = HashMap::new();
-    let mut entries = Vec::new();
-    for found in discover::cases(paths, &host.cwd)? {
-        let known = suites.entry(found.suite.real).or_insert_with_key(|root| {
-            let suite =
-                Suite::load(&found.suite.shown, overrides, host).map(Arc::new).map_err(Arc::from);
-            let written = suite.as_ref().ok().and_then(|suite| suite.name.as_deref());
-            (
-                written.unwrap_or(&root.file_name().unwrap_or_default().to_string_lossy()).into(),
-                root.as_path().into(),
-                suite,
-            )
-        });
-        let (suite_name, suite_root, suite) = known.clone();
-        entries.push(Entry {
-            suite_name,
-            suite_root,
-            name: found.name,
-            folder: found.folder,
-            suite,
-        });
-    }
-    if entries.is_empty() {
-        let paths: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
-        return Err(Diagnostic::new(format!("no case was found in {}", paths.join(", "))).help(
-            "a case is a directory with an expect.yaml; `gateproof init` makes a first one",
-        ));
-    }
-    entries.sort_by(|a, b| (&a.suite_name, &a.name).cmp(&(&b.suite_name, &b.name)));
-    match entries
-        .array_windows()
-        .find(|[a, b]| (&a.suite_name, &a.name) == (&b.suite_name, &b.name))
-    {
-        None => Ok(entries),
-        Some([a, b]) => {
-            let message = format!(
-                "{} and {} are both `{}` in a suite called `{}`",
-                a.folder.display(),
-                b.folder.display(),
-                a.name,
-                a.suite_name
-            );
-            Err(Diagnostic::new(message)
-                .help("give one of the suites a `name` in its gateproof.yaml"))
-        }
-    }
-}
-
-/// Each case's name, with its suite's if there are several.
-pub fn short_names(entries: &[Entry]) -> Vec<String> {
-    let has_many_suites = entries.array_windows().any(|[a, b]| a.suite_name != b.suite_name);
-    entries
-        .iter()
-        .map(|entry| if has_many_suites { entry.id() } else { entry.name.clone() })
-        .collect()
-}
-
-/// The suites of sorted `entries` that could be loaded, each once.
-pub fn suites(entries: &[Entry]) -> Vec<&Arc<Suite>> {
-    entries
-        .chunk_by(|a, b| a.suite_root == b.suite_root)
-        .filter_map(|cases| cases[0].suite.as_ref().ok())
-        .collect()
-}

@@ -5,16 +5,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Overrides;
-use super::discover::{SUITE_FILE, shortest, tidy};
+
 use super::machines::Machines;
 use super::profile::{self, Profile};
 use super::setup::{Setup, variables};
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Diagnostic, Diagnostics, shortest, tidy};
 use crate::hooks::Dialect;
 use crate::hooks::claude_code::ClaudeCode;
 use crate::hooks::claude_code::plugin::Plugin;
 use crate::machine::{Host, Seed, Variation};
-use crate::spec::{self, eval::Eval, laws::Laws};
+use crate::spec::{self, SUITE_FILE, eval::Eval, laws::Laws};
 use crate::yaml::{self, Decode, Node, Text};
 
 const FORMAT_VERSION: usize = 1;

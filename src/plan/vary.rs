@@ -88,7 +88,9 @@ impl Case {
         });
         self.seed
             .fixture
-            .text(path)
+            .read(path)
+            .ok()
+            .filter(|text| !text.contains('\0'))
             .or_else(|| Some(self.seed.files.get(&path.in_project())?.text.clone()))
             .or_else(|| written.next())
     }

@@ -4,9 +4,8 @@ use std::path::Path;
 
 use super::failures::red_assertions;
 use super::grid::Grid;
-use crate::diagnostic::{Diagnostic, printable};
+use crate::diagnostic::{Diagnostic, printable, tidy};
 use crate::outcome::Report;
-use crate::plan::tidy;
 
 /// One annotation for each red assertion. `base` is the working directory, from the repository's root.
 pub fn annotations(report: &Report, base: &Path) -> String {

@@ -22,7 +22,8 @@ use crate::agent::{Agent, Played};
 use crate::diagnostic::Diagnostic;
 use crate::machine::{Host, Machine, Supervisor, Workspaces, shell_word};
 use crate::outcome::{CaseReport, Fault, Observation, Report, Verdict};
-use crate::plan::{Block, Case, Entry, Suite, Task};
+use crate::plan::{Block, Case, Suite, Task};
+use crate::source::Entry;
 use target_facts::FactCache;
 
 #[derive(Debug, Default)]
@@ -216,7 +217,7 @@ impl<'a> Runner<'a> {
     }
 
     fn rerun_line(&self, entry: &Entry, is_eval: bool) -> String {
-        let folder = entry.folder.to_string_lossy();
+        let folder = entry.folder().to_string_lossy();
         let folder = shell_word(&if folder.starts_with('-') {
             format!("./{folder}")
         } else {

@@ -47,6 +47,18 @@ pub struct Case {
 }
 decode_fields!(Case: description, tags, timeout, env, git, home, project, shims, machines, vary, stages);
 
+impl Case {
+    pub fn stages(&self) -> &[Stage] {
+        self.stages.as_ref().map(|stages| stages.as_slice()).unwrap_or_default()
+    }
+
+    /// The files that `after_file` names. They hold answers, so the gate must not see them.
+    pub fn answer_files(&self) -> impl Iterator<Item = &Text> {
+        let files = self.stages().iter().flat_map(|stage| &stage.files);
+        files.filter_map(|file| file.fix.as_ref()?.after_file.as_ref())
+    }
+}
+
 /// Steps, then expectations: files, commands, the hook, the agent.
 #[derive(Debug, JsonSchema)]
 #[schemars(deny_unknown_fields)]

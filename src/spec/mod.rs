@@ -26,6 +26,9 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use crate::diagnostic::Diagnostics;
 use crate::yaml::{Decode, Node, mismatch};
 
+pub const CASE_FILE: &str = "expect.yaml";
+pub const SUITE_FILE: &str = "gateproof.yaml";
+
 /// A time with its unit.
 #[derive(Clone, Copy, Debug)]
 pub struct Timeout(pub Duration);

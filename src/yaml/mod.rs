@@ -4,6 +4,7 @@
 //! deserializer stops at the first problem and cannot say where a value was written.
 
 mod decode;
+mod draft;
 mod edit;
 mod encoding;
 mod node;
@@ -15,6 +16,7 @@ use std::path::Path;
 
 pub use decode::{Decode, Entries, Fields, Json, Nullable, Text, mismatch, texts};
 pub(crate) use decode::{decode_fields, decode_words};
+pub use draft::Draft;
 pub use edit::{Document, NewValue, Revision};
 pub use encoding::{decode_lossy, decode_text, read_source};
 pub use node::{Kind, Node};

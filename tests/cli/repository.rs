@@ -13,7 +13,7 @@ use crate::support::{ROOT, Scratch, wordgate};
 const FLOORS: [&[&[&str]]; 8] = [
     &[&["diagnostic", "yaml"]],
     &[&["machine", "hooks", "outcome"]],
-    &[&["spec", "plan"]],
+    &[&["spec", "plan", "source"]],
     &[&["judge"], &["target"], &["agent"]],
     &[&["run"]],
     &[&["bless"], &["audit"], &["eval"], &["lint"]],

@@ -14,46 +14,34 @@ mod step;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::discover::{CASE_FILE, MISNAMED_CASE_FILE};
 use super::profile::Profile;
 use super::{Block, Case, Stage, Suite};
-use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span, Spanned};
+use crate::diagnostic::{Diagnostics, Span, Spanned};
 use crate::machine::{Fixture, RelPath, Seed, TreePath};
 use crate::spec::case as spec;
-use crate::yaml::{self, Decode, Text};
+use crate::yaml::{self, Text};
 
-pub fn case(folder: &Path, file: &Path, suite: &Arc<Suite>) -> Result<Case, Vec<Diagnostic>> {
-    match yaml::read_source(file) {
-        Ok(source) => text(&source, folder, suite),
-        Err(_) if !file.exists() && folder.join(MISNAMED_CASE_FILE).exists() => {
-            let message = format!("{} would be ignored", folder.join(MISNAMED_CASE_FILE).display());
-            Err(vec![Diagnostic::new(message).help(format!("rename it to {CASE_FILE}"))])
-        }
-        Err(problem) => Err(vec![problem]),
-    }
+/// A case as its source gives it.
+pub struct Written<'a> {
+    pub spec: Spanned<spec::Case>,
+    pub fixture: Fixture,
+    /// The folder from which its `after_file`s are named.
+    pub folder: &'a Path,
 }
 
-/// Compiles `source` as the `expect.yaml` of `folder`, whether or not it is stored there.
-pub fn text(
-    source: &Arc<Source>,
-    folder: &Path,
-    suite: &Arc<Suite>,
-) -> Result<Case, Vec<Diagnostic>> {
-    let mut problems = Diagnostics::default();
-    let case = yaml::parse(source, &mut problems).and_then(|node| {
-        let spec = spec::Case::decode(&node, &mut problems)?;
-        let compiler = Compiler {
-            suite,
-            folder,
-            problems: &mut problems,
-            seed: suite.seed.clone(),
-            has_acted: false,
-            has_eval: false,
-            blocks_begun: 0,
-        };
-        Some(compiler.case(spec, &node.span))
-    });
-    problems.finish(case)
+/// The case may be run only if this has added nothing to `problems`.
+pub fn compile(written: Written<'_>, suite: &Arc<Suite>, problems: &mut Diagnostics) -> Case {
+    let Written { spec, fixture, folder } = written;
+    let compiler = Compiler {
+        suite,
+        folder,
+        problems,
+        seed: Seed { fixture, ..suite.seed.clone() },
+        has_acted: false,
+        has_eval: false,
+        blocks_begun: 0,
+    };
+    compiler.case(spec.value, &spec.span)
 }
 
 struct Compiler<'a> {
@@ -69,11 +57,9 @@ struct Compiler<'a> {
 
 impl<'a> Compiler<'a> {
     fn case(mut self, spec: spec::Case, whole: &Span) -> Case {
-        let written = spec.stages.as_ref().map(|stages| stages.as_slice()).unwrap_or_default();
-        self.scan_fixture(written, whole);
         self.seed(&spec);
         let stages: Vec<_> =
-            (1..).zip(written).map(|(number, stage)| self.stage(number, stage)).collect();
+            (1..).zip(spec.stages()).map(|(number, stage)| self.stage(number, stage)).collect();
         // With another problem in the file, the blocks may only have failed to compile.
         if stages.iter().all(|stage| stage.blocks.is_empty()) {
             self.problems.lacking(
@@ -91,20 +77,6 @@ impl<'a> Compiler<'a> {
             vary: spec.vary.unwrap_or_else(|| self.suite.vary.clone()),
             varied: None,
             stages,
-        }
-    }
-
-    fn scan_fixture(&mut self, stages: &[spec::Stage], whole: &Span) {
-        let fixes =
-            stages.iter().flat_map(|stage| &stage.files).filter_map(|file| file.fix.as_ref());
-        let answers = fixes.filter_map(|fix| fix.after_file.as_ref()).map(|path| path.as_str());
-        let left_out: Vec<_> =
-            answers.chain([CASE_FILE]).filter_map(|path| RelPath::parse(path).ok()).collect();
-        match Fixture::scan(self.folder, &left_out) {
-            Ok(fixture) => self.seed.fixture = fixture,
-            Err(error) => {
-                self.problems.push(Diagnostic::at(&whole.source().span(0..0), error.to_string()))
-            }
         }
     }
 

@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Span, suggestion};
+use crate::diagnostic::{Diagnostic, Diagnostics, Span, shortest, suggestion};
 use crate::plan::Builtin;
-use crate::plan::discover::shortest;
 use crate::yaml::{self, Node, mismatch};
 
 /// More steps of `extends` than this can only be a loop.

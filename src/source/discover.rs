@@ -5,13 +5,9 @@ use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::diagnostic::Diagnostic;
-
-pub const CASE_FILE: &str = "expect.yaml";
-pub const SUITE_FILE: &str = "gateproof.yaml";
-
-/// A case file with the other usual ending. It is found so that it can be refused, not ignored.
-pub const MISNAMED_CASE_FILE: &str = "expect.yml";
+use super::directory::MISNAMED_CASE_FILE;
+use crate::diagnostic::{Diagnostic, parent_of, tidy};
+use crate::spec::{CASE_FILE, SUITE_FILE};
 
 #[derive(Clone, Debug)]
 pub struct Folder {
@@ -117,28 +113,6 @@ fn absolute(path: &Path, cwd: &Path) -> std::io::Result<PathBuf> {
     } else {
         Ok(path.components().collect())
     }
-}
-
-fn parent_of(path: &Path) -> PathBuf {
-    match path.components().next_back() {
-        Some(Component::Normal(_)) => tidy(path.parent().unwrap_or(path)),
-        _ => path.join(".."),
-    }
-}
-
-/// `path` without its `.` parts, or `.` if nothing else is left.
-pub fn tidy(path: &Path) -> PathBuf {
-    let tidy: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
-    if tidy.as_os_str().is_empty() { ".".into() } else { tidy }
-}
-
-/// `path` with each `name/..` taken out, unless a link would then make it lead elsewhere.
-pub fn shortest(path: &Path) -> PathBuf {
-    let short = tidy(&path.components().fold(PathBuf::new(), |short, part| match part {
-        Component::ParentDir if short.file_name().is_some() => parent_of(&short),
-        _ => short.join(part),
-    }));
-    if short.canonicalize().ok() == path.canonicalize().ok() { short } else { tidy(path) }
 }
 
 fn unreadable(path: &Path, error: impl std::fmt::Display) -> Diagnostic {

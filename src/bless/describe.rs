@@ -1,0 +1,97 @@
+//! Puts what a gate was seen to do as the keys of a block that asserts it.
+
+use std::collections::BTreeSet;
+
+use crate::hooks::{Event, HookOutcome, Permission};
+use crate::machine::{Content, Entry, RelPath};
+use crate::outcome::{Channel, Field, FieldValue, Finding, Findings, Observation, Tally};
+use crate::yaml::{Draft, flow_scalar};
+
+/// A longer quote is left out of a matcher.
+const LONGEST_QUOTE: usize = 80;
+
+pub fn check(findings: &Findings, tells_failing_apart: bool) -> Draft {
+    let mut keys = vec![
+        ("failing", Draft::Number(findings.count(Tally::Failing))),
+        ("reporting", Draft::Number(findings.count(Tally::Reporting))),
+    ];
+    let matchers: Vec<_> =
+        findings.list.iter().filter_map(|finding| matcher(finding, tells_failing_apart)).collect();
+    if !matchers.is_empty() {
+        keys.push(("report", Draft::List(matchers)));
+    }
+    Draft::map(keys)
+}
+
+/// The fields that say what and where a finding is. A message's wording is not worth pinning.
+fn matcher(finding: &Finding, tells_failing_apart: bool) -> Option<Draft> {
+    let is_written = |field: Field| match field {
+        Field::Rule
+        | Field::File
+        | Field::Line
+        | Field::Column
+        | Field::Block
+        | Field::Severity => true,
+        Field::Quote => {
+            let spelt = flow_scalar(finding.text(field).unwrap_or_default());
+            (1..=LONGEST_QUOTE).contains(&spelt.trim_matches('"').len())
+        }
+        Field::Fails => tells_failing_apart,
+        Field::EndLine | Field::EndColumn | Field::Message | Field::Suggested => false,
+    };
+    let mut keys = Vec::new();
+    for (field, value) in finding.0.iter().filter(|(field, _)| is_written(**field)) {
+        let value = match value {
+            FieldValue::Text(text) => Draft::text(text),
+            FieldValue::Number(number) => Draft::Number(*number),
+            FieldValue::Flag(flag) => Draft::Flag(*flag),
+        };
+        keys.push((field, value));
+    }
+    if keys.is_empty() { None } else { Some(Draft::map(keys).inline()) }
+}
+
+pub fn fix(path: &RelPath, seen: &Observation) -> Draft {
+    let (mut keys, mut others) = (Vec::new(), Vec::new());
+    for change in seen.changes.iter().flatten().filter(|change| !change.implied) {
+        match change.after.as_ref().and_then(Entry::content).and_then(Content::text) {
+            Some(text) if change.path == path.in_project() => {
+                keys.push(("after", Draft::Passage(text.to_owned())))
+            }
+            _ => others.push((&change.path, Draft::text(change.kind()))),
+        }
+    }
+    if !others.is_empty() {
+        keys.push(("changes", Draft::map(others)));
+    }
+    Draft::map(keys)
+}
+
+/// That the context names the rules which fired, if it names any of them.
+pub fn context(findings: &Findings, seen: &Observation) -> Option<Draft> {
+    let text = seen.text(Channel::Context).unwrap_or_default();
+    let is_named = |rule: &&str| match &seen.rules {
+        Some(listed) => listed.iter().any(|name| name == rule),
+        None => text.contains(rule),
+    };
+    let rules: BTreeSet<_> = findings
+        .list
+        .iter()
+        .filter_map(|finding| finding.text(Field::Rule))
+        .filter(is_named)
+        .collect();
+    if rules.is_empty() { None } else { Some(Draft::map([("names", Draft::words(rules))])) }
+}
+
+pub fn decision(event: Event, outcome: &HookOutcome) -> Vec<(&'static str, Draft)> {
+    let mut keys = vec![("blocks", Draft::Flag(outcome.blocks))];
+    // `blocks: false` alone would also hold for a guard that approves everything.
+    if event == Event::PreToolUse {
+        keys.push(("permission", Draft::text(outcome.permission.map_or("none", Permission::name))));
+    }
+    let mut lines = outcome.reasons.iter().flat_map(|reason| reason.lines());
+    if let Some(first) = lines.find(|line| !line.trim().is_empty()) {
+        keys.push(("names", Draft::words([first])));
+    }
+    keys
+}

@@ -1,0 +1,98 @@
+//! A case that has been found and not yet compiled.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::CaseSource;
+use crate::diagnostic::{Diagnostic, Diagnostics, Source};
+use crate::machine::RelPath;
+use crate::plan::{self, Case, Suite, Written};
+use crate::spec::case as spec;
+use crate::yaml::{self, Decode, Node};
+
+/// A suite, or why it cannot be used.
+pub type SuiteResult = Result<Arc<Suite>, Arc<[Diagnostic]>>;
+
+/// It is small, so a run can hold many.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub suite_name: Arc<str>,
+    /// The suite's folder, absolute.
+    pub suite_root: Arc<Path>,
+    pub suite: SuiteResult,
+    /// The case's path from its suite.
+    pub name: String,
+    pub source: Arc<dyn CaseSource>,
+}
+
+impl Entry {
+    /// A case that stands alone in a run of `suite`.
+    pub fn single(suite: &Arc<Suite>, source: impl CaseSource + 'static) -> Self {
+        let name = source.folder().strip_prefix(&suite.folder).unwrap_or(source.folder());
+        Self {
+            suite_name: "".into(),
+            suite_root: suite.folder.as_path().into(),
+            suite: Ok(Arc::clone(suite)),
+            name: name.to_string_lossy().into_owned(),
+            source: Arc::new(source),
+        }
+    }
+
+    /// Its name with its suite's, which no other case of a run has.
+    pub fn id(&self) -> String {
+        format!("{}/{}", self.suite_name, self.name)
+    }
+
+    pub fn file(&self) -> PathBuf {
+        self.source.file()
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.source.folder()
+    }
+
+    /// Its tags, as far as they can be read. Nothing is compiled for this.
+    pub fn tags(&self) -> Vec<String> {
+        self.spec().map(|spec| yaml::texts(&spec.tags)).unwrap_or_default()
+    }
+
+    /// Whether it has an `agent` block and is otherwise ready to run.
+    pub fn needs_agent(&self) -> bool {
+        let has_agent = |spec: spec::Case| spec.stages().iter().any(|stage| stage.agent.is_some());
+        self.spec().is_some_and(has_agent) && self.compile().is_ok()
+    }
+
+    pub fn compile(&self) -> Result<Case, Vec<Diagnostic>> {
+        self.compile_document(|problems| self.source.document(problems))
+    }
+
+    /// Compiles the case as it would be if its file held `text`.
+    pub fn compile_as(&self, text: &Arc<Source>) -> Result<Case, Vec<Diagnostic>> {
+        self.compile_document(|problems| yaml::parse(text, problems))
+    }
+
+    fn spec(&self) -> Option<spec::Case> {
+        let ignored = &mut Diagnostics::default();
+        spec::Case::decode(&self.source.document(ignored)?, ignored)
+    }
+
+    fn compile_document(
+        &self,
+        read: impl FnOnce(&mut Diagnostics) -> Option<Node>,
+    ) -> Result<Case, Vec<Diagnostic>> {
+        let suite = self.suite.as_ref().map_err(|problems| problems.to_vec())?;
+        let mut problems = Diagnostics::default();
+        let written = read(&mut problems).and_then(|node| self.written(&node, &mut problems));
+        let case = written.map(|written| plan::compile(written, suite, &mut problems));
+        problems.finish(case)
+    }
+
+    fn written(&self, node: &Node, problems: &mut Diagnostics) -> Option<Written<'_>> {
+        let spec = node.span.wrap(spec::Case::decode(node, problems)?);
+        let answers: Vec<_> = spec.answer_files().flat_map(|path| RelPath::parse(path)).collect();
+        let fixture = self.source.fixture(&answers);
+        let at_start = |error| Diagnostic::at(&node.span.source().span(0..0), format!("{error}"));
+        let fixture = problems.keep(fixture.map_err(at_start)).unwrap_or_default();
+        Some(Written { spec, fixture, folder: self.folder() })
+    }
+}

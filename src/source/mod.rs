@@ -1,0 +1,34 @@
+//! Where cases come from. The engine sees an [`Entry`], and never asks what is behind it.
+
+mod directory;
+mod discover;
+mod entry;
+mod find;
+mod memory;
+
+use std::fmt::Debug;
+use std::path::{Path, PathBuf};
+
+pub use directory::Directory;
+pub use entry::Entry;
+pub use find::{find, short_names, suites};
+pub use memory::InMemory;
+
+use crate::diagnostic::Diagnostics;
+use crate::machine::{Fixture, FixtureError, RelPath};
+use crate::yaml::Node;
+
+/// One case, on disk or in memory.
+pub trait CaseSource: Debug + Send + Sync {
+    /// The file in which it is written, or would be.
+    fn file(&self) -> PathBuf;
+
+    /// The folder from which its `after_file`s are named, and by which a command line selects it.
+    fn folder(&self) -> &Path;
+
+    /// Its keys, as those of an `expect.yaml`. It gives `None` only after it has recorded why.
+    fn document(&self, problems: &mut Diagnostics) -> Option<Node>;
+
+    /// The files of its project, without those that hold its `answers`.
+    fn fixture(&self, answers: &[RelPath]) -> Result<Fixture, FixtureError>;
+}
