@@ -14,6 +14,7 @@ use crate::plan::Overrides;
 use crate::report;
 use crate::run::{Options, Runner};
 use crate::source::{self, Entry};
+use crate::study::Study;
 
 /// A suite as a test target of a Rust project.
 ///
@@ -90,27 +91,26 @@ impl Harness {
         let supervisor = Supervisor::new().map_err(broken)?;
         supervisor.cancel().on_signals().map_err(broken)?;
         // A test must own what it uses, and these are needed until the process ends.
-        let options = Box::leak(Box::new(Options {
-            rerun_flags: self.overrides.flags(),
-            ..Options::default()
-        }));
+        let options = Box::leak(Box::new(Options::default()));
         let runner = Arc::new(Runner::new(options, Box::leak(Box::new(supervisor)), &host)?);
         let names = source::short_names(&entries);
         let trial = |(entry, name): (Entry, String)| {
             let needs_agent = entry.needs_agent();
-            let runner = Arc::clone(&runner);
-            Trial::test(report::line(&name), move || test(&runner, &entry))
+            let (runner, flags) = (Arc::clone(&runner), self.overrides.flags());
+            Trial::test(report::line(&name), move || test(&runner, &entry, &flags))
                 .with_ignored_flag(needs_agent)
         };
         Ok(entries.into_iter().zip(names).map(trial).collect())
     }
 }
 
-fn test(runner: &Runner<'_>, entry: &Entry) -> Result<(), Failed> {
-    if runner.is_interrupted() {
+fn test(runner: &Runner<'_>, entry: &Entry, rerun_flags: &[String]) -> Result<(), Failed> {
+    if runner.interrupt().is_some() {
         return Err("the run was interrupted".into());
     }
-    let case = runner.case(entry).ok_or("this is an eval: run it with `gateproof eval`")?.report;
+    let result =
+        Study::once(runner).case(entry).ok_or("this is an eval: run it with `gateproof eval`")?;
+    let case = report::build::of_case(entry, &result, rerun_flags);
     let (is_red, report) = (case.status.is_red(), Report::of(vec![case]));
     if is_red {
         Err(report::plain(&(report::invalid_cases(&report) + &report::failures(&report))).into())

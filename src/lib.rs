@@ -30,6 +30,7 @@ mod report;
 mod run;
 mod source;
 mod spec;
+mod study;
 mod target;
 #[cfg(test)]
 mod testing;

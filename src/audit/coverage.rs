@@ -7,7 +7,8 @@ use serde::Serialize;
 use crate::machine::{Entry, RelPath};
 use crate::outcome::{Field, Finding, Observation, Status};
 use crate::plan::{Claim, Probe};
-use crate::run::Record;
+use crate::run::Observed;
+use crate::study::Results;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct RuleCoverage {
@@ -36,9 +37,9 @@ impl Coverage {
         coverage
     }
 
-    pub fn of(record: &Record) -> Self {
+    pub fn of(results: &Results) -> Self {
         let mut coverage = Self::default();
-        let target = record
+        let target = results
             .case
             .suite
             .profile
@@ -46,7 +47,7 @@ impl Coverage {
             .map(|profile| profile.name.as_str())
             .unwrap_or_default();
         let mut last_check: Option<(&RelPath, &[Finding])> = None;
-        for (block, seen, verdicts) in record.observed() {
+        for (block, Observed { seen, verdicts, .. }) in results.observed() {
             let mut mark = |finding: &Finding, set: fn(&mut RuleCoverage)| {
                 finding
                     .text(Field::Rule)

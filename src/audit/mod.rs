@@ -11,7 +11,8 @@ pub use coverage::RuleCoverage;
 use crate::diagnostic::Diagnostic;
 use crate::judge;
 use crate::outcome::Status;
-use crate::run::Record;
+use crate::run::Observed;
+use crate::study::Results;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Audit {
@@ -44,17 +45,21 @@ pub struct CaseAudit {
     coverage: Coverage,
 }
 
-/// Starts no process: it only judges the record again.
-pub fn of_case(name: &str, record: &Record) -> CaseAudit {
-    let mut audit = CaseAudit { sabotages: 0, missed: Vec::new(), coverage: Coverage::of(record) };
+/// Starts no process: it only judges what was observed again.
+pub fn of_case(name: &str, results: &Results) -> CaseAudit {
+    let mut audit = CaseAudit { sabotages: 0, missed: Vec::new(), coverage: Coverage::of(results) };
     // Where the gate is known to be wrong, a case cannot also pin down what it does.
-    let sound = record
-        .observed()
-        .filter(|(.., verdicts)| verdicts.iter().all(|verdict| verdict.status == Status::Pass));
-    for (block, seen, _) in sound {
+    let sound = results.observed().filter(|(_, observed)| {
+        observed.verdicts.iter().all(|verdict| verdict.status == Status::Pass)
+    });
+    let conditions = &results.trial().conditions;
+    for (block, Observed { seen, .. }) in sound {
         sabotage::each(block, seen, |what, remedy, sabotaged| {
             audit.sabotages += 1;
-            if judge::block(block, &sabotaged).iter().all(|verdict| !verdict.status.is_red()) {
+            if judge::block(block, &sabotaged, conditions)
+                .iter()
+                .all(|verdict| !verdict.status.is_red())
+            {
                 audit.missed.push(Missed {
                     case: name.to_owned(),
                     file: block.span.source().path().display().to_string(),

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Looked, describe};
+use super::{Preview, describe};
 use crate::diagnostic::Diagnostic;
 use crate::hooks::Event;
 use crate::machine::{Fixture, RelPath};
@@ -11,6 +11,7 @@ use crate::plan::Suite;
 use crate::plan::profile::Profile;
 use crate::run::Runner;
 use crate::source::{Entry, InMemory};
+use crate::study::Study;
 use crate::yaml::Draft;
 
 type Keys = Vec<(&'static str, Draft)>;
@@ -58,7 +59,7 @@ impl Parts {
 }
 
 impl Drafter<'_> {
-    pub fn check(&self, path: &RelPath, args: &[String]) -> Looked {
+    pub fn check(&self, path: &RelPath, args: &[String]) -> Preview {
         let check = Draft::map([("args", Draft::words(args)), ("read_only", Draft::Flag(true))]);
         self.try_on_file(&[], path, ("check", check))
     }
@@ -176,16 +177,17 @@ impl Drafter<'_> {
         Ok(stage(keys))
     }
 
-    fn try_on_file(&self, earlier: &[Draft], path: &RelPath, block: (&str, Draft)) -> Looked {
+    fn try_on_file(&self, earlier: &[Draft], path: &RelPath, block: (&str, Draft)) -> Preview {
         let entry = Draft::map([("path", Draft::text(path)), block]);
         self.try_case(case_of_files([earlier, &[entry]].concat()))
     }
 
-    fn try_case(&self, document: Draft) -> Looked {
+    fn try_case(&self, document: Draft) -> Preview {
         let source =
             InMemory { folder: self.folder.to_owned(), document, fixture: self.fixture.clone() };
         let entry = Entry::single(self.suite, source);
-        Looked(self.runner.compiled(&entry, entry.compile(), None))
+        let result = Study::once(self.runner).compiled(&entry, entry.compile());
+        Preview { entry, result }
     }
 }
 

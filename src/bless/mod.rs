@@ -2,10 +2,10 @@
 
 mod describe;
 mod draft;
-mod looked;
+mod preview;
 mod proposals;
 mod rewrite;
 
 pub use draft::Drafter;
-pub use looked::Looked;
-pub use rewrite::blessing;
+pub use preview::Preview;
+pub use rewrite::{Blessing, blessing};

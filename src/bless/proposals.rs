@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::diagnostic::Span;
+use crate::judge::Verdict;
 use crate::machine::{Content, Entry, TreePath};
 use crate::outcome::{
-    ChangeFault, Field, FieldValue, Finding, Mismatch, Observation, Status, TextFault, Verdict,
+    ChangeFault, Field, FieldValue, Finding, Mismatch, Observation, Status, TextFault,
 };
-use crate::plan::{Assertion, Block, Claim, FileTest};
+use crate::plan::{Assertion, Block, Claim, FileTest, Xfail};
 use crate::yaml::{NewValue, Revision};
 
 /// Where a finding is, as against what it is.
@@ -79,13 +80,13 @@ impl Proposer<'_> {
         for (index, (assertion, verdict)) in
             self.judged().enumerate().filter(|(_, (_, verdict))| verdict.status.is_red())
         {
-            let proposal = match (&assertion.xfail, &verdict.mismatch, moved.get(&index)) {
+            let proposal = match (&verdict.xfail, &verdict.mismatch, moved.get(&index)) {
                 (Some(xfail), None, _) if removed.contains(&&xfail.span) => {
                     continue;
                 }
                 (Some(xfail), None, _) => {
                     removed.push(&xfail.span);
-                    self.without_xfail(assertion)
+                    self.without_xfail(xfail)
                 }
                 (_, _, Some(revisions)) => Ok(Proposal::Revise(revisions.clone())),
                 (_, Some(mismatch), _) => self.accepting(assertion, mismatch),
@@ -100,14 +101,13 @@ impl Proposer<'_> {
         self.block.assertions.iter().zip(self.verdicts)
     }
 
-    fn without_xfail(&self, assertion: &Assertion) -> Result<Proposal, Reason> {
-        let xfail = assertion.xfail.as_ref().ok_or(Reason::Claim)?;
-        let is_live = |(other, verdict): (&Assertion, &Verdict)| {
+    fn without_xfail(&self, xfail: &Arc<Xfail>) -> Result<Proposal, Reason> {
+        let is_live = |verdict: &Verdict| {
             verdict.status == Status::ExpectedFail
-                && other.xfail.as_ref().is_some_and(|own| Arc::ptr_eq(own, xfail))
+                && verdict.xfail.as_ref().is_some_and(|own| Arc::ptr_eq(own, xfail))
         };
         match xfail.versions {
-            _ if self.judged().any(is_live) => Err(Reason::PartlyFixed),
+            _ if self.verdicts.iter().any(is_live) => Err(Reason::PartlyFixed),
             Some(_) => Err(Reason::ForVersions),
             None => Ok(Proposal::Revise(vec![Revision {
                 value: xfail.span.clone(),
@@ -200,7 +200,7 @@ impl Proposer<'_> {
         for (index, (assertion, verdict)) in self.judged().enumerate() {
             match (&assertion.claim, &verdict.mismatch) {
                 (Claim::Reported(wanted, None), Some(Mismatch::NoFinding { .. }))
-                    if assertion.xfail.is_none() =>
+                    if verdict.xfail.is_none() =>
                 {
                     let identity = wanted
                         .0

@@ -7,8 +7,9 @@ use super::proposals::{Proposal, Proposer, Reason};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::machine::write_atomically;
 use crate::outcome::{Status, text_diff};
-use crate::run::Executed;
+use crate::run::Stop;
 use crate::source::Entry;
+use crate::study::{Conclusion, Evidence, Results};
 use crate::yaml::{Document, Revision, decode_text};
 
 /// What blessing one case would do, and what it would leave.
@@ -49,13 +50,17 @@ impl Rewrite {
     }
 }
 
-pub fn blessing(entry: &Entry, executed: &Executed, allow_blind: bool) -> Blessing {
+pub fn blessing(entry: &Entry, results: &Results, allow_blind: bool) -> Blessing {
     let mut blessing = Blessing::default();
-    let Some(record) = &executed.record else { return blessing };
     let mut revisions: Vec<(&Span, Vec<Revision>)> = Vec::new();
-    let proposers: Vec<_> = record
+    let proposers: Vec<_> = results
         .observed()
-        .map(|(block, seen, verdicts)| Proposer { block, seen, verdicts, allow_blind })
+        .map(|(block, observed)| Proposer {
+            block,
+            seen: &observed.seen,
+            verdicts: &observed.verdicts,
+            allow_blind,
+        })
         .collect();
     for (assertion, proposal) in proposers.iter().flat_map(Proposer::all) {
         match proposal {
@@ -69,22 +74,31 @@ pub fn blessing(entry: &Entry, executed: &Executed, allow_blind: bool) -> Blessi
             Err(reason) => blessing.refuse(&assertion.span, reason),
         }
     }
-    let errors = executed
-        .report
-        .surfaces
-        .values()
-        .flat_map(|cell| &cell.assertions)
-        .filter(|one| one.status == Status::Error);
-    if let Some(problem) = errors.filter_map(|one| one.problem.as_deref()).next() {
+    if let Some(problem) = first_error(results) {
         blessing.refusals.push(Diagnostic {
             message: format!("not blessed: {}: {}", Reason::Error.advice(), problem.message),
-            ..problem.clone()
+            ..problem
         });
     }
     if !revisions.is_empty() {
         blessing.revise(entry, revisions);
     }
     blessing
+}
+
+fn first_error(results: &Results) -> Option<Diagnostic> {
+    let stated = |conclusion: &Conclusion| match &conclusion.evidence {
+        Evidence::Stated(Some(problem)) if conclusion.status == Status::Error => {
+            Some((**problem).clone())
+        }
+        _ => None,
+    };
+    results
+        .trial()
+        .stop
+        .as_ref()
+        .map(Stop::diagnostic)
+        .or_else(|| results.conclusions.iter().find_map(stated))
 }
 
 impl Blessing {

@@ -11,6 +11,7 @@ use crate::audit::{self, Audit};
 use crate::machine::Host;
 use crate::outcome::Report;
 use crate::run::{Options, Runner};
+use crate::study::Study;
 use crate::{report, source};
 
 #[derive(clap::Args)]
@@ -36,48 +37,37 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         ));
     }
     let supervisor = engine::supervisor()?;
-    let options = Options {
-        jobs: args.jobs.jobs,
-        rerun_flags: args.selection.target.overrides().flags(),
-        ..Options::default()
-    };
+    let options = Options { jobs: args.jobs.jobs, ..Options::default() };
     let runner = Runner::new(&options, &supervisor, host)?;
     let progress = Progress::new(entries.len());
-    let results = runner.each(
-        &entries.iter().zip(source::short_names(&entries)).collect::<Vec<_>>(),
-        |(entry, name)| {
-            let executed = runner.case(entry)?;
-            progress.finished(Some(&executed.report));
-            Some((
-                executed
-                    .record
-                    .filter(|_| !executed.report.status.is_red())
-                    .map(|record| audit::of_case(name, &record)),
-                executed.report,
-            ))
-        },
-    )?;
+    let flags = args.selection.target.overrides().flags();
+    let named: Vec<_> = entries.iter().zip(source::short_names(&entries)).collect();
+    let results = runner.each(&named, |(entry, name)| {
+        let result = Study::once(&runner).case(entry)?;
+        let report = report::build::of_case(entry, &result, &flags);
+        progress.finished(Some(&report));
+        let green = result.results.ok().filter(|results| !results.status().is_red());
+        Some((green.map(|results| audit::of_case(name, &results)), report))
+    })?;
     drop(progress);
     let listings = runner.each(&source::suites(&entries), |suite| {
         Some((suite.profile.as_ref()?.name.clone(), runner.rules_of(suite)?))
     })?;
-    let listed = listings.into_iter().flatten().filter_map(|(target, rules)| {
-        let rules = rules.inspect_err(|fault| {
-            console::err(&format!(
-                "warning: the rules of {} cannot be listed: {}\n",
-                report::line(&target),
-                report::line(&fault.to_string())
-            ))
-        });
-        Some((target, rules.ok()?))
-    });
-
+    let mut listed = Vec::new();
+    for (target, rules) in listings.into_iter().flatten() {
+        match rules {
+            Ok(rules) => listed.push((target, rules)),
+            Err(fault) => {
+                console::warn(&format!("the rules of {target} cannot be listed: {fault}"))
+            }
+        }
+    }
     let (audits, cases): (Vec<_>, Vec<_>) = results.into_iter().flatten().unzip();
-    let run = runner.conclude(cases, Instant::now());
+    let run = engine::conclude(&runner, cases, Instant::now());
     if Exit::of(&run) != Exit::Success {
         return Ok(refuse(&run));
     }
-    let audit = Audit::of(audits.into_iter().flatten().collect(), listed.collect());
+    let audit = Audit::of(audits.into_iter().flatten().collect(), listed);
     args.summary.emit(&audit, report::audit)?;
     Ok(Exit::red_if(args.min_score.is_some_and(|least| audit.score < least)))
 }

@@ -14,6 +14,7 @@ use crate::plan::{self, Overrides, Suite};
 use crate::run::{Options, Runner};
 use crate::source::{Directory, Entry};
 use crate::spec::{CASE_FILE, SUITE_FILE};
+use crate::study::Study;
 use crate::{report, spec};
 
 const SCHEMA_FOLDER: &str = ".schema";
@@ -53,8 +54,10 @@ pub fn with_drafter<T: Send>(
     let runner = Runner::new(&options, &supervisor, host)?;
     let drafter = Drafter { runner: &runner, suite, folder, fixture };
     let result = runner.each(&[drafter], work)?.pop();
-    supervisor.kill_orphans();
-    result.filter(|_| !runner.is_interrupted()).unwrap_or_else(|| Err(Failure::new("interrupted")))
+    runner.clear_up();
+    result
+        .filter(|_| runner.interrupt().is_none())
+        .unwrap_or_else(|| Err(Failure::new("interrupted")))
 }
 
 /// A project of files and folders, and where in it each is. A relative path is kept; of one that
@@ -148,9 +151,8 @@ pub fn write_case(
             &(schema_line(CASE_FILE, depth) + &case.document.to_yaml()),
         )?;
         let entry = Entry::single(suite, Directory(folder.to_owned()));
-        Ok(Report::of(
-            drafter.runner.case(&entry).map(|executed| executed.report).into_iter().collect(),
-        ))
+        let result = Study::once(drafter.runner).compiled(&entry, entry.compile());
+        Ok(Report::of(vec![report::build::of_case(&entry, &result, &[])]))
     })?;
     write_missing_schemas(suite)?;
     let advice = "It holds what the gate did, which need not be what it should do: read it.";

@@ -1,17 +1,20 @@
 //! `gateproof bless`.
 
 use std::path::PathBuf;
+use std::time::Instant;
 
 use super::engine::{self, Jobs};
 use super::progress::Progress;
 use super::selection::Selection;
 use super::{Exit, Failure, console};
-use crate::bless::blessing;
+use crate::bless::{Blessing, blessing};
 use crate::diagnostic::count;
 use crate::machine::Host;
-use crate::outcome::Report;
+use crate::outcome::CaseReport;
 use crate::report;
 use crate::run::{Options, Runner};
+use crate::source::Entry;
+use crate::study::Study;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,27 +41,14 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let runner = Runner::new(&options, &supervisor, host)?;
     let progress = Progress::new(entries.len());
     let results = runner.each(&entries, |entry| {
-        let executed = runner.case(entry);
-        progress.finished(executed.as_ref().map(|executed| &executed.report));
-        let executed = executed?;
-        let mut blessing = blessing(entry, &executed, args.allow_blind);
-        if args.dry_run || blessing.rewrites.is_empty() {
-            return Some((executed.report, blessing));
-        }
-        blessing.rewrites.retain(|rewrite| {
-            rewrite.apply().map_err(|refusal| blessing.refusals.push(refusal)).is_ok()
-        });
-        // Whether it passes now is found out, not assumed.
-        let report = runner.case(entry)?.report;
-        // A claim such as `exact` may have failed only because of an output beside it.
-        blessing.refusals.retain(|_| report.status.is_red());
-        Some((report, blessing))
+        let blessed = bless(Study::once(&runner), entry, args);
+        progress.finished(blessed.as_ref().map(|(report, _)| report));
+        blessed
     })?;
     drop(progress);
 
     let (cases, blessings): (Vec<_>, Vec<_>) = results.into_iter().flatten().unzip();
-    let report = Report { interrupted: supervisor.cancel().interrupt(), ..Report::of(cases) };
-    supervisor.kill_orphans();
+    let report = engine::conclude(&runner, cases, Instant::now());
     let rewrites: Vec<_> = blessings.iter().flat_map(|blessing| &blessing.rewrites).collect();
     console::out(
         &rewrites
@@ -87,4 +77,25 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         count(rewrites.len(), "file")
     ))?;
     Ok(Exit::of(&report))
+}
+
+/// Blesses one case, and says how it stands afterwards. An eval is left out.
+fn bless(study: Study<'_>, entry: &Entry, args: &Args) -> Option<(CaseReport, Blessing)> {
+    let mut result = study.case(entry)?;
+    let mut blessing = match &result.results {
+        Ok(results) => blessing(entry, results, args.allow_blind),
+        Err(_) => Blessing::default(),
+    };
+    if !args.dry_run && !blessing.rewrites.is_empty() {
+        blessing.rewrites.retain(|rewrite| {
+            rewrite.apply().map_err(|refusal| blessing.refusals.push(refusal)).is_ok()
+        });
+        // Whether it passes now is found out, not assumed.
+        result = study.case(entry)?;
+        // A claim such as `exact` may have failed only because of an output beside it.
+        if !result.status().is_red() {
+            blessing.refusals.clear();
+        }
+    }
+    Some((report::build::of_case(entry, &result, &[]), blessing))
 }

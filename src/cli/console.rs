@@ -7,7 +7,7 @@ use anstream::{AutoStream, ColorChoice};
 
 use super::Failure;
 use crate::machine::write_atomically;
-use crate::report::plain;
+use crate::report::{line, plain};
 
 /// Prints a result. Colours are stripped unless stdout is a terminal that wants them.
 pub fn out(text: &str) -> Result<(), Failure> {
@@ -26,6 +26,10 @@ pub fn data(text: &str) -> Result<(), Failure> {
 pub fn err(text: &str) {
     let has_colour = AutoStream::choice(&io::stderr()) != ColorChoice::Never;
     let _ = io::stderr().write_all(if has_colour { text.into() } else { plain(text) }.as_bytes());
+}
+
+pub fn warn(text: &str) {
+    err(&format!("warning: {}\n", line(text)));
 }
 
 pub fn write_file(path: &Path, text: &str) -> Result<(), Failure> {

@@ -2,11 +2,15 @@
 
 use std::num::NonZeroUsize;
 use std::path::Path;
+use std::time::Instant;
 
 use super::Failure;
 use crate::agent::Agent;
 use crate::diagnostic::Diagnostic;
 use crate::machine::{Host, Supervisor};
+use crate::outcome::{CaseReport, Report};
+use crate::report;
+use crate::run::Runner;
 
 #[derive(clap::Args, Clone, Copy)]
 pub struct Jobs {
@@ -25,6 +29,11 @@ pub fn agent(path: &Path, host: &Host) -> Result<Agent, Failure> {
             .help("install it with `npm install -g @anthropic-ai/claude-code`")
     };
     Ok(Agent::new(host.program(path, Path::new("")).ok_or_else(missing)?))
+}
+
+/// Clears up after a run that began at `started`, and makes its report.
+pub fn conclude(runner: &Runner<'_>, cases: Vec<CaseReport>, started: Instant) -> Report {
+    report::build::of_run(cases, &runner.clear_up(), runner.interrupt(), started.elapsed())
 }
 
 pub fn parse_share(text: &str) -> Result<f64, &'static str> {

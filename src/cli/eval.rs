@@ -55,13 +55,8 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         keep_recorded(&mut evals, run)?;
     }
     let can_spend = rejudge.is_none() || evals.iter().any(Eval::has_rubric);
-    let agent = can_spend.then(|| engine::agent(&args.spending.agent, host)).transpose()?;
-    let options = Options {
-        jobs: args.spending.jobs(&suite.eval),
-        agent,
-        rerun_flags: args.selection.target.overrides().flags(),
-        ..Options::default()
-    };
+    let agent = if can_spend { Some(engine::agent(&args.spending.agent, host)?) } else { None };
+    let options = Options { jobs: args.spending.jobs(&suite.eval), agent, ..Options::default() };
     let (supervisor, settings) = (
         engine::supervisor()?,
         args.spending.settings(&suite.eval, args.judge_model.as_deref(), host),
@@ -89,10 +84,16 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let progress = Progress::new(trials);
     let outcomes = evaluator.run(&evals, || progress.finished(None));
     drop(progress);
-    let outcomes = outcomes
-        .or_else(|problem| if runner.is_interrupted() { Ok(Vec::new()) } else { Err(problem) })?;
-    let mut report =
-        runner.conclude(outcomes.iter().map(|outcome| outcome.report.clone()).collect(), started);
+    let outcomes = outcomes.or_else(|problem| {
+        if runner.interrupt().is_some() { Ok(Vec::new()) } else { Err(problem) }
+    })?;
+    let flags = args.selection.target.overrides().flags();
+    // An interrupt can only take the last evals away, so the two lists stay in step.
+    let cases = evals
+        .iter()
+        .zip(&outcomes)
+        .map(|(eval, outcome)| report::build::of_case(eval.entry, &outcome.result, &flags));
+    let mut report = engine::conclude(&runner, cases.collect(), started);
     let mut rollup = Rollup::of(&outcomes);
     rollup.run = artifacts.folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
     (rollup.rejudged, rollup.interrupted) =
@@ -100,12 +101,12 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     (rollup.judge_model, rollup.cost_usd) = (settings.judge_model.clone(), spender.spent());
     rollup.plugin_hash = suite.plugin.as_ref().map(|plugin| plugin_hash(plugin, &results));
     let mut history = History::read(&results);
-    report.warnings.extend((history.unreadable > 0).then(|| {
-        format!(
-            "{} of history.jsonl cannot be read, and is passed over",
-            count(history.unreadable, "line")
-        )
-    }));
+    if history.unreadable > 0 {
+        let lines = count(history.unreadable, "line");
+        report
+            .warnings
+            .push(format!("{lines} of history.jsonl cannot be read, and is passed over"));
+    }
     let appended = history.append(rollup).map_err(|error| {
         Failure::new(format!("cannot add to the history in {}: {error}", results.display()))
     });

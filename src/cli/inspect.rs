@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::authoring::{gather, load_suite, suite_folder, with_drafter};
 use super::selection::Target;
 use super::{Exit, Failure, console};
-use crate::bless::Looked;
+use crate::bless::Preview;
 use crate::diagnostic::{Label, count, tidy};
 use crate::machine::{Fixture, Host, RelPath};
 use crate::outcome::Tally;
@@ -35,27 +35,22 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         host,
     )?;
     let (fixture, path) = project_around(&file, &args.others)?;
-    let looked = with_drafter(Path::new(""), &fixture, &suite, host, |drafter| {
+    let preview = with_drafter(Path::new(""), &fixture, &suite, host, |drafter| {
         Ok(drafter.check(&path, &args.args))
     })?;
-    console::out(&(report::commands(&looked.0.report, true) + &findings(&looked)))?;
-    console::err(
-        &looked
-            .0
-            .report
-            .warnings
-            .iter()
-            .map(|warning| format!("warning: {}\n", report::line(warning)))
-            .collect::<String>(),
-    );
-    match looked.seen() {
-        Ok(_) => Ok(Exit::red_if(!looked.0.report.warnings.is_empty())),
-        Err(problems) if looked.0.record.is_none() => Err(problems.into()),
+    let report = report::build::of_case(&preview.entry, &preview.result, &[]);
+    console::out(&(report::commands(&report, true) + &findings(&preview)))?;
+    for warning in &report.warnings {
+        console::warn(warning);
+    }
+    match preview.seen() {
+        Ok(_) => Ok(Exit::red_if(!report.warnings.is_empty())),
+        Err(problems) if preview.result.results.is_err() => Err(problems.into()),
         Err(mut problems) => {
             // The output has just been shown in full.
-            problems
-                .iter_mut()
-                .for_each(|problem| problem.notes.retain(|note| note.label != Some(Label::Output)));
+            for problem in &mut problems {
+                problem.notes.retain(|note| note.label != Some(Label::Output));
+            }
             console::err(&report::diagnostics(&problems));
             Ok(Exit::Red)
         }
@@ -76,8 +71,8 @@ fn project_around(file: &Path, others: &[PathBuf]) -> Result<(Fixture, RelPath),
     Ok((fixture, paths.swap_remove(0)))
 }
 
-fn findings(looked: &Looked) -> String {
-    let Some(findings) = looked.seen().ok().and_then(|seen| seen.findings.as_ref()) else {
+fn findings(preview: &Preview) -> String {
+    let Some(findings) = preview.seen().ok().and_then(|seen| seen.findings.as_ref()) else {
         return String::new();
     };
     let (failing, reporting) = (findings.count(Tally::Failing), findings.count(Tally::Reporting));

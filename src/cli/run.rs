@@ -3,23 +3,27 @@
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Instant;
 
 use super::engine::{self, Jobs};
 use super::memory::Memory;
 use super::output::Output;
 use super::progress::Progress;
 use super::selection::Selection;
-use super::{Exit, Failure, watch};
+use super::watch::Watch;
+use super::{Exit, Failure};
 use crate::diagnostic::{Diagnostic, count};
 use crate::machine::{Host, Supervisor, shell_word};
-use crate::outcome::Shard;
+use crate::outcome::{Report, Shard};
+use crate::report;
 use crate::run::{Options, Runner};
 use crate::source::{self, Entry};
+use crate::study::Study;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    pub selection: Selection,
+    selection: Selection,
     /// The Claude Code program: it plays `agent` scripts, and each hook is replayed through it
     #[arg(long, value_name = "PATH", help_heading = "What is under test")]
     agent: Option<PathBuf>,
@@ -50,19 +54,26 @@ pub struct Args {
     #[arg(short, long, help_heading = "Output")]
     verbose: bool,
     #[command(flatten)]
-    pub output: Output,
+    output: Output,
 }
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let supervisor = engine::supervisor()?;
     if args.watch {
-        return watch::main(args, &supervisor, host);
+        let watch = Watch {
+            selection: &args.selection,
+            output: &args.output,
+            supervisor: &supervisor,
+            host,
+        };
+        return watch
+            .keep_running(|entries, is_whole| once(args, entries, is_whole, &supervisor, host));
     }
     once(args, args.selection.entries(host)?, args.selection.is_whole(), &supervisor, host)
 }
 
 /// Runs `entries` and reports. Unless they are all there are, no other case is missed.
-pub fn once(
+fn once(
     args: &Args,
     mut entries: Vec<Entry>,
     is_whole: bool,
@@ -70,7 +81,8 @@ pub fn once(
     host: &Host,
 ) -> Result<Exit, Failure> {
     let baseline = args.output.baseline()?;
-    let options = options(args, host)?;
+    let agent = args.agent.as_ref().map(|path| engine::agent(path, host)).transpose()?;
+    let options = Options { jobs: args.jobs.jobs, keep: args.keep, full_output: false, agent };
     let runner = Runner::new(&options, supervisor, host)?;
     let shard = args.shard.as_ref().map(|shard| identify(shard, &entries, &runner)).transpose()?;
     entries.retain(|entry| shard.as_ref().is_none_or(|shard| shard.has(&entry.id())));
@@ -84,12 +96,7 @@ pub fn once(
         entries.sort_by_cached_key(|entry| std::cmp::Reverse(memory.duration_of(entry)));
     }
 
-    let progress = Progress::new(entries.len());
-    let mut report = runner.report(&entries, |case| {
-        case.filter(|_| args.verbose).inspect(|case| progress.show_commands(case));
-        progress.finished(case);
-    })?;
-    drop(progress);
+    let mut report = run_all(args, &entries, &runner)?;
     if report.cases.is_empty() && shard.is_none() && report.interrupted.is_none() {
         return Err(Diagnostic::new(format!(
             "no case was run, and {} left out",
@@ -109,23 +116,48 @@ pub fn once(
     Ok(Exit::of(&report))
 }
 
-fn options(args: &Args, host: &Host) -> Result<Options, Failure> {
-    let mut rerun_flags = args.selection.target.overrides().flags();
-    rerun_flags.extend(
-        args.agent.iter().map(|path| format!("--agent {}", shell_word(&path.to_string_lossy()))),
-    );
-    rerun_flags.extend(args.repeat.map(|times| format!("--repeat {times}")));
-    rerun_flags.extend(args.vary.then(|| "--vary".to_owned()));
-    Ok(Options {
-        jobs: args.jobs.jobs,
-        keep: args.keep,
-        full_output: false,
-        fail_fast: args.fail_fast,
-        repeats: args.repeat.map_or(0, |times| times.get() - 1),
-        vary: args.vary,
-        agent: args.agent.as_ref().map(|path| engine::agent(path, host)).transpose()?,
-        rerun_flags,
-    })
+fn run_all(args: &Args, entries: &[Entry], runner: &Runner<'_>) -> Result<Report, Failure> {
+    let repeats = args.repeat.map_or(0, |times| times.get() - 1);
+    let (study, flags) = (Study { runner, repeats, vary: args.vary }, rerun_flags(args));
+    let (started, progress) = (Instant::now(), Progress::new(entries.len()));
+    let ended = runner.each(entries, |entry| {
+        let case = study.case(entry).map(|result| report::build::of_case(entry, &result, &flags));
+        if let Some(case) = &case {
+            if args.fail_fast && case.status.is_red() {
+                runner.start_no_more();
+            }
+            if args.verbose {
+                progress.show_commands(case);
+            }
+        }
+        progress.finished(case.as_ref());
+        case
+    })?;
+    drop(progress);
+
+    let not_started = entries.len() - ended.len();
+    let evals_left_out = ended.iter().filter(|case| case.is_none()).count();
+    let cases = ended.into_iter().flatten().collect();
+    let mut report = Report { evals_left_out, ..engine::conclude(runner, cases, started) };
+    if not_started > 0 {
+        report.warnings.push(format!("{not_started} of {} cases were not started", entries.len()));
+    }
+    Ok(report)
+}
+
+/// The flags that a command needs to run a case again in the same way, as shell words.
+fn rerun_flags(args: &Args) -> Vec<String> {
+    let mut flags = args.selection.target.overrides().flags();
+    if let Some(path) = &args.agent {
+        flags.push(format!("--agent {}", shell_word(&path.to_string_lossy())));
+    }
+    if let Some(times) = args.repeat {
+        flags.push(format!("--repeat {times}"));
+    }
+    if args.vary {
+        flags.push("--vary".to_owned());
+    }
+    flags
 }
 
 /// The shard, marked with what tells its run from others: the cases and the targets.

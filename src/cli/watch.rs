@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::run::{Args, once};
+use super::output::Output;
+use super::selection::Selection;
 use super::{Exit, Failure, console};
 use crate::machine::{Host, Supervisor};
 use crate::source::{self, Entry};
@@ -16,64 +17,76 @@ use crate::spec::SUITE_FILE;
 /// An editor or a linker writes in bursts. A change is acted on once this long has been quiet.
 const QUIET: Duration = Duration::from_millis(150);
 
-pub fn main(args: &Args, supervisor: &Supervisor, host: &Host) -> Result<Exit, Failure> {
-    let (sender, events) = mpsc::channel();
-    let unwatchable = |error| Failure::new(format!("cannot watch for changes: {error}"));
-    // Without the mask, our own reading of the cases would count as a change.
-    let mut watcher =
-        RecommendedWatcher::new(sender, Config::default().with_event_kinds(EventKindMask::CORE))
-            .map_err(unwatchable)?;
-    for path in args.selection.paths() {
-        watcher
-            .watch(
-                &real(if path.is_file() { path.parent().unwrap_or(&path) } else { &path }, host),
-                RecursiveMode::Recursive,
-            )
-            .map_err(unwatchable)?;
-    }
-    let own_files: Vec<_> = args.output.files().map(|path| real(path, host)).collect();
-    let (mut changed, mut shared) = (None::<BTreeSet<PathBuf>>, BTreeSet::new());
-    loop {
-        // A file that is half edited must not end the watch.
-        let entries = args.selection.entries(host).map_err(Failure::report).unwrap_or_default();
-        for path in shared_paths(&entries, args, host)
-            .into_iter()
-            .filter(|path| !shared.contains(path))
-            .collect::<Vec<_>>()
-        {
-            // A program is replaced rather than written to, so it is its folder that is watched.
-            let (folder, mode) = if path.is_dir() {
-                (&*path, RecursiveMode::Recursive)
-            } else {
-                (path.parent().unwrap_or(&path), RecursiveMode::NonRecursive)
+pub struct Watch<'a> {
+    pub selection: &'a Selection,
+    pub output: &'a Output,
+    pub supervisor: &'a Supervisor,
+    pub host: &'a Host,
+}
+
+impl Watch<'_> {
+    /// Calls `run` with all the cases, and then with those that each change touches, until an
+    /// interrupt. It is also told whether those are all the cases that there are.
+    pub fn keep_running(
+        &self,
+        run: impl Fn(Vec<Entry>, bool) -> Result<Exit, Failure>,
+    ) -> Result<Exit, Failure> {
+        let Self { selection, output, supervisor, host } = *self;
+        let (sender, events) = mpsc::channel();
+        let unwatchable = |error| Failure::new(format!("cannot watch for changes: {error}"));
+        // Without the mask, our own reading of the cases would count as a change.
+        let config = Config::default().with_event_kinds(EventKindMask::CORE);
+        let mut watcher = RecommendedWatcher::new(sender, config).map_err(unwatchable)?;
+        for path in selection.paths() {
+            let folder = if path.is_file() { path.parent().unwrap_or(&path) } else { &path };
+            watcher.watch(&real(folder, host), RecursiveMode::Recursive).map_err(unwatchable)?;
+        }
+        let own_files: Vec<_> = output.files().map(|path| real(path, host)).collect();
+        let (mut changed, mut shared) = (None, BTreeSet::new());
+        loop {
+            // A file that is half edited must not end the watch.
+            let entries = selection.entries(host).map_err(Failure::report).unwrap_or_default();
+            for path in shared_paths(&entries, selection, host) {
+                if !shared.contains(&path) && self.add(&mut watcher, &path) {
+                    shared.insert(path);
+                }
+            }
+            let all = entries.len();
+            let due = match &changed {
+                Some(changed) => touched(entries, changed, &shared, host),
+                None => entries,
             };
-            let is_covered =
-                args.selection.paths().iter().any(|given| folder.starts_with(real(given, host)));
-            if is_covered || watcher.watch(folder, mode).is_ok() {
-                shared.insert(path);
+            if !due.is_empty() {
+                let is_whole = due.len() == all && selection.is_whole();
+                let _ = run(due, is_whole).map_err(Failure::report);
+                console::err("\nWatching for changes. Ctrl-C ends it.\n\n");
+            }
+            match next_changes(&events, supervisor, &own_files) {
+                Ok(paths) => changed = Some(paths),
+                Err(exit) => return Ok(exit),
             }
         }
-        let all = entries.len();
-        let due = changed
-            .as_ref()
-            .map_or(entries.clone(), |changed| touched(entries, changed, &shared, host));
-        if !due.is_empty() {
-            let is_whole = due.len() == all && args.selection.is_whole();
-            let _ = once(args, due, is_whole, supervisor, host).map_err(Failure::report);
-            console::err("\nWatching for changes. Ctrl-C ends it.\n\n");
-        }
-        match next_changes(&events, supervisor, &own_files) {
-            Ok(paths) => changed = Some(paths),
-            Err(exit) => return Ok(exit),
-        }
+    }
+
+    /// Whether changes to `path` are seen from now on.
+    fn add(&self, watcher: &mut RecommendedWatcher, path: &Path) -> bool {
+        // A program is replaced rather than written to, so it is its folder that is watched.
+        let (folder, mode) = if path.is_dir() {
+            (path, RecursiveMode::Recursive)
+        } else {
+            (path.parent().unwrap_or(path), RecursiveMode::NonRecursive)
+        };
+        let is_covered =
+            self.selection.paths().iter().any(|given| folder.starts_with(real(given, self.host)));
+        is_covered || watcher.watch(folder, mode).is_ok()
     }
 }
 
 /// The files on which every case depends: suite files, profiles, programs and plugins.
-fn shared_paths(entries: &[Entry], args: &Args, host: &Host) -> BTreeSet<PathBuf> {
+fn shared_paths(entries: &[Entry], selection: &Selection, host: &Host) -> BTreeSet<PathBuf> {
     let mut paths: Vec<PathBuf> =
         entries.iter().map(|entry| entry.suite_root.join(SUITE_FILE)).collect();
-    paths.extend(args.selection.target.bin.clone());
+    paths.extend(selection.target.bin.clone());
     for suite in source::suites(entries) {
         paths.extend(suite.plugin.iter().map(|plugin| plugin.root.clone()));
         paths.extend(
@@ -126,7 +139,9 @@ fn next_changes(
     };
     let mut changed = BTreeSet::new();
     loop {
-        supervisor.cancel().interrupt().map_or(Ok(()), |signal| Err(Exit::Interrupted(signal)))?;
+        if let Some(signal) = supervisor.cancel().interrupt() {
+            return Err(Exit::Interrupted(signal));
+        }
         match events.recv_timeout(QUIET) {
             Ok(event) => changed.extend(
                 event.into_iter().flat_map(|event| event.paths).filter(|path| !is_noise(path)),

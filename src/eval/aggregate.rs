@@ -1,15 +1,18 @@
 //! Makes one row of the matrix from an eval's trials.
 
+use std::sync::Arc;
+
 use super::statistics::{is_majority, share};
-use super::trial::{Completed, Trial};
+use super::trial::{Completed, GradedTrial};
 use super::{Eval, Grade};
 use crate::diagnostic::{Diagnostic, Label, Span};
-use crate::outcome::{AssertionReport, CaseReport, Key, Status, Surface, XfailReport};
-use crate::plan::Grading;
-use crate::yaml::Text;
+use crate::outcome::{Status, TargetInfo, Warning};
+use crate::plan::{Assertion, AssertionId, Block, Case, Claim, Grading, Xfail};
+use crate::study::{Agreement, CaseResult, Conclusion, Evidence, Results, Topic};
 
 pub struct Outcome {
-    pub report: CaseReport,
+    pub name: String,
+    pub result: CaseResult,
     pub grading: Grading,
     pub attempted: usize,
     /// The completed trials in which everything held.
@@ -20,176 +23,163 @@ pub struct Outcome {
     pub is_overblocking: bool,
 }
 
-/// `None` if an interrupt kept every trial from starting.
-pub fn outcome(eval: &Eval<'_>, trials: Vec<Trial>) -> Option<Outcome> {
-    let (block, task) = eval.case.eval()?;
-    let grading = task.grading.clone();
-    let completed: Vec<(&Trial, &Completed)> =
-        trials.iter().filter_map(|trial| Some((trial, trial.played.as_ref().ok()?))).collect();
-    let mut report = CaseReport {
-        commands: Vec::new(),
-        ..completed.first().map_or(trials.first()?, |(trial, _)| trial).report.clone()
-    };
-    report.duration_ms = trials.iter().map(|trial| trial.report.duration_ms).sum();
-    report.warnings = trials.iter().flat_map(|trial| trial.report.warnings.clone()).collect();
-    report.warnings.extend((1..).zip(&trials).filter_map(|(number, trial)| {
-        Some(format!("trial {number} is excluded: {}", trial.played.as_ref().err()?))
-    }));
-    report.rerun = trials.iter().find_map(|trial| trial.report.rerun.clone());
+/// A trial that completed, with its index among all of them.
+type Counted<'a> = (usize, &'a GradedTrial, &'a Completed);
 
-    let stage = eval
-        .case
-        .stages
+/// `None` if an interrupt kept every trial from starting.
+pub fn outcome(
+    eval: &Eval<'_>,
+    target: Option<TargetInfo>,
+    graded: Vec<GradedTrial>,
+) -> Option<Outcome> {
+    let (block, task) = eval.case.eval().filter(|_| !graded.is_empty())?;
+    let grading = task.grading.clone();
+    let counted: Vec<Counted<'_>> = graded
         .iter()
-        .find(|stage| stage.blocks.iter().any(|own| std::ptr::eq(own, block)))?;
-    let entry = |key: Key, span: &Span, status, problem: Option<Diagnostic>| AssertionReport {
-        stage: stage.name.clone(),
-        key: key.to_string(),
-        line: span.line(),
-        status,
-        subject: block.subject.clone(),
-        problem: problem.map(Box::new),
-        ..AssertionReport::default()
-    };
-    let all_grades = || completed.iter().flat_map(|(_, done)| &done.grades);
+        .enumerate()
+        .filter_map(|(index, one)| Some((index, one, one.played.as_ref().ok()?)))
+        .collect();
+    let all_grades = || counted.iter().flat_map(|(.., done)| &done.grades);
     let rubric = share(all_grades().filter(|grade| grade.is_met()).count(), all_grades().count());
-    if is_majority(completed.len(), eval.trials) {
-        combine(&mut report, &completed);
-        let judged = judge_rubric(&grading, &completed, rubric).into_iter();
-        let judged = judged.map(|(span, problem)| {
-            entry(
-                Key("rubric"),
-                span,
-                if problem.is_some() { Status::Fail } else { Status::Pass },
-                problem,
-            )
-        });
-        report.surfaces.entry(Surface::Agent).or_default().assertions.extend(judged);
-    } else {
-        let problem = Diagnostic::at(
-            &block.span,
-            format!("inconclusive: {} of {} trials completed", completed.len(), eval.trials),
-        );
-        report.surfaces = [(Surface::Agent, Default::default())].into();
-        let cell = report.surfaces.entry(Surface::Agent).or_default();
-        cell.assertions.push(entry(Key("trials"), &block.span, Status::Error, Some(problem)));
-        cell.remark("inconclusive");
-    }
-    let routing_failed = report
-        .surfaces
-        .values()
-        .flat_map(|cell| &cell.assertions)
-        .any(|one| one.key == Key("routing").0 && one.status == Status::Fail);
-    let passed = completed
+    let passed = counted
         .iter()
-        .filter(|(trial, done)| {
-            !trial.report.status.is_red() && meets_rubric(&grading, &done.grades)
-        })
+        .filter(|(_, one, done)| !one.trial.is_red() && meets_rubric(&grading, &done.grades))
         .count();
+
+    let mut conclusions = if is_majority(counted.len(), eval.trials) {
+        [combine(&eval.case, &counted), judge_rubric(block, &grading, &counted, rubric)].concat()
+    } else {
+        let message =
+            format!("inconclusive: {} of {} trials completed", counted.len(), eval.trials);
+        vec![Conclusion::error(Topic::Completion(block.id), Diagnostic::at(&block.span, message))]
+    };
+    let routing_failed =
+        conclusions.iter().any(|one| one.status == Status::Fail && is_routing(block, &one.topic));
     if grading.is_capability {
         forgive(
-            &mut report,
-            &format!("capability: it passed {passed} of {} trials", eval.trials),
-            block.span.line(),
+            &mut conclusions,
+            format!("capability: it passed {passed} of {} trials", eval.trials),
+            &block.span,
         );
     }
-    report.settle();
-    let completed = trials.into_iter().filter_map(|trial| trial.played.ok()).collect();
+
+    let (elapsed, warnings) = (graded.iter().map(|one| one.elapsed).sum(), warnings(&graded));
+    let (trials, played): (_, Vec<_>) =
+        graded.into_iter().map(|one| (one.trial, one.played)).unzip();
+    let results =
+        Results { case: eval.case.clone(), trials, conclusions, variations: Vec::new(), warnings };
     Some(Outcome {
-        report,
+        name: eval.entry.name.clone(),
+        result: CaseResult { target, elapsed, results: Ok(results) },
         is_overblocking: routing_failed && grading.guards_overblocking,
         grading,
         attempted: eval.trials,
         passed,
-        completed,
+        completed: played.into_iter().flatten().collect(),
         rubric,
     })
 }
 
-/// A code grader must hold in every trial, and routing in a strict majority.
-fn combine(report: &mut CaseReport, completed: &[(&Trial, &Completed)]) {
-    for (surface, cell) in &mut report.surfaces {
-        for (row, assertion) in cell.assertions.iter_mut().enumerate() {
-            let each = completed.iter().filter_map(|(trial, _)| {
-                Some((trial, trial.report.surfaces.get(surface)?.assertions.get(row)?))
-            });
-            let (holding, others): (Vec<_>, Vec<_>) = each
-                .partition(|(_, one)| matches!(one.status, Status::Pass | Status::UnexpectedPass));
-            let holds = if assertion.key == Key("routing").0 {
-                is_majority(holding.len(), completed.len())
-            } else {
-                others.is_empty()
-            };
-            let Some((trial, shown)) =
-                if holds { &holding } else { &others }.iter().max_by_key(|(_, one)| one.status)
-            else {
-                continue;
-            };
-            *assertion = AssertionReport { commands: Vec::new(), ..(*shown).clone() };
-            if let Some(problem) = &mut assertion.problem {
-                problem.notes.push(Label::Trials.note(format!(
-                    "it holds in {} of {}; this one is kept in {}",
-                    holding.len(),
-                    completed.len(),
-                    trial.folder.display()
-                )));
-            }
-        }
-    }
+fn warnings(graded: &[GradedTrial]) -> Vec<Warning> {
+    let excluded = (1..).zip(graded).filter_map(|(number, one)| {
+        Some(Warning::TrialExcluded { number, why: one.played.as_ref().err()?.clone() })
+    });
+    graded.iter().flat_map(|one| one.trial.warnings.clone()).chain(excluded).collect()
 }
 
-/// Each statement, or the threshold, with what is wrong with it.
-fn judge_rubric<'a>(
-    grading: &'a Grading,
-    completed: &[(&Trial, &Completed)],
+fn is_routing(block: &Block, topic: &Topic) -> bool {
+    matches!(*topic, Topic::Assertion(id) if is_decided_by_majority(block, id))
+}
+
+/// Routing is, so one trial's miss of it has not failed anything yet.
+pub fn is_decided_by_majority(block: &Block, id: AssertionId) -> bool {
+    matches!(block.assertion(id), Some(Assertion { claim: Claim::Routes(_), .. }))
+}
+
+/// A code grader must hold in every trial, and routing in a strict majority.
+fn combine(case: &Case, counted: &[Counted<'_>]) -> Vec<Conclusion> {
+    let (Some((index, first, _)), Some((block, _))) = (counted.first(), case.eval()) else {
+        return Vec::new();
+    };
+    let mut conclusions = Conclusion::of_trial(case, &first.trial, *index);
+    for conclusion in &mut conclusions {
+        let each = counted.iter().filter_map(|&(index, one, _)| {
+            Some((conclusion.topic.status_in(&one.trial)?, index, one))
+        });
+        let (holding, others): (Vec<_>, Vec<_>) =
+            each.partition(|(status, ..)| matches!(status, Status::Pass | Status::UnexpectedPass));
+        let holds = if is_routing(block, &conclusion.topic) {
+            is_majority(holding.len(), counted.len())
+        } else {
+            others.is_empty()
+        };
+        let shown =
+            if holds { &holding } else { &others }.iter().max_by_key(|(status, ..)| *status);
+        if let Some(&(status, index, one)) = shown {
+            conclusion.status = status;
+            conclusion.evidence = Evidence::Trial(index);
+            conclusion.agreement = Some(Agreement::Sampled {
+                holding: holding.len(),
+                completed: counted.len(),
+                kept_in: one.folder.clone(),
+            });
+        }
+    }
+    conclusions
+}
+
+/// One conclusion for each statement, or one for the threshold.
+fn judge_rubric(
+    block: &Block,
+    grading: &Grading,
+    counted: &[Counted<'_>],
     mean: Option<f64>,
-) -> Vec<(&'a Span, Option<Diagnostic>)> {
+) -> Vec<Conclusion> {
+    let conclude = |span: &Span, holds: bool, problem| {
+        Conclusion::stated(
+            Topic::Rubric(block.id, span.clone()),
+            if holds { None } else { Some(problem) },
+        )
+    };
     if let Some(threshold) = &grading.threshold {
         let score = mean.unwrap_or(0.0);
-        let problem = (score < threshold.value).then(|| {
-            Diagnostic::at(&threshold.span, format!("the rubric's mean score is {score:.2}"))
-        });
-        return vec![(&threshold.span, problem)];
+        let problem =
+            Diagnostic::at(&threshold.span, format!("the rubric's mean score is {score:.2}"));
+        return vec![conclude(&threshold.span, score >= threshold.value, problem)];
     }
-    let judge = |(index, statement): (usize, &'a Text)| {
-        let (met, others): (Vec<&Grade>, Vec<_>) = completed
-            .iter()
-            .filter_map(|(_, done)| done.grades.get(index))
-            .partition(|grade| grade.is_met());
-        let notes = others
-            .iter()
-            .map(|grade| Label::Judge.note(format!("{:?}: {}", grade.verdict, grade.reason)))
-            .collect();
-        let problem = Diagnostic {
-            notes,
-            ..Diagnostic::at(
-                &statement.span,
-                format!("met in {} of {} trials", met.len(), completed.len()),
-            )
-        };
-        (&statement.span, (!is_majority(met.len(), completed.len())).then_some(problem))
-    };
-    grading.rubric.iter().enumerate().map(judge).collect()
+    let mut conclusions = Vec::new();
+    for (index, statement) in grading.rubric.iter().enumerate() {
+        let grades = counted.iter().filter_map(|(.., done)| done.grades.get(index));
+        let (met, others): (Vec<&Grade>, Vec<_>) = grades.partition(|grade| grade.is_met());
+        let mut problem = Diagnostic::at(
+            &statement.span,
+            format!("met in {} of {} trials", met.len(), counted.len()),
+        );
+        for grade in others {
+            problem = problem.note(Label::Judge, format!("{:?}: {}", grade.verdict, grade.reason));
+        }
+        conclusions.push(conclude(&statement.span, is_majority(met.len(), counted.len()), problem));
+    }
+    conclusions
 }
 
 fn meets_rubric(grading: &Grading, grades: &[Grade]) -> bool {
-    share(grades.iter().filter(|grade| grade.is_met()).count(), grades.len()).is_none_or(|score| {
-        score >= grading.threshold.as_ref().map_or(1.0, |threshold| threshold.value)
-    })
+    let least = grading.threshold.as_ref().map_or(1.0, |threshold| threshold.value);
+    share(grades.iter().filter(|grade| grade.is_met()).count(), grades.len())
+        .is_none_or(|score| score >= least)
 }
 
 /// A capability is a hill to climb: what would be red is an expected failure.
-fn forgive(report: &mut CaseReport, reason: &str, line: usize) {
-    for assertion in report
-        .surfaces
-        .values_mut()
-        .flat_map(|cell| &mut cell.assertions)
-        .filter(|one| one.status.is_red())
-    {
-        assertion.status = Status::ExpectedFail;
-        assertion.xfail =
-            Some(Box::new(XfailReport { reason: reason.to_owned(), line, issue: None }));
+fn forgive(conclusions: &mut [Conclusion], reason: String, span: &Span) {
+    let xfail = Arc::new(Xfail {
+        reason,
+        issue: None,
+        versions: None,
+        vary: Vec::new(),
+        span: span.clone(),
+    });
+    for conclusion in conclusions.iter_mut().filter(|one| one.status.is_red()) {
+        conclusion.status = Status::ExpectedFail;
+        conclusion.xfail = Some(Arc::clone(&xfail));
     }
-    report.surfaces.entry(Surface::Agent).or_default().remark("capability");
-    report.rerun = None;
 }

@@ -71,8 +71,8 @@ impl Rollup {
                 .collect::<Vec<_>>(),
         );
         let case = |outcome: &Outcome| CaseRollup {
-            name: outcome.report.name.clone(),
-            status: outcome.report.status,
+            name: outcome.name.clone(),
+            status: outcome.result.status(),
             capability: outcome.grading.is_capability,
             trials: outcome.attempted,
             completed: outcome.completed.len(),

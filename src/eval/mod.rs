@@ -88,7 +88,8 @@ impl Evaluator<'_> {
         Ok(evals
             .iter()
             .filter_map(|eval| {
-                aggregate::outcome(eval, trials.by_ref().take(eval.trials).collect())
+                let target = self.runner.target_of(&eval.case.suite);
+                aggregate::outcome(eval, target, trials.by_ref().take(eval.trials).collect())
             })
             .collect())
     }

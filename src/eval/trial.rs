@@ -4,14 +4,17 @@ use std::cell::{Cell, RefCell};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use std::time::{Duration, Instant};
+
+use super::aggregate::is_decided_by_majority;
 use super::artifacts::{self, trial_folder};
 use super::session::ATTEMPTS;
 use super::{Eval, Evaluator, Grade, Judge};
 use crate::agent::{Played, Stream};
 use crate::machine::{Machine, Secrets, write_atomically};
-use crate::outcome::{CaseReport, Channel, Fault, Key, Session, Status};
+use crate::outcome::{Channel, Fault, Session, Status, Warning};
 use crate::plan::{Suite, Task};
-use crate::run::{Executed, Model};
+use crate::run::{Model, Trial};
 
 #[derive(Clone, Copy)]
 pub enum Source<'a> {
@@ -20,8 +23,9 @@ pub enum Source<'a> {
     Recorded(&'a Path),
 }
 
-pub struct Trial {
-    pub report: CaseReport,
+pub struct GradedTrial {
+    pub trial: Trial,
+    pub elapsed: Duration,
     pub folder: PathBuf,
     /// An error here excludes the trial.
     pub played: Result<Completed, String>,
@@ -38,7 +42,7 @@ struct Player<'a> {
     source: Source<'a>,
     folder: &'a Path,
     broke_down: Cell<bool>,
-    warnings: RefCell<Vec<String>>,
+    warnings: RefCell<Vec<Warning>>,
 }
 
 impl Model for Player<'_> {
@@ -61,9 +65,10 @@ impl Model for Player<'_> {
         let played = played?;
         scrub(machine.layout().seed(), &spender.settings.credentials);
         if let Err(error) = artifacts::keep(self.folder, project, played.stream.text()) {
-            self.warnings
-                .borrow_mut()
-                .push(format!("cannot keep the trial in {}: {error}", self.folder.display()));
+            self.warnings.borrow_mut().push(Warning::TrialNotKept {
+                folder: self.folder.to_owned(),
+                why: error.to_string(),
+            });
         }
         Ok(played)
     }
@@ -85,7 +90,7 @@ fn scrub(seed: &Path, credentials: &Secrets) {
 }
 
 impl Evaluator<'_> {
-    pub(super) fn trial(&self, eval: &Eval<'_>, number: usize, source: Source<'_>) -> Trial {
+    pub(super) fn trial(&self, eval: &Eval<'_>, number: usize, source: Source<'_>) -> GradedTrial {
         let own_folder = trial_folder(&self.artifacts.folder, &eval.entry.name, number);
         let folder = if let Source::Recorded(run) = source {
             trial_folder(run, &eval.entry.name, number)
@@ -101,51 +106,42 @@ impl Evaluator<'_> {
             broke_down: Cell::new(false),
             warnings: RefCell::default(),
         };
-        let attempt = || self.runner.compiled(eval.entry, Ok(eval.case.clone()), Some(&player));
-        let mut executed = (1..ATTEMPTS)
-            .fold(attempt(), |last, _| if player.broke_down.take() { attempt() } else { last });
-        executed.report.warnings.extend(player.warnings.take());
-        let played = self.complete(eval, &executed);
-        if let Some(grades) = played
-            .as_ref()
-            .ok()
-            .map(|completed| &completed.grades)
-            .filter(|grades| !grades.is_empty())
-        {
-            let _ = serde_json::to_vec_pretty(grades)
-                .map(|json| write_atomically(&own_folder.join("grades.json"), &json));
+        let started = Instant::now();
+        let mut trial = self.runner.execute_with(&eval.case, &player);
+        for _ in 1..ATTEMPTS {
+            if player.broke_down.take() {
+                trial = self.runner.execute_with(&eval.case, &player);
+            }
         }
-        Trial { report: executed.report, folder, played }
+        let elapsed = started.elapsed();
+        trial.warnings.extend(player.warnings.take());
+        // The transcript is in the trial's folder, and a report of many trials would drown in them.
+        trial.commands.clear();
+        let played = self.complete(eval, &trial);
+        if let Ok(Completed { grades, .. }) = &played
+            && !grades.is_empty()
+            && let Ok(json) = serde_json::to_vec_pretty(grades)
+        {
+            let _ = write_atomically(&own_folder.join("grades.json"), &json);
+        }
+        GradedTrial { trial, elapsed, folder, played }
     }
 
-    fn complete(&self, eval: &Eval<'_>, executed: &Executed) -> Result<Completed, String> {
-        let assertions = || executed.report.surfaces.values().flat_map(|cell| &cell.assertions);
-        let eval_block = eval
-            .case
-            .blocks()
-            .position(|block| eval.case.eval().is_some_and(|(own, _)| std::ptr::eq(own, block)));
-        let seen = executed
-            .record
-            .as_ref()
-            .zip(eval_block)
-            .and_then(|(record, index)| record.blocks.get(index))
-            .map(|(seen, _)| seen);
-        let Some(((seen, session), (_, task))) =
-            seen.and_then(|seen| Some((seen, seen.session.clone()?))).zip(eval.case.eval())
-        else {
-            let problem = assertions()
-                .filter(|one| one.status == Status::Error)
-                .find_map(|one| one.problem.as_deref())
-                .or(executed.report.invalid.first());
-            return Err(
-                problem.map_or("it did not run".to_owned(), |problem| problem.message.clone())
-            );
+    fn complete(&self, eval: &Eval<'_>, trial: &Trial) -> Result<Completed, String> {
+        let why_not = || {
+            trial
+                .stop
+                .as_ref()
+                .map_or("it did not run".to_owned(), |stop| stop.diagnostic().message)
         };
+        let (block, task) = eval.case.eval().ok_or_else(why_not)?;
+        let seen = &trial.block(block.id).ok_or_else(why_not)?.seen;
+        let session = seen.session.clone().ok_or_else(why_not)?;
         let statements: Vec<_> =
             task.grading.rubric.iter().map(|statement| statement.as_str()).collect();
-        // Routing is decided by a majority, so one trial's miss has not failed anything yet.
-        let has_failed =
-            assertions().any(|one| one.status == Status::Fail && one.key != Key("routing").0);
+        let has_failed = trial.verdicts().any(|verdict| {
+            verdict.status == Status::Fail && !is_decided_by_majority(block, verdict.id)
+        });
         let grades = if statements.is_empty() || (self.is_fast && has_failed) {
             Grade::unknown(statements.len(), "not judged, since a code grader had failed")
         } else {

@@ -9,7 +9,7 @@ use super::pairing::Pairing;
 use super::{Judgement, check};
 use crate::outcome::{Field, FieldValue, Finding, Findings, Mismatch, Tally};
 use crate::plan::profile::Query;
-use crate::plan::{Block, Claim};
+use crate::plan::{Block, Claim, Conditions};
 
 /// How many findings a mismatch keeps to show.
 const SAMPLE: usize = 50;
@@ -34,7 +34,7 @@ pub struct FindingsJudge<'a> {
 type ByValues<'a> = HashMap<Vec<Option<&'a FieldValue>>, Vec<usize>>;
 
 impl<'a> FindingsJudge<'a> {
-    pub fn new(block: &'a Block, findings: &'a Findings) -> Self {
+    pub fn new(block: &'a Block, findings: &'a Findings, conditions: &Conditions) -> Self {
         let mut index = Index { findings: &findings.list, by_fields: HashMap::new() };
         let (mut candidates, mut group_of, mut entries) = (Vec::new(), HashMap::new(), Vec::new());
         for (position, assertion) in block.assertions.iter().enumerate() {
@@ -50,7 +50,9 @@ impl<'a> FindingsJudge<'a> {
             }
         }
         // An entry that is expected to fail must not take the finding of one that is not.
-        entries.sort_by_key(|(position, ..)| block.assertions[*position].xfail.is_some());
+        entries.sort_by_key(|(position, ..)| {
+            block.assertions[*position].xfail_in(conditions).is_some()
+        });
         let mut pairing = Pairing::new(&candidates, vec![false; findings.list.len()]);
         let served: Vec<_> = entries.iter().filter(|(_, group, _)| pairing.serve(*group)).collect();
         let mut owned = pairing.owned();

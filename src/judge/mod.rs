@@ -6,28 +6,43 @@ mod pairing;
 mod session;
 mod text;
 
+use std::sync::Arc;
+
 use crate::machine::{ArgPattern, Call};
-use crate::outcome::{Channel, Mismatch, Observation, Status, Verdict};
-use crate::plan::{Assertion, Block, Claim};
+use crate::outcome::{Channel, Mismatch, Observation, Status};
+use crate::plan::{Assertion, AssertionId, Block, Claim, Conditions, Xfail};
 use findings::FindingsJudge;
+
+/// The judgement of one assertion.
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    pub id: AssertionId,
+    pub status: Status,
+    /// Why it does not hold, whether or not that was expected.
+    pub mismatch: Option<Mismatch>,
+    /// The xfail that applied.
+    pub xfail: Option<Arc<Xfail>>,
+}
 
 /// `Ok` if a claim holds.
 type Judgement = Result<(), Mismatch>;
 
 /// One verdict for each of the block's assertions, in their order.
-pub fn block(block: &Block, seen: &Observation) -> Vec<Verdict> {
-    let findings = seen.findings.as_ref().map(|findings| FindingsJudge::new(block, findings));
+pub fn block(block: &Block, seen: &Observation, conditions: &Conditions) -> Vec<Verdict> {
+    let findings =
+        seen.findings.as_ref().map(|findings| FindingsJudge::new(block, findings, conditions));
     let judge = Judge { seen, findings };
     let verdict = |(index, assertion): (usize, &Assertion)| {
         let mismatch = judge.claim(index, assertion, &assertion.claim).err();
-        let status = match (&mismatch, &assertion.xfail) {
+        let xfail = assertion.xfail_in(conditions).cloned();
+        let status = match (&mismatch, &xfail) {
             (Some(Mismatch::Unobserved), _) => Status::Error,
             (None, None) => Status::Pass,
             (None, Some(_)) => Status::UnexpectedPass,
             (Some(_), None) => Status::Fail,
             (Some(_), Some(_)) => Status::ExpectedFail,
         };
-        Verdict { status, mismatch }
+        Verdict { id: assertion.id, status, mismatch, xfail }
     };
     block.assertions.iter().enumerate().map(verdict).collect()
 }

@@ -69,7 +69,7 @@ pub enum Fault {
 }
 
 /// Output that does not have the shape that its profile gives it.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{message}")]
 pub struct Unreadable {
     pub message: String,

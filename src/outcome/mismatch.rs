@@ -5,18 +5,10 @@ use std::fmt::Display;
 use serde_json::Value;
 
 use super::explanation::{Explanation, MOST_LISTED};
-use super::{Channel, Field, Finding, Key, Status, Tally, ToolCall, text_diff, tree_diff};
+use super::{Channel, Field, Finding, Key, Tally, ToolCall, text_diff, tree_diff};
 use crate::diagnostic::{Label, clip, code_list, count, quoted};
 use crate::hooks::{Flaw, Permission};
 use crate::machine::{Call, Change, ChangeKind, Content, Entry, TreePath, shell_word};
-
-/// The judgement of one assertion.
-#[derive(Clone, Debug)]
-pub struct Verdict {
-    pub status: Status,
-    /// Why it does not hold, whether or not that was expected.
-    pub mismatch: Option<Mismatch>,
-}
 
 /// How a text fails a test.
 #[derive(Clone, Debug)]

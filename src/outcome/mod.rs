@@ -13,6 +13,7 @@ mod report;
 mod session;
 mod shard;
 mod status;
+mod warning;
 
 pub use baseline::Comparison;
 pub use diff::{text_diff, tree_diff};
@@ -20,9 +21,11 @@ pub use fault::{Fault, Unreadable};
 pub use finding::{Field, FieldKind, FieldValue, Finding, Findings, Tally};
 pub use key::Key;
 pub use law::Law;
-pub use mismatch::{ChangeFault, Mismatch, TextFault, ToolFault, Verdict};
+pub use mismatch::{ChangeFault, Mismatch, TextFault, ToolFault};
 pub use observation::{Channel, NamedFile, Observation, SecondRun};
 pub use report::{AssertionReport, CaseReport, Cell, Report, TargetInfo, Transcript, XfailReport};
 pub use session::{Session, ToolCall, Usage};
 pub use shard::{Shard, merge};
 pub use status::{Status, Surface};
+
+pub use warning::Warning;

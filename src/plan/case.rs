@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Assertion, Claim, Need, Suite, Varied, profile};
+use super::{Assertion, AssertionId, Claim, Need, Suite, Varied, profile};
 use crate::diagnostic::{Span, Spanned};
 use crate::hooks::{Firing, ToolRequest};
 use crate::machine::{Edit, Launch, RelPath, Seed, TreePath, Variation};
@@ -40,6 +40,14 @@ impl Case {
     pub fn blocks(&self) -> impl Iterator<Item = &Block> {
         self.stages.iter().flat_map(|stage| &stage.blocks)
     }
+
+    pub fn assertions(&self) -> impl Iterator<Item = &Assertion> {
+        self.blocks().flat_map(|block| &block.assertions)
+    }
+
+    pub fn variation(&self) -> Option<Variation> {
+        self.varied.as_ref().map(|varied| varied.variation)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -62,7 +70,7 @@ pub enum Step {
 }
 
 /// A block's place among those of its case, in the order in which they run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BlockId(pub usize);
 
 /// One thing that is done to the gate, and what is claimed of the result.
@@ -79,6 +87,11 @@ pub struct Block {
 }
 
 impl Block {
+    pub fn assertion(&self, id: AssertionId) -> Option<&Assertion> {
+        let at = self.assertions.binary_search_by_key(&id, |assertion| assertion.id).ok()?;
+        self.assertions.get(at)
+    }
+
     pub fn claims(&self) -> impl Iterator<Item = &Claim> {
         self.assertions.iter().map(|assertion| assertion.claim.positive())
     }

@@ -14,7 +14,7 @@ use crate::machine::{ArgPattern, ChangeKind, Content, TreePath, Variation};
 use crate::outcome::{Channel, Finding, Key, Tally};
 
 /// It is the same in every trial and every variation of a case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AssertionId {
     pub block: BlockId,
     /// Its place in the block as it is written.

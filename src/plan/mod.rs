@@ -4,6 +4,7 @@ mod builtin;
 mod case;
 mod claim;
 mod compile;
+mod conditions;
 mod machines;
 mod need;
 mod overrides;
@@ -17,8 +18,12 @@ pub use builtin::Builtin;
 pub use case::{Block, BlockId, Case, Grading, Probe, Stage, Step, Task, Turn};
 pub use claim::{Assertion, AssertionId, ChangeClaim, Claim, FileTest, TextTest, ToolTest, Xfail};
 pub use compile::{Written, compile};
+pub use conditions::Conditions;
 pub use need::Need;
 pub use overrides::Overrides;
 pub use schema::case_schema;
 pub use suite::Suite;
 pub use vary::Varied;
+
+#[cfg(test)]
+pub mod tests;

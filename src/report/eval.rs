@@ -122,7 +122,7 @@ pub fn sample(outcomes: &[Outcome], most: usize) -> String {
         let _ = write!(
             text,
             "\n{}: the agent said\n{}",
-            line(&outcome.report.name),
+            line(&outcome.name),
             quote_block(&clip(&done.output, 2000))
         );
         for (statement, grade) in outcome.grading.rubric.iter().zip(&done.grades) {

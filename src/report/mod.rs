@@ -1,5 +1,8 @@
-//! Renderers: data in, text out. Colours are ANSI escapes, which the caller strips where need be.
+//! Builds the report from results, and renders it: data in, text out.
+//!
+//! Colours are ANSI escapes, which the caller strips where need be.
 
+pub mod build;
 mod failures;
 mod grid;
 mod snippet;

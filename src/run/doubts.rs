@@ -1,9 +1,8 @@
 //! Signs that a block's green means less than it seems to.
 
-use crate::diagnostic::code_list;
 use crate::hooks::{Dialect, Firing};
 use crate::machine::{Machine, RelPath};
-use crate::outcome::{Fault, Field, FieldKind, Unreadable};
+use crate::outcome::{Fault, Field, FieldKind, Unreadable, Warning};
 use crate::plan::profile::{Call, Check};
 use crate::plan::{Block, Claim};
 use crate::target::Checked;
@@ -13,7 +12,7 @@ pub fn about_fields(
     block: &Block,
     call: &Call<Check>,
     checked: &Checked,
-) -> Result<Vec<String>, Fault> {
+) -> Result<Vec<Warning>, Fault> {
     let is_asked = |field: Field| {
         block.claims().any(|claim| matches!(claim, Claim::Reported(wanted, _) | Claim::Absent(wanted) if wanted.0.contains_key(&field)))
     };
@@ -37,34 +36,33 @@ pub fn about_fields(
     Ok(warnings)
 }
 
-fn warning(unreadable: &Unreadable) -> String {
-    format!("{}: {unreadable}", unreadable.profile)
+fn warning(unreadable: &Unreadable) -> Warning {
+    Warning::Mapping(unreadable.clone())
 }
 
 /// An `absent` entry whose `file` is misspelt can never fail.
-pub fn about_absent_files(block: &Block, machine: &Machine<'_>) -> Vec<String> {
+pub fn about_absent_files(block: &Block, machine: &Machine<'_>) -> Vec<Warning> {
     let doubt = |claim: &Claim| {
         let Claim::Absent(wanted) = claim else { return None };
         // A placeholder leads out of the project.
         let file = wanted.text(Field::File).filter(|file| !file.starts_with('<'))?;
         let place = RelPath::parse(file).ok()?.under(machine.layout().project());
-        (!place.exists())
-            .then(|| format!("`absent` names `{file}`, which the project does not have"))
+        if place.exists() { None } else { Some(Warning::AbsentFile(file.to_owned())) }
     };
     block.claims().filter_map(doubt).collect()
 }
 
 /// A guard that does not find its key in the input lets anything through.
-pub fn about_input(block: &Block, firing: &Firing, dialect: &dyn Dialect) -> Option<String> {
+pub fn about_input(block: &Block, firing: &Firing, dialect: &dyn Dialect) -> Option<Warning> {
     let call = firing.call.as_ref().filter(|_| !firing.payload.contains_key("tool_input"))?;
     let lacking = dialect.lacking_keys(call);
-    (!lacking.is_empty()).then(|| {
-        format!(
-            "the {} call on line {} lacks {}, which {} always sends",
-            call.tool,
-            block.span.line(),
-            code_list(&lacking),
-            dialect.name()
-        )
+    if lacking.is_empty() {
+        return None;
+    }
+    Some(Warning::PartialCall {
+        tool: call.tool.clone(),
+        line: block.span.line(),
+        lacking,
+        agent: dialect.name(),
     })
 }

@@ -2,58 +2,25 @@
 
 use std::sync::Arc;
 
-use super::watcher::Watcher;
-use super::{Model, Options, doubts};
+use super::tracker::Tracker;
+use super::{Model, Options, Phase, doubts};
 use crate::agent::Prepared;
 use crate::hooks::Firing;
 use crate::machine::{Launch, Machine, Ran, Stream};
-use crate::outcome::{Channel, Fault, Observation, SecondRun};
+use crate::outcome::{Channel, Fault, Observation, SecondRun, Warning};
 use crate::plan::profile::{Call, Check, Context, Fix};
-use crate::plan::{Block, Claim, Need, Probe, Suite, Task};
+use crate::plan::{Block, Claim, Conditions, Need, Probe, Suite, Task};
 use crate::target::{self, Tolerance};
-
-/// The part of a block's work that a command ran for, so that a failure shows only its own.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Phase {
-    Main,
-    SecondRun,
-    /// A look at the result: the check after a fix, the log, a `then` script.
-    FollowUp,
-}
-
-impl Phase {
-    pub fn bears_on(self, claim: &Claim, probe: &Probe) -> bool {
-        claim.needs().into_iter().any(|need| self.serves(need, probe))
-    }
-
-    fn serves(self, need: Need<'_>, probe: &Probe) -> bool {
-        match need {
-            Need::SecondRun => self == Self::SecondRun,
-            Need::Script(_) => self == Self::FollowUp,
-            Need::Log => self != Self::SecondRun,
-            Need::Findings if matches!(probe, Probe::Fix(..)) => self != Self::SecondRun,
-            Need::Exit
-            | Need::Findings
-            | Need::Text
-            | Need::File(_)
-            | Need::Existing(_)
-            | Need::Changes
-            | Need::Calls(_)
-            | Need::Decision
-            | Need::Answers
-            | Need::Session => self == Self::Main,
-        }
-    }
-}
 
 pub struct Observer<'a> {
     machine: &'a Machine<'a>,
     suite: &'a Suite,
     options: &'a Options,
     model: Option<&'a dyn Model>,
-    pub watcher: Watcher<'a>,
+    conditions: Conditions,
+    pub tracker: Tracker<'a>,
     commands: Vec<(Phase, Arc<Ran>)>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 impl<'a> Observer<'a> {
@@ -62,13 +29,15 @@ impl<'a> Observer<'a> {
         suite: &'a Suite,
         options: &'a Options,
         model: Option<&'a dyn Model>,
+        conditions: Conditions,
     ) -> Self {
         Self {
             machine,
             suite,
             options,
             model,
-            watcher: Watcher::new(machine, suite),
+            conditions,
+            tracker: Tracker::new(machine, suite),
             commands: Vec::new(),
             warnings: Vec::new(),
         }
@@ -95,9 +64,10 @@ impl<'a> Observer<'a> {
     }
 
     fn check(&mut self, block: &Block, call: &Call<Check>) -> Result<Observation, Fault> {
-        self.watcher.require(&call.path.in_project())?;
-        self.watcher.watch(block, || {
-            let checked = target::check(self.machine, call, tolerance(block))?;
+        let tolerance = self.tolerance(block);
+        self.tracker.require(&call.path.in_project())?;
+        self.tracker.track(block, || {
+            let checked = target::check(self.machine, call, tolerance)?;
             self.warnings.extend(doubts::about_fields(block, call, &checked)?);
             self.warnings.extend(doubts::about_absent_files(block, self.machine));
             Ok(Observation {
@@ -114,16 +84,17 @@ impl<'a> Observer<'a> {
         call: &Call<Fix>,
         recheck: Option<&Call<Check>>,
     ) -> Result<Observation, Fault> {
-        let (machine, path) = (self.machine, call.path.in_project());
-        self.watcher.require(&path)?;
-        let mut seen = self.watcher.watch(block, || {
+        let (machine, path, tolerance) =
+            (self.machine, call.path.in_project(), self.tolerance(block));
+        self.tracker.require(&path)?;
+        let mut seen = self.tracker.track(block, || {
             Ok(Observation {
-                exit: Some(target::fix(machine, call, tolerance(block))?),
+                exit: Some(target::fix(machine, call, tolerance)?),
                 ..Observation::default()
             })
         })?;
         let has_more_to_do = seen.changes.as_ref().is_some_and(|changes| !changes.is_empty())
-            && self.watcher.require(&path).is_ok();
+            && self.tracker.require(&path).is_ok();
         seen.second_run = match has_more_to_do {
             false => Some(SecondRun::default()),
             // The case says nothing of the second run's code, so an ambiguous one must repeat the first's.
@@ -137,13 +108,9 @@ impl<'a> Observer<'a> {
             }
         };
         if let Some(recheck) = recheck {
-            self.watcher.require(&path)?;
+            self.tracker.require(&path)?;
             let checked = self.follow_up(|| {
-                target::check(
-                    machine,
-                    recheck,
-                    Tolerance { asserts_exit: false, ..tolerance(block) },
-                )
+                target::check(machine, recheck, Tolerance { asserts_exit: false, ..tolerance })
             })?;
             self.warnings.extend(doubts::about_fields(block, recheck, &checked)?);
             seen.findings = Some(checked.findings);
@@ -152,9 +119,10 @@ impl<'a> Observer<'a> {
     }
 
     fn context(&mut self, block: &Block, call: &Call<Context>) -> Result<Observation, Fault> {
-        self.watcher.require(&call.path.in_project())?;
-        self.watcher.watch(block, || {
-            let (text, rules) = target::context(self.machine, call, tolerance(block))?;
+        let tolerance = self.tolerance(block);
+        self.tracker.require(&call.path.in_project())?;
+        self.tracker.track(block, || {
+            let (text, rules) = target::context(self.machine, call, tolerance)?;
             Ok(Observation {
                 texts: [(Channel::Context, text)].into(),
                 rules: rules.map(|rules| rules.concat()),
@@ -165,7 +133,7 @@ impl<'a> Observer<'a> {
 
     fn command(&mut self, block: &Block, launch: &Launch) -> Result<Observation, Fault> {
         let machine = self.machine;
-        let mut seen = self.watcher.watch(block, || {
+        let mut seen = self.tracker.track(block, || {
             let (code, ran) = target::exited(machine, launch)?;
             let texts = [
                 (Channel::Stdout, ran.output.text(Stream::Stdout)),
@@ -186,20 +154,21 @@ impl<'a> Observer<'a> {
 
     fn hook(&mut self, block: &Block, firing: &Firing) -> Result<Observation, Fault> {
         let (machine, suite) = (self.machine, self.suite);
-        self.watcher.forget();
+        self.tracker.forget();
         self.warnings.extend(doubts::about_input(block, firing, &*suite.dialect));
         let prepared = Prepared::new(machine, suite, firing)?;
-        let demands_valid = block
-            .assertions
-            .iter()
-            .any(|assertion| matches!(assertion.claim, Claim::Valid) && assertion.xfail.is_none());
-        let mut seen = self.watcher.watch(block, || {
+        let demands_valid = block.assertions.iter().any(|assertion| {
+            matches!(assertion.claim, Claim::Valid)
+                && assertion.xfail_in(&self.conditions).is_none()
+        });
+        let mut seen = self.tracker.track(block, || {
             let fired = prepared.fire()?;
             // Our own limit is not the hook's, so running into it must not be a way to pass.
-            fired
-                .cut_short
-                .filter(|_| !demands_valid)
-                .map_or(Ok(()), |ending| Err(Fault::Ended(ending)))?;
+            if let Some(ending) = fired.cut_short
+                && !demands_valid
+            {
+                return Err(Fault::Ended(ending));
+            }
             Ok(Observation { hook: Some(fired.outcome), ..Observation::default() })
         })?;
         if let Some(log) = suite.profile.as_ref().and_then(|profile| profile.log.as_ref())
@@ -221,7 +190,7 @@ impl<'a> Observer<'a> {
     #[cfg(feature = "cli")]
     fn agent(&mut self, block: &Block, task: &Task) -> Result<Observation, Fault> {
         let (machine, suite) = (self.machine, self.suite);
-        let mut seen = self.watcher.watch(block, || {
+        let mut seen = self.tracker.track(block, || {
             let (session, texts) = match (&task.script, self.model) {
                 (None, Some(model)) => {
                     model.play(machine, suite, task)?.observe(machine, suite, &[])
@@ -235,9 +204,9 @@ impl<'a> Observer<'a> {
                         script,
                         |_| (),
                     )?;
-                    self.warnings.extend(played.had_aside().then(|| {
-                        "a prompt hook asked the scripted model, which cannot answer it".to_owned()
-                    }));
+                    if played.had_aside() {
+                        self.warnings.push(Warning::PromptHook);
+                    }
                     played.observe(machine, suite, script)
                 }
             };
@@ -267,14 +236,14 @@ impl<'a> Observer<'a> {
             return Ok(None);
         }
         self.end(Phase::Main);
-        let run = self.watcher.again(block, act);
+        let run = self.tracker.again(block, act);
         self.end(Phase::SecondRun);
         run.map(Some)
     }
 
     fn follow_up<T>(&mut self, act: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
         self.end(Phase::Main);
-        self.watcher.forget();
+        self.tracker.forget();
         let result = act();
         self.end(Phase::FollowUp);
         result
@@ -283,11 +252,12 @@ impl<'a> Observer<'a> {
     fn end(&mut self, phase: Phase) {
         self.commands.extend(self.machine.take_log().into_iter().map(|ran| (phase, ran)));
     }
-}
 
-fn tolerance(block: &Block) -> Tolerance {
-    Tolerance {
-        asserts_exit: block.has_need(Need::Exit),
-        has_xfail: block.assertions.iter().any(|assertion| assertion.xfail.is_some()),
+    fn tolerance(&self, block: &Block) -> Tolerance {
+        let mut assertions = block.assertions.iter();
+        Tolerance {
+            asserts_exit: block.has_need(Need::Exit),
+            has_xfail: assertions.any(|assertion| assertion.xfail_in(&self.conditions).is_some()),
+        }
     }
 }

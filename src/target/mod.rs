@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub use check::{Checked, check};
 pub use fix::fix;
-pub use queries::{context, log, named_step, version};
+pub use queries::{TargetVersion, all_rules, context, log, named_step, version};
 
 use crate::diagnostic::clip;
 use crate::machine::{Ending, Launch, Machine, Ran};

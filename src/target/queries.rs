@@ -1,7 +1,7 @@
 //! The commands that ask a target something: its context, its log, an id, its version.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 use semver::Version;
@@ -9,7 +9,7 @@ use semver::Version;
 use super::record::{self, Record, Selected, convert};
 use super::{Tolerance, accepted, document, succeed};
 use crate::diagnostic::{clip, quoted};
-use crate::machine::{Launch, Machine, Stream};
+use crate::machine::{Launch, Machine, RelPath, Stream};
 use crate::outcome::{Fault, FieldKind, FieldValue, Unreadable};
 use crate::plan::profile::{BoundStep, Call, Context, Fold, Listing, Log, Lookup, Mapping};
 
@@ -33,6 +33,14 @@ pub fn context(
             Ok((text, rules))
         }
     }
+}
+
+/// The id of each rule that the profile's `rules` command lists.
+pub fn all_rules(machine: &Machine<'_>, listing: &Arc<Context>) -> Result<Vec<String>, Fault> {
+    let launch = listing.command.launch(&[("path", &[".".to_owned()])]);
+    let call = Call { of: Arc::clone(listing), path: RelPath::default(), launch };
+    let (_, rules) = context(machine, &call, Tolerance::default())?;
+    Ok(rules.into_iter().flatten().filter_map(|names| names.into_iter().next()).collect())
 }
 
 fn rules(list: &Listing, mut text: &str) -> Result<Vec<RuleNames>, Unreadable> {
@@ -111,8 +119,14 @@ fn selects_nothing(mapping: &Mapping, record: Record<'_>) -> Unreadable {
     Unreadable::new(&mapping.span, format!("a mapping selects nothing in {}", record.sample()))
 }
 
-/// The first dotted number that the version command prints, as printed and as a version.
-pub fn version(machine: &Machine<'_>, launch: &Launch) -> Result<(String, Version), Fault> {
+#[derive(Debug)]
+pub struct TargetVersion {
+    pub printed: String,
+    pub number: Version,
+}
+
+/// The first dotted number that the version command prints.
+pub fn version(machine: &Machine<'_>, launch: &Launch) -> Result<TargetVersion, Fault> {
     static DOTTED: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"([0-9]+)\.([0-9]+)(?:\.([0-9]+))?").expect("the pattern is valid")
     });
@@ -123,5 +137,5 @@ pub fn version(machine: &Machine<'_>, launch: &Launch) -> Result<(String, Versio
         .ok_or_else(|| Fault::NoVersion(format!("it printed {}", quoted(&text))))?;
     let [major, minor, patch] = [1, 2, 3]
         .map(|group| found.get(group).and_then(|digits| digits.as_str().parse().ok()).unwrap_or(0));
-    Ok((found[0].to_owned(), Version::new(major, minor, patch)))
+    Ok(TargetVersion { printed: found[0].to_owned(), number: Version::new(major, minor, patch) })
 }

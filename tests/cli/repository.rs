@@ -10,12 +10,13 @@ use serde_json::Value;
 use crate::support::{ROOT, Scratch, wordgate};
 
 /// Each module may import those on lower floors, and those before it in its own chain.
-const FLOORS: [&[&[&str]]; 8] = [
+const FLOORS: [&[&[&str]]; 9] = [
     &[&["diagnostic", "yaml"]],
     &[&["machine", "hooks", "outcome"]],
     &[&["spec", "plan", "source"]],
     &[&["judge"], &["target"], &["agent"]],
     &[&["run"]],
+    &[&["study"]],
     &[&["bless"], &["audit"], &["eval"], &["lint"]],
     &[&["report"]],
     &[&["cli"], &["harness"]],

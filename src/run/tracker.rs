@@ -15,14 +15,14 @@ struct View {
     pinned: Vec<TreePath>,
 }
 
-pub struct Watcher<'a> {
+pub struct Tracker<'a> {
     machine: &'a Machine<'a>,
     state: &'a PathSet,
     /// The last snapshot, if nothing has run since: the next block's "before" for free.
     latest: Option<(View, Rc<Snapshot>)>,
 }
 
-impl<'a> Watcher<'a> {
+impl<'a> Tracker<'a> {
     pub fn new(machine: &'a Machine<'a>, suite: &'a Suite) -> Self {
         static NO_STATE: LazyLock<PathSet> = LazyLock::new(PathSet::default);
         Self {
@@ -38,7 +38,7 @@ impl<'a> Watcher<'a> {
     }
 
     /// Does `act`, and adds to what it saw whatever the block's claims need of files and shims.
-    pub fn watch(
+    pub fn track(
         &mut self,
         block: &Block,
         act: impl FnOnce() -> Result<Observation, Fault>,

@@ -1,0 +1,81 @@
+//! What is worth knowing and changes no result.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use super::Unreadable;
+use crate::diagnostic::code_list;
+use crate::machine::Variation;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Warning {
+    /// A mapping of the profile that may be wrong.
+    Mapping(Unreadable),
+    /// An `absent` entry names this file, which the project does not have.
+    AbsentFile(String),
+    /// A tool call that is written without keys which the agent always sends.
+    PartialCall {
+        tool: String,
+        line: usize,
+        lacking: Vec<&'static str>,
+        agent: &'static str,
+    },
+    PromptHook,
+    /// A process that the case left running.
+    Stray(String),
+    /// A process for which no one case can be blamed.
+    Orphan(String),
+    /// Why a workspace could not be removed.
+    Leftover(String),
+    KeptVariation(Variation, PathBuf),
+    NotReplayed {
+        line: usize,
+        why: String,
+    },
+    TrialExcluded {
+        number: usize,
+        why: String,
+    },
+    TrialNotKept {
+        folder: PathBuf,
+        why: String,
+    },
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Mapping(unreadable) => write!(f, "{}: {unreadable}", unreadable.profile),
+            Self::AbsentFile(file) => {
+                write!(f, "`absent` names `{file}`, which the project does not have")
+            }
+            Self::PartialCall { tool, line, lacking, agent } => {
+                write!(
+                    f,
+                    "the {tool} call on line {line} lacks {}, which {agent} always sends",
+                    code_list(lacking)
+                )
+            }
+            Self::PromptHook => {
+                f.write_str("a prompt hook asked the scripted model, which cannot answer it")
+            }
+            Self::Stray(command) => write!(f, "left {command} running; it was killed"),
+            Self::Orphan(command) => write!(f, "a case left {command} running; it was killed"),
+            Self::Leftover(why) => f.write_str(why),
+            Self::KeptVariation(variation, path) => {
+                write!(
+                    f,
+                    "the workspace of the variation {variation} is kept at {}",
+                    path.display()
+                )
+            }
+            Self::NotReplayed { line, why } => {
+                write!(f, "the hook on line {line} was not replayed: {why}")
+            }
+            Self::TrialExcluded { number, why } => write!(f, "trial {number} is excluded: {why}"),
+            Self::TrialNotKept { folder, why } => {
+                write!(f, "cannot keep the trial in {}: {why}", folder.display())
+            }
+        }
+    }
+}

@@ -1,0 +1,291 @@
+//! The one place where results become a report.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use crate::diagnostic::{Diagnostic, Label, Span};
+use crate::machine::{Interrupt, shell_word};
+use crate::outcome::{
+    AssertionReport, CaseReport, Report, Surface, Transcript, Warning, XfailReport,
+};
+use crate::plan::{Assertion, Block, Case, Stage, Xfail};
+use crate::run::{CommandRecord, Phase, Place, Trial};
+use crate::source::Entry;
+use crate::study::{Agreement, CaseResult, Conclusion, Evidence, Results, Topic};
+
+pub fn of_run(
+    cases: Vec<CaseReport>,
+    warnings: &[Warning],
+    interrupted: Option<Interrupt>,
+    elapsed: Duration,
+) -> Report {
+    Report {
+        interrupted,
+        duration_ms: elapsed.as_millis() as u64,
+        warnings: warnings.iter().map(Warning::to_string).collect(),
+        ..Report::of(cases)
+    }
+}
+
+/// `rerun_flags` are the shell words that a command needs to run the case in the same way.
+pub fn of_case(entry: &Entry, result: &CaseResult, rerun_flags: &[String]) -> CaseReport {
+    let mut report = CaseReport {
+        suite: entry.suite_name.to_string(),
+        name: entry.name.clone(),
+        file: entry.file().display().to_string(),
+        target: result.target.clone(),
+        duration_ms: result.elapsed.as_millis() as u64,
+        ..CaseReport::default()
+    };
+    match &result.results {
+        Ok(results) => {
+            Builder::new(results).fill(&mut report);
+            if is_worth_a_rerun(results) {
+                report.rerun = Some(rerun_line(entry, &results.case, rerun_flags));
+            }
+        }
+        Err(problems) => report.invalid.clone_from(problems),
+    }
+    report.settle();
+    report
+}
+
+fn is_worth_a_rerun(results: &Results) -> bool {
+    match results.case.eval() {
+        Some((_, task)) => !task.grading.is_capability && results.trials.iter().any(Trial::is_red),
+        None => results.status().is_red(),
+    }
+}
+
+fn rerun_line(entry: &Entry, case: &Case, flags: &[String]) -> String {
+    let folder = entry.folder().to_string_lossy();
+    let folder =
+        shell_word(&format!("{}{folder}", if folder.starts_with('-') { "./" } else { "" }));
+    let flags: String = flags.iter().map(|flag| format!(" {flag}")).collect();
+    match case.eval() {
+        Some(_) => format!("gateproof eval {folder}{flags}"),
+        None => format!("gateproof run {folder}{flags} --keep"),
+    }
+}
+
+struct Builder<'a> {
+    results: &'a Results,
+    /// By their ids.
+    blocks: Vec<(&'a Stage, &'a Block)>,
+    /// Where each trial's commands start among the case's.
+    first_commands: Vec<usize>,
+    /// The cells in which a trial's stop has been explained.
+    explained: HashSet<(usize, Surface)>,
+}
+
+impl<'a> Builder<'a> {
+    fn new(results: &'a Results) -> Self {
+        let first_commands = results
+            .trials
+            .iter()
+            .scan(0, |next, trial| Some(std::mem::replace(next, *next + trial.commands.len())));
+        Self {
+            results,
+            blocks: results.case.staged_blocks().collect(),
+            first_commands: first_commands.collect(),
+            explained: HashSet::new(),
+        }
+    }
+
+    fn fill(mut self, report: &mut CaseReport) {
+        let Results { case, trials, conclusions, variations, warnings } = self.results;
+        report.description.clone_from(&case.description);
+        report.tags.clone_from(&case.tags);
+        report.variations.clone_from(variations);
+        report.warnings = warnings.iter().map(Warning::to_string).collect();
+        report.workspace =
+            self.results.trial().workspace.as_ref().map(|path| path.display().to_string());
+        report.commands = trials
+            .iter()
+            .flat_map(|trial| &trial.commands)
+            .map(|command| self.transcript(command))
+            .collect();
+        for conclusion in conclusions {
+            let (stage, block) = self.blocks[conclusion.topic.block().0];
+            let assertion = self.assertion(conclusion, stage, block);
+            let cell = report.surfaces.entry(block.probe.surface()).or_default();
+            if let Some(Agreement::Flaky { .. }) = conclusion.agreement {
+                cell.remark("flaky");
+            } else if let Topic::Completion(_) = conclusion.topic {
+                cell.remark("inconclusive");
+            } else if let Some(variation) = assertion.variation {
+                cell.remark(&variation.to_string());
+            }
+            cell.assertions.push(assertion);
+        }
+        if case.eval().is_some_and(|(_, task)| task.grading.is_capability) {
+            report.surfaces.entry(Surface::Agent).or_default().remark("capability");
+        }
+    }
+
+    fn assertion(
+        &mut self,
+        conclusion: &Conclusion,
+        stage: &Stage,
+        block: &Block,
+    ) -> AssertionReport {
+        let written = match conclusion.topic {
+            Topic::Assertion(id) => block.assertion(id),
+            _ => None,
+        };
+        let (key, span) = match &conclusion.topic {
+            Topic::Assertion(_) => written.map_or(("", &block.span), |one| (one.key.0, &one.span)),
+            Topic::LastSteps(_) => ("steps", &block.span),
+            Topic::Replay(_) => ("replay", &block.span),
+            Topic::Rubric(_, span) => ("rubric", span),
+            Topic::Completion(_) => ("trials", &block.span),
+        };
+        let mut report = AssertionReport {
+            stage: stage.name.clone(),
+            key: key.to_owned(),
+            line: span.line(),
+            status: conclusion.status,
+            subject: block.subject.clone(),
+            xfail: conclusion.xfail.as_deref().map(xfail_report).map(Box::new),
+            ..AssertionReport::default()
+        };
+        match conclusion.evidence {
+            Evidence::Stated(ref problem) => report.problem.clone_from(problem),
+            Evidence::Trial(index) => self.add_evidence(&mut report, index, block, written),
+        }
+        if let Some(agreement) = &conclusion.agreement {
+            add_agreement(&mut report, agreement, span);
+        }
+        report
+    }
+
+    fn add_evidence(
+        &mut self,
+        report: &mut AssertionReport,
+        index: usize,
+        block: &Block,
+        written: Option<&Assertion>,
+    ) {
+        let trial = &self.results.trials[index];
+        report.variation = trial.conditions.variation;
+        if let Some(assertion) = written
+            && trial.block(block.id).is_some()
+        {
+            add_verdict(report, trial, block, assertion);
+        } else if let Some(stop) = &trial.stop {
+            if written.is_none() {
+                report.stage = self.stage_of(stop.place);
+                report.line = stop.span.as_ref().map_or(1, Span::line);
+                report.subject.clear();
+            }
+            if self.explained.insert((index, block.probe.surface())) {
+                report.problem = Some(Box::new(stop.diagnostic()));
+                report.commands =
+                    stop.commands.clone().take_while(|at| *at < trial.commands.len()).collect();
+            }
+        }
+        for command in &mut report.commands {
+            *command += self.first_commands[index];
+        }
+    }
+
+    fn transcript(&self, command: &CommandRecord) -> Transcript {
+        // The target goes by its name, so that a report does not depend on where it is installed.
+        let program = match &self.results.case.suite.profile {
+            Some(profile) if profile.bin.as_ref() == Some(&command.program) => {
+                shell_word(&profile.name)
+            }
+            _ => shell_word(&command.program.to_string_lossy()),
+        };
+        let when = if command.phase == Phase::SecondRun { " on the second run" } else { "" };
+        Transcript {
+            stage: self.stage_of(command.place),
+            surface: match command.place {
+                Place::Block(id) => Some(self.blocks[id.0].1.probe.surface()),
+                Place::Setup | Place::Steps(_) => None,
+            },
+            command: command.args.iter().fold(program, |line, arg| line + " " + &shell_word(arg)),
+            ending: format!("{}{when}", command.ending),
+            duration_ms: command.elapsed.as_millis() as u64,
+            stdout: command.stdout.to_string(),
+            stderr: command.stderr.to_string(),
+            repeat: command.repeat.clone(),
+        }
+    }
+
+    fn stage_of(&self, place: Place) -> String {
+        match place {
+            Place::Setup => String::new(),
+            Place::Steps(index) => self.results.case.stages[index].name.clone(),
+            Place::Block(id) => self.blocks[id.0].0.name.clone(),
+        }
+    }
+}
+
+/// Adds what is wrong with an assertion that was judged, and the commands that show it.
+fn add_verdict(report: &mut AssertionReport, trial: &Trial, block: &Block, assertion: &Assertion) {
+    let (Some(observed), Some(verdict)) = (trial.block(block.id), trial.verdict(assertion.id))
+    else {
+        return;
+    };
+    let problem = match (&verdict.mismatch, &verdict.xfail) {
+        (None, None) => return,
+        (None, Some(xfail)) => stale_xfail(assertion, xfail),
+        (Some(mismatch), _) => {
+            let explanation = mismatch.explain();
+            report.diff = explanation.diff;
+            Diagnostic {
+                notes: explanation.notes,
+                ..Diagnostic::at(&assertion.span, explanation.message)
+            }
+        }
+    };
+    report.problem = Some(Box::new(problem));
+    let is_relevant =
+        |command: &CommandRecord| command.phase.bears_on(&assertion.claim, &block.probe);
+    report.commands = observed
+        .commands
+        .clone()
+        .filter(|&at| trial.commands.get(at).is_some_and(is_relevant))
+        .collect();
+}
+
+fn stale_xfail(assertion: &Assertion, xfail: &Xfail) -> Diagnostic {
+    let (key, line) = (assertion.key, assertion.span.line());
+    Diagnostic::at(&xfail.span, format!("`{key}` on line {line} holds, so this xfail is stale"))
+        .help(format!(
+            "remove the xfail at {}, or list what still fails under its `only`",
+            xfail.span
+        ))
+}
+
+fn add_agreement(report: &mut AssertionReport, agreement: &Agreement, span: &Span) {
+    match agreement {
+        Agreement::Flaky { status, alike, runs } => {
+            let line = span.source().span(span.source().line_start(report.line)..usize::MAX);
+            let problem = report
+                .problem
+                .get_or_insert_with(|| Box::new(Diagnostic::at(&line, "its result varies")));
+            problem
+                .notes
+                .push(Label::Flaky.note(format!("it was `{status}` in {alike} of {runs} runs")));
+        }
+        Agreement::Sampled { holding, completed, kept_in } => {
+            if let Some(problem) = &mut report.problem {
+                let note = format!(
+                    "it holds in {holding} of {completed}; this one is kept in {}",
+                    kept_in.display()
+                );
+                problem.notes.push(Label::Trials.note(note));
+            }
+        }
+    }
+}
+
+fn xfail_report(xfail: &Xfail) -> XfailReport {
+    XfailReport {
+        reason: xfail.reason.clone(),
+        line: xfail.span.line(),
+        issue: xfail.issue.clone(),
+    }
+}

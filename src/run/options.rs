@@ -1,0 +1,30 @@
+//! What a run is given besides its cases.
+
+use std::num::NonZeroUsize;
+
+#[cfg(feature = "cli")]
+use crate::{
+    agent::{Agent, Played},
+    machine::Machine,
+    outcome::Fault,
+    plan::{Suite, Task},
+};
+
+#[derive(Debug, Default)]
+pub struct Options {
+    /// How many cases run at once; one for each core if `None`.
+    pub jobs: Option<NonZeroUsize>,
+    /// Whether workspaces are left on disk.
+    pub keep: bool,
+    /// Whether commands' output is kept in full where nothing went wrong too.
+    pub full_output: bool,
+    /// The real Claude Code, for `agent` blocks and for replaying hooks.
+    #[cfg(feature = "cli")]
+    pub agent: Option<Agent>,
+}
+
+/// Plays the agent in a block that has no script.
+pub trait Model {
+    #[cfg(feature = "cli")]
+    fn play(&self, machine: &Machine<'_>, suite: &Suite, task: &Task) -> Result<Played, Fault>;
+}

@@ -1,0 +1,198 @@
+//! The pool of workers, and the machines on which cases run.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+
+use rayon::prelude::*;
+
+use super::facts::{FactCache, Facts};
+
+use super::stages::Pass;
+use super::{Model, Options, Place, Stop, Trial};
+#[cfg(feature = "cli")]
+use crate::agent::Agent;
+use crate::diagnostic::Diagnostic;
+use crate::machine::{Host, Interrupt, Machine, Seed, Supervisor, Variation, Workspaces};
+use crate::outcome::{Fault, TargetInfo, Warning};
+use crate::plan::{BlockId, Case, Conditions, Suite};
+use crate::target;
+
+const WORKSPACE_PREFIX: &str = "gateproof-";
+const ODD_PREFIX: &str = "gateproof-é ü-";
+
+pub struct Runner<'a> {
+    options: &'a Options,
+    supervisor: &'a Supervisor,
+    workspaces: Workspaces,
+    facts: FactCache,
+    is_closing: AtomicBool,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(
+        options: &'a Options,
+        supervisor: &'a Supervisor,
+        host: &Host,
+    ) -> Result<Self, Diagnostic> {
+        let folder = host.temp_dir();
+        let workspaces = Workspaces::inside(&folder).map_err(|error| {
+            Diagnostic::new(format!("cannot use {} for workspaces: {error}", folder.display()))
+                .help("point TMPDIR at another folder")
+        })?;
+        Ok(Self {
+            options,
+            supervisor,
+            workspaces,
+            facts: FactCache::default(),
+            is_closing: AtomicBool::new(false),
+        })
+    }
+
+    /// Runs a case once, in a workspace of its own. It spends no money.
+    pub fn execute(&self, case: &Case) -> Trial {
+        self.trial(case, None, None, |_| ()).0
+    }
+
+    /// The same for an eval, in whose block `model` plays.
+    pub fn execute_with(&self, case: &Case, model: &dyn Model) -> Trial {
+        self.trial(case, Some(model), None, |_| ()).0
+    }
+
+    /// Does `act` on a machine of its own that has been brought up to just before `block`.
+    pub fn at_block<T>(
+        &self,
+        case: &Case,
+        block: BlockId,
+        act: impl FnOnce(&Machine<'_>) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        match self.trial(case, None, Some(block), act) {
+            (_, Some(result)) => result,
+            (trial, None) => Err(trial.stop.map_or(Fault::Interrupted, |stop| *stop.fault)),
+        }
+    }
+
+    /// Does `act` on a machine that has the suite's tools and no case's files.
+    pub fn on_bare_machine<T>(
+        &self,
+        suite: &Suite,
+        act: impl FnOnce(&Machine<'_>) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let mut machine = self.machine(&suite.seed, None)?;
+        let result = act(&machine);
+        machine.kill_strays();
+        result
+    }
+
+    /// Does `work` for each item in parallel, starting them in order. After an interrupt, or
+    /// [`Self::start_no_more`], no more are started. The results are in the order of the items.
+    pub fn each<I: Sync, T: Send>(
+        &self,
+        items: &[I],
+        work: impl Fn(&I) -> T + Sync,
+    ) -> Result<Vec<T>, Diagnostic> {
+        let wanted = match self.options.jobs {
+            Some(jobs) => jobs.get(),
+            None if items.len() > 1 => thread::available_parallelism().map_or(1, NonZeroUsize::get),
+            None => 1,
+        };
+        let jobs = wanted.min(self.supervisor.most_commands());
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(jobs.min(items.len()).max(1)).build();
+        let pool = pool.map_err(|error| {
+            Diagnostic::new(format!("cannot start {jobs} threads: {error}"))
+                .help("ask for fewer with -j")
+        })?;
+        let may_start = || self.interrupt().is_none() && !self.is_closing.load(Ordering::Relaxed);
+        let waiting = items.iter().enumerate().take_while(|_| may_start());
+        let mut done: Vec<_> = pool
+            .install(|| waiting.par_bridge().map(|(index, item)| (index, work(item))).collect());
+        done.sort_unstable_by_key(|(index, _)| *index);
+        Ok(done.into_iter().map(|(_, result)| result).collect())
+    }
+
+    pub fn start_no_more(&self) {
+        self.is_closing.store(true, Ordering::Relaxed);
+    }
+
+    pub fn interrupt(&self) -> Option<Interrupt> {
+        self.supervisor.cancel().interrupt()
+    }
+
+    /// Kills what no workspace could be blamed for. Call it when no case runs any more.
+    pub fn clear_up(&self) -> Vec<Warning> {
+        self.supervisor.kill_orphans().into_iter().map(Warning::Orphan).collect()
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn agent(&self) -> Option<&Agent> {
+        self.options.agent.as_ref()
+    }
+
+    pub fn target_of(&self, suite: &Suite) -> Option<TargetInfo> {
+        let name = suite.profile.as_ref()?.name.clone();
+        let version = self.facts_of(suite).version().map(|version| version.printed.clone());
+        Some(TargetInfo { name, version })
+    }
+
+    /// The ids of all the rules that the target has, if its profile can list them.
+    pub fn rules_of(&self, suite: &Suite) -> Option<Result<Vec<String>, Fault>> {
+        let listing = suite.profile.as_ref()?.rules.as_ref()?;
+        Some(self.on_bare_machine(suite, |machine| target::all_rules(machine, listing)))
+    }
+
+    /// Runs `case` up to the block `until`, and then, unless it has stopped, does `then`.
+    fn trial<T>(
+        &self,
+        case: &Case,
+        model: Option<&dyn Model>,
+        until: Option<BlockId>,
+        then: impl FnOnce(&Machine<'_>) -> T,
+    ) -> (Trial, Option<T>) {
+        let facts = self.facts_of(&case.suite);
+        let version = facts.version().map(|version| version.number.clone());
+        let mut trial = Trial {
+            conditions: Conditions { version, variation: case.variation() },
+            ..Trial::default()
+        };
+        let machine = facts.admit(case).and_then(|()| {
+            self.machine(&case.seed, case.variation())
+                .map_err(|fault| Stop::new(fault, Place::Setup, None))
+        });
+        let machine = match machine {
+            Ok(machine) => machine,
+            Err(stop) => return (Trial { stop: Some(stop), ..trial }, None),
+        };
+        let stop = Pass::new(case, &machine, self.options, model, &mut trial).run(until).err();
+        let result = if stop.is_none() { Some(then(&machine)) } else { None };
+        trial.stop = stop;
+        self.close(machine, self.options.keep && until.is_none(), &mut trial);
+        (trial, result)
+    }
+
+    fn machine(&self, seed: &Seed, variation: Option<Variation>) -> Result<Machine<'_>, Fault> {
+        let prefix =
+            if variation == Some(Variation::OddPath) { ODD_PREFIX } else { WORKSPACE_PREFIX };
+        Ok(seed.build(&self.workspaces, prefix, self.supervisor)?)
+    }
+
+    /// Ends what the case left running, and removes or keeps its workspace.
+    fn close(&self, mut machine: Machine<'_>, keep: bool, trial: &mut Trial) {
+        trial.warn(machine.kill_strays().into_iter().map(Warning::Stray));
+        if keep {
+            trial.workspace = Some(machine.keep());
+        } else if let Err(leftover) = machine.release() {
+            trial.warn([Warning::Leftover(leftover.to_string())]);
+        }
+    }
+
+    fn facts_of(&self, suite: &Suite) -> Arc<Facts> {
+        self.facts.get_or_find(suite, || {
+            let Some(profile) = &suite.profile else { return Facts::default() };
+            let ask =
+                |launch| self.on_bare_machine(suite, |machine| target::version(machine, launch));
+            Facts::new(profile, profile.version.as_ref().map(ask), self.workspaces.folder())
+        })
+    }
+}

@@ -1,0 +1,64 @@
+//! Several trials of one case, and what is concluded from them: repeats, variations and replays.
+
+mod repeat;
+#[cfg(feature = "cli")]
+mod replay;
+mod results;
+mod vary;
+
+use std::time::Instant;
+
+pub use results::{Agreement, CaseResult, Conclusion, Evidence, Results, Topic};
+
+use crate::diagnostic::Diagnostic;
+use crate::plan::Case;
+use crate::run::Runner;
+use crate::source::Entry;
+
+/// How often, and in which ways, each case is tried. With an agent, hooks are replayed as well.
+#[derive(Clone, Copy)]
+pub struct Study<'a> {
+    pub runner: &'a Runner<'a>,
+    /// How many times a case is run besides the first, to see whether it is flaky.
+    pub repeats: usize,
+    /// Whether a green case is run in its variations too.
+    pub vary: bool,
+}
+
+impl<'a> Study<'a> {
+    pub fn once(runner: &'a Runner<'a>) -> Self {
+        Self { runner, repeats: 0, vary: false }
+    }
+
+    /// Compiles and tries one case. An eval is left out, and gives `None`.
+    pub fn case(&self, entry: &Entry) -> Option<CaseResult> {
+        let case = entry.compile();
+        if case.as_ref().is_ok_and(|case| case.eval().is_some()) {
+            return None;
+        }
+        Some(self.compiled(entry, case))
+    }
+
+    pub fn compiled(&self, entry: &Entry, case: Result<Case, Vec<Diagnostic>>) -> CaseResult {
+        let target = entry.suite.as_ref().ok().and_then(|suite| self.runner.target_of(suite));
+        let started = Instant::now();
+        let results = match case {
+            Ok(case) if case.suite.missing.is_empty() => Ok(self.results(case)),
+            Ok(case) => Err(case.suite.missing.clone()),
+            Err(problems) => Err(problems),
+        };
+        CaseResult { target, elapsed: started.elapsed(), results }
+    }
+
+    fn results(&self, case: Case) -> Results {
+        let mut results = repeat::repeated(self.runner, case, self.repeats);
+        if self.vary && !results.status().is_red() {
+            vary::add_variations(self.runner, &mut results);
+        }
+        #[cfg(feature = "cli")]
+        if let Some(agent) = self.runner.agent() {
+            replay::add_replays(self.runner, agent, &mut results);
+        }
+        results
+    }
+}

@@ -1,0 +1,58 @@
+//! Puts each hook expectation of a case to the agent's own program as well.
+
+use super::{Conclusion, Results, Topic};
+use crate::agent::{Agent, Unreplayable};
+use crate::diagnostic::Diagnostic;
+use crate::hooks::HookOutcome;
+use crate::judge;
+use crate::outcome::{Observation, Warning};
+use crate::plan::{Block, Claim, Conditions, Need, Probe};
+use crate::run::Runner;
+
+/// Adds a conclusion for each hook block that was observed, or a warning that says why not.
+pub fn add_replays(runner: &Runner<'_>, agent: &Agent, results: &mut Results) {
+    let Results { case, trials, conclusions, warnings, .. } = results;
+    for block in case.blocks().take(trials[0].blocks.len()) {
+        let Probe::Hook(firing) = &block.probe else { continue };
+        let topic = Topic::Replay(block.id);
+        // A session fires other events too and leaves files behind, so each gets its own machine.
+        match runner.at_block(case, block.id, |machine| agent.replay(machine, &case.suite, firing))
+        {
+            Ok(Ok(outcome)) => {
+                let problem = disagreement(block, outcome, &trials[0].conditions);
+                conclusions.push(Conclusion::stated(topic, problem));
+            }
+            Ok(Err(Unreplayable(why))) => {
+                warnings.push(Warning::NotReplayed { line: block.span.line(), why })
+            }
+            Err(fault) => {
+                let problem = Diagnostic::at(&block.span, format!("in Claude Code, {fault}"));
+                conclusions.push(Conclusion::error(topic, problem));
+            }
+        }
+    }
+}
+
+/// The first of the block's claims about the decision that the program's own outcome turns red.
+fn disagreement(
+    block: &Block,
+    outcome: HookOutcome,
+    conditions: &Conditions,
+) -> Option<Diagnostic> {
+    let seen = Observation { hook: Some(outcome), ..Observation::default() };
+    let is_replayed = |claim: &Claim| {
+        claim.needs().iter().all(|need| matches!(need, Need::Decision | Need::Text))
+    };
+    let mut judged = block.assertions.iter().zip(judge::block(block, &seen, conditions));
+    let (assertion, verdict) = judged
+        .find(|(assertion, verdict)| is_replayed(&assertion.claim) && verdict.status.is_red())?;
+    let Some(mismatch) = verdict.mismatch else {
+        return Some(Diagnostic::at(
+            &assertion.span,
+            "in Claude Code, this holds despite its xfail",
+        ));
+    };
+    let explanation = mismatch.explain();
+    let message = format!("in Claude Code, {}", explanation.message);
+    Some(Diagnostic { notes: explanation.notes, ..Diagnostic::at(&assertion.span, message) })
+}

@@ -1,0 +1,37 @@
+//! Runs a green case in each of its variations, and adds what does not simply pass.
+
+use super::{Conclusion, Results};
+use crate::outcome::{Status, Warning};
+use crate::run::Runner;
+
+pub fn add_variations(runner: &Runner<'_>, results: &mut Results) {
+    for &variation in &results.case.vary {
+        let Some(varied) = results.case.varied(variation) else { continue };
+        let trial = runner.execute(&varied);
+        // A run that was cut short says nothing about the case.
+        if runner.interrupt().is_some() {
+            return;
+        }
+        results.variations.push(variation);
+        if let Some(workspace) = &trial.workspace {
+            results.warnings.push(Warning::KeptVariation(variation, workspace.clone()));
+        }
+        let mut news = Conclusion::of_trial(&varied, &trial, results.trials.len());
+        news.retain(is_news);
+        if !news.is_empty() {
+            results.conclusions.extend(news);
+            results.trials.push(trial);
+        }
+    }
+}
+
+/// An xfail of the plain case has been reported once, and promises nothing about a variation.
+fn is_news(conclusion: &Conclusion) -> bool {
+    match conclusion.status {
+        Status::Fail | Status::Error => true,
+        Status::ExpectedFail | Status::UnexpectedPass => {
+            conclusion.xfail.as_ref().is_some_and(|xfail| !xfail.vary.is_empty())
+        }
+        Status::Pass | Status::NotCovered => false,
+    }
+}
