@@ -28,6 +28,7 @@ mod outcome;
 mod plan;
 mod report;
 mod run;
+mod shell;
 mod source;
 mod spec;
 mod study;

@@ -5,12 +5,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::words::{ROOT_NAME, split};
 use super::{Linter, Repair, Rule};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::hooks::claude_code::plugin::{Action, Handler, Plugin};
 use crate::machine::is_executable;
+use crate::shell::{self, Role, Word};
 
+const ROOT_NAME: &str = "CLAUDE_PLUGIN_ROOT";
 const ROOT: &str = "${CLAUDE_PLUGIN_ROOT}";
 const INTERPRETERS: [&str; 12] = [
     "sh", "bash", "zsh", "python", "python3", "node", "bun", "deno", "ruby", "perl", "source", ".",
@@ -62,52 +63,20 @@ impl Linter<'_> {
                 "read the call from the JSON on stdin",
             );
         }
-        // A command that tests for its script, or moves first, knows something that we do not.
-        let is_careful = commands.iter().any(|words| {
-            matches!(words.first().map(String::as_str), Some("[" | "test" | "cd" | "if" | "chmod"))
-        });
-        commands.iter().filter(|_| !is_careful).for_each(|words| self.script(plugin, words, span));
+        for words in &commands {
+            self.script(plugin, words, span);
+        }
     }
 
-    /// Checks the quoting, and returns the words of each simple command.
+    /// Checks the quoting, and returns the words of each simple command whose script should exist.
     fn shell_form(&mut self, script: &str, span: &Span) -> Vec<Vec<String>> {
-        let commands = split(script);
-        for (position, word) in commands.iter().flat_map(|words| words.iter().enumerate()) {
-            let is_assignment = position == 0
-                && word.text.split_once('=').is_some_and(|(name, _)| !name.contains('$'));
-            for &(mention, quote) in &word.roots {
-                match quote {
-                    None if !is_assignment => {
-                        let message = "the plugin's root is not quoted, so a space in its path \
-                                       breaks the hook";
-                        let diagnostic = Diagnostic::at(span, message)
-                            .help(format!("write \"{ROOT}/...\" in double quotes"));
-                        self.add(
-                            Rule::HookRootUnquoted,
-                            diagnostic,
-                            Repair::quote_variable(span, ROOT_NAME, mention),
-                        );
-                    }
-                    // In a script for another shell, single quotes are right.
-                    Some('\'')
-                        if word.text.starts_with('$')
-                            && !script.contains("sh -")
-                            && !script.contains("eval ") =>
-                    {
-                        self.report(
-                            Rule::HookRootLiteral,
-                            span,
-                            "single quotes keep the plugin's root from being expanded",
-                            "use double quotes",
-                        );
-                    }
-                    _ => {}
-                }
-            }
+        let commands = shell::commands(script).unwrap_or_default();
+        for word in commands.iter().flat_map(|command| &command.words) {
+            self.quoting(word, script, span);
         }
-        if commands.iter().any(|words| {
-            words.iter().take(2).any(|word| word.text == "[[") || words[0].text == "source"
-        }) {
+        let programs: Vec<_> =
+            commands.iter().filter_map(|command| command.arguments().next()).collect();
+        if programs.iter().any(|program| matches!(*program, "[[" | "source")) {
             self.report(
                 Rule::HookShell,
                 span,
@@ -115,15 +84,44 @@ impl Linter<'_> {
                 "use `[` and `.`, or move it to a script with its own `#!` line",
             );
         }
-        commands
-            .into_iter()
-            .map(|words| {
-                words
-                    .into_iter()
-                    .map(|word| word.text.replace(&format!("${ROOT_NAME}"), ROOT))
-                    .collect()
-            })
-            .collect()
+        // A command that tests for its script, or moves first, knows something that we do not.
+        if programs.iter().any(|program| matches!(*program, "[" | "test" | "cd" | "chmod"))
+            || commands.iter().any(|command| command.is_condition)
+        {
+            return Vec::new();
+        }
+        let with_braces = |word: &str| word.replace(&format!("${ROOT_NAME}"), ROOT);
+        commands.iter().map(|command| command.arguments().map(with_braces).collect()).collect()
+    }
+
+    fn quoting(&mut self, word: &Word, script: &str, span: &Span) {
+        for variable in &word.variables {
+            if variable.name == ROOT_NAME && !variable.is_quoted && word.role != Role::Assignment {
+                let message =
+                    "the plugin's root is not quoted, so a space in its path breaks the hook";
+                let diagnostic = Diagnostic::at(span, message)
+                    .help(format!("write \"{ROOT}/...\" in double quotes"));
+                let repair =
+                    variable.at.and_then(|at| Repair::quote_variable(span, script, ROOT_NAME, at));
+                self.add(Rule::HookRootUnquoted, diagnostic, repair);
+            }
+        }
+        let is_literal = [format!("${ROOT_NAME}"), format!("${{{ROOT_NAME}")]
+            .iter()
+            .any(|root| word.single_quoted.contains(root));
+        // In a script for another shell, single quotes are right.
+        if is_literal
+            && word.text.starts_with('$')
+            && !script.contains("sh -")
+            && !script.contains("eval ")
+        {
+            self.report(
+                Rule::HookRootLiteral,
+                span,
+                "single quotes keep the plugin's root from being expanded",
+                "use double quotes",
+            );
+        }
     }
 
     fn script(&mut self, plugin: &Plugin, words: &[String], span: &Span) {

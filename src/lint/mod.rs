@@ -9,7 +9,6 @@ mod manifests;
 mod repair;
 mod rules;
 mod skills;
-mod words;
 
 use std::path::{Path, PathBuf};
 

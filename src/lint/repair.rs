@@ -29,15 +29,25 @@ impl Repair {
         Some(Self::Replace(span.source().span(start..start + old.len()), new.to_owned()))
     }
 
-    /// Puts quotes around one mention of a variable, and the plain path after it, inside the JSON string at `span`.
-    pub(super) fn quote_variable(span: &Span, name: &str, mention: usize) -> Option<Self> {
+    /// Puts quotes around the variable at `offset` of `script`, and the plain path after it. `span`
+    /// is the JSON string that holds the script.
+    pub(super) fn quote_variable(
+        span: &Span,
+        script: &str,
+        name: &str,
+        offset: usize,
+    ) -> Option<Self> {
         let text = span.text();
-        let (at, _) = text.match_indices(name).nth(mention)?;
+        // An escape inside the name would make us count the mentions wrongly.
+        if text.matches(name).count() != script.matches(name).count() {
+            return None;
+        }
+        let (at, _) = text.match_indices(name).nth(script[..offset].matches(name).count())?;
         let after = &text[at + name.len()..];
         let (start, closer) = if text[..at].ends_with("${") {
             (at - 2, after.strip_prefix('}').map(|_| 1)?)
         } else {
-            (at.checked_sub(1)?, 0)
+            (text[..at].strip_suffix('$')?.len(), 0)
         };
         let end = at
             + name.len()

@@ -11,7 +11,7 @@ use crate::support::{ROOT, Scratch, wordgate};
 
 /// Each module may import those on lower floors, and those before it in its own chain.
 const FLOORS: [&[&[&str]]; 9] = [
-    &[&["diagnostic", "yaml"]],
+    &[&["diagnostic", "yaml"], &["shell"]],
     &[&["machine", "hooks", "outcome"]],
     &[&["spec", "plan", "source"]],
     &[&["judge"], &["target"], &["agent"]],

@@ -6,6 +6,7 @@ use super::plugin::{Condition, Defect, Handler, Hooks, ToolUse};
 use super::{ClaudeCode, SETTINGS_FILES, events};
 use crate::hooks::{Event, Flaw, NotRunnable};
 use crate::machine::{Layout, TreePath};
+use crate::shell::ShellError;
 
 /// The hooks of the plugin, or else of the profile, and those of the machine's settings files.
 pub struct Registry<'a> {
@@ -122,6 +123,10 @@ fn obstacle(
     let Some(condition) = &handler.condition else { return Ok(None) };
     let why = match (condition.holds(call), &condition.value) {
         (Some(true), _) => return Ok(None),
+        (None, Condition::Command(_)) => {
+            let why = format!("the command cannot be matched with `if`: {}", ShellError::TooDeep);
+            return Err(NotRunnable { place: condition.span.clone(), why });
+        }
         (None, _) => {
             return Err(NotRunnable {
                 place: condition.span.clone(),

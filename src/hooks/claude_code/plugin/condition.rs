@@ -5,7 +5,8 @@ use std::path::Path;
 use globset::GlobBuilder;
 use serde_json::Value;
 
-use super::shell::{self, Subcommand};
+use super::subcommands::{Subcommand, subcommands};
+use crate::shell::ShellError;
 
 /// The tools whose rules are about a file's path.
 const FILE_TOOLS: [&str; 4] = ["Write", "Edit", "Read", "NotebookEdit"];
@@ -92,11 +93,12 @@ impl Condition {
         };
         let text = |key: &str| call.input[key].as_str();
         match self {
-            Self::Command(pattern) => Some(
-                shell::subcommands(text("command").unwrap_or_default())
-                    .iter()
-                    .any(|part| command_matches(pattern, part)),
-            ),
+            Self::Command(pattern) => match subcommands(text("command").unwrap_or_default()) {
+                Ok(parts) => Some(parts.iter().any(|part| command_matches(pattern, part))),
+                // Claude Code runs the hook for a command that it cannot take apart.
+                Err(ShellError::Syntax) => Some(true),
+                Err(ShellError::TooDeep) => None,
+            },
             Self::File { pattern, .. } => Some(
                 text("file_path")
                     .or(text("notebook_path"))

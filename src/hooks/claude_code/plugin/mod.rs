@@ -8,7 +8,7 @@ mod handler;
 mod hooks;
 mod manifest;
 mod matcher;
-mod shell;
+mod subcommands;
 
 use std::path::{Path, PathBuf};
 
