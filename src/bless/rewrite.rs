@@ -28,7 +28,7 @@ pub struct Rewrite {
 impl Rewrite {
     pub fn diff(&self) -> String {
         let [old, new] = [&self.old, &self.new].map(|bytes| {
-            decode_text(bytes).unwrap_or_else(|_| format!("binary, {} bytes\n", bytes.len()))
+            decode_text(bytes).unwrap_or_else(|| format!("binary, {} bytes\n", bytes.len()).into())
         });
         let name = self.path.display().to_string();
         text_diff((&name, &old), (&name, &new))

@@ -9,7 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::machine::Host;
 use crate::outcome::{Comparison, Report};
 use crate::report;
-use crate::yaml::decode_text;
+use crate::yaml::decode_lossy;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -132,9 +132,9 @@ pub fn read_report(path: &Path) -> Result<Report, Failure> {
     let name = path.display();
     let bytes =
         fs::read(path).map_err(|error| Failure::new(format!("cannot read {name}: {error}")))?;
-    let text = decode_text(&bytes).unwrap_or_default();
+
     let help = "name a file that `gateproof run --json` wrote; one from a newer format needs a newer gateproof";
-    let parsed = serde_json::from_str(text.trim_start_matches('\u{feff}'));
+    let parsed = serde_json::from_str(&decode_lossy(&bytes));
     Ok(parsed.map_err(|error| {
         Diagnostic::new(format!("{name} is not a report that can be read: {error}")).help(help)
     })?)

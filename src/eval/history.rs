@@ -12,6 +12,7 @@ use super::statistics::{mean, pass_rates};
 use crate::hooks::claude_code::plugin::Plugin;
 use crate::machine::is_executable;
 use crate::outcome::Status;
+use crate::yaml::decode_lossy;
 
 /// A capability that passes every trial in this many runs in a row can become a regular eval.
 const RUNS_TO_GRADUATE: usize = 3;
@@ -113,9 +114,8 @@ pub struct History {
 impl History {
     pub fn read(results: &Path) -> Self {
         let path = results.join("history.jsonl");
-        let text = String::from_utf8_lossy(&fs::read(&path).unwrap_or_default()).into_owned();
-        let lines =
-            || text.trim_start_matches('\u{feff}').lines().filter(|line| !line.trim().is_empty());
+        let text = decode_lossy(&fs::read(&path).unwrap_or_default()).into_owned();
+        let lines = || text.lines().filter(|line| !line.trim().is_empty());
         let runs: Vec<_> = lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
         Self {
             path,

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Judgement, check, observed, text};
 use crate::machine::{Change, ChangeKind, Entry, TreePath};
-use crate::outcome::{ChangeFault, Channel, Mismatch, Observation};
+use crate::outcome::{ChangeFault, Channel, Mismatch, Observation, TextFault};
 use crate::plan::{ChangeClaim, FileTest, TextTest};
-use crate::yaml::decode_lossy;
+use crate::yaml::{decode_lossy, decode_text};
 
 pub fn content(path: &TreePath, entry: Option<&Entry>, test: &FileTest) -> Judgement {
     let not_a_file = || Mismatch::NotAFile { path: path.clone(), seen: entry.cloned() };
@@ -22,9 +22,17 @@ pub fn content(path: &TreePath, entry: Option<&Entry>, test: &FileTest) -> Judge
         }
         FileTest::Text(test) => {
             let bytes = content()?.bytes().ok_or_else(not_a_file)?;
-            let seen = decode_lossy(bytes);
-            text::fault(test, &seen)
-                .map_or(Ok(()), |fault| Err(Mismatch::FileText { path: path.clone(), fault, seen }))
+            let fault = match test {
+                TextTest::Names(part) if !holds(bytes, part) => TextFault::Lacks(part.clone()),
+                TextTest::Omits(part) if holds(bytes, part) => TextFault::Has(part.clone()),
+                TextTest::Names(_) | TextTest::Omits(_) => return Ok(()),
+                TextTest::Equals(_) | TextTest::Matches(_) => return Err(Mismatch::Unobserved),
+            };
+            Err(Mismatch::FileText {
+                path: path.clone(),
+                fault,
+                seen: decode_lossy(bytes).into_owned(),
+            })
         }
         FileTest::Mode(expected) => {
             let seen = entry.and_then(Entry::mode);
@@ -35,6 +43,12 @@ pub fn content(path: &TreePath, entry: Option<&Entry>, test: &FileTest) -> Judge
             })
         }
     }
+}
+
+/// Whether a file has the bytes of `part`, or its byte order mark makes it a text that holds it.
+fn holds(bytes: &[u8], part: &str) -> bool {
+    memchr::memmem::find(bytes, part.as_bytes()).is_some()
+        || decode_text(bytes).is_some_and(|text| text.contains(part))
 }
 
 pub fn unchanged(seen: &Observation, path: &TreePath) -> Judgement {

@@ -14,6 +14,8 @@ use crate::plan::profile::{
     Call, Check, ErrorSign, ExitMeaning, Query, Report, ReportSource, Syntax,
 };
 
+use crate::yaml::decode_lossy;
+
 pub struct Checked {
     pub exit: u8,
     pub findings: Findings,
@@ -115,14 +117,14 @@ fn read_document(machine: &Machine<'_>, ran: &Ran, report: &Report) -> Result<Va
         }
     }
     let text = match &report.source {
-        ReportSource::Stream(stream) => document::text_of(ran.output.stream(*stream)),
+        ReportSource::Stream(stream) => decode_lossy(ran.output.stream(*stream)),
         ReportSource::File(path) => {
             let read = machine.workspace().read(machine.layout().project(), path);
             let bytes = read.map_err(|error| {
                 Unreadable::new(&path.span, format!("the tool wrote no report: {error}"))
             })?;
             remove_report(machine, path)?;
-            document::text_of(&machine.layout().redact(bytes))
+            decode_lossy(&machine.layout().redact(bytes)).into_owned().into()
         }
     };
     let document = document::parse(&report.reader, &text)?;

@@ -6,17 +6,10 @@ use serde_json::Value;
 use crate::diagnostic::quoted;
 use crate::outcome::Unreadable;
 use crate::plan::profile::{Reader, Syntax};
-use crate::yaml::decode_lossy;
 
 /// A value takes some fifty times its text in memory, so the limit on output is not enough.
 const MAX_VALUES: usize = 2_000_000;
 const TOO_MANY: &str = "the report passes the limit of 2,000,000 values; check a smaller project";
-
-/// A tool's bytes as text, without a byte order mark.
-pub fn text_of(bytes: &[u8]) -> String {
-    let text = decode_lossy(bytes);
-    text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text)
-}
 
 /// `text` without the lines that the reader ignores.
 pub fn relevant<'a>(reader: &Reader, text: &'a str) -> std::borrow::Cow<'a, str> {

@@ -5,6 +5,8 @@
 
 use std::collections::HashMap;
 
+use encoding_rs::Encoding;
+
 use crate::machine::{RelPath, Workspace};
 use crate::outcome::{Field, FieldValue, Finding};
 use crate::spec::reading::{End, Positions, Unit};
@@ -44,11 +46,9 @@ struct SourceFile {
 
 impl SourceFile {
     fn new(bytes: &[u8]) -> Self {
-        let text = decode_lossy(bytes);
-        let body = text.strip_prefix('\u{feff}');
         Self {
-            lines: body.unwrap_or(&text).split_inclusive('\n').map(str::to_owned).collect(),
-            has_bom: body.is_some(),
+            lines: decode_lossy(bytes).split_inclusive('\n').map(str::to_owned).collect(),
+            has_bom: Encoding::for_bom(bytes).is_some(),
         }
     }
 

@@ -13,6 +13,8 @@ use crate::machine::{Launch, Machine, RelPath, Stream};
 use crate::outcome::{Fault, FieldKind, FieldValue, Unreadable};
 use crate::plan::profile::{BoundStep, Call, Context, Fold, Listing, Log, Lookup, Mapping};
 
+use crate::yaml::decode_lossy;
+
 /// The names of one rule. The first is its id.
 pub type RuleNames = Vec<String>;
 
@@ -23,7 +25,7 @@ pub fn context(
     tolerance: Tolerance,
 ) -> Result<(String, Option<Vec<RuleNames>>), Fault> {
     let (_, ran) = accepted(machine, &call.launch, &call.of.exits, tolerance)?;
-    let text = document::text_of(&ran.output.stdout);
+    let text = decode_lossy(&ran.output.stdout).into_owned();
     let list = call.of.list.as_ref();
     match list.map_or(text.as_str().into(), |list| document::relevant(&list.reader, &text)).trim() {
         "" if call.of.allow_empty => Ok((text, list.map(|_| Vec::new()))),
@@ -65,10 +67,8 @@ fn rules(list: &Listing, mut text: &str) -> Result<Vec<RuleNames>, Unreadable> {
 
 /// Each of the log's values, with `None` for one that needs a record when there is none.
 pub fn log(machine: &Machine<'_>, log: &Log) -> Result<BTreeMap<String, Option<usize>>, Fault> {
-    let document = document::parse(
-        &log.reader,
-        &document::text_of(&succeed(machine, &log.launch)?.output.stdout),
-    )?;
+    let document =
+        document::parse(&log.reader, &decode_lossy(&succeed(machine, &log.launch)?.output.stdout))?;
     let records = record::records(&log.reader.records, &document)?;
     let mut values = BTreeMap::new();
     for (name, (fold, mapping)) in &log.values {
@@ -97,7 +97,7 @@ pub fn named_step(machine: &Machine<'_>, step: &BoundStep) -> Result<(), Fault> 
 
 fn look_up(machine: &Machine<'_>, lookup: &Lookup, step: &BoundStep) -> Result<String, Fault> {
     let ran = succeed(machine, &Launch { env: step.env.clone(), ..lookup.launch.clone() })?;
-    let document = document::parse(&lookup.reader, &document::text_of(&ran.output.stdout))?;
+    let document = document::parse(&lookup.reader, &decode_lossy(&ran.output.stdout))?;
     let records = record::records(&lookup.reader.records, &document)?;
     let Some(record) =
         records.iter().find(|record| record.text(&lookup.key).as_ref() == Some(&step.value))

@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::encoding::{Encoding, normalise};
+use encoding_rs::Encoding;
+
+use super::encoding::{encode, encoding_of, normalise};
 use super::write::double_quoted;
 use super::{Kind, Node, block_scalar, decode_text, flow_scalar, parse};
 use crate::diagnostic::{Diagnostics, Source, Span, Spanned};
@@ -30,7 +32,7 @@ pub struct Document {
     root: Node,
     /// With its byte order mark and its own line ends.
     stored: String,
-    encoding: Encoding,
+    encoding: &'static Encoding,
 }
 
 /// An entry that has been found.
@@ -47,12 +49,13 @@ type Splice = (Range<usize>, String);
 impl Document {
     /// `None` unless `bytes` are still what `source` was read from.
     pub fn open(source: &Arc<Source>, bytes: &[u8]) -> Option<Self> {
-        let stored = decode_text(bytes).ok().filter(|stored| normalise(stored) == source.text())?;
+        let stored =
+            decode_text(bytes).filter(|stored| normalise(stored) == source.text())?.into_owned();
         Some(Self {
             root: parse(source, &mut Diagnostics::default())?,
             source: Arc::clone(source),
             stored,
-            encoding: Encoding::of(bytes),
+            encoding: encoding_of(bytes),
         })
     }
 
@@ -80,7 +83,7 @@ impl Document {
         let mut problems = Diagnostics::default();
         let is_faithful =
             leaves(&parse(&source, &mut problems)?) == expected && problems.is_empty();
-        is_faithful.then(|| (source, self.encoding.encode(&stored)))
+        is_faithful.then(|| (source, encode(&stored, self.encoding)))
     }
 
     /// A JSON file with parts of its text replaced, provided that it is still JSON.
@@ -89,7 +92,7 @@ impl Document {
         let stored = self.spliced(&splices)?;
         super::parse_json(&Source::new("", normalise(&stored)))
             .ok()
-            .map(|_| self.encoding.encode(&stored))
+            .map(|_| encode(&stored, self.encoding))
     }
 
     /// The stored text with splices whose offsets and line ends are those of the loaded text.

@@ -1,63 +1,40 @@
 //! Reads a text file however an editor saved it.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 use super::MAX_SIZE;
 use crate::diagnostic::{Diagnostic, Source};
 
-/// The text encodings that editors write.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Encoding {
-    Utf8,
-    Utf16Le,
-    Utf16Be,
+/// UTF-16 is known by its byte order mark, and all else is UTF-8.
+pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding)
 }
 
-impl Encoding {
-    /// Without a byte order mark, UTF-16 shows by the zero byte in its first character.
-    pub fn of(bytes: &[u8]) -> Self {
-        match bytes {
-            [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => Self::Utf16Le,
-            [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => Self::Utf16Be,
-            _ => Self::Utf8,
-        }
-    }
-
-    pub fn encode(self, text: &str) -> Vec<u8> {
-        match self {
-            Self::Utf8 => text.into(),
-            Self::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Self::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        }
-    }
+/// The text with its byte order mark, or `None` if the bytes are not text.
+pub fn decode_text(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    encoding_of(bytes).decode_without_bom_handling_and_without_replacement(bytes)
 }
 
-/// Decodes UTF-8 or UTF-16, keeping a byte order mark. The error is the text before the fault.
-pub fn decode_text(bytes: &[u8]) -> Result<String, String> {
-    let unit = match Encoding::of(bytes) {
-        Encoding::Utf16Le => u16::from_le_bytes,
-        Encoding::Utf16Be => u16::from_be_bytes,
-        Encoding::Utf8 => {
-            return str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
-                String::from_utf8_lossy(&bytes[..error.valid_up_to()]).into_owned()
-            });
-        }
-    };
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let mut text = String::new();
-    for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        let Ok(c) = decoded else { return Err(text) };
-        text.push(c);
-    }
-    if odd_byte.is_empty() { Ok(text) } else { Err(text) }
+/// The text without its byte order mark, and with U+FFFD for what cannot be decoded.
+pub fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
+    UTF_8.decode(bytes).0
 }
 
-/// The same for bytes that may be anything: what cannot be decoded is replaced.
-pub fn decode_lossy(bytes: &[u8]) -> String {
-    decode_text(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes).into_owned())
+/// encoding_rs follows the web's standard, which reads UTF-16 and never writes it.
+pub fn encode(text: &str, encoding: &Encoding) -> Vec<u8> {
+    if encoding == UTF_16LE {
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    } else if encoding == UTF_16BE {
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+    } else {
+        text.into()
+    }
 }
 
 /// Reads `path` as text without a byte order mark and with line feeds for line ends.
@@ -69,12 +46,20 @@ pub fn read_source(path: &Path) -> Result<Arc<Source>, Diagnostic> {
         return Err(Diagnostic::new(format!("{name} is larger than 4 MiB"))
             .help("split it, or move long texts to files of their own"));
     }
-    let source = |text: String| Source::new(path, normalise(&text));
-    decode_text(&bytes).map(source).map_err(|readable| {
-        let end = source(readable).span(usize::MAX..usize::MAX);
-        Diagnostic::at(&end, "the text here is neither UTF-8 nor UTF-16")
-            .help("save the file as UTF-8")
-    })
+    let (text, _, is_malformed) = UTF_8.decode(&bytes);
+    let source = Source::new(path, normalise(&text));
+    let (at, message) = match source.text().find('\0') {
+        Some(at) => {
+            (at, "the text here has a NUL character, as UTF-16 without a byte order mark does")
+        }
+        None if is_malformed => (
+            source.text().find('\u{fffd}').unwrap_or(0),
+            "the text here is neither UTF-8 nor UTF-16",
+        ),
+        None => return Ok(source),
+    };
+    let readable = Source::new(path, &source.text()[..at]);
+    Err(Diagnostic::at(&readable.span(at..at), message).help("save the file as UTF-8"))
 }
 
 pub fn normalise(text: &str) -> String {

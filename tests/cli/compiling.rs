@@ -1,5 +1,8 @@
 //! What is refused before anything runs, and what is read like a clean file.
 
+use predicates::prelude::*;
+use predicates::str::contains;
+
 use crate::support::Scratch;
 
 const CLEAN: &str = "stages:\n  - files:\n      - path: doc.md\n        check: {failing: 1, exact: yes, report: [{quote: teh}]}\n        fix:\n          after: |\n            one\n            the end\n";
@@ -158,4 +161,23 @@ fn a_suite_file_is_checked_as_strictly() {
         .run()
         .exits(2)
         .says(&["extends itself"]);
+}
+
+#[test]
+fn utf16_without_a_byte_order_mark_is_refused_with_that_cause() {
+    let scratch = Scratch::new();
+    for (name, to_bytes) in
+        [("le", u16::to_le_bytes as fn(u16) -> [u8; 2]), ("be", u16::to_be_bytes)]
+    {
+        scratch.case(
+            name,
+            format!("{CLEAN}\n# é\n").encode_utf16().flat_map(to_bytes).collect::<Vec<_>>(),
+        );
+        let place = format!("cases/{name}/expect.yaml:1:");
+        scratch.command(&["validate", &format!("cases/{name}")]).assert().code(2).stderr(
+            contains("UTF-16 without a byte order mark")
+                .and(contains(place))
+                .and(contains("save the file as UTF-8")),
+        );
+    }
 }

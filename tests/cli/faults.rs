@@ -309,3 +309,22 @@ fn a_failed_step_is_an_error_wherever_it_stands() {
         ],
     );
 }
+
+#[test]
+fn a_gates_file_is_searched_as_bytes_whatever_it_starts_with() {
+    let written = |bytes: &str, test: &str| {
+        format!(
+            "env: {{ON_FIX: \"printf '{bytes}' > doc.md\"}}\nstages: [{{files: [{{path: doc.md, fix: {{{test}}}}}]}}]"
+        )
+    };
+    table(
+        &Scratch::new(),
+        &[
+            (written(r"a\\000 teh ", "omits: [teh]"), "fix.omits=fail", "names \"teh\""),
+            (written(r"\\377\\376 teh", "omits: [teh]"), "fix.omits=fail", ""),
+            (written(r"\\377\\376t\\000e\\000h\\000", "omits: [teh]"), "fix.omits=fail", ""),
+            (written(r"\\377\\376t\\000h\\000e\\000", "names: [the]"), "", ""),
+            (written(r"\\377 the", r#"names: ["\ufffd"]"#), "fix.names=fail", ""),
+        ],
+    );
+}
