@@ -6,7 +6,7 @@ use super::Builtin;
 use crate::diagnostic::{Diagnostics, suggestion};
 use crate::spec::Either;
 use crate::spec::machine::{Machine, Part};
-use crate::yaml::{self, Decode, Entries, Text};
+use crate::yaml::{self, Decode, Entries, Text, with_one_spelling};
 
 /// A suite's own machines. The built-in ones are read when a case asks for them.
 #[derive(Debug, Default)]
@@ -68,7 +68,7 @@ impl Machines {
             machine
                 .options
                 .iter()
-                .map(|(option, default)| (option.value.clone(), spelling(default)))
+                .map(|(option, default)| (option.value.clone(), with_one_spelling(default)))
                 .collect(),
         );
         for (option, value) in chosen.iter() {
@@ -77,15 +77,16 @@ impl Machines {
                 .iter()
                 .flat_map(|part| part.when.iter())
                 .filter(|(key, _)| key.value == option.value)
-                .map(|(_, value)| spelling(value))
+                .map(|(_, value)| with_one_spelling(value))
                 .collect();
             let is_free = choices.is_empty();
             choices.extend(options.0.get(option.as_str()).cloned());
             choices.sort();
             choices.dedup();
             let is_flag = |text: &str| matches!(text, "true" | "false");
-            let is_choice = choices.contains(&spelling(value))
-                || (is_flag(&spelling(value)) && choices.iter().all(|choice| is_flag(choice)));
+            let is_choice = choices.contains(&with_one_spelling(value))
+                || (is_flag(&with_one_spelling(value))
+                    && choices.iter().all(|choice| is_flag(choice)));
             if known_option(machine, option, problems) && !is_free && !is_choice {
                 problems.error(
                     &value.span,
@@ -93,12 +94,12 @@ impl Machines {
                     suggestion(value, choices.iter().map(String::as_str)),
                 );
             }
-            options.0.insert(option.value.clone(), spelling(value));
+            options.0.insert(option.value.clone(), with_one_spelling(value));
         }
         let applies = |part: &&Part| {
-            part.when
-                .iter()
-                .all(|(option, value)| options.0.get(option.as_str()) == Some(&spelling(value)))
+            part.when.iter().all(|(option, value)| {
+                options.0.get(option.as_str()) == Some(&with_one_spelling(value))
+            })
         };
         machine.parts.iter().filter(applies).for_each(|part| seed(part, &options, problems));
     }
@@ -115,13 +116,4 @@ fn known_option(machine: &Machine, option: &Text, problems: &mut Diagnostics) ->
         );
     }
     is_known
-}
-
-/// Options are text, and `yes` must still mean what `true` does.
-fn spelling(value: &Text) -> String {
-    match value.to_lowercase().as_str() {
-        "yes" | "true" => "true".to_owned(),
-        "no" | "false" => "false".to_owned(),
-        _ => value.value.clone(),
-    }
 }

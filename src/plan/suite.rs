@@ -64,9 +64,8 @@ impl Suite {
     pub fn read(file: &Path, problems: &mut Diagnostics) -> Option<spec::suite::Suite> {
         let node = yaml::load(file, problems)?;
         // A newer format has keys that we would call unknown, so this comes first and alone.
-        let version = node
-            .get("version")
-            .and_then(|version| Some((version, version.plain()?.parse::<usize>().ok()?)));
+        let version =
+            node.get("version").and_then(|version| Some((version, version.number::<usize>()?)));
         if let Some((node, version)) = version.filter(|(_, version)| *version != FORMAT_VERSION) {
             let message = format!(
                 "the suite has format version {version}, and this gateproof reads version {FORMAT_VERSION}"

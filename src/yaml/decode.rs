@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::{Kind, Node};
+use super::{Kind, Node, scalar};
 use crate::diagnostic::{Diagnostics, Spanned, suggestion};
 
 /// A type that can be read from YAML.
@@ -147,24 +147,21 @@ impl Decode for bool {
 
 impl Decode for usize {
     fn decode(node: &Node, problems: &mut Diagnostics) -> Option<Self> {
-        let number = node.plain().and_then(|text| text.parse().ok());
+        let number = node.number();
         number.or_else(|| mismatch(node, "a whole number, 0 or more", problems))
     }
 }
 
 impl Decode for u8 {
     fn decode(node: &Node, problems: &mut Diagnostics) -> Option<Self> {
-        let number = node.plain().and_then(|text| text.parse().ok());
+        let number = node.number();
         number.or_else(|| mismatch(node, "a whole number from 0 to 255", problems))
     }
 }
 
 impl Decode for f64 {
     fn decode(node: &Node, problems: &mut Diagnostics) -> Option<Self> {
-        let number = node
-            .plain()
-            .and_then(|text| text.parse().ok())
-            .filter(|number: &f64| number.is_finite() && *number >= 0.0);
+        let number = node.number().filter(|number: &f64| number.is_finite() && *number >= 0.0);
         number.or_else(|| mismatch(node, "a number, 0 or more", problems))
     }
 }
@@ -266,10 +263,8 @@ impl Json {
     pub fn of(node: &Node) -> Value {
         match &node.kind {
             _ if node.is_null() => Value::Null,
-            Kind::Scalar { text, plain } => match plain.then(|| serde_yaml::from_str(text)) {
-                Some(Ok(typed @ (Value::Bool(_) | Value::Number(_)))) => typed,
-                _ => Value::String(text.to_string()),
-            },
+            Kind::Scalar { text, plain: true } => scalar::untyped(text),
+            Kind::Scalar { text, plain: false } => Value::String(text.to_string()),
             Kind::List(items) => items.iter().map(Self::of).collect(),
             Kind::Map(entries) => {
                 entries.iter().map(|(key, value)| (key.value.clone(), Self::of(value))).collect()

@@ -9,6 +9,7 @@ mod edit;
 mod encoding;
 mod node;
 mod parse;
+mod scalar;
 mod schema;
 mod write;
 
@@ -21,6 +22,7 @@ pub use edit::{Document, NewValue, Revision};
 pub use encoding::{decode_lossy, decode_text, read_source};
 pub use node::{Kind, Node};
 pub use parse::{parse, parse_json};
+pub use scalar::with_one_spelling;
 pub use schema::forbid_null;
 pub use write::{block_scalar, flow_scalar};
 
@@ -38,5 +40,7 @@ pub fn load(path: &Path, problems: &mut Diagnostics) -> Option<Node> {
     parse(&source, problems)
 }
 
+#[cfg(test)]
+mod reference_tests;
 #[cfg(test)]
 mod tests;

@@ -27,10 +27,6 @@ pub enum Kind {
 }
 
 impl Node {
-    pub fn is_null(&self) -> bool {
-        matches!(self.plain(), Some("" | "~" | "null" | "Null" | "NULL"))
-    }
-
     /// The spelling of any scalar but null.
     pub fn text(&self) -> Option<&str> {
         match &self.kind {
@@ -48,14 +44,6 @@ impl Node {
     pub fn plain(&self) -> Option<&str> {
         match &self.kind {
             Kind::Scalar { text, plain: true } => Some(text),
-            _ => None,
-        }
-    }
-
-    pub fn boolean(&self) -> Option<bool> {
-        match self.plain()? {
-            "true" | "True" | "TRUE" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" => Some(true),
-            "false" | "False" | "FALSE" | "no" | "No" | "NO" | "off" | "Off" | "OFF" => Some(false),
             _ => None,
         }
     }

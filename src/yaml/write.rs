@@ -1,13 +1,14 @@
 //! Spells values as YAML that reads back the same.
 
+use super::scalar;
 use crate::diagnostic::printable;
 
 /// `text` as a scalar that is safe on one line inside `{}` or `[]`.
 pub fn flow_scalar(text: &str) -> String {
     let is_plain = printable(text) == text
         && !text.contains([',', '[', ']', '{', '}', '#', '\n', '\t'])
-        && !matches!(text.to_lowercase().as_str(), "yes" | "no" | "on" | "off" | "<<")
-        && serde_yaml::to_string(text).is_ok_and(|yaml| yaml.strip_suffix('\n') == Some(text));
+        && !text.starts_with([':', '?'])
+        && scalar::needs_no_quotes(text);
     if is_plain { text.to_owned() } else { double_quoted(text) }
 }
 
