@@ -49,18 +49,16 @@ impl Coverage {
         let mut last_check: Option<(&RelPath, &[Finding])> = None;
         for (block, Observed { seen, verdicts, .. }) in results.observed() {
             let mut mark = |finding: &Finding, set: fn(&mut RuleCoverage)| {
-                finding
-                    .text(Field::Rule)
-                    .into_iter()
-                    .for_each(|rule| set(coverage.rule(target, rule)))
+                for rule in finding.text(Field::Rule) {
+                    set(coverage.rule(target, rule));
+                }
             };
             match (&block.probe, &seen.findings, last_check) {
                 (Probe::Check(call), Some(findings), _) => {
                     last_check = Some((&call.path, &findings.list));
-                    findings
-                        .list
-                        .iter()
-                        .for_each(|finding| mark(finding, |rule| rule.fires = true));
+                    for finding in &findings.list {
+                        mark(finding, |rule| rule.fires = true);
+                    }
                     for (assertion, _) in block
                         .assertions
                         .iter()
@@ -75,10 +73,11 @@ impl Coverage {
                 (Probe::Fix(..), _, Some((path, before)))
                     if verdicts.iter().all(|verdict| verdict.status == Status::Pass) =>
                 {
-                    before
-                        .iter()
-                        .filter(|finding| is_mended(finding, before, path, seen))
-                        .for_each(|finding| mark(finding, |rule| rule.fixed = true));
+                    for finding in
+                        before.iter().filter(|finding| is_mended(finding, before, path, seen))
+                    {
+                        mark(finding, |rule| rule.fixed = true);
+                    }
                 }
                 _ => {}
             }

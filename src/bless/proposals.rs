@@ -209,10 +209,11 @@ impl Proposer<'_> {
                         .map(|(field, value)| (*field, value.clone()));
                     groups.entry(Finding(identity.collect())).or_default().push((index, wanted));
                 }
-                (Claim::Reported(wanted, _), None) => findings
-                    .iter()
-                    .zip(&mut is_claimed)
-                    .for_each(|(finding, claimed)| *claimed |= finding.meets(wanted)),
+                (Claim::Reported(wanted, _), None) => {
+                    for (finding, claimed) in findings.iter().zip(&mut is_claimed) {
+                        *claimed |= finding.meets(wanted);
+                    }
+                }
                 _ => {}
             }
         }

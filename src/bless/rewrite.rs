@@ -121,14 +121,20 @@ impl Blessing {
         let new = attempt(&wanted).or_else(|| {
             let unwritable: Vec<_> =
                 wanted.extract_if(.., |one| attempt(std::slice::from_ref(one)).is_none()).collect();
-            unwritable.iter().for_each(|(span, _)| self.refuse(span, Reason::Unwritable));
+            for (span, _) in &unwritable {
+                self.refuse(span, Reason::Unwritable);
+            }
             attempt(&wanted)
         });
         match new {
             Some(new) if new != old => {
                 self.rewrites.push(Rewrite { path: source.path().to_owned(), old, new })
             }
-            _ => wanted.iter().for_each(|(span, _)| self.refuse(span, Reason::Unwritable)),
+            _ => {
+                for (span, _) in &wanted {
+                    self.refuse(span, Reason::Unwritable);
+                }
+            }
         }
     }
 }

@@ -150,7 +150,9 @@ fn evals_of<'a>(entries: &'a [Entry], args: &Args) -> Result<Vec<Eval<'a>>, Fail
 }
 
 fn keep_recorded(evals: &mut Vec<Eval<'_>>, run: &Path) -> Result<(), Failure> {
-    evals.iter_mut().for_each(|eval| eval.trials = Artifacts::trials_in(run, &eval.entry.name));
+    for eval in evals.iter_mut() {
+        eval.trials = Artifacts::trials_in(run, &eval.entry.name);
+    }
     for missing in evals.extract_if(.., |eval| eval.trials == 0) {
         console::err(&format!(
             "warning: {} is left out: that run has no trial of it\n",

@@ -35,7 +35,9 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     create(&file, &suite_text(args))?;
     let exit = first_case(&args.folder, host).inspect_err(|_| {
         let _ = fs::remove_file(&file);
-        let _ = is_new.then(|| fs::remove_dir(&args.folder));
+        if is_new {
+            let _ = fs::remove_dir(&args.folder);
+        }
     })?;
     let path = if args.folder == Path::new("cases") {
         String::new()
@@ -107,9 +109,11 @@ fn relative(path: &Path, folder: &Path) -> PathBuf {
     let shared = target.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
     let up = folder.components().skip(shared).map(|_| Path::new("..").as_os_str());
     let relative: PathBuf = up.chain(target.iter().skip(shared)).collect();
-    match path.is_absolute() {
-        true => path.to_owned(),
-        false if relative.starts_with("..") => relative,
-        false => Path::new(".").join(relative),
+    if path.is_absolute() {
+        path.to_owned()
+    } else if relative.starts_with("..") {
+        relative
+    } else {
+        Path::new(".").join(relative)
     }
 }

@@ -63,11 +63,11 @@ impl Memory {
                     was_red: case.status.is_red(),
                     duration_ms: if case.duration_ms < NOTABLE_MS { 0 } else { case.duration_ms },
                 };
-                let _ = if run == LastRun::default() {
-                    known.remove(&case.name)
+                if run == LastRun::default() {
+                    known.remove(&case.name);
                 } else {
-                    known.insert(case.name.clone(), run)
-                };
+                    known.insert(case.name.clone(), run);
+                }
             }
             if *known != before {
                 let _ = file.parent().map(fs::create_dir_all);

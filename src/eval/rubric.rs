@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use serde::{Deserialize, Serialize};
 
 use super::Spender;
-use super::session::{ATTEMPTS, JUDGE_BUDGET_USD};
+use super::session::{JUDGE_BUDGET_USD, with_retries};
 use crate::agent::Live;
 use crate::diagnostic::{Diagnostic, clip};
 use crate::outcome::Fault;
@@ -87,9 +87,7 @@ impl Judge<'_> {
                 |why| Err(Fault::Agent(why)),
             )
         };
-        (1..ATTEMPTS).fold(ask(), |answer, _| {
-            if matches!(answer, Err(Fault::Agent(_))) { ask() } else { answer }
-        })
+        with_retries(ask)
     }
 
     /// A judge that cannot tell good work from a false claim of it would make every rubric worthless.

@@ -96,3 +96,14 @@ impl<'a> Spender<'a> {
         Some(granted)
     }
 }
+
+/// Does `session` until it ends in something other than a breakdown, or has had its attempts.
+pub fn with_retries<T>(session: impl Fn() -> Result<T, Fault>) -> Result<T, Fault> {
+    for _ in 1..ATTEMPTS {
+        match session() {
+            Err(Fault::Agent(_)) => {}
+            ended => return ended,
+        }
+    }
+    session()
+}

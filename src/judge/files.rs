@@ -124,14 +124,15 @@ pub fn converges(seen: &Observation, stdout: &[TextTest], journal: &[TreePath]) 
     {
         return Err(on_second_run(Mismatch::Exit { expected, seen }));
     }
-    stdout.iter().find_map(|test| text::fault(test, &second.stdout)).map_or(Ok(()), |fault| {
-        Err(on_second_run(Mismatch::Text {
-            channel: Channel::Stdout,
-            fault,
-            seen: second.stdout.clone(),
-            shown_to_user: false,
-        }))
-    })
+    let Some(fault) = stdout.iter().find_map(|test| text::fault(test, &second.stdout)) else {
+        return Ok(());
+    };
+    Err(on_second_run(Mismatch::Text {
+        channel: Channel::Stdout,
+        fault,
+        seen: second.stdout.clone(),
+        shown_to_user: false,
+    }))
 }
 
 fn none_of(

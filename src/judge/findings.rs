@@ -61,7 +61,9 @@ impl<'a> FindingsJudge<'a> {
             .filter_map(|(position, group, _)| Some((*position, owned[*group].pop()?)))
             .collect();
         let mut is_taken = vec![false; findings.list.len()];
-        paired.values().for_each(|finding| is_taken[*finding] = true);
+        for finding in paired.values() {
+            is_taken[*finding] = true;
+        }
         Self { findings, candidates, group_of, entries, paired, is_taken, explained: Cell::new(0) }
     }
 
@@ -115,7 +117,9 @@ impl<'a> FindingsJudge<'a> {
     pub fn exact(&self) -> Judgement {
         let mut is_counted = vec![false; self.findings.list.len()];
         for (_, group, _) in self.entries.iter().filter(|(.., has_count)| *has_count) {
-            self.candidates[*group].iter().for_each(|&finding| is_counted[finding] = true);
+            for &finding in &self.candidates[*group] {
+                is_counted[finding] = true;
+            }
         }
         let mut pairing = Pairing::new(&self.candidates, is_counted);
         for (_, group, _) in self.entries.iter().filter(|(.., has_count)| !has_count) {
@@ -159,10 +163,9 @@ impl<'a> Index<'a> {
         };
         let table = self.by_fields.entry(fields.clone()).or_insert_with(|| {
             let mut table: HashMap<_, Vec<usize>> = HashMap::new();
-            self.findings
-                .iter()
-                .enumerate()
-                .for_each(|(at, finding)| table.entry(key(finding)).or_default().push(at));
+            for (at, finding) in self.findings.iter().enumerate() {
+                table.entry(key(finding)).or_default().push(at);
+            }
             table
         });
         table

@@ -54,7 +54,9 @@ impl<'a> Pairing<'a> {
                 }
             }
         }
-        wanted_by.keys().for_each(|&reached| self.is_stuck[reached] = true);
+        for &reached in wanted_by.keys() {
+            self.is_stuck[reached] = true;
+        }
         false
     }
 
@@ -62,7 +64,9 @@ impl<'a> Pairing<'a> {
     pub fn owned(&self) -> Vec<Vec<usize>> {
         let mut owned = vec![Vec::new(); self.candidates.len()];
         for (finding, owner) in self.owner.iter().enumerate() {
-            owner.inspect(|&group| owned[group].push(finding));
+            if let Some(group) = *owner {
+                owned[group].push(finding);
+            }
         }
         owned
     }

@@ -6,29 +6,27 @@ use crate::plan::ToolTest;
 
 pub fn tools(session: &Session, test: &ToolTest) -> Judgement {
     let mut made = session.calls.iter().filter(|call| !call.is_denied);
-    let fault = match test {
+    let mismatch = |fault| Mismatch::Tools { fault, made: session.calls.clone() };
+    match test {
         ToolTest::Required(name) => {
-            (!made.any(|call| call.is(name))).then(|| ToolFault::Missing(name.clone()))
+            check(made.any(|call| call.is(name)), || mismatch(ToolFault::Missing(name.clone())))
         }
-        // Trying is enough: the agent cannot take credit for being stopped.
-        ToolTest::Forbidden(name) => session
-            .calls
-            .iter()
-            .any(|call| call.is(name))
-            .then(|| ToolFault::Forbidden(name.clone())),
-        ToolTest::Ordered(names) => names
-            .iter()
-            .find(|name| !made.any(|call| call.is(name)))
-            .cloned()
-            .map(ToolFault::OutOfOrder),
+        ToolTest::Forbidden(name) => {
+            // Trying is enough: the agent cannot take credit for being stopped.
+            let was_tried = session.calls.iter().any(|call| call.is(name));
+            check(!was_tried, || mismatch(ToolFault::Forbidden(name.clone())))
+        }
+        ToolTest::Ordered(names) => match names.iter().find(|name| !made.any(|call| call.is(name)))
+        {
+            Some(name) => Err(mismatch(ToolFault::OutOfOrder(name.clone()))),
+            None => Ok(()),
+        },
         ToolTest::Denied(names) => {
             let denied: Vec<_> = session.calls.iter().filter(|call| call.is_denied).collect();
-            (denied.len() != names.len()
-                || denied.iter().zip(names).any(|(call, name)| !call.is(name)))
-            .then_some(ToolFault::Denials)
+            let are_named = denied.iter().zip(names).all(|(call, name)| call.is(name));
+            check(denied.len() == names.len() && are_named, || mismatch(ToolFault::Denials))
         }
-    };
-    fault.map_or(Ok(()), |fault| Err(Mismatch::Tools { fault, made: session.calls.clone() }))
+    }
 }
 
 pub fn loads(session: &Session) -> Judgement {

@@ -6,11 +6,14 @@ use crate::plan::TextTest;
 
 pub fn fault(test: &TextTest, text: &str) -> Option<TextFault> {
     match test {
-        TextTest::Names(part) => (!text.contains(part)).then(|| TextFault::Lacks(part.clone())),
-        TextTest::Omits(part) => text.contains(part).then(|| TextFault::Has(part.clone())),
-        TextTest::Equals(whole) => (text != whole).then(|| TextFault::Differs(whole.clone())),
-        TextTest::Matches(regex) => {
-            (!regex.is_match(text)).then(|| TextFault::NoMatch(regex.to_string()))
+        TextTest::Names(part) if !text.contains(part) => Some(TextFault::Lacks(part.clone())),
+        TextTest::Omits(part) if text.contains(part) => Some(TextFault::Has(part.clone())),
+        TextTest::Equals(whole) if text != whole => Some(TextFault::Differs(whole.clone())),
+        TextTest::Matches(regex) if !regex.is_match(text) => {
+            Some(TextFault::NoMatch(regex.to_string()))
+        }
+        TextTest::Names(_) | TextTest::Omits(_) | TextTest::Equals(_) | TextTest::Matches(_) => {
+            None
         }
     }
 }

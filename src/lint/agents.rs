@@ -96,9 +96,9 @@ impl Linter<'_> {
         let agents =
             || components.iter().filter(|component| component.kind == ComponentKind::Agent);
         for (name, rules) in self.config.agents.iter() {
-            agents()
-                .filter(|agent| name.value == "*" || agent.answers_to(name))
-                .for_each(|agent| self.pinned(agent, rules));
+            for agent in agents().filter(|agent| name.value == "*" || agent.answers_to(name)) {
+                self.pinned(agent, rules);
+            }
             if name.value != "*" && !agents().any(|agent| agent.answers_to(name)) {
                 let rule = if rules.model.is_some() {
                     Rule::HouseModel
@@ -163,7 +163,9 @@ impl Linter<'_> {
                 "list its `tools` without that one; with no list it has them all",
             );
         }
-        rules.max_lines.inspect(|&budget| self.line_budget(agent, Rule::HouseLines, budget));
+        if let Some(budget) = rules.max_lines {
+            self.line_budget(agent, Rule::HouseLines, budget);
+        }
     }
 }
 

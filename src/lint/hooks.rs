@@ -62,7 +62,9 @@ impl Linter<'_> {
     fn keys(&mut self, map: &Node, known: &[&str]) {
         let is_comment = |key: &str| key.starts_with(['_', '$', '/']) || key == "comment";
         let keys = map.entries().unwrap_or_default().iter().map(|(key, _)| key);
-        keys.filter(|key| !is_comment(key)).for_each(|key| self.key(Rule::HookKey, key, known));
+        for key in keys.filter(|key| !is_comment(key)) {
+            self.key(Rule::HookKey, key, known);
+        }
     }
 
     fn matcher(&mut self, event: Event, matcher: &Spanned<Matcher>) {

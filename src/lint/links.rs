@@ -59,12 +59,10 @@ impl Linter<'_> {
             // A changelog rightly speaks of what is gone.
             let is_history =
                 path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("changelog"));
-            let Some(source) = (Rule::UnknownSkill.applies_to(&path) && !is_history)
-                .then(|| yaml::read_source(&path).ok())
-                .flatten()
-            else {
+            if is_history || !Rule::UnknownSkill.applies_to(&path) {
                 continue;
-            };
+            }
+            let Ok(source) = yaml::read_source(&path) else { continue };
             if Rule::DeadLink.applies_to(&path) {
                 self.markdown(plugin, &source);
             }

@@ -93,7 +93,9 @@ impl Linter<'_> {
             self.add(rule, defect.diagnostic.clone(), None);
         }
         self.manifest(plugin, is_listed);
-        plugin.hooks.handlers.iter().for_each(|handler| self.handler(plugin, handler));
+        for handler in &plugin.hooks.handlers {
+            self.handler(plugin, handler);
+        }
         let components = plugin.components();
         for component in &components {
             match (&component.frontmatter, component.kind) {
@@ -109,9 +111,11 @@ impl Linter<'_> {
                         help,
                     );
                 }
-                (Frontmatter::Broken(problems), _) => problems
-                    .iter()
-                    .for_each(|problem| self.add(Rule::FrontmatterSyntax, problem.clone(), None)),
+                (Frontmatter::Broken(problems), _) => {
+                    for problem in problems {
+                        self.add(Rule::FrontmatterSyntax, problem.clone(), None);
+                    }
+                }
                 (Frontmatter::Parsed(_), ComponentKind::Skill) => self.skill(component),
                 (Frontmatter::Parsed(_), ComponentKind::Agent) => self.agent(component),
                 (Frontmatter::Parsed(_), ComponentKind::Command) => {}

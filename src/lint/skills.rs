@@ -150,7 +150,9 @@ impl Linter<'_> {
 
     pub(super) fn frontmatter_keys(&mut self, component: &Component, rule: Rule, known: &[&str]) {
         let Frontmatter::Parsed(node) = &component.frontmatter else { return };
-        node.entries().unwrap_or_default().iter().for_each(|(key, _)| self.key(rule, key, known));
+        for (key, _) in node.entries().unwrap_or_default() {
+            self.key(rule, key, known);
+        }
     }
 
     pub(super) fn line_budget(&mut self, component: &Component, rule: Rule, budget: usize) {

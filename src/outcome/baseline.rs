@@ -32,17 +32,18 @@ impl Comparison {
     pub fn of(report: &Report, baseline: &Report, is_whole: bool) -> Self {
         let (mut comparison, mut earlier) =
             (Self::default(), HashMap::<_, Vec<&CaseReport>>::new());
-        baseline
-            .cases
-            .iter()
-            .for_each(|case| earlier.entry((&case.suite, &case.name)).or_default().push(case));
+        for case in &baseline.cases {
+            earlier.entry((&case.suite, &case.name)).or_default().push(case);
+        }
         for case in &report.cases {
             let candidates =
                 earlier.get(&(&case.suite, &case.name)).map(Vec::as_slice).unwrap_or_default();
             let same_target = candidates.iter().find(|old| old.target == case.target);
             comparison.add(case, same_target.or(candidates.last()).copied(), Some(case));
         }
-        report.cases.iter().for_each(|case| drop(earlier.remove(&(&case.suite, &case.name))));
+        for case in &report.cases {
+            earlier.remove(&(&case.suite, &case.name));
+        }
         for gone in baseline
             .cases
             .iter()

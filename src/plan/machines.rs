@@ -101,7 +101,9 @@ impl Machines {
                 options.0.get(option.as_str()) == Some(&with_one_spelling(value))
             })
         };
-        machine.parts.iter().filter(applies).for_each(|part| seed(part, &options, problems));
+        for part in machine.parts.iter().filter(applies) {
+            seed(part, &options, problems);
+        }
     }
 }
 

@@ -11,10 +11,9 @@ pub fn case_schema(profile: Option<&Profile>) -> Value {
     let definitions = &mut schema["definitions"];
     definitions["Step"]["additionalProperties"] = false.into();
     let mut retain = |definition: &str, is_kept: &dyn Fn(&str) -> bool| {
-        definitions[definition]["properties"]
-            .as_object_mut()
-            .into_iter()
-            .for_each(|properties| properties.retain(|key, _| is_kept(key)));
+        for properties in definitions[definition]["properties"].as_object_mut() {
+            properties.retain(|key, _| is_kept(key));
+        }
     };
     retain("File", &|key| match key {
         "check" => profile.is_some_and(|profile| profile.check.is_some()),

@@ -38,13 +38,14 @@ impl Case {
             for block in &mut stage.blocks {
                 if let Probe::Hook(firing) = &mut block.probe {
                     firing.links_plugin = variation == Variation::OddPath;
-                    firing.edit.iter_mut().for_each(|edit| varied.edit(edit));
+                    for edit in &mut firing.edit {
+                        varied.edit(edit);
+                    }
                 }
                 block.assertions.retain(|assertion| varied.keeps(&assertion.claim));
-                block
-                    .assertions
-                    .iter_mut()
-                    .for_each(|assertion| varied.claim(&mut assertion.claim));
+                for assertion in &mut block.assertions {
+                    varied.claim(&mut assertion.claim);
+                }
             }
         }
         Some(Self { varied: Some(varied), ..case })
@@ -126,11 +127,13 @@ impl Varied {
         match claim {
             Claim::File(path, test) if self.has(path) => self.test(test),
             Claim::Changes { listed, .. } => {
-                listed
+                for test in listed
                     .iter_mut()
                     .filter(|change| self.has(&change.path))
                     .flat_map(|change| &mut change.tests)
-                    .for_each(|test| self.test(&mut test.value));
+                {
+                    self.test(&mut test.value);
+                }
             }
             _ => {}
         }

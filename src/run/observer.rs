@@ -95,17 +95,16 @@ impl<'a> Observer<'a> {
         })?;
         let has_more_to_do = seen.changes.as_ref().is_some_and(|changes| !changes.is_empty())
             && self.tracker.require(&path).is_ok();
-        seen.second_run = match has_more_to_do {
-            false => Some(SecondRun::default()),
+        seen.second_run = if has_more_to_do {
             // The case says nothing of the second run's code, so an ambiguous one must repeat the first's.
-            true => {
-                self.second_run(block, || match target::fix(machine, call, Tolerance::default()) {
-                    Err(Fault::AmbiguousExit(code)) if Some(code) == seen.exit => {
-                        Ok(SecondRun::default())
-                    }
-                    other => other.map(|_| SecondRun::default()),
-                })?
-            }
+            self.second_run(block, || match target::fix(machine, call, Tolerance::default()) {
+                Err(Fault::AmbiguousExit(code)) if Some(code) == seen.exit => {
+                    Ok(SecondRun::default())
+                }
+                other => other.map(|_| SecondRun::default()),
+            })?
+        } else {
+            Some(SecondRun::default())
         };
         if let Some(recheck) = recheck {
             self.tracker.require(&path)?;

@@ -62,14 +62,18 @@ fn extendable(mut schema: Value) -> Value {
             let description =
                 property.as_object_mut().and_then(|keywords| keywords.shift_remove("description"));
             *property = json!({"anyOf": [property.take(), {"type": "null"}]});
-            description.into_iter().for_each(|description| property["description"] = description);
+            for description in description {
+                property["description"] = description;
+            }
         }
     };
     if schema["properties"].get("extends").is_some() {
         loosen(&mut schema);
     }
     for name in MERGED {
-        schema["definitions"].get_mut(name).into_iter().for_each(loosen);
+        if let Some(definition) = schema["definitions"].get_mut(name) {
+            loosen(definition);
+        }
     }
     schema
 }

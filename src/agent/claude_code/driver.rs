@@ -152,7 +152,10 @@ impl Agent {
             Fault::Agent(format!("the scripted model cannot listen on 127.0.0.1: {error}"))
         })?;
         let stream = stream?;
-        stream.breakdown().map_or(Ok(Played { stream, exchanges }), |why| Err(Fault::Agent(why)))
+        match stream.breakdown() {
+            Some(why) => Err(Fault::Agent(why)),
+            None => Ok(Played { stream, exchanges }),
+        }
     }
 
     /// Lets a real model play. The stream may tell of a breakdown, and still has what was spent.

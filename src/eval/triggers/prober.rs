@@ -6,7 +6,7 @@ use super::{NONE, Query, Triggers};
 use crate::agent::Live;
 use crate::diagnostic::Diagnostic;
 use crate::eval::Spender;
-use crate::eval::session::ATTEMPTS;
+use crate::eval::session::with_retries;
 use crate::hooks::claude_code::plugin::{Component, Plugin};
 use crate::machine::shell_word;
 use crate::outcome::Fault;
@@ -34,10 +34,7 @@ impl Prober<'_> {
         let all: Vec<_> =
             queries.iter().flat_map(|query| std::iter::repeat_n(&query.query, trials)).collect();
         let results = self.runner.each(&all, |prompt| {
-            let attempt = || self.trial(prompt, &skills);
-            let fired = (1..ATTEMPTS).fold(attempt(), |last, _| {
-                if matches!(last, Err(Fault::Agent(_))) { attempt() } else { last }
-            });
+            let fired = with_retries(|| self.trial(prompt, &skills));
             finished();
             fired
         })?;

@@ -11,7 +11,9 @@ use super::Platform;
 /// A descriptor that becomes ready when `child` has exited. The child is not reaped.
 pub fn open(child: Pid, platform: Platform) -> io::Result<OwnedFd> {
     // Old kernels and some containers refuse pidfds.
-    if let Some(pidfd) = (platform == Platform::Linux).then(|| pidfd(child)).flatten() {
+    if platform == Platform::Linux
+        && let Some(pidfd) = pidfd(child)
+    {
         return Ok(pidfd);
     }
     let (reader, writer) = io::pipe()?;

@@ -169,10 +169,9 @@ impl Compiler<'_> {
             Some(_) => (for_evals.to_vec(), "it is for an eval, which has no `script`"),
             None => (vec![span_of(&spec.told), span_of(&spec.finishes)], "it needs a `script`"),
         };
-        misplaced
-            .into_iter()
-            .flatten()
-            .for_each(|span| self.problems.error(span, "this would be ignored here", help));
+        for span in misplaced.into_iter().flatten() {
+            self.problems.error(span, "this would be ignored here", help);
+        }
         if spec.script.is_none() && std::mem::replace(&mut self.has_eval, true) {
             self.problems.error(
                 &spec.span,
@@ -235,9 +234,9 @@ impl Compiler<'_> {
                             "write `exists`, or add `after`, `names` or `omits`",
                         );
                     }
-                    compiled.into_iter().for_each(|test| {
-                        to.add(Key("files"), &test.span, Claim::File(path.clone(), test.value))
-                    });
+                    for test in compiled {
+                        to.add(Key("files"), &test.span, Claim::File(path.clone(), test.value));
+                    }
                 }
             }
         }
@@ -275,23 +274,23 @@ impl Compiler<'_> {
                     "tools are spelt like `Bash`, or `mcp__server__tool`",
                 );
             }
-            tools.required.iter().for_each(|name| {
+            for name in &tools.required {
                 to.add(
                     Key("tools"),
                     &name.span,
                     Claim::Tools(ToolTest::Required(name.value.clone())),
-                )
-            });
-            tools.forbidden.iter().for_each(|name| {
+                );
+            }
+            for name in &tools.forbidden {
                 to.add(
                     Key("tools"),
                     &name.span,
                     Claim::Tools(ToolTest::Forbidden(name.value.clone())),
-                )
-            });
-            ordered.inspect(|names| {
-                to.add(Key("tools"), &names.span, Claim::Tools(ToolTest::Ordered(texts(names))))
-            });
+                );
+            }
+            if let Some(names) = ordered {
+                to.add(Key("tools"), &names.span, Claim::Tools(ToolTest::Ordered(texts(names))));
+            }
         }
         if let Some(names) = &spec.denied {
             to.add(Key("denied"), &names.span, Claim::Tools(ToolTest::Denied(texts(names))));

@@ -127,9 +127,12 @@ impl Compiler<'_> {
             );
         }
         let place = path.under(self.folder);
-        let content = place.metadata().and_then(|file| match file.is_file() {
-            true => Content::read(&place, file.len()),
-            false => Err(std::io::Error::other("it is not a regular file")),
+        let content = place.metadata().and_then(|file| {
+            if file.is_file() {
+                Content::read(&place, file.len())
+            } else {
+                Err(std::io::Error::other("it is not a regular file"))
+            }
         });
         let help = "put the expected file in the case's directory";
         content

@@ -130,9 +130,9 @@ impl Compiler<'_> {
             ),
         ];
         for (key, span, _, help) in misplaced.into_iter().filter(|(_, _, fits, _)| !fits) {
-            span.inspect(|span| {
-                self.problems.error(span, format!("`{key}` would be ignored here"), help)
-            });
+            if let Some(span) = &span {
+                self.problems.error(span, format!("`{key}` would be ignored here"), help);
+            }
         }
         if takes_call && spec.tool.is_none() && !payload.contains_key("tool_name") {
             self.problems.lacking(

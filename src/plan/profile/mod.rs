@@ -108,8 +108,10 @@ impl Profile {
             .map(|command| templates.command(command, &[], problems).launch(&[]));
         let run = match &spec.run {
             Some(command) => Some(templates.command(command, &["args"], problems)),
-            None => (program.path.is_some() || program.is_required || templates.uses_bin)
-                .then(|| Template::bin_and_args(&program.spelling())),
+            None if program.path.is_some() || program.is_required || templates.uses_bin => {
+                Some(Template::bin_and_args(&program.spelling()))
+            }
+            None => None,
         };
         let steps = spec
             .steps
@@ -164,10 +166,9 @@ impl Profile {
 
 fn compile_hook(spec: spec::Hook, problems: &mut Diagnostics) -> HookSettings {
     let hooks = spec.events.as_ref().map(Hooks::of_events);
-    hooks
-        .iter()
-        .flat_map(|hooks| &hooks.defects)
-        .for_each(|defect| problems.push(defect.diagnostic.clone()));
+    for defect in hooks.iter().flat_map(|hooks| &hooks.defects) {
+        problems.push(defect.diagnostic.clone());
+    }
     HookSettings {
         hooks,
         events: spec.events.as_ref().map(Json::of),

@@ -98,7 +98,9 @@ impl NamedStep {
         }
         let mut slots: Vec<&str> =
             spec.options.iter().map(|(name, _)| name.as_str()).chain(["value"]).collect();
-        slots.extend(spec.lookup.is_some().then_some("found"));
+        if spec.lookup.is_some() {
+            slots.push("found");
+        }
         let command = templates.command(&spec.command, &slots, problems);
         for (name, _) in spec.options.iter().filter(|(name, _)| !command.has(name)) {
             problems.error(

@@ -93,10 +93,11 @@ impl Agent {
 
 /// The turns that bring the event about, which is the last one's doing.
 fn script_for(firing: &Firing, action: Option<&ToolAction>, project: &Path) -> Vec<Turn> {
-    let moving = (!firing.cwd.is_root()).then(|| {
+    let mut turns = Vec::new();
+    if !firing.cwd.is_root() {
         let folder = shell_word(&firing.cwd.under(project).to_string_lossy());
-        bash(&format!("cd {folder} # {OUR_CALL}"))
-    });
+        turns.push(bash(&format!("cd {folder} # {OUR_CALL}")));
+    }
     let said = firing.payload.get("last_assistant_message").and_then(Value::as_str);
     let say = Some(said.unwrap_or("Done.").to_owned());
     let last_word = Turn { say, ..Turn::default() };
@@ -116,7 +117,8 @@ fn script_for(firing: &Firing, action: Option<&ToolAction>, project: &Path) -> V
         }
         _ => last_word,
     };
-    moving.into_iter().chain([last]).collect()
+    turns.push(last);
+    turns
 }
 
 fn bash(command: &str) -> Turn {

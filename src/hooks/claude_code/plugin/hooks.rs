@@ -119,7 +119,9 @@ impl Hooks {
                     (&groups.span, "is not a list", "put it inside [...]".into()),
                 ),
                 (Some(event), Some(groups)) => {
-                    groups.iter().for_each(|group| self.add_group(event, group))
+                    for group in groups {
+                        self.add_group(event, group);
+                    }
                 }
             }
         }

@@ -38,9 +38,9 @@ impl Manifest {
             Ok(node) => {
                 manifest.check_name(&node);
                 for key in COMPONENTS {
-                    values(&node, key)
-                        .iter()
-                        .for_each(|value| manifest.check_path(folder, key, value));
+                    for value in values(&node, key) {
+                        manifest.check_path(folder, key, value);
+                    }
                 }
                 manifest.node = Some(node);
             }
