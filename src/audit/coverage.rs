@@ -49,7 +49,7 @@ impl Coverage {
         let mut last_check: Option<(&RelPath, &[Finding])> = None;
         for (block, Observed { seen, verdicts, .. }) in results.observed() {
             let mut mark = |finding: &Finding, set: fn(&mut RuleCoverage)| {
-                for rule in finding.text(Field::Rule) {
+                if let Some(rule) = finding.text(Field::Rule) {
                     set(coverage.rule(target, rule));
                 }
             };

@@ -11,7 +11,7 @@ pub fn case_schema(profile: Option<&Profile>) -> Value {
     let definitions = &mut schema["definitions"];
     definitions["Step"]["additionalProperties"] = false.into();
     let mut retain = |definition: &str, is_kept: &dyn Fn(&str) -> bool| {
-        for properties in definitions[definition]["properties"].as_object_mut() {
+        if let Some(properties) = definitions[definition]["properties"].as_object_mut() {
             properties.retain(|key, _| is_kept(key));
         }
     };

@@ -38,7 +38,7 @@ impl Case {
             for block in &mut stage.blocks {
                 if let Probe::Hook(firing) = &mut block.probe {
                     firing.links_plugin = variation == Variation::OddPath;
-                    for edit in &mut firing.edit {
+                    if let Some(edit) = &mut firing.edit {
                         varied.edit(edit);
                     }
                 }

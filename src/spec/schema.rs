@@ -62,7 +62,7 @@ fn extendable(mut schema: Value) -> Value {
             let description =
                 property.as_object_mut().and_then(|keywords| keywords.shift_remove("description"));
             *property = json!({"anyOf": [property.take(), {"type": "null"}]});
-            for description in description {
+            if let Some(description) = description {
                 property["description"] = description;
             }
         }

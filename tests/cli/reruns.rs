@@ -33,7 +33,9 @@ fn slow_cases_start_first_once_their_times_are_known() {
             format!("stages: [{{steps: [{{sh: {script}}}], commands: [{{args: [version]}}]}}]"),
         );
     };
-    ["a", "b", "c", "d"].into_iter().for_each(|name| case(name, "0.1"));
+    for name in ["a", "b", "c", "d"] {
+        case(name, "0.1");
+    }
     case("z", "1.5");
     scratch.run_with(&["-j2"]);
     scratch.write("order", "").run_with(&["-j2"]);
