@@ -67,6 +67,12 @@ impl Harness {
         self
     }
 
+    /// Fails a case that has a doubt, as `--strict` does.
+    pub fn strict(mut self) -> Self {
+        self.overrides.strict = true;
+        self
+    }
+
     /// Runs the tests that the process's arguments select. Return the result from `main`.
     #[must_use]
     pub fn run(self) -> ExitCode {

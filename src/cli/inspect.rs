@@ -40,11 +40,13 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     })?;
     let report = report::build::of_case(&preview.entry, &preview.result, &[]);
     console::out(&(report::commands(&report, true) + &findings(&preview)))?;
-    for warning in &report.warnings {
+    let failing = report.doubts.iter().filter(|doubt| doubt.fails).map(ToString::to_string);
+    let warnings: Vec<_> = report.warnings.iter().cloned().chain(failing).collect();
+    for warning in &warnings {
         console::warn(warning);
     }
     match preview.seen() {
-        Ok(_) => Ok(Exit::red_if(!report.warnings.is_empty())),
+        Ok(_) => Ok(Exit::red_if(!warnings.is_empty())),
         Err(problems) if preview.result.results.is_err() => Err(problems.into()),
         Err(mut problems) => {
             // The output has just been shown in full.

@@ -28,6 +28,9 @@ pub struct Target {
     /// The limit for each command, such as 30s; a case's own `timeout` still wins
     #[arg(long, value_name = "TIME", value_parser = parse_timeout)]
     pub timeout: Option<Duration>,
+    /// Fail a case that has a doubt, as `strict: true` in gateproof.yaml does
+    #[arg(long)]
+    pub strict: bool,
 }
 
 impl Target {
@@ -37,6 +40,7 @@ impl Target {
             bin: self.bin.clone(),
             plugin: self.plugin.clone(),
             timeout: self.timeout,
+            strict: self.strict,
         }
     }
 }

@@ -63,11 +63,19 @@ pub fn outcome(
         );
     }
 
+    let doubts =
+        counted.first().map(|(_, first, _)| first.trial.doubts.clone()).unwrap_or_default();
     let (elapsed, warnings) = (graded.iter().map(|one| one.elapsed).sum(), warnings(&graded));
     let (trials, played): (_, Vec<_>) =
         graded.into_iter().map(|one| (one.trial, one.played)).unzip();
-    let results =
-        Results { case: eval.case.clone(), trials, conclusions, variations: Vec::new(), warnings };
+    let results = Results {
+        case: eval.case.clone(),
+        trials,
+        conclusions,
+        variations: Vec::new(),
+        warnings,
+        doubts,
+    };
     Some(Outcome {
         name: eval.entry.name.clone(),
         result: CaseResult { target, elapsed, results: Ok(results) },

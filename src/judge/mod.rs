@@ -1,5 +1,6 @@
 //! Compares claims with observations. Nothing here touches a file or starts a process.
 
+mod doubts;
 mod files;
 mod findings;
 mod pairing;
@@ -9,8 +10,9 @@ mod text;
 use std::sync::Arc;
 
 use crate::machine::{ArgPattern, Call};
-use crate::outcome::{Channel, Mismatch, Observation, Status};
+use crate::outcome::{Channel, Doubt, Mismatch, Observation, Status};
 use crate::plan::{Assertion, AssertionId, Block, Claim, Conditions, Xfail};
+pub use doubts::is_emptied;
 use findings::FindingsJudge;
 
 /// The judgement of one assertion.
@@ -31,7 +33,7 @@ type Judgement = Result<(), Mismatch>;
 pub fn block(block: &Block, seen: &Observation, conditions: &Conditions) -> Vec<Verdict> {
     let findings =
         seen.findings.as_ref().map(|findings| FindingsJudge::new(block, findings, conditions));
-    let judge = Judge { seen, findings };
+    let judge = Judge { block, seen, conditions, findings };
     let verdict = |(index, assertion): (usize, &Assertion)| {
         let mismatch = judge.claim(index, assertion, &assertion.claim).err();
         let xfail = assertion.xfail_in(conditions).cloned();
@@ -47,8 +49,28 @@ pub fn block(block: &Block, seen: &Observation, conditions: &Conditions) -> Vec<
     block.assertions.iter().enumerate().map(verdict).collect()
 }
 
+/// The doubts that the block has not settled. A red block is spared those about what it did not
+/// ask for, since its failure says more.
+pub fn open_doubts(
+    block: &Block,
+    seen: &Observation,
+    verdicts: &[Verdict],
+    conditions: &Conditions,
+) -> Vec<Doubt> {
+    let mut open = seen.doubts.clone();
+    if verdicts.iter().all(|verdict| !verdict.status.is_red()) {
+        open.extend(doubts::raised(block, seen, conditions));
+    }
+    open.retain(|doubt| {
+        !block.claims().any(|claim| matches!(claim, Claim::Doubted(kind) if *kind == doubt.kind))
+    });
+    open
+}
+
 struct Judge<'a> {
+    block: &'a Block,
     seen: &'a Observation,
+    conditions: &'a Conditions,
     findings: Option<FindingsJudge<'a>>,
 }
 
@@ -127,6 +149,14 @@ impl Judge<'_> {
             }
             Claim::Loads => session::loads(observed(seen.session.as_ref())?),
             Claim::Finishes => session::finishes(observed(seen.session.as_ref())?),
+            Claim::Doubted(kind) => {
+                let judged = doubts::raised(self.block, seen, self.conditions);
+                let is_raised = seen.doubts.iter().chain(&judged).any(|doubt| doubt.kind == *kind);
+                // The case speaks of its files as they are written.
+                check(is_raised || self.conditions.variation.is_some(), || {
+                    Mismatch::Undoubted(*kind)
+                })
+            }
             Claim::Not(law) => match self.claim(index, assertion, law) {
                 Ok(()) => Err(Mismatch::Holds(assertion.key)),
                 Err(Mismatch::Unobserved) => Err(Mismatch::Unobserved),

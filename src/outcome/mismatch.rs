@@ -5,7 +5,7 @@ use std::fmt::Display;
 use serde_json::Value;
 
 use super::explanation::{Explanation, MOST_LISTED};
-use super::{Channel, Field, Finding, Key, Tally, ToolCall, text_diff, tree_diff};
+use super::{Channel, DoubtKind, Field, Finding, Key, Tally, ToolCall, text_diff, tree_diff};
 use crate::diagnostic::{Label, clip, code_list, count, quoted};
 use crate::hooks::{Flaw, Permission};
 use crate::machine::{Call, Change, ChangeKind, Content, Entry, TreePath, shell_word};
@@ -137,6 +137,8 @@ pub enum Mismatch {
     Unfinished {
         unplayed: usize,
     },
+    /// The case asserts this doubt, and nothing raises it.
+    Undoubted(DoubtKind),
     /// The case says `false`, and it holds.
     Holds(Key),
     /// The claim is about something that this surface did not look at. It counts as an error.
@@ -281,6 +283,8 @@ impl Mismatch {
             Self::Unfinished { unplayed } => {
                 say(format!("the run ended with {} of the script left", count(*unplayed, "turn")))
             }
+            Self::Undoubted(kind) => say(format!("nothing here raises the doubt `{kind}`"))
+                .note(Label::Help, "take it out of `doubts`"),
             Self::Holds(key) => say(format!("`{key}` is written as false, but it holds")),
             Self::Unobserved => say("this was not observed, which is a bug in gateproof".into()),
         }

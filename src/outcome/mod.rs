@@ -2,6 +2,7 @@
 
 mod baseline;
 mod diff;
+mod doubt;
 mod explanation;
 mod fault;
 mod finding;
@@ -17,13 +18,16 @@ mod warning;
 
 pub use baseline::Comparison;
 pub use diff::{text_diff, tree_diff};
+pub use doubt::{Doubt, DoubtKind, Extent};
 pub use fault::{Fault, Unreadable};
 pub use finding::{Field, FieldKind, FieldValue, Finding, Findings, Tally};
 pub use key::Key;
 pub use law::Law;
 pub use mismatch::{ChangeFault, Mismatch, TextFault, ToolFault};
 pub use observation::{Channel, NamedFile, Observation, SecondRun};
-pub use report::{AssertionReport, CaseReport, Cell, Report, TargetInfo, Transcript, XfailReport};
+pub use report::{
+    AssertionReport, CaseReport, Cell, DoubtReport, Report, TargetInfo, Transcript, XfailReport,
+};
 pub use session::{Session, ToolCall, Usage};
 pub use shard::{Shard, merge};
 pub use status::{Status, Surface};

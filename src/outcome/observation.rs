@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{Findings, Session};
+use super::{Doubt, Findings, Session};
 use crate::hooks::HookOutcome;
 use crate::machine::{Call, Change, Entry, TreePath};
 
@@ -78,6 +78,8 @@ pub struct Observation {
     pub scripts: BTreeMap<String, u8>,
     /// The values of the target's log, with `None` where no run was recorded.
     pub log: BTreeMap<String, Option<usize>>,
+    /// The doubts that only looking at the machine could raise. The judge adds its own.
+    pub doubts: Vec<Doubt>,
 }
 
 impl Observation {

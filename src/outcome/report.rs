@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Comparison, Shard, Status, Surface};
-use crate::diagnostic::Diagnostic;
+use super::{Comparison, Doubt, Shard, Status, Surface};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::machine::{Interrupt, Variation};
 
 /// The format of a report.
@@ -42,6 +42,9 @@ pub struct Report {
     /// What is worth knowing about the run and changes no result.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+    /// The doubts about which cases were run. Each is among the warnings too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<DoubtReport>,
     /// Sorted by suite and name.
     pub cases: Vec<CaseReport>,
 }
@@ -50,6 +53,26 @@ impl Report {
     pub fn of(mut cases: Vec<CaseReport>) -> Self {
         cases.sort_by(|a, b| (&a.suite, &a.name, &a.target).cmp(&(&b.suite, &b.name, &b.target)));
         Self { summary: Summary::of(&cases), cases, ..Self::default() }
+    }
+
+    /// Adds doubts about the run as a whole.
+    pub fn doubt(&mut self, doubts: &[Doubt]) {
+        for doubt in doubts {
+            let doubt = DoubtReport::new(doubt, None);
+            self.warnings.push(doubt.to_string());
+            self.doubts.push(doubt);
+        }
+    }
+
+    /// The doubts that turned nothing red, each with its case if it has one.
+    pub fn open_doubts(&self) -> impl Iterator<Item = (Option<&CaseReport>, &DoubtReport)> {
+        let of_cases = self
+            .cases
+            .iter()
+            .flat_map(|case| case.doubts.iter().map(move |doubt| (Some(case), doubt)));
+        of_cases
+            .chain(self.doubts.iter().map(|doubt| (None, doubt)))
+            .filter(|(_, doubt)| !doubt.fails)
     }
 
     /// The columns of the matrix.
@@ -150,6 +173,10 @@ pub struct CaseReport {
     /// What is worth knowing and changes no result, such as processes that were left behind.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+    /// The doubts that the case has not settled. One that `fails` is also an assertion of its
+    /// cell, and any other is among the warnings.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<DoubtReport>,
     /// The command that runs this case again, if it is red.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rerun: Option<String>,
@@ -183,7 +210,7 @@ impl CaseReport {
 pub struct Cell {
     /// That of its worst assertion.
     pub status: Status,
-    /// Short words that qualify the status: `flaky`, `inconclusive`, `capability`, a variation's name.
+    /// Short words that qualify the status: `flaky`, `inconclusive`, `capability`, `doubt`, a variation's name.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub remarks: Vec<String>,
     #[serde(default)]
@@ -247,6 +274,43 @@ pub struct AssertionReport {
     /// Which of the case's `commands` show the problem, by index.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub commands: Vec<usize>,
+}
+
+/// A reason not to trust a result that holds as it is written.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct DoubtReport {
+    /// Its stable name, such as `unread`.
+    pub name: String,
+    /// Whether it turns its cell red, as it does under `strict`.
+    #[serde(default)]
+    pub fails: bool,
+    /// The cell that it is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub surface: Option<Surface>,
+    /// What is doubted, where, and how to settle it.
+    pub problem: Diagnostic,
+}
+
+impl DoubtReport {
+    pub fn new(doubt: &Doubt, block: Option<&Span>) -> Self {
+        Self {
+            name: doubt.kind.to_string(),
+            fails: false,
+            surface: None,
+            problem: doubt.diagnostic(block),
+        }
+    }
+}
+
+/// On one line, as a warning.
+impl std::fmt::Display for DoubtReport {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if let Some(at) = &self.problem.at {
+            write!(f, "{}:{}: ", at.file, at.line)?;
+        }
+        f.write_str(&self.problem.message)?;
+        self.problem.notes.iter().try_for_each(|note| write!(f, " ({note})"))
+    }
 }
 
 /// The xfail that covers an assertion.

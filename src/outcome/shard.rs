@@ -82,6 +82,7 @@ pub fn merge(reports: Vec<(String, Report)>) -> Result<Report, Diagnostic> {
         duration_ms: parts().fold(0, |sum, part| part.duration_ms.saturating_add(sum)),
         evals_left_out: parts().fold(0, |sum, part| part.evals_left_out.saturating_add(sum)),
         warnings: parts().flat_map(|part| part.warnings.clone()).collect(),
+        doubts: parts().flat_map(|part| part.doubts.clone()).collect(),
         ..Report::default()
     };
     let Report { cases, summary, .. } =

@@ -3,23 +3,10 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use super::Unreadable;
-use crate::diagnostic::code_list;
 use crate::machine::Variation;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Warning {
-    /// A mapping of the profile that may be wrong.
-    Mapping(Unreadable),
-    /// An `absent` entry names this file, which the project does not have.
-    AbsentFile(String),
-    /// A tool call that is written without keys which the agent always sends.
-    PartialCall {
-        tool: String,
-        line: usize,
-        lacking: Vec<&'static str>,
-        agent: &'static str,
-    },
     PromptHook,
     /// A process that the case left running.
     Stray(String),
@@ -45,17 +32,6 @@ pub enum Warning {
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Mapping(unreadable) => write!(f, "{}: {unreadable}", unreadable.profile),
-            Self::AbsentFile(file) => {
-                write!(f, "`absent` names `{file}`, which the project does not have")
-            }
-            Self::PartialCall { tool, line, lacking, agent } => {
-                write!(
-                    f,
-                    "the {tool} call on line {line} lacks {}, which {agent} always sends",
-                    code_list(lacking)
-                )
-            }
             Self::PromptHook => {
                 f.write_str("a prompt hook asked the scripted model, which cannot answer it")
             }

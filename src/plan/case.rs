@@ -98,7 +98,9 @@ impl Block {
 
     /// All that its claims need to have observed.
     pub fn needs(&self) -> impl Iterator<Item = Need<'_>> {
-        self.assertions.iter().flat_map(|assertion| assertion.claim.needs())
+        // Whatever a fix is said to do, it may do harm that the case did not think of.
+        let of_probe = matches!(self.probe, Probe::Fix(..)).then_some(Need::Changes);
+        self.assertions.iter().flat_map(|assertion| assertion.claim.needs()).chain(of_probe)
     }
 
     pub fn has_need(&self, need: Need<'_>) -> bool {

@@ -11,7 +11,7 @@ use super::{BlockId, Need};
 use crate::diagnostic::{Span, Spanned};
 use crate::hooks::Permission;
 use crate::machine::{ArgPattern, ChangeKind, Content, TreePath, Variation};
-use crate::outcome::{Channel, Finding, Key, Tally};
+use crate::outcome::{Channel, DoubtKind, Finding, Key, Tally};
 
 /// It is the same in every trial and every variation of a case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -86,6 +86,8 @@ pub enum Claim {
     Routes(Vec<TextTest>),
     Loads,
     Finishes,
+    /// The block raises this doubt.
+    Doubted(DoubtKind),
     /// A law that is written as `false`.
     Not(Box<Claim>),
 }
@@ -127,6 +129,7 @@ impl Claim {
             Self::Log(..) => vec![Need::Log],
             Self::Tools(_) | Self::Loads | Self::Finishes => vec![Need::Session],
             Self::Script(script, _) => vec![Need::Script(script)],
+            Self::Doubted(_) => vec![Need::Doubts],
             Self::Not(law) => law.needs(),
         }
     }

@@ -23,6 +23,7 @@ pub enum Need<'a> {
     Answers,
     Log,
     Session,
+    Doubts,
     /// How this script exits when it is run afterwards.
     Script(&'a str),
 }

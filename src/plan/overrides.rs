@@ -12,6 +12,7 @@ pub struct Overrides {
     pub bin: Option<PathBuf>,
     pub plugin: Option<PathBuf>,
     pub timeout: Option<Duration>,
+    pub strict: bool,
 }
 
 impl Overrides {
@@ -29,6 +30,7 @@ impl Overrides {
         flags
             .into_iter()
             .filter_map(|(flag, value)| Some(format!("{flag} {}", shell_word(&value?))))
+            .chain(self.strict.then(|| "--strict".to_owned()))
             .collect()
     }
 }

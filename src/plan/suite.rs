@@ -31,6 +31,7 @@ pub struct Suite {
     pub plugin: Option<Arc<Plugin>>,
     /// The agent whose part is played when a hook is fired.
     pub dialect: Box<dyn Dialect>,
+    pub is_strict: bool,
     pub laws: Laws,
     pub eval: Eval,
     pub vary: Vec<Variation>,
@@ -129,6 +130,7 @@ impl Suite {
             }),
             profile,
             plugin,
+            is_strict: overrides.strict || spec.strict == Some(true),
             laws: spec.laws.unwrap_or_default(),
             eval: spec.eval.unwrap_or_default(),
             seed: setup.seed,

@@ -6,10 +6,10 @@ use std::time::Duration;
 use crate::diagnostic::{Diagnostic, Label, Span};
 use crate::machine::{Interrupt, shell_word};
 use crate::outcome::{
-    AssertionReport, CaseReport, Report, Surface, Transcript, Warning, XfailReport,
+    AssertionReport, CaseReport, DoubtReport, Report, Surface, Transcript, Warning, XfailReport,
 };
 use crate::plan::{Assertion, Block, Case, Stage, Xfail};
-use crate::run::{CommandRecord, Phase, Place, Trial};
+use crate::run::{CommandRecord, Phase, Place, Raised, Trial};
 use crate::source::Entry;
 use crate::study::{Agreement, CaseResult, Conclusion, Evidence, Results, Topic};
 
@@ -93,11 +93,15 @@ impl<'a> Builder<'a> {
     }
 
     fn fill(mut self, report: &mut CaseReport) {
-        let Results { case, trials, conclusions, variations, warnings } = self.results;
+        let Results { case, trials, conclusions, variations, warnings, doubts } = self.results;
         report.description.clone_from(&case.description);
         report.tags.clone_from(&case.tags);
         report.variations.clone_from(variations);
         report.warnings = warnings.iter().map(Warning::to_string).collect();
+        report.doubts = doubts.iter().map(|raised| self.doubt(raised)).collect();
+        report
+            .warnings
+            .extend(report.doubts.iter().filter(|doubt| !doubt.fails).map(DoubtReport::to_string));
         report.workspace =
             self.results.trial().workspace.as_ref().map(|path| path.display().to_string());
         report.commands = trials
@@ -115,12 +119,23 @@ impl<'a> Builder<'a> {
                 cell.remark("inconclusive");
             } else if let Some(variation) = assertion.variation {
                 cell.remark(&variation.to_string());
+            } else if let Topic::Doubt(..) = conclusion.topic {
+                cell.remark("doubt");
             }
             cell.assertions.push(assertion);
         }
         if case.eval().is_some_and(|(_, task)| task.grading.is_capability) {
             report.surfaces.entry(Surface::Agent).or_default().remark("capability");
         }
+    }
+
+    fn doubt(&self, raised: &Raised) -> DoubtReport {
+        let block = self.blocks[raised.block.0].1;
+        let mut report = DoubtReport::new(&raised.doubt, Some(&block.span));
+        if let Some(variation) = raised.variation {
+            report.problem.message += &format!(", in the variation {variation}");
+        }
+        DoubtReport { fails: raised.is_red, surface: Some(block.probe.surface()), ..report }
     }
 
     fn assertion(
@@ -135,6 +150,7 @@ impl<'a> Builder<'a> {
         };
         let (key, span) = match &conclusion.topic {
             Topic::Assertion(_) => written.map_or(("", &block.span), |one| (one.key.0, &one.span)),
+            Topic::Doubt(..) => ("doubt", &block.span),
             Topic::LastSteps(_) => ("steps", &block.span),
             Topic::Replay(_) => ("replay", &block.span),
             Topic::Rubric(_, span) => ("rubric", span),
@@ -149,9 +165,20 @@ impl<'a> Builder<'a> {
             xfail: conclusion.xfail.as_deref().map(xfail_report).map(Box::new),
             ..AssertionReport::default()
         };
-        match conclusion.evidence {
-            Evidence::Stated(ref problem) => report.problem.clone_from(problem),
-            Evidence::Trial(index) => self.add_evidence(&mut report, index, block, written),
+        match (&conclusion.evidence, &conclusion.topic) {
+            (Evidence::Stated(problem), _) => report.problem.clone_from(problem),
+            (&Evidence::Trial(index), Topic::Doubt(_, doubt)) => {
+                let (trial, first) = (&self.results.trials[index], self.first_commands[index]);
+                let commands = trial
+                    .block(block.id)
+                    .map(|observed| observed.commands.clone())
+                    .unwrap_or_default();
+                report.variation = trial.conditions.variation;
+                report.problem = Some(Box::new(doubt.diagnostic(Some(span))));
+                report.commands =
+                    commands.filter(|&at| at < trial.commands.len()).map(|at| first + at).collect();
+            }
+            (&Evidence::Trial(index), _) => self.add_evidence(&mut report, index, block, written),
         }
         if let Some(agreement) = &conclusion.agreement {
             add_agreement(&mut report, agreement, span);

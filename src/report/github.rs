@@ -7,7 +7,7 @@ use super::grid::Grid;
 use crate::diagnostic::{Diagnostic, printable, tidy};
 use crate::outcome::Report;
 
-/// One annotation for each red assertion. `base` is the working directory, from the repository's root.
+/// One annotation for each red assertion and each doubt. `base` is the working directory, from the repository's root.
 pub fn annotations(report: &Report, base: &Path) -> String {
     let grid = Grid::of(report);
     let mut commands = Vec::new();
@@ -24,6 +24,11 @@ pub fn annotations(report: &Report, base: &Path) -> String {
                 .chain(invalid)
                 .map(|(title, problem)| annotation("error", &title, problem, &case.file, base)),
         );
+    }
+    for (case, doubt) in report.open_doubts() {
+        let title = case.map_or("doubt".to_owned(), |case| format!("doubt: {}", grid.name(case)));
+        let file = case.map(|case| case.file.as_str()).unwrap_or_default();
+        commands.push(annotation("warning", &title, &doubt.problem, file, base));
     }
     commands.dedup();
     commands.concat()

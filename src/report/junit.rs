@@ -7,7 +7,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use super::failures::of_cell;
 use super::style::plain;
 use crate::diagnostic::printable;
-use crate::outcome::{CaseReport, Cell, Report, Status, Surface};
+use crate::outcome::{CaseReport, Cell, DoubtReport, Report, Status, Surface};
 
 pub fn junit(report: &Report) -> String {
     let mut by_suite: Vec<&CaseReport> = report.cases.iter().collect();
@@ -30,6 +30,9 @@ pub fn junit(report: &Report) -> String {
             suite.add_test_cases(
                 covered.map(|(surface, cell)| test_case(&name, case, *surface, cell)),
             );
+        }
+        if let Some(doubts) = warnings(report.doubts.iter()) {
+            suite.set_system_err(doubts);
         }
         xml.add_test_suite(suite);
     }
@@ -74,7 +77,18 @@ fn test_case(suite: &str, case: &CaseReport, surface: Surface, cell: &Cell) -> T
         .fold(0, |sum, command| command.duration_ms.saturating_add(sum));
     let mut test = TestCase::new(text(&format!("{} {surface}", case.name)), status);
     test.set_classname(text(suite)).set_time(Duration::from_millis(milliseconds));
+    if let Some(doubts) =
+        warnings(case.doubts.iter().filter(|doubt| doubt.surface == Some(surface)))
+    {
+        test.set_system_err(doubts);
+    }
     test
+}
+
+fn warnings<'a>(doubts: impl Iterator<Item = &'a DoubtReport>) -> Option<String> {
+    let lines: String =
+        doubts.filter(|doubt| !doubt.fails).map(|doubt| format!("warning: {doubt}\n")).collect();
+    if lines.is_empty() { None } else { Some(text(&lines)) }
 }
 
 /// XML cannot hold most control characters, and the writer would drop a tab without a trace.

@@ -45,6 +45,11 @@ pub fn markdown(report: &Report) -> String {
         )
     });
     section(&mut page, "Failures", failures.collect(), LIMIT * 7 / 8);
+    let doubts = report.open_doubts().map(|(case, doubt)| {
+        let name = case.map(|case| escape(&grid.name(case)) + ": ").unwrap_or_default();
+        format!("- ⚠️ {name}{}\n", escape(&doubt.to_string()))
+    });
+    section(&mut page, "Doubts", doubts.collect(), LIMIT * 15 / 16);
     section(
         &mut page,
         "Expected failures",

@@ -15,7 +15,7 @@ mod trial;
 pub use command::{CommandRecord, Phase};
 pub use options::{Model, Options};
 pub use runner::Runner;
-pub use trial::{Observed, Place, Stop, Trial};
+pub use trial::{Observed, Place, Raised, Stop, Trial};
 
 #[cfg(test)]
 mod tests;

@@ -68,9 +68,10 @@ impl<'a> Observer<'a> {
         self.tracker.require(&call.path.in_project())?;
         self.tracker.track(block, || {
             let checked = target::check(self.machine, call, tolerance)?;
-            self.warnings.extend(doubts::about_fields(block, call, &checked)?);
-            self.warnings.extend(doubts::about_absent_files(block, self.machine));
+            let mut doubts = doubts::about_fields(block, call, &checked)?;
+            doubts.extend(doubts::about_absent_files(block, self.machine));
             Ok(Observation {
+                doubts,
                 exit: Some(checked.exit),
                 findings: Some(checked.findings),
                 ..Observation::default()
@@ -111,7 +112,7 @@ impl<'a> Observer<'a> {
             let checked = self.follow_up(|| {
                 target::check(machine, recheck, Tolerance { asserts_exit: false, ..tolerance })
             })?;
-            self.warnings.extend(doubts::about_fields(block, recheck, &checked)?);
+            seen.doubts.extend(doubts::about_fields(block, recheck, &checked)?);
             seen.findings = Some(checked.findings);
         }
         Ok(seen)
@@ -154,7 +155,7 @@ impl<'a> Observer<'a> {
     fn hook(&mut self, block: &Block, firing: &Firing) -> Result<Observation, Fault> {
         let (machine, suite) = (self.machine, self.suite);
         self.tracker.forget();
-        self.warnings.extend(doubts::about_input(block, firing, &*suite.dialect));
+
         let prepared = Prepared::new(machine, suite, firing)?;
         let demands_valid = block.assertions.iter().any(|assertion| {
             matches!(assertion.claim, Claim::Valid)
@@ -170,6 +171,7 @@ impl<'a> Observer<'a> {
             }
             Ok(Observation { hook: Some(fired.outcome), ..Observation::default() })
         })?;
+        seen.doubts.extend(doubts::about_input(firing, &*suite.dialect));
         if let Some(log) = suite.profile.as_ref().and_then(|profile| profile.log.as_ref())
             && block.has_need(Need::Log)
         {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::command::Detail;
 use super::observer::Observer;
-use super::{CommandRecord, Model, Observed, Options, Place, Stop, Trial};
+use super::{CommandRecord, Model, Observed, Options, Place, Raised, Stop, Trial};
 use crate::diagnostic::Span;
 use crate::machine::{Launch, Machine};
 use crate::outcome::{Fault, Warning};
@@ -86,7 +86,12 @@ impl<'a> Pass<'a> {
             .map_err(|fault| self.stop(fault, place, Some(&block.span)))?;
         let verdicts = judge::block(block, &seen, &self.trial.conditions);
         self.trial.warn(self.observer.warnings.drain(..));
-        let is_red = verdicts.iter().any(|verdict| verdict.status.is_red());
+        let doubts = judge::open_doubts(block, &seen, &verdicts, &self.trial.conditions);
+        let raised: Vec<_> =
+            doubts.into_iter().map(|doubt| Raised::new(self.case, block.id, doubt)).collect();
+        let is_red = verdicts.iter().any(|verdict| verdict.status.is_red())
+            || raised.iter().any(|one| one.is_red);
+        self.trial.doubts.extend(raised);
         let commands =
             self.record_commands(place, if is_red { Detail::Full } else { Detail::Brief });
         self.trial.blocks.push(Observed { seen, verdicts, commands });

@@ -18,6 +18,7 @@ struct View {
 pub struct Tracker<'a> {
     machine: &'a Machine<'a>,
     state: &'a PathSet,
+    is_strict: bool,
     /// The last snapshot, if nothing has run since: the next block's "before" for free.
     latest: Option<(View, Rc<Snapshot>)>,
 }
@@ -28,6 +29,7 @@ impl<'a> Tracker<'a> {
         Self {
             machine,
             state: suite.profile.as_ref().map_or(&NO_STATE, |profile| &profile.state),
+            is_strict: suite.is_strict,
             latest: None,
         }
     }
@@ -113,8 +115,13 @@ impl<'a> Tracker<'a> {
         earlier: Option<&Snapshot>,
     ) -> Result<Rc<Snapshot>, Fault> {
         let named = block.named_paths();
-        let home = matches!(block.probe, Probe::Command(_) | Probe::Hook(_))
-            || named.iter().any(|path| path.root == Root::Home);
+        let always_has_home = match block.probe {
+            Probe::Command(_) | Probe::Hook(_) => true,
+            Probe::Check(_) | Probe::Fix(..) | Probe::Context(_) => self.is_strict,
+            // HOME is where the agent keeps its own files.
+            Probe::Agent(_) => false,
+        };
+        let home = always_has_home || named.iter().any(|path| path.root == Root::Home);
         let scope = Scope { home, state: self.state, named: &[] };
         let view =
             View { home, pinned: named.into_iter().filter(|path| scope.hides(path)).collect() };

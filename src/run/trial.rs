@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use super::CommandRecord;
 use crate::diagnostic::{Diagnostic, Excerpt, Label, Span};
 use crate::judge::Verdict;
-use crate::outcome::{Fault, Observation, Status, Warning};
-use crate::plan::{AssertionId, BlockId, Conditions};
+use crate::machine::Variation;
+use crate::outcome::{Doubt, DoubtKind, Fault, Observation, Status, Warning};
+use crate::plan::{AssertionId, BlockId, Case, Conditions};
 
 #[derive(Debug, Default)]
 pub struct Trial {
@@ -18,6 +19,8 @@ pub struct Trial {
     /// Every command that ran, in order.
     pub commands: Vec<CommandRecord>,
     pub warnings: Vec<Warning>,
+    /// The doubts that the case has not settled.
+    pub doubts: Vec<Raised>,
     /// Where its folders are, if they were kept.
     pub workspace: Option<PathBuf>,
 }
@@ -30,6 +33,29 @@ pub struct Observed {
     pub verdicts: Vec<Verdict>,
     /// Which of the trial's commands ran for it.
     pub commands: Range<usize>,
+}
+
+/// A doubt that one trial raised. One about the whole case goes with its first block.
+#[derive(Clone, Debug)]
+pub struct Raised {
+    pub block: BlockId,
+    pub doubt: Doubt,
+    pub variation: Option<Variation>,
+    pub is_red: bool,
+}
+
+impl Raised {
+    pub fn new(case: &Case, block: BlockId, doubt: Doubt) -> Self {
+        let variation = case.variation();
+        // That the file keeps its mode is all that this variation asks.
+        let is_asked =
+            (variation, doubt.kind) == (Some(Variation::Executable), DoubtKind::ModeLost);
+        Self { block, doubt, variation, is_red: case.suite.is_strict || is_asked }
+    }
+
+    pub fn is(&self, block: BlockId, kind: DoubtKind) -> bool {
+        (self.block, self.doubt.kind) == (block, kind)
+    }
 }
 
 /// A part of a case.
@@ -72,7 +98,9 @@ impl Trial {
     }
 
     pub fn is_red(&self) -> bool {
-        self.stop.is_some() || self.verdicts().any(|verdict| verdict.status.is_red())
+        self.stop.is_some()
+            || self.verdicts().any(|verdict| verdict.status.is_red())
+            || self.doubts.iter().any(|raised| raised.is_red)
     }
 
     pub(super) fn warn(&mut self, warnings: impl IntoIterator<Item = Warning>) {

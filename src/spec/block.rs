@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 
+use super::doubts::Doubts;
 use super::matcher::Matcher;
 use super::xfail::Xfail;
 use super::{Either, Mode};
@@ -33,9 +34,12 @@ pub struct Check {
     pub absent: Vec<Spanned<Matcher>>,
     /// Law: the check leaves the project unchanged.
     pub read_only: Option<Spanned<bool>>,
+    /// Doubts that this block raises on purpose.
+    #[schemars(default)]
+    pub doubts: Doubts,
     pub xfail: Option<Spanned<Xfail>>,
 }
-decode_fields!(Check: args, failing, reporting, exit, json, exact, report, absent, read_only, xfail);
+decode_fields!(Check: args, failing, reporting, exit, json, exact, report, absent, read_only, doubts, xfail);
 
 /// With none of `after`, `after_file`, `names` and `omits`, the file must keep its bytes.
 #[derive(Debug, JsonSchema)]
@@ -67,9 +71,12 @@ pub struct Fix {
     pub confined: Option<Spanned<bool>>,
     /// Law: a second fix changes nothing.
     pub converges: Option<Spanned<bool>>,
+    /// Doubts that this block raises on purpose.
+    #[schemars(default)]
+    pub doubts: Doubts,
     pub xfail: Option<Spanned<Xfail>>,
 }
-decode_fields!(Fix: args, after, after_file, names, omits, changes, unchanged, failing, exit, confined, converges, xfail);
+decode_fields!(Fix: args, after, after_file, names, omits, changes, unchanged, failing, exit, confined, converges, doubts, xfail);
 
 #[derive(Debug, JsonSchema)]
 #[schemars(deny_unknown_fields)]
@@ -82,9 +89,12 @@ pub struct Context {
     pub omits: Vec<Text>,
     /// Law: asking leaves the project unchanged.
     pub read_only: Option<Spanned<bool>>,
+    /// Doubts that this block raises on purpose.
+    #[schemars(default)]
+    pub doubts: Doubts,
     pub xfail: Option<Spanned<Xfail>>,
 }
-decode_fields!(Context: names, omits, read_only, xfail);
+decode_fields!(Context: names, omits, read_only, doubts, xfail);
 
 /// Any other command of the target.
 #[derive(Debug, JsonSchema)]
@@ -103,9 +113,12 @@ pub struct Command {
     /// The exact calls that each named shim gets. `$any` stands for one argument.
     #[schemars(default)]
     pub calls: Calls,
+    /// Doubts that this block raises on purpose.
+    #[schemars(default)]
+    pub doubts: Doubts,
     pub xfail: Option<Spanned<Xfail>>,
 }
-decode_fields!(Command: args, exit, stdout, stderr, changes, converges, calls, xfail);
+decode_fields!(Command: args, exit, stdout, stderr, changes, converges, calls, doubts, xfail);
 
 pub type Calls = Entries<Vec<Vec<Text>>>;
 

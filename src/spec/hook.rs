@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 
 use super::block::{Calls, Changes, Converges, TextTests};
+use super::doubts::Doubts;
 use super::step::Write;
 use super::xfail::Xfail;
 use crate::diagnostic::Spanned;
@@ -61,11 +62,14 @@ pub struct Hook {
     pub fires: Option<Spanned<bool>>,
     /// Law: every answer is one that the agent accepts, and no decision is lost.
     pub valid: Option<Spanned<bool>>,
+    /// Doubts that this block raises on purpose.
+    #[schemars(default)]
+    pub doubts: Doubts,
     pub xfail: Option<Spanned<Xfail>>,
 }
 decode_fields!(Hook:
     event, edit, outside, tool, input, prompt, payload, cwd, transcript, blocks, names, omits, context,
-    user, permission, halts, updated_input, changes, converges, calls, log, fires, valid, xfail,
+    user, permission, halts, updated_input, changes, converges, calls, log, fires, valid, doubts, xfail,
 );
 
 /// What hooks say of a tool call. With `none`, the user's own permission rules decide.

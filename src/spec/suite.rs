@@ -29,6 +29,8 @@ pub struct Suite {
     pub plugin: Option<Text>,
     /// The limit for each command.
     pub timeout: Option<Timeout>,
+    /// Whether a doubt fails its case. It also turns on `reads` and `parses`, and laws then cover HOME.
+    pub strict: Option<bool>,
     /// Laws to switch off, each with `false`.
     pub laws: Option<Laws>,
     /// Variables for every command.
@@ -50,4 +52,4 @@ pub struct Suite {
     pub lint: Option<Lint>,
     pub eval: Option<Eval>,
 }
-decode_fields!(Suite: version, name, target, plugin, timeout, laws, env, pass_env, tools, system_path, vary, machines, lint, eval);
+decode_fields!(Suite: version, name, target, plugin, timeout, strict, laws, env, pass_env, tools, system_path, vary, machines, lint, eval);

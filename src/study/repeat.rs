@@ -27,6 +27,9 @@ pub fn repeated(runner: &Runner<'_>, case: Case, repeats: usize) -> Results {
     for conclusion in &mut results.conclusions {
         mark_if_flaky(conclusion, &trials);
     }
+    for trial in &trials {
+        results.add_doubts(trial);
+    }
     results
 }
 

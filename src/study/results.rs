@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::machine::Variation;
-use crate::outcome::{Status, TargetInfo, Warning};
+use crate::outcome::{Doubt, Status, TargetInfo, Warning};
 use crate::plan::{AssertionId, Block, BlockId, Case, Xfail};
-use crate::run::{Observed, Trial};
+use crate::run::{Observed, Raised, Trial};
 
 /// One row of the matrix, before it is put into words.
 #[derive(Debug)]
@@ -34,6 +34,7 @@ pub struct Results {
     /// The variations in which the case was run as well.
     pub variations: Vec<Variation>,
     pub warnings: Vec<Warning>,
+    pub doubts: Vec<Raised>,
 }
 
 #[derive(Clone, Debug)]
@@ -50,6 +51,8 @@ pub struct Conclusion {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Topic {
     Assertion(AssertionId),
+    /// A doubt that fails its block.
+    Doubt(BlockId, Doubt),
     /// The steps that come after this block, the case's last.
     LastSteps(BlockId),
     /// Whether the agent's own program decides as this block says.
@@ -82,6 +85,7 @@ impl Results {
         Self {
             conclusions: Conclusion::of_trial(&case, &trial, 0),
             warnings: trial.warnings.clone(),
+            doubts: trial.doubts.clone(),
             trials: vec![trial],
             variations: Vec::new(),
             case,
@@ -90,6 +94,16 @@ impl Results {
 
     pub fn status(&self) -> Status {
         self.conclusions.iter().map(|conclusion| conclusion.status).max().unwrap_or_default()
+    }
+
+    /// Adds the doubts of another trial that no earlier one has raised.
+    pub fn add_doubts(&mut self, trial: &Trial) {
+        let is_new = |raised: &&Raised| {
+            let mut known = self.doubts.iter().filter(|known| known.is_red == raised.is_red);
+            !known.any(|known| known.is(raised.block, raised.doubt.kind))
+        };
+        let new: Vec<_> = trial.doubts.iter().filter(is_new).cloned().collect();
+        self.doubts.extend(new);
     }
 
     /// The trial of the case as it is written.
@@ -107,7 +121,8 @@ impl Topic {
     pub fn block(&self) -> BlockId {
         match *self {
             Self::Assertion(id) => id.block,
-            Self::LastSteps(block)
+            Self::Doubt(block, _)
+            | Self::LastSteps(block)
             | Self::Replay(block)
             | Self::Rubric(block, _)
             | Self::Completion(block) => block,
@@ -118,6 +133,11 @@ impl Topic {
     pub fn status_in(&self, trial: &Trial) -> Option<Status> {
         match *self {
             Self::Assertion(id) => Some(trial.status_of(id)),
+            Self::Doubt(block, ref doubt) => trial
+                .doubts
+                .iter()
+                .any(|raised| raised.is(block, doubt.kind))
+                .then_some(Status::Fail),
             Self::LastSteps(last) if trial.stop.is_some() && trial.block(last).is_some() => {
                 Some(Status::Error)
             }
@@ -138,7 +158,12 @@ impl Conclusion {
             let status = topic.status_in(trial)?;
             Some(Self { topic, status, xfail, evidence: Evidence::Trial(index), agreement: None })
         };
-        assertions.chain(last_steps).filter_map(conclude).collect()
+        let doubts = trial
+            .doubts
+            .iter()
+            .filter(|raised| raised.is_red)
+            .map(|raised| (Topic::Doubt(raised.block, raised.doubt.clone()), None));
+        assertions.chain(doubts).chain(last_steps).filter_map(conclude).collect()
     }
 
     /// A pass, or with a problem a failure.

@@ -5,7 +5,7 @@ use crate::outcome::{Status, Warning};
 use crate::run::Runner;
 
 pub fn add_variations(runner: &Runner<'_>, results: &mut Results) {
-    for &variation in &results.case.vary {
+    for variation in results.case.vary.clone() {
         let Some(varied) = results.case.varied(variation) else { continue };
         let trial = runner.execute(&varied);
         // A run that was cut short says nothing about the case.
@@ -16,6 +16,7 @@ pub fn add_variations(runner: &Runner<'_>, results: &mut Results) {
         if let Some(workspace) = &trial.workspace {
             results.warnings.push(Warning::KeptVariation(variation, workspace.clone()));
         }
+        results.add_doubts(&trial);
         let mut news = Conclusion::of_trial(&varied, &trial, results.trials.len());
         news.retain(is_news);
         if !news.is_empty() {

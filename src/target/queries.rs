@@ -40,7 +40,8 @@ pub fn context(
 /// The id of each rule that the profile's `rules` command lists.
 pub fn all_rules(machine: &Machine<'_>, listing: &Arc<Context>) -> Result<Vec<String>, Fault> {
     let launch = listing.command.launch(&[("path", &[".".to_owned()])]);
-    let call = Call { of: Arc::clone(listing), path: RelPath::default(), launch };
+    let call =
+        Call { of: Arc::clone(listing), path: RelPath::default(), launch, has_own_args: false };
     let (_, rules) = context(machine, &call, Tolerance::default())?;
     Ok(rules.into_iter().flatten().filter_map(|names| names.into_iter().next()).collect())
 }

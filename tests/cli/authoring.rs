@@ -138,7 +138,7 @@ fn inspect_shows_the_raw_report_beside_the_findings() {
     scratch
         .gateproof(&["inspect", "b.md", "--target", "p.yaml"])
         .exits(1)
-        .says(&["p.yaml:2: the mapping of `rule` selects nothing"]);
+        .says(&["p.yaml:2: doubt `mapping`: the mapping of `rule` selects nothing"]);
     assert!(scratch.leftovers().is_empty());
 }
 

@@ -32,6 +32,11 @@ impl Scratch {
         Self::of(&format!("target: {ROOT}/tests/stand-ins/gate.yaml\n{settings}"))
     }
 
+    /// The same, with these keys laid over the stand-in's profile.
+    pub fn extending(keys: &str) -> Self {
+        Self::of(&format!("target: {{extends: {ROOT}/tests/stand-ins/gate.yaml, {keys}}}\n"))
+    }
+
     /// A suite with this `gateproof.yaml`.
     pub fn of(suite_file: &str) -> Self {
         let scratch = Self::empty();
@@ -181,6 +186,42 @@ pub fn table<S: AsRef<str>>(scratch: &Scratch, rows: &[(S, &str, &str)]) {
     for (index, (_, expected, says)) in rows.iter().enumerate() {
         outcome = outcome.has(&format!("row{index}"), expected).says(&[says]);
     }
+}
+
+/// Runs one case for each `(expect.yaml, the names of its doubts)`. Each must be green, and under
+/// `--strict` red exactly if it has a doubt.
+#[track_caller]
+pub fn doubts<S: AsRef<str>>(scratch: &Scratch, rows: &[(S, &str)]) {
+    for (index, (expect, _)) in rows.iter().enumerate() {
+        scratch.case(&format!("row{index}"), expect.as_ref());
+    }
+    let (lax, strict) = (scratch.run().exits(0), scratch.run_with(&["--strict"]));
+    for (index, (expect, expected)) in rows.iter().enumerate() {
+        let (name, expect) = (format!("row{index}"), expect.as_ref());
+        let raised = lax.case(&name)["doubts"].as_array().into_iter().flatten();
+        let names: Vec<_> = raised.map(|doubt| doubt["name"].as_str().unwrap()).collect();
+        assert_eq!(names.join(" "), *expected, "in {name}, {expect}:\n{}", lax.text);
+        let is_red = strict.case(&name)["status"] == "fail";
+        assert_eq!(is_red, !expected.is_empty(), "in {name}, {expect}:\n{}", strict.text);
+    }
+}
+
+/// A case with one check of `doc.md`, which runs `script` unless that is empty.
+pub fn check(script: &str, keys: &str) -> String {
+    scripted("CHECK", script, &format!("files: [{{path: doc.md, check: {{{keys}}}}}]"))
+}
+
+pub fn fix(script: &str, keys: &str) -> String {
+    scripted("FIX", script, &format!("files: [{{path: doc.md, fix: {{{keys}}}}}]"))
+}
+
+pub fn hook(script: &str, keys: &str) -> String {
+    scripted("HOOK", script, &format!("hook: {{{keys}}}"))
+}
+
+/// A case of one stage, in which the stand-in gate runs `script` for `verb`.
+pub fn scripted(verb: &str, script: &str, stage: &str) -> String {
+    format!("env: {{ON_{verb}: {}}}\nstages: [{{{stage}}}]\n", quoted(script))
 }
 
 /// `text` as a YAML scalar.

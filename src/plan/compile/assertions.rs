@@ -6,8 +6,9 @@ use semver::VersionReq;
 
 use super::Compiler;
 use crate::diagnostic::{Span, Spanned, suggestion};
-use crate::outcome::{Key, Law};
+use crate::outcome::{Extent, Key, Law};
 use crate::plan::{Assertion, AssertionId, Block, BlockId, Claim, Probe, Xfail};
+use crate::spec::doubts::Doubts;
 use crate::spec::laws::Laws;
 use crate::spec::xfail as spec;
 use crate::yaml::Text;
@@ -116,6 +117,16 @@ impl<'a> Compiler<'a> {
             laws: &self.suite.laws,
             list: Vec::new(),
             is_judged_elsewhere: false,
+        }
+    }
+
+    pub(super) fn add_doubts(&mut self, to: &mut Assertions, written: &Doubts) {
+        for kind in written {
+            if kind.extent() != Extent::Block {
+                let message = format!("`{}` is not a doubt about one block", kind.value);
+                self.problems.error(&kind.span, message, "settle it as its warning says");
+            }
+            to.add_apart(Key("doubts"), &kind.span, Claim::Doubted(kind.value));
         }
     }
 

@@ -73,6 +73,7 @@ impl Compiler<'_> {
             Claim::Exact
         });
         all.add_read_only(spec.read_only.as_ref());
+        self.add_doubts(&mut all, &spec.doubts);
         let advice = "add `failing`, `report` or `absent`; a clean file is `failing: 0`";
         self.block(
             call.map(Probe::Check),
@@ -94,6 +95,7 @@ impl Compiler<'_> {
             of: Arc::clone(check),
             path: subject.path.clone(),
             launch: check.command.launch(&[subject.binding(), ("args", args)]),
+            has_own_args: false,
         })
     }
 

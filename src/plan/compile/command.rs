@@ -18,6 +18,7 @@ impl Compiler<'_> {
         self.add_text(&mut all, Key("stdout"), Channel::Stdout, spec.stdout.as_ref());
         self.add_text(&mut all, Key("stderr"), Channel::Stderr, spec.stderr.as_ref());
         self.add_effects(&mut all, spec.changes.as_ref(), spec.converges.as_ref(), &spec.calls);
+        self.add_doubts(&mut all, &spec.doubts);
         let subject = spec.args.iter().map(|arg| shell_word(arg)).collect::<Vec<_>>().join(" ");
         self.block(launch.map(Probe::Command), subject, all, spec.xfail.as_ref(), "add `exit`")
     }

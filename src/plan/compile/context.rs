@@ -21,6 +21,7 @@ impl Compiler<'_> {
                     of: Arc::clone(context),
                     path: subject.path.clone(),
                     launch: context.command.launch(&[subject.binding()]),
+                    has_own_args: false,
                 })
             },
         );
@@ -29,6 +30,7 @@ impl Compiler<'_> {
             all.add(key, &test.span, Claim::Text(Channel::Context, test.value));
         }
         all.add_read_only(spec.read_only.as_ref());
+        self.add_doubts(&mut all, &spec.doubts);
         self.block(
             probe,
             subject.written.value.clone(),

@@ -68,6 +68,7 @@ impl Compiler<'_> {
             spec.converges.as_ref(),
             Claim::Converges { stdout: Vec::new(), journal: Vec::new() },
         );
+        self.add_doubts(&mut all, &spec.doubts);
         let answer_file = spec
             .after_file
             .as_ref()
@@ -150,5 +151,10 @@ fn fix_call(fix: &Arc<Fix>, subject: &Subject<'_>, args: Option<&[String]>) -> C
         Some(args) if fix.command.has("path") && !fix.command.has("args") => ("path", args),
         Some(args) => ("args", args),
     };
-    Call { of: Arc::clone(fix), path: subject.path.clone(), launch: fix.command.launch(&[binding]) }
+    Call {
+        of: Arc::clone(fix),
+        path: subject.path.clone(),
+        launch: fix.command.launch(&[binding]),
+        has_own_args: args.is_some(),
+    }
 }

@@ -29,6 +29,7 @@ impl Compiler<'_> {
         }
         all.add_law(Law::Fires, spec.fires.as_ref(), Claim::Fires);
         all.add_law(Law::Valid, spec.valid.as_ref(), Claim::Valid);
+        self.add_doubts(&mut all, &spec.doubts);
         let subject = firing.as_ref().map(|firing| match (&firing.call, &firing.edit) {
             (Some(call), _) => format!("{} {}", firing.event, call.tool),
             (_, Some(edit)) if firing.event.has_tool() => format!("{} {}", firing.event, edit.path),

@@ -93,10 +93,17 @@ pub struct Call<T> {
     pub of: Arc<T>,
     pub path: RelPath,
     pub launch: Launch,
+    /// Whether the case's arguments stand in place of the path, which the command is then not given.
+    pub has_own_args: bool,
 }
 
 impl<T> Clone for Call<T> {
     fn clone(&self) -> Self {
-        Self { of: Arc::clone(&self.of), path: self.path.clone(), launch: self.launch.clone() }
+        Self {
+            of: Arc::clone(&self.of),
+            path: self.path.clone(),
+            launch: self.launch.clone(),
+            has_own_args: self.has_own_args,
+        }
     }
 }

@@ -85,6 +85,8 @@ fail: wrong, stage &quot;2&quot;, hook PreToolUse Bash
    = rerun: gateproof run cases/wrong --keep
 
 </failure>
+            <system-err>warning: cases/wrong/expect.yaml:3: doubt `partial-call`: the Bash call lacks `command`, which Claude Code always sends (help: add the keys to `input`; if it is meant, write `doubts: [partial-call]` in the block)
+</system-err>
         </testcase>
     </testsuite>
 </testsuites>

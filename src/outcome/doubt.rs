@@ -1,0 +1,105 @@
+//! Doubts: the case holds as it is written, and yet a careful reader would not trust it.
+
+use std::fmt;
+
+use crate::diagnostic::{Diagnostic, Span};
+
+/// What a doubt is raised about, and so where a `doubts` list can name it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Extent {
+    Block,
+    Case,
+    /// The choice of cases, for which no case can answer.
+    Run,
+}
+
+/// How a doubt is settled.
+enum Remedy {
+    /// A key of the block says the thing.
+    Assert(&'static str),
+    /// It is most likely a mistake. If it is not, the case asserts the doubt itself.
+    Mend(&'static str),
+}
+
+macro_rules! doubts {
+    ($($variant:ident $name:literal $extent:ident $remedy:ident $help:literal,)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub enum DoubtKind { $($variant),+ }
+
+        impl DoubtKind {
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            fn facts(self) -> (&'static str, Extent, Remedy) {
+                match self { $(Self::$variant => ($name, Extent::$extent, Remedy::$remedy($help))),+ }
+            }
+        }
+    };
+}
+
+doubts! {
+    Mapping "mapping" Block Mend "mend the profile",
+    NoSuchFile "no-such-file" Block Mend "correct the path",
+    PartialCall "partial-call" Block Mend "add the keys to `input`",
+    Halts "halts" Block Assert "write `halts: true`",
+    Grants "grants" Block Assert "write `permission: allow`",
+    Rewrites "rewrites" Block Assert "write the new input under `updated_input`",
+    Emptied "emptied" Block Assert "write `after: \"\"` for the file, under no xfail",
+    Removed "removed" Block Assert "list the file as `removed` under `changes`, under no xfail",
+    ModeLost "mode-lost" Block Assert "give the file its new `mode` under `changes`",
+    OtherChanges "other-changes" Block Assert "list the files under `changes`",
+}
+
+impl DoubtKind {
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|kind| kind.name() == name)
+    }
+
+    /// Its name in cases and reports, which never changes.
+    pub fn name(self) -> &'static str {
+        self.facts().0
+    }
+
+    pub fn extent(self) -> Extent {
+        self.facts().1
+    }
+
+    pub fn because(self, message: impl Into<String>) -> Doubt {
+        Doubt { kind: self, message: message.into(), span: None }
+    }
+
+    fn help(self) -> String {
+        let (name, _, remedy) = self.facts();
+        let place =
+            if self.extent() == Extent::Case { "at the top of the case" } else { "in the block" };
+        match remedy {
+            Remedy::Assert(key) => format!("if that is meant, {key}"),
+            Remedy::Mend(how) if self.extent() == Extent::Run => how.to_owned(),
+            Remedy::Mend(how) => format!("{how}; if it is meant, write `doubts: [{name}]` {place}"),
+        }
+    }
+}
+
+impl fmt::Display for DoubtKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Doubt {
+    pub kind: DoubtKind,
+    pub message: String,
+    /// The place to show, if that is not its block.
+    pub span: Option<Span>,
+}
+
+impl Doubt {
+    pub fn at(self, span: &Span) -> Self {
+        Self { span: Some(span.clone()), ..self }
+    }
+
+    pub fn diagnostic(&self, block: Option<&Span>) -> Diagnostic {
+        let message = format!("doubt `{}`: {}", self.kind, self.message);
+        Diagnostic::maybe_at(self.span.as_ref().or(block), message).help(self.kind.help())
+    }
+}
