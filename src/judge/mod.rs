@@ -12,7 +12,7 @@ use std::sync::Arc;
 use crate::machine::{ArgPattern, Call};
 use crate::outcome::{Channel, Doubt, Mismatch, Observation, Status};
 use crate::plan::{Assertion, AssertionId, Block, Claim, Conditions, Xfail};
-pub use doubts::is_emptied;
+
 use findings::FindingsJudge;
 
 /// The judgement of one assertion.
@@ -35,6 +35,14 @@ pub fn block(block: &Block, seen: &Observation, conditions: &Conditions) -> Vec<
         seen.findings.as_ref().map(|findings| FindingsJudge::new(block, findings, conditions));
     let judge = Judge { block, seen, conditions, findings };
     let verdict = |(index, assertion): (usize, &Assertion)| {
+        if seen.crash.is_some() && !matches!(assertion.claim, Claim::Survives(_)) {
+            return Verdict {
+                id: assertion.id,
+                status: Status::NotCovered,
+                mismatch: None,
+                xfail: None,
+            };
+        }
         let mismatch = judge.claim(index, assertion, &assertion.claim).err();
         let xfail = assertion.xfail_in(conditions).cloned();
         let status = match (&mismatch, &xfail) {
@@ -149,6 +157,9 @@ impl Judge<'_> {
             }
             Claim::Loads => session::loads(observed(seen.session.as_ref())?),
             Claim::Finishes => session::finishes(observed(seen.session.as_ref())?),
+            Claim::Survives(_) => {
+                seen.crash.clone().map_or(Ok(()), |how| Err(Mismatch::Crashed(how)))
+            }
             Claim::Doubted(kind) => {
                 let judged = doubts::raised(self.block, seen, self.conditions);
                 let is_raised = seen.doubts.iter().chain(&judged).any(|doubt| doubt.kind == *kind);

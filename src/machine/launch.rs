@@ -49,4 +49,9 @@ impl Launch {
     pub fn script(script: &str) -> Self {
         Self::new("/bin/sh", ["-ec", script])
     }
+
+    pub fn is_script(&self) -> bool {
+        self.program.as_os_str() == "/bin/sh"
+            && self.args.first().is_some_and(|flags| flags == "-ec")
+    }
 }

@@ -53,6 +53,11 @@ impl Layout {
         self.seed().join("invocations")
     }
 
+    /// Where shims record the calls for which they have no answer.
+    pub fn refusals(&self) -> PathBuf {
+        self.seed().join("refused-calls")
+    }
+
     /// A folder that is neither in the project nor in HOME.
     pub fn outside(&self) -> PathBuf {
         self.seed().join("outside")

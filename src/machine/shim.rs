@@ -112,7 +112,19 @@ printf '%s\n' "$record" >> {log}
             );
         }
         let _ = writeln!(script, "set -- {} \"$@\"", shell_word(name));
+        let refusals = shell_word(&layout.refusals().to_string_lossy());
+        let _ = writeln!(script, r#"printf '%s\0' "$*" >> {refusals}"#);
         script + "printf 'gateproof: unmatched invocation: %s\\n' \"$*\" >&2\nexit 2\n"
+    }
+
+    /// The command lines that shims have refused since this was last asked.
+    pub fn take_refusals(layout: &Layout) -> Vec<String> {
+        let Ok(log) = fs::read(layout.refusals()) else { return Vec::new() };
+        let _ = fs::remove_file(layout.refusals());
+        String::from_utf8_lossy(&log)
+            .split_terminator('\0')
+            .map(|call| layout.redact_text(call))
+            .collect()
     }
 
     /// How far the log of the shim `name` has been written.

@@ -37,6 +37,9 @@ macro_rules! doubts {
 }
 
 doubts! {
+    CrashText "crash-text" Block Mend "see whether the gate hides a crash",
+    NotFound "not-found" Block Mend "give the gate what it lacks, under `tools` if it is a program",
+    RefusedCall "refused-call" Block Mend "give the shim an answer for these arguments",
     Mapping "mapping" Block Mend "mend the profile",
     NoSuchFile "no-such-file" Block Mend "correct the path",
     PartialCall "partial-call" Block Mend "add the keys to `input`",

@@ -1,5 +1,6 @@
 //! The ways in which something could not be observed.
 
+use std::fmt;
 use std::path::PathBuf;
 
 use crate::diagnostic::{Span, code_list, quoted};
@@ -15,6 +16,10 @@ pub enum Fault {
     ConfigAbove(PathBuf),
     #[error(transparent)]
     Start(#[from] StartError),
+    #[error("the gate crashed: {0}")]
+    Crashed(Crash),
+    #[error("{fault}; and it does not print {}, as the xfail says", quoted(expected))]
+    OtherCrash { fault: Box<Fault>, expected: String },
     #[error("the command {0}")]
     Ended(Ending),
     #[error("the command exited {code}, where only {} is a result", code_list(accepted).replace(", ", " or "))]
@@ -66,6 +71,57 @@ pub enum Fault {
     OverBudget,
     #[error("the run was interrupted")]
     Interrupted,
+}
+
+impl Fault {
+    /// Whether the gate ran and gave no result, which is what `xfail.crash` expects.
+    pub fn is_breakdown(&self) -> bool {
+        match self {
+            Self::Crashed(_)
+            | Self::OtherCrash { .. }
+            | Self::Ended(_)
+            | Self::Exit { .. }
+            | Self::AmbiguousExit(_)
+            | Self::Unreadable(_)
+            | Self::Contradiction { .. }
+            | Self::NoReport(_)
+            | Self::DidNotRun(_)
+            | Self::EmptyContext
+            | Self::Patch(_) => true,
+            Self::Setup(_)
+            | Self::ConfigAbove(_)
+            | Self::Start(_)
+            | Self::NoVersion(_)
+            | Self::NoMatch { .. }
+            | Self::File(_)
+            | Self::Snapshot(_)
+            | Self::CallLog(..)
+            | Self::HookNotRunnable(_)
+            | Self::NoAgent
+            | Self::Agent(_)
+            | Self::OverBudget
+            | Self::Interrupted => false,
+        }
+    }
+}
+
+/// A sign that a program died.
+#[derive(Clone, Debug)]
+pub struct Crash {
+    /// The sign's key under `crashes`.
+    pub sign: String,
+    pub called: String,
+    /// The first line that shows it, unless the sign is an exit code.
+    pub line: Option<String>,
+    /// Whether the gate's own code never ran.
+    pub is_unstarted: bool,
+}
+
+impl fmt::Display for Crash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.called)?;
+        self.line.iter().try_for_each(|line| write!(f, ", {}", quoted(line)))
+    }
 }
 
 /// Output that does not have the shape that its profile gives it.

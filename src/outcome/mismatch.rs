@@ -137,6 +137,7 @@ pub enum Mismatch {
     Unfinished {
         unplayed: usize,
     },
+    Crashed(String),
     /// The case asserts this doubt, and nothing raises it.
     Undoubted(DoubtKind),
     /// The case says `false`, and it holds.
@@ -283,6 +284,7 @@ impl Mismatch {
             Self::Unfinished { unplayed } => {
                 say(format!("the run ended with {} of the script left", count(*unplayed, "turn")))
             }
+            Self::Crashed(how) => say(how.clone()),
             Self::Undoubted(kind) => say(format!("nothing here raises the doubt `{kind}`"))
                 .note(Label::Help, "take it out of `doubts`"),
             Self::Holds(key) => say(format!("`{key}` is written as false, but it holds")),

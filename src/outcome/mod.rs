@@ -19,7 +19,7 @@ mod warning;
 pub use baseline::Comparison;
 pub use diff::{text_diff, tree_diff};
 pub use doubt::{Doubt, DoubtKind, Extent};
-pub use fault::{Fault, Unreadable};
+pub use fault::{Crash, Fault, Unreadable};
 pub use finding::{Field, FieldKind, FieldValue, Finding, Findings, Tally};
 pub use key::Key;
 pub use law::Law;
@@ -28,7 +28,7 @@ pub use observation::{Channel, NamedFile, Observation, SecondRun};
 pub use report::{
     AssertionReport, CaseReport, Cell, DoubtReport, Report, TargetInfo, Transcript, XfailReport,
 };
-pub use session::{Session, ToolCall, Usage};
+pub use session::{HookRun, Session, ToolCall, Usage};
 pub use shard::{Shard, merge};
 pub use status::{Status, Surface};
 

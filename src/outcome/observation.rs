@@ -78,6 +78,8 @@ pub struct Observation {
     pub scripts: BTreeMap<String, u8>,
     /// The values of the target's log, with `None` where no run was recorded.
     pub log: BTreeMap<String, Option<usize>>,
+    /// How the gate broke down, where an xfail expects that. Nothing else is then observed.
+    pub crash: Option<String>,
     /// The doubts that only looking at the machine could raise. The judge adds its own.
     pub doubts: Vec<Doubt>,
 }

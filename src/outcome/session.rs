@@ -17,11 +17,21 @@ pub struct Session {
     pub load_problems: Vec<String>,
     /// How many turns of the script were never played.
     pub unplayed: usize,
+    /// The hooks that the agent ran.
+    pub hook_runs: Vec<HookRun>,
     pub usage: Usage,
     /// The model that the agent says it used.
     pub model: Option<String>,
     /// The agent's own stream of events, as JSON lines.
     pub stream: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct HookRun {
+    pub name: String,
+    pub exit: Option<u8>,
+    pub stdout: String,
+    pub stderr: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -15,6 +15,7 @@ pub enum Builtin {
     Machine,
     /// Defaults for a report format, laid under a profile that uses it.
     Format,
+    Signs,
 }
 
 impl Builtin {
@@ -23,6 +24,7 @@ impl Builtin {
             Self::Profile => "profiles",
             Self::Machine => "machines",
             Self::Format => "formats",
+            Self::Signs => "signs",
         }
     }
 

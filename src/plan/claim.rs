@@ -86,6 +86,9 @@ pub enum Claim {
     Routes(Vec<TextTest>),
     Loads,
     Finishes,
+    /// The gate does not crash. Every block demands that; this is for an xfail to cover, and holds
+    /// the text by which its crash is known.
+    Survives(String),
     /// The block raises this doubt.
     Doubted(DoubtKind),
     /// A law that is written as `false`.
@@ -129,7 +132,7 @@ impl Claim {
             Self::Log(..) => vec![Need::Log],
             Self::Tools(_) | Self::Loads | Self::Finishes => vec![Need::Session],
             Self::Script(script, _) => vec![Need::Script(script)],
-            Self::Doubted(_) => vec![Need::Doubts],
+            Self::Survives(_) | Self::Doubted(_) => vec![Need::Symptoms],
             Self::Not(law) => law.needs(),
         }
     }

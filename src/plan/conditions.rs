@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use semver::Version;
 
-use super::{Assertion, Xfail};
+use super::{Assertion, Block, Claim, Xfail};
 use crate::machine::Variation;
 
 /// The circumstances of one trial.
@@ -24,6 +24,18 @@ impl Xfail {
         self.versions
             .as_ref()
             .is_none_or(|range| version.is_none_or(|version| range.matches(version)))
+    }
+}
+
+impl Block {
+    /// The text of the crash that its xfail expects, if it expects one.
+    pub fn expected_crash(&self, conditions: &Conditions) -> Option<&str> {
+        self.assertions.iter().find_map(|assertion| match &assertion.claim {
+            Claim::Survives(text) if assertion.xfail_in(conditions).is_some() => {
+                Some(text.as_str())
+            }
+            _ => None,
+        })
     }
 }
 

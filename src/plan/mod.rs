@@ -11,6 +11,7 @@ mod overrides;
 pub mod profile;
 mod schema;
 mod setup;
+mod signs;
 mod suite;
 mod vary;
 
@@ -22,6 +23,7 @@ pub use conditions::Conditions;
 pub use need::Need;
 pub use overrides::Overrides;
 pub use schema::case_schema;
+pub use signs::{Sign, Signs};
 pub use suite::Suite;
 pub use vary::Varied;
 

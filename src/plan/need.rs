@@ -23,7 +23,8 @@ pub enum Need<'a> {
     Answers,
     Log,
     Session,
-    Doubts,
+    /// Signs that something went wrong, in any of the block's commands.
+    Symptoms,
     /// How this script exits when it is run afterwards.
     Script(&'a str),
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Overrides;
+use super::{Overrides, Signs};
 
 use super::machines::Machines;
 use super::profile::{self, Profile};
@@ -33,6 +33,7 @@ pub struct Suite {
     pub dialect: Box<dyn Dialect>,
     pub is_strict: bool,
     pub laws: Laws,
+    pub signs: Signs,
     pub eval: Eval,
     pub vary: Vec<Variation>,
     /// What the machines of all its cases have in common.
@@ -128,6 +129,11 @@ impl Suite {
                 plugin: plugin.clone(),
                 of_target: profile.as_ref().and_then(|profile| profile.hook.hooks.clone()),
             }),
+            signs: profile
+                .as_ref()
+                .map(|profile| profile.signs.clone())
+                .unwrap_or_default()
+                .overruled(&spec.crashes, problems),
             profile,
             plugin,
             is_strict: overrides.strict || spec.strict == Some(true),

@@ -93,7 +93,8 @@ impl Phase {
         match need {
             Need::SecondRun => self == Self::SecondRun,
             Need::Script(_) => self == Self::FollowUp,
-            Need::Log | Need::Doubts => self != Self::SecondRun,
+            Need::Symptoms => true,
+            Need::Log => self != Self::SecondRun,
             Need::Findings if matches!(probe, Probe::Fix(..)) => self != Self::SecondRun,
             Need::Exit
             | Need::Findings

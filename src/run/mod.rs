@@ -3,6 +3,7 @@
 //! Nothing here knows of reports, and no plan is changed by running it.
 
 mod command;
+mod crashes;
 mod doubts;
 mod facts;
 mod observer;

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
+use super::crashes::Examination;
 use super::tracker::Tracker;
 use super::{Model, Options, Phase, doubts};
 use crate::agent::Prepared;
 use crate::hooks::Firing;
-use crate::machine::{Launch, Machine, Ran, Stream};
+use crate::machine::{Launch, Machine, Ran, Shim, Stream};
 use crate::outcome::{Channel, Fault, Observation, SecondRun, Warning};
 use crate::plan::profile::{Call, Check, Context, Fix};
 use crate::plan::{Block, Claim, Conditions, Need, Probe, Suite, Task};
-use crate::target::{self, Tolerance};
+use crate::target::{self, Ended, Examiner, Symptom, Tolerance};
 
 pub struct Observer<'a> {
     machine: &'a Machine<'a>,
@@ -50,6 +51,43 @@ impl<'a> Observer<'a> {
     }
 
     pub fn observe(&mut self, block: &Block) -> Result<Observation, Fault> {
+        let observed = self.probe(block);
+        if observed.is_err() {
+            self.tracker.forget();
+        }
+        self.end(Phase::Main);
+        let examination = Examination {
+            suite: self.suite,
+            layout: self.machine.layout(),
+            block,
+            conditions: &self.conditions,
+            commands: self.commands.iter().map(|(_, ran)| &**ran).collect(),
+        };
+        examination.conclude(observed)
+    }
+
+    /// Fails if a step ran the target, and that died and still exited 0. A case's own script answers for itself.
+    pub fn examine_step(&mut self) -> Result<(), Fault> {
+        self.end(Phase::Main);
+        let layout = self.machine.layout();
+        let examiner = Examiner {
+            signs: &self.suite.signs,
+            layout,
+            subject: None,
+            runs_the_project: false,
+            exits: None,
+        };
+        // What a step's shim refused is not the next block's doing.
+        Shim::take_refusals(layout);
+        for (_, ran) in self.commands.iter().filter(|(_, ran)| !ran.launch.is_script()) {
+            if let Some(Symptom::Crash(crash)) = examiner.examine(&Ended::from(&**ran)) {
+                return Err(Fault::Crashed(crash));
+            }
+        }
+        Ok(())
+    }
+
+    fn probe(&mut self, block: &Block) -> Result<Observation, Fault> {
         match &block.probe {
             Probe::Check(call) => self.check(block, call),
             Probe::Fix(call, recheck) => self.fix(block, call, recheck.as_deref()),
@@ -157,10 +195,12 @@ impl<'a> Observer<'a> {
         self.tracker.forget();
 
         let prepared = Prepared::new(machine, suite, firing)?;
-        let demands_valid = block.assertions.iter().any(|assertion| {
-            matches!(assertion.claim, Claim::Valid)
-                && assertion.xfail_in(&self.conditions).is_none()
-        });
+        let expects_crash = block.expected_crash(&self.conditions).is_some();
+        let demands_valid = !expects_crash
+            && block.assertions.iter().any(|assertion| {
+                matches!(assertion.claim, Claim::Valid)
+                    && assertion.xfail_in(&self.conditions).is_none()
+            });
         let mut seen = self.tracker.track(block, || {
             let fired = prepared.fire()?;
             // Our own limit is not the hook's, so running into it must not be a way to pass.
@@ -258,7 +298,8 @@ impl<'a> Observer<'a> {
         let mut assertions = block.assertions.iter();
         Tolerance {
             asserts_exit: block.has_need(Need::Exit),
-            has_xfail: assertions.any(|assertion| assertion.xfail_in(&self.conditions).is_some()),
+            has_xfail: block.expected_crash(&self.conditions).is_none()
+                && assertions.any(|assertion| assertion.xfail_in(&self.conditions).is_some()),
         }
     }
 }

@@ -72,7 +72,9 @@ impl<'a> Pass<'a> {
     fn step(&mut self, step: &Step, place: Place, span: &Span) -> Result<(), Stop> {
         self.observer.tracker.forget();
         // The step may have undone the variation.
-        let done = run_step(self.machine, step).and_then(|()| self.apply_variation());
+        let done = run_step(self.machine, step)
+            .and_then(|()| self.observer.examine_step())
+            .and_then(|()| self.apply_variation());
         done.map_err(|fault| self.stop(fault, place, Some(span)))?;
         self.record_commands(place, Detail::Brief);
         Ok(())

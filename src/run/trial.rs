@@ -123,8 +123,16 @@ impl Stop {
             Place::Setup | Place::Block(_) => self.fault.to_string(),
         };
         let diagnostic = Diagnostic::maybe_at(self.span.as_ref(), message);
-        let Fault::Unreadable(unreadable) = &*self.fault else { return diagnostic };
-        let line = Excerpt::of(&unreadable.profile).text;
-        diagnostic.note(Label::Profile, format!("{}: {}", unreadable.profile, line.trim()))
+        match &*self.fault {
+            Fault::Unreadable(unreadable) => {
+                let line = Excerpt::of(&unreadable.profile).text;
+                diagnostic.note(Label::Profile, format!("{}: {}", unreadable.profile, line.trim()))
+            }
+            Fault::Crashed(crash) => diagnostic.help(format!(
+                "expect a known crash with `xfail: {{reason, crash: TEXT}}`; if this is none, write `crashes: {{{}: false}}` in the profile or the suite",
+                crash.sign
+            )),
+            _ => diagnostic,
+        }
     }
 }

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 
 use super::Either;
 use super::block::{Calls, Changes, FileTests, TextTests};
+use super::doubts::Doubts;
 use super::xfail::Xfail;
 use crate::diagnostic::Spanned;
 use crate::yaml::{Entries, Json, Text, decode_fields, decode_words};
@@ -53,11 +54,14 @@ pub struct Agent {
     pub threshold: Option<Spanned<f64>>,
     /// For an eval: whether it is only scored, and never fails.
     pub capability: Option<Spanned<bool>>,
+    /// Doubts that this block raises on purpose.
+    #[schemars(default)]
+    pub doubts: Doubts,
     pub xfail: Option<Spanned<Xfail>>,
 }
 decode_fields!(Agent:
     prompt, skill, script, allow, files, changes, tools, denied, told, output, then, calls, loads,
-    finishes, trials, routing, rubric, threshold, capability, xfail,
+    finishes, trials, routing, rubric, threshold, capability, doubts, xfail,
 );
 
 /// Each turn is a text, which ends the model's turn, or a tool call.

@@ -6,6 +6,7 @@
 pub mod agent;
 pub mod block;
 pub mod case;
+pub mod crashes;
 pub mod doubts;
 pub mod eval;
 pub mod hook;

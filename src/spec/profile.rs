@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 
+use super::crashes::Crashes;
 use super::reading::{Listing, Mapping, Report};
 use super::{Either, Timeout};
 use crate::diagnostic::Spanned;
@@ -47,6 +48,9 @@ pub struct Profile {
     /// Flags that the profile supplies, and a case may not repeat.
     #[schemars(default)]
     pub reserved: Vec<Text>,
+    /// Signs of a crash to switch off or to add, by name.
+    #[schemars(default)]
+    pub crashes: Crashes,
     pub check: Option<Check>,
     pub fix: Option<Fix>,
     /// The command that says which rules apply to `$path`.
@@ -71,7 +75,7 @@ pub struct Profile {
 }
 decode_fields!(Profile:
     extends, name, description, bin, version, timeout, env, pass_env, tools, state, config_files,
-    reserved, check, fix, context, rules, vary, sample, run, actors, steps, hook, log,
+    reserved, crashes, check, fix, context, rules, vary, sample, run, actors, steps, hook, log,
 );
 
 /// The exit codes that are results; `[0]` unless written. Any other is an error.

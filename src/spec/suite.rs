@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 
+use super::crashes::Crashes;
 use super::eval::Eval;
 use super::laws::Laws;
 use super::lint::Lint;
@@ -33,6 +34,9 @@ pub struct Suite {
     pub strict: Option<bool>,
     /// Laws to switch off, each with `false`.
     pub laws: Option<Laws>,
+    /// Signs of a crash to switch off or to add, by name. They beat the profile's.
+    #[schemars(default)]
+    pub crashes: Crashes,
     /// Variables for every command.
     #[schemars(default)]
     pub env: Entries<Text>,
@@ -52,4 +56,4 @@ pub struct Suite {
     pub lint: Option<Lint>,
     pub eval: Option<Eval>,
 }
-decode_fields!(Suite: version, name, target, plugin, timeout, strict, laws, env, pass_env, tools, system_path, vary, machines, lint, eval);
+decode_fields!(Suite: version, name, target, plugin, timeout, strict, laws, crashes, env, pass_env, tools, system_path, vary, machines, lint, eval);

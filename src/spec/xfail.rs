@@ -38,6 +38,8 @@ pub struct DetailedXfail {
     pub reason: Text,
     /// The keys of the block that it covers. Laws, `unchanged` and `log` can be named.
     pub only: Option<Spanned<Vec<Text>>>,
+    /// The gate crashes here, and prints this text. Nothing else in the block is then judged.
+    pub crash: Option<Text>,
     /// The target's versions to which it applies, such as "<0.13".
     pub versions: Option<Text>,
     /// The variations of `--vary` in which it applies. It then does not apply to the plain case.
@@ -45,4 +47,4 @@ pub struct DetailedXfail {
     /// A link to the bug report.
     pub issue: Option<Text>,
 }
-decode_fields!(DetailedXfail: reason, only, versions, vary, issue);
+decode_fields!(DetailedXfail: reason, only, crash, versions, vary, issue);

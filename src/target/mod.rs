@@ -7,12 +7,15 @@ mod fix;
 mod position;
 mod queries;
 mod record;
+mod symptoms;
 
 use std::sync::Arc;
 
 pub use check::{Checked, check};
 pub use fix::fix;
 pub use queries::{TargetVersion, all_rules, context, log, named_step, version};
+
+pub use symptoms::{Ended, Examiner, Symptom};
 
 use crate::diagnostic::clip;
 use crate::machine::{Ending, Launch, Machine, Ran};

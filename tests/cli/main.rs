@@ -10,6 +10,7 @@ mod command_line;
 mod commands;
 mod compatibility;
 mod compiling;
+mod crashes;
 mod doubts;
 mod evals;
 mod faults;

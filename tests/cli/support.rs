@@ -118,7 +118,8 @@ impl Outcome {
         let output = command.output().unwrap();
         let (stdout, stderr) =
             (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
-        assert!(!stderr.contains("panicked"), "{stderr}");
+        assert_ne!(output.status.code(), Some(101), "gateproof panicked: {stderr}");
+        assert!(!stderr.lines().any(|line| line.starts_with("thread '")), "{stderr}");
         let json: Value = serde_json::from_str(&stdout).unwrap_or_default();
         let text = if json.is_null() { format!("{stdout}{stderr}") } else { stderr };
         Self {

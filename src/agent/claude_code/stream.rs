@@ -5,7 +5,13 @@ use serde_json::Value;
 use super::model::texts;
 use crate::diagnostic::clip;
 use crate::hooks::claude_code::plugin::Plugin;
-use crate::outcome::{Session, ToolCall, Usage};
+use crate::outcome::{HookRun, Session, ToolCall, Usage};
+
+fn hook_run(response: &Value) -> HookRun {
+    let text = |key: &str| response[key].as_str().unwrap_or_default().to_owned();
+    let exit = response["exit_code"].as_u64().and_then(|code| code.try_into().ok());
+    HookRun { name: text("hook_name"), exit, stdout: text("stdout"), stderr: text("stderr") }
+}
 
 /// The events of one run. A line that is not a JSON object is passed over.
 #[derive(Debug, Default)]
@@ -137,6 +143,7 @@ impl Stream {
             calls: self.calls(),
             load_problems,
             unplayed: 0,
+            hook_runs: self.system("hook_response").map(hook_run).collect(),
             usage: self.usage(),
             model,
             stream: self.text,

@@ -51,6 +51,7 @@ impl Compiler<'_> {
         if spec.script.is_some() {
             all.add_law(Law::Finishes, spec.finishes.as_ref(), Claim::Finishes);
         }
+        self.add_doubts(&mut all, &spec.doubts);
         all.is_judged_elsewhere = !spec.rubric.is_empty();
         let subject = clip(task.prompt.lines().next().unwrap_or_default(), 60).into_owned();
         self.block(

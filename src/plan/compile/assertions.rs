@@ -164,6 +164,28 @@ impl<'a> Compiler<'a> {
     fn cover(&mut self, assertions: &mut Assertions, written: &Spanned<spec::Xfail>) {
         let xfail = self.xfail(written);
         let only = only_of(written);
+        if let Some(text) = crash_of(written) {
+            if text.trim().is_empty() {
+                self.problems.error(
+                    &text.span,
+                    "any crash would meet this xfail",
+                    "write some of what the gate prints as it dies",
+                );
+            }
+            if let Some(only) = only {
+                self.problems.error(
+                    &only.span,
+                    "after a crash nothing else is judged",
+                    "remove `only`",
+                );
+            }
+            return assertions.add_with_xfail(
+                Key("crash"),
+                &text.span,
+                Claim::Survives(text.value.clone()),
+                Some(xfail),
+            );
+        }
         for name in only.iter().flat_map(|only| only.iter()) {
             let mut keys: Vec<_> =
                 assertions.list.iter().map(|(assertion, _)| assertion.key.0).collect();
@@ -206,6 +228,13 @@ impl<'a> Compiler<'a> {
                 &only.span,
                 "`only` would be ignored on a single entry",
                 "remove it, or move the xfail to the block",
+            );
+        }
+        if let Some(text) = crash_of(written) {
+            self.problems.error(
+                &text.span,
+                "a crash is not about a single entry",
+                "move the xfail to the block",
             );
         }
         self.xfail(written)
@@ -260,6 +289,13 @@ impl<'a> Compiler<'a> {
 fn only_of(xfail: &spec::Xfail) -> Option<&Spanned<Vec<Text>>> {
     match xfail {
         spec::Xfail::Detailed(details) => details.only.as_ref(),
+        spec::Xfail::Reason(_) => None,
+    }
+}
+
+fn crash_of(xfail: &spec::Xfail) -> Option<&Text> {
+    match xfail {
+        spec::Xfail::Detailed(details) => details.crash.as_ref(),
         spec::Xfail::Reason(_) => None,
     }
 }

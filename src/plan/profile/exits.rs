@@ -28,6 +28,10 @@ impl Default for Exits {
 }
 
 impl Exits {
+    pub fn means_findings(&self, code: u8) -> bool {
+        self.0.get(&code) == Some(&ExitMeaning::Findings)
+    }
+
     pub(super) fn compile(
         written: Option<&Spanned<Exit>>,
         has_report: bool,

@@ -28,6 +28,7 @@ pub use report::{ErrorSign, Report, ReportSource};
 pub use steps::{BoundStep, Lookup, NamedStep};
 pub use template::Template;
 
+use super::Signs;
 use super::setup::{Setup, variables};
 use crate::diagnostic::{Diagnostics, Spanned};
 use crate::hooks::claude_code::plugin::Hooks;
@@ -49,6 +50,7 @@ pub struct Profile {
     pub state: PathSet,
     pub config_files: Vec<String>,
     pub reserved: Vec<String>,
+    pub signs: Signs,
     pub check: Option<Arc<Check>>,
     pub fix: Option<Arc<Fix>>,
     pub context: Option<Arc<Context>>,
@@ -140,6 +142,7 @@ impl Profile {
             state: compile_globs(&spec.state, problems),
             config_files: texts(&spec.config_files),
             reserved: texts(&spec.reserved),
+            signs: Signs::default().overruled(&spec.crashes, problems),
             check: check.map(Arc::new),
             fix: fix.map(Arc::new),
             context: context.map(Arc::new),

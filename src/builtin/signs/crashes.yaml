@@ -1,0 +1,64 @@
+# How programs die. A profile or a suite overrules a sign, or adds one, under `crashes`.
+#
+# The group `source` is a file that an interpreter could not parse, and `frame` the file in which a
+# stack starts. Where that is a file of the case, the gate is reporting on it and has not crashed.
+python:
+  called: a Python traceback
+  pattern: '^[ +|]*(?:Exception Group )?Traceback \(most recent call last\):(?:\r?\n[ |]*File "(?<frame>[^"\n]+)".*)?$|^\S*─ Traceback \(most recent call last\) ─.*|^Fatal Python error: .*'
+python-syntax:
+  called: Python's own syntax error
+  pattern: '^ +File "(?<source>[^"\n]+)", line \d+\r?\n(?: .*\r?\n){0,3}(?:Syntax|Indentation|Tab)Error: .*'
+rust:
+  called: a Rust panic
+  pattern: '^thread ''[^\n]*''(?: \(\d+\))? (?:panicked at|has overflowed its stack).*'
+go:
+  called: a Go panic
+  pattern: '^panic: .*|^fatal error: .*(?:\r?\n.*){0,3}\r?\n(?:goroutine \d+ |runtime stack:).*'
+node-syntax:
+  called: Node's own syntax error
+  pattern: '^(?<source>\S.*):\d+\r?\n(?:.*\r?\n){1,3}SyntaxError: .*\r?\n +at .*(?:node:|internal/).*(?:\r?\n +at .*)*'
+node:
+  called: a Node.js stack
+  pattern: '^(?:Uncaught )?[\w.$]*(?:Error|Exception)\b.*(?:\r?\n.*){0,12}?\r?\n +at (?:[^(\n]* \()?(?<frame>[^(\n]+):\d+:\d+\)?(?: \{)?$|^\(Use `node --trace-uncaught.*|^FATAL ERROR: .*(?:heap|[Aa]llocation).*'
+jvm:
+  called: a JVM stack
+  pattern: '^Exception in thread ".*|^[\w.$]+(?:Exception|Error)\b.*\r?\n\tat [\w.$/<>]+\(.*|^# A fatal error has been detected by the Java Runtime.*'
+dotnet:
+  called: an unhandled .NET exception
+  pattern: '^Unhandled [Ee]xception[.:].*'
+ruby:
+  called: a Ruby backtrace
+  pattern: '^(?<frame>[^:\n]+):\d+:in [`''].*'': .* \([A-Z][\w:]*\)$'
+perl-syntax:
+  called: Perl's own compile error
+  pattern: '^(?:Execution of (?<source>.+) aborted due to compilation errors\.|BEGIN failed--compilation aborted at .*)$'
+shell-syntax:
+  called: a shell's syntax error
+  pattern: '^(?<source>[^:\n]+): (?:eval: |-c: )?(?:\d+: (?:[^:\n]+: )?(?:Syntax error: |Bad substitution)|line \d+: (?:syntax error(?: near unexpected token|: unexpected end of file| in conditional)|unexpected EOF while looking|.*: bad substitution$)).*'
+shell-variable:
+  called: a shell's unset variable
+  pattern: '^[^:\n]+: (?:line )?\d+: \w+: (?:parameter not set|unbound variable)$'
+native:
+  called: a fault of a program that it ran
+  pattern: '^(?:[^:\n]+: line \d+: +\d+ )?(?:Segmentation fault|Bus error|Illegal instruction|Aborted +\(core dumped\))(?: +\(core dumped\))?(?:  .*)?$|^==\d+==ERROR: \w+Sanitizer.*|^terminate called .*'
+unreadable-source:
+  called: a script that cannot be read
+  means: unstarted
+  pattern: '^[^:\n]+: \d+: (?:\.: )?(?:cannot|Can''t) open (?:[^:\n]*\.(?:ba)?sh\b|[^:\n]*$).*|^[^:\n]+: (?:\d+: \.: (?:(?:cannot|Can''t) open |\S+: not found)|0: (?:cannot|Can''t) open ).*|^[^:\n]+: line \d+: (?:source: .*file not found|[^:\n]*\.(?:ba)?sh: (?:No such file or directory|Permission denied))$|^\S*[Pp]ython[\d.]*: (?:can''t open file|No module named) .*|^Can''t open perl script .*|^\S*awk: .*(?:cannot|can''t) open (?:source )?file .*'
+exit-126:
+  called: exit 126, for a program that cannot be run
+  means: unstarted
+  exit: 126
+exit-127:
+  called: exit 127, for a program that is not found
+  means: unstarted
+  exit: 127
+command-not-found:
+  called: a missing program
+  means: missing
+  pattern: '^[^:\n]+: (?:line )?\d+: [^\n]+: (?:(?:command )?not found|Permission denied)$'
+not-found:
+  called: something missing
+  means: missing
+  exit: 0
+  pattern: '^.*(?:(?i:\bnot found\b)|No such file or directory|\bENOENT\b).*'

@@ -1,0 +1,46 @@
+//! `crashes:` in a profile or a suite, and the built-in signs that it overrules.
+
+use schemars::JsonSchema;
+
+use crate::diagnostic::Diagnostics;
+use crate::yaml::{Decode, Entries, Node, Text, decode_fields, decode_words, mismatch};
+
+pub type Crashes = Entries<Overruling>;
+
+/// `false` switches a built-in sign off. A regular expression replaces one, or adds one.
+#[derive(Debug, JsonSchema)]
+#[schemars(untagged)]
+pub enum Overruling {
+    Off(#[schemars(with = "bool")] ()),
+    Pattern(Text),
+}
+
+impl Decode for Overruling {
+    fn decode(node: &Node, problems: &mut Diagnostics) -> Option<Self> {
+        match node.boolean() {
+            Some(false) => Some(Self::Off(())),
+            Some(true) => mismatch(node, "false, or a regular expression", problems),
+            None => Text::decode(node, problems).map(Self::Pattern),
+        }
+    }
+}
+
+/// A sign as `src/builtin/signs` writes it. With both `pattern` and `exit`, both must be seen.
+#[derive(Debug)]
+pub struct Sign {
+    pub called: String,
+    pub means: Option<Meaning>,
+    pub pattern: Option<String>,
+    pub exit: Option<u8>,
+}
+decode_fields!(Sign: called, means, pattern, exit);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Meaning {
+    Crashed,
+    /// A crash before the gate's own code ran.
+    Unstarted,
+    /// No crash, but the gate may have gone on without something that it needs.
+    Missing,
+}
+decode_words!(Meaning: "crashed" => Crashed, "unstarted" => Unstarted, "missing" => Missing);

@@ -1,0 +1,213 @@
+//! A crash is never a result, on whichever command it happens.
+
+use crate::support::{Scratch, check, doubts, fix, hook, scripted, table};
+
+const RAISES: &str = "python3 -c 'raise KeyError(1)'";
+const CLEAN: &str = r#"echo '{"findings":[]}'"#;
+
+fn prints(text: &str) -> String {
+    format!("printf '%s\\n' '{}' >&2", text.replace('\'', r"'\''"))
+}
+
+/// Python and the shells die for real. The other texts are as those runtimes print them.
+#[test]
+fn each_way_of_dying_is_known_beside_a_whole_report() {
+    let deaths = [
+        (RAISES.to_owned(), "a Python traceback"),
+        (
+            "echo 'def (:' > $TMPDIR/g.py; python3 $TMPDIR/g.py".to_owned(),
+            "Python's own syntax error",
+        ),
+        ("python3 $TMPDIR/gone.py".to_owned(), "a script that cannot be read"),
+        ("sh -c 'if true'".to_owned(), "a shell's syntax error"),
+        ("bash -c 'if true'".to_owned(), "a shell's syntax error"),
+        ("sh -c '. ./lib'".to_owned(), "a script that cannot be read"),
+        ("bash -c 'source ./lib.sh'".to_owned(), "a script that cannot be read"),
+        ("sh -uc 'echo $unset'".to_owned(), "a shell's unset variable"),
+        ("sh -c 'kill -SEGV $$'".to_owned(), "a fault of a program that it ran"),
+        (prints("thread 'main' (7) panicked at src/main.rs:2:5:\noops"), "a Rust panic"),
+        (
+            prints("panic: runtime error: index out of range\n\ngoroutine 1 [running]:"),
+            "a Go panic",
+        ),
+        (
+            prints("TypeError: x is not a function\n    at run (/opt/gate/index.js:3:9)"),
+            "a Node.js stack",
+        ),
+        (prints("Exception in thread \"main\" java.lang.NullPointerException"), "a JVM stack"),
+        (prints("/opt/g.rb:3:in 'run': undefined method (NoMethodError)"), "a Ruby backtrace"),
+    ];
+    let scratch = Scratch::new();
+    for (index, (dies, _)) in deaths.iter().enumerate() {
+        scratch
+            .case(&format!("row{index}"), check(&format!("{CLEAN}; {dies}; exit 1"), "failing: 0"));
+    }
+    let outcome = scratch.run();
+    for (index, (_, called)) in deaths.iter().enumerate() {
+        let problem =
+            &outcome.case(&format!("row{index}"))["surfaces"]["check"]["assertions"][0]["problem"];
+        assert!(
+            problem["message"].as_str().is_some_and(|text| text.contains(called)),
+            "{called}: {problem}"
+        );
+    }
+}
+
+#[test]
+fn a_crash_counts_on_every_command() {
+    let second = format!("grep -q teh doc.md || {RAISES}; ON_FIX= gate fix doc.md");
+    let denies = "sh -c 'if true'";
+    table(
+        &Scratch::new(),
+        &[
+            (fix(RAISES, "exit: 1"), "fix=error", "the gate crashed"),
+            (fix(RAISES, "after: x, xfail: why"), "fix=error", "`crashes: {python: false}`"),
+            (fix(&second, "names: [the]"), "fix=error", "on the second run"),
+            (
+                scripted(
+                    "CONTEXT",
+                    &format!("echo R1; {RAISES}; true"),
+                    "files: [{path: doc.md, context: {names: [R1]}}]",
+                ),
+                "context=error",
+                "",
+            ),
+            (scripted("X", RAISES, "commands: [{args: [x], exit: 1}]"), "command=error", ""),
+            (
+                scripted("X", "nowhere", "commands: [{args: [x], xfail: known}]"),
+                "command=error",
+                "exit 127",
+            ),
+            (
+                scripted(
+                    "X",
+                    &format!("{RAISES}; true"),
+                    "steps: [{run: [x]}], commands: [{args: [version]}]",
+                ),
+                "command=error",
+                "a step failed: the gate crashed",
+            ),
+            (hook(denies, "blocks: true"), "hook.valid=fail", "it crashed: a shell's syntax error"),
+            (hook(denies, "blocks: true, valid: false"), "hook=error", ""),
+            (
+                hook(RAISES, "blocks: true, xfail: {reason: why, only: [valid, blocks]}"),
+                "hook=error",
+                "",
+            ),
+            (hook("nowhere", "valid: false"), "", ""),
+        ],
+    );
+    let lawless = Scratch::with("laws: {valid: false}");
+    table(
+        &lawless,
+        &[
+            (hook("nowhere", "blocks: false"), "hook=error", ""),
+            (hook("exit 126", "blocks: false"), "hook=error", "exit 126"),
+        ],
+    );
+}
+
+#[test]
+fn an_xfail_can_expect_one_crash_and_no_other() {
+    let expecting = |text: &str| format!("xfail: {{reason: why, crash: {text}}}");
+    let (key_error, cut_off) = (
+        expecting("KeyError"),
+        "fix.after=not-covered fix.confined=not-covered fix.converges=not-covered",
+    );
+    table(
+        &Scratch::new(),
+        &[
+            (fix(RAISES, &key_error), &*format!("{cut_off} fix.crash=expected-fail"), ""),
+            (
+                fix("exit 9", &expecting("exited 9")),
+                &*format!("{cut_off} fix.crash=expected-fail"),
+                "",
+            ),
+            (fix(RAISES, &expecting("ValueError")), "fix=error", "does not print \"ValueError\""),
+            (
+                fix("", &format!("names: [the], {key_error}")),
+                "fix.crash=unexpected-pass",
+                "this xfail is stale",
+            ),
+            (fix("echo KeyError", &key_error), "fix.crash=unexpected-pass", ""),
+            (
+                hook(RAISES, &key_error),
+                "hook.blocks=not-covered hook.fires=not-covered hook.valid=not-covered hook.crash=expected-fail",
+                "",
+            ),
+        ],
+    );
+    for (keys, problem) in [
+        ("crash: ''", "any crash would meet"),
+        ("crash: x, only: [after]", "nothing else is judged"),
+    ] {
+        Scratch::new()
+            .case("a", fix("", &format!("xfail: {{reason: why, {keys}}}")))
+            .run()
+            .exits(2)
+            .says(&[problem]);
+    }
+}
+
+#[test]
+fn a_gate_that_quotes_or_reports_on_the_project_has_not_crashed() {
+    let log = "project: {a.log: \"Traceback (most recent call last):\\n  File \\\"x\\\", line 1\\n\", b.sh: \"if true\\n\", t.py: \"1/0\\n\"}\n";
+    table(
+        &Scratch::new(),
+        &[
+            (check(&format!("{CLEAN}; cat a.log >&2; exit 1"), "failing: 0") + log, "", ""),
+            (
+                check(&format!("{CLEAN}; cat a.log >&2; {RAISES}"), "failing: 0") + log,
+                "check=error",
+                "",
+            ),
+            (hook("sh -n b.sh", "blocks: true") + log, "", ""),
+            (hook("python3 t.py || exit 2", "blocks: true") + log, "", ""),
+        ],
+    );
+}
+
+#[test]
+fn a_profile_or_a_suite_can_overrule_a_sign_and_add_its_own() {
+    let rows =
+        [(fix(RAISES, "exit: 1"), "", ""), (fix("echo OOPS >&2", ""), "fix=error", "\"OOPS\"")];
+    table(&Scratch::extending("crashes: {python: false, own: ^OOPS}"), &rows);
+    table(&Scratch::with("crashes: {python: false, own: ^OOPS}"), &rows);
+    Scratch::with("crashes: {pyhton: false}")
+        .case("a", fix("", ""))
+        .run()
+        .exits(2)
+        .says(&["did you mean `python`?"]);
+}
+
+#[test]
+fn what_may_be_a_breakdown_is_a_doubt() {
+    let shim = "shims: {vcs: [{args: [ls]}]}\n";
+    doubts(
+        &Scratch::new(),
+        &[
+            (
+                check(&format!("nowhere doc.md; cat doc.md >/dev/null; {CLEAN}"), "failing: 0"),
+                "not-found",
+            ),
+            (hook("nowhere || exit 2", "blocks: true"), "not-found"),
+            (scripted("X", "cat gone; true", "commands: [{args: [x]}]"), "not-found"),
+            (
+                scripted("X", "cat gone; true", "commands: [{args: [x], stderr: {names: [gone]}}]"),
+                "",
+            ),
+            (
+                scripted("X", &format!("{RAISES} 2>&1; true"), "commands: [{args: [x]}]"),
+                "crash-text",
+            ),
+            (hook("vcs status 2>/dev/null; true", "blocks: false") + shim, "refused-call"),
+            (hook("vcs status; true", "calls: {vcs: [[status]]}") + shim, ""),
+        ],
+    );
+}
+
+#[test]
+fn a_command_that_asserts_exit_127_is_a_doubt() {
+    let case = scripted("X", "nowhere", "commands: [{args: [x], exit: 127}]");
+    doubts(&Scratch::new(), &[(case, "not-found")]);
+}
