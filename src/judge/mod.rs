@@ -10,7 +10,7 @@ mod text;
 use std::sync::Arc;
 
 use crate::machine::{ArgPattern, Call};
-use crate::outcome::{Channel, Doubt, Mismatch, Observation, Status};
+use crate::outcome::{Channel, Doubt, Evidence, Mismatch, Observation, Status};
 use crate::plan::{Assertion, AssertionId, Block, Claim, Conditions, Xfail};
 
 use findings::FindingsJudge;
@@ -46,7 +46,8 @@ pub fn block(block: &Block, seen: &Observation, conditions: &Conditions) -> Vec<
         let mismatch = judge.claim(index, assertion, &assertion.claim).err();
         let xfail = assertion.xfail_in(conditions).cloned();
         let status = match (&mismatch, &xfail) {
-            (Some(Mismatch::Unobserved), _) => Status::Error,
+            (Some(Mismatch::Untried(_)), _) if assertion.is_implied => Status::NotCovered,
+            (Some(Mismatch::Unobserved | Mismatch::Untried(_)), _) => Status::Error,
             (None, None) => Status::Pass,
             (None, Some(_)) => Status::UnexpectedPass,
             (Some(_), None) => Status::Fail,
@@ -103,7 +104,12 @@ impl Judge<'_> {
                 files::changes(seen, listed, *only, journal)
             }
             Claim::Confined { free, listed } => files::confined(seen, free.as_ref(), listed),
-            Claim::Converges { stdout, journal } => files::converges(seen, stdout, journal),
+            Claim::Converges { stdout, journal } => match &seen.converges {
+                Some(evidence) => by_evidence(evidence),
+                None => files::converges(seen, stdout, journal),
+            },
+            Claim::Reads => by_evidence(observed(seen.reads.as_ref())?),
+            Claim::Parses => by_evidence(observed(seen.parses.as_ref())?),
             Claim::Calls(shim, expected) => calls(shim, expected, observed(seen.calls.get(shim))?),
             Claim::Blocks(expected) => hook().and_then(|hook| {
                 check(hook.blocks == *expected, || Mismatch::Blocks {
@@ -170,10 +176,18 @@ impl Judge<'_> {
             }
             Claim::Not(law) => match self.claim(index, assertion, law) {
                 Ok(()) => Err(Mismatch::Holds(assertion.key)),
-                Err(Mismatch::Unobserved) => Err(Mismatch::Unobserved),
+                Err(unknown @ (Mismatch::Unobserved | Mismatch::Untried(_))) => Err(unknown),
                 Err(_) => Ok(()),
             },
         }
+    }
+}
+
+fn by_evidence(evidence: &Evidence) -> Judgement {
+    match evidence {
+        Evidence::Holds => Ok(()),
+        Evidence::Broken(how) => Err(Mismatch::Broken(how.clone())),
+        Evidence::Untried(why) => Err(Mismatch::Untried(why.clone())),
     }
 }
 

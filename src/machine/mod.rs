@@ -1,5 +1,6 @@
 //! A case's fake machine: its folders, environment, shims and processes.
 
+mod access;
 mod atomic;
 mod cancel;
 mod change;
@@ -29,6 +30,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
+pub use access::{Access, AccessWatch};
 pub use atomic::write_atomically;
 pub use cancel::{Cancel, Interrupt};
 pub use change::{Change, ChangeKind};

@@ -3,9 +3,12 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use super::Finding;
 use crate::diagnostic::{Span, code_list, quoted};
 use crate::hooks::NotRunnable;
-use crate::machine::{CallLogError, Ending, FileError, SetupError, SnapshotError, StartError};
+use crate::machine::{
+    CallLogError, Ending, FileError, RelPath, SetupError, SnapshotError, StartError,
+};
 
 /// An error: it satisfies no xfail and ends its case.
 #[derive(Debug, thiserror::Error)]
@@ -47,6 +50,16 @@ pub enum Fault {
     NoVersion(String),
     #[error("the gate says that it did not run: {0}")]
     DidNotRun(String),
+    #[error("the gate says that it ignores the file: {0}; write `reads: false` if that is meant")]
+    Ignored(String),
+    #[error(
+        "the gate could not parse the file, so its silence proves nothing; mend the fixture, or name this in the check's `report`: {0}"
+    )]
+    Unparsed(Finding),
+    #[error(
+        "a finding would be left out for its path, though it seems to be about `{subject}`; make the gate print paths from the project's root: {finding}"
+    )]
+    Mislaid { finding: Finding, subject: RelPath },
     #[error("the context is empty; if that is an answer, set `allow_empty: true` in the profile")]
     EmptyContext,
     #[error("the fix's patch does not apply: {0}")]
@@ -86,12 +99,15 @@ impl Fault {
             | Self::Contradiction { .. }
             | Self::NoReport(_)
             | Self::DidNotRun(_)
+            | Self::Ignored(_)
             | Self::EmptyContext
             | Self::Patch(_) => true,
             Self::Setup(_)
             | Self::ConfigAbove(_)
             | Self::Start(_)
             | Self::NoVersion(_)
+            | Self::Unparsed(_)
+            | Self::Mislaid { .. }
             | Self::NoMatch { .. }
             | Self::File(_)
             | Self::Snapshot(_)

@@ -29,6 +29,8 @@ laws! {
     ReadOnly  "read_only" Apart "A check or a context leaves the project unchanged.",
     Confined  "confined"  Apart "A fix changes only what the case lists.",
     Converges "converges" Apart "A second fix changes nothing.",
+    Reads     "reads"     Cause "A check or a fix reads the file. It is a law under `strict`, and else a doubt.",
+    Parses    "parses"    Apart "A file that parsed before a fix still does.",
     Fires     "fires"     Cause "At least one hook matches the event.",
     Valid     "valid"     Cause "Every hook's answer is accepted.",
     Loads     "loads"     Cause "The agent loads the plugin without errors.",

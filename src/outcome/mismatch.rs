@@ -140,6 +140,10 @@ pub enum Mismatch {
     Crashed(String),
     /// The case asserts this doubt, and nothing raises it.
     Undoubted(DoubtKind),
+    /// How a law was seen to be broken.
+    Broken(String),
+    /// Why a law could not be tried.
+    Untried(String),
     /// The case says `false`, and it holds.
     Holds(Key),
     /// The claim is about something that this surface did not look at. It counts as an error.
@@ -284,7 +288,8 @@ impl Mismatch {
             Self::Unfinished { unplayed } => {
                 say(format!("the run ended with {} of the script left", count(*unplayed, "turn")))
             }
-            Self::Crashed(how) => say(how.clone()),
+            Self::Crashed(how) | Self::Broken(how) => say(how.clone()),
+            Self::Untried(why) => say(format!("the law could not be tried: {why}")),
             Self::Undoubted(kind) => say(format!("nothing here raises the doubt `{kind}`"))
                 .note(Label::Help, "take it out of `doubts`"),
             Self::Holds(key) => say(format!("`{key}` is written as false, but it holds")),

@@ -82,6 +82,10 @@ pub struct Observation {
     pub crash: Option<String>,
     /// The doubts that only looking at the machine could raise. The judge adds its own.
     pub doubts: Vec<Doubt>,
+    pub reads: Option<Evidence>,
+    pub parses: Option<Evidence>,
+    /// What speaks against convergence, apart from the second run.
+    pub converges: Option<Evidence>,
 }
 
 impl Observation {
@@ -93,4 +97,13 @@ impl Observation {
             _ => self.texts.get(&channel).map(Cow::from),
         }
     }
+}
+
+/// What a run shows of a law.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Evidence {
+    Holds,
+    Broken(String),
+    /// The law could not be tried, for this reason.
+    Untried(String),
 }

@@ -103,6 +103,14 @@ impl Block {
         self.assertions.iter().flat_map(|assertion| assertion.claim.needs()).chain(of_probe)
     }
 
+    /// Whether the block asserts, or expects as a failure, that the gate does not read the path.
+    pub fn expects_ignored(&self) -> bool {
+        self.assertions.iter().any(|one| match &one.claim {
+            Claim::Not(law) => matches!(**law, Claim::Reads),
+            claim => matches!(claim, Claim::Reads) && one.xfail.is_some(),
+        })
+    }
+
     pub fn has_need(&self, need: Need<'_>) -> bool {
         self.needs().any(|own| own == need)
     }
@@ -117,12 +125,19 @@ impl Block {
 #[derive(Clone, Debug)]
 pub enum Probe {
     Check(profile::Call<profile::Check>),
-    /// A fix, and the check that follows it if the block asserts `failing`.
-    Fix(profile::Call<profile::Fix>, Option<Box<profile::Call<profile::Check>>>),
+    Fix(profile::Call<profile::Fix>, Option<Box<Recheck>>),
     Context(profile::Call<profile::Context>),
     Command(Launch),
     Hook(Box<Firing>),
     Agent(Box<Task>),
+}
+
+/// The check that can follow a fix, for `failing` and to see whether the file parses.
+#[derive(Clone, Debug)]
+pub struct Recheck {
+    pub call: profile::Call<profile::Check>,
+    /// What the case's own check of the path claims before the fix.
+    pub claims: Vec<Claim>,
 }
 
 impl Probe {

@@ -29,6 +29,8 @@ pub struct Assertion {
     pub span: Span,
     pub claim: Claim,
     pub xfail: Option<Arc<Xfail>>,
+    /// A law that the case neither writes nor names in an xfail.
+    pub is_implied: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -91,6 +93,10 @@ pub enum Claim {
     Survives(String),
     /// The block raises this doubt.
     Doubted(DoubtKind),
+    /// The gate reads the block's path.
+    Reads,
+    /// What parsed before the fix still does.
+    Parses,
     /// A law that is written as `false`.
     Not(Box<Claim>),
 }
@@ -133,6 +139,8 @@ impl Claim {
             Self::Tools(_) | Self::Loads | Self::Finishes => vec![Need::Session],
             Self::Script(script, _) => vec![Need::Script(script)],
             Self::Survives(_) | Self::Doubted(_) => vec![Need::Symptoms],
+            Self::Reads => vec![Need::Access],
+            Self::Parses => vec![Need::Parsing],
             Self::Not(law) => law.needs(),
         }
     }

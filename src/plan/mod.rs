@@ -16,7 +16,7 @@ mod suite;
 mod vary;
 
 pub use builtin::Builtin;
-pub use case::{Block, BlockId, Case, Grading, Probe, Stage, Step, Task, Turn};
+pub use case::{Block, BlockId, Case, Grading, Probe, Recheck, Stage, Step, Task, Turn};
 pub use claim::{Assertion, AssertionId, ChangeClaim, Claim, FileTest, TextTest, ToolTest, Xfail};
 pub use compile::{Written, compile};
 pub use conditions::Conditions;

@@ -15,6 +15,10 @@ pub enum Need<'a> {
     /// Every path that changes.
     Changes,
     SecondRun,
+    /// Whether the gate read the path.
+    Access,
+    /// Whether the files still parse.
+    Parsing,
     /// The calls of this shim.
     Calls(&'a str),
     /// What the agent does about its hooks.

@@ -14,6 +14,7 @@ use crate::hooks::Dialect;
 use crate::hooks::claude_code::ClaudeCode;
 use crate::hooks::claude_code::plugin::Plugin;
 use crate::machine::{Host, Seed, Variation};
+use crate::outcome::Law;
 use crate::spec::{self, SUITE_FILE, eval::Eval, laws::Laws};
 use crate::yaml::{self, Decode, Node, Text};
 
@@ -44,6 +45,11 @@ pub struct Suite {
 }
 
 impl Suite {
+    /// Whether a law holds here that `strict` switches on, unless the suite says otherwise.
+    pub fn demands(&self, law: Law) -> bool {
+        self.laws.setting(law).unwrap_or(self.is_strict)
+    }
+
     /// Reads the suite in `folder`, which need not have a `gateproof.yaml`.
     pub fn load(
         folder: &Path,

@@ -6,7 +6,8 @@ use std::time::Duration;
 use crate::diagnostic::{Diagnostic, Label, Span};
 use crate::machine::{Interrupt, shell_word};
 use crate::outcome::{
-    AssertionReport, CaseReport, DoubtReport, Report, Surface, Transcript, Warning, XfailReport,
+    AssertionReport, CaseReport, DoubtReport, Report, Status, Surface, Transcript, Warning,
+    XfailReport,
 };
 use crate::plan::{Assertion, Block, Case, Stage, Xfail};
 use crate::run::{CommandRecord, Phase, Place, Raised, Trial};
@@ -111,6 +112,11 @@ impl<'a> Builder<'a> {
             .collect();
         for conclusion in conclusions {
             let (stage, block) = self.blocks[conclusion.topic.block().0];
+            // A law that nobody asked for and that could not be tried is not claimed at all.
+            let is_implied = matches!(conclusion.topic, Topic::Assertion(id) if block.assertion(id).is_some_and(|own| own.is_implied));
+            if is_implied && conclusion.status == Status::NotCovered {
+                continue;
+            }
             let assertion = self.assertion(conclusion, stage, block);
             let cell = report.surfaces.entry(block.probe.surface()).or_default();
             if let Some(Agreement::Flaky { .. }) = conclusion.agreement {

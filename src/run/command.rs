@@ -94,7 +94,7 @@ impl Phase {
             Need::SecondRun => self == Self::SecondRun,
             Need::Script(_) => self == Self::FollowUp,
             Need::Symptoms => true,
-            Need::Log => self != Self::SecondRun,
+            Need::Log | Need::Parsing => self != Self::SecondRun,
             Need::Findings if matches!(probe, Probe::Fix(..)) => self != Self::SecondRun,
             Need::Exit
             | Need::Findings
@@ -102,6 +102,7 @@ impl Phase {
             | Need::File(_)
             | Need::Existing(_)
             | Need::Changes
+            | Need::Access
             | Need::Calls(_)
             | Need::Decision
             | Need::Answers

@@ -1,18 +1,21 @@
 //! Signs that a block's green means less than it seems to.
 
-use crate::diagnostic::code_list;
+use std::collections::HashSet;
+
+use crate::diagnostic::{code_list, suggestion};
 use crate::hooks::{Dialect, Firing};
 use crate::machine::{Machine, RelPath};
-use crate::outcome::{Doubt, DoubtKind, Fault, Field, FieldKind, Unreadable};
+use crate::outcome::{Doubt, DoubtKind, Fault, Field, FieldKind, Finding, Observation, Unreadable};
 use crate::plan::profile::{Call, Check};
-use crate::plan::{Block, Claim};
-use crate::target::Checked;
+use crate::plan::{Block, Claim, Probe, Suite, TextTest};
+use crate::target::{Checked, RuleNames, Whereabouts};
 
 /// Doubts about the fields that findings lack. If the block relies on one, it is an error.
 pub fn about_fields(
     block: &Block,
     call: &Call<Check>,
     checked: &Checked,
+    of_check: &[Claim],
 ) -> Result<Vec<Doubt>, Fault> {
     let is_asked = |field: Field| {
         block.claims().any(|claim| matches!(claim, Claim::Reported(wanted, _) | Claim::Absent(wanted) if wanted.0.contains_key(&field)))
@@ -33,7 +36,12 @@ pub fn about_fields(
         }
         doubts.push(about_mapping(misplaced));
     }
-    doubts.extend(checked.column_zero.iter().map(about_mapping));
+    doubts.extend(checked.doubts.iter().cloned());
+    doubts.extend(about_other_files(block.claims().chain(of_check), call, checked));
+    // The check after a fix repeats the case's own check, which has answered for these.
+    doubts.retain(|doubt| {
+        !of_check.iter().any(|claim| matches!(claim, Claim::Doubted(kind) if *kind == doubt.kind))
+    });
     Ok(doubts)
 }
 
@@ -66,4 +74,87 @@ pub fn about_input(firing: &Firing, dialect: &dyn Dialect) -> Option<Doubt> {
         DoubtKind::PartialCall
             .because(format!("the {tool} call lacks {lacking}, which {agent} always sends")),
     )
+}
+
+/// The first finding in another file, and the first in no file, that the case does not name.
+fn about_other_files<'c>(
+    claims: impl Iterator<Item = &'c Claim>,
+    call: &Call<Check>,
+    checked: &Checked,
+) -> Vec<Doubt> {
+    let named: HashSet<_> = claims
+        .filter_map(|claim| {
+            if let Claim::Reported(wanted, _) = claim { wanted.text(Field::File) } else { None }
+        })
+        .collect();
+    let first = |place: Whereabouts| {
+        let there = checked.astray.iter().filter(|(_, whereabouts)| *whereabouts == place);
+        there
+            .filter_map(|(finding, _)| finding.text(Field::File))
+            .find(|file| !named.contains(file))
+    };
+    let elsewhere = first(Whereabouts::Elsewhere).map(|file| {
+        DoubtKind::OtherFile
+            .because(format!("a finding is in `{file}`, and the case is about `{}`", call.path))
+    });
+    let nowhere = first(Whereabouts::Nowhere).map(|file| {
+        DoubtKind::NoSuchFile.because(format!("a finding is in `{file}`, which does not exist"))
+    });
+    elsewhere.into_iter().chain(nowhere).collect()
+}
+
+/// The rules which the block says are not there. A misspelt one would hold for ever.
+pub fn denied_rules(block: &Block) -> impl Iterator<Item = &str> {
+    let lists_rules = matches!(&block.probe, Probe::Context(call) if call.of.list.is_some());
+    block.claims().filter_map(move |claim| match claim {
+        Claim::Absent(wanted) => wanted.text(Field::Rule),
+        Claim::Text(_, TextTest::Omits(rule)) if lists_rules => Some(rule),
+        _ => None,
+    })
+}
+
+pub fn about_rules(
+    block: &Block,
+    suite: &Suite,
+    seen: &Observation,
+    listed: Option<&[RuleNames]>,
+) -> Vec<Doubt> {
+    if denied_rules(block).next().is_none() {
+        return Vec::new();
+    }
+    let findings = seen.findings.iter().flat_map(|findings| &findings.list);
+    let found = findings.filter_map(|finding: &Finding| finding.text(Field::Rule));
+    let mut known: Vec<&str> =
+        found.chain(seen.rules.iter().flatten().map(String::as_str)).collect();
+    // A finding has its rule's id, while a context can be asked by any name.
+    let most_names = if seen.findings.is_some() { 1 } else { usize::MAX };
+    known.extend(
+        listed
+            .into_iter()
+            .flatten()
+            .flat_map(|names| names.iter().take(most_names))
+            .map(String::as_str),
+    );
+    let listing = suite.profile.as_ref().and_then(|profile| profile.rules.as_ref()?.list.as_ref());
+    known.extend(listing.iter().flat_map(|listing| &listing.unlisted).map(String::as_str));
+    let only =
+        if let Probe::Check(call) = &block.probe { call.of.report.only_rule() } else { None };
+    known.extend(only);
+    let exact: HashSet<_> = known.iter().copied().collect();
+    let folded: HashSet<_> = exact.iter().map(|rule| rule.to_lowercase()).collect();
+    let is_complete = listed.is_some() || only.is_some();
+    let is_unknown = |rule: &&str| {
+        !exact.contains(rule) && (is_complete || folded.contains(&rule.to_lowercase()))
+    };
+    let doubt = |rule: &str| {
+        let by_name =
+            listed.into_iter().flatten().find(|names| names.iter().any(|name| name == rule));
+        let hint = by_name.map_or_else(
+            || suggestion(rule, known.iter().copied()),
+            |names| format!("findings call it `{}`", names[0]),
+        );
+        DoubtKind::UnknownRule
+            .because(format!("the gate has no rule `{rule}`, so it is always absent; {hint}"))
+    };
+    denied_rules(block).find(is_unknown).map(doubt).into_iter().collect()
 }

@@ -10,7 +10,7 @@ use super::{Place, Stop};
 use crate::outcome::Fault;
 use crate::plan::profile::Profile;
 use crate::plan::{Case, Suite};
-use crate::target::TargetVersion;
+use crate::target::{RuleNames, TargetVersion};
 
 #[derive(Debug, Default)]
 pub struct Facts {
@@ -18,6 +18,8 @@ pub struct Facts {
     version: Option<Result<TargetVersion, String>>,
     /// A config file of the target's in a folder above the workspaces.
     config_above: Option<PathBuf>,
+    /// The target's rules, listed when a case first needs them.
+    pub rules: OnceLock<Option<Vec<RuleNames>>>,
 }
 
 impl Facts {
@@ -36,6 +38,7 @@ impl Facts {
         Self {
             version: version.map(|version| version.map_err(describe)),
             config_above: places.find(|path| path.exists()),
+            rules: OnceLock::new(),
         }
     }
 

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::facts::{FactCache, Facts};
 
+use super::doubts::denied_rules;
 use super::stages::Pass;
 use super::{Model, Options, Place, Stop, Trial};
 #[cfg(feature = "cli")]
@@ -17,7 +18,7 @@ use crate::diagnostic::Diagnostic;
 use crate::machine::{Host, Interrupt, Machine, Seed, Supervisor, Variation, Workspaces};
 use crate::outcome::{Fault, TargetInfo, Warning};
 use crate::plan::{BlockId, Case, Conditions, Suite};
-use crate::target;
+use crate::target::{self, RuleNames};
 
 const WORKSPACE_PREFIX: &str = "gateproof-";
 const ODD_PREFIX: &str = "gateproof-é ü-";
@@ -138,6 +139,13 @@ impl<'a> Runner<'a> {
 
     /// The ids of all the rules that the target has, if its profile can list them.
     pub fn rules_of(&self, suite: &Suite) -> Option<Result<Vec<String>, Fault>> {
+        let ids = |rules: Vec<RuleNames>| {
+            rules.into_iter().filter_map(|names| names.into_iter().next()).collect()
+        };
+        Some(self.rule_names(suite)?.map(ids))
+    }
+
+    fn rule_names(&self, suite: &Suite) -> Option<Result<Vec<RuleNames>, Fault>> {
         let listing = suite.profile.as_ref()?.rules.as_ref()?;
         Some(self.on_bare_machine(suite, |machine| target::all_rules(machine, listing)))
     }
@@ -164,7 +172,14 @@ impl<'a> Runner<'a> {
             Ok(machine) => machine,
             Err(stop) => return (Trial { stop: Some(stop), ..trial }, None),
         };
-        let stop = Pass::new(case, &machine, self.options, model, &mut trial).run(until).err();
+        // A listing that fails shows no rule to be misspelt, and `audit` reports the failure.
+        let rules = case
+            .blocks()
+            .any(|block| denied_rules(block).next().is_some())
+            .then(|| facts.rules.get_or_init(|| self.rule_names(&case.suite)?.ok()).as_deref());
+        let stop = Pass::new(case, &machine, self.options, model, rules.flatten(), &mut trial)
+            .run(until)
+            .err();
         let result = if stop.is_none() { Some(then(&machine)) } else { None };
         trial.stop = stop;
         self.close(machine, self.options.keep && until.is_none(), &mut trial);

@@ -9,12 +9,13 @@ use crate::diagnostic::Span;
 use crate::machine::{Launch, Machine};
 use crate::outcome::{Fault, Warning};
 use crate::plan::{Block, BlockId, Case, Step};
+use crate::target::RuleNames;
 use crate::{judge, target};
 
 /// Fixed names and dates make the commit's id the same on every run.
 const GIT_SETUP: &str = "git init -q --template= && git symbolic-ref HEAD refs/heads/main \
     && git config user.name gateproof && git config user.email gateproof@example.invalid \
-    && git config maintenance.auto false && git add -A \
+    && git config maintenance.auto false && git config core.trustctime false && git add -A \
     && GIT_AUTHOR_DATE=2000-01-01T00:00:00Z GIT_COMMITTER_DATE=2000-01-01T00:00:00Z \
     git commit -q --allow-empty -m 'Initial commit'";
 
@@ -35,10 +36,11 @@ impl<'a> Pass<'a> {
         machine: &'a Machine<'a>,
         options: &'a Options,
         model: Option<&'a dyn Model>,
+        rules: Option<&'a [RuleNames]>,
         trial: &'a mut Trial,
     ) -> Self {
         let observer =
-            Observer::new(machine, &case.suite, options, model, trial.conditions.clone());
+            Observer::new(machine, &case.suite, options, model, rules, trial.conditions.clone());
         Self { case, machine, options, observer, has_model: model.is_some(), trial }
     }
 

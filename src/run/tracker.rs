@@ -77,6 +77,30 @@ impl<'a> Tracker<'a> {
         Ok(seen)
     }
 
+    /// The files as they are now, for `aside`.
+    pub fn moment(&mut self, block: &Block) -> Result<Rc<Snapshot>, Fault> {
+        self.snapshot(block, None)
+    }
+
+    /// Acts on the files as they are, or as they were at `earlier`, and then puts them back.
+    pub fn aside<T>(
+        &mut self,
+        block: &Block,
+        earlier: Option<&Snapshot>,
+        act: impl FnOnce() -> T,
+    ) -> Result<T, Fault> {
+        let now = self.snapshot(block, None)?;
+        self.forget();
+        if let Some(earlier) = earlier {
+            earlier.restore(&now, self.machine.workspace())?;
+        }
+        let result = act();
+        let after = self.snapshot(block, Some(&now))?;
+        self.forget();
+        now.restore(&after, self.machine.workspace())?;
+        Ok(result)
+    }
+
     /// Does it again, and then undoes what that changed: later stages see the first run's result.
     pub fn again(
         &mut self,

@@ -32,6 +32,8 @@ pub struct Check {
     /// Findings that must not be there.
     #[schemars(default)]
     pub absent: Vec<Spanned<Matcher>>,
+    /// Law: the gate reads the file. `false` asserts that it ignores the file.
+    pub reads: Option<Spanned<bool>>,
     /// Law: the check leaves the project unchanged.
     pub read_only: Option<Spanned<bool>>,
     /// Doubts that this block raises on purpose.
@@ -39,7 +41,7 @@ pub struct Check {
     pub doubts: Doubts,
     pub xfail: Option<Spanned<Xfail>>,
 }
-decode_fields!(Check: args, failing, reporting, exit, json, exact, report, absent, read_only, doubts, xfail);
+decode_fields!(Check: args, failing, reporting, exit, json, exact, report, absent, reads, read_only, doubts, xfail);
 
 /// With none of `after`, `after_file`, `names` and `omits`, the file must keep its bytes.
 #[derive(Debug, JsonSchema)]
@@ -69,6 +71,10 @@ pub struct Fix {
     pub exit: Option<Spanned<u8>>,
     /// Law: nothing changes but the path and those in `changes`, and the path keeps its mode.
     pub confined: Option<Spanned<bool>>,
+    /// Law: the gate reads the file. `false` asserts that it ignores the file.
+    pub reads: Option<Spanned<bool>>,
+    /// Law: a file that parsed before still does.
+    pub parses: Option<Spanned<bool>>,
     /// Law: a second fix changes nothing.
     pub converges: Option<Spanned<bool>>,
     /// Doubts that this block raises on purpose.
@@ -76,7 +82,7 @@ pub struct Fix {
     pub doubts: Doubts,
     pub xfail: Option<Spanned<Xfail>>,
 }
-decode_fields!(Fix: args, after, after_file, names, omits, changes, unchanged, failing, exit, confined, converges, doubts, xfail);
+decode_fields!(Fix: args, after, after_file, names, omits, changes, unchanged, failing, exit, confined, reads, parses, converges, doubts, xfail);
 
 #[derive(Debug, JsonSchema)]
 #[schemars(deny_unknown_fields)]

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 
 use super::crashes::Crashes;
-use super::reading::{Listing, Mapping, Report};
+use super::reading::{ErrorSign, Listing, Mapping, Report};
 use super::{Either, Timeout};
 use crate::diagnostic::Spanned;
 use crate::machine::Variation;
@@ -42,6 +42,8 @@ pub struct Profile {
     /// Globs of the tool's own state and caches, which no law looks at. `~/` is HOME.
     #[schemars(default)]
     pub state: Vec<Text>,
+    /// Whether the tool may answer from a cache, without reading a file again.
+    pub caches: Option<bool>,
     /// Config files that the tool also looks for above the project.
     #[schemars(default)]
     pub config_files: Vec<Text>,
@@ -74,7 +76,7 @@ pub struct Profile {
     pub log: Option<Log>,
 }
 decode_fields!(Profile:
-    extends, name, description, bin, version, timeout, env, pass_env, tools, state, config_files,
+    extends, name, description, bin, version, timeout, env, pass_env, tools, state, caches, config_files,
     reserved, crashes, check, fix, context, rules, vary, sample, run, actors, steps, hook, log,
 );
 
@@ -131,9 +133,13 @@ pub struct Fix {
     pub patch: Option<bool>,
     /// Regular expressions for output which means that it did not run.
     #[schemars(default)]
-    pub errors: Vec<Text>,
+    pub errors: Vec<Either<Text, Spanned<ErrorSign>>>,
+    /// A regular expression for the tool's own word that its fixes loop. It breaks `converges`.
+    pub loops: Option<Text>,
+    /// A regular expression for its own word that a fix broke the syntax. It breaks `parses`.
+    pub breaks_syntax: Option<Text>,
 }
-decode_fields!(Fix: command, exit, patch, errors);
+decode_fields!(Fix: command, exit, patch, errors, loops, breaks_syntax);
 
 #[derive(Debug, JsonSchema)]
 #[schemars(deny_unknown_fields, rename = "ContextCommand")]

@@ -36,9 +36,13 @@ pub struct Report {
     pub positions: Option<Positions>,
     /// Signs that the tool did not run: regular expressions for its output, or records of its report.
     #[schemars(default)]
-    pub errors: Vec<Either<Text, ErrorRecords>>,
+    pub errors: Vec<Either<Text, Spanned<ErrorSign>>>,
+    /// A JSONPath to the findings which mean that their file does not parse.
+    pub unparsed: Option<Text>,
+    /// For a finding in a Jupyter notebook: the cell, from 1, within which its lines count.
+    pub cell: Option<Mapping>,
 }
-decode_fields!(Report: format, from, file, pattern, ignore, findings, require, fields, fails_on, counts, positions, errors);
+decode_fields!(Report: format, from, file, pattern, ignore, findings, require, fields, fails_on, counts, positions, errors, unparsed, cell);
 
 /// How the output becomes a list of rules.
 #[derive(Debug, JsonSchema)]
@@ -55,8 +59,11 @@ pub struct Listing {
     pub records: Option<Text>,
     /// The names by which a case can call each rule. The first is its id.
     pub names: Spanned<Vec<Mapping>>,
+    /// Rules that findings can have, though the tool does not list them.
+    #[schemars(default)]
+    pub unlisted: Vec<Text>,
 }
-decode_fields!(Listing: format, section, pattern, ignore, records, names);
+decode_fields!(Listing: format, section, pattern, ignore, records, names, unlisted);
 
 #[derive(Clone, Copy, Debug, PartialEq, JsonSchema)]
 #[schemars(rename_all = "lowercase")]
@@ -123,16 +130,20 @@ pub enum End {
 }
 decode_words!(End: "exclusive" => Exclusive, "inclusive" => Inclusive, "length" => Length);
 
-/// Records of the report which mean that the tool did not run.
+/// A sign that the tool did not run: either `records` or a `pattern`.
 #[derive(Debug, JsonSchema)]
 #[schemars(deny_unknown_fields)]
-pub struct ErrorRecords {
-    /// A JSONPath to them.
-    pub records: Text,
+pub struct ErrorSign {
+    /// A JSONPath to records of the report.
+    pub records: Option<Text>,
     /// What to say of such a record; the whole record unless written.
     pub message: Option<Mapping>,
+    /// A regular expression for the output. With a group `file`, it counts only for the case's path.
+    pub pattern: Option<Text>,
+    /// Whether it means that the tool ignores the file, which `reads: false` then asserts.
+    pub ignored: Option<bool>,
 }
-decode_fields!(ErrorRecords: records, message);
+decode_fields!(ErrorSign: records, message, pattern, ignored);
 
 /// Where a value comes from. [`crate::plan`] gives the text its meaning.
 #[derive(Debug)]

@@ -1,30 +1,33 @@
-//! Runs a check and reads its report.
+//! Runs a check and reads its findings.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::finding::FindingReader;
-use super::position::Sources;
-use super::{Tolerance, accepted, document, record, refuse_output};
-use crate::diagnostic::count;
-use crate::machine::{FileError, Machine, Ran, RelPath};
-use crate::outcome::{Fault, Field, Findings, Tally, Unreadable};
-use crate::plan::profile::{
-    Call, Check, ErrorSign, ExitMeaning, Query, Report, ReportSource, Syntax,
-};
-
-use crate::yaml::decode_lossy;
+use super::finding::{FindingReader, project_path};
+use super::scope::{self, Namesakes, Whereabouts};
+use super::{Tolerance, accepted, record, refusal, report, sarif};
+use crate::machine::{Access, AccessWatch, Layout, Machine, Ran, RelPath};
+use crate::outcome::{Doubt, DoubtKind, Fault, Field, Finding, Findings, Tally, Unreadable};
+use crate::plan::profile::{Call, Check, ExitMeaning, Report, Syntax};
 
 pub struct Checked {
     pub exit: u8,
     pub findings: Findings,
+    /// Whether the gate read the path. A finding in it proves that.
+    pub access: Access,
+    /// The gate's own word that it ignores the file.
+    pub ignored: Option<String>,
+    /// The findings which say that a file does not parse, in whatever file.
+    pub unparsed: Vec<Finding>,
+    /// Findings in no file, and those in other files that the profile does not leave out.
+    pub astray: Vec<(Finding, Whereabouts)>,
     /// The fields whose mapping selects nothing in any finding, which may be a mistake in the profile.
     pub unmapped: Vec<(Field, Unreadable)>,
     /// A finding whose place holds no text, so that its quote is unknown.
     pub misplaced: Option<Unreadable>,
-    /// A column of 0, where the profile does not say what that means.
-    pub column_zero: Option<Unreadable>,
+    pub doubts: Vec<Doubt>,
 }
 
 pub fn check(
@@ -32,62 +35,146 @@ pub fn check(
     call: &Call<Check>,
     tolerance: Tolerance,
 ) -> Result<Checked, Fault> {
-    let Check { exits, report, whole_project, .. } = &*call.of;
-    if let ReportSource::File(path) = &report.source {
-        // A report that is already there must not pass for this run's.
-        remove_report(machine, path)?;
-    }
+    let (Check { exits, report, whole_project, .. }, layout) = (&*call.of, machine.layout());
+    report::remove_stale(machine, report)?;
+    let watch = AccessWatch::start(&call.path.under(layout.project()), *whole_project);
+    let namesakes = whole_project.then(|| Namesakes::watch(&call.path, layout));
     let (exit, ran) = accepted(machine, &call.launch, exits, tolerance)?;
-    let document = read_document(machine, &ran, report)?;
-    let records = record::records(&report.reader.records, &document)?;
-    let unmapped = report.fields.keys().copied().filter(|_| !records.is_empty()).collect();
-    let mut reader = FindingReader {
-        report,
-        layout: machine.layout(),
-        sources: Sources::new(machine.workspace()),
-        path: &call.path,
-        unmapped,
-        has_column_zero: false,
-    };
-    let list = records.iter().map(|record| reader.read(*record)).collect::<Result<_, _>>()?;
-    let unmapped = reader.unmapped.iter().map(|field| {
-        let message = format!(
-            "the mapping of `{field}` selects nothing in any finding, such as {}",
-            records[0].sample()
-        );
-        (*field, Unreadable::new(&report.fields[field].span, message))
-    });
-    let unmapped = unmapped.collect();
-    let is_unexplained = reader.has_column_zero && report.positions.columns_from_zero.is_none();
-    let column_zero = report.fields.get(&Field::Column).filter(|_| is_unexplained).map(|column| {
-        let message = "a finding's column is 0, which is read as no column; \
-                       write `positions: {columns_from_zero: true}`, or `false` if that is right";
-        Unreadable::new(&column.span, message)
-    });
+    let mut checked = Checked::new(exit, watch.finish());
+    let unread = namesakes.map(Namesakes::unread).unwrap_or_default();
 
-    let mut findings = Findings { list, stated: None, document };
-    findings.stated = stated_counts(report, &findings)?;
-    match exits.0.get(&exit).filter(|_| !tolerance.asserts_exit) {
+    // A gate that did not run may print no report, so its word is looked for either way.
+    let document = report::read(machine, &ran, report, &mut checked.doubts);
+    checked.ignored =
+        refusal::heed(&report.errors, &ran, document.as_ref().ok(), &call.path, tolerance)?;
+    if checked.ignored.is_some() {
+        checked.findings.document = document.unwrap_or_default();
+        return Ok(checked);
+    }
+    checked.read_findings(machine, call, document?)?;
+    if !tolerance.asserts_exit {
+        agree_with_exit(exits.0.get(&exit), exit, &ran, report, &checked.findings)?;
+    }
+    checked.keep_to_scope(call, &unread, layout)?;
+    checked.misplaced = misplaced(report, &checked.findings);
+    Ok(checked)
+}
+
+impl Checked {
+    fn new(exit: u8, access: Access) -> Self {
+        Self {
+            exit,
+            findings: Findings { list: Vec::new(), stated: None, document: Value::Null },
+            access,
+            ignored: None,
+            unparsed: Vec::new(),
+            astray: Vec::new(),
+            unmapped: Vec::new(),
+            misplaced: None,
+            doubts: Vec::new(),
+        }
+    }
+
+    fn read_findings(
+        &mut self,
+        machine: &Machine<'_>,
+        call: &Call<Check>,
+        printed: Value,
+    ) -> Result<(), Fault> {
+        let (report, layout) = (&call.of.report, machine.layout());
+        let read = |uri: &str| {
+            let path = RelPath::parse(&project_path(uri, true, layout)).ok()?;
+            machine.workspace().read(layout.project(), &path).ok()
+        };
+        let resolved = report
+            .is_sarif
+            .then(|| sarif::resolve(&printed, &read, &mut self.doubts))
+            .transpose()?;
+        let document = resolved.as_ref().unwrap_or(&printed);
+        let records = record::records(&report.reader.records, document)?;
+        let signs = report.unparsed.iter().flat_map(|query| query.select(document));
+        let unparsed: HashSet<_> = signs.map(std::ptr::from_ref).collect();
+        let mut reader = FindingReader::new(report, machine, &call.path);
+        for record in &records {
+            let finding = reader.read(*record)?;
+            if unparsed.contains(&std::ptr::from_ref(record.value)) {
+                self.unparsed.push(finding.clone());
+            }
+            self.findings.list.push(finding);
+        }
+        self.unmapped = records.first().map(|sample| reader.unmapped(*sample)).unwrap_or_default();
+        self.doubts.extend(reader.doubts());
+        let lacking = record::lacks_inner_list(&report.reader.records, document);
+        self.doubts.extend(
+            lacking.map(|lacking| DoubtKind::Mapping.because(lacking.message).at(&lacking.profile)),
+        );
+        self.findings.document = printed;
+        self.findings.stated = report::stated_counts(report, &self.findings)?;
+        Ok(())
+    }
+
+    fn keep_to_scope(
+        &mut self,
+        call: &Call<Check>,
+        unread: &[PathBuf],
+        layout: &Layout,
+    ) -> Result<(), Fault> {
+        let is_filtered = call.of.whole_project && !call.path.is_root();
+        let mut last: Option<(Option<String>, Whereabouts)> = None;
+        for finding in std::mem::take(&mut self.findings.list) {
+            let file = finding.text(Field::File);
+            // Findings come file by file, and each new file costs a look at the disk.
+            let is_new = last.as_ref().is_none_or(|(known, _)| known.as_deref() != file);
+            let whereabouts = last.take_if(|_| !is_new).map_or_else(
+                || scope::whereabouts(&finding, &call.path, layout),
+                |(_, known)| known,
+            );
+            last = Some((file.map(str::to_owned), whereabouts));
+            let is_kept = !is_filtered
+                || whereabouts == Whereabouts::Within
+                || file.is_some_and(|file| Path::new(file).starts_with(call.path.as_path()));
+            if !is_kept
+                && is_new
+                && scope::is_mislaid(&finding, whereabouts, &call.path, unread, layout)
+            {
+                return Err(Fault::Mislaid { finding, subject: call.path.clone() });
+            }
+            match whereabouts {
+                Whereabouts::Within => self.access = Access::Read,
+                Whereabouts::Elsewhere if !is_kept => {}
+                _ if is_new => self.astray.push((finding.clone(), whereabouts)),
+                _ => {}
+            }
+            if is_kept {
+                self.findings.list.push(finding);
+            }
+        }
+        if is_filtered {
+            self.findings.stated = None;
+        }
+        Ok(())
+    }
+}
+
+fn agree_with_exit(
+    meaning: Option<&ExitMeaning>,
+    exit: u8,
+    ran: &Ran,
+    report: &Report,
+    findings: &Findings,
+) -> Result<(), Fault> {
+    match meaning {
         Some(ExitMeaning::Clean) if findings.count(Tally::Failing) > 0 => {
-            return Err(Fault::Contradiction { exit, failing: true });
+            Err(Fault::Contradiction { exit, failing: true })
         }
         Some(ExitMeaning::Findings) if findings.list.is_empty() => {
-            return Err(Fault::Contradiction { exit, failing: false });
+            Err(Fault::Contradiction { exit, failing: false })
         }
-        Some(ExitMeaning::Ok) if exit != 0 && only_complained(&ran, report, &findings) => {
-            return Err(Fault::NoReport(exit));
+        Some(ExitMeaning::Ok) if exit != 0 && only_complained(ran, report, findings) => {
+            Err(Fault::NoReport(exit))
         }
-        _ => {}
+        _ => Ok(()),
     }
-    if *whole_project && !call.path.is_root() {
-        findings.list.retain(|finding| {
-            finding
-                .text(Field::File)
-                .is_none_or(|file| Path::new(file).starts_with(call.path.as_path()))
-        });
-        findings.stated = None;
-    }
-    Ok(Checked { exit, misplaced: misplaced(report, &findings), findings, unmapped, column_zero })
 }
 
 /// How a crash looks to a reader of lines, for which no output is also a clean report.
@@ -108,70 +195,4 @@ fn misplaced(report: &Report, findings: &Findings) -> Option<Unreadable> {
         "the file has no text at the place of {finding}, so its quote is unknown; check the profile's `positions`"
     );
     Some(Unreadable::new(&report.fields.get(&Field::Column)?.span, message))
-}
-
-fn read_document(machine: &Machine<'_>, ran: &Ran, report: &Report) -> Result<Value, Fault> {
-    for sign in &report.errors {
-        if let ErrorSign::Output(pattern) = sign {
-            refuse_output(ran, pattern)?;
-        }
-    }
-    let text = match &report.source {
-        ReportSource::Stream(stream) => decode_lossy(ran.output.stream(*stream)),
-        ReportSource::File(path) => {
-            let read = machine.workspace().read(machine.layout().project(), path);
-            let bytes = read.map_err(|error| {
-                Unreadable::new(&path.span, format!("the tool wrote no report: {error}"))
-            })?;
-            remove_report(machine, path)?;
-            decode_lossy(&machine.layout().redact(bytes)).into_owned().into()
-        }
-    };
-    let document = document::parse(&report.reader, &text)?;
-    for sign in &report.errors {
-        if let ErrorSign::Records(query, message) = sign
-            && let Some(record) = record::select(query, &document).first()
-        {
-            return Err(Fault::DidNotRun(
-                message
-                    .as_ref()
-                    .and_then(|message| record.text(message))
-                    .unwrap_or_else(|| record.sample()),
-            ));
-        }
-    }
-    Ok(document)
-}
-
-fn remove_report(machine: &Machine<'_>, path: &RelPath) -> Result<(), FileError> {
-    match machine.workspace().delete(machine.layout().project(), path) {
-        Err(FileError::Missing(_)) => Ok(()),
-        other => other,
-    }
-}
-
-/// The report's own counts. If its findings belie them, one of the two is not what we take it for.
-fn stated_counts(
-    report: &Report,
-    findings: &Findings,
-) -> Result<Option<(usize, usize)>, Unreadable> {
-    let Some((failing_query, reporting_query)) = &report.counts else { return Ok(None) };
-    let read = |query: &Query| {
-        let number = query.select(&findings.document).first().and_then(|value| value.as_u64());
-        number.map(|number| number as usize).ok_or_else(|| {
-            Unreadable::new(&query.span, format!("the report has no count at `{}`", query.text))
-        })
-    };
-    let (failing, reporting) = (read(failing_query)?, read(reporting_query)?);
-    let listed_failing = findings.count(Tally::Failing);
-    if failing.saturating_add(reporting) != findings.list.len()
-        || (report.tells_failing_apart() && failing != listed_failing)
-    {
-        let listed = count(findings.list.len(), "finding");
-        let message = format!(
-            "the report counts {failing} failing and {reporting} reporting, but lists {listed}, {listed_failing} of them failing"
-        );
-        return Err(Unreadable::new(&failing_query.span, message));
-    }
-    Ok(Some((failing, reporting)))
 }

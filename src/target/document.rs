@@ -3,8 +3,9 @@
 use regex::Regex;
 use serde_json::Value;
 
+use super::json;
 use crate::diagnostic::quoted;
-use crate::outcome::Unreadable;
+use crate::outcome::{Doubt, DoubtKind, Unreadable};
 use crate::plan::profile::{Reader, Syntax};
 
 /// A value takes some fifty times its text in memory, so the limit on output is not enough.
@@ -22,24 +23,28 @@ pub fn relevant<'a>(reader: &Reader, text: &'a str) -> std::borrow::Cow<'a, str>
     }
 }
 
-pub fn parse(reader: &Reader, text: &str) -> Result<Value, Unreadable> {
+pub fn parse(reader: &Reader, text: &str, doubts: &mut Vec<Doubt>) -> Result<Value, Unreadable> {
     let text = relevant(reader, text);
     let parsed = match &reader.syntax.value {
         Syntax::Json if json_values(&text) > MAX_VALUES => Err(TOO_MANY.to_owned()),
         Syntax::JsonLines if text.lines().map(json_values).sum::<usize>() > MAX_VALUES => {
             Err(TOO_MANY.to_owned())
         }
-        Syntax::Json => match serde_json::Deserializer::from_str(&text).into_iter().next() {
-            Some(first) => first.map_err(|error| format!("the output is not JSON: {error}")),
-            None => Err("the output is empty, where JSON was expected".to_owned()),
-        },
+        Syntax::Json => json::first_value(&text).map(|(value, rest)| {
+            if !rest.is_empty() {
+                let message = format!("the JSON is followed by {}", quoted(rest));
+                doubts.push(DoubtKind::ExtraOutput.because(message));
+            }
+            value
+        }),
         Syntax::JsonLines => {
             let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
             lines
                 .map(|(number, line)| {
-                    serde_json::from_str::<Value>(line).map_err(|_| {
+                    let value = serde_json::from_str::<Value>(line).map_err(|_| {
                         format!("line {number} of the output is not JSON: {}", quoted(line))
-                    })
+                    })?;
+                    json::refuse_lost_keys(line).map(|()| value)
                 })
                 .collect()
         }

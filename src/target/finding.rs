@@ -1,27 +1,40 @@
-//! Makes a finding of one record.
+//! Turns one record of a report into a finding.
 
 use percent_encoding::percent_decode_str;
 
 use super::position::Sources;
 use super::record::{Record, Selected, convert};
-use crate::machine::{Layout, RelPath};
-use crate::outcome::{Field, FieldValue, Finding, Unreadable};
+use crate::machine::{Layout, Machine, RelPath};
+use crate::outcome::{Doubt, DoubtKind, Field, FieldValue, Finding, Unreadable};
 use crate::plan::profile::Report;
 use crate::spec::reading::Unit;
 
 pub struct FindingReader<'a> {
-    pub report: &'a Report,
-    pub layout: &'a Layout,
-    pub sources: Sources<'a>,
-    /// The path that was checked, for findings that do not name their file.
-    pub path: &'a RelPath,
-    /// The fields whose mapping has led nowhere in every record so far.
-    pub unmapped: Vec<Field>,
-    /// Whether the tool has given a line with a column of 0.
-    pub has_column_zero: bool,
+    report: &'a Report,
+    layout: &'a Layout,
+    sources: Sources<'a>,
+    /// The file of a finding that names none.
+    path: &'a RelPath,
+    /// The fields for which no record so far had anything.
+    unmapped: Vec<Field>,
+    has_column_zero: bool,
+    /// A severity that would fail, were it not for its letter case.
+    near_severity: Option<String>,
 }
 
-impl FindingReader<'_> {
+impl<'a> FindingReader<'a> {
+    pub fn new(report: &'a Report, machine: &'a Machine<'_>, path: &'a RelPath) -> Self {
+        Self {
+            report,
+            layout: machine.layout(),
+            sources: Sources::new(machine.workspace()),
+            path,
+            unmapped: report.fields.keys().copied().collect(),
+            has_column_zero: false,
+            near_severity: None,
+        }
+    }
+
     pub fn read(&mut self, record: Record<'_>) -> Result<Finding, Unreadable> {
         let mut finding = Finding::default();
         for (&field, mapping) in &self.report.fields {
@@ -31,19 +44,13 @@ impl FindingReader<'_> {
             }
             let value = match selected {
                 Selected::Value(value) => convert(&value, field.kind(), field.name(), mapping)?,
-                // JSON encoders often leave a false boolean out.
                 _ if matches!(field, Field::Fails | Field::Suggested) => FieldValue::Flag(false),
                 _ => continue,
             };
             finding.0.insert(field, self.clean(field, value));
         }
         if !self.report.fields.contains_key(&Field::Fails) {
-            let severity = finding.text(Field::Severity).unwrap_or_default();
-            let fails = self
-                .report
-                .fails_on
-                .as_ref()
-                .is_none_or(|failing| failing.iter().any(|one| one == severity));
+            let fails = self.fails(finding.text(Field::Severity).unwrap_or_default());
             finding.0.insert(Field::Fails, FieldValue::Flag(fails));
         }
         self.has_column_zero |=
@@ -57,33 +64,70 @@ impl FindingReader<'_> {
         let file = finding
             .text(Field::File)
             .map_or(Some(self.path.clone()), |file| RelPath::parse(file).ok());
-        self.sources.place(&mut finding, file, positions);
+        let cell = self.report.cell.as_ref().and_then(|cell| record.text(cell)?.parse().ok());
+        self.sources.place(&mut finding, file, cell, positions);
         Ok(finding)
+    }
+
+    /// The fields that no record had, with `sample` to show what a record is like.
+    pub fn unmapped(&self, sample: Record<'_>) -> Vec<(Field, Unreadable)> {
+        let explain = |field: &Field| {
+            let message = format!(
+                "the mapping of `{field}` selects nothing in any finding, such as {}",
+                sample.sample()
+            );
+            (*field, Unreadable::new(&self.report.fields[field].span, message))
+        };
+        self.unmapped.iter().map(explain).collect()
+    }
+
+    pub fn doubts(&self) -> impl Iterator<Item = Doubt> {
+        let is_unexplained =
+            self.has_column_zero && self.report.positions.columns_from_zero.is_none();
+        let column =
+            self.report.fields.get(&Field::Column).filter(|_| is_unexplained).map(|column| {
+                let message = "a finding's column is 0, which is read as no column; \
+                write `positions: {columns_from_zero: true}`, or `false` if that is right";
+                DoubtKind::Mapping.because(message).at(&column.span)
+            });
+        let severity = self.near_severity.iter().map(|severity| {
+            DoubtKind::SeverityCase.because(format!(
+                "the severity `{severity}` differs from `fails_on` only by case, so it never fails"
+            ))
+        });
+        column.into_iter().chain(severity)
+    }
+
+    fn fails(&mut self, severity: &str) -> bool {
+        let Some(failing) = &self.report.fails_on else { return true };
+        let fails = failing.iter().any(|one| one == severity);
+        if !fails && failing.iter().any(|one| one.trim().eq_ignore_ascii_case(severity.trim())) {
+            self.near_severity = Some(severity.to_owned());
+        }
+        fails
     }
 
     fn clean(&self, field: Field, value: FieldValue) -> FieldValue {
         let FieldValue::Text(text) = value else { return value };
         FieldValue::Text(match field {
-            Field::File => self.clean_path(&text),
-            // As in a quote that is cut from the source, a line end is a line feed.
+            Field::File => project_path(&text, self.report.is_sarif, self.layout),
             Field::Quote if text.contains('\r') => text.replace("\r\n", "\n"),
-            // JSON may have escaped the path, so that it was not recognised in the raw output.
             _ if text.contains('/') => self.layout.redact_text(&text),
             _ => text,
         })
     }
+}
 
-    /// A path from the project's root, or from HOME with `~/`, however the tool spelt it.
-    fn clean_path(&self, text: &str) -> String {
-        let uri = text.strip_prefix("file://").or(self.report.is_sarif.then_some(text));
-        let path = self.layout.redact_text(
-            &uri.map_or(text.into(), |uri| percent_decode_str(uri).decode_utf8_lossy()),
-        );
-        if let Some(in_home) = path.strip_prefix("<HOME>/") {
-            return format!("~/{in_home}");
-        }
-        let relative =
-            path.strip_prefix("<WORKSPACE>").map_or(path.clone(), |rest| format!(".{rest}"));
-        RelPath::parse(&relative).map_or(path, |clean| clean.to_string())
+/// A path or a URI as a case would write it: from the project's root, or from `~`.
+pub fn project_path(text: &str, is_uri: bool, layout: &Layout) -> String {
+    let schemes = ["file://localhost", "file://"].into_iter().chain(is_uri.then_some("file:"));
+    let uri =
+        schemes.filter_map(|scheme| text.strip_prefix(scheme)).chain(is_uri.then_some(text)).next();
+    let path = layout
+        .redact_text(&uri.map_or(text.into(), |uri| percent_decode_str(uri).decode_utf8_lossy()));
+    if let Some(in_home) = path.strip_prefix("<HOME>/") {
+        return format!("~/{in_home}");
     }
+    let relative = path.strip_prefix("<WORKSPACE>").map_or(path.clone(), |rest| format!(".{rest}"));
+    RelPath::parse(&relative).map_or(path, |clean| clean.to_string())
 }

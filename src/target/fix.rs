@@ -2,19 +2,34 @@
 
 use diffy::patch_set::{FileOperation, ParseOptions, PatchSet};
 
-use super::{Tolerance, accepted, refuse_output};
-use crate::machine::{Machine, RelPath};
+use super::{Tolerance, accepted, refusal};
+use crate::machine::{Access, AccessWatch, Machine, RelPath};
 use crate::outcome::Fault;
 use crate::plan::profile::{Call, Fix};
 
-/// Returns the exit code.
-pub fn fix(machine: &Machine<'_>, call: &Call<Fix>, tolerance: Tolerance) -> Result<u8, Fault> {
+pub struct Fixed {
+    pub exit: u8,
+    pub access: Access,
+    /// The gate's own word that it ignores the file.
+    pub ignored: Option<String>,
+    /// Its own word that its fixes loop.
+    pub loops: Option<String>,
+    /// Its own word that a fix broke the syntax.
+    pub breaks_syntax: Option<String>,
+}
+
+pub fn fix(machine: &Machine<'_>, call: &Call<Fix>, tolerance: Tolerance) -> Result<Fixed, Fault> {
+    let watch =
+        AccessWatch::start(&call.path.under(machine.layout().project()), call.path.is_root());
     let (exit, ran) = accepted(machine, &call.launch, &call.of.exits, tolerance)?;
-    call.of.errors.iter().try_for_each(|sign| refuse_output(&ran, sign))?;
+    let access = watch.finish();
+    let ignored = refusal::heed(&call.of.errors, &ran, None, &call.path, tolerance)?;
     if call.of.prints_patch && !ran.output.stdout.trim_ascii().is_empty() {
         apply(machine, &ran.output.stdout)?;
     }
-    Ok(exit)
+    let [loops, breaks_syntax] = [&call.of.loops, &call.of.breaks_syntax]
+        .map(|pattern| refusal::line_with(pattern.as_ref()?, &ran, &call.path));
+    Ok(Fixed { exit, access, ignored, loops, breaks_syntax })
 }
 
 fn apply(machine: &Machine<'_>, patches: &[u8]) -> Result<(), Fault> {

@@ -4,29 +4,36 @@ mod check;
 mod document;
 mod finding;
 mod fix;
+mod json;
+mod line;
 mod position;
 mod queries;
 mod record;
+mod refusal;
+mod report;
+mod sarif;
+mod scope;
 mod symptoms;
 
 use std::sync::Arc;
 
 pub use check::{Checked, check};
-pub use fix::fix;
-pub use queries::{TargetVersion, all_rules, context, log, named_step, version};
+pub use fix::{Fixed, fix};
+pub use queries::{RuleNames, TargetVersion, all_rules, context, log, named_step, version};
+pub use scope::Whereabouts;
 
 pub use symptoms::{Ended, Examiner, Symptom};
 
-use crate::diagnostic::clip;
 use crate::machine::{Ending, Launch, Machine, Ran};
 use crate::outcome::Fault;
 use crate::plan::profile::{ExitMeaning, Exits};
 
-/// How much a block has said about the exit code, which decides whether an odd one is an error.
+/// What a block has said, which decides whether an odd answer is an error.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tolerance {
     pub asserts_exit: bool,
     pub has_xfail: bool,
+    pub expects_ignored: bool,
 }
 
 /// Runs a command that must end by exiting, with whatever code.
@@ -59,18 +66,4 @@ fn accepted(
         }
         Some(_) => Ok((code, ran)),
     }
-}
-
-/// Fails if either stream has a line which means that the tool did not run.
-fn refuse_output(ran: &Ran, sign: &regex::Regex) -> Result<(), Fault> {
-    for text in [&ran.output.stdout, &ran.output.stderr].map(|bytes| String::from_utf8_lossy(bytes))
-    {
-        if let Some(found) = sign.find(&text) {
-            let line_start = text[..found.start()].rfind('\n').map_or(0, |at| at + 1);
-            return Err(Fault::DidNotRun(
-                clip(text[line_start..].lines().next().unwrap_or_default(), 300).into_owned(),
-            ));
-        }
-    }
-    Ok(())
 }

@@ -6,6 +6,9 @@
 use std::collections::HashMap;
 
 use encoding_rs::Encoding;
+use serde_json::Value;
+
+use super::line::{Line, width};
 
 use crate::machine::{RelPath, Workspace};
 use crate::outcome::{Field, FieldValue, Finding};
@@ -15,7 +18,8 @@ use crate::yaml::decode_lossy;
 /// The project's files, each read at most once.
 pub struct Sources<'a> {
     workspace: &'a Workspace,
-    files: HashMap<RelPath, Option<SourceFile>>,
+    /// Each file, or cell of a notebook, that has been asked for.
+    files: HashMap<(RelPath, Option<usize>), Option<SourceFile>>,
 }
 
 impl<'a> Sources<'a> {
@@ -23,16 +27,23 @@ impl<'a> Sources<'a> {
         Self { workspace, files: HashMap::new() }
     }
 
-    pub fn place(&mut self, finding: &mut Finding, file: Option<RelPath>, positions: Positions) {
+    pub fn place(
+        &mut self,
+        finding: &mut Finding,
+        file: Option<RelPath>,
+        cell: Option<usize>,
+        positions: Positions,
+    ) {
         let workspace = self.workspace;
         let source = file.filter(|_| finding.number(Field::Column).is_some()).and_then(|path| {
-            let read = |path: &RelPath| {
-                workspace
-                    .read(workspace.layout().project(), path)
-                    .ok()
-                    .map(|bytes| SourceFile::new(&bytes))
+            let read = |(path, cell): &(RelPath, Option<usize>)| {
+                let bytes = workspace.read(workspace.layout().project(), path).ok()?;
+                cell.map_or_else(
+                    || Some(SourceFile::new(&bytes)),
+                    |cell| SourceFile::of_cell(&bytes, cell),
+                )
             };
-            self.files.entry(path).or_insert_with_key(read).as_ref()
+            self.files.entry((path, cell)).or_insert_with_key(read).as_ref()
         });
         place(finding, source, positions);
     }
@@ -40,36 +51,34 @@ impl<'a> Sources<'a> {
 
 struct SourceFile {
     /// With their line ends.
-    lines: Vec<String>,
+    lines: Vec<Line>,
     has_bom: bool,
 }
 
 impl SourceFile {
     fn new(bytes: &[u8]) -> Self {
         Self {
-            lines: decode_lossy(bytes).split_inclusive('\n').map(str::to_owned).collect(),
+            lines: decode_lossy(bytes).split_inclusive('\n').map(Line::new).collect(),
             has_bom: Encoding::for_bom(bytes).is_some(),
         }
     }
 
+    /// The source of a notebook's cell, which is a text or a list of its lines.
+    fn of_cell(notebook: &[u8], cell: usize) -> Option<Self> {
+        let notebook: Value = serde_json::from_str(&decode_lossy(notebook)).ok()?;
+        let source: String = match &notebook["cells"][cell.checked_sub(1)?]["source"] {
+            Value::Array(lines) => lines.iter().filter_map(Value::as_str).collect(),
+            other => other.as_str()?.to_owned(),
+        };
+        Some(Self::new(source.as_bytes()))
+    }
+
     /// How many characters of `line` the first `offset` units make. Past its end, each unit is one.
     fn characters(&self, line: usize, offset: usize, positions: Positions) -> usize {
-        let width = |c: char| match positions.unit.unwrap_or(Unit::Characters) {
-            Unit::Characters => 1,
-            Unit::Utf16 => c.len_utf16(),
-            Unit::Bytes => c.len_utf8(),
-        };
+        let unit = positions.unit.unwrap_or(Unit::Characters);
         let counts_bom = line == 1 && self.has_bom && positions.counts_bom == Some(true);
-        let mut left = offset.saturating_sub(if counts_bom { width('\u{feff}') } else { 0 });
-        let mut characters = 0;
-        for c in self.lines.get(line - 1).into_iter().flat_map(|text| text.chars()) {
-            if left == 0 {
-                break;
-            }
-            left = left.saturating_sub(width(c));
-            characters += 1;
-        }
-        left.saturating_add(characters)
+        let offset = offset.saturating_sub(if counts_bom { width('\u{feff}', unit) } else { 0 });
+        self.lines.get(line - 1).map_or(offset, |line| line.characters(offset, unit))
     }
 
     fn cut(
@@ -81,7 +90,7 @@ impl SourceFile {
         for number in line..=end_line.min(self.lines.len()) {
             let start = if number == line { column - 1 } else { 0 };
             let end = if number == end_line { end_column - 1 } else { usize::MAX };
-            quote.extend(self.lines[number - 1].chars().take(end).skip(start));
+            quote += self.lines[number - 1].between(start, end);
         }
         Some(quote.replace("\r\n", "\n")).filter(|quote| !quote.is_empty())
     }

@@ -10,7 +10,7 @@ use super::record::{self, Record, Selected, convert};
 use super::{Tolerance, accepted, document, succeed};
 use crate::diagnostic::{clip, quoted};
 use crate::machine::{Launch, Machine, RelPath, Stream};
-use crate::outcome::{Fault, FieldKind, FieldValue, Unreadable};
+use crate::outcome::{Doubt, Fault, FieldKind, FieldValue, Unreadable};
 use crate::plan::profile::{BoundStep, Call, Context, Fold, Listing, Log, Lookup, Mapping};
 
 use crate::yaml::decode_lossy;
@@ -23,6 +23,7 @@ pub fn context(
     machine: &Machine<'_>,
     call: &Call<Context>,
     tolerance: Tolerance,
+    doubts: &mut Vec<Doubt>,
 ) -> Result<(String, Option<Vec<RuleNames>>), Fault> {
     let (_, ran) = accepted(machine, &call.launch, &call.of.exits, tolerance)?;
     let text = decode_lossy(&ran.output.stdout).into_owned();
@@ -31,29 +32,33 @@ pub fn context(
         "" if call.of.allow_empty => Ok((text, list.map(|_| Vec::new()))),
         "" => Err(Fault::EmptyContext),
         _ => {
-            let rules = list.map(|list| rules(list, &text)).transpose()?;
+            let rules = list.map(|list| rules(list, &text, doubts)).transpose()?;
             Ok((text, rules))
         }
     }
 }
 
 /// The id of each rule that the profile's `rules` command lists.
-pub fn all_rules(machine: &Machine<'_>, listing: &Arc<Context>) -> Result<Vec<String>, Fault> {
+pub fn all_rules(machine: &Machine<'_>, listing: &Arc<Context>) -> Result<Vec<RuleNames>, Fault> {
     let launch = listing.command.launch(&[("path", &[".".to_owned()])]);
     let call =
         Call { of: Arc::clone(listing), path: RelPath::default(), launch, has_own_args: false };
-    let (_, rules) = context(machine, &call, Tolerance::default())?;
-    Ok(rules.into_iter().flatten().filter_map(|names| names.into_iter().next()).collect())
+    let (_, rules) = context(machine, &call, Tolerance::default(), &mut Vec::new())?;
+    Ok(rules.unwrap_or_default())
 }
 
-fn rules(list: &Listing, mut text: &str) -> Result<Vec<RuleNames>, Unreadable> {
+fn rules(
+    list: &Listing,
+    mut text: &str,
+    doubts: &mut Vec<Doubt>,
+) -> Result<Vec<RuleNames>, Unreadable> {
     if let Some(section) = &list.section {
         let found = section
             .captures(text)
             .ok_or_else(|| Unreadable::new(&section.span, "the output has no such section"))?;
         text = found.get(1).unwrap_or(found.get_match()).as_str();
     }
-    let document = document::parse(&list.reader, text)?;
+    let document = document::parse(&list.reader, text, doubts)?;
     let names_of = |record: Record<'_>| match list
         .names
         .iter()
@@ -67,9 +72,16 @@ fn rules(list: &Listing, mut text: &str) -> Result<Vec<RuleNames>, Unreadable> {
 }
 
 /// Each of the log's values, with `None` for one that needs a record when there is none.
-pub fn log(machine: &Machine<'_>, log: &Log) -> Result<BTreeMap<String, Option<usize>>, Fault> {
-    let document =
-        document::parse(&log.reader, &decode_lossy(&succeed(machine, &log.launch)?.output.stdout))?;
+pub fn log(
+    machine: &Machine<'_>,
+    log: &Log,
+    doubts: &mut Vec<Doubt>,
+) -> Result<BTreeMap<String, Option<usize>>, Fault> {
+    let document = document::parse(
+        &log.reader,
+        &decode_lossy(&succeed(machine, &log.launch)?.output.stdout),
+        doubts,
+    )?;
     let records = record::records(&log.reader.records, &document)?;
     let mut values = BTreeMap::new();
     for (name, (fold, mapping)) in &log.values {
@@ -98,7 +110,8 @@ pub fn named_step(machine: &Machine<'_>, step: &BoundStep) -> Result<(), Fault> 
 
 fn look_up(machine: &Machine<'_>, lookup: &Lookup, step: &BoundStep) -> Result<String, Fault> {
     let ran = succeed(machine, &Launch { env: step.env.clone(), ..lookup.launch.clone() })?;
-    let document = document::parse(&lookup.reader, &decode_lossy(&ran.output.stdout))?;
+    let document =
+        document::parse(&lookup.reader, &decode_lossy(&ran.output.stdout), &mut Vec::new())?;
     let records = record::records(&lookup.reader.records, &document)?;
     let Some(record) =
         records.iter().find(|record| record.text(&lookup.key).as_ref() == Some(&step.value))

@@ -67,6 +67,19 @@ pub fn select<'a>(query: &Query, root: &'a Value) -> Vec<Record<'a>> {
     located.collect()
 }
 
+/// A misspelt inner list selects nothing, just as a clean report does.
+pub fn lacks_inner_list(records: &Records, document: &Value) -> Option<Unreadable> {
+    let (holders, lists) = records.nested.as_ref()?;
+    if holders.select(document).is_empty() || !lists.select(document).is_empty() {
+        return None;
+    }
+    let advice = "if the gate leaves an empty list out, say with `require` what it always prints";
+    Some(Unreadable::new(
+        &lists.span,
+        format!("the output has nothing at `{}`; {advice}", lists.text),
+    ))
+}
+
 impl Record<'_> {
     pub fn select(&self, mapping: &Mapping) -> Selected {
         match &mapping.origin {

@@ -109,7 +109,7 @@ fn on_github_failures_are_annotations_and_the_summary_is_written() {
     let mut command = scratch.write("summary.md", "earlier\n").command(&["run"]);
     command.env("GITHUB_ACTIONS", "true").env("GITHUB_STEP_SUMMARY", scratch.path("summary.md"));
     let outcome = Outcome::of(&mut command).says(&["::error file=cases/stale/expect.yaml,line=1,col=61,title=unexpected-pass%3A stale%2C check::"]);
-    assert_eq!(outcome.text.lines().filter(|line| line.trim_start().starts_with("::")).count(), 3);
+    assert_eq!(outcome.text.lines().filter(|line| line.trim_start().starts_with("::")).count(), 4);
     assert!(scratch.read("summary.md").starts_with("earlier\n## Gate conformance"));
 }
 

@@ -117,7 +117,17 @@ fn the_kapi_profile_refuses_a_report_that_contradicts_itself() {
     let summary = |failing| format!(r#""summary":{{"failing":{failing},"reporting":0}}"#);
     let rows = [
         (format!("{{{}}}", summary(0)), 0, 0, ""),
-        (format!(r#"{{{},"findings":null}} {{"error":"after"}}"#, summary(0)), 0, 0, ""),
+        (
+            format!(
+                "{{{},\"findings\":null}}\n{}",
+                summary(0),
+                r#"{"error":"failed","code":"gate"}"#
+            ),
+            0,
+            0,
+            "",
+        ),
+        (format!(r#"{{{}}} {{"error":"after"}}"#, summary(0)), 0, 1, "a second JSON value"),
         ("{}".to_owned(), 0, 1, "nothing at `$.summary`"),
         (
             format!("{{{}}}", summary(2)),

@@ -110,10 +110,7 @@ fn a_crash_counts_on_every_command() {
 #[test]
 fn an_xfail_can_expect_one_crash_and_no_other() {
     let expecting = |text: &str| format!("xfail: {{reason: why, crash: {text}}}");
-    let (key_error, cut_off) = (
-        expecting("KeyError"),
-        "fix.after=not-covered fix.confined=not-covered fix.converges=not-covered",
-    );
+    let (key_error, cut_off) = (expecting("KeyError"), "fix.after=not-covered");
     table(
         &Scratch::new(),
         &[
@@ -130,11 +127,7 @@ fn an_xfail_can_expect_one_crash_and_no_other() {
                 "this xfail is stale",
             ),
             (fix("echo KeyError", &key_error), "fix.crash=unexpected-pass", ""),
-            (
-                hook(RAISES, &key_error),
-                "hook.blocks=not-covered hook.fires=not-covered hook.valid=not-covered hook.crash=expected-fail",
-                "",
-            ),
+            (hook(RAISES, &key_error), "hook.blocks=not-covered hook.crash=expected-fail", ""),
         ],
     );
     for (keys, problem) in [

@@ -118,7 +118,8 @@ fn a_crash_is_told_by_an_empty_report_wherever_the_report_goes() {
 fn an_absent_entry_about_a_file_that_is_not_there_is_warned_of() {
     let absent = |file| {
         let report = "format: json\nfindings: $[*]\nfields: {file: $.f}";
-        let outcome = check(report, "[]", &format!("absent: [{{file: {file}}}]")).has("a", "");
+        let outcome =
+            check(report, "[]", &format!("reads: false, absent: [{{file: {file}}}]")).has("a", "");
         outcome.case("a")["warnings"].to_string()
     };
     assert_eq!(absent("doc.md"), "null");

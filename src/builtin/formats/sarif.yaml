@@ -9,6 +9,7 @@ check:
       column: ["$.locations[0].physicalLocation.region.startColumn", null]
       end_line: ["$.locations[0].physicalLocation.region.endLine", null]
       end_column: ["$.locations[0].physicalLocation.region.endColumn", null]
+      quote: ["$.locations[0].physicalLocation.region.quote", null]
       message: [$.message.text, $.message.markdown, null]
       severity: [$.level, warning]
     fails_on: [error]

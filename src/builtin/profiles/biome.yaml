@@ -25,11 +25,13 @@ check:
     errors:
       - records: $.diagnostics[?match(@.category, '(fs|internalError)/.*')]
         message: $.message
+      - &ignored {pattern: No files were processed, ignored: true}
+    unparsed: $.diagnostics[?@.category == 'parse']
 
 fix:
   command: [$bin, lint, --write, $path]
   # 1 is also its code for findings that are left, so breakdowns are told by their words.
   exit: [0, 1]
-  errors: [configuration resulted in errors, No files were processed, internalError/]
+  errors: [configuration resulted in errors, internalError/, '^\S+ fs/', *ignored]
 
 sample: {app.js: "let count = 1;\nconsole.log(count);\n"}

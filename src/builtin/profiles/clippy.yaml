@@ -10,6 +10,7 @@ env:
   CARGO_TARGET_DIR: <SEED>/tmp/target
 config_files: [Cargo.toml, clippy.toml, .clippy.toml, .cargo/config.toml]
 state: [Cargo.lock, ~/.cargo]
+caches: true
 
 check:
   command: [$bin, clippy, --offline, --message-format=json]
@@ -29,9 +30,12 @@ check:
       message: $.message
       severity: $.level
     fails_on: [error, "error: internal compiler error"]
+    # Lints run only on a crate that compiles. A lint that is denied has a name for its code.
+    unparsed: $[?@.message.level == 'error' && (@.message.code == null || match(@.message.code.code, 'E[0-9]+'))].message
 
 fix:
   command: [$bin, clippy, --offline, --fix, --allow-no-vcs, --allow-dirty]
+  breaks_syntax: failed to automatically apply fixes suggested by rustc
 
 sample:
   src/lib.rs: "pub fn is_empty(items: &[u8]) -> bool {\n    items.len() == 0\n}\n"

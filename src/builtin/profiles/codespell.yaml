@@ -3,7 +3,8 @@ description: codespell, the checker for common misspellings
 version: [$bin, --version]
 
 check:
-  command: [$bin, $path]
+  # By default it skips a binary file in silence, and a config can hide findings.
+  command: [$bin, --quiet-level=32, $path]
   exit: {clean: [0], findings: [65]}
   report:
     format: regex
@@ -11,9 +12,12 @@ check:
     ignore: '^(Used config files:|    \d+: )'
     fields:
       rule: misspelling
+    errors: &errors
+      - {pattern: '^WARNING: Binary file: (?<file>.*)$', ignored: true}
 
 fix:
-  command: [$bin, --write-changes, $path]
+  command: [$bin, --quiet-level=32, --write-changes, $path]
   exit: [0, 65]
+  errors: *errors
 
 sample: {notes.txt: "Recieve the notes.\n"}

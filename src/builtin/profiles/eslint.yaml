@@ -27,10 +27,14 @@ check:
     errors:
       - records: $[*].messages[?@.ruleId == null && search(@.message, '^File ignored')]
         message: $.message
+        ignored: true
+    unparsed: $[*].messages[?@.fatal == true]
 
 fix:
   command: [$bin, --fix, $path]
   exit: [0, 1]
+  errors: [{pattern: '^ +0:0 +warning +File ignored', ignored: true}]
+  loops: Circular fixes detected
 
 context:
   command: [$bin, --print-config, $path]

@@ -15,6 +15,8 @@ check:
   exit: {clean: [0], findings: [3]}
   report:
     format: json
+    # Some builds print this after a failing report, and it only repeats exit 3.
+    ignore: '^\{"error": ?"[^"]*", ?"code": ?"gate"\}$'
     findings: $.findings[*]
     # A clean report may leave its list out, so the summary is what must be there.
     require: $.summary

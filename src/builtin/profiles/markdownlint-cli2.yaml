@@ -6,7 +6,8 @@ tools: [node]
 env: {NODE_DISABLE_COMPILE_CACHE: 1}
 
 check:
-  command: [$bin, $path]
+  # Without --no-globs, a config's `globs` add other files to the run.
+  command: [$bin, --no-globs, $path]
   exit: {clean: [0], findings: [1]}
   report:
     format: regex
@@ -14,11 +15,11 @@ check:
     pattern: '^(?<file>.+?):(?<line>\d+)(?::(?<column>\d+))? (?<severity>error|warning) (?<rule>[^/ ]+)\S* (?<message>.*?(?:\[Context: "(?<quote>.*)"\])?)$'
     fails_on: [error]
     positions: {unit: utf16}
-    errors: ["^Linting: 0 file"]
+    errors: [{pattern: "^Linting: 0 file", ignored: true}]
 
 fix:
-  command: [$bin, --fix, $path]
+  command: [$bin, --no-globs, --fix, $path]
   exit: [0, 1]
-  errors: ["^Linting: 0 file"]
+  errors: [{pattern: "^Linting: 0 file", ignored: true}]
 
 sample: {notes.md: "# Notes\n\nSee https://example.com\n"}

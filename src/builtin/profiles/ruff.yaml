@@ -23,13 +23,19 @@ check:
     errors:
       - records: $[?@.code == 'E902']
         message: $.message
-      # What it says instead when E902 is not selected, and when there is nothing to check.
-      - "^warning: (Failed to lint|No Python files found)"
+      # What it says instead when E902 is not selected.
+      - "^warning: Failed to lint"
+      - &ignored {pattern: "^warning: No Python files found", ignored: true}
+    # Older versions give such a finding the code E999, or none.
+    unparsed: $[?@.code == 'invalid-syntax' || @.code == 'E999' || search(@.message, '^SyntaxError')]
+    cell: $.cell
 
 fix:
   command: [$bin, check, --no-cache, --fix, $path]
   exit: [0, 1]
-  errors: ["^warning: Failed to lint"]
+  errors: ["^warning: Failed to lint", '^(\S+:1:1: )?(E902|io-error)\b', *ignored]
+  loops: "^error: Failed to converge"
+  breaks_syntax: "^error: Fix introduced a syntax error"
 
 # The enabled rules. Ruff does not subtract per-file ignores from this list.
 context:
@@ -42,6 +48,6 @@ context:
 
 rules:
   command: [$bin, rule, --all, --output-format, json]
-  list: {format: json, records: "$[*]", names: [$.code, $.name]}
+  list: {format: json, records: "$[*]", names: [$.code, $.name], unlisted: [invalid-syntax]}
 
 sample: {app.py: "import os\n"}

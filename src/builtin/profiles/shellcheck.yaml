@@ -24,6 +24,8 @@ check:
     errors:
       - records: $.comments[?@.code == 1134]
         message: $.message
+    # It has stopped parsing, or does not know the shell.
+    unparsed: $.comments[?@.code >= 1070 && @.code <= 1073 || @.code == 1088 || @.code == 1089]
 
 fix:
   command: [$bin, --format, diff, $path]

@@ -48,7 +48,10 @@ impl Assertions<'_> {
         xfail: Option<Arc<Xfail>>,
     ) {
         let id = self.next_id();
-        self.list.push((Assertion { id, key, span: span.clone(), claim, xfail }, Role::Covered));
+        self.list.push((
+            Assertion { id, key, span: span.clone(), claim, xfail, is_implied: false },
+            Role::Covered,
+        ));
     }
 
     /// Adds the claim that `written` makes, if it is written.
@@ -98,7 +101,11 @@ impl Assertions<'_> {
     }
 
     fn push(&mut self, key: Key, span: Span, claim: Claim, role: Role) {
-        self.list.push((Assertion { id: self.next_id(), key, span, claim, xfail: None }, role));
+        let is_implied = matches!(role, Role::UnwrittenLaw | Role::DormantLaw);
+        self.list.push((
+            Assertion { id: self.next_id(), key, span, claim, xfail: None, is_implied },
+            role,
+        ));
     }
 
     fn next_id(&self) -> AssertionId {
@@ -107,6 +114,10 @@ impl Assertions<'_> {
 }
 
 impl<'a> Compiler<'a> {
+    pub(super) fn add_reads(&self, to: &mut Assertions, written: Option<&Spanned<bool>>) {
+        to.add_law_if(self.suite.demands(Law::Reads), Law::Reads, written, Claim::Reads);
+    }
+
     /// Begins the block at `span`. Blocks are begun in the order in which they run.
     pub(super) fn assertions(&mut self, span: &Span) -> Assertions<'a> {
         let id = BlockId(self.blocks_begun);
@@ -209,6 +220,7 @@ impl<'a> Compiler<'a> {
             };
             if is_covered {
                 assertion.xfail = Some(Arc::clone(&xfail));
+                assertion.is_implied = false;
                 is_used = true;
             }
         }

@@ -72,6 +72,7 @@ impl Compiler<'_> {
         all.add_written(Key("exact"), spec.exact.as_ref().filter(|exact| exact.value), |_| {
             Claim::Exact
         });
+        self.add_reads(&mut all, spec.reads.as_ref());
         all.add_read_only(spec.read_only.as_ref());
         self.add_doubts(&mut all, &spec.doubts);
         let advice = "add `failing`, `report` or `absent`; a clean file is `failing: 0`";

@@ -7,7 +7,7 @@ use crate::diagnostic::Spanned;
 use crate::machine::{Content, RelPath, TreePath};
 use crate::outcome::{Key, Law, Tally};
 use crate::plan::profile::{Call, Fix};
-use crate::plan::{Block, Claim, FileTest, Probe};
+use crate::plan::{Block, Claim, FileTest, Probe, Recheck};
 use crate::spec::block as spec;
 use crate::yaml::Text;
 
@@ -17,15 +17,30 @@ impl Compiler<'_> {
         spec: &Spanned<spec::Fix>,
         subject: &Subject<'_>,
         check_args: &[String],
+        check: Option<&Block>,
     ) -> Option<Block> {
         let args = spec.args.0.as_ref().map(|args| self.arguments(args));
         let call = self
             .require("fix", &spec.span, |profile| profile.fix.as_ref())
             .map(|fix| fix_call(fix, subject, args.as_deref()));
-        let recheck = spec
+        let can_tell_parsing = self
+            .suite
+            .profile
+            .as_ref()
+            .and_then(|profile| profile.check.as_ref())
+            .is_some_and(|check| check.report.unparsed.is_some());
+        let asked_at = spec
             .failing
             .as_ref()
-            .and_then(|failing| self.check_call(&failing.span, subject, check_args));
+            .map(|failing| &failing.span)
+            .or(can_tell_parsing.then_some(&spec.span));
+        let recheck =
+            asked_at.and_then(|span| self.check_call(span, subject, check_args)).map(|call| {
+                Recheck {
+                    call,
+                    claims: check.iter().flat_map(|check| check.claims()).cloned().collect(),
+                }
+            });
         let path = subject.path.in_project();
         let listed = spec.changes.as_ref().map(|changes| self.changes(changes)).unwrap_or_default();
         let listed_paths: Vec<TreePath> = listed.iter().map(|change| change.path.clone()).collect();
@@ -68,6 +83,20 @@ impl Compiler<'_> {
             spec.converges.as_ref(),
             Claim::Converges { stdout: Vec::new(), journal: Vec::new() },
         );
+        self.add_reads(&mut all, spec.reads.as_ref());
+        let owns_up = call.as_ref().is_some_and(|call| call.of.breaks_syntax.is_some());
+        if let Some(written) =
+            spec.parses.as_ref().filter(|_| call.is_some() && !can_tell_parsing && !owns_up)
+        {
+            self.problems.error(
+                &written.span,
+                "the profile cannot tell whether a file parses",
+                "give its report an `unparsed`",
+            );
+        }
+        let is_on = (owns_up && self.suite.laws.setting(Law::Parses) != Some(false))
+            || (can_tell_parsing && self.suite.demands(Law::Parses));
+        all.add_law_if(is_on, Law::Parses, spec.parses.as_ref(), Claim::Parses);
         self.add_doubts(&mut all, &spec.doubts);
         let answer_file = spec
             .after_file

@@ -113,7 +113,8 @@ impl<'a> Compiler<'a> {
         let check_args =
             spec.check.as_ref().map(|check| self.arguments(&check.args)).unwrap_or_default();
         let check = spec.check.as_ref().and_then(|check| self.check(check, &path, &check_args));
-        let fix = spec.fix.as_ref().and_then(|fix| self.fix(fix, &path, &check_args));
+        let fix =
+            spec.fix.as_ref().and_then(|fix| self.fix(fix, &path, &check_args, check.as_ref()));
         let context = spec.context.as_ref().and_then(|context| self.context(context, &path));
         [check, fix, context].into_iter().flatten().collect()
     }

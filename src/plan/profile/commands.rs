@@ -5,7 +5,7 @@ use std::sync::Arc;
 use regex::Regex;
 
 use super::template::Templates;
-use super::{Exits, Listing, Report, Template, pattern};
+use super::{ErrorSign, Exits, Listing, Report, Template, pattern};
 use crate::diagnostic::Diagnostics;
 use crate::machine::{Launch, RelPath};
 use crate::outcome::Field;
@@ -46,7 +46,9 @@ pub struct Fix {
     pub command: Template,
     pub exits: Exits,
     pub prints_patch: bool,
-    pub errors: Vec<Regex>,
+    pub errors: Vec<ErrorSign>,
+    pub loops: Option<Regex>,
+    pub breaks_syntax: Option<Regex>,
 }
 
 impl Fix {
@@ -59,7 +61,9 @@ impl Fix {
             command: templates.command(&spec.command, &["path", "args"], problems),
             exits: Exits::compile(spec.exit.as_ref(), false, problems),
             prints_patch: spec.patch.unwrap_or(false),
-            errors: spec.errors.iter().filter_map(|text| pattern(text, problems)).collect(),
+            errors: ErrorSign::compile_all(&spec.errors, false, problems),
+            loops: spec.loops.as_ref().and_then(|text| pattern(text, problems)),
+            breaks_syntax: spec.breaks_syntax.as_ref().and_then(|text| pattern(text, problems)),
         }
     }
 }
@@ -105,5 +109,13 @@ impl<T> Clone for Call<T> {
             launch: self.launch.clone(),
             has_own_args: self.has_own_args,
         }
+    }
+}
+
+impl Call<Fix> {
+    /// Whether the path is among the command's arguments.
+    pub fn takes_path(&self) -> bool {
+        let path = self.path.to_string();
+        self.launch.args.iter().any(|arg| arg.contains(&path))
     }
 }

@@ -1,6 +1,7 @@
 //! A compiled profile: the commands of a target, and how their output is read.
 
 mod commands;
+mod errors;
 mod exits;
 mod load;
 mod log;
@@ -18,13 +19,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use commands::{Call, Check, Context, Fix};
+pub use errors::{ErrorSign, Telltale};
 pub use exits::{ExitMeaning, Exits};
 pub use load::{load_named, load_written};
 pub use log::{Fold, Log};
 pub use mapping::{Base, Mapping, Origin};
 pub use query::{Query, pattern};
 pub use reader::{Listing, Reader, Records, Syntax};
-pub use report::{ErrorSign, Report, ReportSource};
+pub use report::{Report, ReportSource};
 pub use steps::{BoundStep, Lookup, NamedStep};
 pub use template::Template;
 
@@ -48,6 +50,8 @@ pub struct Profile {
     pub version: Option<Launch>,
     pub timeout: Option<Duration>,
     pub state: PathSet,
+    /// The tool may answer without reading a file again.
+    pub caches: bool,
     pub config_files: Vec<String>,
     pub reserved: Vec<String>,
     pub signs: Signs,
@@ -140,6 +144,7 @@ impl Profile {
             version,
             timeout: spec.timeout.map(|timeout| timeout.0),
             state: compile_globs(&spec.state, problems),
+            caches: spec.caches.unwrap_or(false),
             config_files: texts(&spec.config_files),
             reserved: texts(&spec.reserved),
             signs: Signs::default().overruled(&spec.crashes, problems),

@@ -5,7 +5,7 @@ use regex::Regex;
 use super::{Mapping, Query, pattern};
 use crate::diagnostic::{Diagnostics, Span, Spanned};
 use crate::spec::reading::{self as spec, Format};
-use crate::yaml::Text;
+use crate::yaml::{Text, texts};
 
 #[derive(Debug)]
 pub enum Syntax {
@@ -32,6 +32,8 @@ pub struct Records {
     pub list: Query,
     /// Whether that must be a JSON array. With `.*` or a filter, it may also be an object.
     pub is_array: bool,
+    /// For records in lists of their own, as in `$[*].messages[*]`: their holders, and the lists.
+    pub nested: Option<(Query, Query)>,
     /// What must exist in place of the list, which may then be missing or null.
     pub require: Option<Query>,
 }
@@ -49,7 +51,7 @@ impl Records {
         let Some(end) = wildcard else {
             // A path to the list itself means its items.
             let items = Query::compile(&format!("{}[*]", text.value), &text.span, problems)?;
-            return Some(Self { query: items, list: query, is_array: true, require });
+            return Some(Self { query: items, list: query, is_array: true, nested: None, require });
         };
         // A wildcard inside a quoted name leaves a prefix that is no path; the root then has to do.
         let list = [&text[..end], "$"]
@@ -57,7 +59,12 @@ impl Records {
             .find_map(|prefix| Query::compile(prefix, &text.span, &mut Diagnostics::default()))?;
         let is_array =
             text[end..].starts_with("[*") || (list.text == "$" && text[end..].starts_with("[?"));
-        Some(Self { query, list, is_array, require })
+        let part = |prefix| Query::compile(prefix, &text.span, &mut Diagnostics::default());
+        let nested = text
+            .strip_suffix("[*]")
+            .filter(|_| require.is_none())
+            .and_then(|lists| part(&lists[..=lists.rfind("[*].")? + 2]).zip(part(lists)));
+        Some(Self { query, list, is_array, nested, require })
     }
 }
 
@@ -127,6 +134,7 @@ pub struct Listing {
     pub reader: Reader,
     /// The names of each rule. The first is its id.
     pub names: Vec<Mapping>,
+    pub unlisted: Vec<String>,
 }
 
 impl Listing {
@@ -152,6 +160,11 @@ impl Listing {
             records: ("records", spec.records.as_ref()),
             require: None,
         };
-        Some(Self { section, reader: Reader::compile(&shared, &spec.span, problems)?, names })
+        Some(Self {
+            section,
+            reader: Reader::compile(&shared, &spec.span, problems)?,
+            names,
+            unlisted: texts(&spec.unlisted),
+        })
     }
 }

@@ -2,28 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use regex::Regex;
-
 use super::reader::ReaderSpec;
-use super::{Mapping, Origin, Query, Reader, Syntax, pattern};
+use super::{ErrorSign, Mapping, Origin, Query, Reader, Syntax};
 use crate::diagnostic::{Diagnostics, Spanned, suggestion};
 use crate::machine::{RelPath, Stream};
 use crate::outcome::{Field, FieldKind};
-use crate::spec::Either;
+
 use crate::spec::reading::{self as spec, Format, Positions};
-use crate::yaml::{Text, texts};
+use crate::yaml::texts;
 
 #[derive(Debug)]
 pub enum ReportSource {
     Stream(Stream),
     File(Spanned<RelPath>),
-}
-
-/// A sign that the tool did not run.
-#[derive(Debug)]
-pub enum ErrorSign {
-    Records(Query, Option<Mapping>),
-    Output(Regex),
 }
 
 #[derive(Debug)]
@@ -38,9 +29,22 @@ pub struct Report {
     pub counts: Option<(Query, Query)>,
     pub positions: Positions,
     pub errors: Vec<ErrorSign>,
+    /// Selects the findings which mean that their file does not parse.
+    pub unparsed: Option<Query>,
+    /// The cell of a notebook within which a finding's lines count.
+    pub cell: Option<Mapping>,
 }
 
 impl Report {
+    /// The rule of every finding, if the profile maps it to a constant.
+    pub fn only_rule(&self) -> Option<&str> {
+        if let Origin::Constant(rule) = &self.fields.get(&Field::Rule)?.origin {
+            Some(rule)
+        } else {
+            None
+        }
+    }
+
     /// Whether findings have this field, from the report or worked out from it.
     pub fn supplies(&self, field: Field) -> bool {
         let has = |field| self.fields.contains_key(&field);
@@ -89,7 +93,9 @@ impl Report {
             Query::of(&counts.failing, problems).zip(Query::of(&counts.reporting, problems))
         });
         Some(Self {
-            errors: spec.errors.iter().filter_map(|sign| compile_sign(sign, problems)).collect(),
+            errors: ErrorSign::compile_all(&spec.errors, true, problems),
+            unparsed: spec.unparsed.as_ref().and_then(|text| Query::of(text, problems)),
+            cell: spec.cell.as_ref().and_then(|cell| Mapping::compile(&cell.0, problems)),
             source: compile_source(spec, problems)?,
             reader: reader?,
             is_sarif: spec.format.value == Format::Sarif,
@@ -171,18 +177,4 @@ fn compile_fields(
         }
     }
     fields
-}
-
-fn compile_sign(
-    spec: &Either<Text, spec::ErrorRecords>,
-    problems: &mut Diagnostics,
-) -> Option<ErrorSign> {
-    match spec {
-        Either::Short(text) => pattern(text, problems).map(ErrorSign::Output),
-        Either::Long(spec::ErrorRecords { records, message }) => {
-            let message =
-                message.as_ref().and_then(|message| Mapping::compile(&message.0, problems));
-            Some(ErrorSign::Records(Query::of(records, problems)?, message))
-        }
-    }
 }

@@ -45,6 +45,8 @@ fail: breaks-later, stage &quot;1&quot;, fix doc.md
    = rerun: gateproof run cases/fails-later --repeat 3 --keep
 
 </failure>
+            <system-err>warning: cases/fails-later/expect.yaml:3: doubt `unread`: the gate never read `doc.md` (help: if that is meant, write `reads: false`)
+</system-err>
         </testcase>
         <testcase name="steady fix" classname="cases" time="0"/>
     </testsuite>

@@ -33,6 +33,8 @@
         </testcase>
         <testcase name="known fix" classname="cases" time="0">
             <skipped message="it does nothing"/>
+            <system-err>warning: cases/known/expect.yaml:3: doubt `unread`: the gate never read `doc.md` (help: if that is meant, write `reads: false`)
+</system-err>
         </testcase>
         <testcase name="tied fix" classname="cases" time="0">
             <failure message="`after` on line 3 holds, so this xfail is stale" type="unexpected-pass">unexpected-pass: tied, stage &quot;1&quot;, fix doc.md, in the variation executable

@@ -1,5 +1,7 @@
 //! Does what a block says, and gathers whatever its claims need to be judged.
 
+mod linting;
+
 use std::sync::Arc;
 
 use super::crashes::Examination;
@@ -9,16 +11,20 @@ use crate::agent::Prepared;
 use crate::hooks::Firing;
 use crate::machine::{Launch, Machine, Ran, Shim, Stream};
 use crate::outcome::{Channel, Fault, Observation, SecondRun, Warning};
-use crate::plan::profile::{Call, Check, Context, Fix};
+use crate::plan::profile::{Call, Context};
 use crate::plan::{Block, Claim, Conditions, Need, Probe, Suite, Task};
-use crate::target::{self, Ended, Examiner, Symptom, Tolerance};
+use crate::target::{self, Ended, Examiner, RuleNames, Symptom, Tolerance};
 
 pub struct Observer<'a> {
     machine: &'a Machine<'a>,
     suite: &'a Suite,
     options: &'a Options,
     model: Option<&'a dyn Model>,
+    /// Every rule of the target, if the case needs them and the profile can list them.
+    rules: Option<&'a [RuleNames]>,
     conditions: Conditions,
+    /// Whether an earlier step or block has run a command.
+    has_run: bool,
     pub tracker: Tracker<'a>,
     commands: Vec<(Phase, Arc<Ran>)>,
     pub warnings: Vec<Warning>,
@@ -30,6 +36,7 @@ impl<'a> Observer<'a> {
         suite: &'a Suite,
         options: &'a Options,
         model: Option<&'a dyn Model>,
+        rules: Option<&'a [RuleNames]>,
         conditions: Conditions,
     ) -> Self {
         Self {
@@ -37,7 +44,9 @@ impl<'a> Observer<'a> {
             suite,
             options,
             model,
+            rules,
             conditions,
+            has_run: false,
             tracker: Tracker::new(machine, suite),
             commands: Vec::new(),
             warnings: Vec::new(),
@@ -47,13 +56,17 @@ impl<'a> Observer<'a> {
     /// The commands that have run since this was last asked.
     pub fn take_commands(&mut self) -> Vec<(Phase, Arc<Ran>)> {
         self.end(Phase::Main);
+        self.has_run |= !self.commands.is_empty();
         std::mem::take(&mut self.commands)
     }
 
     pub fn observe(&mut self, block: &Block) -> Result<Observation, Fault> {
-        let observed = self.probe(block);
-        if observed.is_err() {
-            self.tracker.forget();
+        let mut observed = self.probe(block);
+        match &mut observed {
+            Ok(seen) => {
+                seen.doubts.extend(doubts::about_rules(block, self.suite, seen, self.rules))
+            }
+            Err(_) => self.tracker.forget(),
         }
         self.end(Phase::Main);
         let examination = Examination {
@@ -101,67 +114,14 @@ impl<'a> Observer<'a> {
         }
     }
 
-    fn check(&mut self, block: &Block, call: &Call<Check>) -> Result<Observation, Fault> {
-        let tolerance = self.tolerance(block);
-        self.tracker.require(&call.path.in_project())?;
-        self.tracker.track(block, || {
-            let checked = target::check(self.machine, call, tolerance)?;
-            let mut doubts = doubts::about_fields(block, call, &checked)?;
-            doubts.extend(doubts::about_absent_files(block, self.machine));
-            Ok(Observation {
-                doubts,
-                exit: Some(checked.exit),
-                findings: Some(checked.findings),
-                ..Observation::default()
-            })
-        })
-    }
-
-    fn fix(
-        &mut self,
-        block: &Block,
-        call: &Call<Fix>,
-        recheck: Option<&Call<Check>>,
-    ) -> Result<Observation, Fault> {
-        let (machine, path, tolerance) =
-            (self.machine, call.path.in_project(), self.tolerance(block));
-        self.tracker.require(&path)?;
-        let mut seen = self.tracker.track(block, || {
-            Ok(Observation {
-                exit: Some(target::fix(machine, call, tolerance)?),
-                ..Observation::default()
-            })
-        })?;
-        let has_more_to_do = seen.changes.as_ref().is_some_and(|changes| !changes.is_empty())
-            && self.tracker.require(&path).is_ok();
-        seen.second_run = if has_more_to_do {
-            // The case says nothing of the second run's code, so an ambiguous one must repeat the first's.
-            self.second_run(block, || match target::fix(machine, call, Tolerance::default()) {
-                Err(Fault::AmbiguousExit(code)) if Some(code) == seen.exit => {
-                    Ok(SecondRun::default())
-                }
-                other => other.map(|_| SecondRun::default()),
-            })?
-        } else {
-            Some(SecondRun::default())
-        };
-        if let Some(recheck) = recheck {
-            self.tracker.require(&path)?;
-            let checked = self.follow_up(|| {
-                target::check(machine, recheck, Tolerance { asserts_exit: false, ..tolerance })
-            })?;
-            seen.doubts.extend(doubts::about_fields(block, recheck, &checked)?);
-            seen.findings = Some(checked.findings);
-        }
-        Ok(seen)
-    }
-
     fn context(&mut self, block: &Block, call: &Call<Context>) -> Result<Observation, Fault> {
         let tolerance = self.tolerance(block);
         self.tracker.require(&call.path.in_project())?;
         self.tracker.track(block, || {
-            let (text, rules) = target::context(self.machine, call, tolerance)?;
+            let mut doubts = Vec::new();
+            let (text, rules) = target::context(self.machine, call, tolerance, &mut doubts)?;
             Ok(Observation {
+                doubts,
                 texts: [(Channel::Context, text)].into(),
                 rules: rules.map(|rules| rules.concat()),
                 ..Observation::default()
@@ -215,7 +175,7 @@ impl<'a> Observer<'a> {
         if let Some(log) = suite.profile.as_ref().and_then(|profile| profile.log.as_ref())
             && block.has_need(Need::Log)
         {
-            seen.log = self.follow_up(|| target::log(machine, log))?;
+            seen.log = self.follow_up(|| target::log(machine, log, &mut seen.doubts))?;
         }
         seen.second_run = self.second_run(block, || {
             let fired = prepared.fire()?;
@@ -298,6 +258,7 @@ impl<'a> Observer<'a> {
         let mut assertions = block.assertions.iter();
         Tolerance {
             asserts_exit: block.has_need(Need::Exit),
+            expects_ignored: block.expects_ignored(),
             has_xfail: block.expected_crash(&self.conditions).is_none()
                 && assertions.any(|assertion| assertion.xfail_in(&self.conditions).is_some()),
         }

@@ -1,0 +1,67 @@
+//! Tells whether a command read a file, by setting the file's access time back beforehand.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_OMIT, utimensat};
+use walkdir::WalkDir;
+
+/// Under `relatime` a read is recorded only if the last one is older than the content.
+const LONG_AGO: i64 = 86_400;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Access {
+    Read,
+    Unread,
+    /// There is no file with a byte to read.
+    Empty,
+    /// The file system keeps no access times.
+    Unrecorded,
+}
+
+/// A watch on a file, or on the files in a folder.
+pub struct AccessWatch(Option<Vec<PathBuf>>);
+
+impl AccessWatch {
+    /// Hidden files in a folder are mostly config, so they count only with `counts_hidden`.
+    pub fn start(place: &Path, counts_hidden: bool) -> Self {
+        let is_passed_over =
+            |name: &[u8]| name == b".git" || (!counts_hidden && name.starts_with(b"."));
+        let entries = WalkDir::new(place).into_iter().filter_entry(|entry| {
+            entry.depth() == 0 || !is_passed_over(entry.file_name().as_encoded_bytes())
+        });
+        let files = entries.flatten().map(walkdir::DirEntry::into_path);
+        let filled = files
+            .filter(|path| fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0));
+        // A link in a folder may lead out of the workspace, where nothing is touched.
+        let own = filled.filter(|path| path == place || !path.is_symlink());
+        Self(own.map(|path| set_back(&path).then_some(path)).collect())
+    }
+
+    /// Call it as soon as the command has ended, before anything else reads the files.
+    pub fn finish(self) -> Access {
+        let Some(files) = self.0 else { return Access::Unrecorded };
+        let Some(first) = files.first() else { return Access::Empty };
+        if files.iter().any(|path| has_moved(path)) {
+            return Access::Read;
+        }
+        // Only a file system that records our own read would have recorded the command's.
+        let is_readable = File::open(first).and_then(|mut file| file.read(&mut [0])).is_ok();
+        if !is_readable || has_moved(first) { Access::Unread } else { Access::Unrecorded }
+    }
+}
+
+fn set_back(path: &Path) -> bool {
+    let times = Timestamps {
+        last_access: Timespec { tv_sec: LONG_AGO, tv_nsec: 0 },
+        last_modification: Timespec { tv_sec: 0, tv_nsec: UTIME_OMIT },
+    };
+    utimensat(CWD, path, &times, AtFlags::empty()).is_ok() && !has_moved(path)
+}
+
+/// A file that is gone or replaced has moved too.
+fn has_moved(path: &Path) -> bool {
+    !fs::metadata(path).is_ok_and(|file| file.atime() == LONG_AGO)
+}
