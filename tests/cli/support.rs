@@ -212,6 +212,11 @@ pub fn check(script: &str, keys: &str) -> String {
     scripted("CHECK", script, &format!("files: [{{path: doc.md, check: {{{keys}}}}}]"))
 }
 
+/// The same, where the gate reads the file and then prints `output`.
+pub fn prints(output: &str, keys: &str) -> String {
+    check(&format!("cat \"$1\" >/dev/null; cat <<'END'\n{output}\nEND"), keys)
+}
+
 pub fn fix(script: &str, keys: &str) -> String {
     scripted("FIX", script, &format!("files: [{{path: doc.md, fix: {{{keys}}}}}]"))
 }
