@@ -9,7 +9,7 @@ COMMAND := run
 OLDER_ruff := 0.12.0
 OLDER_codespell := 2.2.4
 
-.PHONY: gate-conformance build test test-agent test-browser lint examples audit bench schema help
+.PHONY: gate-conformance build test test-agent test-browser test-linters lint examples audit bench schema help
 
 gate-conformance: build ## Run cases and print the matrix. CASES=, BIN= and ARGS= point it elsewhere
 	@$(GATEPROOF) run $(if $(CASES),"$(CASES)",cases $(if $(BIN),,examples/plugin-lint)) $(if $(BIN),--bin "$(BIN)") $(ARGS)
@@ -24,10 +24,13 @@ test: ## Run the tests that need only Rust, git and python3
 test-agent: build ## Install the pinned Claude Code, and run the tests that drive it, offline
 	@claude=$$(examples/install.sh claude)/claude && \
 	tests=$$($(CARGO) test --locked --test cli --no-run --message-format=json | sed -n 's/.*"executable":"\([^"]*\/cli-[^"]*\)".*/\1/p') && \
-	.ci/offline env CLAUDE_UNDER_TEST="$$claude" "$$tests" --ignored --skip recorded --skip browser::
+	.ci/offline env CLAUDE_UNDER_TEST="$$claude" "$$tests" --ignored --skip recorded --skip browser:: --skip linters::
 
 test-browser: ## Test the HTML report in the chromium on your PATH
 	$(CARGO) test --locked --test cli -- --ignored browser::
+
+test-linters: ## Install the real linters under target/, and test that no silence of theirs is green
+	$(CARGO) test --locked --test cli -- --ignored linters::
 
 lint: ## Check the formatting, and run clippy with warnings denied
 	$(CARGO) fmt --check

@@ -14,6 +14,7 @@ case $tool in
   lit)               from=pypi  package=lit                       pinned=18.1.8 ;;
   shellcheck)        from=conda package=shellcheck                pinned=0.11.0 ;;
   vale)              from=conda package=vale                      pinned=3.13.1 ;;
+  bandit)            from=pypi  package="bandit[sarif]"           pinned=1.8.6 ;;
   actionlint)        from=conda package=actionlint                pinned=1.7.7 ;;
   eslint)            from=npm   package=eslint                    pinned=10.17.0 ;;
   biome)             from=npm   package=@biomejs/biome            pinned=2.6.11 ;;

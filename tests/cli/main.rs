@@ -17,6 +17,7 @@ mod faults;
 mod hook_decisions;
 mod hook_firing;
 mod lint;
+mod linters;
 mod looking;
 mod manual;
 mod model;

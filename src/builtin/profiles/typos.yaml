@@ -20,7 +20,6 @@ check:
     positions: {unit: bytes, columns_from_zero: true, counts_bom: true}
     errors:
       - records: $[?@.type == 'error']
-      - {pattern: '^\{"type":"binary_file","path":"(?<file>[^"]*)"', ignored: true}
 
 fix:
   command: [$bin, --write-changes, --sort, $path]
