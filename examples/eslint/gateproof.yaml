@@ -1,2 +1,3 @@
 version: 1
+strict: true
 target: eslint

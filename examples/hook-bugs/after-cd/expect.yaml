@@ -10,4 +10,5 @@ stages:
     hook:
       <<: *removal
       cwd: src
+      doubts: [not-found]
       xfail: the rules are looked for in the working directory

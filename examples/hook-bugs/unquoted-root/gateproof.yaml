@@ -1,1 +1,2 @@
 plugin: my plugin
+strict: true

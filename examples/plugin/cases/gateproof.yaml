@@ -1,3 +1,4 @@
 version: 1
+strict: true
 name: shipshape
 plugin: ..

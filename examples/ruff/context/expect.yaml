@@ -4,4 +4,4 @@ stages:
       - path: app.py
         context:
           names: [F401, unused-import]
-          omits: [E501, F4]
+          omits: [E501]

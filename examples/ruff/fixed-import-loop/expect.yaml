@@ -9,5 +9,6 @@ stages:
             half = 1 / 2
           xfail:
             reason: the two fixes undo each other
+            only: [after, failing, converges]
             versions: "<=0.12.0"
             issue: https://github.com/astral-sh/ruff/issues/18729

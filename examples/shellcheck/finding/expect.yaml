@@ -1,6 +1,4 @@
 description: A finding after `é😀` has its place in characters, and the fix mends it.
-# Not `c-locale`: there it exits 2 on printing these letters, and no xfail covers a crash.
-vary: [crlf, bom, executable, odd-path]
 stages:
   - files:
       - path: run.sh
@@ -13,3 +11,7 @@ stages:
           after: |
             #!/bin/sh
             echo "é😀" "$1"
+          xfail:
+            reason: it cannot print these letters in an ASCII locale
+            vary: [c-locale]
+            crash: invalid argument
