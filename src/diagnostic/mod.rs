@@ -10,4 +10,4 @@ pub use note::{Label, Note};
 pub use path::{parent_of, shortest, tidy};
 pub use problem::{Diagnostic, Diagnostics, Excerpt};
 pub use source::{Source, Span, Spanned};
-pub use wording::{clip, code_list, count, printable, quoted, suggestion};
+pub use wording::{clip, code_list, count, is_near_miss, printable, quoted, suggestion};

@@ -3,19 +3,38 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
+const MOST_LISTED: usize = 50;
+
 /// Advice for an unknown name: the known one that was probably meant, or else all of them.
 pub fn suggestion<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
-    let unknown = clip(unknown, 80).to_lowercase();
-    let distance = |name: &str| strsim::damerau_levenshtein(&unknown, &name.to_lowercase());
-    let nearest = known.iter().min_by_key(|name| distance(name));
-    match nearest {
-        Some(name) if distance(name) <= (unknown.len().max(name.len()) / 3).max(1) => {
-            format!("did you mean `{name}`?")
-        }
-        Some(_) => format!("expected one of {}", code_list(known)),
-        None => "there are none".to_owned(),
+    match (nearest(unknown, &known), known.len()) {
+        (Some(name), _) => format!("did you mean `{name}`?"),
+        (None, 0) => "there are none".to_owned(),
+        (None, all @ ..=MOST_LISTED) => format!("expected one of {}", code_list(&known[..all])),
+        (None, all) => format!(
+            "expected one of {} and {} more",
+            code_list(&known[..MOST_LISTED]),
+            all - MOST_LISTED
+        ),
     }
+}
+
+/// The known name of which `unknown` looks like a misspelling.
+pub fn nearest<'a>(unknown: &str, known: &[&'a str]) -> Option<&'a str> {
+    let unknown = clip(unknown, 80).to_lowercase();
+    let measured = known
+        .iter()
+        .map(|name| (strsim::damerau_levenshtein(&unknown, &name.to_lowercase()), *name));
+    let (distance, name) = measured.min_by_key(|(distance, _)| *distance)?;
+    (distance <= (unknown.len().max(name.len()) / 3).max(1)).then_some(name)
+}
+
+/// Whether two names differ only by case, by `_` and `-`, and by one slip of the finger.
+pub fn is_near_miss(written: &str, proper: &str) -> bool {
+    let bare = |name: &str| clip(name, 80).to_lowercase().replace(['_', '-'], "");
+    let slips = usize::from(proper.len() > 4) + usize::from(proper.len() > 14);
+    written != proper && strsim::damerau_levenshtein(&bare(written), &bare(proper)) <= slips
 }
 
 /// Items in backticks, joined by commas.

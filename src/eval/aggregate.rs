@@ -73,6 +73,7 @@ pub fn outcome(
         trials,
         conclusions,
         variations: Vec::new(),
+        unvaried: Vec::new(),
         warnings,
         doubts,
     };

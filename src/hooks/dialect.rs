@@ -23,6 +23,12 @@ pub trait Dialect: Debug + Send + Sync {
     /// The keys that the agent always sends with a call of this tool, and which `call` lacks.
     fn lacking_keys(&self, call: &ToolRequest) -> Vec<&'static str>;
 
+    /// The keys that the payload of `event` is known to have.
+    fn payload_keys(&self, event: Event) -> Vec<&'static str>;
+
+    /// Whether a field of this name holds true or false, wherever it is in a payload.
+    fn is_flag(&self, key: &str) -> bool;
+
     /// Brings the workspace to the moment before the event, and reads the hooks that are set there.
     fn open<'a>(&'a self, scene: Scene<'a>) -> Result<Box<dyn HookSession + 'a>, FileError>;
 }
@@ -58,6 +64,8 @@ pub struct Dispatch {
     pub passed_over: Vec<String>,
     /// Registrations for this event that the agent drops.
     pub lost: Vec<Flaw>,
+    /// Hooks of the event that can never fire as they are written.
+    pub dead: Vec<Flaw>,
 }
 
 #[derive(Debug)]

@@ -17,8 +17,6 @@ pub struct Firing {
     pub payload: Map<String, Value>,
     pub cwd: RelPath,
     pub transcript: Option<String>,
-    /// Whether the plugin is reached by a path inside the workspace, and so shares its name.
-    pub links_plugin: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

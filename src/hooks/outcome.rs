@@ -45,6 +45,10 @@ pub struct HookOutcome {
     pub updated_input: Option<Value>,
     /// What breaks the `valid` law.
     pub flaws: Vec<Flaw>,
+    /// Hooks of the event that can never fire as they are written.
+    pub dead: Vec<Flaw>,
+    /// Reasons that a hook gave where the agent does not read them.
+    pub lost_reasons: Vec<Flaw>,
 }
 
 /// A hook whose answer the agent refuses or loses.

@@ -20,6 +20,14 @@ pub fn raised(block: &Block, seen: &Observation, conditions: &Conditions) -> Vec
     let mut doubts = Vec::new();
     if let Some(hook) = &seen.hook {
         doubts.extend(unasked_decisions(block, hook));
+        // Where a hook was expected and none fired, `fires` names the same matcher.
+        let is_named =
+            hook.fired == 0 && block.assertions.iter().any(|one| matches!(one.claim, Claim::Fires));
+        let dead = hook.dead.first().filter(|_| !is_named);
+        doubts.extend(dead.map(|flaw| DoubtKind::DeadMatcher.because(flaw.to_string())));
+        doubts.extend(
+            hook.lost_reasons.first().map(|flaw| DoubtKind::LostReason.because(flaw.to_string())),
+        );
     }
     if let Some(changes) = &seen.changes {
         let changes: Vec<_> = changes.iter().filter(|change| !change.implied).collect();

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::{Linter, Repair, Rule};
-use crate::diagnostic::{Diagnostic, Spanned, suggestion};
+use crate::diagnostic::{Diagnostic, Span, Spanned, suggestion};
 use crate::hooks::Event;
-use crate::hooks::claude_code::plugin::{Action, Condition, Handler, Matcher, Plugin};
-use crate::hooks::claude_code::{TOOLS, events};
+use crate::hooks::claude_code::events;
+use crate::hooks::claude_code::plugin::{Action, Condition, Dead, Handler, Matcher, Plugin};
 use crate::yaml::Node;
 
 const GROUP_KEYS: [&str; 4] = ["matcher", "hooks", "description", "id"];
@@ -23,7 +23,6 @@ const HANDLER_KEYS: [&str; 11] = [
     "shell",
     "description",
 ];
-const SESSION_SOURCES: [&str; 5] = ["startup", "resume", "clear", "compact", "fork"];
 
 /// Past the default of ten minutes, a round number is more likely to be milliseconds.
 const SUSPICIOUS_TIMEOUT: Duration = Duration::from_secs(1000);
@@ -68,12 +67,13 @@ impl Linter<'_> {
     }
 
     fn matcher(&mut self, event: Event, matcher: &Spanned<Matcher>) {
-        let known: &[&str] = match event {
-            _ if event.has_tool() => &TOOLS,
-            Event::SessionStart => &SESSION_SOURCES,
-            _ => &[],
-        };
-        let never = |why: &str| format!("the matcher can never fire: {why}");
+        let (known, dead) = (events::matched_names(event), matcher.dead_parts(event));
+        if !dead.is_empty() {
+            for part in dead {
+                self.dead_part(&matcher.span, &part);
+            }
+            return;
+        }
         let (rule, message, help) = match &matcher.value {
             Matcher::Everything => return,
             Matcher::Pattern(text, _) if text == ".*" => return,
@@ -83,22 +83,9 @@ impl Linter<'_> {
                 "remove the matcher".to_owned(),
             ),
             Matcher::Names(names) if !known.is_empty() => return self.names(matcher, names, known),
-            Matcher::Pattern(..) if known.iter().any(|name| matcher.matches(name)) => return,
-            _ if matcher.is_permission_rule() && event.has_tool() => (
-                Rule::HookMatcher,
-                never("it sees only the tool's name"),
-                "move the rule to the handler's `if`".to_owned(),
-            ),
-            Matcher::Invalid(_) => (
-                Rule::HookMatcher,
-                never("it is not a JavaScript regular expression"),
-                "write `.*` for \"anything\", and escape brackets".to_owned(),
-            ),
-            Matcher::Pattern(text, _) if text.contains(['"', '=']) => (
-                Rule::HookMatcher,
-                never("it is not an expression"),
-                "write the name alone, such as \"Bash\"".to_owned(),
-            ),
+            Matcher::Pattern(..) if known.iter().any(|name| matcher.matches(name) != Ok(false)) => {
+                return;
+            }
             Matcher::Pattern(text, _)
                 if !known.is_empty() && !text.contains("__") && !text.contains("mcp") =>
             {
@@ -113,50 +100,43 @@ impl Linter<'_> {
         self.report(rule, &matcher.span, message, help);
     }
 
+    fn dead_part(&mut self, span: &Span, dead: &Dead<'_>) {
+        let (help, repair) = match dead {
+            Dead::Case { name, proper } => {
+                (format!("write `{proper}`"), Repair::replace_word(span, name, proper))
+            }
+            Dead::Spaced(_) => ("put `|` between names".to_owned(), None),
+            Dead::PermissionRule => ("move the rule to the handler's `if`".to_owned(), None),
+            Dead::Invalid => ("write `.*` for \"anything\", and escape brackets".to_owned(), None),
+            Dead::Expression => ("write the name alone, such as \"Bash\"".to_owned(), None),
+        };
+        self.add(Rule::HookMatcher, Diagnostic::at(span, dead.to_string()).help(help), repair);
+    }
+
     fn names(&mut self, matcher: &Spanned<Matcher>, names: &[String], known: &[&str]) {
         let is_live = |name: &String| {
             (known.contains(&name.as_str()) && name != "MultiEdit") || name.starts_with("mcp__")
         };
-        for name in names.iter().filter(|name| !is_live(name)) {
-            // A plugin for several agents may list each tool in both spellings.
-            match known.iter().find(|proper| {
-                proper.eq_ignore_ascii_case(name) && names.iter().all(|listed| listed != *proper)
-            }) {
-                Some(proper) => {
-                    let diagnostic = Diagnostic::at(
-                        &matcher.span,
-                        format!("`{name}` never matches `{proper}`: matchers are case-sensitive"),
-                    )
-                    .help(format!("write `{proper}`"));
-                    self.add(
-                        Rule::HookMatcher,
-                        diagnostic,
-                        Repair::replace_word(&matcher.span, name, proper),
-                    );
-                }
-                None if name.contains(' ') => self.report(
-                    Rule::HookMatcher,
-                    &matcher.span,
-                    format!("`{name}` is read as one name"),
-                    "put `|` between names",
-                ),
-                None if !names.iter().any(is_live) => {
-                    self.report(
-                        Rule::HookMatcherIdle,
-                        &matcher.span,
-                        format!("`{name}` matches nothing that gateproof knows"),
-                        suggestion(name, known.iter().copied().filter(|other| other != name)),
-                    );
-                }
-                None => {}
-            }
+        if names.iter().any(is_live) {
+            return;
+        }
+        for name in names {
+            self.report(
+                Rule::HookMatcherIdle,
+                &matcher.span,
+                format!("`{name}` matches nothing that gateproof knows"),
+                suggestion(name, known.iter().copied().filter(|other| other != name)),
+            );
         }
     }
 
     fn condition(&mut self, handler: &Handler, condition: &Spanned<Condition>) {
         let is_excluded = |tool: &&str| {
             !tool.starts_with("mcp__")
-                && handler.matcher.as_ref().is_some_and(|matcher| !matcher.matches(tool))
+                && handler
+                    .matcher
+                    .as_ref()
+                    .is_some_and(|matcher| matcher.matches(tool) == Ok(false))
         };
         let help = match (&condition.value, condition.tool().filter(is_excluded)) {
             (Condition::Always, _) => return,

@@ -51,12 +51,14 @@ enum Origin {
 #[derive(Clone, Debug, Default)]
 pub struct Fixture {
     items: BTreeMap<RelPath, Item>,
+    /// The folder that was scanned.
+    root: Option<PathBuf>,
 }
 
 impl Fixture {
     /// Lists `root`, less the files in `left_out`.
     pub fn scan(root: &Path, left_out: &[RelPath]) -> Result<Self, FixtureError> {
-        let mut fixture = Self::default();
+        let mut fixture = Self { root: Some(root.to_owned()), ..Self::default() };
         let mut folders = vec![RelPath::default()];
         let mut bytes = 0;
         while let Some(folder) = folders.pop() {
@@ -113,6 +115,14 @@ impl Fixture {
         );
     }
 
+    pub fn root(&self) -> Option<&Path> {
+        self.root.as_deref()
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &RelPath> {
+        self.items.keys()
+    }
+
     fn insert(&mut self, path: &RelPath, item: Item) {
         let folder = path.split().0;
         if !self.has(&folder) {
@@ -164,7 +174,7 @@ impl Fixture {
     }
 }
 
-fn write_file(mut from: impl Read, to: &Path, mode: u32) -> io::Result<()> {
+pub(super) fn write_file(mut from: impl Read, to: &Path, mode: u32) -> io::Result<()> {
     let _no_spawns = (mode & 0o111 != 0).then(hold_spawns);
     let mut copy = OpenOptions::new().write(true).create_new(true).mode(mode).open(to)?;
     io::copy(&mut from, &mut copy)?;

@@ -22,6 +22,8 @@ pub enum FileError {
     Replace(RelPath, usize),
     #[error("cannot use `{0}`: {1}")]
     Io(RelPath, io::Error),
+    #[error("cannot copy the plugin: {0}")]
+    Plugin(io::Error),
 }
 
 impl FileError {

@@ -49,6 +49,9 @@ doubts! {
     Mapping "mapping" Block Mend "mend the profile",
     NoSuchFile "no-such-file" Block Mend "correct the path",
     PartialCall "partial-call" Block Mend "add the keys to `input`",
+    PayloadKey "payload-key" Block Mend "correct the key",
+    DeadMatcher "dead-matcher" Block Mend "mend the hook; `gateproof lint` says how",
+    LostReason "lost-reason" Block Mend "give the reason where the agent reads it",
     Halts "halts" Block Assert "write `halts: true`",
     Grants "grants" Block Assert "write `permission: allow`",
     Rewrites "rewrites" Block Assert "write the new input under `updated_input`",
@@ -56,6 +59,12 @@ doubts! {
     Removed "removed" Block Assert "list the file as `removed` under `changes`, under no xfail",
     ModeLost "mode-lost" Block Assert "give the file its new `mode` under `changes`",
     OtherChanges "other-changes" Block Assert "list the files under `changes`",
+    NestedCase "nested-case" Case Mend "move it out of this case",
+    NotVaried "not-varied" Case Mend "take it out of `vary`",
+    WroteOutside "wrote-outside" Case Mend "make the gate write inside its workspace, and see to what it left",
+    Misnamed "misnamed-case" Run Mend "name it expect.yaml if it is a case, and else something less like that",
+    DanglingLink "dangling-link" Run Mend "mend the link, or remove it",
+    SelectsNothing "selects-nothing" Run Mend "correct it, or leave it out",
 }
 
 impl DoubtKind {

@@ -164,6 +164,9 @@ pub struct CaseReport {
     /// The variations in which it was run as well.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub variations: Vec<Variation>,
+    /// The variations that were asked for and did not run, since no file of the case suits them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unvaried: Vec<Variation>,
     /// Why the case does not compile.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub invalid: Vec<Diagnostic>,

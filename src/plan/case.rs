@@ -1,13 +1,13 @@
 //! A compiled case.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Assertion, AssertionId, Claim, Need, Suite, Varied, profile};
 use crate::diagnostic::{Span, Spanned};
 use crate::hooks::{Firing, ToolRequest};
 use crate::machine::{Edit, Launch, RelPath, Seed, TreePath, Variation};
-use crate::outcome::Surface;
+use crate::outcome::{Doubt, DoubtKind, Surface};
 
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -19,6 +19,12 @@ pub struct Case {
     pub git: Option<Span>,
     /// The variations that it can be run in.
     pub vary: Vec<Variation>,
+    /// Where the case lists them itself.
+    pub own_vary: Option<Span>,
+    /// What is doubtful before it runs.
+    pub doubts: Vec<Doubt>,
+    /// Doubts about the whole case that it says are meant.
+    pub settled: Vec<DoubtKind>,
     /// The variation that it is, if it is one.
     pub varied: Option<Varied>,
     pub stages: Vec<Stage>,
@@ -43,6 +49,15 @@ impl Case {
 
     pub fn assertions(&self) -> impl Iterator<Item = &Assertion> {
         self.blocks().flat_map(|block| &block.assertions)
+    }
+
+    /// The user's own folders that its commands could find their way to.
+    pub fn exposed_folders(&self) -> Vec<&Path> {
+        let runs_plugin =
+            self.blocks().any(|block| matches!(block.probe, Probe::Hook(_) | Probe::Agent(_)));
+        let plugin = self.suite.plugin.iter().filter(|_| runs_plugin);
+        let shared = plugin.flat_map(|plugin| plugin.mirror().shared()).map(PathBuf::as_path);
+        self.seed.fixture.root().into_iter().chain(shared).collect()
     }
 
     pub fn variation(&self) -> Option<Variation> {

@@ -172,10 +172,12 @@ fn plugin_of(
         .plugin
         .clone()
         .or_else(|| written.map(|path| shortest(&path.span.folder().join(&path.value))))?;
-    problems.keep(Plugin::read(&folder).map_err(|error| {
+    let mut plugin = problems.keep(Plugin::read(&folder).map_err(|error| {
         let message = format!("cannot read the plugin at {}: {error}", folder.display());
         let at = written.filter(|_| overrides.plugin.is_none());
         Diagnostic::maybe_at(at.map(|path| &path.span), message)
             .help("name the folder that holds `hooks/` or `.claude-plugin/`")
-    }))
+    }))?;
+    plugin.is_test = |folder| folder.join(spec::CASE_FILE).is_file();
+    Some(plugin)
 }

@@ -37,7 +37,6 @@ impl Case {
             }
             for block in &mut stage.blocks {
                 if let Probe::Hook(firing) = &mut block.probe {
-                    firing.links_plugin = variation == Variation::OddPath;
                     if let Some(edit) = &mut firing.edit {
                         varied.edit(edit);
                     }

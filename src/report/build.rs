@@ -94,10 +94,12 @@ impl<'a> Builder<'a> {
     }
 
     fn fill(mut self, report: &mut CaseReport) {
-        let Results { case, trials, conclusions, variations, warnings, doubts } = self.results;
+        let Results { case, trials, conclusions, variations, unvaried, warnings, doubts } =
+            self.results;
         report.description.clone_from(&case.description);
         report.tags.clone_from(&case.tags);
         report.variations.clone_from(variations);
+        report.unvaried.clone_from(unvaried);
         report.warnings = warnings.iter().map(Warning::to_string).collect();
         report.doubts = doubts.iter().map(|raised| self.doubt(raised)).collect();
         report

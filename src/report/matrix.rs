@@ -117,10 +117,12 @@ pub fn summary(report: &Report) -> String {
         .map(|(status, number)| format!("{0}{number} {status}{0:#}", style::of(status)))
         .collect();
     let variations = report.cases.iter().map(|case| case.variations.len()).sum();
+    let unvaried: usize = report.cases.iter().map(|case| case.unvaried.len()).sum();
     let doubts = report.open_doubts().count();
     let remarks = [
         Some(format!("{:.2}s", report.duration_ms as f64 / 1000.0)),
         (variations > 0).then(|| count(variations, "variation")),
+        (unvaried > 0).then(|| format!("{} not applicable", count(unvaried, "variation"))),
         (doubts > 0).then(|| count(doubts, "doubt")),
         report.shard.as_ref().map(|shard| format!("shard {}/{}", shard.index, shard.total)),
         (report.evals_left_out > 0)

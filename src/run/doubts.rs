@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::diagnostic::{code_list, suggestion};
+use crate::diagnostic::{code_list, is_near_miss, suggestion};
 use crate::hooks::{Dialect, Firing};
 use crate::machine::{Machine, RelPath};
 use crate::outcome::{Doubt, DoubtKind, Fault, Field, FieldKind, Finding, Observation, Unreadable};
@@ -157,4 +157,19 @@ pub fn about_rules(
             .because(format!("the gate has no rule `{rule}`, so it is always absent; {hint}"))
     };
     denied_rules(block).find(is_unknown).map(doubt).into_iter().collect()
+}
+
+/// A key that is nearly one of the agent's is sent beside that one, which keeps its usual value.
+pub fn about_payload(firing: &Firing, dialect: &dyn Dialect) -> Option<Doubt> {
+    let known = dialect.payload_keys(firing.event);
+    firing.payload.keys().filter(|key| !known.contains(&key.as_str())).find_map(|key| {
+        let meant = known
+            .iter()
+            .find(|proper| is_near_miss(key, proper) && !firing.payload.contains_key(**proper))?;
+        let (agent, event) = (dialect.name(), firing.event);
+        Some(
+            DoubtKind::PayloadKey
+                .because(format!("{agent} sends no `{key}` with {event}; did you mean `{meant}`?")),
+        )
+    })
 }

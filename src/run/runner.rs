@@ -11,12 +11,15 @@ use super::facts::{FactCache, Facts};
 
 use super::doubts::denied_rules;
 use super::stages::Pass;
-use super::{Model, Options, Place, Stop, Trial};
+use super::{Model, Options, Place, Raised, Stop, Trial};
 #[cfg(feature = "cli")]
 use crate::agent::Agent;
 use crate::diagnostic::Diagnostic;
-use crate::machine::{Host, Interrupt, Machine, Seed, Supervisor, Variation, Workspaces};
-use crate::outcome::{Fault, TargetInfo, Warning};
+use crate::diagnostic::shortest;
+use crate::machine::{
+    Footprint, Host, Interrupt, Machine, Seed, Supervisor, Variation, Workspaces,
+};
+use crate::outcome::{DoubtKind, Fault, TargetInfo, Warning};
 use crate::plan::{BlockId, Case, Conditions, Suite};
 use crate::target::{self, RuleNames};
 
@@ -177,12 +180,21 @@ impl<'a> Runner<'a> {
             .blocks()
             .any(|block| denied_rules(block).next().is_some())
             .then(|| facts.rules.get_or_init(|| self.rule_names(&case.suite)?.ok()).as_deref());
+        let footprint = Footprint::of(case.exposed_folders());
         let stop = Pass::new(case, &machine, self.options, model, rules.flatten(), &mut trial)
             .run(until)
             .err();
         let result = if stop.is_none() { Some(then(&machine)) } else { None };
         trial.stop = stop;
         self.close(machine, self.options.keep && until.is_none(), &mut trial);
+        let leak = footprint.first_change().map(|path| {
+            DoubtKind::WroteOutside.because(format!(
+                "{} changed while the case ran, and is no part of its workspace",
+                shortest(&path).display()
+            ))
+        });
+        let of_case = case.doubts.iter().cloned().chain(leak);
+        trial.doubts.extend(of_case.filter_map(|doubt| Raised::of_case(case, doubt)));
         (trial, result)
     }
 

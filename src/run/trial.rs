@@ -45,6 +45,11 @@ pub struct Raised {
 }
 
 impl Raised {
+    /// A doubt about the whole case stands at its first block, unless the case has settled it.
+    pub fn of_case(case: &Case, doubt: Doubt) -> Option<Self> {
+        (!case.settled.contains(&doubt.kind)).then(|| Self::new(case, BlockId(0), doubt))
+    }
+
     pub fn new(case: &Case, block: BlockId, doubt: Doubt) -> Self {
         let variation = case.variation();
         // That the file keeps its mode is all that this variation asks.

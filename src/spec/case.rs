@@ -41,11 +41,14 @@ pub struct Case {
     #[schemars(default)]
     pub machines: Entries<Entries<Text>>,
     /// The variations that `--vary` tries; the suite's unless written.
-    pub vary: Option<Vec<Variation>>,
+    pub vary: Option<Spanned<Vec<Variation>>>,
+    /// Doubts about the whole case that are meant, and so are not raised.
+    #[schemars(default)]
+    pub doubts: super::doubts::Doubts,
     /// Run in order, on one workspace.
     pub stages: Option<Spanned<Vec<Stage>>>,
 }
-decode_fields!(Case: description, tags, timeout, env, git, home, project, shims, machines, vary, stages);
+decode_fields!(Case: description, tags, timeout, env, git, home, project, shims, machines, vary, doubts, stages);
 
 impl Case {
     pub fn stages(&self) -> &[Stage] {

@@ -33,6 +33,8 @@ pub struct Results {
     pub conclusions: Vec<Conclusion>,
     /// The variations in which the case was run as well.
     pub variations: Vec<Variation>,
+    /// Those that were asked for, and that no file of the case suits.
+    pub unvaried: Vec<Variation>,
     pub warnings: Vec<Warning>,
     pub doubts: Vec<Raised>,
 }
@@ -88,6 +90,7 @@ impl Results {
             doubts: trial.doubts.clone(),
             trials: vec![trial],
             variations: Vec::new(),
+            unvaried: Vec::new(),
             case,
         }
     }

@@ -1,12 +1,16 @@
 //! Runs a green case in each of its variations, and adds what does not simply pass.
 
 use super::{Conclusion, Results};
-use crate::outcome::{Status, Warning};
-use crate::run::Runner;
+use crate::diagnostic::code_list;
+use crate::outcome::{DoubtKind, Status, Warning};
+use crate::run::{Raised, Runner};
 
 pub fn add_variations(runner: &Runner<'_>, results: &mut Results) {
     for variation in results.case.vary.clone() {
-        let Some(varied) = results.case.varied(variation) else { continue };
+        let Some(varied) = results.case.varied(variation) else {
+            results.unvaried.push(variation);
+            continue;
+        };
         let trial = runner.execute(&varied);
         // A run that was cut short says nothing about the case.
         if runner.interrupt().is_some() {
@@ -23,6 +27,16 @@ pub fn add_variations(runner: &Runner<'_>, results: &mut Results) {
             results.conclusions.extend(news);
             results.trials.push(trial);
         }
+    }
+    if let Some(written) = results.case.own_vary.as_ref().filter(|_| !results.unvaried.is_empty()) {
+        let message = format!(
+            "{} did not run: no file of the case can be varied so",
+            code_list(&results.unvaried)
+        );
+        results.doubts.extend(Raised::of_case(
+            &results.case,
+            DoubtKind::NotVaried.because(message).at(written),
+        ));
     }
 }
 

@@ -22,7 +22,7 @@ pub use edit::{Document, NewValue, Revision};
 pub use encoding::{decode_lossy, decode_text, read_source};
 pub use node::{Kind, Node};
 pub use parse::{parse, parse_json};
-pub use scalar::with_one_spelling;
+pub use scalar::{flag, with_one_spelling};
 pub use schema::forbid_null;
 pub use write::{block_scalar, flow_scalar};
 

@@ -1,6 +1,6 @@
 //! What a case did not ask for is a warning, is red under `strict`, and can be settled in the case.
 
-use crate::support::{Scratch, doubts, fix, hook, table};
+use crate::support::{Scratch, check, doubts, fix, hook, table};
 
 const ALLOWS: &str =
     r#"echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow"}}'"#;
@@ -96,4 +96,24 @@ fn under_strict_the_laws_cover_home_but_not_the_tools_state() {
         scratch.run_with(&["--strict"]).says(&["`~/litter` was created", "--strict --keep"]);
     assert_eq!(outcome.case("litters")["status"], "fail");
     outcome.omits("~/.cache");
+}
+
+#[test]
+fn a_case_inside_a_case_is_a_doubt() {
+    let (scratch, sound) = (Scratch::new(), check("", "failing: 1"));
+    scratch.case("row0/inner", "stages: []").case("row1/inner", "stages: []");
+    doubts(
+        &scratch,
+        &[(sound.clone(), "nested-case"), (format!("doubts: [nested-case]\n{sound}"), "")],
+    );
+}
+
+#[test]
+fn a_variation_that_did_not_run_is_said() {
+    let (scratch, command) =
+        (Scratch::with("strict: true"), "stages: [{commands: [{args: [version], exit: 0}]}]");
+    scratch.case("any", command).case("asks", format!("vary: [crlf, odd-path]\n{command}"));
+    let outcome = scratch.run_with(&["--vary"]).has("any", "").has("asks", "command.doubt=fail");
+    assert_eq!(outcome.case("any")["unvaried"], serde_json::json!(["crlf", "bom", "executable"]));
+    outcome.says(&["`crlf` did not run", "4 variations not applicable"]);
 }

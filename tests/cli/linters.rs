@@ -33,7 +33,8 @@ fn rows(tool: &str, target: &str, config: &[(&str, &str)], rows: &[Row<'_>]) {
     }
     let mut command = scratch.command(&["run", "--format", "json"]);
     // Clippy's launcher finds its toolchain through these.
-    command.envs(std::env::vars().filter(|(name, _)| name == "HOME" || name.starts_with("RUSTUP_")));
+    command
+        .envs(std::env::vars().filter(|(name, _)| name == "HOME" || name.starts_with("RUSTUP_")));
     let mut outcome = Outcome::of(command.env("PATH", path));
     for (index, (.., expected)) in rows.iter().enumerate() {
         outcome = outcome.has(&format!("row{index}"), expected);
@@ -51,29 +52,41 @@ fn notebook(cells: &[&str]) -> String {
 fn ruff() {
     const UNUSED: &str = "import os\n";
     let excluded = &[("a.py", UNUSED), ("ruff.toml", "exclude = ['a.py']\nforce-exclude = true")];
-    
+
     let book = notebook(&["x = 1\n", "y = 2\nimport os\n"]);
-    rows("ruff", "ruff", &[], &[
-        (excluded, CLEAN, "check=error"),
-        (excluded, IDLE, "fix=error"),
-        (excluded, CHECK_IGNORES, ""),
-        (excluded, FIX_IGNORES, ""),
-        (&[(".a.py", UNUSED)], "check: {report: [{rule: F401}]}", ""),
-        (&[("a.py", "def (\n")], "check: {absent: [{rule: F401}]}", "check=error"),
-        (&[("a.py", "def (\n")], IDLE, "fix=error"),
-        (&[("a.py", "def (\n")], "check: {report: [{rule: invalid-syntax}]}, fix: {}", ""),
-        (&[("a.py", UNUSED)], "check: {absent: [{rule: F4011}]}", "check.doubt=fail"),
-        (&[("a.ipynb", &book)], "check: {report: [{rule: F401, quote: os}]}", ""),
-        (&[("a.ipynb", "{")], "check: {absent: [{rule: F401}]}", "check=error"),
-        (&[("a.ipynb", "{")], IDLE, "fix=error"),
-        (&[("a.py", UNUSED), ("ruff.toml", "fix = true")], CLEAN, "check.read_only=fail"),
-        (&[("a.py", UNUSED), ("ruff.toml", "fix-only = true")], CLEAN, "check=error"), ]); }
+    rows(
+        "ruff",
+        "ruff",
+        &[],
+        &[
+            (excluded, CLEAN, "check=error"),
+            (excluded, IDLE, "fix=error"),
+            (excluded, CHECK_IGNORES, ""),
+            (excluded, FIX_IGNORES, ""),
+            (&[(".a.py", UNUSED)], "check: {report: [{rule: F401}]}", ""),
+            (&[("a.py", "def (\n")], "check: {absent: [{rule: F401}]}", "check=error"),
+            (&[("a.py", "def (\n")], IDLE, "fix=error"),
+            (&[("a.py", "def (\n")], "check: {report: [{rule: invalid-syntax}]}, fix: {}", ""),
+            (&[("a.py", UNUSED)], "check: {absent: [{rule: F4011}]}", "check.doubt=fail"),
+            (&[("a.ipynb", &book)], "check: {report: [{rule: F401, quote: os}]}", ""),
+            (&[("a.ipynb", "{")], "check: {absent: [{rule: F401}]}", "check=error"),
+            (&[("a.ipynb", "{")], IDLE, "fix=error"),
+            (&[("a.py", UNUSED), ("ruff.toml", "fix = true")], CLEAN, "check.read_only=fail"),
+            (&[("a.py", UNUSED), ("ruff.toml", "fix-only = true")], CLEAN, "check=error"),
+        ],
+    );
+}
 
 #[test]
 #[ignore = "make test-linters"]
 fn ruff_whose_fixes_loop() {
     let config = "lint.select = ['I002', 'UP010']\nlint.isort.required-imports = ['from __future__ import division']";
-    rows("ruff 0.12.0", "ruff", &[("ruff.toml", config)], &[(&[("a.py", "x = 1\n")], "fix: {names: [x]}", "fix.converges=fail")]);
+    rows(
+        "ruff 0.12.0",
+        "ruff",
+        &[("ruff.toml", config)],
+        &[(&[("a.py", "x = 1\n")], "fix: {names: [x]}", "fix.converges=fail")],
+    );
 }
 
 #[test]
@@ -82,13 +95,18 @@ fn typos() {
     let binary = &[("a.txt", "teh\0\n")];
     let lock = &[("Cargo.lock", "teh\n")];
     let quiet = &[("a.txt", "teh\n"), ("typos.toml", "[default]\ncheck-file = false")];
-    rows("typos", "typos", &[], &[
-        (binary, "check: {failing: 1}", ""),
-        (lock, IDLE, "fix.reads=fail"),
-        (quiet, CLEAN, "check.reads=fail"),
-        (&[(".a.txt", "teh\n")], "check: {failing: 1}", ""),
-        (&[("a.txt", "the\n")], "check: {failing: 0}, fix: {}", ""),
-    ]);
+    rows(
+        "typos",
+        "typos",
+        &[],
+        &[
+            (binary, "check: {failing: 1}", ""),
+            (lock, IDLE, "fix.reads=fail"),
+            (quiet, CLEAN, "check.reads=fail"),
+            (&[(".a.txt", "teh\n")], "check: {failing: 1}", ""),
+            (&[("a.txt", "the\n")], "check: {failing: 0}, fix: {}", ""),
+        ],
+    );
 }
 
 #[test]
@@ -97,16 +115,21 @@ fn codespell() {
     let binary = &[("a.txt", "teh\0\n")];
     let skipped = &[("a.txt", "teh\n"), (".codespellrc", "[codespell]\nskip = *.txt")];
     let quiet = &[("a.txt", "wich\n"), (".codespellrc", "[codespell]\nquiet-level = 63")];
-    rows("codespell", "codespell", &[], &[
-        (binary, CLEAN, "check=error"),
-        (binary, IDLE, "fix=error"),
-        (binary, CHECK_IGNORES, ""),
-        (&[(".a.txt", "teh\n")], CLEAN, "check.reads=fail"),
-        (&[(".a.txt", "teh\n")], IDLE, "fix.reads=fail"),
-        (skipped, CLEAN, "check.reads=fail"),
-        (skipped, FIX_IGNORES, ""),
-        (quiet, "check: {failing: 1}", ""),
-    ]);
+    rows(
+        "codespell",
+        "codespell",
+        &[],
+        &[
+            (binary, CLEAN, "check=error"),
+            (binary, IDLE, "fix=error"),
+            (binary, CHECK_IGNORES, ""),
+            (&[(".a.txt", "teh\n")], CLEAN, "check.reads=fail"),
+            (&[(".a.txt", "teh\n")], IDLE, "fix.reads=fail"),
+            (skipped, CLEAN, "check.reads=fail"),
+            (skipped, FIX_IGNORES, ""),
+            (quiet, "check: {failing: 1}", ""),
+        ],
+    );
 }
 
 #[test]
@@ -114,49 +137,72 @@ fn codespell() {
 fn shellcheck() {
     let broken = &[("a.sh", "#!/bin/sh\nif then (\necho $1\n")];
     let absent = "check: {absent: [{rule: '2086'}]}";
-    rows("shellcheck", "shellcheck", &[], &[
-        (broken, absent, "check=error"),
-        (broken, IDLE, "fix=error"),
-        (&[("a.sh", "#!/bin/zsh\necho $1\n")], absent, "check=error"),
-        (&[(".a.sh", "#!/bin/sh\necho \"$1\"\n")], "check: {failing: 0}, fix: {}", ""),
-    ]);
+    rows(
+        "shellcheck",
+        "shellcheck",
+        &[],
+        &[
+            (broken, absent, "check=error"),
+            (broken, IDLE, "fix=error"),
+            (&[("a.sh", "#!/bin/zsh\necho $1\n")], absent, "check=error"),
+            (&[(".a.sh", "#!/bin/sh\necho \"$1\"\n")], "check: {failing: 0}, fix: {}", ""),
+        ],
+    );
 }
 
 #[test]
 #[ignore = "make test-linters"]
 fn eslint() {
-    let config = [("eslint.config.mjs", "export default [{ignores: ['b.js']}, {rules: {'no-var': 'error'}}]")];
+    let config = [(
+        "eslint.config.mjs",
+        "export default [{ignores: ['b.js']}, {rules: {'no-var': 'error'}}]",
+    )];
     let looping = "const flip = {meta: {fixable: 'code'}, create: c => ({Identifier: node => c.report({node, message: 'm', fix: f => f.replaceText(node, node.name == 'a' ? 'b' : 'a')})})};\
         export default [{plugins: {p: {rules: {flip}}}, rules: {'p/flip': 'warn'}}]";
-    rows("eslint", "eslint", &config, &[
-        (&[("b.js", "var a\n")], CLEAN, "check=error"),
-        (&[("b.js", "var a\n")], IDLE, "fix=error"),
-        (&[("b.js", "var a\n")], "check: {reads: false}, fix: {reads: false}", ""),
-        (&[("node_modules/a.js", "var a\n")], CLEAN, "check=error"),
-        (&[("a.ts", "var a\n")], CLEAN, "check=error"),
-        (&[("a.js", "var (\n")], "check: {absent: [{rule: no-var}]}", "check=error"),
-        (&[("a.js", "var (\n")], IDLE, "fix=error"),
-        (&[("a.js", "a\n"), ("eslint.config.mjs", looping)], IDLE, "fix.converges=fail"),
-    ]);
+    rows(
+        "eslint",
+        "eslint",
+        &config,
+        &[
+            (&[("b.js", "var a\n")], CLEAN, "check=error"),
+            (&[("b.js", "var a\n")], IDLE, "fix=error"),
+            (&[("b.js", "var a\n")], "check: {reads: false}, fix: {reads: false}", ""),
+            (&[("node_modules/a.js", "var a\n")], CLEAN, "check=error"),
+            (&[("a.ts", "var a\n")], CLEAN, "check=error"),
+            (&[("a.js", "var (\n")], "check: {absent: [{rule: no-var}]}", "check=error"),
+            (&[("a.js", "var (\n")], IDLE, "fix=error"),
+            (&[("a.js", "a\n"), ("eslint.config.mjs", looping)], IDLE, "fix.converges=fail"),
+        ],
+    );
 }
 
 #[test]
 #[ignore = "make test-linters"]
 fn biome() {
     let large = &[("a.js", "debugger;\n"), ("biome.json", r#"{"files": {"maxSize": 4}}"#)];
-    let ignored = &[("a.js", "debugger;\n"), ("biome.json", r#"{"files": {"includes": ["b.js"]}}"#)];
+    let ignored =
+        &[("a.js", "debugger;\n"), ("biome.json", r#"{"files": {"includes": ["b.js"]}}"#)];
     let off = &[("a.js", "debugger;\n"), ("biome.json", r#"{"linter": {"enabled": false}}"#)];
-    rows("biome", "biome", &[("biome.json", "{}")], &[
-        (large, CLEAN, "check=error"),
-        (large, IDLE, "fix=error"),
-        (ignored, CLEAN, "check=error"),
-        (ignored, IDLE, "fix=error"),
-        (ignored, "check: {reads: false}, fix: {reads: false}", ""),
-        (off, CLEAN, "check=error"),
-        (&[("a.txt", "debugger;\n")], CLEAN, "check=error"),
-        (&[("a.js", "var (\n")], "check: {absent: [{rule: lint/suspicious/noDebugger}]}", "check=error"),
-        (&[("a.js", "var (\n")], IDLE, "fix=error"),
-    ]);
+    rows(
+        "biome",
+        "biome",
+        &[("biome.json", "{}")],
+        &[
+            (large, CLEAN, "check=error"),
+            (large, IDLE, "fix=error"),
+            (ignored, CLEAN, "check=error"),
+            (ignored, IDLE, "fix=error"),
+            (ignored, "check: {reads: false}, fix: {reads: false}", ""),
+            (off, CLEAN, "check=error"),
+            (&[("a.txt", "debugger;\n")], CLEAN, "check=error"),
+            (
+                &[("a.js", "var (\n")],
+                "check: {absent: [{rule: lint/suspicious/noDebugger}]}",
+                "check=error",
+            ),
+            (&[("a.js", "var (\n")], IDLE, "fix=error"),
+        ],
+    );
 }
 
 #[test]
@@ -167,28 +213,38 @@ fn markdownlint() {
     let wide = &[("a.md", "# a\n"), ("b.md", "#b\n"), (CONFIG, r#"{"globs": ["*.md"]}"#)];
     let quiet = &[("a.md", "#a\n"), (CONFIG, r#"{"ignores": ["a.md"], "noProgress": true}"#)];
     let mute = &[("a.md", "#a\n"), (CONFIG, r#"{"outputFormatters": []}"#)];
-    rows("markdownlint-cli2", "markdownlint-cli2", &[], &[
-        (ignored, CLEAN, "check=error"),
-        (ignored, IDLE, "fix=error"),
-        (ignored, CHECK_IGNORES, ""),
-        (wide, "check: {failing: 0}, fix: {}", ""),
-        (quiet, CLEAN, "check.reads=fail"),
-        (quiet, IDLE, "fix.reads=fail"),
-        (mute, CLEAN, "check=error"),
-    ]);
+    rows(
+        "markdownlint-cli2",
+        "markdownlint-cli2",
+        &[],
+        &[
+            (ignored, CLEAN, "check=error"),
+            (ignored, IDLE, "fix=error"),
+            (ignored, CHECK_IGNORES, ""),
+            (wide, "check: {failing: 0}, fix: {}", ""),
+            (quiet, CLEAN, "check.reads=fail"),
+            (quiet, IDLE, "fix.reads=fail"),
+            (mute, CLEAN, "check=error"),
+        ],
+    );
 }
 
 #[test]
 #[ignore = "make test-linters"]
 fn vale() {
     const TWICE: &str = "Read the the notes.\n";
-    rows("vale", "vale", &[(".vale.ini", "[*.md]\nVale.Repetition = YES\n")], &[
-        (&[("a.txt", TWICE)], CLEAN, "check.reads=fail"),
-        (&[("a.txt", TWICE)], CHECK_IGNORES, ""),
-        (&[(".a.md", TWICE)], "check: {failing: 1}", ""),
-        (&[("a.md", "---\n: [\n---\nRead the the notes.\n")], CLEAN, "check=error"),
-        (&[("a.md", "Read the notes.\n")], CLEAN, ""),
-    ]);
+    rows(
+        "vale",
+        "vale",
+        &[(".vale.ini", "[*.md]\nVale.Repetition = YES\n")],
+        &[
+            (&[("a.txt", TWICE)], CLEAN, "check.reads=fail"),
+            (&[("a.txt", TWICE)], CHECK_IGNORES, ""),
+            (&[(".a.md", TWICE)], "check: {failing: 1}", ""),
+            (&[("a.md", "---\n: [\n---\nRead the the notes.\n")], CLEAN, "check=error"),
+            (&[("a.md", "Read the notes.\n")], CLEAN, ""),
+        ],
+    );
 }
 
 #[test]
@@ -197,22 +253,36 @@ fn clippy() {
     const LINTED: &str = "pub fn f() -> u8 {\n    return 1;\n}\n";
     let config = [("Cargo.toml", "[package]\nname = 'a'\nedition = '2021'\n"), ("src/lib.rs", "")];
     let absent = "check: {absent: [{rule: 'clippy::needless_return'}]}";
-    rows("clippy", "clippy", &config, &[
-        (&[("src/stray.rs", LINTED)], absent, "check.reads=fail"),
-        (&[("src/stray.rs", LINTED)], IDLE, "fix.reads=fail"),
-        (&[("src/lib.rs", "fn (\n")], absent, "check=error"),
-        (&[("src/lib.rs", "fn (\n")], IDLE, "fix=error"),
-        (&[("src/lib.rs", "pub fn f() -> u8 {\n    return g();\n}\n")], absent, "check=error"),
-        (&[("src/lib.rs", "pub fn f() {}\n")], "check: {failing: 0}, fix: {}", ""),
-    ]);
+    rows(
+        "clippy",
+        "clippy",
+        &config,
+        &[
+            (&[("src/stray.rs", LINTED)], absent, "check.reads=fail"),
+            (&[("src/stray.rs", LINTED)], IDLE, "fix.reads=fail"),
+            (&[("src/lib.rs", "fn (\n")], absent, "check=error"),
+            (&[("src/lib.rs", "fn (\n")], IDLE, "fix=error"),
+            (&[("src/lib.rs", "pub fn f() -> u8 {\n    return g();\n}\n")], absent, "check=error"),
+            (&[("src/lib.rs", "pub fn f() {}\n")], "check: {failing: 0}, fix: {}", ""),
+        ],
+    );
 }
 
 #[test]
 #[ignore = "make test-linters"]
 fn bandit_in_sarif() {
     let target = "{name: bandit, state: [~/.cache], check: {command: [$bin, -q, -f, sarif, $path], exit: [0, 1], report: {format: sarif}}}";
-    rows("bandit", target, &[], &[
-        (&[("a.py", "def (\n")], CLEAN, "check=error"),
-        (&[("a.py", "assert 1\n")], "check: {report: [{rule: B101, line: 1, severity: note}]}", ""),
-    ]);
+    rows(
+        "bandit",
+        target,
+        &[],
+        &[
+            (&[("a.py", "def (\n")], CLEAN, "check=error"),
+            (
+                &[("a.py", "assert 1\n")],
+                "check: {report: [{rule: B101, line: 1, severity: note}]}",
+                "",
+            ),
+        ],
+    );
 }

@@ -225,6 +225,16 @@ pub fn hook(script: &str, keys: &str) -> String {
     scripted("HOOK", script, &format!("hook: {{{keys}}}"))
 }
 
+/// A case whose own settings have these groups of hooks for `PreToolUse`, and that calls Bash.
+pub fn guarded(groups: &Value, keys: &str) -> String {
+    let settings = serde_json::json!({"hooks": {"PreToolUse": groups}}).to_string();
+    let call = "event: PreToolUse, tool: Bash, input: {command: ls}";
+    format!(
+        "project: {{.claude/settings.json: {}}}\nstages: [{{hook: {{{call}, {keys}}}}}]",
+        quoted(&settings)
+    )
+}
+
 /// A case of one stage, in which the stand-in gate runs `script` for `verb`.
 pub fn scripted(verb: &str, script: &str, stage: &str) -> String {
     format!("env: {{ON_{verb}: {}}}\nstages: [{{{stage}}}]\n", quoted(script))

@@ -146,7 +146,7 @@ impl Agent {
                 ("ANTHROPIC_BASE_URL".to_owned(), format!("http://{address}")),
                 ("ANTHROPIC_API_KEY".to_owned(), DUMMY_KEY.to_owned()),
             ]);
-            play(machine, launch, &task.prompt)
+            play(machine, suite, launch, &task.prompt)
         });
         let (stream, exchanges) = served.map_err(|error| {
             Fault::Agent(format!("the scripted model cannot listen on 127.0.0.1: {error}"))
@@ -178,7 +178,7 @@ impl Agent {
                 .flat_map(|model| ["--model".to_owned(), model.clone()])
                 .chain(live.flags.clone()),
         );
-        Ok(Played { stream: play(machine, launch, &task.prompt)?, exchanges: Vec::new() })
+        Ok(Played { stream: play(machine, suite, launch, &task.prompt)?, exchanges: Vec::new() })
     }
 
     fn command<'a>(
@@ -212,9 +212,9 @@ impl Agent {
             suite.and_then(|suite| suite.plugin.as_ref()),
             settings.and_then(|settings| settings.events.as_ref()),
         ) {
-            (Some(plugin), _) => launch
-                .args
-                .extend(["--plugin-dir".to_owned(), plugin.root.to_string_lossy().into_owned()]),
+            (Some(plugin), _) => {
+                launch.args.extend(["--plugin-dir".to_owned(), plugin.mirror().place()])
+            }
             (None, Some(events)) => {
                 launch.args.extend(["--settings".to_owned(), json!({"hooks": events}).to_string()])
             }
@@ -229,7 +229,15 @@ impl Agent {
 }
 
 /// The prompt goes in on stdin, where it can have any length and start with a dash.
-fn play(machine: &Machine<'_>, launch: Launch, prompt: &str) -> Result<Stream, Fault> {
+fn play(
+    machine: &Machine<'_>,
+    suite: Option<&Suite>,
+    launch: Launch,
+    prompt: &str,
+) -> Result<Stream, Fault> {
+    if let Some(plugin) = suite.and_then(|suite| suite.plugin.as_ref()) {
+        plugin.mirror().copy_to(machine.layout()).map_err(machine::FileError::Plugin)?;
+    }
     let ran = machine.run(Launch { input: Some(machine.layout().expand(prompt)), ..launch })?;
     let stream = Stream::parse(ran.output.text(machine::Stream::Stdout));
     match ran.output.ending {

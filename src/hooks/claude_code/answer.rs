@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::events;
 use super::mistake::Mistake;
-use crate::diagnostic::clip;
+use crate::diagnostic::{clip, is_near_miss};
 use crate::hooks::{Event, Permission};
 
 /// Keys that only a hook's answer would have. In text that is not read as one, they are a lost decision.
@@ -41,6 +41,8 @@ pub struct Answer {
     pub updated_input: Option<Value>,
     /// What it says in a place where nothing reads it.
     pub misplaced: Vec<Mistake>,
+    /// The first key that sounds like a reason, and its text, whether or not it is read.
+    pub aside: Option<(String, String)>,
 }
 
 impl Answer {
@@ -120,7 +122,44 @@ fn accept(event: Event, top: &Map<String, Value>) -> Result<Answer, String> {
                 .map(Mistake::BelongsAtTop),
         );
     }
+    let entries = entries(top);
+    answer.misplaced.extend(misspelt(&entries));
+    answer.aside = entries.iter().find_map(|(key, value)| {
+        let sounds_like_it =
+            key.to_lowercase().contains("reason") || matches!(*key, "message" | "error");
+        Some((
+            (*key).to_owned(),
+            value.as_str().filter(|text| sounds_like_it && !text.is_empty())?.to_owned(),
+        ))
+    });
     Ok(answer)
+}
+
+/// The entries of an answer at any depth, but for those of the tool's own input.
+fn entries(object: &Map<String, Value>) -> Vec<(&str, &Value)> {
+    let mut all = Vec::new();
+    for (key, value) in object {
+        all.push((key.as_str(), value));
+        let is_walked = key == "hookSpecificOutput" || key == "decision";
+        all.extend(value.as_object().filter(|_| is_walked).map(entries).unwrap_or_default());
+    }
+    all
+}
+
+/// A decision under nearly the right key. A hook for several agents may give the right one as well.
+fn misspelt(entries: &[(&str, &Value)]) -> Option<Mistake> {
+    let decides = |proper: &str, value: &Value| match proper {
+        "continue" => *value == false,
+        "hookSpecificOutput" | "updatedInput" => value.is_object(),
+        _ => value.is_string(),
+    };
+    let keys = DECIDING_KEYS.iter().map(|key| key.trim_matches('"')).chain(["updatedInput"]);
+    keys.filter(|proper| entries.iter().all(|(key, _)| key != proper)).find_map(|proper| {
+        let (key, _) = entries
+            .iter()
+            .find(|(key, value)| is_near_miss(key, proper) && decides(proper, value))?;
+        Some(Mistake::Misspelt((*key).to_owned(), proper))
+    })
 }
 
 fn accept_specific(

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::answer::{self, Answer, Stdout};
 use super::mistake::Mistake;
 use super::tool::lacking_keys;
+use crate::diagnostic::quoted;
 use crate::hooks::{Dispatch, Event, Flaw, HookCommand, HookOutcome, Permission, Reply};
 use crate::machine::Ending;
 
@@ -36,6 +37,7 @@ pub fn decide(event: Event, dispatch: Dispatch, replies: Vec<Reply>, silent: boo
     let mut outcome = HookOutcome {
         fired: replies.len(),
         passed_over: dispatch.passed_over,
+        dead: dispatch.dead,
         ..HookOutcome::default()
     };
     let mut as_finished: Vec<_> = dispatch.commands.iter().zip(replies).collect();
@@ -58,6 +60,8 @@ pub fn decide(event: Event, dispatch: Dispatch, replies: Vec<Reply>, silent: boo
         for mistake in mistakes {
             outcome.flaws.push(Flaw { hook: hook.place.to_string(), why: mistake.to_string() });
         }
+        let lost = lost_reason(&answer, reply);
+        outcome.lost_reasons.extend(lost.map(|why| Flaw { hook: hook.place.to_string(), why }));
         answers.push(answer);
     }
     outcome.flaws.extend(dispatch.lost);
@@ -254,4 +258,30 @@ fn as_delivered(context: String) -> String {
     } else {
         context
     }
+}
+
+/// What a hook said elsewhere, when it refuses something and the place for its reason is empty.
+fn lost_reason(answer: &Answer, reply: &Reply) -> Option<String> {
+    let refusal = answer
+        .permission
+        .as_ref()
+        .filter(|(ruling, _)| matches!(ruling, Permission::Deny | Permission::Ask));
+    let mut reasons = refusal
+        .map(|(_, reason)| reason)
+        .into_iter()
+        .chain(&answer.block)
+        .chain(&answer.halt)
+        .peekable();
+    reasons.peek()?;
+    if reasons.any(|reason| !reason.trim().is_empty()) {
+        return None;
+    }
+    let plain = Some(reply.stdout.trim()).filter(|text| !text.starts_with('{'));
+    let places = [
+        answer.aside.as_ref().map(|(key, text)| (format!("under `{key}`"), text.as_str())),
+        plain.map(|text| ("on stdout".to_owned(), text)),
+        Some(("on stderr".to_owned(), reply.stderr.trim())),
+    ];
+    let (place, text) = places.into_iter().flatten().find(|(_, text)| !text.is_empty())?;
+    Some(format!("it gives the agent no reason, and {} {place} reaches nobody", quoted(text)))
 }

@@ -1,5 +1,6 @@
 //! The events that Claude Code has.
 
+use super::tool::TOOLS;
 use crate::hooks::Event;
 
 /// Every event, with the field of its payload that a matcher is compared with.
@@ -52,4 +53,13 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 /// The payload field that a matcher is compared with. With none, matchers are ignored.
 pub fn matched_field(event: Event) -> Option<&'static str> {
     EVENTS.iter().find(|(known, _)| *known == event)?.1
+}
+
+/// The values that a matcher meets in `event`, where they are known.
+pub fn matched_names(event: Event) -> &'static [&'static str] {
+    match event {
+        _ if event.has_tool() => &TOOLS,
+        Event::SessionStart => &["startup", "resume", "clear", "compact", "fork"],
+        _ => &[],
+    }
 }

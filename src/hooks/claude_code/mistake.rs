@@ -20,6 +20,8 @@ pub enum Mistake {
     JsonOnStderr,
     BelongsInside(&'static str),
     BelongsAtTop(&'static str),
+    /// A key as it is written, and as it should be.
+    Misspelt(String, &'static str),
     /// The event takes no notice of this.
     Ignored(&'static str, Event),
     Async,
@@ -58,6 +60,7 @@ impl fmt::Display for Mistake {
             Self::WrongEvent(event) => {
                 write!(f, "its JSON is refused whole: `hookEventName` must be \"{event}\"")
             }
+            Self::Misspelt(key, proper) => write!(f, "its `{key}` is ignored; write `{proper}`"),
             Self::JsonAmidText => f.write_str(
                 "its decision is read as plain text: print one JSON object on stdout, with \
                  nothing around it",

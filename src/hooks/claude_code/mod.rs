@@ -3,6 +3,7 @@
 mod answer;
 mod decide;
 pub mod events;
+mod fields;
 mod mistake;
 mod payload;
 pub mod plugin;
@@ -45,6 +46,14 @@ impl Dialect for ClaudeCode {
 
     fn lacking_keys(&self, call: &ToolRequest) -> Vec<&'static str> {
         tool::lacking_keys(&call.tool, &call.input)
+    }
+
+    fn payload_keys(&self, event: Event) -> Vec<&'static str> {
+        fields::of(event)
+    }
+
+    fn is_flag(&self, key: &str) -> bool {
+        fields::FLAGS.contains(&key)
     }
 
     fn open<'a>(&'a self, scene: Scene<'a>) -> Result<Box<dyn HookSession + 'a>, FileError> {

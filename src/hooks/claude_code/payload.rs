@@ -1,6 +1,6 @@
 //! The JSON that a hook reads from stdin, shaped as Claude Code 2.1.358 sends it.
 
-use std::hash::{BuildHasher, RandomState};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, RandomState};
 
 use serde_json::{Value, json};
 
@@ -9,7 +9,7 @@ use crate::hooks::{Event, Firing};
 use crate::machine::{Layout, RelPath};
 
 pub const EFFORT: &str = "medium";
-const DEFAULT_SESSION: &str = "00000000-0000-4000-8000-000000000001";
+
 const PROMPT_ID: &str = "00000000-0000-4000-8000-000000000002";
 const AGENT_ID: &str = "a0000000000000003";
 
@@ -22,7 +22,7 @@ pub struct Identity {
 
 impl Identity {
     pub fn new(id: Option<&str>, layout: &Layout) -> Self {
-        let id = id.unwrap_or(DEFAULT_SESSION).to_owned();
+        let id = id.map_or_else(|| session_of(layout), str::to_owned);
         let path = format!(
             ".claude/projects/{}/{}.jsonl",
             slug(&layout.project().to_string_lossy()),
@@ -101,4 +101,11 @@ fn merge(base: &mut Value, over: &Value) {
         }
         (base, over) => *base = over.clone(),
     }
+}
+
+/// One id for the whole of a workspace, whose name is random. A hook that keeps state in `/tmp`
+/// under its session's id must not meet that of another case or run.
+fn session_of(layout: &Layout) -> String {
+    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(layout.seed());
+    format!("{:08x}-0000-4000-8000-{:012x}", hash >> 32, hash & 0xffff_ffff_ffff)
 }

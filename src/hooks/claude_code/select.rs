@@ -20,6 +20,7 @@ pub struct Selected<'a> {
     pub passed_over: Vec<String>,
     /// The registrations for this event that are not loaded.
     pub lost: Vec<Flaw>,
+    pub dead: Vec<Flaw>,
 }
 
 impl<'a> Registry<'a> {
@@ -39,8 +40,12 @@ impl<'a> Registry<'a> {
         payload: &Value,
         layout: &Layout,
     ) -> Result<Selected<'_>, NotRunnable> {
-        let mut selected =
-            Selected { handlers: Vec::new(), passed_over: Vec::new(), lost: Vec::new() };
+        let mut selected = Selected {
+            handlers: Vec::new(),
+            passed_over: Vec::new(),
+            lost: Vec::new(),
+            dead: Vec::new(),
+        };
         let call = payload["tool_name"].as_str().filter(|_| event.has_tool());
         let call = call.map(|tool| ToolUse {
             tool,
@@ -49,6 +54,7 @@ impl<'a> Registry<'a> {
             home: layout.home(),
         });
         for (handler, of_plugin) in self.handlers().filter(|(handler, _)| handler.event == event) {
+            selected.dead.extend(dead_part(handler));
             match obstacle(handler, payload, call)? {
                 Some(why) => selected.passed_over.push(why),
                 None if selected
@@ -115,8 +121,10 @@ fn obstacle(
 ) -> Result<Option<String>, NotRunnable> {
     let subject = events::matched_field(handler.event)
         .map(|field| payload[field].as_str().unwrap_or_default());
-    if let Some((matcher, subject)) =
-        handler.matcher.as_ref().zip(subject).filter(|(matcher, subject)| !matcher.matches(subject))
+    if let Some((matcher, subject)) = handler.matcher.as_ref().zip(subject)
+        && !matcher
+            .matches(subject)
+            .map_err(|why| NotRunnable { place: matcher.span.clone(), why: why.to_string() })?
     {
         return Ok(Some(format!("{}: {}", matcher.span, matcher.explain_miss(subject))));
     }
@@ -138,4 +146,21 @@ fn obstacle(
         _ => "does not match this call".to_owned(),
     };
     Ok(Some(format!("{}: `if` {} {why}", condition.span, condition.span.text())))
+}
+
+/// What keeps a handler from ever running as its author meant, whatever the call is.
+fn dead_part(handler: &Handler) -> Option<Flaw> {
+    let in_matcher = handler.matcher.as_ref().and_then(|matcher| {
+        let why = matcher.dead_parts(handler.event).first()?.to_string();
+        Some(Flaw { hook: matcher.span.to_string(), why })
+    });
+    in_matcher.or_else(|| {
+        let condition = handler.condition.as_ref()?;
+        let why = match &condition.value {
+            Condition::Never(why) => format!("its `if` never holds: {why}"),
+            _ if handler.event.has_tool() => return None,
+            _ => format!("its `if` never holds: {} has no tool call", handler.event),
+        };
+        Some(Flaw { hook: condition.span.to_string(), why })
+    })
 }

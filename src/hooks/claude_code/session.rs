@@ -1,7 +1,6 @@
 //! One event of a session: the files that are in place for it, and the command of each hook.
 
 use std::fs;
-use std::os::unix::fs::symlink;
 
 use super::ClaudeCode;
 use super::decide::decide;
@@ -47,11 +46,7 @@ impl<'a> Session<'a> {
             let data = data_folder(plugin);
             fs::create_dir_all(data.under(layout.home()))
                 .map_err(|error| FileError::Io(data, error))?;
-            let link = layout.seed().join("plugin");
-            if firing.links_plugin && !link.exists() {
-                symlink(&plugin.root, link)
-                    .map_err(|error| FileError::Io(RelPath::default(), error))?;
-            }
+            plugin.mirror().copy_to(layout).map_err(FileError::Plugin)?;
         }
         Ok(Self { scene, plugin, identity, action, registry: Registry::read(agent, layout) })
     }
@@ -105,11 +100,7 @@ impl<'a> Session<'a> {
             _ => {}
         }
         if of_plugin && let Some(plugin) = self.plugin {
-            if self.scene.firing.links_plugin {
-                set("CLAUDE_PLUGIN_ROOT", "<SEED>/plugin");
-            } else {
-                set("CLAUDE_PLUGIN_ROOT", &plugin.root.to_string_lossy());
-            }
+            set("CLAUDE_PLUGIN_ROOT", &plugin.mirror().place());
             set("CLAUDE_PLUGIN_DATA", &format!("<HOME>/{}", data_folder(plugin)));
         }
         env
@@ -120,7 +111,7 @@ impl HookSession for Session<'_> {
     fn dispatch(&self) -> Result<Dispatch, NotRunnable> {
         let (firing, layout) = (self.scene.firing, self.scene.workspace.layout());
         let payload = payload::build(firing, &self.identity, self.action.as_ref(), layout);
-        let Selected { handlers, passed_over, lost } =
+        let Selected { handlers, passed_over, lost, dead } =
             self.registry.select(firing.event, &payload, layout)?;
         let input = payload.to_string() + "\n";
         let commands = handlers
@@ -131,6 +122,7 @@ impl HookSession for Session<'_> {
             tool: payload["tool_name"].as_str().map(str::to_owned),
             passed_over,
             lost,
+            dead,
         })
     }
 

@@ -2,7 +2,6 @@
 
 use super::Compiler;
 use super::assertions::Assertions;
-use super::hook::object;
 use crate::diagnostic::{Span, Spanned, clip, suggestion};
 use crate::hooks::ToolRequest;
 use crate::outcome::{Channel, Key, Law};
@@ -131,7 +130,7 @@ impl Compiler<'_> {
     }
 
     fn turn(&mut self, spec: &Spanned<spec::Turn>) -> Turn {
-        let input = spec.input.as_ref().map(|input| object(input)).unwrap_or_default();
+        let input = spec.input.as_ref().map(|input| self.object(input)).unwrap_or_default();
         if spec.tool.is_none() && (spec.say.is_none() || spec.input.is_some()) {
             self.problems.lacking(
                 &spec.span,

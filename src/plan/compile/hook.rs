@@ -10,7 +10,7 @@ use crate::machine::TreePath;
 use crate::outcome::{Channel, Key, Law};
 use crate::plan::{Block, Claim, Probe};
 use crate::spec::hook as spec;
-use crate::yaml::{Entries, Json};
+use crate::yaml::{self, Entries, Json};
 
 impl Compiler<'_> {
     pub(super) fn hook(&mut self, spec: &Spanned<spec::Hook>) -> Option<Block> {
@@ -21,7 +21,11 @@ impl Compiler<'_> {
         self.add_text(&mut all, Key("context"), Channel::Added, spec.context.as_ref());
         self.add_text(&mut all, Key("user"), Channel::User, spec.user.as_ref());
         if let Some(input) = &spec.updated_input {
-            all.add(Key("updated_input"), &input.span, Claim::UpdatedInput(object(input).into()));
+            all.add(
+                Key("updated_input"),
+                &input.span,
+                Claim::UpdatedInput(self.object(input).into()),
+            );
         }
         self.add_effects(&mut all, spec.changes.as_ref(), spec.converges.as_ref(), &spec.calls);
         if let Some(log) = &spec.log {
@@ -89,7 +93,7 @@ impl Compiler<'_> {
     }
 
     fn firing(&mut self, event: Event, spec: &Spanned<spec::Hook>) -> Firing {
-        let payload = spec.payload.as_ref().map(|payload| object(payload)).unwrap_or_default();
+        let payload = spec.payload.as_ref().map(|payload| self.object(payload)).unwrap_or_default();
         let takes_call = event.has_tool() && spec.edit.is_none();
         let span_of = |written: &Option<Spanned<Entries<Json>>>| {
             written.as_ref().map(|written| written.span.clone())
@@ -148,11 +152,16 @@ impl Compiler<'_> {
             outside: spec.outside.as_ref().is_some_and(|outside| outside.value),
             call: spec.tool.as_ref().map(|tool| ToolRequest {
                 tool: tool.value.clone(),
-                input: spec.input.as_ref().map(|input| object(input)).unwrap_or_default().into(),
+                input: spec
+                    .input
+                    .as_ref()
+                    .map(|input| self.object(input))
+                    .unwrap_or_default()
+                    .into(),
             }),
             prompt: spec.prompt.as_ref().map(|prompt| prompt.value.clone()),
             payload,
-            links_plugin: false,
+
             cwd: spec.cwd.as_ref().and_then(|cwd| self.path(cwd)).unwrap_or_default(),
             transcript: spec.transcript.as_ref().map(|text| text.value.clone()),
         }
@@ -212,6 +221,35 @@ impl Compiler<'_> {
     }
 }
 
-pub(super) fn object(entries: &Entries<Json>) -> Map<String, Value> {
-    entries.iter().map(|(key, value)| (key.value.clone(), value.0.clone())).collect()
+impl Compiler<'_> {
+    /// Where the agent sends true or false, `yes` and `no` mean them, as they do in the rest of a case.
+    pub(super) fn object(&self, entries: &Entries<Json>) -> Map<String, Value> {
+        let mut object: Map<_, _> =
+            entries.iter().map(|(key, value)| (key.value.clone(), value.0.clone())).collect();
+        self.read_flags(&mut object);
+        object
+    }
+
+    fn read_flags(&self, object: &mut Map<String, Value>) {
+        for (key, value) in object {
+            match value {
+                // A `true` that is still text was put in quotes on purpose.
+                Value::String(text)
+                    if self.suite.dialect.is_flag(key)
+                        && text.to_lowercase().parse::<bool>().is_err() =>
+                {
+                    if let Some(flag) = yaml::flag(text) {
+                        *value = flag.into();
+                    }
+                }
+                Value::Object(inner) => self.read_flags(inner),
+                Value::Array(items) => {
+                    for inner in items.iter_mut().filter_map(Value::as_object_mut) {
+                        self.read_flags(inner);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
 }

@@ -18,7 +18,8 @@ use super::profile::Profile;
 use super::{Block, Case, Stage, Suite};
 use crate::diagnostic::{Diagnostics, Span, Spanned};
 use crate::machine::{Fixture, RelPath, Seed, TreePath};
-use crate::spec::case as spec;
+use crate::outcome::{Doubt, DoubtKind, Extent};
+use crate::spec::{CASE_FILE, case as spec};
 use crate::yaml::{self, Text};
 
 /// A case as its source gives it.
@@ -57,6 +58,7 @@ struct Compiler<'a> {
 
 impl<'a> Compiler<'a> {
     fn case(mut self, spec: spec::Case, whole: &Span) -> Case {
+        let doubts = self.nested_case().into_iter().collect();
         self.seed(&spec);
         let stages: Vec<_> =
             (1..).zip(spec.stages()).map(|(number, stage)| self.stage(number, stage)).collect();
@@ -68,16 +70,31 @@ impl<'a> Compiler<'a> {
                 "give it `stages`, and a stage `files`, `commands`, a `hook` or an `agent`",
             );
         }
+        for kind in spec.doubts.iter().filter(|kind| kind.extent() != Extent::Case) {
+            let message = format!("`{}` is not a doubt about a whole case", kind.value);
+            self.problems.error(&kind.span, message, "settle it as its warning says");
+        }
         Case {
+            doubts,
+            settled: spec.doubts.iter().map(|kind| kind.value).collect(),
+            own_vary: spec.vary.as_ref().map(|vary| vary.span.clone()),
             suite: Arc::clone(self.suite),
             description: spec.description.map(|text| text.value),
             tags: spec.tags.into_iter().map(|tag| tag.value).collect(),
             seed: self.seed,
             git: spec.git.filter(|git| git.value).map(|git| git.span),
-            vary: spec.vary.unwrap_or_else(|| self.suite.vary.clone()),
+            vary: spec.vary.map_or_else(|| self.suite.vary.clone(), |vary| vary.value),
             varied: None,
             stages,
         }
+    }
+
+    fn nested_case(&self) -> Option<Doubt> {
+        let inner = self.seed.fixture.paths().find(|path| path.as_path().ends_with(CASE_FILE))?;
+        Some(
+            DoubtKind::NestedCase
+                .because(format!("`{inner}` is one of this case's files, and is not run")),
+        )
     }
 
     fn stage(&mut self, number: usize, spec: &spec::Stage) -> Stage {

@@ -172,6 +172,7 @@ impl<'a> Observer<'a> {
             Ok(Observation { hook: Some(fired.outcome), ..Observation::default() })
         })?;
         seen.doubts.extend(doubts::about_input(firing, &*suite.dialect));
+        seen.doubts.extend(doubts::about_payload(firing, &*suite.dialect));
         if let Some(log) = suite.profile.as_ref().and_then(|profile| profile.log.as_ref())
             && block.has_need(Need::Log)
         {

@@ -8,9 +8,13 @@ mod handler;
 mod hooks;
 mod manifest;
 mod matcher;
+mod pattern;
 mod subcommands;
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use crate::machine::Mirror;
 
 pub use components::{Component, ComponentKind, SKILL_FILE};
 pub use condition::{Condition, ToolUse};
@@ -19,7 +23,7 @@ pub use frontmatter::Frontmatter;
 pub use handler::{Action, Handler};
 pub use hooks::Hooks;
 pub use manifest::{COMPONENTS, Manifest};
-pub use matcher::Matcher;
+pub use matcher::{Dead, Matcher};
 
 /// A plugin folder. A broken one still loads: its defects explain why a hook did not fire.
 #[derive(Debug)]
@@ -32,9 +36,17 @@ pub struct Plugin {
     pub manifest: Manifest,
     /// The hooks as written, whether or not a defect keeps them from running.
     pub hooks: Hooks,
+    /// Which of its folders are tests of it, and so are left out of its copy.
+    pub is_test: fn(&Path) -> bool,
+    mirror: OnceLock<Mirror>,
 }
 
 impl Plugin {
+    /// What runs in its place: a copy without the plugin's own cases.
+    pub fn mirror(&self) -> &Mirror {
+        self.mirror.get_or_init(|| Mirror::scan(&self.root, self.is_test))
+    }
+
     /// Reads the plugin in `folder`, which messages name as it is given here.
     pub fn read(folder: &Path) -> std::io::Result<Self> {
         let root = folder.canonicalize()?;
@@ -43,7 +55,15 @@ impl Plugin {
         let folder_name = || root.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let name = manifest.name().map_or_else(folder_name, str::to_owned);
         let hooks = Hooks::of_plugin(folder, &manifest);
-        Ok(Self { root, folder: folder.to_owned(), name, manifest, hooks })
+        Ok(Self {
+            root,
+            folder: folder.to_owned(),
+            name,
+            manifest,
+            hooks,
+            is_test: |_| false,
+            mirror: OnceLock::new(),
+        })
     }
 
     pub fn defects(&self) -> impl Iterator<Item = &Defect> {
