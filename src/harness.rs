@@ -4,12 +4,15 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::sync::mpsc::{self, Sender};
+use std::time::Duration;
+use std::{panic, thread};
 
 use libtest_mimic::{Arguments, Failed, Trial};
 
 use crate::diagnostic::Diagnostic;
 use crate::machine::{Host, Supervisor};
-use crate::outcome::Report;
+use crate::outcome::{CaseReport, Report};
 use crate::plan::Overrides;
 use crate::report;
 use crate::run::{Options, Runner};
@@ -76,47 +79,71 @@ impl Harness {
     /// Runs the tests that the process's arguments select. Return the result from `main`.
     #[must_use]
     pub fn run(self) -> ExitCode {
-        match self.trials() {
-            Ok(trials) => libtest_mimic::run(&Arguments::from_args(), trials).exit_code(),
-            Err(problem) => {
-                let _ = std::io::stderr()
-                    .write_all(report::plain(&report::diagnostics([&problem])).as_bytes());
-                ExitCode::FAILURE
-            }
-        }
+        self.run_trials().unwrap_or_else(|problem| {
+            tell(&report::diagnostics([&problem]));
+            ExitCode::FAILURE
+        })
     }
 
-    fn trials(&self) -> Result<Vec<Trial>, Diagnostic> {
+    fn run_trials(&self) -> Result<ExitCode, Diagnostic> {
         let broken =
             |error: std::io::Error| Diagnostic::new(format!("cannot set the run up: {error}"));
         let host = Host {
             vars: std::env::vars_os().collect(),
             cwd: std::env::current_dir().map_err(broken)?,
         };
-        let entries = source::find(std::slice::from_ref(&self.path), &self.overrides, &host)?;
-        let supervisor = Supervisor::new().map_err(broken)?;
-        supervisor.cancel().on_signals().map_err(broken)?;
+        let (entries, doubts) =
+            source::find(std::slice::from_ref(&self.path), &self.overrides, &host)?;
+        let supervisor = Supervisor::for_main().map_err(broken)?;
         // A test must own what it uses, and these are needed until the process ends.
         let options = Box::leak(Box::new(Options::default()));
         let runner = Arc::new(Runner::new(options, Box::leak(Box::new(supervisor)), &host)?);
-        let names = source::short_names(&entries);
+        let (names, (sender, ended)) = (source::short_names(&entries), mpsc::channel());
         let trial = |(entry, name): (Entry, String)| {
             let needs_agent = entry.needs_agent();
-            let (runner, flags) = (Arc::clone(&runner), self.overrides.flags());
-            Trial::test(report::line(&name), move || test(&runner, &entry, &flags))
+            let (runner, flags, ended) =
+                (Arc::clone(&runner), self.overrides.flags(), sender.clone());
+            Trial::test(report::line(&name), move || test(&runner, &entry, &flags, &ended))
                 .with_ignored_flag(needs_agent)
         };
-        Ok(entries.into_iter().zip(names).map(trial).collect())
+        let (trials, arguments) =
+            (entries.into_iter().zip(names).map(trial).collect(), Arguments::from_args());
+        // The children of the main thread are taken for orphans, so no case may run on it.
+        let tests = thread::spawn(move || libtest_mimic::run(&arguments, trials));
+        let conclusion = tests.join().unwrap_or_else(|panic| panic::resume_unwind(panic));
+
+        let mut report = report::build::of_run(
+            ended.try_iter().collect(),
+            &runner.clear_up(),
+            None,
+            Duration::ZERO,
+        );
+        report.doubt(&doubts);
+        tell(&report::notices(&report));
+        if let Some(program) = self.overrides.bin.as_ref().filter(|_| !conclusion.has_failed()) {
+            runner.require_use_of_target(program, conclusion.num_filtered_out == 0)?;
+        }
+        Ok(conclusion.exit_code())
     }
 }
 
-fn test(runner: &Runner<'_>, entry: &Entry, rerun_flags: &[String]) -> Result<(), Failed> {
+fn tell(text: &str) {
+    let _ = std::io::stderr().write_all(report::plain(text).as_bytes());
+}
+
+fn test(
+    runner: &Runner<'_>,
+    entry: &Entry,
+    rerun_flags: &[String],
+    ended: &Sender<CaseReport>,
+) -> Result<(), Failed> {
     if runner.interrupt().is_some() {
         return Err("the run was interrupted".into());
     }
     let result =
         Study::once(runner).case(entry).ok_or("this is an eval: run it with `gateproof eval`")?;
     let case = report::build::of_case(entry, &result, rerun_flags);
+    let _ = ended.send(case.clone());
     let (is_red, report) = (case.status.is_red(), Report::of(vec![case]));
     if is_red {
         Err(report::plain(&(report::invalid_cases(&report) + &report::failures(&report))).into())

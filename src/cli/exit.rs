@@ -38,6 +38,7 @@ impl From<Exit> for ExitCode {
             Exit::Success => 0,
             Exit::Red => 1,
             Exit::Invalid => 2,
+            Exit::Interrupted(Interrupt::Hangup) => 129,
             Exit::Interrupted(Interrupt::Int) => 130,
             Exit::Interrupted(Interrupt::Term) => 143,
         })

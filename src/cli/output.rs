@@ -91,6 +91,17 @@ impl Output {
         Ok(())
     }
 
+    /// Empties what an earlier run left in its files, lest that be taken for this run's if it ends early.
+    pub fn forget_earlier(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
+        let inputs: Vec<_> =
+            inputs.iter().chain(&self.baseline).flat_map(|path| path.canonicalize()).collect();
+        let is_stale = |path: &&PathBuf| {
+            path.canonicalize().is_ok_and(|real| real.is_file() && !inputs.contains(&real))
+                && !path.starts_with("/dev")
+        };
+        self.files().filter(is_stale).try_for_each(|path| console::write_file(path, ""))
+    }
+
     fn print(&self, report: &Report) -> Result<(), Failure> {
         console::err(&(report::invalid_cases(report) + &report::notices(report)));
         self.aside(&report::failures(report))?;
@@ -133,6 +144,10 @@ pub fn read_report(path: &Path) -> Result<Report, Failure> {
     let bytes =
         fs::read(path).map_err(|error| Failure::new(format!("cannot read {name}: {error}")))?;
 
+    if bytes.is_empty() {
+        let empty = Diagnostic::new(format!("{name} is empty"));
+        return Err(empty.help("the run that was to write it ended without a report").into());
+    }
     let help = "name a file that `gateproof run --json` wrote; one from a newer format needs a newer gateproof";
     let parsed = serde_json::from_str(&decode_lossy(&bytes));
     Ok(parsed.map_err(|error| {

@@ -17,6 +17,7 @@ pub struct Args {
 }
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
+    args.output.forget_earlier(&args.files)?;
     let reports = args
         .files
         .iter()

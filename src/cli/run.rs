@@ -14,10 +14,11 @@ use super::watch::Watch;
 use super::{Exit, Failure};
 use crate::diagnostic::{Diagnostic, count};
 use crate::machine::{Host, Supervisor, shell_word};
-use crate::outcome::{Report, Shard};
+use crate::outcome::{Doubt, Report, Shard};
 use crate::report;
 use crate::run::{Options, Runner};
 use crate::source::{self, Entry};
+use crate::spec::SUITE_FILE;
 use crate::study::Study;
 
 #[derive(clap::Args)]
@@ -58,6 +59,7 @@ pub struct Args {
 }
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
+    args.output.forget_earlier(&[])?;
     let supervisor = engine::supervisor()?;
     if args.watch {
         let watch = Watch {
@@ -66,16 +68,19 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
             supervisor: &supervisor,
             host,
         };
-        return watch
-            .keep_running(|entries, is_whole| once(args, entries, is_whole, &supervisor, host));
+        return watch.keep_running(|entries, is_whole| {
+            once(args, entries, &[], is_whole, &supervisor, host)
+        });
     }
-    once(args, args.selection.entries(host)?, args.selection.is_whole(), &supervisor, host)
+    let (entries, doubts) = args.selection.select(host)?;
+    once(args, entries, &doubts, args.selection.is_whole(), &supervisor, host)
 }
 
 /// Runs `entries` and reports. Unless they are all there are, no other case is missed.
 fn once(
     args: &Args,
     mut entries: Vec<Entry>,
+    doubts: &[Doubt],
     is_whole: bool,
     supervisor: &Supervisor,
     host: &Host,
@@ -86,7 +91,7 @@ fn once(
     let runner = Runner::new(&options, supervisor, host)?;
     let shard = args.shard.as_ref().map(|shard| identify(shard, &entries, &runner)).transpose()?;
     entries.retain(|entry| shard.as_ref().is_none_or(|shard| shard.has(&entry.id())));
-    let mut memory = Memory::recall(&entries, host);
+    let (mut memory, due) = (Memory::recall(&entries, host), entries.len());
     if args.failed && entries.iter().any(|entry| memory.was_red(entry)) {
         entries.retain(|entry| memory.was_red(entry));
     }
@@ -111,7 +116,14 @@ fn once(
         && !args.failed
         && !args.fail_fast
         && report.interrupted.is_none();
-    report.shard = shard;
+    if let Some(program) = &args.selection.target.bin
+        && report.cases.iter().all(|case| !case.status.is_red())
+    {
+        runner.require_use_of_target(program, is_whole)?;
+    }
+    let left_out = due - report.cases.len() - report.evals_left_out;
+    report.shard = shard.map(|shard| Shard { left_out, ..shard });
+    report.doubt(doubts);
     args.output.emit(&mut report, baseline.as_ref(), is_whole, host)?;
     Ok(Exit::of(&report))
 }
@@ -167,12 +179,15 @@ fn identify(shard: &Shard, entries: &[Entry], runner: &Runner<'_>) -> Result<Sha
         .into_iter()
         .flatten()
         .collect();
-    Ok(shard.of_run(
-        &entries
-            .iter()
-            .map(Entry::id)
-            .chain(targets.iter().map(ToString::to_string))
-            .collect::<Vec<_>>()
-            .join("\n"),
-    ))
+    Ok(shard.of_run(|mut digest| {
+        for entry in entries {
+            entry.describe(&mut digest);
+        }
+        for suite in source::suites(entries) {
+            digest(&std::fs::read(suite.folder.join(SUITE_FILE)).unwrap_or_default());
+        }
+        for target in targets {
+            digest(target.to_string().as_bytes());
+        }
+    }))
 }

@@ -3,13 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use globset::Glob;
+use globset::{Glob, GlobMatcher};
 use rayon::prelude::*;
 
 use super::Failure;
+use super::console;
 use crate::diagnostic::Diagnostic;
 use crate::machine::Host;
+use crate::outcome::{Doubt, DoubtKind, Report};
 use crate::plan::Overrides;
+use crate::report;
 use crate::source::{self, Entry};
 use crate::spec::CASE_FILE;
 
@@ -75,35 +78,78 @@ impl Selection {
 
     /// The selected cases. It is a failure if there are none.
     pub fn entries(&self, host: &Host) -> Result<Vec<Entry>, Failure> {
-        let mut entries = source::find(&self.paths(), &self.target.overrides(), host)?;
+        let (entries, doubts) = self.select(host)?;
+        let mut report = Report::default();
+        report.doubt(&doubts);
+        console::err(&report::notices(&report));
+        Ok(entries)
+    }
+
+    /// The same, but the doubts about the choice are returned and not printed.
+    pub fn select(&self, host: &Host) -> Result<(Vec<Entry>, Vec<Doubt>), Failure> {
+        let (mut entries, mut doubts) =
+            source::find(&self.paths(), &self.target.overrides(), host)?;
         let found = entries.len();
-        let globs: Vec<_> = self
-            .filter
-            .iter()
-            .filter_map(|pattern| Some(Glob::new(pattern).ok()?.compile_matcher()))
-            .collect();
-        let is_named = |name: &String| {
-            self.filter.iter().any(|text| name.contains(text))
-                || globs.iter().any(|glob| glob.is_match(name))
+        let filters: Vec<_> = self.filter.iter().map(|pattern| Filter::new(pattern)).collect();
+        let unused =
+            filters.iter().filter(|filter| !entries.iter().any(|entry| filter.selects(entry)));
+        let mut idle: Vec<_> =
+            unused.map(|filter| format!("--filter `{}`", filter.pattern)).collect();
+        let is_named = |entry: &Entry| {
+            filters.is_empty() || filters.iter().any(|filter| filter.selects(entry))
         };
-        // The suite's name counts only in a pattern with a slash: "cases" would otherwise match all.
-        let with_suite = self.filter.iter().any(|pattern| pattern.contains('/'));
-        entries.retain(|entry| {
-            self.filter.is_empty() || is_named(&entry.name) || (with_suite && is_named(&entry.id()))
-        });
-        if !self.tag.is_empty() {
-            // A case that does not compile may have the tag, so it stays and is reported.
-            let is_tagged = |entry: &Entry| {
-                entry.tags().iter().any(|tag| self.tag.contains(tag)) || entry.compile().is_err()
+
+        if self.tag.is_empty() {
+            entries.retain(is_named);
+        } else {
+            let tags: Vec<_> = entries.par_iter().map(Entry::tags).collect();
+            let unused = self.tag.iter().filter(|tag| !tags.iter().any(|own| own.contains(tag)));
+            idle.extend(unused.map(|tag| format!("--tag `{tag}`")));
+            // A case that does not compile may have the tag, and must not vanish.
+            let is_chosen = |(entry, own): &(Entry, Vec<String>)| {
+                is_named(entry)
+                    && (own.iter().any(|tag| self.tag.contains(tag)) || entry.compile().is_err())
             };
-            entries = entries.into_par_iter().filter(is_tagged).collect();
+            entries = entries
+                .into_par_iter()
+                .zip(tags)
+                .filter(is_chosen)
+                .map(|(entry, _)| entry)
+                .collect();
         }
         if entries.is_empty() {
             return Err(Diagnostic::new(format!("no case is selected, out of {found}"))
                 .help("`gateproof list` prints their names")
                 .into());
         }
-        Ok(entries)
+        let idle = idle
+            .into_iter()
+            .map(|flag| DoubtKind::SelectsNothing.because(format!("{flag} selects no case")));
+        if idle.len() > 0 && entries.iter().any(Entry::is_strict) {
+            return Err(Failure(idle.map(|doubt| doubt.diagnostic(None)).collect()));
+        }
+        doubts.extend(idle);
+        Ok((entries, doubts))
+    }
+}
+
+struct Filter<'a> {
+    pattern: &'a str,
+    glob: Option<GlobMatcher>,
+}
+
+impl<'a> Filter<'a> {
+    fn new(pattern: &'a str) -> Self {
+        Self { pattern, glob: Glob::new(pattern).ok().map(|glob| glob.compile_matcher()) }
+    }
+
+    /// Only a pattern with a slash is tried on the suite's name too.
+    fn selects(&self, entry: &Entry) -> bool {
+        let fits = |name: &str| {
+            name.contains(self.pattern)
+                || self.glob.as_ref().is_some_and(|glob| glob.is_match(name))
+        };
+        fits(&entry.name) || (self.pattern.contains('/') && fits(&entry.id()))
     }
 }
 

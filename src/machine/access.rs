@@ -10,6 +10,10 @@ use walkdir::WalkDir;
 
 /// Under `relatime` a read is recorded only if the last one is older than the content.
 const LONG_AGO: i64 = 86_400;
+const SET_BACK: Timestamps = Timestamps {
+    last_access: Timespec { tv_sec: LONG_AGO, tv_nsec: 0 },
+    last_modification: Timespec { tv_sec: 0, tv_nsec: UTIME_OMIT },
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Access {
@@ -54,14 +58,27 @@ impl AccessWatch {
 }
 
 fn set_back(path: &Path) -> bool {
-    let times = Timestamps {
-        last_access: Timespec { tv_sec: LONG_AGO, tv_nsec: 0 },
-        last_modification: Timespec { tv_sec: 0, tv_nsec: UTIME_OMIT },
-    };
-    utimensat(CWD, path, &times, AtFlags::empty()).is_ok() && !has_moved(path)
+    utimensat(CWD, path, &SET_BACK, AtFlags::empty()).is_ok() && !has_moved(path)
 }
 
 /// A file that is gone or replaced has moved too.
 fn has_moved(path: &Path) -> bool {
     !fs::metadata(path).is_ok_and(|file| file.atime() == LONG_AGO)
+}
+
+/// Sees whether anything follows a symbolic link, as a shell does that finds a program by its name.
+pub struct LinkWatch(Option<PathBuf>);
+
+impl LinkWatch {
+    pub fn start(link: PathBuf) -> Self {
+        Self(utimensat(CWD, &link, &SET_BACK, AtFlags::SYMLINK_NOFOLLOW).is_ok().then_some(link))
+    }
+
+    /// False also where the file system does not tell.
+    pub fn is_unfollowed(&self) -> bool {
+        self.0.as_ref().is_some_and(|link| {
+            let is_unmoved = || link.symlink_metadata().is_ok_and(|own| own.atime() == LONG_AGO);
+            is_unmoved() && link.exists() && !is_unmoved()
+        })
+    }
 }

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 /// The signal that ended a run early.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -17,6 +17,8 @@ pub enum Interrupt {
     Int,
     #[serde(rename = "SIGTERM")]
     Term,
+    #[serde(rename = "SIGHUP")]
+    Hangup,
 }
 
 /// A flag that can be polled: its socket is never read, so once rung it wakes every waiter.
@@ -33,9 +35,9 @@ impl Cancel {
         Ok(Self { signal: Arc::default(), bell, ringer })
     }
 
-    /// Lets SIGINT and SIGTERM cancel. Handlers are process-wide, so only a `main` may ask.
+    /// Lets SIGINT, SIGTERM and SIGHUP cancel. Handlers are process-wide, so only a `main` may ask.
     pub fn on_signals(&self) -> io::Result<()> {
-        for signal in [SIGINT, SIGTERM] {
+        for signal in [SIGINT, SIGTERM].into_iter().chain(ends_at_hangup().then_some(SIGHUP)) {
             signal_hook::flag::register_usize(signal, Arc::clone(&self.signal), signal as usize)?;
             signal_hook::low_level::pipe::register(signal, self.ringer.try_clone()?)?;
         }
@@ -46,9 +48,19 @@ impl Cancel {
         match self.signal.load(Ordering::SeqCst) as i32 {
             SIGINT => Some(Interrupt::Int),
             SIGTERM => Some(Interrupt::Term),
+            SIGHUP => Some(Interrupt::Hangup),
             _ => None,
         }
     }
+}
+
+/// False under `nohup`, which has told the process to ignore the signal. Only Linux says so.
+fn ends_at_hangup() -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status
+        .lines()
+        .find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    ignored.is_some_and(|signals| signals & (1 << (SIGHUP - 1)) == 0)
 }
 
 impl AsFd for Cancel {

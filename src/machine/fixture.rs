@@ -115,6 +115,21 @@ impl Fixture {
         );
     }
 
+    /// Feeds `digest` each name and content.
+    pub fn describe(&self, digest: &mut impl FnMut(&[u8])) {
+        for (path, item) in &self.items {
+            digest(path.as_path().as_os_str().as_encoded_bytes());
+            match item {
+                Item::Folder { .. } => {}
+                Item::File { origin: Origin::Disk(place), .. } => {
+                    digest(&fs::read(place).unwrap_or_default())
+                }
+                Item::File { origin: Origin::Memory(bytes), .. } => digest(bytes),
+                Item::Link { target } => digest(target.as_os_str().as_encoded_bytes()),
+            }
+        }
+    }
+
     pub fn root(&self) -> Option<&Path> {
         self.root.as_deref()
     }

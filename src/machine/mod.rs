@@ -11,6 +11,7 @@ mod footprint;
 mod host;
 mod launch;
 mod layout;
+mod maze;
 mod mirror;
 mod path;
 mod process;
@@ -32,7 +33,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-pub use access::{Access, AccessWatch};
+pub use access::{Access, AccessWatch, LinkWatch};
 pub use atomic::write_atomically;
 pub use cancel::{Cancel, Interrupt};
 pub use change::{Change, ChangeKind};
@@ -43,6 +44,7 @@ pub use footprint::Footprint;
 pub use host::{Host, is_executable};
 pub use launch::{Env, Launch};
 pub use layout::Layout;
+pub use maze::Maze;
 pub use mirror::Mirror;
 pub use path::{PathSet, RelPath, Root, TreePath};
 pub use process::{Ending, Output, Stream, Supervisor, shell_word};

@@ -62,7 +62,7 @@ doubts! {
     NestedCase "nested-case" Case Mend "move it out of this case",
     NotVaried "not-varied" Case Mend "take it out of `vary`",
     WroteOutside "wrote-outside" Case Mend "make the gate write inside its workspace, and see to what it left",
-    Misnamed "misnamed-case" Run Mend "name it expect.yaml if it is a case, and else something less like that",
+    Misnamed "misnamed-case" Run Mend "rename it: to that name if it is meant to be read, and else to one that is less like it",
     DanglingLink "dangling-link" Run Mend "mend the link, or remove it",
     SelectsNothing "selects-nothing" Run Mend "correct it, or leave it out",
 }

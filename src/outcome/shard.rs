@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::Report;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, count};
 
 /// One of `total` parts of a run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -19,22 +19,30 @@ pub struct Shard {
     /// The same for every shard of one selection of cases against one set of targets.
     #[serde(default)]
     pub run: String,
+    /// How many of its cases were not run, as under `--failed`.
+    #[serde(default, skip_serializing_if = "super::report::is_zero")]
+    pub left_out: usize,
 }
 
 impl Shard {
     /// It depends on the case's id alone, so adding a case moves no other.
     pub fn has(&self, id: &str) -> bool {
-        hash(id) % u64::from(self.total) + 1 == u64::from(self.index)
+        number(&Sha256::digest(id)) % u64::from(self.total) + 1 == u64::from(self.index)
     }
 
     /// This shard of the run that `description` tells from others.
-    pub fn of_run(&self, description: &str) -> Self {
-        Self { run: format!("{:016x}", hash(description)), ..self.clone() }
+    pub fn of_run(&self, describe: impl FnOnce(&mut dyn FnMut(&[u8]))) -> Self {
+        let mut digest = Sha256::new();
+        describe(&mut |part| {
+            digest.update((part.len() as u64).to_be_bytes());
+            digest.update(part);
+        });
+        Self { run: format!("{:016x}", number(&digest.finalize())), ..self.clone() }
     }
 }
 
-fn hash(text: &str) -> u64 {
-    Sha256::digest(text).iter().take(8).fold(0, |hash, byte| (hash << 8) | u64::from(*byte))
+fn number(digest: &[u8]) -> u64 {
+    digest.iter().take(8).fold(0, |hash, byte| (hash << 8) | u64::from(*byte))
 }
 
 impl FromStr for Shard {
@@ -47,7 +55,7 @@ impl FromStr for Shard {
         let (index, total) = parts
             .filter(|(index, total)| (1..=*total).contains(index))
             .ok_or("write K/N with K from 1 to N, such as 2/3")?;
-        Ok(Self { index, total, run: String::new() })
+        Ok(Self { index, total, run: String::new(), left_out: 0 })
     }
 }
 
@@ -77,6 +85,16 @@ pub fn merge(reports: Vec<(String, Report)>) -> Result<Report, Diagnostic> {
         }
     }
     let parts = || reports.iter().map(|(_, report)| report);
+    let is_green = parts().all(|part| {
+        part.interrupted.is_none() && part.cases.iter().all(|case| !case.status.is_red())
+    });
+    let left_out = |(file, report): &(String, Report)| {
+        Some((file.clone(), report.shard.as_ref()?.left_out)).filter(|(_, cases)| *cases > 0)
+    };
+    if let Some((file, cases)) = reports.iter().find_map(left_out).filter(|_| is_green) {
+        let message = format!("{file} lacks {} of its shard", count(cases, "case"));
+        return Err(Diagnostic::new(message).help("run the shard again, without --failed"));
+    }
     let totals = Report {
         interrupted: parts().find_map(|part| part.interrupted),
         duration_ms: parts().fold(0, |sum, part| part.duration_ms.saturating_add(sum)),

@@ -10,6 +10,7 @@ mod observer;
 mod options;
 mod runner;
 mod stages;
+mod target_use;
 mod tracker;
 mod trial;
 

@@ -11,6 +11,7 @@ use super::facts::{FactCache, Facts};
 
 use super::doubts::denied_rules;
 use super::stages::Pass;
+use super::target_use::TargetUse;
 use super::{Model, Options, Place, Raised, Stop, Trial};
 #[cfg(feature = "cli")]
 use crate::agent::Agent;
@@ -22,6 +23,7 @@ use crate::machine::{
 use crate::outcome::{DoubtKind, Fault, TargetInfo, Warning};
 use crate::plan::{BlockId, Case, Conditions, Suite};
 use crate::target::{self, RuleNames};
+use std::path::Path;
 
 const WORKSPACE_PREFIX: &str = "gateproof-";
 const ODD_PREFIX: &str = "gateproof-é ü-";
@@ -31,6 +33,7 @@ pub struct Runner<'a> {
     supervisor: &'a Supervisor,
     workspaces: Workspaces,
     facts: FactCache,
+    target_use: TargetUse,
     is_closing: AtomicBool,
 }
 
@@ -50,6 +53,7 @@ impl<'a> Runner<'a> {
             supervisor,
             workspaces,
             facts: FactCache::default(),
+            target_use: TargetUse::default(),
             is_closing: AtomicBool::new(false),
         })
     }
@@ -148,6 +152,20 @@ impl<'a> Runner<'a> {
         Some(self.rule_names(suite)?.map(ids))
     }
 
+    /// Refuses a run that was told to test `program`, and in which nothing ran it.
+    pub fn require_use_of_target(&self, program: &Path, is_whole: bool) -> Result<(), Diagnostic> {
+        if !self.target_use.is_unused(is_whole) {
+            return Ok(());
+        }
+        let unused = Diagnostic::new(format!(
+            "{} was named as the program to test, and no case ran it",
+            program.display()
+        ));
+        Err(unused.help(
+            "write `$bin` in the profile's commands, or call it by the profile's name in a hook",
+        ))
+    }
+
     fn rule_names(&self, suite: &Suite) -> Option<Result<Vec<RuleNames>, Fault>> {
         let listing = suite.profile.as_ref()?.rules.as_ref()?;
         Some(self.on_bare_machine(suite, |machine| target::all_rules(machine, listing)))
@@ -180,12 +198,16 @@ impl<'a> Runner<'a> {
             .blocks()
             .any(|block| denied_rules(block).next().is_some())
             .then(|| facts.rules.get_or_init(|| self.rule_names(&case.suite)?.ok()).as_deref());
+        let target_watch = self.target_use.watch(case, machine.layout());
         let footprint = Footprint::of(case.exposed_folders());
         let stop = Pass::new(case, &machine, self.options, model, rules.flatten(), &mut trial)
             .run(until)
             .err();
         let result = if stop.is_none() { Some(then(&machine)) } else { None };
         trial.stop = stop;
+        if let Some(watch) = &target_watch {
+            self.target_use.note(case, &trial, watch);
+        }
         self.close(machine, self.options.keep && until.is_none(), &mut trial);
         let leak = footprint.first_change().map(|path| {
             DoubtKind::WroteOutside.because(format!(

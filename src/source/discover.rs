@@ -3,10 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
-use walkdir::WalkDir;
-
-use super::directory::MISNAMED_CASE_FILE;
+use super::walk;
 use crate::diagnostic::{Diagnostic, parent_of, tidy};
+use crate::outcome::Doubt;
 use crate::spec::{CASE_FILE, SUITE_FILE};
 
 #[derive(Clone, Debug)]
@@ -22,6 +21,8 @@ pub struct Found {
     pub folder: PathBuf,
     pub name: String,
     pub suite: Folder,
+    /// Why it is no case, though it looks as if it was meant for one.
+    pub stray: Option<Doubt>,
 }
 
 pub fn cases(paths: &[PathBuf], cwd: &Path) -> Result<Vec<Found>, Diagnostic> {
@@ -30,7 +31,7 @@ pub fn cases(paths: &[PathBuf], cwd: &Path) -> Result<Vec<Found>, Diagnostic> {
     for given in paths {
         let start = start_of(given)?;
         let real_start = absolute(&start, cwd).map_err(|error| unreadable(given, error))?;
-        for below in case_folders(&start)? {
+        for (below, stray) in walk::cases(&start).map_err(|error| unreadable(&start, error))? {
             let real: PathBuf = real_start.join(&below).components().collect();
             if !seen.insert(real.clone()) {
                 continue;
@@ -56,6 +57,7 @@ pub fn cases(paths: &[PathBuf], cwd: &Path) -> Result<Vec<Found>, Diagnostic> {
                     .fold(folder.clone(), |path, _| parent_of(&path)),
             );
             found.push(Found {
+                stray,
                 folder,
                 name: name.to_string_lossy().into_owned(),
                 suite: Folder { shown, real: suite.to_owned() },
@@ -73,36 +75,6 @@ fn start_of(given: &Path) -> Result<PathBuf, Diagnostic> {
         _ => Err(Diagnostic::new(format!("{} is not a case or a suite", given.display()))
             .help("name a directory, or its expect.yaml")),
     }
-}
-
-/// The case folders at or below `start`, from `start`. What is inside a case is its project.
-fn case_folders(start: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
-    let mut folders = Vec::new();
-    let mut walk = WalkDir::new(start).follow_links(true).into_iter();
-    while let Some(entry) = walk.next() {
-        let entry = match entry {
-            Ok(entry) if entry.file_type().is_dir() => entry,
-            Err(error)
-                if error.io_error().is_some_and(|io| io.kind() != std::io::ErrorKind::NotFound) =>
-            {
-                return Err(unreadable(start, error));
-            }
-            // Files, dangling links and links that loop hold no cases.
-            _ => continue,
-        };
-        let has = |name: &str| entry.path().join(name).symlink_metadata().is_ok();
-        if has(CASE_FILE) || has(MISNAMED_CASE_FILE) {
-            folders.extend(entry.path().strip_prefix(start).map(Path::to_owned));
-            walk.skip_current_dir();
-        } else if entry.depth() > 0
-            && (entry.file_name() == ".git"
-                || entry.file_name() == "node_modules"
-                || has("CACHEDIR.TAG"))
-        {
-            walk.skip_current_dir();
-        }
-    }
-    Ok(folders)
 }
 
 /// Links are left alone where possible, so a linked case belongs to the suite that links it.

@@ -47,6 +47,19 @@ impl Entry {
         self.source.file()
     }
 
+    pub fn is_strict(&self) -> bool {
+        self.suite.as_ref().is_ok_and(|suite| suite.is_strict)
+    }
+
+    /// Feeds `digest` all that the case is made of, as far as that can be read.
+    pub fn describe(&self, digest: &mut impl FnMut(&[u8])) {
+        digest(self.id().as_bytes());
+        if let Some(document) = self.source.document(&mut Diagnostics::default()) {
+            digest(document.span.source().text().as_bytes());
+        }
+        self.source.fixture(&[]).unwrap_or_default().describe(digest);
+    }
+
     pub fn folder(&self) -> &Path {
         self.source.folder()
     }

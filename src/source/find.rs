@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::entry::SuiteResult;
-use super::{Directory, Entry, discover};
-use crate::diagnostic::Diagnostic;
+use super::stray::Stray;
+use super::{CaseSource, Directory, Entry, discover};
+use crate::diagnostic::{Diagnostic, Label};
 use crate::machine::Host;
+use crate::outcome::Doubt;
 use crate::plan::{Overrides, Suite};
 
 /// Finds the cases at or below `paths` and loads their suites. They are sorted by suite and name.
@@ -15,9 +17,9 @@ pub fn find(
     paths: &[PathBuf],
     overrides: &Overrides,
     host: &Host,
-) -> Result<Vec<Entry>, Diagnostic> {
+) -> Result<(Vec<Entry>, Vec<Doubt>), Diagnostic> {
     let mut suites: HashMap<PathBuf, (Arc<str>, Arc<Path>, SuiteResult)> = HashMap::new();
-    let mut entries = Vec::new();
+    let (mut entries, mut doubts) = (Vec::new(), Vec::new());
     for found in discover::cases(paths, &host.cwd)? {
         let known = suites.entry(found.suite.real).or_insert_with_key(|root| {
             let suite =
@@ -30,17 +32,23 @@ pub fn find(
             )
         });
         let (suite_name, suite_root, suite) = known.clone();
-        entries.push(Entry {
-            suite_name,
-            suite_root,
-            name: found.name,
-            source: Arc::new(Directory(found.folder)),
-            suite,
-        });
+        let source: Arc<dyn CaseSource> = match found.stray {
+            None => Arc::new(Directory(found.folder)),
+            Some(doubt) if suite.as_ref().is_ok_and(|suite| suite.is_strict) => {
+                Arc::new(Stray { path: found.folder, doubt })
+            }
+            Some(doubt) => {
+                doubts.push(doubt);
+                continue;
+            }
+        };
+        entries.push(Entry { suite_name, suite_root, name: found.name, source, suite });
     }
     if entries.is_empty() {
         let paths: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
-        return Err(Diagnostic::new(format!("no case was found in {}", paths.join(", "))).help(
+        let mut none = Diagnostic::new(format!("no case was found in {}", paths.join(", ")));
+        none.notes.extend(doubts.into_iter().map(|doubt| Label::Note.note(doubt.message)));
+        return Err(none.help(
             "a case is a directory with an expect.yaml; `gateproof init` makes a first one",
         ));
     }
@@ -49,7 +57,7 @@ pub fn find(
         .array_windows()
         .find(|[a, b]| (&a.suite_name, &a.name) == (&b.suite_name, &b.name))
     {
-        None => Ok(entries),
+        None => Ok((entries, doubts)),
         Some([a, b]) => {
             let message = format!(
                 "{} and {} are both `{}` in a suite called `{}`",

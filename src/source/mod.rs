@@ -5,6 +5,8 @@ mod discover;
 mod entry;
 mod find;
 mod memory;
+mod stray;
+mod walk;
 
 use std::fmt::Debug;
 use std::path::{Path, PathBuf};

@@ -1,6 +1,6 @@
 //! Runs a green case in each of its variations, and adds what does not simply pass.
 
-use super::{Conclusion, Results};
+use super::{Conclusion, Evidence, Results, Topic};
 use crate::diagnostic::code_list;
 use crate::outcome::{DoubtKind, Status, Warning};
 use crate::run::{Raised, Runner};
@@ -33,10 +33,19 @@ pub fn add_variations(runner: &Runner<'_>, results: &mut Results) {
             "{} did not run: no file of the case can be varied so",
             code_list(&results.unvaried)
         );
-        results.doubts.extend(Raised::of_case(
-            &results.case,
-            DoubtKind::NotVaried.because(message).at(written),
-        ));
+        let raised =
+            Raised::of_case(&results.case, DoubtKind::NotVaried.because(message).at(written));
+        if let Some(raised) = raised.as_ref().filter(|raised| raised.is_red) {
+            let topic = Topic::Doubt(raised.block, raised.doubt.clone());
+            results.conclusions.push(Conclusion {
+                topic,
+                status: Status::Fail,
+                xfail: None,
+                evidence: Evidence::Trial(0),
+                agreement: None,
+            });
+        }
+        results.doubts.extend(raised);
     }
 }
 

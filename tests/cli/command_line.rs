@@ -146,7 +146,7 @@ fn the_kapi_profile_refuses_a_report_that_contradicts_itself() {
         (format!(r#"{{{},"schema":"other/v1"}}"#, summary(0)), 0, 1, "the schema other/v1"),
     ];
     for (report, exit, code, says) in rows {
-        let scratch = Scratch::of("target: {extends: kapi, check: {command: [sh, gate.sh]}}");
+        let scratch = Scratch::of("target: {extends: kapi, check: {command: [$bin, gate.sh]}}");
         scratch
             .case("a", "stages: [{files: [{path: doc.md, check: {failing: 0}}]}]")
             .write("cases/a/gate.sh", format!("echo '{report}'; exit {exit}"));

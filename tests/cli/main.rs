@@ -36,4 +36,5 @@ mod snapshots;
 mod stored_formats;
 mod supervision;
 mod support;
+mod vanishing;
 mod xfail;

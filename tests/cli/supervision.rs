@@ -97,7 +97,7 @@ fn locked_folders_are_seen_and_cleaned_up_by_a_user_who_is_not_root() {
 
 #[test]
 fn an_interrupt_kills_cleans_up_and_prints_what_there_is() {
-    for (signal, code) in [(Signal::INT, 130), (Signal::TERM, 143)] {
+    for (signal, code) in [(Signal::INT, 130), (Signal::TERM, 143), (Signal::HUP, 129)] {
         let scratch = misbehaving("echo $$ > $PID; exec sleep 600", "10m");
         scratch
             .case("0-done", "stages: [{commands: [{args: [version]}]}]")

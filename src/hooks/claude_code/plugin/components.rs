@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
+use crate::machine::Maze;
+
 use super::{Frontmatter, Manifest, Plugin};
 use crate::diagnostic::Source;
 use crate::yaml::{self, Node};
@@ -158,11 +160,13 @@ impl Plugin {
 }
 
 fn files(root: &Path, depth: usize) -> Vec<PathBuf> {
+    let mut maze = Maze::default();
     let entries = WalkDir::new(root)
         .max_depth(depth)
         .follow_links(true)
         .sort_by_file_name()
         .into_iter()
+        .filter_entry(move |entry| maze.admits(entry, PathBuf::new))
         .flatten();
     entries
         .filter(|entry| entry.file_type().is_file())
