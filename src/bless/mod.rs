@@ -2,10 +2,12 @@
 
 mod describe;
 mod draft;
+mod ownership;
 mod preview;
 mod proposals;
 mod rewrite;
 
 pub use draft::Drafter;
+pub use ownership::Ownership;
 pub use preview::Preview;
 pub use rewrite::{Blessing, blessing};

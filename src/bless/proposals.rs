@@ -1,16 +1,16 @@
 //! Decides which failures are outputs that can be accepted, and which are claims that cannot.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::diagnostic::Span;
-use crate::judge::Verdict;
-use crate::machine::{Content, Entry, TreePath};
+use crate::hooks::HookOutcome;
+use crate::judge::{FindingIndex, Verdict, is_emptied};
+use crate::machine::{Change, Content, Entry, TreePath};
 use crate::outcome::{
     ChangeFault, Field, FieldValue, Finding, Mismatch, Observation, Status, TextFault,
 };
-use crate::plan::{Assertion, Block, Claim, FileTest, Xfail};
+use crate::plan::{Assertion, Block, Claim, FileTest, Probe, Xfail};
 use crate::yaml::{NewValue, Revision};
 
 /// Where a finding is, as against what it is.
@@ -38,6 +38,8 @@ pub enum Reason {
     ForVersions,
     NotText,
     Unwritable,
+    Shared,
+    ReadOnly,
     ChangedMeanwhile,
 }
 
@@ -59,6 +61,10 @@ impl Reason {
             }
             Self::NotText => "the result is not text: use `after_file`",
             Self::Unwritable => "it cannot be rewritten on its own, as when an alias shares it",
+            Self::Shared => {
+                "its file is shared, through a link or with another case; change it by hand"
+            }
+            Self::ReadOnly => "its file is read-only",
             Self::ChangedMeanwhile => "the file changed while the case ran",
         }
     }
@@ -75,19 +81,22 @@ impl Proposer<'_> {
     /// For each red assertion, what would make it green or why nothing may.
     pub fn all(&self) -> Vec<(&Assertion, Result<Proposal, Reason>)> {
         let moved = self.moved_findings();
-        let mut removed: Vec<&Span> = Vec::new();
+        let mut removed = HashSet::new();
+        let live = self.verdicts.iter().filter(|verdict| verdict.status == Status::ExpectedFail);
+        let live: HashSet<_> =
+            live.filter_map(|verdict| verdict.xfail.as_ref().map(Arc::as_ptr)).collect();
         let mut all = Vec::new();
         for (index, (assertion, verdict)) in
             self.judged().enumerate().filter(|(_, (_, verdict))| verdict.status.is_red())
         {
             let proposal = match (&verdict.xfail, &verdict.mismatch, moved.get(&index)) {
-                (Some(xfail), None, _) if removed.contains(&&xfail.span) => {
+                (Some(xfail), None, _) if !removed.insert(xfail.span.range()) => {
                     continue;
                 }
-                (Some(xfail), None, _) => {
-                    removed.push(&xfail.span);
-                    self.without_xfail(xfail)
+                (Some(xfail), None, _) if live.contains(&Arc::as_ptr(xfail)) => {
+                    Err(Reason::PartlyFixed)
                 }
+                (Some(xfail), None, _) => self.without_xfail(xfail),
                 (_, _, Some(revisions)) => Ok(Proposal::Revise(revisions.clone())),
                 (_, Some(mismatch), _) => self.accepting(assertion, mismatch),
                 (None, None, _) => continue,
@@ -101,19 +110,29 @@ impl Proposer<'_> {
         self.block.assertions.iter().zip(self.verdicts)
     }
 
-    fn without_xfail(&self, xfail: &Arc<Xfail>) -> Result<Proposal, Reason> {
-        let is_live = |verdict: &Verdict| {
-            verdict.status == Status::ExpectedFail
-                && verdict.xfail.as_ref().is_some_and(|own| Arc::ptr_eq(own, xfail))
-        };
-        match xfail.versions {
-            _ if self.verdicts.iter().any(is_live) => Err(Reason::PartlyFixed),
-            Some(_) => Err(Reason::ForVersions),
-            None => Ok(Proposal::Revise(vec![Revision {
-                value: xfail.span.clone(),
-                key: None,
-                new: NewValue::Removed,
-            }])),
+    fn without_xfail(&self, xfail: &Xfail) -> Result<Proposal, Reason> {
+        if xfail.versions.is_some() {
+            return Err(Reason::ForVersions);
+        }
+        self.unless_blind(self.is_silent())?;
+        Ok(Proposal::Revise(vec![Revision {
+            value: xfail.span.clone(),
+            key: None,
+            new: NewValue::Removed,
+        }]))
+    }
+
+    /// Whether the gate did nothing at all, which ends a false alarm just as a cure does.
+    fn is_silent(&self) -> bool {
+        let seen = self.seen;
+        match &self.block.probe {
+            Probe::Check(_) => {
+                seen.findings.as_ref().is_none_or(|findings| findings.list.is_empty())
+            }
+            Probe::Fix(..) => seen.changes.as_ref().is_none_or(Vec::is_empty),
+            Probe::Context(_) => seen.texts.values().all(|text| text.trim().is_empty()),
+            Probe::Hook(_) => seen.hook.as_ref().is_none_or(HookOutcome::is_silent),
+            Probe::Command(_) | Probe::Agent(_) => false,
         }
     }
 
@@ -136,7 +155,7 @@ impl Proposer<'_> {
                 self.unless_blind(seen.is_empty()).map(|()| set(None, NewValue::Text(seen.clone())))
             }
             (Mismatch::Bytes { path, expected, seen }, _) => {
-                self.unless_blind(self.is_unfixed(path))?;
+                self.unless_blind(self.is_unfixed_or_emptied(path))?;
                 match (&self.block.answer_file, seen) {
                     (Some(_), Content::Large { .. }) => Err(Reason::Unwritable),
                     (Some(path), Content::Bytes(new)) => Ok(Proposal::Replace {
@@ -156,6 +175,7 @@ impl Proposer<'_> {
                     let Mismatch::Bytes { path, seen, .. } = &**mismatch else {
                         return Err(Reason::Claim);
                     };
+                    self.unless_blind(self.changes_of(path).any(is_emptied))?;
                     let after = listed
                         .iter()
                         .filter(|change| change.path == *path)
@@ -177,13 +197,17 @@ impl Proposer<'_> {
         if looks_blind && !self.allow_blind { Err(Reason::Blind) } else { Ok(()) }
     }
 
-    fn is_unfixed(&self, path: &TreePath) -> bool {
-        let real = self.seen.files.get(path).map_or(path, |named| &named.real);
-        let mut changes = self.seen.changes.iter().flatten().filter(|change| change.path == *real);
-        changes.all(|change| {
-            change.before.as_ref().and_then(Entry::content)
-                == change.after.as_ref().and_then(Entry::content)
+    fn is_unfixed_or_emptied(&self, path: &TreePath) -> bool {
+        self.changes_of(path).all(|change| {
+            is_emptied(change)
+                || change.before.as_ref().and_then(Entry::content)
+                    == change.after.as_ref().and_then(Entry::content)
         })
+    }
+
+    fn changes_of<'s>(&'s self, path: &'s TreePath) -> impl Iterator<Item = &'s Change> {
+        let real = self.seen.files.get(path).map_or(path, |named| &named.real);
+        self.seen.changes.iter().flatten().filter(move |change| change.path == *real)
     }
 
     /// New positions for the `report` entries whose findings have only moved, by the assertion's index.
@@ -196,6 +220,7 @@ impl Proposer<'_> {
             .map(|findings| findings.list.as_slice())
             .unwrap_or_default();
         let mut is_claimed = vec![false; findings.len()];
+        let mut held = HashSet::new();
         let mut groups: HashMap<Finding, Vec<(usize, &Finding)>> = HashMap::new();
         for (index, (assertion, verdict)) in self.judged().enumerate() {
             match (&assertion.claim, &verdict.mismatch) {
@@ -209,27 +234,25 @@ impl Proposer<'_> {
                         .map(|(field, value)| (*field, value.clone()));
                     groups.entry(Finding(identity.collect())).or_default().push((index, wanted));
                 }
-                (Claim::Reported(wanted, _), None) => {
-                    for (finding, claimed) in findings.iter().zip(&mut is_claimed) {
-                        *claimed |= finding.meets(wanted);
-                    }
-                }
+                (Claim::Reported(wanted, _), None) => drop(held.insert(wanted)),
                 _ => {}
             }
         }
+
+        let mut lookup = FindingIndex::new(findings, self.block.entries());
+        for at in held.into_iter().flat_map(|wanted| lookup.meeting(wanted)) {
+            is_claimed[at] = true;
+        }
         let place = |finding: &Finding| POSITION.map(|field| finding.0.get(&field).cloned());
         let mut moved = HashMap::new();
-        for (identity, mut entries) in groups.into_iter().filter(|(identity, _)| {
+        for (identity, entries) in groups.iter().filter(|(identity, _)| {
             [Field::Rule, Field::Quote, Field::Message]
                 .iter()
                 .any(|field| identity.0.contains_key(field))
         }) {
-            let mut left: Vec<_> = findings
-                .iter()
-                .zip(&is_claimed)
-                .filter(|(finding, claimed)| !**claimed && finding.meets(&identity))
-                .map(|(finding, _)| finding)
-                .collect();
+            let free = lookup.meeting(identity).into_iter().filter(|at| !is_claimed[*at]);
+            let (mut left, mut entries) =
+                (free.map(|at| &findings[at]).collect::<Vec<_>>(), entries.clone());
             if left.len() != entries.len() {
                 continue;
             }

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
+use super::Ownership;
 use super::proposals::{Proposal, Proposer, Reason};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::machine::write_atomically;
@@ -50,7 +51,12 @@ impl Rewrite {
     }
 }
 
-pub fn blessing(entry: &Entry, results: &Results, allow_blind: bool) -> Blessing {
+pub fn blessing(
+    entry: &Entry,
+    results: &Results,
+    ownership: &Ownership,
+    allow_blind: bool,
+) -> Blessing {
     let mut blessing = Blessing::default();
     let mut revisions: Vec<(&Span, Vec<Revision>)> = Vec::new();
     let proposers: Vec<_> = results
@@ -63,7 +69,15 @@ pub fn blessing(entry: &Entry, results: &Results, allow_blind: bool) -> Blessing
         })
         .collect();
     for (assertion, proposal) in proposers.iter().flat_map(Proposer::all) {
-        match proposal {
+        let allowed = proposal.and_then(|proposal| {
+            let file = if let Proposal::Replace { path, .. } = &proposal {
+                path
+            } else {
+                assertion.span.source().path()
+            };
+            ownership.allows(file).map(|()| proposal)
+        });
+        match allowed {
             Ok(Proposal::Revise(some)) => revisions.push((&assertion.span, some)),
             Ok(Proposal::Replace { path, old, new }) => match old.bytes() {
                 Some(old) => {
@@ -119,11 +133,19 @@ impl Blessing {
             entry.compile_as(&source).is_ok().then_some(bytes)
         };
         let new = attempt(&wanted).or_else(|| {
-            let unwritable: Vec<_> =
-                wanted.extract_if(.., |one| attempt(std::slice::from_ref(one)).is_none()).collect();
-            for (span, _) in &unwritable {
-                self.refuse(span, Reason::Unwritable);
+            let mut writable = Vec::new();
+            // Halving finds a few that cannot be written without an attempt for each of the others.
+            let mut groups = vec![std::mem::take(&mut wanted)];
+            while let Some(mut group) = groups.pop() {
+                if attempt(&group).is_some() {
+                    writable.extend(group);
+                } else if let [(span, _)] = group[..] {
+                    self.refuse(span, Reason::Unwritable);
+                } else {
+                    groups.extend([group.split_off(group.len() / 2), group]);
+                }
             }
+            wanted = writable;
             attempt(&wanted)
         });
         match new {

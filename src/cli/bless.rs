@@ -7,13 +7,13 @@ use super::engine::{self, Jobs};
 use super::progress::Progress;
 use super::selection::Selection;
 use super::{Exit, Failure, console};
-use crate::bless::{Blessing, blessing};
+use crate::bless::{Blessing, Ownership, blessing};
 use crate::diagnostic::count;
 use crate::machine::Host;
 use crate::outcome::CaseReport;
 use crate::report;
 use crate::run::{Options, Runner};
-use crate::source::Entry;
+use crate::source::{self, Entry};
 use crate::study::Study;
 
 #[derive(clap::Args)]
@@ -28,20 +28,26 @@ pub struct Args {
     /// Show the diff, and write nothing
     #[arg(long, help_heading = "Blessing")]
     dry_run: bool,
-    /// Also accept a count of 0, an empty output, and an `after` that is the unfixed file
+    /// Also accept a count of 0, an empty output, an unfixed or emptied file, and the end of an xfail by silence
     #[arg(long, help_heading = "Blessing")]
     allow_blind: bool,
 }
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let entries = args.selection.entries(host)?;
+    // A case that is not selected may share a file with one that is.
+    let suites: Vec<_> =
+        source::suites(&entries).iter().map(|suite| suite.folder.clone()).collect();
+    let (others, _) =
+        source::find(&suites, &args.selection.target.overrides(), host).unwrap_or_default();
+    let ownership = Ownership::among(entries.iter().chain(&others));
     let supervisor = engine::supervisor()?;
     let agent = args.agent.as_ref().map(|path| engine::agent(path, host)).transpose()?;
     let options = Options { jobs: args.jobs.jobs, agent, ..Options::default() };
     let runner = Runner::new(&options, &supervisor, host)?;
     let progress = Progress::new(entries.len());
     let results = runner.each(&entries, |entry| {
-        let blessed = bless(Study::once(&runner), entry, args);
+        let blessed = bless(Study::once(&runner), entry, &ownership, args);
         progress.finished(blessed.as_ref().map(|(report, _)| report));
         blessed
     })?;
@@ -80,10 +86,15 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
 }
 
 /// Blesses one case, and says how it stands afterwards. An eval is left out.
-fn bless(study: Study<'_>, entry: &Entry, args: &Args) -> Option<(CaseReport, Blessing)> {
+fn bless(
+    study: Study<'_>,
+    entry: &Entry,
+    ownership: &Ownership,
+    args: &Args,
+) -> Option<(CaseReport, Blessing)> {
     let mut result = study.case(entry)?;
     let mut blessing = match &result.results {
-        Ok(results) => blessing(entry, results, args.allow_blind),
+        Ok(results) => blessing(entry, results, ownership, args.allow_blind),
         Err(_) => Blessing::default(),
     };
     if !args.dry_run && !blessing.rewrites.is_empty() {

@@ -65,3 +65,12 @@ impl fmt::Display for Flaw {
         write!(f, "{}: {}", self.hook, self.why)
     }
 }
+
+impl HookOutcome {
+    /// Whether the agent and the user notice nothing of the hooks.
+    pub fn is_silent(&self) -> bool {
+        let decides =
+            self.blocks || self.halts || self.permission.is_some() || self.updated_input.is_some();
+        !decides && self.context.is_empty() && self.shown.is_empty()
+    }
+}

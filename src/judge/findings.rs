@@ -5,9 +5,11 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
+use super::FindingIndex;
+
 use super::pairing::Pairing;
 use super::{Judgement, check};
-use crate::outcome::{Field, FieldValue, Finding, Findings, Mismatch, Tally};
+use crate::outcome::{Field, Finding, Findings, Mismatch, Tally};
 use crate::plan::profile::Query;
 use crate::plan::{Block, Claim, Conditions};
 
@@ -30,12 +32,9 @@ pub struct FindingsJudge<'a> {
     explained: Cell<usize>,
 }
 
-/// The positions of the findings that have these values in some set of fields.
-type ByValues<'a> = HashMap<Vec<Option<&'a FieldValue>>, Vec<usize>>;
-
 impl<'a> FindingsJudge<'a> {
     pub fn new(block: &'a Block, findings: &'a Findings, conditions: &Conditions) -> Self {
-        let mut index = Index { findings: &findings.list, by_fields: HashMap::new() };
+        let mut index = FindingIndex::new(&findings.list, block.entries());
         let (mut candidates, mut group_of, mut entries) = (Vec::new(), HashMap::new(), Vec::new());
         for (position, assertion) in block.assertions.iter().enumerate() {
             let (Claim::Reported(wanted, _) | Claim::Absent(wanted)) = &assertion.claim else {
@@ -148,37 +147,7 @@ impl<'a> FindingsJudge<'a> {
     }
 }
 
-/// Looks findings up by the fields that a matcher asks for, so that many matchers stay linear.
-struct Index<'a> {
-    findings: &'a [Finding],
-    by_fields: HashMap<Vec<Field>, ByValues<'a>>,
-}
-
-impl<'a> Index<'a> {
-    fn meeting(&mut self, wanted: &'a Finding) -> Vec<usize> {
-        let fields: Vec<Field> =
-            wanted.0.keys().copied().filter(|field| *field != Field::Message).collect();
-        let key = |finding: &'a Finding| {
-            fields.iter().map(|field| finding.0.get(field)).collect::<Vec<_>>()
-        };
-        let table = self.by_fields.entry(fields.clone()).or_insert_with(|| {
-            let mut table: HashMap<_, Vec<usize>> = HashMap::new();
-            for (at, finding) in self.findings.iter().enumerate() {
-                table.entry(key(finding)).or_default().push(at);
-            }
-            table
-        });
-        table
-            .get(&key(wanted))
-            .into_iter()
-            .flatten()
-            .copied()
-            .filter(|&at| self.findings[at].meets(wanted))
-            .collect()
-    }
-}
-
-/// Equality in which `90` and `90.0` are the same number.
+/// Equality in which `1` and `1.0` are the same number.
 fn same_json(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Number(a), Value::Number(b)) => {

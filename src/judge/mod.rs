@@ -3,6 +3,7 @@
 mod doubts;
 mod files;
 mod findings;
+mod index;
 mod pairing;
 mod session;
 mod text;
@@ -13,7 +14,9 @@ use crate::machine::{ArgPattern, Call};
 use crate::outcome::{Channel, Doubt, Evidence, Mismatch, Observation, Status};
 use crate::plan::{Assertion, AssertionId, Block, Claim, Conditions, Xfail};
 
+pub use doubts::is_emptied;
 use findings::FindingsJudge;
+pub use index::FindingIndex;
 
 /// The judgement of one assertion.
 #[derive(Clone, Debug)]

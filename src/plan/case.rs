@@ -7,7 +7,7 @@ use super::{Assertion, AssertionId, Claim, Need, Suite, Varied, profile};
 use crate::diagnostic::{Span, Spanned};
 use crate::hooks::{Firing, ToolRequest};
 use crate::machine::{Edit, Launch, RelPath, Seed, TreePath, Variation};
-use crate::outcome::{Doubt, DoubtKind, Surface};
+use crate::outcome::{Doubt, DoubtKind, Finding, Surface};
 
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -102,6 +102,17 @@ pub struct Block {
 }
 
 impl Block {
+    /// The entries of its `report` and `absent`.
+    pub fn entries(&self) -> impl Iterator<Item = &Finding> {
+        self.claims().filter_map(|claim| {
+            if let Claim::Reported(wanted, _) | Claim::Absent(wanted) = claim {
+                Some(wanted)
+            } else {
+                None
+            }
+        })
+    }
+
     pub fn assertion(&self, id: AssertionId) -> Option<&Assertion> {
         let at = self.assertions.binary_search_by_key(&id, |assertion| assertion.id).ok()?;
         self.assertions.get(at)

@@ -47,6 +47,14 @@ impl Entry {
         self.source.file()
     }
 
+    /// Its own file, and each `after_file`.
+    pub fn expectation_files(&self) -> Vec<PathBuf> {
+        let spec = self.spec();
+        let answers =
+            spec.iter().flat_map(spec::Case::answer_files).map(|path| self.folder().join(&**path));
+        answers.chain([self.file()]).collect()
+    }
+
     pub fn is_strict(&self) -> bool {
         self.suite.as_ref().is_ok_and(|suite| suite.is_strict)
     }

@@ -1,5 +1,6 @@
 //! Changes values in a YAML file and leaves every other byte as it is.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -44,6 +45,15 @@ struct Place<'a> {
     path: Vec<String>,
 }
 
+/// Where a value is written, or where its map is and its key.
+type Address<'a> = (Range<usize>, Option<&'a str>);
+
+impl Revision {
+    fn address(&self) -> Address<'static> {
+        (self.value.range(), self.key)
+    }
+}
+
 type Splice = (Range<usize>, String);
 
 impl Document {
@@ -62,9 +72,11 @@ impl Document {
     /// The file with the revisions made: as it would be loaded, and as it would be stored. It is
     /// `None` if reading it back shows any other difference, as it does for a value that an alias shares.
     pub fn revised(&self, revisions: &[&Revision]) -> Option<(Arc<Source>, Vec<u8>)> {
-        let (mut splices, mut expected) = (Vec::new(), leaves(&self.root));
+        let mut places = revisions.iter().map(|revision| (revision.address(), None)).collect();
+        find_places(&self.root, &mut Vec::new(), &mut places);
+        let (mut splices, mut new_values) = (Vec::new(), HashMap::new());
         for revision in revisions {
-            let place = find(&self.root, revision, Vec::new())?;
+            let place = places.get_mut(&revision.address())?.take()?;
             let (splice, text) = match &revision.new {
                 NewValue::Removed => (self.removal(&place)?, None),
                 NewValue::Number(number) => {
@@ -73,9 +85,19 @@ impl Document {
                 NewValue::Text(text) => (self.replacement(&place, text), Some(text.clone())),
             };
             splices.push(splice);
-            let at = expected.iter().position(|(path, _)| path.starts_with(&place.path))?;
-            expected.retain(|(path, _)| !path.starts_with(&place.path));
-            expected.splice(at..at, text.map(|text| (place.path, text)));
+            new_values.insert(place.path, text);
+        }
+        let mut expected = Vec::new();
+        for (path, text) in leaves(&self.root) {
+            match (1..=path.len()).find(|depth| new_values.contains_key(&path[..*depth])) {
+                Some(depth) => expected.extend(
+                    new_values
+                        .get_mut(&path[..depth])?
+                        .take()
+                        .map(|new| (path[..depth].to_vec(), new)),
+                ),
+                None => expected.push((path, text)),
+            }
         }
         splices.sort_by_key(|(range, _)| (range.start, range.end));
         let stored = self.spliced(&splices)?;
@@ -214,28 +236,44 @@ impl Document {
     }
 }
 
-fn find<'a>(node: &'a Node, revision: &Revision, path: Vec<String>) -> Option<Place<'a>> {
-    let below = |step: String| [path.clone(), vec![step]].concat();
-    let is_meant = |candidate: &Node| candidate.span.range() == revision.value.range();
+/// Fills in the first place that each address has beneath `node`, which is at `path`.
+fn find_places<'a>(
+    node: &'a Node,
+    path: &mut Vec<String>,
+    places: &mut HashMap<Address<'a>, Option<Place<'a>>>,
+) {
     match &node.kind {
-        Kind::Scalar { .. } => None,
-        Kind::List(items) => items
-            .iter()
-            .enumerate()
-            .filter(|(_, item)| item.span.contains(&revision.value))
-            .find_map(|(index, item)| find(item, revision, below(index.to_string()))),
-        Kind::Map(entries) => entries.iter().find_map(|(key, value)| {
-            let is_found = revision
-                .key
-                .map_or(is_meant(value), |wanted| is_meant(node) && key.value == wanted);
-            let place =
-                is_found.then(|| Place { map: node, key, value, path: below(key.value.clone()) });
-            place.or_else(|| find(value, revision, below(key.value.clone())))
-        }),
+        Kind::Scalar { .. } => {}
+        Kind::List(items) => {
+            for (index, item) in items.iter().enumerate() {
+                path.push(index.to_string());
+                find_places(item, path, places);
+                path.pop();
+            }
+        }
+        Kind::Map(entries) => {
+            for (key, value) in entries.iter() {
+                path.push(key.value.clone());
+                for address in
+                    [(value.span.range(), None), (node.span.range(), Some(key.value.as_str()))]
+                {
+                    if let Some(place) = places.get_mut(&address) {
+                        place.get_or_insert_with(|| Place {
+                            map: node,
+                            key,
+                            value,
+                            path: path.clone(),
+                        });
+                    }
+                }
+                find_places(value, path, places);
+                path.pop();
+            }
+        }
     }
 }
 
-/// Every scalar with its path, in order.
+/// Each scalar with its path.
 fn leaves(node: &Node) -> Vec<(Vec<String>, String)> {
     let under = |step: String, child: &Node| {
         leaves(child)

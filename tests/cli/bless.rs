@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::support::{Scratch, quoted};
+use crate::support::{Scratch, check, fix, hook, prints, quoted};
 
 const HEAD: &str = "stages:\n  - files:\n      - path: doc.md\n";
 
@@ -66,7 +66,7 @@ fn outputs_are_rewritten_and_stale_xfails_removed() {
         );
     }
     assert_eq!(
-        blessed("ON_FIX: 'true'", "fix:\n          xfail: old\n", &[]),
+        blessed("ON_FIX: 'true'", "fix:\n          xfail: old\n", &["--allow-blind"]),
         ("fix: {}\n".to_owned(), 0)
     );
 }
@@ -159,10 +159,79 @@ proptest! {
         let after = "\n\n          # why\n          exit: 0   # end\n".replace('\n', line_end);
         let scratch = Scratch::new();
         scratch.case("a", format!("{before}{}{after}", old.replace('\n', line_end))).write("cases/a/fixed", &fixed);
-        scratch.gateproof(&["bless"]).exits(0);
+        scratch.gateproof(&["bless", "--allow-blind"]).exits(0);
         scratch.run().exits(0);
         let text = scratch.read("cases/a/expect.yaml");
         prop_assert!(text.starts_with(&before) && text.ends_with(&after), "{}", text);
         prop_assert_eq!(text.matches('\n').count(), text.matches(line_end).count());
     }
+}
+
+#[test]
+fn an_emptied_file_and_a_silent_gate_need_allow_blind() {
+    let silent = "cat doc.md >/dev/null; echo '{\"findings\":[]}'";
+    for expect in [
+        fix(": > \"$1\"", "after: other"),
+        fix("echo > \"$1\"", "changes: {doc.md: {after: other}}"),
+        check(silent, "failing: 0, xfail: a false alarm"),
+        fix("cat doc.md >/dev/null", "xfail: it mangles the file"),
+        hook("true", "blocks: false, xfail: it blocks too much"),
+    ] {
+        let scratch = Scratch::new();
+        scratch.case("a", &expect).gateproof(&["bless"]).exits(1).says(&["--allow-blind"]);
+        assert_eq!(scratch.read("cases/a/expect.yaml"), expect);
+        scratch.gateproof(&["bless", "--allow-blind"]).exits(0);
+    }
+}
+
+#[test]
+fn a_file_that_is_shared_or_read_only_is_left_alone() {
+    type Share = fn(&Scratch);
+    let ways: [(Share, &str); 4] = [
+        (|s| std::fs::hard_link(s.path("cases/a/want"), s.path("elsewhere")).unwrap(), "is shared"),
+        (
+            |s| {
+                std::os::unix::fs::symlink(
+                    "../a/want",
+                    s.case("b", fix("", "after_file: want")).path("cases/b/want"),
+                )
+                .unwrap()
+            },
+            "is shared",
+        ),
+        (
+            |s| {
+                std::fs::rename(s.path("cases/a/want"), s.path("cases/want")).unwrap();
+                std::os::unix::fs::symlink("../want", s.path("cases/a/want")).unwrap();
+            },
+            "is shared",
+        ),
+        (|s| _ = s.chmod("cases/a/want", 0o444), "is read-only"),
+    ];
+    for (share, says) in ways {
+        let scratch = Scratch::new();
+        share(scratch.case("a", fix("", "after_file: want")).write("cases/a/want", "old"));
+        scratch.gateproof(&["bless", "cases/a"]).exits(1).says(&[says]);
+        assert_eq!(scratch.read("cases/a/want"), "old");
+    }
+}
+
+#[test]
+fn many_findings_that_moved_are_told_apart_by_their_messages() {
+    let finding = |n| {
+        format!(r#"{{"rule":"R","line":{},"quote":"","message":"typo {n}!","fails":true}}"#, n + 1)
+    };
+    let entries = |shift| {
+        (1..=40)
+            .map(|n| format!("{{message: '{n}!', line: {}}}", n + shift))
+            .skip(9)
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    let output =
+        format!(r#"{{"findings":[{}]}}"#, (1..=40).map(finding).collect::<Vec<_>>().join(","));
+    let case = |shift| prints(&output, &format!("report: [{}]", entries(shift)));
+    let scratch = Scratch::new();
+    scratch.case("a", case(0)).gateproof(&["bless"]).exits(0);
+    assert_eq!(scratch.read("cases/a/expect.yaml"), case(1));
 }
