@@ -3,6 +3,9 @@
 mod coverage;
 mod sabotage;
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
 use serde::Serialize;
 
 use coverage::Coverage;
@@ -10,15 +13,15 @@ pub use coverage::RuleCoverage;
 
 use crate::diagnostic::Diagnostic;
 use crate::judge;
-use crate::outcome::Status;
+use crate::outcome::{Observation, Status, Surface};
 use crate::run::Observed;
 use crate::study::Results;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Audit {
     pub schema: &'static str,
-    /// The share of sabotages that turn their case red, from 0 to 1.
-    pub score: f64,
+    /// The share of sabotages that turn their case red, from 0 to 1. It is null if there are none.
+    pub score: Option<f64>,
     pub sabotages: usize,
     pub caught: usize,
     pub missed: Vec<Missed>,
@@ -43,24 +46,33 @@ pub struct CaseAudit {
     sabotages: usize,
     missed: Vec<Missed>,
     coverage: Coverage,
+    /// For each block that runs a gate, the miss that it is if it would pass with one that does nothing.
+    idle: Vec<((PathBuf, Surface), Option<Missed>)>,
 }
 
 /// Starts no process: it only judges what was observed again.
 pub fn of_case(name: &str, results: &Results) -> CaseAudit {
-    let mut audit = CaseAudit { sabotages: 0, missed: Vec::new(), coverage: Coverage::of(results) };
+    let mut audit = CaseAudit {
+        sabotages: 0,
+        missed: Vec::new(),
+        coverage: Coverage::of(results),
+        idle: Vec::new(),
+    };
     // Where the gate is known to be wrong, a case cannot also pin down what it does.
     let sound = results.observed().filter(|(_, observed)| {
-        observed.verdicts.iter().all(|verdict| verdict.status == Status::Pass)
+        observed
+            .verdicts
+            .iter()
+            .all(|verdict| matches!(verdict.status, Status::Pass | Status::NotCovered))
     });
     let conditions = &results.trial().conditions;
     for (block, Observed { seen, .. }) in sound {
-        sabotage::each(block, seen, |what, remedy, sabotaged| {
-            audit.sabotages += 1;
-            if judge::block(block, &sabotaged, conditions)
-                .iter()
-                .all(|verdict| !verdict.status.is_red())
-            {
-                audit.missed.push(Missed {
+        let miss = |what: String, remedy: String, sabotaged: &Observation| {
+            let verdicts = judge::block(block, sabotaged, conditions);
+            let is_doubted = results.case.suite.is_strict
+                && !judge::open_doubts(block, sabotaged, &verdicts, conditions).is_empty();
+            (!is_doubted && verdicts.iter().all(|verdict| !verdict.status.is_red())).then(|| {
+                Missed {
                     case: name.to_owned(),
                     file: block.span.source().path().display().to_string(),
                     line: block.span.line(),
@@ -71,9 +83,21 @@ pub fn of_case(name: &str, results: &Results) -> CaseAudit {
                     .help(&remedy),
                     sabotage: what,
                     remedy,
-                });
-            }
+                }
+            })
+        };
+        sabotage::each(block, seen, |what, remedy, sabotaged| {
+            audit.sabotages += 1;
+            audit.missed.extend(miss(what, remedy, &sabotaged));
         });
+        if let Some(idle) = sabotage::idle(block, seen) {
+            let surface = block.probe.surface();
+            let what =
+                format!("a {surface} that does nothing at all, and nor would any other case");
+            let missed =
+                miss(what, format!("add a case in which the {surface} has something to do"), &idle);
+            audit.idle.push(((results.case.suite.folder.clone(), surface), missed));
+        }
     }
     audit
 }
@@ -83,14 +107,21 @@ impl Audit {
     pub fn of(cases: Vec<CaseAudit>, listed: Vec<(String, Vec<String>)>) -> Self {
         let (mut audit, mut coverage) =
             (Self { schema: "gateproof.audit/v1", ..Self::default() }, Coverage::listing(listed));
+        // A clean case rightly passes with a gate that does nothing, so that is one sabotage for a whole suite.
+        let mut idle: BTreeMap<_, Option<Missed>> = BTreeMap::new();
         for case in cases {
+            for (gate, missed) in case.idle {
+                let is_caught = missed.is_none();
+                idle.entry(gate).or_insert(missed).take_if(|_| is_caught);
+            }
             audit.sabotages += case.sabotages;
             audit.missed.extend(case.missed);
             coverage.absorb(case.coverage);
         }
+        audit.sabotages += idle.len();
+        audit.missed.extend(idle.into_values().flatten());
         audit.caught = audit.sabotages - audit.missed.len();
-        audit.score =
-            if audit.sabotages == 0 { 1.0 } else { audit.caught as f64 / audit.sabotages as f64 };
+        audit.score = (audit.sabotages > 0).then(|| audit.caught as f64 / audit.sabotages as f64);
         Self { rules: coverage.into_rules(), ..audit }
     }
 }

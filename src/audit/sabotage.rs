@@ -36,9 +36,7 @@ pub fn each(
                 seen.rules.iter_mut().for_each(Vec::clear);
             });
         }
-        Probe::Hook(firing) => with("the hook's decision flipped", "add `blocks`", &|seen| {
-            seen.hook.iter_mut().for_each(|hook| flip(hook, firing.event.is_guard()))
-        }),
+        Probe::Hook(firing) => hook(firing.event.is_guard(), seen, &mut with),
         Probe::Context(_) | Probe::Command(_) | Probe::Agent(_) => {}
     }
 }
@@ -121,14 +119,7 @@ fn check(report: &Report, seen: &Observation, with: &mut With<'_>) {
 fn fix(path: &TreePath, seen: &Observation, with: &mut With<'_>) {
     let changes = seen.changes.as_deref().unwrap_or_default();
     if !changes.is_empty() {
-        with("a fix that does nothing", "add `after`, or list its `changes`", &|seen| {
-            for change in seen.changes.replace(Vec::new()).unwrap_or_default() {
-                seen.files
-                    .values_mut()
-                    .filter(|named| named.real == change.path)
-                    .for_each(|named| named.entry.clone_from(&change.before));
-            }
-        });
+        with("a fix that does nothing", "add `after`, or list its `changes`", &undo_changes);
     }
     let own = seen.files.get(path).map(|named| (&named.real, &named.entry));
     let written = own.into_iter().chain(
@@ -181,4 +172,57 @@ fn flip(hook: &mut HookOutcome, has_permission: bool) {
     hook.blocks = !hook.blocks;
     hook.permission = (hook.blocks && has_permission).then_some(Permission::Deny);
     hook.reasons.clear();
+}
+
+fn hook(is_guard: bool, seen: &Observation, with: &mut With<'_>) {
+    let mut with_outcome = |what: &str, remedy: &str, change: &dyn Fn(&mut HookOutcome)| {
+        with(what, remedy, &|seen| seen.hook.iter_mut().for_each(change));
+    };
+    let Some(outcome) = &seen.hook else { return };
+    with_outcome("the hook's decision flipped", "add `blocks`", &|hook| flip(hook, is_guard));
+    if is_guard && outcome.fired > 0 && outcome.permission.is_none() && !outcome.halts {
+        with_outcome("no ruling turned into `allow`", "add `permission: none`", &|hook| {
+            hook.permission = Some(Permission::Allow)
+        });
+    }
+    if !outcome.context.is_empty() {
+        with_outcome("the hook's context gone silent", "add `context`", &|hook| {
+            // At a stop, the context is also the reason.
+            hook.reasons.retain(|reason| !hook.context.contains(reason));
+            hook.context.clear();
+        });
+    }
+}
+
+/// What the block would have seen of a gate that does nothing, if it runs a gate.
+pub fn idle(block: &Block, seen: &Observation) -> Option<Observation> {
+    let mut idle = seen.clone();
+    match &block.probe {
+        Probe::Check(_) => {
+            let findings = idle.findings.as_mut()?;
+            (findings.list, findings.stated) = (Vec::new(), None);
+        }
+        Probe::Fix(..) => {}
+        Probe::Hook(_) => {
+            idle.hook =
+                Some(HookOutcome { fired: seen.hook.as_ref()?.fired, ..HookOutcome::default() })
+        }
+        Probe::Context(_) | Probe::Command(_) | Probe::Agent(_) => return None,
+    }
+    undo_changes(&mut idle);
+    for count in idle.log.values_mut() {
+        *count = None;
+    }
+    for calls in idle.calls.values_mut() {
+        calls.clear();
+    }
+    Some(idle)
+}
+
+fn undo_changes(seen: &mut Observation) {
+    for change in seen.changes.as_mut().map(std::mem::take).unwrap_or_default() {
+        for named in seen.files.values_mut().filter(|named| named.real == change.path) {
+            named.entry.clone_from(&change.before);
+        }
+    }
 }

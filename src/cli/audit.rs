@@ -69,7 +69,9 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     }
     let audit = Audit::of(audits.into_iter().flatten().collect(), listed);
     args.summary.emit(&audit, report::audit)?;
-    Ok(Exit::red_if(args.min_score.is_some_and(|least| audit.score < least)))
+    Ok(Exit::red_if(
+        args.min_score.is_some_and(|least| audit.score.is_none_or(|score| score < least)),
+    ))
 }
 
 /// A red case is red whatever is sabotaged, and would flatter the score.

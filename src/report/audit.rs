@@ -30,10 +30,15 @@ pub fn audit(audit: &Audit) -> String {
             line(&clip(&names, 200))
         );
     }
+    let Some(score) = audit.score else {
+        return format!(
+            "{text}\nNo score: the suite has no passing check, fix, context or hook to sabotage\n"
+        );
+    };
     // Rounded down, so that a miss never shows as a perfect score.
     format!(
         "{text}\nScore {:.2}: the suite notices {} of {}\n",
-        (audit.score * 100.0).floor() / 100.0,
+        (score * 100.0).floor() / 100.0,
         audit.caught,
         count(audit.sabotages, "sabotage")
     )

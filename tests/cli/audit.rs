@@ -1,6 +1,6 @@
 //! `audit` names what a suite would miss.
 
-use crate::support::{ROOT, Scratch};
+use crate::support::{ROOT, Scratch, check, guarded, hook, prints};
 
 const THOROUGH: &str = "stages:
   - hook: {blocks: true}
@@ -34,7 +34,7 @@ fn a_case_that_asserts_all_it_can_scores_one_from_one_run() {
     assert_eq!(scratch.read("audit.json"), outcome.stdout);
     assert_eq!(
         (&outcome.json["score"], &outcome.json["sabotages"], scratch.read("runs").as_str()),
-        (&1.0.into(), &10.into(), "R1\n")
+        (&1.0.into(), &13.into(), "R1\n")
     );
     let rules: Vec<_> = outcome.json["rules"]
         .as_array()
@@ -69,9 +69,9 @@ fn each_miss_is_shown_at_its_line_with_a_remedy() {
     ]);
     scratch
         .case("b", THOROUGH)
-        .gateproof(&["audit", "--min-score", "0.6"])
+        .gateproof(&["audit", "--min-score", "0.7"])
         .exits(1)
-        .says(&["Score 0.50"]);
+        .says(&["Score 0.61"]);
 }
 
 #[test]
@@ -92,4 +92,39 @@ fn rules_that_no_case_touches_come_from_the_profiles_listing() {
         .case("a", THOROUGH)
         .gateproof(&["audit"])
         .says(&["│ gate   ┆ R7   ┆ no    ┆ no    ┆ no    │"]);
+}
+
+#[test]
+fn a_silence_that_no_case_would_notice_is_a_miss() {
+    let no_ruling = |keys| {
+        guarded(&serde_json::json!([{"hooks": [{"type": "command", "command": "true"}]}]), keys)
+    };
+    let adds =
+        r#"echo '{"hookSpecificOutput":{"hookEventName":"Stop","additionalContext":"more"}}'"#;
+    let clean = prints(r#"{"findings":[]}"#, "exact: true");
+    for (weak, miss, strong) in [
+        (no_ruling("blocks: false"), "turned into `allow`", no_ruling("permission: none")),
+        (
+            hook(adds, "blocks: true"),
+            "context gone silent",
+            hook(adds, "blocks: true, context: {names: [more]}"),
+        ),
+        (clean, "a check that does nothing at all", check("", "failing: 1")),
+    ] {
+        let scratch = Scratch::new();
+        scratch.case("a", weak).gateproof(&["audit", "--min-score", "1"]).exits(1).says(&[miss]);
+        scratch.case("a", strong).gateproof(&["audit"]).exits(0).omits(miss);
+    }
+}
+
+#[test]
+fn no_sabotage_is_no_score() {
+    let scratch = Scratch::new();
+    scratch.case("a", check("", "failing: 2, xfail: not yet"));
+    let outcome = scratch.gateproof(&["audit", "--format", "json"]).exits(0);
+    assert_eq!(
+        (&outcome.json["score"], &outcome.json["sabotages"]),
+        (&serde_json::Value::Null, &0.into())
+    );
+    scratch.gateproof(&["audit", "--min-score", "0"]).exits(1).says(&["No score"]);
 }
