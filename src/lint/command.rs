@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::hooks::claude_code::plugin::{Action, Handler, Plugin};
 use crate::machine::is_executable;
 use crate::shell::{self, Role, Word};
+use crate::yaml::Node;
 
 const ROOT_NAME: &str = "CLAUDE_PLUGIN_ROOT";
 const ROOT: &str = "${CLAUDE_PLUGIN_ROOT}";
@@ -29,7 +30,7 @@ impl Linter<'_> {
     pub(super) fn command(&mut self, plugin: &Plugin, handler: &Handler) {
         let Some(span) = handler.node.get("command").map(|command| &command.span) else { return };
         let (whole, commands) = match &handler.action {
-            Action::Shell(script) => (script.clone(), self.shell_form(script, span)),
+            Action::Shell(script) => (script.clone(), self.shell_form(handler, script, span)),
             Action::Exec { program, args } => {
                 let words: Vec<_> = [program].into_iter().chain(args).cloned().collect();
                 if words.iter().any(|word| word.starts_with(&format!("${ROOT_NAME}"))) {
@@ -69,10 +70,13 @@ impl Linter<'_> {
     }
 
     /// Checks the quoting, and returns the words of each simple command whose script should exist.
-    fn shell_form(&mut self, script: &str, span: &Span) -> Vec<Vec<String>> {
+    fn shell_form(&mut self, handler: &Handler, script: &str, span: &Span) -> Vec<Vec<String>> {
+        // To PowerShell, a path in quotes is a string and no longer a command.
+        let is_posix =
+            handler.node.get("shell").and_then(Node::text).is_none_or(|shell| shell == "bash");
         let commands = shell::commands(script).unwrap_or_default();
         for word in commands.iter().flat_map(|command| &command.words) {
-            self.quoting(word, script, span);
+            self.quoting(word, script, span, is_posix);
         }
         let programs: Vec<_> =
             commands.iter().filter_map(|command| command.arguments().next()).collect();
@@ -94,15 +98,17 @@ impl Linter<'_> {
         commands.iter().map(|command| command.arguments().map(with_braces).collect()).collect()
     }
 
-    fn quoting(&mut self, word: &Word, script: &str, span: &Span) {
+    fn quoting(&mut self, word: &Word, script: &str, span: &Span, is_posix: bool) {
         for variable in &word.variables {
             if variable.name == ROOT_NAME && !variable.is_quoted && word.role != Role::Assignment {
                 let message =
                     "the plugin's root is not quoted, so a space in its path breaks the hook";
                 let diagnostic = Diagnostic::at(span, message)
                     .help(format!("write \"{ROOT}/...\" in double quotes"));
-                let repair =
-                    variable.at.and_then(|at| Repair::quote_variable(span, script, ROOT_NAME, at));
+                let repair = variable
+                    .at
+                    .filter(|_| is_posix)
+                    .and_then(|at| Repair::quote_variable(span, script, ROOT_NAME, at));
                 self.add(Rule::HookRootUnquoted, diagnostic, repair);
             }
         }
@@ -153,7 +159,11 @@ impl Linter<'_> {
                 } else if is_direct && path.is_file() && !is_executable(&path) {
                     let diagnostic = Diagnostic::at(span, format!("`{rest}` is not executable"))
                         .help("run `chmod +x` on it, and commit the mode");
-                    self.add(Rule::HookScriptMode, diagnostic, Some(Repair::MakeExecutable(path)));
+                    self.add(
+                        Rule::HookScriptMode,
+                        diagnostic,
+                        Repair::make_executable(path, &plugin.root),
+                    );
                 }
             }
             None if Path::new(script).is_relative()

@@ -1,5 +1,6 @@
 //! Checks across files: links, paths and mentions of skills resolve.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
@@ -19,6 +20,9 @@ static PATH_IN_PROSE: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is valid")
 });
 
+/// Each suggestion compares a name with every known one.
+const MOST_SUGGESTIONS: usize = 20;
+
 impl Linter<'_> {
     pub(super) fn files(&mut self, plugin: &Plugin, components: &[Component]) {
         let mention = Regex::new(&format!(
@@ -26,6 +30,8 @@ impl Linter<'_> {
             regex::escape(&plugin.name)
         ))
         .ok();
+        let known: HashSet<_> = components.iter().flat_map(|component| component.names()).collect();
+        let mut unknown = 0;
         for path in plugin.files() {
             if self
                 .config
@@ -72,14 +78,13 @@ impl Linter<'_> {
                 .filter(|found| found["rest"].is_empty())
             {
                 let name = found["name"].rsplit(':').next().unwrap_or_default();
-                if let Some(whole) = found
-                    .name("whole")
-                    .filter(|_| !components.iter().any(|component| component.answers_to(name)))
-                {
-                    let help = suggestion(
-                        name,
-                        components.iter().map(|component| component.name.as_str()),
-                    );
+                if let Some(whole) = found.name("whole").filter(|_| !known.contains(name)) {
+                    unknown += 1;
+                    let help = if unknown > MOST_SUGGESTIONS {
+                        "correct the name".to_owned()
+                    } else {
+                        suggestion(name, components.iter().map(|component| component.name.as_str()))
+                    };
                     self.report(
                         Rule::UnknownSkill,
                         &source.span(whole.range()),

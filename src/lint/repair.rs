@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, Permissions};
+use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -16,13 +17,25 @@ pub enum Repair {
     MakeExecutable(PathBuf),
 }
 
+/// What stands around a name in a matcher, as it is written in JSON.
+const SEPARATORS: [char; 4] = ['"', '|', ',', ' '];
+
 impl Repair {
+    /// Only for the plugin's own script with a `#!` line. Any other would be run by the shell, whose
+    /// syntax error exits 2 and so blocks.
+    pub(super) fn make_executable(script: PathBuf, root: &Path) -> Option<Self> {
+        let mut start = [0; 4];
+        fs::File::open(&script).ok()?.read_exact(&mut start).ok()?;
+        let is_own = script.canonicalize().ok()?.starts_with(root.canonicalize().ok()?);
+        (is_own && (start.starts_with(b"#!") || start == *b"\x7fELF"))
+            .then_some(Self::MakeExecutable(script))
+    }
+
     /// Replaces a whole word inside the JSON string at `span`.
     pub(super) fn replace_word(span: &Span, old: &str, new: &str) -> Option<Self> {
         let text = span.text();
         let is_whole = |at: usize| {
-            !text[..at].ends_with(char::is_alphanumeric)
-                && !text[at + old.len()..].starts_with(char::is_alphanumeric)
+            text[..at].ends_with(SEPARATORS) && text[at + old.len()..].starts_with(SEPARATORS)
         };
         let start = span.range().start
             + text.match_indices(old).map(|(at, _)| at).find(|&at| is_whole(at))?;

@@ -147,3 +147,25 @@ fn settings_are_found_in_the_plugins_own_suite() {
     scratch.write("p/cases/gateproof.yaml", "plugin: ..\nlint: {rules: {manifest-version: off}}");
     assert_eq!(rules(&scratch), [""; 0]);
 }
+
+#[test]
+fn a_fix_never_changes_what_a_hook_does() {
+    let hooks = |matcher| {
+        let group = |handler| serde_json::json!({"matcher": matcher, "hooks": [handler]});
+        let groups = [
+            group(
+                serde_json::json!({"type": "command", "command": "${CLAUDE_PLUGIN_ROOT}/a.ps1", "shell": "powershell"}),
+            ),
+            group(
+                serde_json::json!({"type": "command", "command": "\"${CLAUDE_PLUGIN_ROOT}/bare.py\""}),
+            ),
+        ];
+        serde_json::json!({"hooks": {"PreToolUse": groups}}).to_string()
+    };
+    let scratch = Scratch::empty();
+    scratch
+        .write("p/hooks/hooks.json", hooks("mcp__x__bash|bash"))
+        .write("p/bare.py", "print(1)\n");
+    scratch.gateproof(&["lint", "--fix", "p"]).exits(1).says(&["`bare.py` is not executable"]);
+    assert_eq!(scratch.read("p/hooks/hooks.json"), hooks("mcp__x__bash|Bash"));
+}

@@ -64,7 +64,11 @@ impl Component {
 
     /// Whether `name` calls it: by its file, or by the `name` in its frontmatter.
     pub fn answers_to(&self, name: &str) -> bool {
-        self.name == name || self.field("name").and_then(Node::text) == Some(name)
+        self.names().any(|own| own == name)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        [self.name.as_str()].into_iter().chain(self.field("name").and_then(Node::text))
     }
 }
 
