@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use crate::hooks::{Event, HookOutcome, Permission};
 use crate::machine::{Content, Entry, RelPath};
-use crate::outcome::{Channel, Field, FieldValue, Finding, Findings, Observation, Tally};
+use crate::outcome::{Channel, Evidence, Field, FieldValue, Finding, Findings, Observation, Tally};
 use crate::yaml::{Draft, flow_scalar};
+use serde_json::Value;
 
 /// A longer quote is left out of a matcher.
 const LONGEST_QUOTE: usize = 80;
 
-pub fn check(findings: &Findings, tells_failing_apart: bool) -> Draft {
+pub fn check(seen: &Observation, findings: &Findings, tells_failing_apart: bool) -> Draft {
     let mut keys = vec![
         ("failing", Draft::Number(findings.count(Tally::Failing))),
         ("reporting", Draft::Number(findings.count(Tally::Reporting))),
@@ -20,6 +21,7 @@ pub fn check(findings: &Findings, tells_failing_apart: bool) -> Draft {
     if !matchers.is_empty() {
         keys.push(("report", Draft::List(matchers)));
     }
+    keys.extend(unread(seen));
     Draft::map(keys)
 }
 
@@ -64,6 +66,7 @@ pub fn fix(path: &RelPath, seen: &Observation) -> Draft {
     if !others.is_empty() {
         keys.push(("changes", Draft::map(others)));
     }
+    keys.extend(unread(seen));
     Draft::map(keys)
 }
 
@@ -89,9 +92,34 @@ pub fn decision(event: Event, outcome: &HookOutcome) -> Vec<(&'static str, Draft
     if event == Event::PreToolUse {
         keys.push(("permission", Draft::text(outcome.permission.map_or("none", Permission::name))));
     }
+    keys.extend(outcome.halts.then_some(("halts", Draft::Flag(true))));
+    keys.extend(
+        outcome.updated_input.as_ref().and_then(json).map(|input| ("updated_input", input)),
+    );
     let mut lines = outcome.reasons.iter().flat_map(|reason| reason.lines());
     if let Some(first) = lines.find(|line| !line.trim().is_empty()) {
         keys.push(("names", Draft::words([first])));
     }
     keys
+}
+
+fn unread(seen: &Observation) -> Option<(&'static str, Draft)> {
+    matches!(seen.reads, Some(Evidence::Broken(_))).then_some(("reads", Draft::Flag(false)))
+}
+
+/// `None` if it holds a null, or a number that is no count.
+fn json(value: &Value) -> Option<Draft> {
+    Some(match value {
+        Value::Null => return None,
+        Value::Bool(flag) => Draft::Flag(*flag),
+        Value::Number(number) => Draft::Number(number.as_u64()?.try_into().ok()?),
+        Value::String(text) => Draft::text(text),
+        Value::Array(items) => Draft::List(items.iter().map(json).collect::<Option<_>>()?),
+        Value::Object(entries) => Draft::Map(
+            entries
+                .iter()
+                .map(|(key, value)| Some((key.clone(), json(value)?)))
+                .collect::<Option<_>>()?,
+        ),
+    })
 }

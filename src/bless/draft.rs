@@ -101,7 +101,7 @@ impl Drafter<'_> {
             profile.check.as_ref().is_some_and(|check| check.report.tells_failing_apart());
         let mut keys = vec![
             ("path", Draft::text(path)),
-            ("check", describe::check(&findings, tells_failing_apart)),
+            ("check", describe::check(checked.seen()?, &findings, tells_failing_apart)),
         ];
         if profile.fix.is_some()
             && let Ok(seen) =

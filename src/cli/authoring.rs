@@ -81,15 +81,40 @@ pub fn gather(sources: &[PathBuf]) -> Result<(Fixture, Vec<RelPath>), Failure> {
     Ok((fixture, paths))
 }
 
-/// Makes the new folder `folder` and fills it. If that fails, the folder is taken away again.
-pub fn in_new_folder<T>(
-    folder: &Path,
-    fill: impl FnOnce() -> Result<T, Failure>,
-) -> Result<T, Failure> {
+/// Refuses a folder that exists.
+pub fn make_folder(folder: &Path) -> Result<(), Failure> {
     let made =
         folder.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::create_dir(folder));
-    made.map_err(|error| cannot_create(folder, &error))?;
-    fill().inspect_err(|_| drop(fs::remove_dir_all(folder)))
+    made.map_err(|error| cannot_create(folder, &error))
+}
+
+/// If `work` fails, removes whatever it made of the suite's own files, of `case`, and of their folders.
+pub fn all_or_nothing<T>(
+    suite: &Path,
+    case: &Path,
+    work: impl FnOnce() -> Result<T, Failure>,
+) -> Result<T, Failure> {
+    let is_missing = |path: &&Path| {
+        !path.as_os_str().is_empty()
+            && path.symlink_metadata().is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
+    };
+    let planned = [
+        case.to_owned(),
+        suite.join(SUITE_FILE),
+        schema_file(suite, "expect"),
+        schema_file(suite, "gateproof"),
+    ];
+    let new: Vec<_> =
+        planned.iter().filter_map(|path| path.ancestors().take_while(is_missing).last()).collect();
+    work().inspect_err(|_| {
+        for path in new {
+            let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+        }
+    })
+}
+
+fn schema_file(suite: &Path, name: &str) -> PathBuf {
+    suite.join(SCHEMA_FOLDER).join(format!("{name}.schema.json"))
 }
 
 pub fn create(path: &Path, text: &str) -> Result<(), Failure> {
@@ -123,7 +148,7 @@ pub fn write_missing_schemas(suite: &Suite) -> Result<(), Failure> {
         ("expect", plan::case_schema(suite.profile.as_ref())),
         ("gateproof", spec::schema::suite()),
     ] {
-        let path = suite.folder.join(SCHEMA_FOLDER).join(format!("{name}.schema.json"));
+        let path = schema_file(&suite.folder, name);
         if !path.exists() {
             create(&path, &report::json(&schema))?;
         }

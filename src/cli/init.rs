@@ -1,9 +1,8 @@
 //! `gateproof init`.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::authoring::{create, in_new_folder, load_suite, schema_line, write_case};
+use super::authoring::{all_or_nothing, create, load_suite, make_folder, schema_line, write_case};
 use super::{Exit, Failure, console};
 use crate::machine::{Fixture, Host, RelPath};
 use crate::plan::{Builtin, Overrides};
@@ -28,16 +27,14 @@ pub struct Args {
 }
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
-    let (file, is_new) = (args.folder.join(SUITE_FILE), !args.folder.exists());
-    fs::create_dir_all(&args.folder).map_err(|error| {
-        Failure::new(format!("cannot create {}: {error}", args.folder.display()))
-    })?;
-    create(&file, &suite_text(args))?;
-    let exit = first_case(&args.folder, host).inspect_err(|_| {
-        let _ = fs::remove_file(&file);
-        if is_new {
-            let _ = fs::remove_dir(&args.folder);
-        }
+    let (file, case) = (args.folder.join(SUITE_FILE), args.folder.join("first"));
+    let exit = all_or_nothing(&args.folder, &case, || {
+        // Its paths are written relative to the folder, which must exist for that.
+        std::fs::create_dir_all(&args.folder).map_err(|error| {
+            Failure::new(format!("cannot create {}: {error}", args.folder.display()))
+        })?;
+        create(&file, &suite_text(args))?;
+        first_case(&args.folder, &case, host)
     })?;
     let path = if args.folder == Path::new("cases") {
         String::new()
@@ -75,7 +72,7 @@ fn suite_text(args: &Args) -> String {
     format!("{}version: 1\nstrict: true\n{target}{plugin}", schema_line(SUITE_FILE, 0))
 }
 
-fn first_case(suite_folder: &Path, host: &Host) -> Result<Exit, Failure> {
+fn first_case(suite_folder: &Path, folder: &Path, host: &Host) -> Result<Exit, Failure> {
     let suite = load_suite(suite_folder, &Overrides::default(), host)?;
     let plain = [("notes.md".to_owned(), "# Notes\n".to_owned())];
     let sample = suite
@@ -89,7 +86,7 @@ fn first_case(suite_folder: &Path, host: &Host) -> Result<Exit, Failure> {
             "note: the profile has no `sample`, so the first case is a plain file; add a case in which the gate finds something\n",
         );
     }
-    let folder = suite_folder.join("first");
+
     let (mut fixture, mut paths) = (Fixture::default(), Vec::new());
     for (written, text) in sample {
         let path = RelPath::parse(written).map_err(|error| {
@@ -98,7 +95,8 @@ fn first_case(suite_folder: &Path, host: &Host) -> Result<Exit, Failure> {
         fixture.add_text(&path, text);
         paths.push(path);
     }
-    in_new_folder(&folder, || write_case(&folder, &fixture, &paths[..1], &suite, host))
+    make_folder(folder)?;
+    write_case(folder, &fixture, &paths[..1], &suite, host)
 }
 
 /// `path` as seen from `folder`. An absolute path stays as it is.

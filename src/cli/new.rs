@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::authoring::{gather, in_new_folder, load_suite, suite_folder, write_case};
+use super::authoring::{all_or_nothing, gather, load_suite, make_folder, suite_folder, write_case};
 use super::selection::Target;
 use super::{Exit, Failure, console};
 use crate::diagnostic::{Diagnostic, tidy};
@@ -64,7 +64,8 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         return copy_case(original, &root, &folder, &name);
     }
     let suite = load_suite(&root, &args.target.overrides(), host)?;
-    in_new_folder(&folder, || {
+    all_or_nothing(&root, &folder, || {
+        make_folder(&folder)?;
         let (fixture, mut paths) = gather(&args.files)?;
         if !paths.iter().all(|path| is_config(path, &suite)) {
             paths.retain(|path| !is_config(path, &suite));
@@ -92,7 +93,8 @@ fn copy_case(original: &Path, root: &Path, folder: &Path, name: &RelPath) -> Res
     let failed = |error: &dyn std::fmt::Display| {
         Failure::new(format!("cannot copy {}: {error}", original.display()))
     };
-    in_new_folder(folder, || {
+    all_or_nothing(root, folder, || {
+        make_folder(folder)?;
         Fixture::scan(&original, &[])
             .and_then(|files| files.copy_to(folder))
             .map_err(|error| failed(&error))?;

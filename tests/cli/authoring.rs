@@ -146,3 +146,28 @@ fn inspect_shows_the_raw_report_beside_the_findings() {
 fn completions_know_the_flags() {
     Scratch::empty().gateproof(&["completions", "bash"]).exits(0).says(&["--fail-fast"]);
 }
+
+#[test]
+fn what_cannot_be_written_whole_leaves_nothing() {
+    let scratch = Scratch::empty();
+    let profile = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stand-ins/gate.yaml");
+    // A limit on the size of files stands in for a full disk: the case fits, and its schema does not.
+    let on_a_full_disk = |args: &str| {
+        let mut command = assert_cmd::Command::new("/bin/sh");
+        let script =
+            format!("trap '' XFSZ; ulimit -f 8; exec {} {args}", env!("CARGO_BIN_EXE_gateproof"));
+        command
+            .args(["-c", &script])
+            .current_dir(scratch.path(""))
+            .env_clear()
+            .env("PATH", "/usr/bin:/bin");
+        crate::support::Outcome::of(command.env("TMPDIR", scratch.path("tmp")))
+            .exits(2)
+            .says(&["schema.json"]);
+    };
+    on_a_full_disk(&format!("init deep/cases --target {profile}"));
+    assert!(!scratch.path("deep").exists());
+    scratch.write("cases/gateproof.yaml", format!("target: {profile}")).write("doc.md", "teh\n");
+    on_a_full_disk("new group/a doc.md");
+    assert_eq!(std::fs::read_dir(scratch.path("cases")).unwrap().count(), 1);
+}
