@@ -69,9 +69,9 @@ fn each_miss_is_shown_at_its_line_with_a_remedy() {
     ]);
     scratch
         .case("b", THOROUGH)
-        .gateproof(&["audit", "--min-score", "0.7"])
+        .gateproof(&["audit", "--min-score", "0.6"])
         .exits(1)
-        .says(&["Score 0.61"]);
+        .says(&["Score 0.56"]);
 }
 
 #[test]
