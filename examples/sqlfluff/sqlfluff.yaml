@@ -15,6 +15,7 @@ check:
       end_column: $.end_line_pos
       message: $.description
       fails: {from: $.warning, map: {true: false, false: true}}
+    unparsed: $[*].violations[?@.code == 'PRS' || @.code == 'LXR' || @.code == 'TMP']
 fix:
   command: [$bin, fix, $path]
   exit: [0, 1]

@@ -121,3 +121,16 @@ impl Doubt {
         Diagnostic::maybe_at(self.span.as_ref().or(block), message).help(self.kind.help())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::DoubtKind;
+
+    #[test]
+    fn the_manual_lists_every_doubt() {
+        let page = include_str!("../../docs/green.md");
+        for kind in DoubtKind::ALL {
+            assert!(page.contains(&format!("| `{kind}` |")), "{kind} is missing");
+        }
+    }
+}
