@@ -36,10 +36,10 @@ impl Case {
                 }
             }
             for block in &mut stage.blocks {
-                if let Probe::Hook(firing) = &mut block.probe {
-                    if let Some(edit) = &mut firing.edit {
-                        varied.edit(edit);
-                    }
+                if let Probe::Hook(firing) = &mut block.probe
+                    && let Some(edit) = &mut firing.edit
+                {
+                    varied.edit(edit);
                 }
                 block.assertions.retain(|assertion| varied.keeps(&assertion.claim));
                 for assertion in &mut block.assertions {

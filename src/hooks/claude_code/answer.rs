@@ -25,7 +25,7 @@ pub enum Stdout {
     Text(String),
     /// It looks like JSON and is not accepted.
     Refused(Mistake),
-    Answer(Answer),
+    Answer(Box<Answer>),
 }
 
 /// The parts of an accepted JSON answer.
@@ -73,8 +73,10 @@ pub fn read(event: Event, stdout: &str) -> Stdout {
     }
     match serde_json::from_str::<Map<String, Value>>(text) {
         Ok(top) if names_another_event(event, &top) => Stdout::Refused(Mistake::WrongEvent(event)),
-        Ok(top) => accept(event, &top)
-            .map_or_else(|why| Stdout::Refused(Mistake::Schema(why)), Stdout::Answer),
+        Ok(top) => accept(event, &top).map_or_else(
+            |why| Stdout::Refused(Mistake::Schema(why)),
+            |answer| Stdout::Answer(Box::new(answer)),
+        ),
         Err(error) => Stdout::Refused(Mistake::BrokenJson(error.to_string())),
     }
 }

@@ -88,7 +88,7 @@ fn heard(event: Event, hook: &HookCommand, reply: &Reply, mistakes: &mut Vec<Mis
             .iter()
             .any(|words| reply.stderr.to_lowercase().contains(words));
     let mut answer = match (stdout, code) {
-        (Stdout::Answer(answer), _) => answer,
+        (Stdout::Answer(answer), _) => *answer,
         // It still blocks, but its stderr does not reach the model.
         (Stdout::Refused(mistake @ Mistake::WrongEvent(_)), 2) => {
             mistakes.push(mistake);
