@@ -60,13 +60,13 @@ impl Examination<'_> {
         for ended in &ends {
             match (examiner.examine(ended), &mut observed) {
                 (Some(Symptom::Crash(crash)), Ok(Observation { hook: Some(hook), .. }))
-                    if self.is_for_valid(crash.is_unstarted)
-                        && (hook.flaws.is_empty() || !crash.is_unstarted) =>
+                    if self.is_for_valid(crash.is_unstarted) =>
                 {
-                    hook.flaws.insert(
-                        0,
-                        Flaw { hook: ended.command.clone(), why: format!("it crashed: {crash}") },
-                    );
+                    // The dialect has its own, better words for a hook that did not start.
+                    let is_said = crash.is_unstarted && !hook.flaws.is_empty();
+                    let flaw =
+                        Flaw { hook: ended.command.clone(), why: format!("it crashed: {crash}") };
+                    hook.flaws.splice(..0, (!is_said).then_some(flaw));
                 }
                 (Some(Symptom::Crash(crash)), Ok(seen)) if self.expects_no_start(ended) => {
                     let doubt =
