@@ -147,7 +147,8 @@ impl Drafter<'_> {
 
     /// The stages in which a hook answers an edit of `path`, or else one reason why none does.
     fn edit_stages(&self, earlier: &[Draft], path: &RelPath) -> Vec<Drafted> {
-        let text = match self.fixture.read(path) {
+        let text = match self.fixture.read(path).and_then(|bytes| std::io::read_to_string(&*bytes))
+        {
             Ok(text) => text,
             Err(error) => {
                 return vec![Err(vec![Diagnostic::new(format!(

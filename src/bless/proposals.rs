@@ -143,7 +143,7 @@ impl Proposer<'_> {
             (Mismatch::Count { seen, .. }, _) => {
                 self.unless_blind(*seen == 0).map(|()| set(None, NewValue::Number(*seen)))
             }
-            (Mismatch::Multiplicity { seen, .. }, _) => {
+            (Mismatch::Multiplicity { seen, expected }, _) if expected.is_exact() => {
                 Ok(set(Some("count"), NewValue::Number(*seen)))
             }
             (Mismatch::Text { fault: TextFault::Differs(_), seen, .. }, _)

@@ -41,6 +41,7 @@ labels! {
     Profile "profile",
     Reason "reason",
     Rerun "rerun",
+    Source "source",
     Trials "trials",
 }
 

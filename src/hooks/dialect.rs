@@ -5,6 +5,8 @@
 use std::fmt::Debug;
 use std::time::Duration;
 
+use serde_json::{Map, Value};
+
 use super::{Event, Firing, Flaw, HookOutcome, ToolRequest};
 use crate::diagnostic::Span;
 use crate::machine::{Ending, Env, FileError, Launch, Workspace};
@@ -22,6 +24,9 @@ pub trait Dialect: Debug + Send + Sync {
 
     /// The keys that the agent always sends with a call of this tool, and which `call` lacks.
     fn lacking_keys(&self, call: &ToolRequest) -> Vec<&'static str>;
+
+    /// The input of a call of `tool` with its one main argument, if the tool is known to have one.
+    fn input_for(&self, tool: &str, argument: &str) -> Option<Map<String, Value>>;
 
     /// The keys that the payload of `event` is known to have.
     fn payload_keys(&self, event: Event) -> Vec<&'static str>;

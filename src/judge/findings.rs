@@ -9,7 +9,7 @@ use super::FindingIndex;
 
 use super::pairing::Pairing;
 use super::{Judgement, check};
-use crate::outcome::{Field, Finding, Findings, Mismatch, Tally};
+use crate::outcome::{Count, Field, Finding, Findings, Mismatch, Tally};
 use crate::plan::profile::Query;
 use crate::plan::{Block, Claim, Conditions};
 
@@ -91,10 +91,10 @@ impl<'a> FindingsJudge<'a> {
         })
     }
 
-    pub fn reported(&self, position: usize, wanted: &Finding, count: Option<usize>) -> Judgement {
+    pub fn reported(&self, position: usize, wanted: &Finding, count: Option<Count>) -> Judgement {
         match (self.meeting(wanted).len(), count) {
             (0, _) => Err(Mismatch::NoFinding { closest: self.closest(wanted) }),
-            (seen, Some(expected)) if seen != expected => {
+            (seen, Some(expected)) if !expected.admits(seen) => {
                 Err(Mismatch::Multiplicity { expected, seen })
             }
             (matching, _) => {

@@ -11,7 +11,7 @@ mod text;
 use std::sync::Arc;
 
 use crate::machine::{ArgPattern, Call};
-use crate::outcome::{Channel, Doubt, Evidence, Mismatch, Observation, Status};
+use crate::outcome::{Channel, Doubt, Evidence, Key, Mismatch, Observation, Status};
 use crate::plan::{Assertion, AssertionId, Block, Claim, Conditions, Xfail};
 
 pub use doubts::is_emptied;
@@ -58,7 +58,19 @@ pub fn block(block: &Block, seen: &Observation, conditions: &Conditions) -> Vec<
         };
         Verdict { id: assertion.id, status, mismatch, xfail }
     };
-    block.assertions.iter().enumerate().map(verdict).collect()
+    let mut verdicts: Vec<_> = block.assertions.iter().enumerate().map(verdict).collect();
+    // A file's markers are one assertion to an xfail, which is met if any of them fails.
+    let is_marker =
+        |verdict: &Verdict| block.assertion(verdict.id).is_some_and(|own| own.key == Key::MARKERS);
+    if verdicts.iter().any(|verdict| verdict.status == Status::ExpectedFail && is_marker(verdict)) {
+        for held in verdicts
+            .iter_mut()
+            .filter(|verdict| verdict.status == Status::UnexpectedPass && is_marker(verdict))
+        {
+            (held.status, held.xfail) = (Status::Pass, None);
+        }
+    }
+    verdicts
 }
 
 /// The doubts that the block has not settled. A red block is spared those about what it did not

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File, OpenOptions, Permissions};
 use std::io::{self, Read};
+use std::ops::Bound;
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
@@ -130,12 +131,48 @@ impl Fixture {
         }
     }
 
-    pub fn root(&self) -> Option<&Path> {
-        self.root.as_deref()
+    /// Where on the disk it comes from: the scanned folder, and what it has of that.
+    pub fn origins(&self) -> Vec<PathBuf> {
+        let Some(root) = &self.root else { return Vec::new() };
+        let on_disk = self
+            .items
+            .iter()
+            .filter(|(_, item)| !matches!(item, Item::File { origin: Origin::Memory(_), .. }));
+        on_disk.map(|(path, _)| path.under(root)).chain([root.clone()]).collect()
     }
 
-    pub fn paths(&self) -> impl Iterator<Item = &RelPath> {
-        self.items.keys()
+    /// Its files and links.
+    pub fn files(&self) -> impl Iterator<Item = &RelPath> {
+        self.items
+            .iter()
+            .filter(|(_, item)| !matches!(item, Item::Folder { .. }))
+            .map(|(path, _)| path)
+    }
+
+    /// Takes a file out, with the folders that this leaves empty.
+    pub fn remove(&mut self, path: &RelPath) {
+        let mut after = self.items.range((Bound::Excluded(path), Bound::Unbounded));
+        let is_filled =
+            after.next().is_some_and(|(next, _)| next.as_path().starts_with(path.as_path()));
+        if !is_filled && self.items.remove(path).is_some() {
+            self.remove(&path.split().0);
+        }
+    }
+
+    /// Removes a file, and returns it with the folders that lead to it.
+    pub fn take(&mut self, path: &RelPath) -> Self {
+        let upwards = std::iter::successors(Some(path.clone()), |path| {
+            (!path.is_root()).then(|| path.split().0)
+        });
+        let items = upwards
+            .filter_map(|path| self.items.get(&path).cloned().map(|item| (path, item)))
+            .collect();
+        self.remove(path);
+        Self { items, root: None }
+    }
+
+    pub fn extend(&mut self, other: &Self) {
+        self.items.extend(other.items.clone());
     }
 
     fn insert(&mut self, path: &RelPath, item: Item) {
@@ -155,10 +192,10 @@ impl Fixture {
     }
 
     /// The text of one of its files.
-    pub fn read(&self, path: &RelPath) -> io::Result<String> {
+    pub fn read(&self, path: &RelPath) -> io::Result<Vec<u8>> {
         match self.items.get(path) {
-            Some(Item::File { origin: Origin::Disk(place), .. }) => fs::read_to_string(place),
-            Some(Item::File { origin: Origin::Memory(bytes), .. }) => io::read_to_string(&**bytes),
+            Some(Item::File { origin: Origin::Disk(place), .. }) => fs::read(place),
+            Some(Item::File { origin: Origin::Memory(bytes), .. }) => Ok(bytes.to_vec()),
             _ => Err(io::Error::other("it is not a regular file")),
         }
     }

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 
 use super::fixture::FixtureError;
 use super::{
-    Env, FileError, Fixture, Layout, Machine, Root, Shim, Supervisor, TreePath, Workspaces,
+    Env, FileError, Fixture, Layout, Machine, RelPath, Root, Shim, Supervisor, TreePath, Workspaces,
 };
 
 const UTF8_LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
@@ -72,6 +72,14 @@ pub struct Seed {
 }
 
 impl Seed {
+    /// The bytes of a file that the project starts with.
+    pub fn bytes_of(&self, path: &RelPath) -> Option<Vec<u8>> {
+        self.files
+            .get(&path.in_project())
+            .map(|file| file.text.clone().into_bytes())
+            .or_else(|| self.fixture.read(path).ok())
+    }
+
     /// Makes a machine in a folder of `workspaces` whose name starts with `prefix`.
     pub fn build<'a>(
         &self,

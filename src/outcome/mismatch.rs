@@ -62,7 +62,7 @@ pub enum Mismatch {
         matching: usize,
     },
     Multiplicity {
-        expected: usize,
+        expected: super::Count,
         seen: usize,
     },
     Present(Vec<Finding>),
@@ -185,7 +185,8 @@ impl Mismatch {
                     ),
                 ),
             Self::Multiplicity { expected, seen } => {
-                say(format!("expected {}, found {seen}", count(*expected, "such finding")))
+                let plural = if expected.most == 1 { "" } else { "s" };
+                say(format!("expected {expected} such finding{plural}, found {seen}"))
             }
             Self::Present(findings) => say("a finding that should be absent is reported".into())
                 .list(Label::Found, findings),

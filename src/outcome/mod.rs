@@ -1,6 +1,7 @@
 //! What a run finds, as data: observations, mismatches, verdicts and the report.
 
 mod baseline;
+mod count;
 mod diff;
 mod doubt;
 mod explanation;
@@ -17,6 +18,7 @@ mod status;
 mod warning;
 
 pub use baseline::Comparison;
+pub use count::Count;
 pub use diff::{text_diff, tree_diff};
 pub use doubt::{Doubt, DoubtKind, Extent};
 pub use fault::{Crash, Fault, Unreadable};

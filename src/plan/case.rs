@@ -1,12 +1,12 @@
 //! A compiled case.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Assertion, AssertionId, Claim, Need, Suite, Varied, profile};
 use crate::diagnostic::{Span, Spanned};
 use crate::hooks::{Firing, ToolRequest};
-use crate::machine::{Edit, Launch, RelPath, Seed, TreePath, Variation};
+use crate::machine::{Edit, Footprint, Launch, RelPath, Seed, TreePath, Variation};
 use crate::outcome::{Doubt, DoubtKind, Finding, Surface};
 
 #[derive(Clone, Debug)]
@@ -52,12 +52,14 @@ impl Case {
     }
 
     /// The user's own folders that its commands could find their way to.
-    pub fn exposed_folders(&self) -> Vec<&Path> {
+    pub fn footprint(&self) -> Footprint {
         let runs_plugin =
             self.blocks().any(|block| matches!(block.probe, Probe::Hook(_) | Probe::Agent(_)));
-        let plugin = self.suite.plugin.iter().filter(|_| runs_plugin);
-        let shared = plugin.flat_map(|plugin| plugin.mirror().shared()).map(PathBuf::as_path);
-        self.seed.fixture.root().into_iter().chain(shared).collect()
+        let plugin = self.suite.plugin.as_ref().filter(|_| runs_plugin);
+        Footprint::of(
+            self.seed.fixture.origins(),
+            plugin.map_or(&[], |plugin| plugin.mirror().shared()),
+        )
     }
 
     pub fn variation(&self) -> Option<Variation> {

@@ -11,7 +11,7 @@ use super::{BlockId, Need};
 use crate::diagnostic::{Span, Spanned};
 use crate::hooks::Permission;
 use crate::machine::{ArgPattern, ChangeKind, Content, TreePath, Variation};
-use crate::outcome::{Channel, DoubtKind, Finding, Key, Tally};
+use crate::outcome::{Channel, Count, DoubtKind, Finding, Key, Tally};
 
 /// It is the same in every trial and every variation of a case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -49,7 +49,7 @@ pub enum Claim {
     Count(Tally, usize),
     Json(Query, Value),
     /// A finding of its own, and with a count exactly that many in all.
-    Reported(Finding, Option<usize>),
+    Reported(Finding, Option<Count>),
     Absent(Finding),
     /// No finding beyond the block's `Reported` ones.
     Exact,

@@ -87,11 +87,9 @@ impl Case {
             }
         });
         self.seed
-            .fixture
-            .read(path)
-            .ok()
+            .bytes_of(path)
+            .and_then(|bytes| String::from_utf8(bytes).ok())
             .filter(|text| !text.contains('\0'))
-            .or_else(|| Some(self.seed.files.get(&path.in_project())?.text.clone()))
             .or_else(|| written.next())
     }
 }

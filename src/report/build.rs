@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use crate::diagnostic::{Diagnostic, Label, Span};
+use crate::diagnostic::{Diagnostic, Excerpt, Label, Span, clip};
 use crate::machine::{Interrupt, shell_word};
 use crate::outcome::{
     AssertionReport, CaseReport, DoubtReport, Report, Status, Surface, Transcript, Warning,
@@ -11,7 +11,7 @@ use crate::outcome::{
 };
 use crate::plan::{Assertion, Block, Case, Stage, Xfail};
 use crate::run::{CommandRecord, Phase, Place, Raised, Trial};
-use crate::source::Entry;
+use crate::source::{Entry, RowOrigin};
 use crate::study::{Agreement, CaseResult, Conclusion, Evidence, Results, Topic};
 
 pub fn of_run(
@@ -40,7 +40,7 @@ pub fn of_case(entry: &Entry, result: &CaseResult, rerun_flags: &[String]) -> Ca
     };
     match &result.results {
         Ok(results) => {
-            Builder::new(results).fill(&mut report);
+            Builder::new(results, entry.source.row()).fill(&mut report);
             if is_worth_a_rerun(results) {
                 report.rerun = Some(rerun_line(entry, &results.case, rerun_flags));
             }
@@ -59,7 +59,7 @@ fn is_worth_a_rerun(results: &Results) -> bool {
 }
 
 fn rerun_line(entry: &Entry, case: &Case, flags: &[String]) -> String {
-    let folder = entry.folder().to_string_lossy();
+    let folder = entry.path();
     let folder =
         shell_word(&format!("{}{folder}", if folder.starts_with('-') { "./" } else { "" }));
     let flags: String = flags.iter().map(|flag| format!(" {flag}")).collect();
@@ -71,6 +71,7 @@ fn rerun_line(entry: &Entry, case: &Case, flags: &[String]) -> String {
 
 struct Builder<'a> {
     results: &'a Results,
+    row: Option<RowOrigin>,
     /// By their ids.
     blocks: Vec<(&'a Stage, &'a Block)>,
     /// Where each trial's commands start among the case's.
@@ -80,13 +81,14 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn new(results: &'a Results) -> Self {
+    fn new(results: &'a Results, row: Option<RowOrigin>) -> Self {
         let first_commands = results
             .trials
             .iter()
             .scan(0, |next, trial| Some(std::mem::replace(next, *next + trial.commands.len())));
         Self {
             results,
+            row,
             blocks: results.case.staged_blocks().collect(),
             first_commands: first_commands.collect(),
             explained: HashSet::new(),
@@ -190,6 +192,9 @@ impl<'a> Builder<'a> {
         }
         if let Some(agreement) = &conclusion.agreement {
             add_agreement(&mut report, agreement, span);
+        }
+        if let Some(row) = &self.row {
+            place_at_row(&mut report, row, span);
         }
         report
     }
@@ -322,5 +327,29 @@ fn xfail_report(xfail: &Xfail) -> XfailReport {
         reason: xfail.reason.clone(),
         line: xfail.span.line(),
         issue: xfail.issue.clone(),
+    }
+}
+
+/// What `defaults` assert is shown at the row that it failed in, beside that row's source.
+fn place_at_row(report: &mut AssertionReport, row: &RowOrigin, written: &Span) {
+    let is_shared = row.shares(written) && row.source.is_some();
+    if is_shared {
+        report.line = row.span.line();
+    }
+    let Some(problem) = report.problem.as_deref_mut() else { return };
+    if is_shared && problem.at.as_ref().is_some_and(|at| at.line == written.line()) {
+        problem.at = Some(Box::new(Excerpt::of(&row.span)));
+        problem.notes.insert(
+            0,
+            Label::Note.note(format!(
+                "line {} asserts `{}` of every row",
+                written.line(),
+                report.key
+            )),
+        );
+    }
+    let shown = problem.at.as_ref().map(|at| at.text.as_str()).unwrap_or_default();
+    if let Some(source) = row.source.as_ref().filter(|source| !shown.contains(source.trim_end())) {
+        problem.notes.push(Label::Source.note(clip(source, 2_000)));
     }
 }

@@ -17,9 +17,7 @@ use super::{Model, Options, Place, Raised, Stop, Trial};
 use crate::agent::Agent;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::shortest;
-use crate::machine::{
-    Footprint, Host, Interrupt, Machine, Seed, Supervisor, Variation, Workspaces,
-};
+use crate::machine::{Host, Interrupt, Machine, Seed, Supervisor, Variation, Workspaces};
 use crate::outcome::{DoubtKind, Fault, TargetInfo, Warning};
 use crate::plan::{BlockId, Case, Conditions, Suite};
 use crate::target::{self, RuleNames};
@@ -199,7 +197,7 @@ impl<'a> Runner<'a> {
             .any(|block| denied_rules(block).next().is_some())
             .then(|| facts.rules.get_or_init(|| self.rule_names(&case.suite)?.ok()).as_deref());
         let target_watch = self.target_use.watch(case, machine.layout());
-        let footprint = Footprint::of(case.exposed_folders());
+        let footprint = case.footprint();
         let stop = Pass::new(case, &machine, self.options, model, rules.flatten(), &mut trial)
             .run(until)
             .err();
@@ -212,7 +210,7 @@ impl<'a> Runner<'a> {
         let leak = footprint.first_change().map(|path| {
             DoubtKind::WroteOutside.because(format!(
                 "{} changed while the case ran, and is no part of its workspace",
-                shortest(&path).display()
+                shortest(path).display()
             ))
         });
         let of_case = case.doubts.iter().cloned().chain(leak);

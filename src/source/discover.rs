@@ -1,6 +1,6 @@
 //! Finds case directories, and the suite that each belongs to.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
 use super::walk;
@@ -21,21 +21,31 @@ pub struct Found {
     pub folder: PathBuf,
     pub name: String,
     pub suite: Folder,
+    /// The rows of its table that were named, if the whole was not.
+    pub rows: Vec<String>,
     /// Why it is no case, though it looks as if it was meant for one.
     pub stray: Option<Doubt>,
 }
 
 pub fn cases(paths: &[PathBuf], cwd: &Path) -> Result<Vec<Found>, Diagnostic> {
-    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+    let (mut found, mut seen) = (Vec::<Found>::new(), HashMap::<PathBuf, usize>::new());
     let mut has_suite_file = HashMap::new();
     for given in paths {
-        let start = start_of(given)?;
+        let (start, row) = split_at_row(given).map_or_else(
+            || start_of(given).map(|start| (start, None)),
+            |(table, row)| Ok((table, Some(row))),
+        )?;
         let real_start = absolute(&start, cwd).map_err(|error| unreadable(given, error))?;
         for (below, stray) in walk::cases(&start).map_err(|error| unreadable(&start, error))? {
             let real: PathBuf = real_start.join(&below).components().collect();
-            if !seen.insert(real.clone()) {
+            if let Some(earlier) = seen.get(&real).map(|at| &mut found[*at].rows) {
+                match row.clone() {
+                    Some(row) if !earlier.is_empty() => earlier.push(row),
+                    _ => earlier.clear(),
+                }
                 continue;
             }
+            seen.insert(real.clone(), found.len());
             let mut is_suite = |folder: &&Path| {
                 *has_suite_file
                     .entry(folder.to_path_buf())
@@ -58,6 +68,7 @@ pub fn cases(paths: &[PathBuf], cwd: &Path) -> Result<Vec<Found>, Diagnostic> {
             );
             found.push(Found {
                 stray,
+                rows: row.iter().cloned().collect(),
                 folder,
                 name: name.to_string_lossy().into_owned(),
                 suite: Folder { shown, real: suite.to_owned() },
@@ -89,4 +100,22 @@ fn absolute(path: &Path, cwd: &Path) -> std::io::Result<PathBuf> {
 
 fn unreadable(path: &Path, error: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::new(format!("cannot read {}: {error}", path.display()))
+}
+
+/// `DIRECTORY/ROW`, where the row's name is any text. A case's own files and inner cases are no rows.
+fn split_at_row(given: &Path) -> Option<(PathBuf, String)> {
+    let text = given.to_str().filter(|_| !given.join(CASE_FILE).exists())?;
+    let mut splits = text.match_indices('/').map(|(at, _)| (&text[..at], &text[at + 1..]));
+    let (table, row) = splits
+        .rfind(|(folder, _)| {
+            !folder.is_empty()
+                && !folder.ends_with(['/', '.'])
+                && Path::new(folder).join(CASE_FILE).is_file()
+        })
+        .or_else(|| {
+            Path::new(CASE_FILE).is_file().then(|| (".", text.strip_prefix("./").unwrap_or(text)))
+        })?;
+    let is_elsewhere = given.is_dir()
+        || (given.is_file() && (given.ends_with(CASE_FILE) || given.ends_with(SUITE_FILE)));
+    (!is_elsewhere).then(|| (table.into(), row.to_owned()))
 }

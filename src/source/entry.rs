@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::CaseSource;
+use super::stray::Stray;
+use super::{CaseSource, table};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::machine::RelPath;
 use crate::plan::{self, Case, Suite, Written};
@@ -55,6 +56,32 @@ impl Entry {
         answers.chain([self.file()]).collect()
     }
 
+    /// If `text`, as the file of this directory, is a table: its rows, or one entry that says what is wrong with it.
+    pub fn rows_in(&self, text: &Arc<Source>) -> Option<Vec<Self>> {
+        let directory = self
+            .source
+            .row()
+            .and_then(|row| self.name.strip_suffix(&format!("/{}", row.name)))
+            .unwrap_or(&self.name);
+        let entry = |name, source| Self { name, source, ..self.clone() };
+        Some(match table::rows(self.folder(), text)? {
+            Ok(rows) => rows
+                .into_iter()
+                .map(|row| entry(format!("{directory}/{}", row.name), Arc::new(row)))
+                .collect(),
+            Err(problems) => {
+                let stray = Stray { folder: self.folder().to_owned(), file: self.file(), problems };
+                vec![entry(directory.to_owned(), Arc::new(stray))]
+            }
+        })
+    }
+
+    /// The path by which the command line names it.
+    pub fn path(&self) -> String {
+        let folder = self.folder().to_string_lossy();
+        self.source.row().map_or_else(|| folder.to_string(), |row| format!("{folder}/{}", row.name))
+    }
+
     pub fn is_strict(&self) -> bool {
         self.suite.as_ref().is_ok_and(|suite| suite.is_strict)
     }
@@ -63,7 +90,10 @@ impl Entry {
     pub fn describe(&self, digest: &mut impl FnMut(&[u8])) {
         digest(self.id().as_bytes());
         if let Some(document) = self.source.document(&mut Diagnostics::default()) {
-            digest(document.span.source().text().as_bytes());
+            for (path, text) in yaml::leaves(&document) {
+                digest(path.join("/").as_bytes());
+                digest(text.as_bytes());
+            }
         }
         self.source.fixture(&[]).unwrap_or_default().describe(digest);
     }

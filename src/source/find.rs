@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use super::entry::SuiteResult;
 use super::stray::Stray;
-use super::{CaseSource, Directory, Entry, discover};
-use crate::diagnostic::{Diagnostic, Label};
+use super::{Directory, Entry, discover};
+use crate::diagnostic::{Diagnostic, Label, suggestion};
 use crate::machine::Host;
 use crate::outcome::Doubt;
 use crate::plan::{Overrides, Suite};
+use crate::yaml;
 
 /// Finds the cases at or below `paths` and loads their suites. They are sorted by suite and name.
 pub fn find(
@@ -32,17 +33,22 @@ pub fn find(
             )
         });
         let (suite_name, suite_root, suite) = known.clone();
-        let source: Arc<dyn CaseSource> = match found.stray {
-            None => Arc::new(Directory(found.folder)),
-            Some(doubt) if suite.as_ref().is_ok_and(|suite| suite.is_strict) => {
-                Arc::new(Stray { path: found.folder, doubt })
+        let is_strict = suite.as_ref().is_ok_and(|suite| suite.is_strict);
+        let entry = |source| Entry { suite_name, suite_root, name: found.name, source, suite };
+        match found.stray {
+            None => {
+                let whole = entry(Arc::new(Directory(found.folder)));
+                let text = yaml::read_source(&whole.file()).ok();
+                let cases =
+                    text.and_then(|text| whole.rows_in(&text)).unwrap_or_else(|| vec![whole]);
+                entries.extend(only_rows(cases, &found.rows)?);
             }
-            Some(doubt) => {
-                doubts.push(doubt);
-                continue;
+            Some(doubt) if is_strict => {
+                let (file, problems) = (found.folder.clone(), vec![doubt.diagnostic(None)]);
+                entries.push(entry(Arc::new(Stray { folder: found.folder, file, problems })));
             }
-        };
-        entries.push(Entry { suite_name, suite_root, name: found.name, source, suite });
+            Some(doubt) => doubts.push(doubt),
+        }
     }
     if entries.is_empty() {
         let paths: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
@@ -87,4 +93,20 @@ pub fn suites(entries: &[Entry]) -> Vec<&Arc<Suite>> {
         .chunk_by(|a, b| a.suite_root == b.suite_root)
         .filter_map(|cases| cases[0].suite.as_ref().ok())
         .collect()
+}
+
+/// The rows that were named on the command line, or all if none was. A broken table stays.
+fn only_rows(mut cases: Vec<Entry>, wanted: &[String]) -> Result<Vec<Entry>, Diagnostic> {
+    if wanted.is_empty() || cases[0].source.row().is_none() && cases[0].compile().is_err() {
+        return Ok(cases);
+    }
+    let names: Vec<_> = cases.iter().filter_map(|case| Some(case.source.row()?.name)).collect();
+    if let Some(unknown) = wanted.iter().find(|name| !names.contains(name)) {
+        let message = format!("{} has no row `{unknown}`", cases[0].file().display());
+        return Err(
+            Diagnostic::new(message).help(suggestion(unknown, names.iter().map(String::as_str)))
+        );
+    }
+    cases.retain(|case| case.source.row().is_some_and(|row| wanted.contains(&row.name)));
+    Ok(cases)
 }

@@ -6,17 +6,20 @@ mod entry;
 mod find;
 mod memory;
 mod stray;
+mod table;
 mod walk;
 
 use std::fmt::Debug;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use directory::Directory;
 pub use entry::Entry;
 pub use find::{find, short_names, suites};
 pub use memory::InMemory;
 
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostics, Span};
 use crate::machine::{Fixture, FixtureError, RelPath};
 use crate::yaml::Node;
 
@@ -33,4 +36,28 @@ pub trait CaseSource: Debug + Send + Sync {
 
     /// The files of its project, without those that hold its `answers`.
     fn fixture(&self, answers: &[RelPath]) -> Result<Fixture, FixtureError>;
+
+    fn row(&self) -> Option<RowOrigin> {
+        None
+    }
+}
+
+/// Where a row stands in its table.
+#[derive(Debug)]
+pub struct RowOrigin {
+    pub name: String,
+    pub span: Span,
+    /// The bytes of the table that are this row's alone.
+    pub extent: Range<usize>,
+    /// Its `source`, or its guard's command.
+    pub source: Option<String>,
+}
+
+impl RowOrigin {
+    /// Whether `span` is a part of the table that other rows have too.
+    pub fn shares(&self, span: &Span) -> bool {
+        Arc::ptr_eq(span.source(), self.span.source())
+            && *span != self.span
+            && !self.extent.contains(&span.range().start)
+    }
 }

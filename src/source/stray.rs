@@ -1,30 +1,32 @@
-//! What looks like a case and is none. Under `strict` it is listed, as a case that does not compile.
+//! What is listed as a case so as not to vanish, and cannot run: a broken table, or a misnamed file.
 
 use std::path::{Path, PathBuf};
 
 use super::CaseSource;
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::machine::{Fixture, FixtureError, RelPath};
-use crate::outcome::Doubt;
 use crate::yaml::Node;
 
 #[derive(Debug)]
 pub struct Stray {
-    pub path: PathBuf,
-    pub doubt: Doubt,
+    pub folder: PathBuf,
+    pub file: PathBuf,
+    pub problems: Vec<Diagnostic>,
 }
 
 impl CaseSource for Stray {
     fn file(&self) -> PathBuf {
-        self.path.clone()
+        self.file.clone()
     }
 
     fn folder(&self) -> &Path {
-        &self.path
+        &self.folder
     }
 
     fn document(&self, problems: &mut Diagnostics) -> Option<Node> {
-        problems.push(self.doubt.diagnostic(None));
+        for problem in &self.problems {
+            problems.push(problem.clone());
+        }
         None
     }
 

@@ -32,6 +32,8 @@ pub struct Check {
     /// Findings that must not be there.
     #[schemars(default)]
     pub absent: Vec<Spanned<Matcher>>,
+    /// A regular expression for the marks in the file itself that say where findings are. There is no other finding.
+    pub markers: Option<Spanned<Either<Text, Markers>>>,
     /// Law: the gate reads the file. `false` asserts that it ignores the file.
     pub reads: Option<Spanned<bool>>,
     /// Law: the check leaves the project unchanged.
@@ -41,7 +43,7 @@ pub struct Check {
     pub doubts: Doubts,
     pub xfail: Option<Spanned<Xfail>>,
 }
-decode_fields!(Check: args, failing, reporting, exit, json, exact, report, absent, reads, read_only, doubts, xfail);
+decode_fields!(Check: args, failing, reporting, exit, json, exact, report, absent, markers, reads, read_only, doubts, xfail);
 
 /// With none of `after`, `after_file`, `names` and `omits`, the file must keep its bytes.
 #[derive(Debug, JsonSchema)]
@@ -186,3 +188,15 @@ pub struct SecondRun {
     pub journal: Vec<Text>,
 }
 decode_fields!(SecondRun: stdout, journal);
+
+/// Markers that do not stand on their finding's line.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct Markers {
+    /// A regular expression whose named groups are a finding's fields.
+    pub pattern: Text,
+    /// Where the finding is, counted from the marker: `+1` is the next line.
+    pub line: Option<Text>,
+}
+
+decode_fields!(Markers: pattern, line);

@@ -48,7 +48,7 @@ pub struct Case {
     /// Run in order, on one workspace.
     pub stages: Option<Spanned<Vec<Stage>>>,
 }
-decode_fields!(Case: description, tags, timeout, env, git, home, project, shims, machines, vary, doubts, stages);
+decode_fields!(Case: description, tags, timeout, env, git, home, project, shims, machines, vary, doubts, stages; suggesting super::table::TABLE_KEYS);
 
 impl Case {
     pub fn stages(&self) -> &[Stage] {

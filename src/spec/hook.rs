@@ -23,6 +23,8 @@ pub struct Hook {
     pub tool: Option<Text>,
     /// The tool's input.
     pub input: Option<Spanned<Entries<Json>>>,
+    /// The command, path or URL that the tool is called with. What else it needs is filled in.
+    pub argument: Option<Text>,
     /// The user's prompt, for UserPromptSubmit.
     pub prompt: Option<Text>,
     /// Fields to merge over the generated payload.
@@ -68,7 +70,7 @@ pub struct Hook {
     pub xfail: Option<Spanned<Xfail>>,
 }
 decode_fields!(Hook:
-    event, edit, outside, tool, input, prompt, payload, cwd, transcript, blocks, names, omits, context,
+    event, edit, outside, tool, input, argument, prompt, payload, cwd, transcript, blocks, names, omits, context,
     user, permission, halts, updated_input, changes, converges, calls, log, fires, valid, doubts, xfail,
 );
 

@@ -13,7 +13,7 @@ use crate::yaml::{Decode, Fields, Node, Text};
 #[derive(Debug)]
 pub struct Matcher {
     pub fields: Vec<(Field, Spanned<FieldValue>)>,
-    pub count: Option<Spanned<usize>>,
+    pub count: Option<Spanned<super::count::WrittenCount>>,
     pub xfail: Option<Spanned<Xfail>>,
 }
 
@@ -64,8 +64,8 @@ impl JsonSchema for Matcher {
         }
         add(
             "count",
-            json_schema!({"type": "integer", "minimum": 1}),
-            "Exactly how many findings match. In `report` only.",
+            generator.subschema_for::<super::count::WrittenCount>(),
+            "How many findings match: a number or a range. In `report` only.",
         );
         add("xfail", generator.subschema_for::<Xfail>(), "Why this entry does not hold yet.");
         json_schema!({

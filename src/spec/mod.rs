@@ -6,6 +6,7 @@
 pub mod agent;
 pub mod block;
 pub mod case;
+pub mod count;
 pub mod crashes;
 pub mod doubts;
 pub mod eval;
@@ -19,6 +20,7 @@ pub mod reading;
 pub mod schema;
 pub mod step;
 pub mod suite;
+pub mod table;
 pub mod xfail;
 
 use std::time::Duration;

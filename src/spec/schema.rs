@@ -12,7 +12,7 @@ use crate::yaml::forbid_null;
 pub fn case() -> Value {
     let mut schema = written::<case::Case>();
     // It is optional in the type only so that a case without it is told everything else too.
-    schema["required"] = json!(["stages"]);
+    super::table::add_to_schema(&mut schema);
     schema
 }
 

@@ -59,6 +59,11 @@ impl<'a> Fields<'a> {
         }
     }
 
+    /// Accepts keys that are read elsewhere.
+    pub fn pass_over(&mut self, keys: &[&'static str]) {
+        self.known.extend(keys);
+    }
+
     /// The entries that were not taken.
     pub fn rest(&self) -> Vec<(Spanned<String>, Node)> {
         let entries = self.node.entries().unwrap_or_default().iter();
@@ -87,7 +92,7 @@ impl<'a> Fields<'a> {
 
 /// Implements [`Decode`] for a struct whose fields are the keys of a map.
 macro_rules! decode_fields {
-    ($name:ident: $($field:ident),+ $(,)?) => {
+    ($name:ident: $($field:ident),+ $(,)? $(; suggesting $others:expr)?) => {
         impl $crate::yaml::Decode for $name {
             fn decode(
                 node: &$crate::yaml::Node,
@@ -95,6 +100,7 @@ macro_rules! decode_fields {
             ) -> Option<Self> {
                 let mut fields = $crate::yaml::Fields::of(node, problems)?;
                 $(let $field = fields.take(stringify!($field));)+
+                $(fields.pass_over(&$others);)?
                 fields.finish();
                 Some(Self { $($field: $field?),+ })
             }

@@ -274,7 +274,7 @@ fn find_places<'a>(
 }
 
 /// Each scalar with its path.
-fn leaves(node: &Node) -> Vec<(Vec<String>, String)> {
+pub fn leaves(node: &Node) -> Vec<(Vec<String>, String)> {
     let under = |step: String, child: &Node| {
         leaves(child)
             .into_iter()

@@ -27,6 +27,36 @@ pub enum Kind {
 }
 
 impl Node {
+    /// A node that is not written anywhere, and stands for what is written at `span`.
+    pub fn implied(span: &Span, kind: Kind) -> Self {
+        Self { kind, span: span.clone(), written: span.range() }
+    }
+
+    pub fn implied_text(span: &Span, text: &str) -> Self {
+        Self::implied(span, Kind::Scalar { text: text.into(), plain: false })
+    }
+
+    pub fn implied_map<'k>(
+        span: &Span,
+        entries: impl IntoIterator<Item = (&'k str, Self)>,
+    ) -> Self {
+        let entries =
+            entries.into_iter().map(|(key, value)| (value.span.wrap(key.to_owned()), value));
+        Self::implied(span, Kind::Map(entries.collect()))
+    }
+
+    pub fn implied_list(span: &Span, items: impl IntoIterator<Item = Self>) -> Self {
+        Self::implied(span, Kind::List(items.into_iter().collect()))
+    }
+
+    /// Those of its entries that have one of `keys`.
+    pub fn picked<'a>(&'a self, keys: &'a [&'a str]) -> impl Iterator<Item = (&'a str, Self)> {
+        let entries = self.entries().unwrap_or_default().iter();
+        entries
+            .filter(|(key, _)| keys.contains(&key.as_str()))
+            .map(|(key, value)| (key.as_str(), value.clone()))
+    }
+
     /// The spelling of any scalar but null.
     pub fn text(&self) -> Option<&str> {
         match &self.kind {

@@ -47,11 +47,7 @@ fn a_write_to_a_part_that_is_too_large_to_copy_is_a_doubt() {
     for number in 0..=2000 {
         scratch.write(&format!("plugins/p/modules/{number}"), "");
     }
-    scratch
-        .case("a", STOPS)
-        .run()
-        .exits(1)
-        .says(&["doubt `wrote-outside`", "modules/cache changed"]);
+    scratch.case("a", STOPS).run().exits(1).says(&["doubt `wrote-outside`", "p/modules changed"]);
 }
 
 #[test]

@@ -48,6 +48,14 @@ impl Dialect for ClaudeCode {
         tool::lacking_keys(&call.tool, &call.input)
     }
 
+    fn input_for(
+        &self,
+        tool: &str,
+        argument: &str,
+    ) -> Option<serde_json::Map<String, serde_json::Value>> {
+        tool::input_for(tool, argument)
+    }
+
     fn payload_keys(&self, event: Event) -> Vec<&'static str> {
         fields::of(event)
     }

@@ -249,3 +249,20 @@ mod tests {
         assert_eq!(unique_tail("b\nb\n"), "b\nb\n");
     }
 }
+
+pub fn input_for(tool: &str, argument: &str) -> Option<serde_json::Map<String, Value>> {
+    let path = argument
+        .strip_prefix("~/")
+        .map_or_else(|| argument.to_owned(), |in_home| format!("<HOME>/{in_home}"));
+    let entries = match tool {
+        "Bash" | "PowerShell" => vec![("command", argument)],
+        "Read" => vec![("file_path", &*path)],
+        "Write" => vec![("file_path", &*path), ("content", "text\n")],
+        "Edit" => vec![("file_path", &*path), ("old_string", "old"), ("new_string", "new")],
+        "Glob" | "Grep" => vec![("pattern", argument)],
+        "WebFetch" => vec![("url", argument), ("prompt", "Summarise it.")],
+        "WebSearch" => vec![("query", argument)],
+        _ => return None,
+    };
+    Some(entries.into_iter().map(|(key, value)| (key.to_owned(), value.into())).collect())
+}

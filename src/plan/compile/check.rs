@@ -35,7 +35,7 @@ impl Compiler<'_> {
             }
         }
         for entry in &spec.report {
-            if let Some(zero) = entry.count.as_ref().filter(|count| count.value == 0) {
+            if let Some(zero) = entry.count.as_ref().filter(|count| count.value.0.most == 0) {
                 self.problems.error(
                     &zero.span,
                     "an entry of `report` needs a finding",
@@ -44,7 +44,7 @@ impl Compiler<'_> {
             }
             let claim = Claim::Reported(
                 self.matcher(entry, check),
-                entry.count.as_ref().map(|count| count.value),
+                entry.count.as_ref().map(|count| count.value.0),
             );
             all.add_with_xfail(
                 Key("report"),
@@ -68,6 +68,9 @@ impl Compiler<'_> {
                 claim,
                 entry.xfail.as_ref().map(|xfail| self.own_xfail(xfail)),
             );
+        }
+        if let Some(markers) = &spec.markers {
+            self.add_markers(&mut all, markers, subject, check);
         }
         all.add_written(Key("exact"), spec.exact.as_ref().filter(|exact| exact.value), |_| {
             Claim::Exact
@@ -126,8 +129,7 @@ impl Compiler<'_> {
         let mut wanted = Finding::default();
         for (field, value) in &spec.fields {
             if let Some(check) = check.filter(|check| !check.report.supplies(*field)) {
-                let supplied =
-                    code_list(Field::ALL.into_iter().filter(|field| check.report.supplies(*field)));
+                let supplied = code_list(check.report.supplied());
                 self.problems.error(
                     &value.span,
                     format!("the profile cannot supply `{field}`"),

@@ -107,6 +107,12 @@ impl Compiler<'_> {
             ),
             ("input", span_of(&spec.input), spec.tool.is_some(), "it goes with `tool`"),
             (
+                "argument",
+                spec.argument.as_ref().map(|text| text.span.clone()),
+                spec.tool.is_some(),
+                "it goes with `tool`",
+            ),
+            (
                 "prompt",
                 spec.prompt.as_ref().map(|prompt| prompt.span.clone()),
                 event == Event::UserPromptSubmit,
@@ -152,12 +158,7 @@ impl Compiler<'_> {
             outside: spec.outside.as_ref().is_some_and(|outside| outside.value),
             call: spec.tool.as_ref().map(|tool| ToolRequest {
                 tool: tool.value.clone(),
-                input: spec
-                    .input
-                    .as_ref()
-                    .map(|input| self.object(input))
-                    .unwrap_or_default()
-                    .into(),
+                input: self.input(tool, spec).into(),
             }),
             prompt: spec.prompt.as_ref().map(|prompt| prompt.value.clone()),
             payload,
@@ -194,6 +195,22 @@ impl Compiler<'_> {
             }
             to.add(key, &test.span, Claim::Text(Channel::Reason, test.value));
         }
+    }
+
+    fn input(&mut self, tool: &str, spec: &spec::Hook) -> Map<String, Value> {
+        let mut input = Map::new();
+        if let Some(argument) = &spec.argument {
+            match self.suite.dialect.input_for(tool, argument) {
+                Some(filled) => input = filled,
+                None => self.problems.error(
+                    &argument.span,
+                    format!("what `{tool}` is called with is not known"),
+                    "write its whole `input`",
+                ),
+            }
+        }
+        input.extend(spec.input.iter().flat_map(|written| self.object(written)));
+        input
     }
 
     fn add_log(&mut self, to: &mut Assertions, spec: &Spanned<Entries<usize>>) {

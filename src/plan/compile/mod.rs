@@ -7,6 +7,7 @@ mod command;
 mod context;
 mod fix;
 mod hook;
+mod markers;
 mod parts;
 mod seed;
 mod step;
@@ -90,7 +91,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn nested_case(&self) -> Option<Doubt> {
-        let inner = self.seed.fixture.paths().find(|path| path.as_path().ends_with(CASE_FILE))?;
+        let inner = self.seed.fixture.files().find(|path| path.as_path().ends_with(CASE_FILE))?;
         Some(
             DoubtKind::NestedCase
                 .because(format!("`{inner}` is one of this case's files, and is not run")),

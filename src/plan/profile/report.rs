@@ -56,6 +56,10 @@ impl Report {
         }
     }
 
+    pub fn supplied(&self) -> impl Iterator<Item = Field> {
+        Field::ALL.into_iter().filter(|field| self.supplies(*field))
+    }
+
     /// Whether each finding says if it fails.
     pub fn tells_failing_apart(&self) -> bool {
         self.fails_on.is_some() || self.fields.contains_key(&Field::Fails)

@@ -1,0 +1,97 @@
+//! The keys of an `expect.yaml` that holds many cases. `source::table` turns each row into a case.
+
+use serde_json::{Map, Value, json};
+
+/// With one of these, the file is a table.
+pub const TABLE_KEYS: [&str; 4] = ["rows", "each", "guard", "defaults"];
+/// The keys of a case that a table gives to every row.
+pub const CASE_KEYS: [&str; 11] = [
+    "description",
+    "tags",
+    "timeout",
+    "env",
+    "git",
+    "home",
+    "project",
+    "shims",
+    "machines",
+    "vary",
+    "doubts",
+];
+/// The keys of a row that stand for those of its one stage, and of that stage's one file.
+pub const STAGE_KEYS: [&str; 3] = ["steps", "commands", "hook"];
+pub const FILE_KEYS: [&str; 3] = ["check", "fix", "context"];
+pub const OWN_KEYS: [&str; 3] = ["stages", "path", "source"];
+
+/// A guard's lists, each named for the permission that it expects.
+pub const RULINGS: [&str; 4] = ["deny", "ask", "allow", "none"];
+/// The names under which a guard's row gives what the tool is called with.
+pub const ARGUMENT_KEYS: [&str; 3] = ["command", "path", "argument"];
+/// The keys of a guard's row that go to its `hook`.
+pub const GUARD_KEYS: [&str; 16] = [
+    "tool",
+    "input",
+    "cwd",
+    "payload",
+    "transcript",
+    "names",
+    "omits",
+    "ignore_case",
+    "context",
+    "user",
+    "halts",
+    "updated_input",
+    "changes",
+    "calls",
+    "doubts",
+    "xfail",
+];
+
+/// Adds tables to the schema of a case, out of the definitions that it has.
+pub(super) fn add_to_schema(schema: &mut Value) {
+    let pick = |from: &Value, keys: &[&str]| -> Map<String, Value> {
+        keys.iter()
+            .filter_map(|key| Some(((*key).to_owned(), from["properties"].get(key)?.clone())))
+            .collect()
+    };
+    let closed = |properties| json!({"type": "object", "properties": Value::Object(properties), "additionalProperties": false});
+    let text = |description: &str| json!({"type": ["string", "number", "boolean"], "description": description});
+    let definitions = &schema["definitions"];
+
+    let mut row = pick(schema, &[&CASE_KEYS[..], &["stages"]].concat());
+    row.extend(pick(&definitions["Stage"], &STAGE_KEYS));
+    row.extend(pick(&definitions["File"], &[&FILE_KEYS[..], &["path"]].concat()));
+    row.insert("source".to_owned(), text("The text of the file at `path`."));
+    for value in row.values_mut() {
+        let description = value["description"].take();
+        *value = json!({"description": description.as_str().unwrap_or_default(), "anyOf": [value.take(), {"type": "null"}]});
+        value["anyOf"][0].as_object_mut().map(|own| own.shift_remove("description"));
+    }
+
+    let mut call = pick(schema, &CASE_KEYS);
+    call.extend(pick(&definitions["Stage"], &["steps"]));
+    call.extend(pick(&definitions["Hook"], &GUARD_KEYS));
+    call.extend(ARGUMENT_KEYS.map(|key| (key.to_owned(), text("What the tool is called with."))));
+    call.insert("name".to_owned(), text("The row's name, in place of its input."));
+    let list = |ruling| {
+        let items =
+            json!({"anyOf": [text("A command, or a path."), {"$ref": "#/definitions/GuardRow"}]});
+        json!({"description": format!("Calls whose permission is `{ruling}`."), "type": "array", "items": items})
+    };
+    let mut guard: Map<_, _> =
+        RULINGS.iter().map(|ruling| ((*ruling).to_owned(), list(ruling))).collect();
+    guard.insert("tool".to_owned(), text("The tool that is called; Bash unless written."));
+
+    schema["definitions"]["Row"] = closed(row);
+    schema["definitions"]["GuardRow"] = closed(call);
+    schema["definitions"]["Guard"] = closed(guard);
+    let properties = &mut schema["properties"];
+    let a_row = json!({"$ref": "#/definitions/Row"});
+    properties["defaults"] = json!({"description": "Merged under each row.", "allOf": [a_row]});
+    properties["rows"] = json!({"description": "Cases by name. Beside `each`, what some of its files have of their own.", "type": "object", "additionalProperties": a_row, "minProperties": 1});
+    properties["each"] =
+        json!({"description": "A glob. Each file that matches is a row.", "type": "string"});
+    properties["guard"] = json!({"description": "Tool calls, listed by the permission that they get.", "allOf": [{"$ref": "#/definitions/Guard"}]});
+    schema["anyOf"] =
+        ["stages", "rows", "each", "guard"].iter().map(|key| json!({"required": [key]})).collect();
+}
