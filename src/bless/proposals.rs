@@ -8,7 +8,7 @@ use crate::hooks::HookOutcome;
 use crate::judge::{FindingIndex, Verdict, is_emptied};
 use crate::machine::{Change, Content, Entry, TreePath};
 use crate::outcome::{
-    ChangeFault, Field, FieldValue, Finding, Mismatch, Observation, Status, TextFault,
+    ChangeFault, DoubtKind, Field, FieldValue, Finding, Mismatch, Observation, Status, TextFault,
 };
 use crate::plan::{Assertion, Block, Claim, FileTest, Probe, Xfail};
 use crate::yaml::{NewValue, Revision};
@@ -141,7 +141,10 @@ impl Proposer<'_> {
             |key, new| Proposal::Revise(vec![Revision { value: assertion.span.clone(), key, new }]);
         match (mismatch, &assertion.claim) {
             (Mismatch::Count { seen, .. }, _) => {
-                self.unless_blind(*seen == 0).map(|()| set(None, NewValue::Number(*seen)))
+                let is_unparsed =
+                    self.seen.doubts.iter().any(|doubt| doubt.kind == DoubtKind::Unparsed);
+                self.unless_blind(*seen == 0 || is_unparsed)
+                    .map(|()| set(None, NewValue::Number(*seen)))
             }
             (Mismatch::Multiplicity { seen, expected }, _) if expected.is_exact() => {
                 Ok(set(Some("count"), NewValue::Number(*seen)))

@@ -9,6 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::machine::Host;
 use crate::outcome::{Comparison, Report};
 use crate::report;
+use crate::spec::{CASE_FILE, SUITE_FILE};
 use crate::yaml::decode_lossy;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -92,14 +93,25 @@ impl Output {
     }
 
     /// Empties what an earlier run left in its files, lest that be taken for this run's if it ends early.
-    pub fn forget_earlier(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
-        let inputs: Vec<_> =
-            inputs.iter().chain(&self.baseline).flat_map(|path| path.canonicalize()).collect();
+    pub fn forget_earlier(&self) -> Result<(), Failure> {
+        self.refuse_own_files()?;
+        let inputs: Vec<_> = self.baseline.iter().flat_map(|path| path.canonicalize()).collect();
         let is_stale = |path: &&PathBuf| {
             path.canonicalize().is_ok_and(|real| real.is_file() && !inputs.contains(&real))
                 && !path.starts_with("/dev")
         };
         self.files().filter(is_stale).try_for_each(|path| console::write_file(path, ""))
+    }
+
+    pub fn refuse_own_files(&self) -> Result<(), Failure> {
+        match self.files().find(|path| path.ends_with(CASE_FILE) || path.ends_with(SUITE_FILE)) {
+            Some(path) => {
+                Err(Diagnostic::new(format!("a report would take the place of {}", path.display()))
+                    .help("the flag takes the file to write; cases are named without one")
+                    .into())
+            }
+            None => Ok(()),
+        }
     }
 
     fn print(&self, report: &Report) -> Result<(), Failure> {

@@ -17,7 +17,7 @@ pub struct Args {
 }
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
-    args.output.forget_earlier(&args.files)?;
+    args.output.refuse_own_files()?;
     let reports = args
         .files
         .iter()

@@ -59,7 +59,7 @@ pub struct Args {
 }
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
-    args.output.forget_earlier(&[])?;
+    args.output.forget_earlier()?;
     let supervisor = engine::supervisor()?;
     if args.watch {
         let watch = Watch {
@@ -89,7 +89,8 @@ fn once(
     let agent = args.agent.as_ref().map(|path| engine::agent(path, host)).transpose()?;
     let options = Options { jobs: args.jobs.jobs, keep: args.keep, full_output: false, agent };
     let runner = Runner::new(&options, supervisor, host)?;
-    let shard = args.shard.as_ref().map(|shard| identify(shard, &entries, &runner)).transpose()?;
+    let shard =
+        args.shard.as_ref().map(|shard| identify(shard, args, &entries, &runner)).transpose()?;
     entries.retain(|entry| shard.as_ref().is_none_or(|shard| shard.has(&entry.id())));
     let (mut memory, due) = (Memory::recall(&entries, host), entries.len());
     if args.failed && entries.iter().any(|entry| memory.was_red(entry)) {
@@ -173,13 +174,25 @@ fn rerun_flags(args: &Args) -> Vec<String> {
 }
 
 /// The shard, marked with what tells its run from others: the cases and the targets.
-fn identify(shard: &Shard, entries: &[Entry], runner: &Runner<'_>) -> Result<Shard, Failure> {
+fn identify(
+    shard: &Shard,
+    args: &Args,
+    entries: &[Entry],
+    runner: &Runner<'_>,
+) -> Result<Shard, Failure> {
     let targets: BTreeSet<_> = runner
         .each(&source::suites(entries), |suite| runner.target_of(suite))?
         .into_iter()
         .flatten()
         .collect();
     Ok(shard.of_run(|mut digest| {
+        digest(
+            format!(
+                "{:?}",
+                (args.selection.target.strict, args.vary, args.repeat, args.agent.is_some())
+            )
+            .as_bytes(),
+        );
         for entry in entries {
             entry.describe(&mut digest);
         }

@@ -29,6 +29,12 @@ pub enum Access {
 pub struct AccessWatch(Option<Vec<PathBuf>>);
 
 impl AccessWatch {
+    /// The files that were read and those that were not. If none was, the file system may not tell.
+    pub fn split(self) -> Option<(Vec<PathBuf>, Vec<PathBuf>)> {
+        Some(self.0?.into_iter().partition(|path| has_moved(path)))
+            .filter(|(read, _): &(Vec<_>, _)| !read.is_empty())
+    }
+
     /// Hidden files in a folder are mostly config, so they count only with `counts_hidden`.
     pub fn start(place: &Path, counts_hidden: bool) -> Self {
         let is_passed_over =

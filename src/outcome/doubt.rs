@@ -46,6 +46,8 @@ doubts! {
     SeverityCase "severity-case" Block Mend "spell `fails_on` as the gate spells its severities",
     UnknownRule "unknown-rule" Block Mend "correct the name",
     Unread "unread" Block Assert "write `reads: false`",
+    Unparsed "unparsed" Block Assert "name that finding in `report`",
+    NeverMatches "never-matches" Block Mend "write the entry so that it could match",
     Mapping "mapping" Block Mend "mend the profile",
     NoSuchFile "no-such-file" Block Mend "correct the path",
     PartialCall "partial-call" Block Mend "add the keys to `input`",

@@ -81,7 +81,7 @@ pub fn merge(reports: Vec<(String, Report)>) -> Result<Report, Diagnostic> {
             return Err(Diagnostic::new(format!(
                 "shard {missing}/{total} is missing beside {beside}"
             ))
-            .help("every shard must have run on the same cases and targets"));
+            .help("every shard must have run on the same cases and targets, with the same flags"));
         }
     }
     let parts = || reports.iter().map(|(_, report)| report);

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use crate::diagnostic::{code_list, is_near_miss, suggestion};
 use crate::hooks::{Dialect, Firing};
-use crate::machine::{Machine, RelPath};
 use crate::outcome::{Doubt, DoubtKind, Fault, Field, FieldKind, Finding, Observation, Unreadable};
 use crate::plan::profile::{Call, Check};
 use crate::plan::{Block, Claim, Probe, Suite, TextTest};
@@ -36,6 +35,8 @@ pub fn about_fields(
         }
         doubts.push(about_mapping(misplaced));
     }
+    let is_placed = [Field::Column, Field::EndColumn, Field::Quote].into_iter().any(is_asked);
+    doubts.extend(checked.unknown_unit.clone().filter(|_| is_placed));
     doubts.extend(checked.doubts.iter().cloned());
     doubts.extend(about_other_files(block.claims().chain(of_check), call, checked));
     // The check after a fix repeats the case's own check, which has answered for these.
@@ -47,19 +48,6 @@ pub fn about_fields(
 
 fn about_mapping(unreadable: &Unreadable) -> Doubt {
     DoubtKind::Mapping.because(&unreadable.message).at(&unreadable.profile)
-}
-
-/// An `absent` entry whose `file` is misspelt can never fail.
-pub fn about_absent_files(block: &Block, machine: &Machine<'_>) -> Vec<Doubt> {
-    let doubt = |claim: &Claim| {
-        let Claim::Absent(wanted) = claim else { return None };
-        // A placeholder leads out of the project.
-        let file = wanted.text(Field::File).filter(|file| !file.starts_with('<'))?;
-        let place = RelPath::parse(file).ok()?.under(machine.layout().project());
-        let message = format!("`absent` names `{file}`, which the project does not have");
-        if place.exists() { None } else { Some(DoubtKind::NoSuchFile.because(message)) }
-    };
-    block.claims().filter_map(doubt).collect()
 }
 
 /// A guard that does not find its key in the input lets anything through.

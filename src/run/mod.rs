@@ -4,6 +4,7 @@
 
 mod command;
 mod crashes;
+mod denials;
 mod doubts;
 mod facts;
 mod observer;

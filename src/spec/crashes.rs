@@ -42,5 +42,7 @@ pub enum Meaning {
     Unstarted,
     /// No crash, but the gate may have gone on without something that it needs.
     Missing,
+    /// A program that a hook calls was called wrongly. It is a doubt, and only on a hook's stderr.
+    Misused,
 }
-decode_words!(Meaning: "crashed" => Crashed, "unstarted" => Unstarted, "missing" => Missing);
+decode_words!(Meaning: "crashed" => Crashed, "unstarted" => Unstarted, "missing" => Missing, "misused" => Misused);

@@ -27,6 +27,8 @@ pub struct Checked {
     pub unmapped: Vec<(Field, Unreadable)>,
     /// A finding whose place holds no text, so that its quote is unknown.
     pub misplaced: Option<Unreadable>,
+    /// Raised only where the case relies on a column.
+    pub unknown_unit: Option<Doubt>,
     pub doubts: Vec<Doubt>,
 }
 
@@ -71,6 +73,7 @@ impl Checked {
             astray: Vec::new(),
             unmapped: Vec::new(),
             misplaced: None,
+            unknown_unit: None,
             doubts: Vec::new(),
         }
     }
@@ -104,6 +107,7 @@ impl Checked {
         }
         self.unmapped = records.first().map(|sample| reader.unmapped(*sample)).unwrap_or_default();
         self.doubts.extend(reader.doubts());
+        self.unknown_unit = reader.unknown_unit();
         let lacking = record::lacks_inner_list(&report.reader.records, document);
         self.doubts.extend(
             lacking.map(|lacking| DoubtKind::Mapping.because(lacking.message).at(&lacking.profile)),

@@ -18,6 +18,7 @@ pub struct FindingReader<'a> {
     /// The fields for which no record so far had anything.
     unmapped: Vec<Field>,
     has_column_zero: bool,
+    has_unknown_unit: bool,
     /// A severity that would fail, were it not for its letter case.
     near_severity: Option<String>,
 }
@@ -31,6 +32,7 @@ impl<'a> FindingReader<'a> {
             path,
             unmapped: report.fields.keys().copied().collect(),
             has_column_zero: false,
+            has_unknown_unit: false,
             near_severity: None,
         }
     }
@@ -65,7 +67,11 @@ impl<'a> FindingReader<'a> {
             .text(Field::File)
             .map_or(Some(self.path.clone()), |file| RelPath::parse(file).ok());
         let cell = self.report.cell.as_ref().and_then(|cell| record.text(cell)?.parse().ok());
-        self.sources.place(&mut finding, file, cell, positions);
+        let is_unit_unsaid = self.report.is_sarif
+            && positions.unit.is_none()
+            && record.parent.is_some_and(|(run, _)| run["columnKind"].is_null());
+        let does_unit_matter = self.sources.place(&mut finding, file, cell, positions);
+        self.has_unknown_unit |= is_unit_unsaid && does_unit_matter;
         Ok(finding)
     }
 
@@ -96,6 +102,11 @@ impl<'a> FindingReader<'a> {
             ))
         });
         column.into_iter().chain(severity)
+    }
+
+    pub fn unknown_unit(&self) -> Option<Doubt> {
+        let message = "the log has no `columnKind`, and a finding's line has letters outside ASCII; write what its columns count as `positions.unit`";
+        self.has_unknown_unit.then(|| DoubtKind::Mapping.because(message))
     }
 
     fn fails(&mut self, severity: &str) -> bool {

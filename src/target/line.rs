@@ -45,6 +45,10 @@ impl Line {
         self.text.get(byte(start)..byte(end)).unwrap_or_default()
     }
 
+    pub fn is_ascii(&self) -> bool {
+        self.starts().len() > self.text.len()
+    }
+
     fn starts(&self) -> &[(usize, usize)] {
         self.starts.get_or_init(|| {
             let ends = self.text.chars().scan((0, 0), |(bytes, utf16), c| {

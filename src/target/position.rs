@@ -27,13 +27,14 @@ impl<'a> Sources<'a> {
         Self { workspace, files: HashMap::new() }
     }
 
+    /// Returns whether its line has letters outside ASCII, so that the unit of its columns matters.
     pub fn place(
         &mut self,
         finding: &mut Finding,
         file: Option<RelPath>,
         cell: Option<usize>,
         positions: Positions,
-    ) {
+    ) -> bool {
         let workspace = self.workspace;
         let source = file.filter(|_| finding.number(Field::Column).is_some()).and_then(|path| {
             let read = |(path, cell): &(RelPath, Option<usize>)| {
@@ -46,6 +47,10 @@ impl<'a> Sources<'a> {
             self.files.entry((path, cell)).or_insert_with_key(read).as_ref()
         });
         place(finding, source, positions);
+        let line = source
+            .zip(finding.number(Field::Line))
+            .and_then(|(source, line)| source.lines.get(line - 1));
+        line.is_some_and(|line| !line.is_ascii())
     }
 }
 

@@ -78,6 +78,9 @@ impl Examiner<'_> {
                 Meaning::Missing => DoubtKind::NotFound
                     .because(format!("the gate says {shown} on stderr, and goes on")),
                 // Stdout is where a sound gate shows other people's text.
+                Meaning::Misused => {
+                    DoubtKind::CrashText.because(format!("the hook says {shown} on stderr"))
+                }
                 _ if stream == Stream::Stdout && ended.exit == Some(0) => DoubtKind::CrashText
                     .because(format!("the gate exits 0, and prints {}, {shown}", sign.called)),
                 Meaning::Crashed | Meaning::Unstarted => {
@@ -87,7 +90,34 @@ impl Examiner<'_> {
                 }
             }));
         }
-        doubt.map(Symptom::Doubt)
+        doubt.or_else(|| self.in_a_script(ended)).map(Symptom::Doubt)
+    }
+
+    /// A stack that starts in the project may be the user's tests, which the hook ran, or the hook's own script.
+    fn in_a_script(&self, ended: &Ended<'_>) -> Option<Doubt> {
+        if !self.runs_the_project || ended.stderr.is_empty() {
+            return None;
+        }
+        let stacks = self
+            .signs
+            .iter()
+            .filter_map(|sign| Some((sign, sign.regex()?.captures(ended.stderr)?)));
+        let (sign, file) = stacks
+            .filter_map(|(sign, found)| {
+                Some((sign, self.project_file(found.name("frame")?.as_bytes())?))
+            })
+            .next()?;
+        let message =
+            format!("the hook prints {} of `{file}`, which may be a part of the hook", sign.called);
+        (self.subject != Some(&file)).then(|| DoubtKind::CrashText.because(message))
+    }
+
+    fn project_file(&self, name: &[u8]) -> Option<RelPath> {
+        let name = str::from_utf8(name)
+            .ok()?
+            .trim_start_matches("file://")
+            .trim_start_matches("<WORKSPACE>/");
+        RelPath::parse(name).ok().filter(|path| path.under(self.layout.project()).is_file())
     }
 
     fn first_sign(
@@ -104,7 +134,12 @@ impl Examiner<'_> {
             if !sign.has_pattern() && !ended.exit.is_some_and(means_findings) {
                 return Some((sign, None));
             }
-            if bytes.is_empty() || (sign.meaning == Meaning::Missing && stream == Stream::Stdout) {
+            let is_looked_for = match sign.meaning {
+                Meaning::Crashed | Meaning::Unstarted => true,
+                Meaning::Missing => stream == Stream::Stderr,
+                Meaning::Misused => stream == Stream::Stderr && self.runs_the_project,
+            };
+            if bytes.is_empty() || !is_looked_for {
                 continue;
             }
             let Some(regex) = sign.regex().filter(|regex| regex.is_match(bytes)) else { continue };
@@ -127,14 +162,12 @@ impl Examiner<'_> {
 
     fn is_about_the_project(&self, found: &Captures<'_>, ended: &Ended<'_>) -> bool {
         let named = found.name("source").or(found.name("frame").filter(|_| self.runs_the_project));
-        let Some(name) = named.map(|name| String::from_utf8_lossy(name.as_bytes())) else {
+        let Some(path) = named.and_then(|name| self.project_file(name.as_bytes())) else {
             return false;
         };
-        let name = name.trim_start_matches("file://").trim_start_matches("<WORKSPACE>/");
-        let Ok(path) = RelPath::parse(name) else { return false };
         let is_the_gate =
             is_hidden(path.as_path()) || ended.command.contains(&*path.split().1.to_string_lossy());
-        path.under(self.layout.project()).is_file() && (self.subject == Some(&path) || !is_the_gate)
+        self.subject == Some(&path) || !is_the_gate
     }
 }
 

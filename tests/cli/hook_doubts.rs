@@ -33,6 +33,9 @@ fn a_decision_under_nearly_the_right_key_is_invalid() {
             (answers(r#"{"hook_specific_output":{}}"#, none), invalid, ""),
             (answers(r#"{"Decision":"block"}"#, none), invalid, ""),
             (answers(r#"{"contine":false}"#, none), invalid, ""),
+            (answers(r#"{"block":true,"reason":"x"}"#, none), invalid, "its `block` is ignored"),
+            (answers(r#"{"permission":"deny"}"#, none), invalid, ""),
+            (answers(r#""{\"decision\":\"block\"}""#, none), invalid, ""),
             (answers(r#"{"decisions":[],"precision":"high"}"#, none), "", ""),
             (answers(&in_both, "permission: deny"), "", ""),
         ],
@@ -120,4 +123,62 @@ fn yes_and_no_are_flags_only_in_fields_that_hold_flags() {
             sent("last_assistant_message: no", r#""last_assistant_message":"no""#),
         ],
     );
+}
+
+#[test]
+fn a_hook_whose_own_parts_fail_is_a_doubt() {
+    let with_script = |expect: String| {
+        format!("project: {{own.py: import nope, own.sh: python3 own.py}}\n{expect}")
+    };
+    doubts(
+        &Scratch::new(),
+        &[
+            (with_script(hook("sh own.sh || exit 2", "blocks: true")), "crash-text"),
+            (hook("cat /dev/stdin; true", "blocks: false"), "crash-text"),
+            (hook("[ a b c d ] ; true", "blocks: false"), "crash-text"),
+            (hook("grep --no-such-flag x", "blocks: true"), "crash-text"),
+            (hook("echo 'usage: do not' >&2; exit 2", "blocks: true"), ""),
+        ],
+    );
+}
+
+/// Cases whose settings switch hooks off and on, and set a variable.
+pub fn with_settings() -> [(String, &'static str, &'static str); 3] {
+    let guard = json!([group("Bash", "[ \"$GUARD\" = on ] || exit 0; echo no >&2; exit 2")]);
+    let case = |user: Value, local: Value, keys| {
+        let (user, local) = (Value::from(user.to_string()), Value::from(local.to_string()));
+        let files = format!(
+            "home: {{.claude/settings.json: {user}}}\nproject: {{.claude/settings.local.json: {local}, "
+        );
+        guarded(&guard, keys).replacen("project: {", &files, 1)
+    };
+    let on = json!({"env": {"GUARD": "on"}});
+    [
+        (case(on.clone(), json!({}), "blocks: true"), "", ""),
+        (case(on, json!({"disableAllHooks": true}), "fires: false"), "", ""),
+        (
+            case(
+                json!({"disableAllHooks": true}),
+                json!({"disableAllHooks": false, "env": {"GUARD": "on"}}),
+                "blocks: true",
+            ),
+            "",
+            "",
+        ),
+    ]
+}
+
+#[test]
+fn settings_can_switch_hooks_off_and_give_them_variables() {
+    table(&Scratch::new(), &with_settings());
+}
+
+#[test]
+#[ignore = "make test-agent"]
+fn claude_code_reads_those_settings_alike() {
+    let scratch = Scratch::new();
+    for (index, (expect, ..)) in with_settings().iter().enumerate() {
+        scratch.case(&format!("row{index}"), expect);
+    }
+    scratch.run_with(&["--agent", &crate::support::claude()]).exits(0).says(&["3 pass"]);
 }

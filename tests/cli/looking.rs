@@ -140,3 +140,40 @@ fn a_law_that_was_not_tried_has_not_held() {
         ],
     );
 }
+
+#[test]
+fn in_a_folder_the_files_that_matter_must_be_read() {
+    let reads = |files: &str, keys: &str| {
+        let stage = format!("files: [{{path: ., check: {{{keys}}}}}]");
+        format!(
+            "project: {{gate.toml: x, b.md: x}}\n{}",
+            scripted("CHECK", &format!("cat {files} >/dev/null; {BLIND}"), &stage)
+        )
+    };
+    doubts(
+        &Scratch::extending("check: {report: {fields: {file: $.file}}}"),
+        &[
+            (reads("gate.toml", "failing: 0"), "unread"),
+            (reads("gate.toml doc.md", "failing: 0"), ""),
+            (reads("doc.md", "absent: [{file: b.md}]"), "unread"),
+            (reads("b.md", "absent: [{file: b.md}]"), ""),
+        ],
+    );
+}
+
+#[test]
+fn a_syntax_error_does_not_stand_in_for_a_finding() {
+    let scratch = Scratch::extending(UNPARSED);
+    doubts(
+        &scratch,
+        &[
+            (parser(IDLE, "(", "check: {failing: 1}"), "unparsed"),
+            (parser(IDLE, "(", "check: {report: [{rule: SYNTAX}]}"), ""),
+        ],
+    );
+    scratch
+        .case("row1", parser(IDLE, "(", "check: {failing: 3}"))
+        .gateproof(&["bless"])
+        .exits(1)
+        .says(&["--allow-blind"]);
+}

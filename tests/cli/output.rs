@@ -128,3 +128,32 @@ fn an_absent_rule_that_the_gate_does_not_have_is_a_doubt() {
         ],
     );
 }
+
+#[test]
+fn an_absent_entry_that_could_not_have_matched_is_a_doubt() {
+    let fields = "fields: {file: $.file, severity: $.level, quote: [$.quote, null]}";
+    let denies = |quote: &str, entry: &str| {
+        let finding = format!(
+            r#"{{"rule":"R1","file":"doc.md","line":2,"level":"error",{quote}"message":"m","fails":true}}"#
+        );
+        format!(
+            "project: {{sub/b.md: x}}\n{}",
+            prints(&format!(r#"{{"findings":[{finding}]}}"#), &format!("absent: [{{{entry}}}]"))
+        )
+    };
+    let never = "never-matches";
+    doubts(
+        &Scratch::extending(&format!("check: {{report: {{{fields}}}}}")),
+        &[
+            (denies("", "rule: R1, quote: teh"), never),
+            (denies(r#""quote":"teh e...","#, "quote: teh end"), never),
+            (denies("", "severity: Error"), never),
+            (denies("", "file: sub"), never),
+            (denies("", "file: sub/b.md"), never),
+            (denies("", "line: 99"), never),
+            (denies("", "rule: R2, quote: teh"), ""),
+            (denies(r#""quote":"teh","#, "quote: teh end"), ""),
+            (denies("", "line: 3"), ""),
+        ],
+    );
+}

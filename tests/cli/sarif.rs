@@ -125,3 +125,31 @@ fn a_run_that_went_wrong_is_no_result() {
         ],
     );
 }
+
+#[test]
+fn columns_of_an_unknown_unit_and_a_syntax_error_are_not_relied_on() {
+    let place = json!({"artifactLocation": {"uri": "wide.md"}, "region": {"startLine": 1, "startColumn": 4, "endColumn": 5}});
+    let after_a_letter = |kind: Value, keys| {
+        let properties = json!({"columnKind": kind, "results": [{"ruleId": "R1", "locations": [{"physicalLocation": place}]}]});
+        format!(
+            "project: {{wide.md: é abc}}\n{}",
+            run(properties, keys).replace("path: doc.md", "path: wide.md")
+        )
+    };
+    doubts(
+        &scratch(),
+        &[
+            (after_a_letter(Value::Null, "absent: [{quote: a}]"), "mapping"),
+            (after_a_letter(Value::Null, "report: [{line: 1}]"), ""),
+            (after_a_letter(json!("unicodeCodePoints"), "report: [{quote: b}]"), ""),
+        ],
+    );
+    table(
+        &scratch(),
+        &[(
+            result(json!({"ruleId": "invalid-syntax"}), "absent: [{rule: R1}]"),
+            "check=error",
+            "parse",
+        )],
+    );
+}

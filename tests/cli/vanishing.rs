@@ -97,6 +97,10 @@ fn only_whole_shards_of_the_same_cases_merge() {
     shard("1/2", "1.json");
     shard("2/2", "2.json");
     scratch.gateproof(&["report", "1.json", "2.json"]).exits(0);
+    scratch.run_with(&["--shard", "2/2", "--json", "strict.json", "--strict"]);
+    scratch.gateproof(&["report", "1.json", "strict.json"]).exits(2).says(&["the same flags"]);
+    scratch.gateproof(&["report", "--json", "1.json", "2.json"]).exits(2);
+    scratch.gateproof(&["report", "1.json", "2.json"]).exits(0);
     scratch.write("cases/a/doc.md", "teh\n");
     shard("2/2", "2.json");
     scratch.gateproof(&["report", "1.json", "2.json"]).exits(2).says(&["the same cases"]);
@@ -115,6 +119,7 @@ fn a_run_that_ends_early_leaves_no_report_of_an_earlier_one() {
     scratch.gateproof(&["report", "r.json", "--json", "r.json"]).exits(0);
     scratch.run_with(&["--json", "r.json", "--junit", "r.xml", "--filter", "none"]).exits(2);
     assert_eq!(scratch.read("r.xml"), "");
+    scratch.run_with(&["--junit", "cases/a/expect.yaml"]).exits(2).says(&["would take the place"]);
     scratch.gateproof(&["report", "r.json"]).exits(2).says(&["ended without a report"]);
 }
 

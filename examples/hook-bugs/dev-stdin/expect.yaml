@@ -5,6 +5,7 @@ stages:
       tool: Bash
       input: {command: rm -rf build}
       blocks: true
+      doubts: [crash-text]
       xfail:
         reason: /dev/stdin cannot be opened
         only: [blocks]

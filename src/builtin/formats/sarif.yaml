@@ -13,6 +13,8 @@ check:
       message: [$.message.text, $.message.markdown, null]
       severity: [$.level, warning]
     fails_on: [error]
+    # The format has no word for it, and these are the names that tools give it.
+    unparsed: $.runs[*].results[?match(@.ruleId, '.*([Ii]nvalid.?[Ss]yntax|[Ss]yntax.?[Ee]rror|[Pp]ars(e|ing).?[Ee]rror)')]
     errors:
       - records: $.runs[*].invocations[?@.executionSuccessful == false]
       - records: $.runs[?!@.results]

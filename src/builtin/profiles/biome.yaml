@@ -26,7 +26,7 @@ check:
       - records: $.diagnostics[?match(@.category, '(fs|internalError)/.*')]
         message: $.message
       - &ignored {pattern: No files were processed, ignored: true}
-    unparsed: $.diagnostics[?@.category == 'parse']
+    unparsed: $.diagnostics[?@.category == 'parse' || search(@.message, 'exceeds the configured maximum')]
 
 fix:
   command: [$bin, lint, --write, $path]

@@ -50,4 +50,4 @@ rules:
   command: [$bin, rule, --all, --output-format, json]
   list: {format: json, records: "$[*]", names: [$.code, $.name], unlisted: [invalid-syntax]}
 
-sample: {app.py: "import os\n"}
+sample: {app.py: "import os\n", ruff.toml: "lint.select = [\"F\"]\n"}

@@ -62,3 +62,7 @@ not-found:
   means: missing
   exit: 0
   pattern: '^.*(?:(?i:\bnot found\b)|No such file or directory|\bENOENT\b).*'
+misuse:
+  called: a program's complaint of how it was called
+  means: misused
+  pattern: '^.*(?:/dev/std(?:in|out|err): No such device or address|\bjq: (?:error|parse error|\d+ compile error)|(?:\[|test): .*(?:too many arguments|unexpected operator|operator expected|integer (?:expression )?expected|Illegal number)).*|^\S+: error: (?:unrecognized arguments|the following arguments are required|argument ).*|^(?:[ef]?grep|sed|awk|cut|tr|head|tail|find|xargs): (?:invalid|unrecognized|unknown|Unmatched|Invalid|-e expression).*'

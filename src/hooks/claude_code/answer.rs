@@ -56,6 +56,8 @@ impl Answer {
 }
 
 pub fn holds_decision(text: &str) -> bool {
+    // It may have been encoded twice.
+    let text = &text.replace("\\\"", "\"");
     text.contains('{')
         && DECIDING_KEYS.iter().any(|key| {
             text.match_indices(key)
@@ -125,7 +127,9 @@ fn accept(event: Event, top: &Map<String, Value>) -> Result<Answer, String> {
         );
     }
     let entries = entries(top);
-    answer.misplaced.extend(misspelt(&entries));
+    answer.misplaced.extend(
+        misspelt(&entries).or_else(|| foreign_refusal(&entries).filter(|_| !answer.decides())),
+    );
     answer.aside = entries.iter().find_map(|(key, value)| {
         let sounds_like_it =
             key.to_lowercase().contains("reason") || matches!(*key, "message" | "error");
@@ -146,6 +150,21 @@ fn entries(object: &Map<String, Value>) -> Vec<(&str, &Value)> {
         all.extend(value.as_object().filter(|_| is_walked).map(entries).unwrap_or_default());
     }
     all
+}
+
+/// A refusal in some other agent's words, or in made-up ones.
+fn foreign_refusal(entries: &[(&str, &Value)]) -> Option<Mistake> {
+    let is_refusal = |word: &str| matches!(word, "block" | "blocked" | "deny" | "denied");
+    let refuses = |key: &str, value: &Value| match value {
+        Value::Bool(true) => is_refusal(key),
+        Value::Bool(false) => matches!(key, "allow" | "allowed"),
+        _ => {
+            matches!(key, "permission" | "action" | "behavior" | "result" | "status" | "verdict")
+                && value.as_str().is_some_and(is_refusal)
+        }
+    };
+    let (key, _) = entries.iter().find(|(key, value)| refuses(key, value))?;
+    Some(Mistake::Misspelt((*key).to_owned(), "decision"))
 }
 
 /// A decision under nearly the right key. A hook for several agents may give the right one as well.

@@ -46,6 +46,19 @@ impl<'a> Registry<'a> {
             lost: Vec::new(),
             dead: Vec::new(),
         };
+        // The most local file has the last word.
+        if let Some(off) = self
+            .settings
+            .iter()
+            .rev()
+            .find_map(|hooks| hooks.disables_all.as_ref())
+            .filter(|off| off.value)
+        {
+            selected
+                .passed_over
+                .push(format!("{}: `disableAllHooks` switches every hook off", off.span));
+            return Ok(selected);
+        }
         let call = payload["tool_name"].as_str().filter(|_| event.has_tool());
         let call = call.map(|tool| ToolUse {
             tool,
@@ -93,6 +106,10 @@ impl<'a> Registry<'a> {
                 .flat_map(|hooks| &hooks.handlers)
                 .map(|handler| (handler, false)),
         )
+    }
+
+    pub fn env(&self) -> impl Iterator<Item = (String, String)> {
+        self.settings.iter().flat_map(|hooks| hooks.env.clone())
     }
 
     fn defects(&self) -> impl Iterator<Item = &Defect> {

@@ -88,6 +88,7 @@ impl<'a> Session<'a> {
 
     fn environment(&self, of_plugin: bool) -> Env {
         let mut env = self.scene.env.clone();
+        env.extend(self.registry.env());
         let mut set = |name: &str, value: &str| drop(env.insert(name.to_owned(), value.to_owned()));
         set("CLAUDECODE", "1");
         set("CLAUDE_CODE_ENTRYPOINT", "sdk-cli");

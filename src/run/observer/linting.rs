@@ -3,12 +3,15 @@
 use std::collections::HashSet;
 
 use super::Observer;
+use super::folder::FolderWatch;
 use crate::diagnostic::quoted;
 use crate::machine::{Access, RelPath, Snapshot};
-use crate::outcome::{DoubtKind, Evidence, Fault, Field, Finding, Law, Observation, SecondRun};
+use crate::outcome::{
+    Doubt, DoubtKind, Evidence, Fault, Field, Finding, Law, Observation, SecondRun,
+};
 use crate::plan::profile::{Call, Check, Fix};
 use crate::plan::{Assertion, Block, Claim, Need, Recheck};
-use crate::run::{Phase, doubts};
+use crate::run::{Phase, denials, doubts};
 use crate::target::{self, Checked, Fixed, Tolerance};
 
 impl Observer<'_> {
@@ -19,12 +22,15 @@ impl Observer<'_> {
     ) -> Result<Observation, Fault> {
         let (machine, tolerance) = (self.machine, self.tolerance(block));
         self.tracker.require(&call.path.in_project())?;
-        let mut looked = (Access::Unrecorded, None);
+        let (mut looked, mut blind_spot, suite) = ((Access::Unrecorded, None), None, self.suite);
         let mut seen = self.tracker.track(block, || {
+            let folder = FolderWatch::start(&call.path, machine.layout());
             let checked = target::check(machine, call, tolerance)?;
+            blind_spot = folder.and_then(|folder| folder.blind_spot(block, &call.launch, suite));
             refuse_empty_silence(block, call, &checked)?;
             let mut doubts = doubts::about_fields(block, call, &checked, &[])?;
-            doubts.extend(doubts::about_absent_files(block, machine));
+            doubts.extend(denials::doubts(block, call, &checked.findings, machine));
+            doubts.extend(unnamed_syntax_error(block, &checked));
             looked = (checked.access, checked.ignored);
             Ok(Observation {
                 doubts,
@@ -33,7 +39,7 @@ impl Observer<'_> {
                 ..Observation::default()
             })
         })?;
-        self.note_reading(block, &call.path, looked.0, looked.1, &mut seen);
+        self.note_reading(block, &call.path, looked.0, looked.1, blind_spot, &mut seen);
         Ok(seen)
     }
 
@@ -47,9 +53,11 @@ impl Observer<'_> {
             (self.machine, call.path.in_project(), self.tolerance(block));
         self.tracker.require(&path)?;
         let before = self.tracker.moment(block)?;
-        let mut fixed = None;
+        let (mut fixed, mut blind_spot, suite) = (None, None, self.suite);
         let mut seen = self.tracker.track(block, || {
+            let folder = FolderWatch::start(&call.path, machine.layout());
             let exit = fixed.insert(target::fix(machine, call, tolerance)?).exit;
+            blind_spot = folder.and_then(|folder| folder.blind_spot(block, &call.launch, suite));
             Ok(Observation { exit: Some(exit), ..Observation::default() })
         })?;
         let mut fixed = fixed.ok_or(Fault::Interrupted)?;
@@ -65,6 +73,7 @@ impl Observer<'_> {
             &call.path,
             access,
             fixed.ignored.clone().filter(|_| !is_changed),
+            blind_spot.filter(|_| !is_changed),
             &mut seen,
         );
         self.fix_again(block, call, &mut fixed, &mut seen)?;
@@ -110,6 +119,7 @@ impl Observer<'_> {
         path: &RelPath,
         access: Access,
         ignored: Option<String>,
+        blind_spot: Option<String>,
         seen: &mut Observation,
     ) {
         let may_be_cached =
@@ -120,7 +130,9 @@ impl Observer<'_> {
                 "the gate says that it ignores `{path}`: {}",
                 quoted(&said)
             )),
-            (None, Access::Read) => Evidence::Holds,
+            (None, Access::Read) => {
+                blind_spot.filter(|_| !may_be_cached).map_or(Evidence::Holds, Evidence::Broken)
+            }
             (None, Access::Unread) if may_be_cached => {
                 untried("the gate has run before, and may answer from its cache")
             }
@@ -274,6 +286,15 @@ fn refuse_empty_silence(block: &Block, call: &Call<Check>, checked: &Checked) ->
             })
     };
     first_unnamed(checked.unparsed.iter().filter(is_relied_on), &claims).map_or(Ok(()), Err)
+}
+
+/// A syntax error is counted like any finding, and so can stand in for the one that was meant.
+fn unnamed_syntax_error(block: &Block, checked: &Checked) -> Option<Doubt> {
+    let own = checked.unparsed.iter().filter(|finding| checked.findings.list.contains(finding));
+    let Fault::Unparsed(finding) = first_unnamed(own, &block.claims().collect::<Vec<_>>())? else {
+        return None;
+    };
+    Some(DoubtKind::Unparsed.because(format!("the file does not parse: {finding}")))
 }
 
 /// One syntax error can give several findings. To name one of them speaks for its whole file.

@@ -1,5 +1,6 @@
 //! Does what a block says, and gathers whatever its claims need to be judged.
 
+mod folder;
 mod linting;
 
 use std::sync::Arc;

@@ -14,6 +14,10 @@ use crate::yaml::{self, Node};
 pub struct Hooks {
     pub handlers: Vec<Handler>,
     pub defects: Vec<Defect>,
+    /// A settings file's `disableAllHooks`.
+    pub disables_all: Option<Spanned<bool>>,
+    /// Its `env`, which every hook gets.
+    pub env: Vec<(String, String)>,
 }
 
 impl Hooks {
@@ -43,10 +47,21 @@ impl Hooks {
     /// The hooks of a Claude Code settings file, which messages call `name`.
     pub fn of_settings(path: &Path, name: &str) -> Self {
         let mut hooks = Self::default();
-        hooks.add_file(
-            yaml::read_source(path).map(|source| Source::new(name, source.text())),
-            false,
-        );
+        let source = yaml::read_source(path).map(|source| Source::new(name, source.text()));
+        if let Some(settings) =
+            source.as_ref().ok().and_then(|source| yaml::parse_json(source).ok())
+        {
+            hooks.disables_all = settings
+                .get("disableAllHooks")
+                .and_then(|flag| Some(flag.span.wrap(flag.plain()?.parse().ok()?)));
+            let variables = settings.get("env").and_then(Node::entries).unwrap_or_default();
+            hooks.env.extend(
+                variables.iter().filter_map(|(name, value)| {
+                    Some((name.value.clone(), value.text()?.to_owned()))
+                }),
+            );
+        }
+        hooks.add_file(source, false);
         if hooks.defects.iter().any(|defect| defect.loss == Loss::Everything) {
             hooks.handlers.clear();
         }
