@@ -39,7 +39,12 @@ fn matcher(finding: &Finding, tells_failing_apart: bool) -> Option<Draft> {
             (1..=LONGEST_QUOTE).contains(&spelt.trim_matches('"').len())
         }
         Field::Fails => tells_failing_apart,
-        Field::EndLine | Field::EndColumn | Field::Message | Field::Suggested => false,
+        Field::EndLine
+        | Field::EndColumn
+        | Field::Message
+        | Field::Suggested
+        | Field::Replacement
+        | Field::Further(_) => false,
     };
     let mut keys = Vec::new();
     for (field, value) in finding.0.iter().filter(|(field, _)| is_written(**field)) {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::{Judgement, check, observed, text};
 use crate::machine::{Change, ChangeKind, Entry, TreePath};
 use crate::outcome::{ChangeFault, Channel, Mismatch, Observation, TextFault};
-use crate::plan::{ChangeClaim, FileTest, TextTest};
+use crate::plan::{ChangeClaim, FileTest, Phrase, TextTest};
 use crate::yaml::{decode_lossy, decode_text};
 
 pub fn content(path: &TreePath, entry: Option<&Entry>, test: &FileTest) -> Judgement {
@@ -23,8 +23,8 @@ pub fn content(path: &TreePath, entry: Option<&Entry>, test: &FileTest) -> Judge
         FileTest::Text(test) => {
             let bytes = content()?.bytes().ok_or_else(not_a_file)?;
             let fault = match test {
-                TextTest::Names(part) if !holds(bytes, part) => TextFault::Lacks(part.clone()),
-                TextTest::Omits(part) if holds(bytes, part) => TextFault::Has(part.clone()),
+                TextTest::Names(part) if !holds(bytes, part) => TextFault::Lacks(part.text.clone()),
+                TextTest::Omits(part) if holds(bytes, part) => TextFault::Has(part.text.clone()),
                 TextTest::Names(_) | TextTest::Omits(_) => return Ok(()),
                 TextTest::Equals(_) | TextTest::Matches(_) => return Err(Mismatch::Unobserved),
             };
@@ -46,9 +46,9 @@ pub fn content(path: &TreePath, entry: Option<&Entry>, test: &FileTest) -> Judge
 }
 
 /// Whether a file has the bytes of `part`, or its byte order mark makes it a text that holds it.
-fn holds(bytes: &[u8], part: &str) -> bool {
-    memchr::memmem::find(bytes, part.as_bytes()).is_some()
-        || decode_text(bytes).is_some_and(|text| text.contains(part))
+fn holds(bytes: &[u8], part: &Phrase) -> bool {
+    bytes.utf8_chunks().any(|chunk| part.is_in(chunk.valid()))
+        || decode_text(bytes).is_some_and(|text| part.is_in(&text))
 }
 
 pub fn unchanged(seen: &Observation, path: &TreePath) -> Judgement {

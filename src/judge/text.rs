@@ -6,8 +6,8 @@ use crate::plan::TextTest;
 
 pub fn fault(test: &TextTest, text: &str) -> Option<TextFault> {
     match test {
-        TextTest::Names(part) if !text.contains(part) => Some(TextFault::Lacks(part.clone())),
-        TextTest::Omits(part) if text.contains(part) => Some(TextFault::Has(part.clone())),
+        TextTest::Names(part) if !part.is_in(text) => Some(TextFault::Lacks(part.text.clone())),
+        TextTest::Omits(part) if part.is_in(text) => Some(TextFault::Has(part.text.clone())),
         TextTest::Equals(whole) if text != whole => Some(TextFault::Differs(whole.clone())),
         TextTest::Matches(regex) if !regex.is_match(text) => {
             Some(TextFault::NoMatch(regex.to_string()))
@@ -22,9 +22,9 @@ pub fn of_channel(seen: &Observation, channel: Channel, test: &TextTest) -> Judg
     if let (Channel::Context, Some(listed), TextTest::Names(rule) | TextTest::Omits(rule)) =
         (channel, &seen.rules, test)
     {
-        let is_listed = listed.contains(rule);
+        let is_listed = listed.iter().any(|name| rule.is(name));
         return check(is_listed == matches!(test, TextTest::Names(_)), || Mismatch::Rule {
-            rule: rule.clone(),
+            rule: rule.text.clone(),
             is_listed,
             listed: listed.clone(),
         });

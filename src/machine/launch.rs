@@ -21,6 +21,8 @@ pub struct Launch {
     pub cwd: RelPath,
     /// Text for stdin. With it, all three streams are sockets, as they are for an agent's hook.
     pub input: Option<String>,
+    /// Standard input as a shell's `<` gives it.
+    pub stdin: Option<Stdin>,
     /// The starts of names of the machine's variables that this command must not see.
     pub withheld: &'static [&'static str],
     /// Variables whose values are shown nowhere.
@@ -54,4 +56,11 @@ impl Launch {
         self.program.as_os_str() == "/bin/sh"
             && self.args.first().is_some_and(|flags| flags == "-ec")
     }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stdin {
+    /// A file of the project.
+    File(RelPath),
+    Text(String),
 }

@@ -42,7 +42,7 @@ pub use entry::{Content, Entry};
 pub use fixture::{Fixture, FixtureError};
 pub use footprint::Footprint;
 pub use host::{Host, is_executable};
-pub use launch::{Env, Launch};
+pub use launch::{Env, Launch, Stdin};
 pub use layout::Layout;
 pub use maze::Maze;
 pub use mirror::Mirror;
@@ -166,6 +166,10 @@ impl<'a> Machine<'a> {
             program: locate(&launch.program, &cwd, search_path)?,
             args: launch.args.iter().map(|arg| layout.expand(arg)).collect(),
             input: launch.input.as_deref(),
+            stdin: launch.stdin.as_ref().map(|stdin| match stdin {
+                Stdin::File(path) => Stdin::File(path.clone()),
+                Stdin::Text(text) => Stdin::Text(layout.expand(text)),
+            }),
             timeout: launch.timeout.unwrap_or(self.timeout),
             cwd,
             env,

@@ -1,7 +1,9 @@
 //! A gate's findings, in one shape whatever the gate.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+
+use parking_lot::Mutex;
 
 use serde_json::Value;
 
@@ -21,6 +23,9 @@ pub enum Field {
     Severity,
     Fails,
     Suggested,
+    Replacement,
+    /// A field that a profile adds, by its name.
+    Further(&'static str),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,7 +36,7 @@ pub enum FieldKind {
 }
 
 impl Field {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Rule,
         Self::File,
         Self::Line,
@@ -44,7 +49,17 @@ impl Field {
         Self::Severity,
         Self::Fails,
         Self::Suggested,
+        Self::Replacement,
     ];
+
+    /// Each name is kept for the life of the process, so that a field can be copied like any other.
+    pub fn further(name: &str) -> Self {
+        static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+        let mut names = NAMES.lock();
+        let kept = names.get(name).copied().unwrap_or_else(|| String::from(name).leak());
+        names.insert(kept);
+        Self::Further(kept)
+    }
 
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|field| field.name() == name)
@@ -64,6 +79,8 @@ impl Field {
             Self::Severity => "severity",
             Self::Fails => "fails",
             Self::Suggested => "suggested",
+            Self::Replacement => "replacement",
+            Self::Further(name) => name,
         }
     }
 
@@ -76,7 +93,9 @@ impl Field {
             | Self::Block
             | Self::Quote
             | Self::Message
-            | Self::Severity => FieldKind::Text,
+            | Self::Severity
+            | Self::Replacement
+            | Self::Further(_) => FieldKind::Text,
         }
     }
 }

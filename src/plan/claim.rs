@@ -148,8 +148,8 @@ impl Claim {
 
 #[derive(Clone, Debug)]
 pub enum TextTest {
-    Names(String),
-    Omits(String),
+    Names(Phrase),
+    Omits(Phrase),
     Equals(String),
     Matches(Regex),
 }
@@ -178,4 +178,22 @@ pub enum ToolTest {
     Ordered(Vec<String>),
     /// These calls, and no others, were denied.
     Denied(Vec<String>),
+}
+
+/// What `names` and `omits` look for.
+#[derive(Clone, Debug)]
+pub struct Phrase {
+    pub text: String,
+    pub ignores_case: bool,
+}
+
+impl Phrase {
+    pub fn is_in(&self, text: &str) -> bool {
+        text.contains(&self.text)
+            || (self.ignores_case && text.to_lowercase().contains(&self.text.to_lowercase()))
+    }
+
+    pub fn is(&self, text: &str) -> bool {
+        text == self.text || (self.ignores_case && text.to_lowercase() == self.text.to_lowercase())
+    }
 }

@@ -17,7 +17,9 @@ mod vary;
 
 pub use builtin::Builtin;
 pub use case::{Block, BlockId, Case, Grading, Probe, Recheck, Stage, Step, Task, Turn};
-pub use claim::{Assertion, AssertionId, ChangeClaim, Claim, FileTest, TextTest, ToolTest, Xfail};
+pub use claim::{
+    Assertion, AssertionId, ChangeClaim, Claim, FileTest, Phrase, TextTest, ToolTest, Xfail,
+};
 pub use compile::{Written, compile};
 pub use conditions::Conditions;
 pub use need::Need;

@@ -29,6 +29,16 @@ pub fn case_schema(profile: Option<&Profile>) -> Value {
     });
     retain("Hook", &|key| key != "log" || profile.log.is_some());
 
+    let matcher = &mut definitions["Matcher"];
+    let further = std::mem::replace(&mut matcher["additionalProperties"], false.into());
+    for field in profile
+        .check
+        .iter()
+        .flat_map(|check| check.report.supplied())
+        .filter(|field| matches!(field, Field::Further(_)))
+    {
+        matcher["properties"][field.name()] = further.clone();
+    }
     let step = &mut definitions["Step"]["properties"];
     step[&profile.name] = step["run"].clone();
     step["actor"]["enum"] = profile.actors.iter().map(|(name, _)| name.as_str()).collect();

@@ -143,8 +143,8 @@ impl Varied {
                     *content = self.variation.whole(text).into_bytes().into();
                 }
             }
-            FileTest::Text(TextTest::Names(text) | TextTest::Omits(text)) => {
-                *text = self.variation.passage(text)
+            FileTest::Text(TextTest::Names(phrase) | TextTest::Omits(phrase)) => {
+                phrase.text = self.variation.passage(&phrase.text)
             }
             FileTest::Text(_) => {}
             FileTest::Mode(mode) => *mode = self.variation.mode(*mode),

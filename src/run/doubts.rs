@@ -96,7 +96,9 @@ pub fn denied_rules(block: &Block) -> impl Iterator<Item = &str> {
     let lists_rules = matches!(&block.probe, Probe::Context(call) if call.of.list.is_some());
     block.claims().filter_map(move |claim| match claim {
         Claim::Absent(wanted) => wanted.text(Field::Rule),
-        Claim::Text(_, TextTest::Omits(rule)) if lists_rules => Some(rule),
+        Claim::Text(_, TextTest::Omits(rule)) if lists_rules && !rule.ignores_case => {
+            Some(&rule.text)
+        }
         _ => None,
     })
 }

@@ -62,6 +62,8 @@ pub struct Fix {
     /// Texts that it does not hold.
     #[schemars(default)]
     pub omits: Vec<Text>,
+    /// Whether `names` and `omits` take no notice of letter case.
+    pub ignore_case: Option<Spanned<bool>>,
     /// Other paths that the fix changes.
     pub changes: Option<Spanned<Changes>>,
     /// Other paths that keep their bytes.
@@ -84,7 +86,7 @@ pub struct Fix {
     pub doubts: Doubts,
     pub xfail: Option<Spanned<Xfail>>,
 }
-decode_fields!(Fix: args, after, after_file, names, omits, changes, unchanged, failing, exit, confined, reads, parses, converges, doubts, xfail);
+decode_fields!(Fix: args, after, after_file, names, omits, ignore_case, changes, unchanged, failing, exit, confined, reads, parses, converges, doubts, xfail);
 
 #[derive(Debug, JsonSchema)]
 #[schemars(deny_unknown_fields)]
@@ -95,6 +97,8 @@ pub struct Context {
     /// Texts that it does not hold, or rules that it does not list.
     #[schemars(default)]
     pub omits: Vec<Text>,
+    /// Whether `names` and `omits` take no notice of letter case.
+    pub ignore_case: Option<Spanned<bool>>,
     /// Law: asking leaves the project unchanged.
     pub read_only: Option<Spanned<bool>>,
     /// Doubts that this block raises on purpose.
@@ -102,7 +106,7 @@ pub struct Context {
     pub doubts: Doubts,
     pub xfail: Option<Spanned<Xfail>>,
 }
-decode_fields!(Context: names, omits, read_only, doubts, xfail);
+decode_fields!(Context: names, omits, ignore_case, read_only, doubts, xfail);
 
 /// Any other command of the target.
 #[derive(Debug, JsonSchema)]
@@ -110,6 +114,8 @@ decode_fields!(Context: names, omits, read_only, doubts, xfail);
 pub struct Command {
     /// The target's arguments.
     pub args: Spanned<Vec<Text>>,
+    /// Its standard input, which is otherwise empty.
+    pub stdin: Option<Text>,
     /// The exit code; 0 unless written.
     pub exit: Option<Spanned<u8>>,
     pub stdout: Option<Spanned<TextTests>>,
@@ -126,7 +132,7 @@ pub struct Command {
     pub doubts: Doubts,
     pub xfail: Option<Spanned<Xfail>>,
 }
-decode_fields!(Command: args, exit, stdout, stderr, changes, converges, calls, doubts, xfail);
+decode_fields!(Command: args, stdin, exit, stdout, stderr, changes, converges, calls, doubts, xfail);
 
 pub type Calls = Entries<Vec<Vec<Text>>>;
 
@@ -140,12 +146,14 @@ pub struct TextTests {
     /// Texts that it does not hold.
     #[schemars(default)]
     pub omits: Vec<Text>,
+    /// Whether `names` and `omits` take no notice of letter case.
+    pub ignore_case: Option<Spanned<bool>>,
     /// The whole text.
     pub equals: Option<Text>,
     /// A regular expression that is found in it. `^` and `$` match at each line.
     pub matches: Option<Text>,
 }
-decode_fields!(TextTests: names, omits, equals, matches);
+decode_fields!(TextTests: names, omits, ignore_case, equals, matches);
 
 pub type Changes = Entries<Either<Verb, Spanned<FileTests>>>;
 
@@ -170,10 +178,12 @@ pub struct FileTests {
     /// Texts that it does not hold.
     #[schemars(default)]
     pub omits: Vec<Text>,
+    /// Whether `names` and `omits` take no notice of letter case.
+    pub ignore_case: Option<Spanned<bool>>,
     /// Its permission bits.
     pub mode: Option<Mode>,
 }
-decode_fields!(FileTests: after, names, omits, mode);
+decode_fields!(FileTests: after, names, omits, ignore_case, mode);
 
 pub type Converges = Either<bool, SecondRun>;
 

@@ -41,6 +41,8 @@ pub struct Hook {
     /// Texts that are not in it.
     #[schemars(default)]
     pub omits: Vec<Text>,
+    /// Whether `names` and `omits` take no notice of letter case.
+    pub ignore_case: Option<Spanned<bool>>,
     /// The text that is added to the model's context.
     pub context: Option<Spanned<TextTests>>,
     /// The text that the user is shown.
@@ -70,7 +72,7 @@ pub struct Hook {
     pub xfail: Option<Spanned<Xfail>>,
 }
 decode_fields!(Hook:
-    event, edit, outside, tool, input, argument, prompt, payload, cwd, transcript, blocks, names, omits, context,
+    event, edit, outside, tool, input, argument, prompt, payload, cwd, transcript, blocks, names, omits, ignore_case, context,
     user, permission, halts, updated_input, changes, converges, calls, log, fires, valid, doubts, xfail,
 );
 

@@ -15,6 +15,8 @@ pub struct Matcher {
     pub fields: Vec<(Field, Spanned<FieldValue>)>,
     pub count: Option<Spanned<super::count::WrittenCount>>,
     pub xfail: Option<Spanned<Xfail>>,
+    /// Other keys, which only a profile can make sense of.
+    pub further: Vec<(Text, Node)>,
 }
 
 impl Decode for Matcher {
@@ -33,13 +35,12 @@ impl Decode for Matcher {
             FieldKind::Number => take(&mut keys, field, FieldValue::Number),
             FieldKind::Flag => take(&mut keys, field, FieldValue::Flag),
         });
-        let matcher = Self {
+        Some(Self {
             fields: fields.collect(),
             count: keys.take("count")?,
             xfail: keys.take("xfail")?,
-        };
-        keys.finish();
-        Some(matcher)
+            further: keys.rest(),
+        })
     }
 }
 
@@ -72,7 +73,7 @@ impl JsonSchema for Matcher {
             "description": "The fields that one finding must have.",
             "type": "object",
             "properties": properties,
-            "additionalProperties": false,
+            "additionalProperties": {"description": "A further field that the profile names.", "type": ["string", "number", "boolean"]},
             "minProperties": 1,
         })
     }
@@ -91,6 +92,8 @@ fn describe(field: Field) -> &'static str {
         Field::Message => "A part of the message.",
         Field::Severity => "The gate's own word for how bad it is.",
         Field::Fails => "Whether it fails the check, as against only being reported.",
+        Field::Replacement => "The text that the gate would put in its place.",
+        Field::Further(_) => "A field that the profile names.",
         Field::Suggested => "Whether it comes from a rule that is only suggested.",
     }
 }

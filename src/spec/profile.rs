@@ -87,19 +87,27 @@ pub type Exit = Either<Vec<u8>, ExitMeanings>;
 #[schemars(deny_unknown_fields)]
 pub struct ExitMeanings {
     /// Results that say nothing about the findings.
-    #[schemars(default)]
-    pub ok: Vec<u8>,
+    pub ok: Option<Codes>,
     /// A check's "nothing fails": a failing finding beside it is an error.
-    #[schemars(default)]
-    pub clean: Vec<u8>,
+    pub clean: Option<Codes>,
     /// A check's "found something": a report with no finding beside it is an error.
-    #[schemars(default)]
-    pub findings: Vec<u8>,
+    pub findings: Option<Codes>,
     /// A result or a breakdown: an error unless the block has `exit` or an xfail.
-    #[schemars(default)]
-    pub ambiguous: Vec<u8>,
+    pub ambiguous: Option<Codes>,
 }
 decode_fields!(ExitMeanings: ok, clean, findings, ambiguous);
+
+pub type Codes = Either<Vec<u8>, Bits>;
+
+/// Exit codes that are a bit mask.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct Bits {
+    /// Every code but 0 that has no other bit than these.
+    pub bits: Vec<u8>,
+}
+
+decode_fields!(Bits: bits);
 
 /// The command that reports findings.
 #[derive(Debug, JsonSchema)]
@@ -110,9 +118,11 @@ pub struct Check {
     pub exit: Option<Spanned<Exit>>,
     /// With `project`, findings in files outside the case's `path` are left out.
     pub scope: Option<Spanned<Scope>>,
+    /// Whether the file is given on standard input.
+    pub stdin: Option<bool>,
     pub report: Spanned<Report>,
 }
-decode_fields!(Check: command, exit, scope, report);
+decode_fields!(Check: command, exit, scope, stdin, report);
 
 #[derive(Clone, Copy, Debug, PartialEq, JsonSchema)]
 #[schemars(rename_all = "lowercase")]
@@ -131,6 +141,10 @@ pub struct Fix {
     pub exit: Option<Spanned<Exit>>,
     /// Whether it prints a unified diff, which gateproof then applies.
     pub patch: Option<bool>,
+    /// Whether the file is given on standard input.
+    pub stdin: Option<bool>,
+    /// Whether it prints the fixed file. That is so by default if it reads standard input and prints no patch.
+    pub prints_file: Option<Spanned<bool>>,
     /// Regular expressions for output which means that it did not run.
     #[schemars(default)]
     pub errors: Vec<Either<Text, Spanned<ErrorSign>>>,
@@ -139,7 +153,7 @@ pub struct Fix {
     /// A regular expression for its own word that a fix broke the syntax. It breaks `parses`.
     pub breaks_syntax: Option<Text>,
 }
-decode_fields!(Fix: command, exit, patch, errors, loops, breaks_syntax);
+decode_fields!(Fix: command, exit, patch, stdin, prints_file, errors, loops, breaks_syntax);
 
 #[derive(Debug, JsonSchema)]
 #[schemars(deny_unknown_fields, rename = "ContextCommand")]

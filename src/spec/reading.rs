@@ -34,6 +34,11 @@ pub struct Report {
     pub counts: Option<Counts>,
     /// How the tool counts lines and columns.
     pub positions: Option<Positions>,
+    /// The rules whose columns count something else than `positions.unit`.
+    #[schemars(default)]
+    pub rule_units: Entries<Unit>,
+    /// A regular expression whose first group is the part of the output that is the report.
+    pub section: Option<Text>,
     /// Signs that the tool did not run: regular expressions for its output, or records of its report.
     #[schemars(default)]
     pub errors: Vec<Either<Text, Spanned<ErrorSign>>>,
@@ -42,7 +47,7 @@ pub struct Report {
     /// For a finding in a Jupyter notebook: the cell, from 1, within which its lines count.
     pub cell: Option<Mapping>,
 }
-decode_fields!(Report: format, from, file, pattern, ignore, findings, require, fields, fails_on, counts, positions, errors, unparsed, cell);
+decode_fields!(Report: format, from, file, pattern, ignore, findings, require, fields, fails_on, counts, positions, rule_units, section, errors, unparsed, cell);
 
 /// How the output becomes a list of rules.
 #[derive(Debug, JsonSchema)]
@@ -106,8 +111,21 @@ pub struct Positions {
     pub end: Option<End>,
     /// Whether a byte order mark counts in the columns of the first line.
     pub counts_bom: Option<bool>,
+    /// What ends a line besides a line feed.
+    pub line_ends: Option<LineEnds>,
 }
-decode_fields!(Positions: unit, columns_from_zero, lines_from_zero, end, counts_bom);
+decode_fields!(Positions: unit, columns_from_zero, lines_from_zero, end, counts_bom, line_ends);
+
+#[derive(Clone, Copy, Debug, JsonSchema)]
+#[schemars(rename_all = "lowercase")]
+pub enum LineEnds {
+    /// A carriage return on its own.
+    Cr,
+    /// That, U+2028 and U+2029.
+    Javascript,
+}
+
+decode_words!(LineEnds: "cr" => Cr, "javascript" => Javascript);
 
 #[derive(Clone, Copy, Debug, PartialEq, JsonSchema)]
 #[schemars(rename_all = "lowercase")]

@@ -97,7 +97,7 @@ impl Checked {
         let records = record::records(&report.reader.records, document)?;
         let signs = report.unparsed.iter().flat_map(|query| query.select(document));
         let unparsed: HashSet<_> = signs.map(std::ptr::from_ref).collect();
-        let mut reader = FindingReader::new(report, machine, &call.path);
+        let mut reader = FindingReader::new(call, machine);
         for record in &records {
             let finding = reader.read(*record)?;
             if unparsed.contains(&std::ptr::from_ref(record.value)) {

@@ -6,7 +6,7 @@ use super::position::Sources;
 use super::record::{Record, Selected, convert};
 use crate::machine::{Layout, Machine, RelPath};
 use crate::outcome::{Doubt, DoubtKind, Field, FieldValue, Finding, Unreadable};
-use crate::plan::profile::Report;
+use crate::plan::profile::{Call, Check, Report};
 use crate::spec::reading::Unit;
 
 pub struct FindingReader<'a> {
@@ -15,6 +15,7 @@ pub struct FindingReader<'a> {
     sources: Sources<'a>,
     /// The file of a finding that names none.
     path: &'a RelPath,
+    reads_stdin: bool,
     /// The fields for which no record so far had anything.
     unmapped: Vec<Field>,
     has_column_zero: bool,
@@ -24,8 +25,10 @@ pub struct FindingReader<'a> {
 }
 
 impl<'a> FindingReader<'a> {
-    pub fn new(report: &'a Report, machine: &'a Machine<'_>, path: &'a RelPath) -> Self {
+    pub fn new(call: &'a Call<Check>, machine: &'a Machine<'_>) -> Self {
+        let (report, path) = (&call.of.report, &call.path);
         Self {
+            reads_stdin: call.of.reads_stdin,
             report,
             layout: machine.layout(),
             sources: Sources::new(machine.workspace()),
@@ -58,6 +61,10 @@ impl<'a> FindingReader<'a> {
         self.has_column_zero |=
             finding.number(Field::Column) == Some(0) && finding.number(Field::Line) > Some(0);
         let mut positions = self.report.positions;
+        positions.unit = finding
+            .text(Field::Rule)
+            .and_then(|rule| self.report.rule_units.get(rule).copied())
+            .or(positions.unit);
         if self.report.is_sarif
             && record.parent.is_some_and(|(run, _)| run["columnKind"] == "utf16CodeUnits")
         {
@@ -121,8 +128,15 @@ impl<'a> FindingReader<'a> {
     fn clean(&self, field: Field, value: FieldValue) -> FieldValue {
         let FieldValue::Text(text) = value else { return value };
         FieldValue::Text(match field {
+            // Tools have all sorts of names for standard input.
+            Field::File
+                if self.reads_stdin
+                    && !self.layout.project().join(self.layout.expand(&text)).is_file() =>
+            {
+                self.path.to_string()
+            }
             Field::File => project_path(&text, self.report.is_sarif, self.layout),
-            Field::Quote if text.contains('\r') => text.replace("\r\n", "\n"),
+            Field::Quote | Field::Replacement if text.contains('\r') => text.replace("\r\n", "\n"),
             _ if text.contains('/') => self.layout.redact_text(&text),
             _ => text,
         })

@@ -5,7 +5,7 @@ use diffy::patch_set::{FileOperation, ParseOptions, PatchSet};
 use super::{Tolerance, accepted, refusal};
 use crate::machine::{Access, AccessWatch, Machine, RelPath};
 use crate::outcome::Fault;
-use crate::plan::profile::{Call, Fix};
+use crate::plan::profile::{Call, Fix, Prints};
 
 pub struct Fixed {
     pub exit: u8,
@@ -24,8 +24,13 @@ pub fn fix(machine: &Machine<'_>, call: &Call<Fix>, tolerance: Tolerance) -> Res
     let (exit, ran) = accepted(machine, &call.launch, &call.of.exits, tolerance)?;
     let access = watch.finish();
     let ignored = refusal::heed(&call.of.errors, &ran, None, &call.path, tolerance)?;
-    if call.of.prints_patch && !ran.output.stdout.trim_ascii().is_empty() {
-        apply(machine, &ran.output.stdout)?;
+    let printed = &ran.output.stdout;
+    match call.of.prints {
+        Prints::Patch if !printed.trim_ascii().is_empty() => apply(machine, printed)?,
+        Prints::File if ignored.is_none() => {
+            machine.workspace().write(machine.layout().project(), &call.path, printed)?
+        }
+        _ => {}
     }
     let [loops, breaks_syntax] = [&call.of.loops, &call.of.breaks_syntax]
         .map(|pattern| refusal::line_with(pattern.as_ref()?, &ran, &call.path));

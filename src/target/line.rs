@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use crate::spec::reading::Unit;
+use crate::spec::reading::{LineEnds, Unit};
 
 pub fn width(c: char, unit: Unit) -> usize {
     match unit {
@@ -45,6 +45,15 @@ impl Line {
         self.text.get(byte(start)..byte(end)).unwrap_or_default()
     }
 
+    /// Its length, with its ending.
+    pub fn width(&self, unit: Unit) -> usize {
+        match unit {
+            Unit::Characters => self.starts().len() - 1,
+            Unit::Utf16 => self.starts().last().map_or(0, |(_, utf16)| *utf16),
+            Unit::Bytes => self.text.len(),
+        }
+    }
+
     pub fn is_ascii(&self) -> bool {
         self.starts().len() > self.text.len()
     }
@@ -58,4 +67,22 @@ impl Line {
             [(0, 0)].into_iter().chain(ends).collect()
         })
     }
+}
+
+/// The lines of `text` with their endings, as the tool counts them.
+pub fn lines(text: &str, ends: Option<LineEnds>) -> Vec<Line> {
+    let (mut lines, mut start) = (Vec::new(), 0);
+    for (at, end) in text.match_indices(['\n', '\r', '\u{2028}', '\u{2029}']) {
+        let is_end = match end {
+            "\n" => true,
+            "\r" => ends.is_some() && !text[at..].starts_with("\r\n"),
+            _ => matches!(ends, Some(LineEnds::Javascript)),
+        };
+        if is_end {
+            lines.push(Line::new(&text[start..at + end.len()]));
+            start = at + end.len();
+        }
+    }
+    lines.extend((start < text.len()).then(|| Line::new(&text[start..])));
+    lines
 }

@@ -40,8 +40,8 @@ impl<'a> Sources<'a> {
             let read = |(path, cell): &(RelPath, Option<usize>)| {
                 let bytes = workspace.read(workspace.layout().project(), path).ok()?;
                 cell.map_or_else(
-                    || Some(SourceFile::new(&bytes)),
-                    |cell| SourceFile::of_cell(&bytes, cell),
+                    || Some(SourceFile::new(&bytes, positions)),
+                    |cell| SourceFile::of_cell(&bytes, cell, positions),
                 )
             };
             self.files.entry((path, cell)).or_insert_with_key(read).as_ref()
@@ -61,28 +61,47 @@ struct SourceFile {
 }
 
 impl SourceFile {
-    fn new(bytes: &[u8]) -> Self {
+    fn new(bytes: &[u8], positions: Positions) -> Self {
         Self {
-            lines: decode_lossy(bytes).split_inclusive('\n').map(Line::new).collect(),
+            lines: super::line::lines(&decode_lossy(bytes), positions.line_ends),
             has_bom: Encoding::for_bom(bytes).is_some(),
         }
     }
 
     /// The source of a notebook's cell, which is a text or a list of its lines.
-    fn of_cell(notebook: &[u8], cell: usize) -> Option<Self> {
+    fn of_cell(notebook: &[u8], cell: usize, positions: Positions) -> Option<Self> {
         let notebook: Value = serde_json::from_str(&decode_lossy(notebook)).ok()?;
         let source: String = match &notebook["cells"][cell.checked_sub(1)?]["source"] {
             Value::Array(lines) => lines.iter().filter_map(Value::as_str).collect(),
             other => other.as_str()?.to_owned(),
         };
-        Some(Self::new(source.as_bytes()))
+        Some(Self::new(source.as_bytes(), positions))
+    }
+
+    /// The line in which an `offset` from the start of `line` falls, and the offset within that.
+    fn wrapped(&self, mut line: usize, mut offset: usize, positions: Positions) -> (usize, usize) {
+        let unit = positions.unit.unwrap_or(Unit::Characters);
+        while let Some(own) = self.lines.get(line - 1).filter(|_| line < self.lines.len()) {
+            let Some(beyond) = offset
+                .checked_sub(own.width(unit) + self.bom_width(line, positions))
+                .filter(|beyond| *beyond > 0)
+            else {
+                break;
+            };
+            (line, offset) = (line + 1, beyond);
+        }
+        (line, offset)
+    }
+
+    fn bom_width(&self, line: usize, positions: Positions) -> usize {
+        let is_counted = line == 1 && self.has_bom && positions.counts_bom == Some(true);
+        if is_counted { width('\u{feff}', positions.unit.unwrap_or(Unit::Characters)) } else { 0 }
     }
 
     /// How many characters of `line` the first `offset` units make. Past its end, each unit is one.
     fn characters(&self, line: usize, offset: usize, positions: Positions) -> usize {
         let unit = positions.unit.unwrap_or(Unit::Characters);
-        let counts_bom = line == 1 && self.has_bom && positions.counts_bom == Some(true);
-        let offset = offset.saturating_sub(if counts_bom { width('\u{feff}', unit) } else { 0 });
+        let offset = offset.saturating_sub(self.bom_width(line, positions));
         self.lines.get(line - 1).map_or(offset, |line| line.characters(offset, unit))
     }
 
@@ -118,7 +137,13 @@ fn place(finding: &mut Finding, source: Option<&SourceFile>, positions: Position
             .map(|(start, length)| start.saturating_add(length)),
     };
     let line = line_of(Field::Line);
-    let end_line = line_of(Field::EndLine).or(end.and(line));
+    let is_length = matches!(positions.end, Some(End::Length));
+    let (end_line, end) = match (source, line, end) {
+        (Some(source), Some(line), Some(end)) if is_length => {
+            Some(source.wrapped(line, end, positions)).unzip()
+        }
+        _ => (line_of(Field::EndLine).or(end.and(line)), end),
+    };
     let column_of = |line: Option<usize>, offset: usize| {
         source
             .zip(line)
@@ -155,7 +180,11 @@ mod tests {
         let numbers = [(Field::Line, 1), (Field::Column, column), (Field::EndColumn, end)];
         let mut finding =
             Finding(numbers.map(|(field, number)| (field, FieldValue::Number(number))).into());
-        place(&mut finding, Some(&SourceFile::new("\u{feff}é😀 teh x\r\n".as_bytes())), positions);
+        place(
+            &mut finding,
+            Some(&SourceFile::new("\u{feff}é😀 teh x\r\n".as_bytes(), positions)),
+            positions,
+        );
         finding.to_string()
     }
 

@@ -44,7 +44,39 @@ pub fn read(
             decode_lossy(&machine.layout().redact(bytes)).into_owned().into()
         }
     };
-    Ok(document::parse(&report.reader, &text, doubts)?)
+    Ok(document::parse(&report.reader, section(report, &text, doubts)?, doubts)?)
+}
+
+/// The part of `text` that is the report. A finding outside it would be lost.
+fn section<'t>(
+    report: &Report,
+    text: &'t str,
+    doubts: &mut Vec<Doubt>,
+) -> Result<&'t str, Unreadable> {
+    let Some(section) = &report.section else { return Ok(text) };
+    let mut sections = section.captures_iter(text).map(|found| {
+        found.get(section.captures_len().min(2) - 1).map_or(0..0, |part| part.range())
+    });
+    let range = sections
+        .next()
+        .ok_or_else(|| Unreadable::new(&section.span, "the output has no such section"))?;
+    if sections.any(|other| !text[other].trim().is_empty()) {
+        return Err(Unreadable::new(
+            &section.span,
+            "the output has a second such section, which would be lost",
+        ));
+    }
+    if let Syntax::Regex(regex) = &report.reader.syntax.value {
+        let outside = [&text[..range.start], &text[range.end..]]
+            .map(|part| document::relevant(&report.reader, part));
+        let lost =
+            outside.iter().find_map(|part| regex.find_iter(part).find(|found| !found.is_empty()));
+        doubts.extend(lost.map(|found| {
+            DoubtKind::ExtraOutput
+                .because(format!("a finding is outside the `section`: {}", quoted(found.as_str())))
+        }));
+    }
+    Ok(&text[range])
 }
 
 /// Looks for what would be a finding on the stream that the profile does not read.

@@ -14,6 +14,7 @@ mod crashes;
 mod doubts;
 mod evals;
 mod faults;
+mod gates;
 mod hook_decisions;
 mod hook_doubts;
 mod hook_firing;

@@ -22,8 +22,10 @@ check:
       end_column: [$.endColumn, null]
       message: $.message
       severity: {from: $.severity, map: {1: warning, 2: error}}
+      replacement: [$.fix.text, null]
+      messageId: [$.messageId, null]
     fails_on: [error]
-    positions: {unit: utf16}
+    positions: {unit: utf16, line_ends: javascript}
     errors:
       - records: $[*].messages[?@.ruleId == null && search(@.message, '^File ignored')]
         message: $.message

@@ -19,7 +19,9 @@ check:
       end_column: $.end_location.column
       message: $.message
       severity: [$.severity, error]
+      replacement: ["$.fix.edits[0].content", null]
     fails_on: [error]
+    positions: {line_ends: cr}
     errors:
       - records: $[?@.code == 'E902']
         message: $.message

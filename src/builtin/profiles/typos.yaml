@@ -16,6 +16,7 @@ check:
       line: [$.line_num, null]
       column: $.byte_offset
       quote: $.typo
+      replacement: ["$.corrections[0]", null]
       message: ["`{$.typo}` should be `{$.corrections[*]}`", "`{$.typo}` is disallowed"]
     positions: {unit: bytes, columns_from_zero: true, counts_bom: true}
     errors:

@@ -1,10 +1,13 @@
 //! A command with nothing left to decide, and the starting of it.
 
+use crate::machine::Stdin;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
+use std::fs::File;
 use std::io;
 use std::os::fd::OwnedFd;
+use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
@@ -20,6 +23,7 @@ pub struct Invocation<'a> {
     pub env: BTreeMap<&'a str, Cow<'a, OsStr>>,
     /// With input the three streams are sockets; without, stdin is empty and the others are pipes.
     pub input: Option<&'a str>,
+    pub stdin: Option<Stdin>,
     pub timeout: Duration,
 }
 
@@ -33,6 +37,18 @@ pub struct Running {
 }
 
 impl Invocation<'_> {
+    fn redirected(&self) -> io::Result<Stdio> {
+        Ok(match &self.stdin {
+            None => Stdio::null(),
+            Some(Stdin::File(path)) => File::open(path.under(&self.cwd))?.into(),
+            Some(Stdin::Text(text)) => {
+                let file = tempfile::tempfile()?;
+                file.write_all_at(text.as_bytes(), 0)?;
+                file.into()
+            }
+        })
+    }
+
     pub(super) fn spawn(&self) -> io::Result<Running> {
         let channel = || -> io::Result<(OwnedFd, OwnedFd)> {
             if self.input.is_some() {
@@ -47,7 +63,7 @@ impl Invocation<'_> {
                 ours.set_nonblocking(true)?;
                 (Some(ours), OwnedFd::from(theirs).into())
             }
-            None => (None, Stdio::null()),
+            None => (None, self.redirected()?),
         };
         let ((stdout, their_stdout), (stderr, their_stderr)) = (channel()?, channel()?);
         let mut command = Command::new(&self.program);
@@ -73,6 +89,11 @@ impl Invocation<'_> {
             vec!["(cd".to_owned(), shell_word(&self.cwd.to_string_lossy()), "&&".to_owned()];
         if let Some(input) = &self.input {
             words.push(format!("printf '%s\\n' {} |", shell_word(input.trim_end())));
+        }
+        match &self.stdin {
+            Some(Stdin::File(path)) => words.push(format!("< {}", shell_word(&path.to_string()))),
+            Some(Stdin::Text(text)) => words.push(format!("printf %s {} |", shell_word(text))),
+            None => {}
         }
         words.push("env -i".to_owned());
         words.extend(self.env.iter().map(|(name, value)| {

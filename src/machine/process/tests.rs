@@ -13,6 +13,7 @@ fn on_both(script: &str, input: Option<String>, timeout: Duration, check: impl F
             cwd: "/".into(),
             env: [("PATH", OsStr::new("/usr/bin:/bin").into())].into(),
             input: input.as_deref(),
+            stdin: None,
             timeout,
         };
         check(Supervisor { platform, ..Supervisor::new().unwrap() }.run(&invocation).unwrap());

@@ -33,7 +33,7 @@ impl Compiler<'_> {
         }
         if let Some(routing) = &spec.routing {
             let tests: Vec<_> = self
-                .names_and_omits(&routing.expect, &routing.forbid)
+                .names_and_omits(&routing.expect, &routing.forbid, None)
                 .into_iter()
                 .map(|(_, test)| test.value)
                 .collect();

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::assertions::Assertions;
 use super::{Compiler, Subject};
-use crate::diagnostic::{Span, Spanned, code_list};
+use crate::diagnostic::{Span, Spanned, code_list, suggestion};
 use crate::machine::RelPath;
 use crate::outcome::{Field, FieldValue, Finding, Key, Tally};
 use crate::plan::profile::{Call, Check, Exits, Query};
 use crate::plan::{Block, Claim, Probe};
 use crate::spec::block as spec;
 use crate::spec::matcher::Matcher;
+use crate::yaml::{Decode, Text};
 
 impl Compiler<'_> {
     pub(super) fn check(
@@ -98,7 +99,10 @@ impl Compiler<'_> {
         Some(Call {
             of: Arc::clone(check),
             path: subject.path.clone(),
-            launch: check.command.launch(&[subject.binding(), ("args", args)]),
+            launch: subject.given(
+                check.command.launch(&[subject.binding(), ("args", args)]),
+                check.reads_stdin,
+            ),
             has_own_args: false,
         })
     }
@@ -137,7 +141,7 @@ impl Compiler<'_> {
                 );
             }
             let value = match &value.value {
-                FieldValue::Text(text) if text.is_empty() => {
+                FieldValue::Text(text) if text.is_empty() && *field != Field::Replacement => {
                     self.problems.error(
                         &value.span,
                         format!("an empty `{field}` would be ignored"),
@@ -160,7 +164,28 @@ impl Compiler<'_> {
             };
             wanted.0.insert(*field, value);
         }
-        if wanted.0.is_empty() {
+        for (key, value) in &spec.further {
+            let supplied = || check.iter().flat_map(|check| check.report.supplied());
+            if let Some(field) = supplied().find(|field| field.name() == key.value) {
+                wanted.0.extend(
+                    Text::decode(value, self.problems)
+                        .map(|text| (field, FieldValue::Text(text.value))),
+                );
+            } else {
+                let further = supplied().filter(|field| matches!(field, Field::Further(_)));
+                let known = Field::ALL
+                    .into_iter()
+                    .chain(further)
+                    .map(Field::name)
+                    .chain(["count", "xfail"]);
+                self.problems.error(
+                    &key.span,
+                    format!("unknown key `{}`", key.value),
+                    suggestion(key, known),
+                );
+            }
+        }
+        if wanted.0.is_empty() && spec.further.is_empty() {
             self.problems.lacking(
                 &spec.span,
                 "an empty matcher would match any finding",

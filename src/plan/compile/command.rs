@@ -3,13 +3,15 @@
 use super::Compiler;
 use crate::diagnostic::Spanned;
 use crate::machine::shell_word;
+use crate::machine::{Launch, Stdin};
 use crate::outcome::{Channel, Key};
 use crate::plan::{Block, Claim, Probe};
 use crate::spec::block as spec;
 
 impl Compiler<'_> {
     pub(super) fn command(&mut self, spec: &Spanned<spec::Command>) -> Option<Block> {
-        let launch = self.target_launch(&spec.args);
+        let stdin = spec.stdin.as_ref().map(|text| Stdin::Text(text.value.clone()));
+        let launch = self.target_launch(&spec.args).map(|launch| Launch { stdin, ..launch });
         let mut all = self.assertions(&spec.span);
         match &spec.exit {
             Some(exit) => all.add(Key("exit"), &exit.span, Claim::Exit(exit.value)),

@@ -26,7 +26,8 @@ impl Compiler<'_> {
             },
         );
         let mut all = self.assertions(&spec.span);
-        for (key, test) in self.names_and_omits(&spec.names, &spec.omits) {
+        for (key, test) in self.names_and_omits(&spec.names, &spec.omits, spec.ignore_case.as_ref())
+        {
             all.add(key, &test.span, Claim::Text(Channel::Context, test.value));
         }
         all.add_read_only(spec.read_only.as_ref());

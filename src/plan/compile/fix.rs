@@ -135,7 +135,8 @@ impl Compiler<'_> {
             ),
             (None, None) => {}
         }
-        let texts = self.names_and_omits(&spec.names, &spec.omits).into_iter();
+        let texts =
+            self.names_and_omits(&spec.names, &spec.omits, spec.ignore_case.as_ref()).into_iter();
         tests.extend(texts.map(|(key, test)| (key, test.span.wrap(FileTest::Text(test.value)))));
         if let Some((key, test)) = tests.first().filter(|_| subject.path.is_root()) {
             self.problems.error(
@@ -183,7 +184,7 @@ fn fix_call(fix: &Arc<Fix>, subject: &Subject<'_>, args: Option<&[String]>) -> C
     Call {
         of: Arc::clone(fix),
         path: subject.path.clone(),
-        launch: fix.command.launch(&[binding]),
+        launch: subject.given(fix.command.launch(&[binding]), fix.reads_stdin),
         has_own_args: args.is_some(),
     }
 }

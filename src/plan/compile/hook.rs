@@ -182,7 +182,8 @@ impl Compiler<'_> {
         let lets_go = by_default
             || spec.blocks.as_ref().is_some_and(|blocks| !blocks.value)
             || permission == Some(Permission::Allow);
-        for (key, test) in self.names_and_omits(&spec.names, &spec.omits) {
+        for (key, test) in self.names_and_omits(&spec.names, &spec.omits, spec.ignore_case.as_ref())
+        {
             if lets_go {
                 let help = "write `blocks: true`; text that is added without a block is asserted under `context`";
                 self.problems.error(

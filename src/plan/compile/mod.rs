@@ -18,7 +18,7 @@ use std::sync::Arc;
 use super::profile::Profile;
 use super::{Block, Case, Stage, Suite};
 use crate::diagnostic::{Diagnostics, Span, Spanned};
-use crate::machine::{Fixture, RelPath, Seed, TreePath};
+use crate::machine::{Fixture, Launch, RelPath, Seed, Stdin, TreePath};
 use crate::outcome::{Doubt, DoubtKind, Extent};
 use crate::spec::{CASE_FILE, case as spec};
 use crate::yaml::{self, Text};
@@ -215,6 +215,11 @@ struct Subject<'a> {
 }
 
 impl Subject<'_> {
+    /// `launch`, with this file as its standard input if the tool reads it there.
+    fn given(&self, launch: Launch, reads_stdin: bool) -> Launch {
+        Launch { stdin: reads_stdin.then(|| Stdin::File(self.path.clone())), ..launch }
+    }
+
     fn binding(&self) -> (&'static str, &[String]) {
         ("path", std::slice::from_ref(&self.written.value))
     }

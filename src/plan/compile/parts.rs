@@ -6,7 +6,7 @@ use crate::diagnostic::{Spanned, code_list};
 use crate::machine::{ArgPattern, ChangeKind};
 use crate::outcome::{Channel, Key};
 use crate::plan::profile::pattern;
-use crate::plan::{ChangeClaim, Claim, FileTest, TextTest};
+use crate::plan::{ChangeClaim, Claim, FileTest, Phrase, TextTest};
 use crate::spec::Either;
 use crate::spec::block::{Calls, Changes, Converges, FileTests, TextTests, Verb};
 use crate::yaml::Text;
@@ -17,7 +17,19 @@ impl Compiler<'_> {
         &mut self,
         names: &[Text],
         omits: &[Text],
+        ignore_case: Option<&Spanned<bool>>,
     ) -> Vec<(Key, Spanned<TextTest>)> {
+        if let Some(idle) = ignore_case.filter(|_| names.is_empty() && omits.is_empty()) {
+            self.problems.error(
+                &idle.span,
+                "`ignore_case` would be ignored here",
+                "it goes with `names` or `omits`",
+            );
+        }
+        let phrase = |text: &Text| Phrase {
+            text: text.value.clone(),
+            ignores_case: ignore_case.is_some_and(|flag| flag.value),
+        };
         for empty in names.iter().chain(omits).filter(|text| text.is_empty()) {
             self.problems.error(
                 &empty.span,
@@ -25,21 +37,20 @@ impl Compiler<'_> {
                 "write the words to look for",
             );
         }
-        let names = names
-            .iter()
-            .map(|text| (Key("names"), text.span.wrap(TextTest::Names(text.value.clone()))));
+        let names =
+            names.iter().map(|text| (Key("names"), text.span.wrap(TextTest::Names(phrase(text)))));
         names
             .chain(
-                omits.iter().map(|text| {
-                    (Key("omits"), text.span.wrap(TextTest::Omits(text.value.clone())))
-                }),
+                omits
+                    .iter()
+                    .map(|text| (Key("omits"), text.span.wrap(TextTest::Omits(phrase(text))))),
             )
             .collect()
     }
 
     fn text_tests(&mut self, spec: &Spanned<TextTests>) -> Vec<Spanned<TextTest>> {
         let mut tests: Vec<_> = self
-            .names_and_omits(&spec.names, &spec.omits)
+            .names_and_omits(&spec.names, &spec.omits, spec.ignore_case.as_ref())
             .into_iter()
             .map(|(_, test)| test)
             .collect();
@@ -79,7 +90,8 @@ impl Compiler<'_> {
     }
 
     pub(super) fn file_tests(&mut self, spec: &Spanned<FileTests>) -> Vec<Spanned<FileTest>> {
-        let texts = self.names_and_omits(&spec.names, &spec.omits).into_iter();
+        let texts =
+            self.names_and_omits(&spec.names, &spec.omits, spec.ignore_case.as_ref()).into_iter();
         let mut tests: Vec<_> =
             texts.map(|(_, test)| test.span.wrap(FileTest::Text(test.value))).collect();
         tests.extend(

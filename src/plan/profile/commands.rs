@@ -17,6 +17,7 @@ pub struct Check {
     pub exits: Exits,
     /// Whether it reports on the whole project, whatever path it is given.
     pub whole_project: bool,
+    pub reads_stdin: bool,
     pub report: Report,
 }
 
@@ -37,7 +38,13 @@ impl Check {
                 "add `file` to the report's `fields`",
             );
         }
-        Some(Self { command, exits, whole_project: whole_project.is_some(), report })
+        Some(Self {
+            command,
+            exits,
+            whole_project: whole_project.is_some(),
+            reads_stdin: spec.stdin == Some(true),
+            report,
+        })
     }
 }
 
@@ -45,10 +52,20 @@ impl Check {
 pub struct Fix {
     pub command: Template,
     pub exits: Exits,
-    pub prints_patch: bool,
+    pub reads_stdin: bool,
+    pub prints: Prints,
     pub errors: Vec<ErrorSign>,
     pub loops: Option<Regex>,
     pub breaks_syntax: Option<Regex>,
+}
+
+/// What a fix's standard output is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Prints {
+    /// Nothing that counts: it changes the files itself.
+    Messages,
+    Patch,
+    File,
 }
 
 impl Fix {
@@ -57,10 +74,26 @@ impl Fix {
         templates: &mut Templates<'_, '_>,
         problems: &mut Diagnostics,
     ) -> Self {
+        let reads_stdin = spec.stdin == Some(true);
+        let prints = match (spec.patch, &spec.prints_file) {
+            (Some(true), file) => {
+                if let Some(file) = file.as_ref().filter(|file| file.value) {
+                    problems.error(
+                        &file.span,
+                        "`patch` and `prints_file` both say what is printed",
+                        "keep one",
+                    );
+                }
+                Prints::Patch
+            }
+            (_, file) if file.as_ref().map_or(reads_stdin, |file| file.value) => Prints::File,
+            _ => Prints::Messages,
+        };
         Self {
             command: templates.command(&spec.command, &["path", "args"], problems),
             exits: Exits::compile(spec.exit.as_ref(), false, problems),
-            prints_patch: spec.patch.unwrap_or(false),
+            reads_stdin,
+            prints,
             errors: ErrorSign::compile_all(&spec.errors, false, problems),
             loops: spec.loops.as_ref().and_then(|text| pattern(text, problems)),
             breaks_syntax: spec.breaks_syntax.as_ref().and_then(|text| pattern(text, problems)),
@@ -116,6 +149,6 @@ impl Call<Fix> {
     /// Whether the path is among the command's arguments.
     pub fn takes_path(&self) -> bool {
         let path = self.path.to_string();
-        self.launch.args.iter().any(|arg| arg.contains(&path))
+        self.of.reads_stdin || self.launch.args.iter().any(|arg| arg.contains(&path))
     }
 }

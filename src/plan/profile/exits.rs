@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::diagnostic::{Diagnostics, Spanned};
 use crate::spec::Either;
-use crate::spec::profile::Exit;
+use crate::spec::profile::{Codes, Exit};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ExitMeaning {
@@ -39,18 +39,18 @@ impl Exits {
     ) -> Self {
         let Some(written) = written else { return Self::default() };
         let groups = match &written.value {
-            Either::Short(codes) => vec![(codes, ExitMeaning::Ok)],
+            Either::Short(codes) => vec![(codes.clone(), ExitMeaning::Ok)],
             Either::Long(meanings) => vec![
-                (&meanings.ok, ExitMeaning::Ok),
-                (&meanings.clean, ExitMeaning::Clean),
-                (&meanings.findings, ExitMeaning::Findings),
-                (&meanings.ambiguous, ExitMeaning::Ambiguous),
+                (listed(meanings.ok.as_ref()), ExitMeaning::Ok),
+                (listed(meanings.clean.as_ref()), ExitMeaning::Clean),
+                (listed(meanings.findings.as_ref()), ExitMeaning::Findings),
+                (listed(meanings.ambiguous.as_ref()), ExitMeaning::Ambiguous),
             ],
         };
         let mut codes = BTreeMap::new();
         for (code, meaning) in groups
             .into_iter()
-            .flat_map(|(codes, meaning)| codes.iter().map(move |code| (*code, meaning)))
+            .flat_map(|(codes, meaning)| codes.into_iter().map(move |code| (code, meaning)))
         {
             if codes.insert(code, meaning).is_some() {
                 problems.error(
@@ -75,5 +75,16 @@ impl Exits {
             );
         }
         Self(codes)
+    }
+}
+
+fn listed(codes: Option<&Codes>) -> Vec<u8> {
+    match codes {
+        None => Vec::new(),
+        Some(Either::Short(codes)) => codes.clone(),
+        Some(Either::Long(mask)) => {
+            let mask = mask.bits.iter().fold(0, |mask, bit| mask | bit);
+            (1..=mask).filter(|code| code & !mask == 0).collect()
+        }
     }
 }

@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use commands::{Call, Check, Context, Fix};
+pub use commands::{Call, Check, Context, Fix, Prints};
 pub use errors::{ErrorSign, Telltale};
 pub use exits::{ExitMeaning, Exits};
 pub use load::{load_named, load_written};

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use super::reader::ReaderSpec;
 use super::{ErrorSign, Mapping, Origin, Query, Reader, Syntax};
-use crate::diagnostic::{Diagnostics, Spanned, suggestion};
+use regex::Regex;
+
+use crate::diagnostic::{Diagnostics, Spanned, is_near_miss, suggestion};
 use crate::machine::{RelPath, Stream};
 use crate::outcome::{Field, FieldKind};
 
@@ -28,6 +30,8 @@ pub struct Report {
     /// The report's own failing and reporting counts.
     pub counts: Option<(Query, Query)>,
     pub positions: Positions,
+    pub rule_units: BTreeMap<String, spec::Unit>,
+    pub section: Option<Spanned<Regex>>,
     pub errors: Vec<ErrorSign>,
     /// Selects the findings which mean that their file does not parse.
     pub unparsed: Option<Query>,
@@ -57,7 +61,9 @@ impl Report {
     }
 
     pub fn supplied(&self) -> impl Iterator<Item = Field> {
-        Field::ALL.into_iter().filter(|field| self.supplies(*field))
+        let further =
+            self.fields.keys().copied().filter(|field| matches!(field, Field::Further(_)));
+        Field::ALL.into_iter().filter(|field| self.supplies(*field)).chain(further)
     }
 
     /// Whether each finding says if it fails.
@@ -97,6 +103,15 @@ impl Report {
             Query::of(&counts.failing, problems).zip(Query::of(&counts.reporting, problems))
         });
         Some(Self {
+            rule_units: spec
+                .rule_units
+                .iter()
+                .map(|(rule, unit)| (rule.value.clone(), *unit))
+                .collect(),
+            section: spec
+                .section
+                .as_ref()
+                .and_then(|text| Some(text.span.wrap(super::pattern(text, problems)?))),
             errors: ErrorSign::compile_all(&spec.errors, true, problems),
             unparsed: spec.unparsed.as_ref().and_then(|text| Query::of(text, problems)),
             cell: spec.cell.as_ref().and_then(|cell| Mapping::compile(&cell.0, problems)),
@@ -154,7 +169,14 @@ fn compile_fields(
         }
     }
     for (name, written) in spec.fields.iter() {
-        let Some(field) = Field::named(name) else {
+        // Any other name is a further field, unless it looks like a slip or is a key of an entry.
+        let is_taken = matches!(name.as_str(), "count" | "xfail")
+            || Field::ALL.iter().any(|field| {
+                is_near_miss(name, field.name())
+                    || strsim::damerau_levenshtein(name, field.name()) == 1
+            });
+        let Some(field) = Field::named(name).or_else(|| (!is_taken).then(|| Field::further(name)))
+        else {
             problems.error(
                 &name.span,
                 format!("unknown field `{}`", name.value),
