@@ -4,7 +4,7 @@ CARGO ?= cargo
 GATEPROOF := target/debug/gateproof
 
 # The suites in examples/ that run a real tool, and the older versions that they also run on.
-TOOLS := ruff typos codespell shellcheck eslint biome markdownlint-cli2 vale clippy sqlfluff
+TOOLS := ruff typos codespell shellcheck eslint biome markdownlint-cli2 vale clippy sqlfluff black prettier mypy pylint oxlint
 COMMAND := run
 OLDER_ruff := 0.12.0
 OLDER_codespell := 2.2.4

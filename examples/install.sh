@@ -10,7 +10,12 @@ case $tool in
   ruff)              from=pypi  package=ruff                      pinned=0.17.8 ;;
   typos)             from=pypi  package=typos                     pinned=1.53.0 ;;
   codespell)         from=pypi  package=codespell                 pinned=2.4.3 ;;
-  sqlfluff)          from=pypi  package=sqlfluff                  pinned=3.4.2 ;;
+  sqlfluff)          from=pypi  package=sqlfluff                  pinned=4.3.0 ;;
+  black)             from=pypi  package=black                     pinned=26.12.0 ;;
+  mypy)              from=pypi  package=mypy                      pinned=2.5.0 ;;
+  pylint)            from=pypi  package=pylint                    pinned=4.2.1 ;;
+  prettier)          from=npm   package=prettier                  pinned=3.10.3 ;;
+  oxlint)            from=npm   package=oxlint                    pinned=1.99.0 ;;
   lit)               from=pypi  package=lit                       pinned=18.1.8 ;;
   shellcheck)        from=conda package=shellcheck                pinned=0.11.0 ;;
   vale)              from=conda package=vale                      pinned=3.13.1 ;;

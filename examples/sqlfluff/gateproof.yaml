@@ -1,3 +1,3 @@
 version: 1
 strict: true
-target: sqlfluff.yaml
+target: sqlfluff

@@ -286,3 +286,84 @@ fn bandit_in_sarif() {
         ],
     );
 }
+
+#[test]
+#[ignore = "make test-linters"]
+fn formatters() {
+    let excluded = &[("a.py", "x=1\n"), ("pyproject.toml", "[tool.black]\nforce-exclude = 'a.py'")];
+    rows(
+        "black",
+        "black",
+        &[],
+        &[
+            (excluded, CLEAN, "check=error"),
+            (excluded, IDLE, "fix=error"),
+            (&[("a.py", "def (\n")], CLEAN, "check=error"),
+            (&[("a.py", "def (\n")], IDLE, "fix=error"),
+        ],
+    );
+    let ignored = &[("a.js", "x=1\n"), (".prettierignore", "a.js")];
+    rows(
+        "prettier",
+        "prettier",
+        &[],
+        &[
+            (ignored, CLEAN, "check.reads=fail"),
+            (ignored, IDLE, "fix.reads=fail"),
+            (&[("a.sql", "x")], CLEAN, "check=error"),
+            (&[("a.js", "var (\n")], IDLE, "fix=error"),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "make test-linters"]
+fn python_checkers() {
+    let (broken, absent) = (&[("a.py", "def (\n")], "check: {absent: [{rule: unused-import}]}");
+    rows("mypy", "mypy", &[], &[(broken, absent, "check=error")]);
+    let ignored = &[("a.py", "import os\n"), (".pylintrc", "[MAIN]\nignore = a.py")];
+    rows(
+        "pylint",
+        "pylint",
+        &[],
+        &[(broken, absent, "check=error"), (ignored, CLEAN, "check.reads=fail")],
+    );
+}
+
+#[test]
+#[ignore = "make test-linters"]
+fn oxlint() {
+    let ignored = &[("a.js", "debugger;\n"), (".oxlintrc.json", r#"{"ignorePatterns": ["a.js"]}"#)];
+    rows(
+        "oxlint",
+        "oxlint",
+        &[],
+        &[
+            (ignored, CLEAN, "check=error"),
+            (ignored, IDLE, "fix=error"),
+            (&[("a.js", "var (\n")], "check: {reporting: 0}", "check=error"),
+            (&[("a.js", "var (\n")], IDLE, "fix=error"),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "make test-linters"]
+fn sqlfluff() {
+    const UNTIDY: &str = "SELECT a from t\n";
+    let large = &[
+        ("a.sql", UNTIDY),
+        (".sqlfluff", "[sqlfluff]\ndialect = ansi\nlarge_file_skip_byte_limit = 4"),
+    ];
+    rows(
+        "sqlfluff",
+        "sqlfluff",
+        &[(".sqlfluff", "[sqlfluff]\ndialect = ansi")],
+        &[
+            (&[("a.sql", UNTIDY), (".sqlfluffignore", "a.sql")], CLEAN, "check=error"),
+            (large, CLEAN, "check=error"),
+            (large, IDLE, "fix=error"),
+            (&[("a.sql", "select (\n")], IDLE, "fix=error"),
+        ],
+    );
+}

@@ -1,0 +1,3 @@
+version: 1
+strict: true
+target: mypy

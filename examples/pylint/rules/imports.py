@@ -1,0 +1,3 @@
+import os  # [unused-import]
+# +1: [reimported]
+import os

@@ -1,0 +1,1 @@
+name = "é😀"; name  # TODO

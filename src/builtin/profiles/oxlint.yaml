@@ -1,0 +1,34 @@
+name: oxlint
+description: Oxlint, the JavaScript linter
+version: [$bin, --version]
+tools: [node]
+env: {NODE_DISABLE_COMPILE_CACHE: 1}
+config_files: [.oxlintrc.json, .oxlintrc.jsonc, oxlint.config.ts]
+
+check:
+  command: [$bin, --format, json, $path]
+  exit: {clean: [0], findings: [1]}
+  report:
+    format: json
+    ignore: ^No files found to lint
+    findings: $.diagnostics[*]
+    fields:
+      rule: [$.code, syntax]
+      file: $.filename
+      line: ["$.labels[0].span.line", null]
+      column: ["$.labels[0].span.column", null]
+      end_column: ["$.labels[0].span.length", null]
+      message: $.message
+      severity: $.severity
+    fails_on: [error]
+    positions: {unit: bytes, end: length, counts_bom: true, line_ends: cr}
+    errors: &errors
+      - {pattern: '^No files found to lint', ignored: true}
+    unparsed: $.diagnostics[?!@.code || match(@.code, 'TS[(].*')]
+
+fix:
+  command: [$bin, --fix, $path]
+  exit: [0, 1]
+  errors: *errors
+
+sample: {app.js: "debugger;\n"}

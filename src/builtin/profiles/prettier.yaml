@@ -1,0 +1,22 @@
+name: prettier
+description: Prettier, the formatter
+version: [$bin, --version]
+tools: [node]
+env: {NODE_DISABLE_COMPILE_CACHE: 1}
+config_files: [.prettierrc, .prettierrc.json, .prettierrc.yaml, .prettierrc.yml, .prettierrc.toml, .prettierrc.js, .prettierrc.mjs, .prettierrc.cjs, prettier.config.js, prettier.config.mjs, prettier.config.cjs]
+state: [node_modules/.cache/prettier]
+
+check:
+  command: [$bin, --list-different, --no-color, $path]
+  exit: {clean: [0], findings: [1]}
+  report:
+    format: regex
+    pattern: '^(?<file>.+)$'
+    fields: {rule: format, message: would change}
+    errors: &errors ['^\[(warn|error)\] No parser could be inferred']
+
+fix:
+  command: [$bin, --write, --no-color, $path]
+  errors: *errors
+
+sample: {app.js: "let x=1\n"}

@@ -1,0 +1,33 @@
+name: pylint
+description: Pylint, the Python linter
+version: [$bin, --version]
+config_files: [pylintrc, .pylintrc, pylintrc.toml, .pylintrc.toml, pyproject.toml, setup.cfg]
+state: [~/.cache/pylint]
+
+check:
+  command: [$bin, --output-format, json2, --persistent, n, $path]
+  # A bit for each kind of message. 1 is a fatal one, and 32 bad usage.
+  exit: {ok: [0], findings: {bits: [2, 4, 8, 16]}}
+  report:
+    format: json
+    findings: $.messages[*]
+    fields:
+      rule: $.symbol
+      file: $.path
+      line: $.line
+      column: $.column
+      end_line: [$.endLine, null]
+      end_column: [$.endColumn, null]
+      message: $.message
+      severity: $.type
+      messageId: $.messageId
+    fails_on: [error, warning, refactor, convention]
+    positions: {unit: bytes, columns_from_zero: true, line_ends: cr}
+    # These come from the tokens, and the rest from the syntax tree.
+    rule_units: {trailing-whitespace: characters, fixme: characters, anomalous-backslash-in-string: characters}
+    errors:
+      - records: $.messages[?@.type == 'fatal']
+        message: $.message
+    unparsed: $.messages[?@.symbol == 'syntax-error']
+
+sample: {app.py: "\"\"\"An app.\"\"\"\nimport os\n"}

@@ -1,0 +1,36 @@
+name: sqlfluff
+description: SQLFluff, the SQL linter
+version: [$bin, --version]
+config_files: [.sqlfluff, pyproject.toml, setup.cfg, tox.ini]
+
+check:
+  command: [$bin, lint, --format, json, $path]
+  exit: {clean: [0], findings: [1]}
+  report:
+    format: json
+    findings: $[*].violations[*]
+    fields:
+      rule: $.code
+      file: $parent.filepath
+      line: $.start_line_no
+      column: $.start_line_pos
+      end_line: [$.end_line_no, null]
+      end_column: [$.end_line_pos, null]
+      message: $.description
+      fails: {from: $.warning, map: {true: false, false: true}}
+      name: $.name
+    errors: &errors
+      - {pattern: 'Exact file path (?<file>.+) was given but it was ignored', ignored: true}
+      - {pattern: "Length of file '(?<file>.+)' is \\d+ \\w+ which is over the limit", ignored: true}
+    unparsed: $[*].violations[?@.code == 'PRS' || @.code == 'LXR' || @.code == 'TMP']
+
+fix:
+  command: [$bin, fix, $path]
+  exit: [0, 1]
+  errors: *errors
+  loops: Loop limit on fixes reached
+  breaks_syntax: Fixes for \S+ not applied, as it would result in an unparsable file
+
+sample:
+  query.sql: "SELECT a from t\n"
+  .sqlfluff: "[sqlfluff]\ndialect = ansi\n"
