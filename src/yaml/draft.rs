@@ -46,6 +46,11 @@ impl Draft {
         self.block(0).trim_start().to_owned() + "\n"
     }
 
+    /// Without the wish to be written on one line.
+    pub(super) fn bare(&self) -> &Self {
+        if let Self::Inline(inner) = self { inner.bare() } else { self }
+    }
+
     fn node_at(&self, span: &Span) -> Node {
         let plain = |text: String| Kind::Scalar { text: text.into(), plain: true };
         let kind = match self {
@@ -66,7 +71,7 @@ impl Draft {
     }
 
     /// What follows the `:` of its key, where its own lines are indented by `indent`.
-    fn block(&self, indent: usize) -> String {
+    pub(super) fn block(&self, indent: usize) -> String {
         let margin = " ".repeat(indent);
         match self {
             Self::Passage(text) => format!(" {}", block_scalar(text, indent)),
@@ -84,7 +89,7 @@ impl Draft {
         }
     }
 
-    fn flow(&self) -> String {
+    pub(super) fn flow(&self) -> String {
         match self {
             Self::Text(text) | Self::Passage(text) => flow_scalar(text),
             Self::Number(number) => number.to_string(),

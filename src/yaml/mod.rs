@@ -18,7 +18,7 @@ use std::path::Path;
 pub use decode::{Decode, Entries, Fields, Json, Nullable, Text, mismatch, texts};
 pub(crate) use decode::{decode_fields, decode_words};
 pub use draft::Draft;
-pub use edit::{Document, NewValue, Revision, leaves};
+pub use edit::{Document, Merge, NewValue, Revision, leaves};
 pub use encoding::{decode_lossy, decode_text, normalise, read_source};
 pub use node::{Kind, Node};
 pub use parse::{parse, parse_json};

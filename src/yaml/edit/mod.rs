@@ -1,5 +1,7 @@
 //! Changes values in a YAML file and leaves every other byte as it is.
 
+mod merge;
+
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -8,8 +10,9 @@ use encoding_rs::Encoding;
 
 use super::encoding::{encode, encoding_of, normalise};
 use super::write::double_quoted;
-use super::{Kind, Node, block_scalar, decode_text, flow_scalar, parse};
+use super::{Draft, Kind, Node, block_scalar, decode_text, flow_scalar, parse};
 use crate::diagnostic::{Diagnostics, Source, Span, Spanned};
+pub use merge::Merge;
 
 /// A change to the entry of a map whose value is at `value`.
 #[derive(Clone, Debug)]
@@ -25,6 +28,7 @@ pub enum NewValue {
     Number(usize),
     Text(String),
     Removed,
+    Merged(Merge),
 }
 
 /// A file's tree, and its bytes as they are stored.
@@ -77,34 +81,39 @@ impl Document {
         let (mut splices, mut new_values) = (Vec::new(), HashMap::new());
         for revision in revisions {
             let place = places.get_mut(&revision.address())?.take()?;
-            let (splice, text) = match &revision.new {
-                NewValue::Removed => (self.removal(&place)?, None),
-                NewValue::Number(number) => {
-                    ((self.extent(&place), number.to_string()), Some(number.to_string()))
-                }
-                NewValue::Text(text) => (self.replacement(&place, text), Some(text.clone())),
-            };
-            splices.push(splice);
-            new_values.insert(place.path, text);
-        }
-        let mut expected = Vec::new();
-        for (path, text) in leaves(&self.root) {
-            match (1..=path.len()).find(|depth| new_values.contains_key(&path[..*depth])) {
-                Some(depth) => expected.extend(
-                    new_values
-                        .get_mut(&path[..depth])?
-                        .take()
-                        .map(|new| (path[..depth].to_vec(), new)),
-                ),
-                None => expected.push((path, text)),
+            match &revision.new {
+                NewValue::Removed => splices.push(self.removal(&place)?),
+                NewValue::Number(number) => splices.push((self.extent(&place), number.to_string())),
+                NewValue::Text(text) => splices.push(self.replacement(&place, text)),
+                NewValue::Merged(merge) => splices.extend(merge.splices(self, place.value)?),
             }
+            new_values.insert(place.path, &revision.new);
         }
+        self.if_faithful(splices, &as_revised(&self.root, &mut Vec::new(), &new_values)?)
+    }
+
+    /// The same for a file that gains the keys and the items of `added`.
+    pub fn extended(&self, added: &Draft) -> Option<(Arc<Source>, Vec<u8>)> {
+        let merge = Merge { added: added.clone(), dropped: Vec::new() };
+        self.if_faithful(merge.splices(self, &self.root)?, &merge.applied_to(&self.root))
+    }
+
+    pub fn root(&self) -> &Node {
+        &self.root
+    }
+
+    /// The spliced file, if it reads as `expected`. An alias, for one, would change more than was meant.
+    fn if_faithful(
+        &self,
+        mut splices: Vec<Splice>,
+        expected: &Node,
+    ) -> Option<(Arc<Source>, Vec<u8>)> {
         splices.sort_by_key(|(range, _)| (range.start, range.end));
         let stored = self.spliced(&splices)?;
         let source = Source::new(self.source.path(), normalise(&stored));
         let mut problems = Diagnostics::default();
         let is_faithful =
-            leaves(&parse(&source, &mut problems)?) == expected && problems.is_empty();
+            leaves(&parse(&source, &mut problems)?) == leaves(expected) && problems.is_empty();
         is_faithful.then(|| (source, encode(&stored, self.encoding)))
     }
 
@@ -290,5 +299,39 @@ pub fn leaves(node: &Node) -> Vec<(Vec<String>, String)> {
         Kind::Map(entries) => {
             entries.iter().flat_map(|(key, value)| under(key.value.clone(), value)).collect()
         }
+    }
+}
+
+/// What `node`, which is at `path`, should read as afterwards. `None` if it is removed.
+fn as_revised(
+    node: &Node,
+    path: &mut Vec<String>,
+    new_values: &HashMap<Vec<String>, &NewValue>,
+) -> Option<Node> {
+    let mut child = |step: String, node: &Node| {
+        path.push(step);
+        let revised = as_revised(node, path, new_values);
+        path.pop();
+        revised
+    };
+    let kind = match &node.kind {
+        Kind::Scalar { .. } => node.kind.clone(),
+        Kind::List(items) => Kind::List(
+            items.iter().enumerate().filter_map(|(at, item)| child(at.to_string(), item)).collect(),
+        ),
+        Kind::Map(entries) => Kind::Map(
+            entries
+                .iter()
+                .filter_map(|(key, value)| Some((key.clone(), child(key.value.clone(), value)?)))
+                .collect(),
+        ),
+    };
+    let node = Node { kind, ..node.clone() };
+    match new_values.get(path) {
+        None => Some(node),
+        Some(NewValue::Removed) => None,
+        Some(NewValue::Number(number)) => Some(Node::implied_text(&node.span, &number.to_string())),
+        Some(NewValue::Text(text)) => Some(Node::implied_text(&node.span, text)),
+        Some(NewValue::Merged(merge)) => Some(merge.applied_to(&node)),
     }
 }
