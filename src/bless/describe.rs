@@ -26,7 +26,7 @@ pub fn check(seen: &Observation, findings: &Findings, tells_failing_apart: bool)
 }
 
 /// The fields that say what and where a finding is. A message's wording is not worth pinning.
-fn matcher(finding: &Finding, tells_failing_apart: bool) -> Option<Draft> {
+pub fn matcher(finding: &Finding, tells_failing_apart: bool) -> Option<Draft> {
     let is_written = |field: Field| match field {
         Field::Rule
         | Field::File

@@ -2,12 +2,18 @@
 
 mod describe;
 mod draft;
+mod entries;
 mod ownership;
 mod preview;
 mod proposals;
 mod rewrite;
+mod row;
+mod wishes;
 
 pub use draft::Drafter;
 pub use ownership::Ownership;
 pub use preview::Preview;
-pub use rewrite::{Blessing, blessing};
+pub use proposals::Leave;
+pub use rewrite::Blessing;
+pub use row::{NewRow, RowDrafter};
+pub use wishes::Wishes;

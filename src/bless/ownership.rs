@@ -13,9 +13,15 @@ pub struct Ownership(HashMap<PathBuf, usize>);
 impl Ownership {
     pub fn among<'a>(entries: impl Iterator<Item = &'a Entry>) -> Self {
         let (mut users, mut seen) = (HashMap::new(), HashSet::new());
-        for entry in entries.filter(|entry| seen.insert((&entry.suite_root, &entry.name))) {
-            for file in entry.expectation_files().iter().flat_map(|file| file.canonicalize()) {
-                *users.entry(file).or_default() += 1;
+        for entry in entries {
+            for file in entry.expectation_files() {
+                // The rows of a table own its file together.
+                let user = if file == entry.file() { entry.directory_name() } else { &entry.name };
+                if let Ok(real) = file.canonicalize()
+                    && seen.insert((&entry.suite_root, user, real.clone()))
+                {
+                    *users.entry(real).or_default() += 1;
+                }
             }
         }
         Self(users)

@@ -1,21 +1,28 @@
 //! Decides which failures are outputs that can be accepted, and which are claims that cannot.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::entries;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::hooks::HookOutcome;
-use crate::judge::{FindingIndex, Verdict, is_emptied};
+use crate::judge::{Verdict, is_emptied};
 use crate::machine::{Change, Content, Entry, TreePath};
-use crate::outcome::{
-    ChangeFault, DoubtKind, Field, FieldValue, Finding, Mismatch, Observation, Status, TextFault,
-};
+use crate::outcome::{ChangeFault, DoubtKind, Key, Mismatch, Observation, Status, TextFault};
 use crate::plan::{Assertion, Block, Claim, FileTest, Probe, Xfail};
+use crate::source::RowOrigin;
 use crate::yaml::{NewValue, Revision};
 
-/// Where a finding is, as against what it is.
-const POSITION: [Field; 5] =
-    [Field::Line, Field::Column, Field::EndLine, Field::EndColumn, Field::Block];
+/// What may be accepted beyond outputs, counts and places.
+#[derive(Clone, Copy, Default)]
+pub struct Leave {
+    /// What a blind gate would also do.
+    pub blind: bool,
+    pub messages: bool,
+    /// Findings that came or went.
+    pub findings: bool,
+}
 
 /// A change that would make one assertion hold.
 pub enum Proposal {
@@ -32,6 +39,9 @@ pub enum Proposal {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reason {
     Claim,
+    /// An entry of `report` that no finding meets, or a finding that `exact` objects to.
+    OtherFindings,
+    OfEveryRow,
     Error,
     Blind,
     PartlyFixed,
@@ -44,11 +54,19 @@ pub enum Reason {
 }
 
 impl Reason {
+    pub fn refusal(self, span: &Span) -> Diagnostic {
+        Diagnostic::at(span, format!("not blessed: {}", self.advice()))
+    }
+
     pub fn advice(self) -> &'static str {
         match self {
             Self::Claim => {
                 "it is a claim, not an output: mend the gate, or change the case by hand"
             }
+            Self::OtherFindings => {
+                "the findings are not those that it lists; if they are right, pass --messages for new wording, or --findings for those that came or went"
+            }
+            Self::OfEveryRow => "other rows share it: change it by hand, or give this row its own",
             Self::Error => "it could not be observed",
             Self::Blind => {
                 "this is how a gate looks that has gone blind; pass --allow-blind if it is right"
@@ -74,13 +92,14 @@ pub struct Proposer<'a> {
     pub block: &'a Block,
     pub seen: &'a Observation,
     pub verdicts: &'a [Verdict],
-    pub allow_blind: bool,
+    pub row: Option<&'a RowOrigin>,
+    pub leave: Leave,
 }
 
 impl Proposer<'_> {
     /// For each red assertion, what would make it green or why nothing may.
     pub fn all(&self) -> Vec<(&Assertion, Result<Proposal, Reason>)> {
-        let moved = self.moved_findings();
+        let mut updated = entries::proposals(self);
         let mut removed = HashSet::new();
         let live = self.verdicts.iter().filter(|verdict| verdict.status == Status::ExpectedFail);
         let live: HashSet<_> =
@@ -89,7 +108,7 @@ impl Proposer<'_> {
         for (index, (assertion, verdict)) in
             self.judged().enumerate().filter(|(_, (_, verdict))| verdict.status.is_red())
         {
-            let proposal = match (&verdict.xfail, &verdict.mismatch, moved.get(&index)) {
+            let proposal = match (&verdict.xfail, &verdict.mismatch, updated.remove(&index)) {
                 (Some(xfail), None, _) if !removed.insert(xfail.span.range()) => {
                     continue;
                 }
@@ -97,7 +116,7 @@ impl Proposer<'_> {
                     Err(Reason::PartlyFixed)
                 }
                 (Some(xfail), None, _) => self.without_xfail(xfail),
-                (_, _, Some(revisions)) => Ok(Proposal::Revise(revisions.clone())),
+                (_, _, Some(proposal)) => proposal,
                 (_, Some(mismatch), _) => self.accepting(assertion, mismatch),
                 (None, None, _) => continue,
             };
@@ -106,7 +125,15 @@ impl Proposer<'_> {
         all
     }
 
-    fn judged(&self) -> impl Iterator<Item = (&Assertion, &Verdict)> {
+    pub fn is_shared(&self, span: &Span) -> bool {
+        self.row.is_some_and(|row| row.shares(span))
+    }
+
+    pub fn is_unparsed(&self) -> bool {
+        self.seen.doubts.iter().any(|doubt| doubt.kind == DoubtKind::Unparsed)
+    }
+
+    pub fn judged(&self) -> impl Iterator<Item = (&Assertion, &Verdict)> {
         self.block.assertions.iter().zip(self.verdicts)
     }
 
@@ -140,12 +167,9 @@ impl Proposer<'_> {
         let set =
             |key, new| Proposal::Revise(vec![Revision { value: assertion.span.clone(), key, new }]);
         match (mismatch, &assertion.claim) {
-            (Mismatch::Count { seen, .. }, _) => {
-                let is_unparsed =
-                    self.seen.doubts.iter().any(|doubt| doubt.kind == DoubtKind::Unparsed);
-                self.unless_blind(*seen == 0 || is_unparsed)
-                    .map(|()| set(None, NewValue::Number(*seen)))
-            }
+            (Mismatch::Count { seen, .. }, _) => self
+                .unless_blind(*seen == 0 || self.is_unparsed())
+                .map(|()| set(None, NewValue::Number(*seen))),
             (Mismatch::Multiplicity { seen, expected }, _) if expected.is_exact() => {
                 Ok(set(Some("count"), NewValue::Number(*seen)))
             }
@@ -192,12 +216,16 @@ impl Proposer<'_> {
                 };
                 faults.iter().map(revision).collect::<Result<_, _>>().map(Proposal::Revise)
             }
+            (
+                Mismatch::NoFinding { .. } | Mismatch::FindingsTaken { .. } | Mismatch::Extra(_),
+                _,
+            ) if assertion.key != Key::MARKERS => Err(Reason::OtherFindings),
             _ => Err(Reason::Claim),
         }
     }
 
-    fn unless_blind(&self, looks_blind: bool) -> Result<(), Reason> {
-        if looks_blind && !self.allow_blind { Err(Reason::Blind) } else { Ok(()) }
+    pub fn unless_blind(&self, looks_blind: bool) -> Result<(), Reason> {
+        if looks_blind && !self.leave.blind { Err(Reason::Blind) } else { Ok(()) }
     }
 
     fn is_unfixed_or_emptied(&self, path: &TreePath) -> bool {
@@ -211,78 +239,5 @@ impl Proposer<'_> {
     fn changes_of<'s>(&'s self, path: &'s TreePath) -> impl Iterator<Item = &'s Change> {
         let real = self.seen.files.get(path).map_or(path, |named| &named.real);
         self.seen.changes.iter().flatten().filter(move |change| change.path == *real)
-    }
-
-    /// New positions for the `report` entries whose findings have only moved, by the assertion's index.
-    /// Entries that are alike but for their place must have exactly as many findings left over.
-    fn moved_findings(&self) -> HashMap<usize, Vec<Revision>> {
-        let findings = self
-            .seen
-            .findings
-            .as_ref()
-            .map(|findings| findings.list.as_slice())
-            .unwrap_or_default();
-        let mut is_claimed = vec![false; findings.len()];
-        let mut held = HashSet::new();
-        let mut groups: HashMap<Finding, Vec<(usize, &Finding)>> = HashMap::new();
-        for (index, (assertion, verdict)) in self.judged().enumerate() {
-            match (&assertion.claim, &verdict.mismatch) {
-                (Claim::Reported(wanted, None), Some(Mismatch::NoFinding { .. }))
-                    if verdict.xfail.is_none() =>
-                {
-                    let identity = wanted
-                        .0
-                        .iter()
-                        .filter(|(field, _)| !POSITION.contains(field))
-                        .map(|(field, value)| (*field, value.clone()));
-                    groups.entry(Finding(identity.collect())).or_default().push((index, wanted));
-                }
-                (Claim::Reported(wanted, _), None) => drop(held.insert(wanted)),
-                _ => {}
-            }
-        }
-
-        let mut lookup = FindingIndex::new(findings, self.block.entries());
-        for at in held.into_iter().flat_map(|wanted| lookup.meeting(wanted)) {
-            is_claimed[at] = true;
-        }
-        let place = |finding: &Finding| POSITION.map(|field| finding.0.get(&field).cloned());
-        let mut moved = HashMap::new();
-        for (identity, entries) in groups.iter().filter(|(identity, _)| {
-            [Field::Rule, Field::Quote, Field::Message]
-                .iter()
-                .any(|field| identity.0.contains_key(field))
-        }) {
-            let free = lookup.meeting(identity).into_iter().filter(|at| !is_claimed[*at]);
-            let (mut left, mut entries) =
-                (free.map(|at| &findings[at]).collect::<Vec<_>>(), entries.clone());
-            if left.len() != entries.len() {
-                continue;
-            }
-            left.sort_by_key(|finding| place(finding));
-            entries.sort_by_key(|(_, wanted)| place(wanted));
-            for ((index, wanted), finding) in entries.into_iter().zip(left) {
-                let revision = |field: Field| {
-                    let new = match finding.0.get(&field)? {
-                        FieldValue::Number(number) => NewValue::Number(*number),
-                        FieldValue::Text(text) => NewValue::Text(text.clone()),
-                        FieldValue::Flag(_) => return None,
-                    };
-                    Some(Revision {
-                        value: self.block.assertions[index].span.clone(),
-                        key: Some(field.name()),
-                        new,
-                    })
-                };
-                moved.extend(
-                    finding
-                        .differences(wanted)
-                        .map(revision)
-                        .collect::<Option<Vec<_>>>()
-                        .map(|revisions| (index, revisions)),
-                );
-            }
-        }
-        moved
     }
 }

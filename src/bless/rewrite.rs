@@ -1,29 +1,31 @@
-//! Turns a case's accepted proposals into new contents for its files.
+//! Turns what cases wish for into new contents for their files.
 
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use super::Ownership;
-use super::proposals::{Proposal, Proposer, Reason};
-use crate::diagnostic::{Diagnostic, Span};
+use super::Wishes;
+use super::proposals::Reason;
+use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::machine::write_atomically;
-use crate::outcome::{Status, text_diff};
-use crate::run::Stop;
+use crate::outcome::text_diff;
 use crate::source::Entry;
-use crate::study::{Conclusion, Evidence, Results};
 use crate::yaml::{Document, Revision, decode_text};
 
-/// What blessing one case would do, and what it would leave.
+/// What blessing some cases would do, and what it would leave. A case goes by its index.
 #[derive(Default)]
 pub struct Blessing {
-    pub rewrites: Vec<Rewrite>,
-    pub refusals: Vec<Diagnostic>,
+    /// Each with the cases that it is for.
+    pub rewrites: Vec<(Rewrite, Vec<usize>)>,
+    pub refusals: Vec<(usize, Diagnostic)>,
 }
 
 pub struct Rewrite {
     pub path: PathBuf,
-    old: Vec<u8>,
-    new: Vec<u8>,
+    /// Empty for a file that is new.
+    pub(super) old: Vec<u8>,
+    pub(super) new: Vec<u8>,
 }
 
 impl Rewrite {
@@ -38,125 +40,109 @@ impl Rewrite {
     /// Writes the file, unless someone else has since it was read.
     pub fn apply(&self) -> Result<(), Diagnostic> {
         let name = self.path.display();
+        let write = || {
+            write_atomically(&self.path, &self.new)
+                .map_err(|error| Diagnostic::new(format!("cannot write {name}: {error}")))
+        };
         match fs::read(&self.path) {
             // Two assertions may share one `after_file`.
             Ok(bytes) if bytes == self.new => Ok(()),
-            Ok(bytes) if bytes == self.old => write_atomically(&self.path, &self.new)
-                .map_err(|error| Diagnostic::new(format!("cannot write {name}: {error}"))),
+            Ok(bytes) if bytes == self.old => write(),
+            Err(_) if self.old.is_empty() => write(),
             _ => Err(Diagnostic::new(format!(
-                "not blessed: {name}: {}",
+                "not written: {name}: {}",
                 Reason::ChangedMeanwhile.advice()
             ))),
         }
     }
 }
 
-pub fn blessing(
-    entry: &Entry,
-    results: &Results,
-    ownership: &Ownership,
-    allow_blind: bool,
-) -> Blessing {
-    let mut blessing = Blessing::default();
-    let mut revisions: Vec<(&Span, Vec<Revision>)> = Vec::new();
-    let proposers: Vec<_> = results
-        .observed()
-        .map(|(block, observed)| Proposer {
-            block,
-            seen: &observed.seen,
-            verdicts: &observed.verdicts,
-            allow_blind,
-        })
-        .collect();
-    for (assertion, proposal) in proposers.iter().flat_map(Proposer::all) {
-        let allowed = proposal.and_then(|proposal| {
-            let file = if let Proposal::Replace { path, .. } = &proposal {
-                path
-            } else {
-                assertion.span.source().path()
-            };
-            ownership.allows(file).map(|()| proposal)
-        });
-        match allowed {
-            Ok(Proposal::Revise(some)) => revisions.push((&assertion.span, some)),
-            Ok(Proposal::Replace { path, old, new }) => match old.bytes() {
-                Some(old) => {
-                    blessing.rewrites.push(Rewrite { path, old: old.to_vec(), new: new.to_vec() })
-                }
-                None => blessing.refuse(&assertion.span, Reason::Unwritable),
-            },
-            Err(reason) => blessing.refuse(&assertion.span, reason),
-        }
-    }
-    if let Some(problem) = first_error(results) {
-        blessing.refusals.push(Diagnostic {
-            message: format!("not blessed: {}: {}", Reason::Error.advice(), problem.message),
-            ..problem
-        });
-    }
-    if !revisions.is_empty() {
-        blessing.revise(entry, revisions);
-    }
-    blessing
-}
-
-fn first_error(results: &Results) -> Option<Diagnostic> {
-    let stated = |conclusion: &Conclusion| match &conclusion.evidence {
-        Evidence::Stated(Some(problem)) if conclusion.status == Status::Error => {
-            Some((**problem).clone())
-        }
-        _ => None,
-    };
-    results
-        .trial()
-        .stop
-        .as_ref()
-        .map(Stop::diagnostic)
-        .or_else(|| results.conclusions.iter().find_map(stated))
+/// The revisions that mend one assertion.
+struct Wish<'a> {
+    case: usize,
+    entry: &'a Entry,
+    span: Span,
+    revisions: Vec<Revision>,
 }
 
 impl Blessing {
-    fn refuse(&mut self, span: &Span, reason: Reason) {
-        self.refusals.push(Diagnostic::at(span, format!("not blessed: {}", reason.advice())));
+    /// A table is rewritten once, for all its rows.
+    pub fn of<'a>(cases: impl Iterator<Item = (&'a Entry, Wishes)>) -> Self {
+        let (mut blessing, mut by_file) = (Self::default(), BTreeMap::<_, Vec<_>>::new());
+        for (case, (entry, wishes)) in cases.enumerate() {
+            blessing.refusals.extend(wishes.refusals.into_iter().map(|why| (case, why)));
+            blessing.rewrites.extend(wishes.replacements.into_iter().map(|new| (new, vec![case])));
+            for (span, revisions) in wishes.revisions {
+                by_file.entry(entry.file()).or_default().push(Wish {
+                    case,
+                    entry,
+                    span,
+                    revisions,
+                });
+            }
+        }
+        for wishes in by_file.values() {
+            blessing.revise(wishes);
+        }
+        blessing.refusals.sort_by_key(|(case, _)| *case);
+        blessing
     }
 
-    fn revise(&mut self, entry: &Entry, mut wanted: Vec<(&Span, Vec<Revision>)>) {
-        let first = wanted[0].0;
-        let (source, old) = (first.source(), fs::read(first.source().path()).unwrap_or_default());
+    /// Writes the files, and keeps the rewrites that were carried out.
+    pub fn apply(&mut self) {
+        self.rewrites.retain(|(rewrite, cases)| {
+            rewrite.apply().map_err(|refusal| self.refusals.push((cases[0], refusal))).is_ok()
+        });
+    }
+
+    fn refuse(&mut self, wishes: &[&Wish<'_>], reason: Reason) {
+        self.refusals.extend(wishes.iter().map(|wish| (wish.case, reason.refusal(&wish.span))));
+    }
+
+    /// `wishes` are all for one file, and there is one at least.
+    fn revise(&mut self, wishes: &[Wish<'_>]) {
+        let mut wanted = Vec::from_iter(wishes);
+        let source = wanted[0].span.source();
+        let old = fs::read(source.path()).unwrap_or_default();
         let Some(document) = Document::open(source, &old) else {
-            return self.refuse(first, Reason::ChangedMeanwhile);
+            return self.refuse(&wanted[..1], Reason::ChangedMeanwhile);
         };
-        // The new text is read back and compiled before anything is written.
-        let attempt = |some: &[(&Span, Vec<Revision>)]| {
-            let (source, bytes) = document
-                .revised(&some.iter().flat_map(|(_, revisions)| revisions).collect::<Vec<_>>())?;
-            entry.compile_as(&source).is_ok().then_some(bytes)
+        let attempt = |some: &[&Wish<'_>]| {
+            let revisions: Vec<_> = some.iter().flat_map(|wish| &wish.revisions).collect();
+            let (source, bytes) = document.revised(&revisions)?;
+            compiles(some, &source).then_some(bytes)
         };
         let new = attempt(&wanted).or_else(|| {
-            let mut writable = Vec::new();
-            // Halving finds a few that cannot be written without an attempt for each of the others.
-            let mut groups = vec![std::mem::take(&mut wanted)];
-            while let Some(mut group) = groups.pop() {
-                if attempt(&group).is_some() {
+            // Halving finds the few that cannot be written without trying each alone.
+            let (mut writable, mut groups) = (Vec::new(), vec![&wanted[..]]);
+            while let Some(group) = groups.pop() {
+                if attempt(group).is_some() {
                     writable.extend(group);
-                } else if let [(span, _)] = group[..] {
-                    self.refuse(span, Reason::Unwritable);
+                } else if group.len() == 1 {
+                    self.refuse(group, Reason::Unwritable);
                 } else {
-                    groups.extend([group.split_off(group.len() / 2), group]);
+                    let (front, back) = group.split_at(group.len() / 2);
+                    groups.extend([back, front]);
                 }
             }
             wanted = writable;
             attempt(&wanted)
         });
-        match new {
-            Some(new) if new != old => {
-                self.rewrites.push(Rewrite { path: source.path().to_owned(), old, new })
+        match new.filter(|new| *new != old) {
+            Some(new) => {
+                let cases = wanted.iter().map(|wish| wish.case).collect();
+                self.rewrites.push((Rewrite { path: source.path().to_owned(), old, new }, cases));
             }
-            _ => {
-                for (span, _) in &wanted {
-                    self.refuse(span, Reason::Unwritable);
-                }
-            }
+            None => self.refuse(&wanted, Reason::Unwritable),
         }
     }
+}
+
+/// Whether the cases of `wishes` are sound when their file reads `text`.
+fn compiles(wishes: &[&Wish<'_>], text: &Arc<Source>) -> bool {
+    let Some(Wish { entry, .. }) = wishes.first() else { return true };
+    let Some(mut rows) = entry.rows_in(text) else { return entry.compile_as(text).is_ok() };
+    let names: HashSet<_> = wishes.iter().map(|wish| &wish.entry.name).collect();
+    rows.retain(|row| names.contains(&row.name));
+    rows.len() == names.len() && rows.iter().all(|row| row.compile().is_ok())
 }

@@ -188,3 +188,12 @@ pub fn write_case(
     ))?;
     Ok(Exit::of(&report))
 }
+
+pub fn is_config(path: &RelPath, suite: &Suite) -> bool {
+    let text = path.to_string();
+    let in_profile = suite.profile.as_ref().is_some_and(|profile| {
+        profile.config_files.contains(&text)
+            || profile.sample.iter().skip(1).any(|(path, _)| *path == text)
+    });
+    in_profile || text.starts_with('.')
+}

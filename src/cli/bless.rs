@@ -1,5 +1,6 @@
 //! `gateproof bless`.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -7,13 +8,13 @@ use super::engine::{self, Jobs};
 use super::progress::Progress;
 use super::selection::Selection;
 use super::{Exit, Failure, console};
-use crate::bless::{Blessing, Ownership, blessing};
+use crate::bless::{Blessing, Leave, Ownership, Wishes};
 use crate::diagnostic::count;
 use crate::machine::Host;
 use crate::outcome::CaseReport;
 use crate::report;
 use crate::run::{Options, Runner};
-use crate::source::{self, Entry};
+use crate::source;
 use crate::study::Study;
 
 #[derive(clap::Args)]
@@ -31,6 +32,12 @@ pub struct Args {
     /// Also accept a count of 0, an empty output, an unfixed or emptied file, and the end of an xfail by silence
     #[arg(long, help_heading = "Blessing")]
     allow_blind: bool,
+    /// Also accept a finding's new wording
+    #[arg(long, help_heading = "Blessing")]
+    messages: bool,
+    /// Also add to `report` the findings that came, and drop those that went
+    #[arg(long, help_heading = "Blessing")]
+    findings: bool,
 }
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
@@ -45,17 +52,32 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let agent = args.agent.as_ref().map(|path| engine::agent(path, host)).transpose()?;
     let options = Options { jobs: args.jobs.jobs, agent, ..Options::default() };
     let runner = Runner::new(&options, &supervisor, host)?;
+    let leave = Leave { blind: args.allow_blind, messages: args.messages, findings: args.findings };
     let progress = Progress::new(entries.len());
-    let results = runner.each(&entries, |entry| {
-        let blessed = bless(Study::once(&runner), entry, &ownership, args);
-        progress.finished(blessed.as_ref().map(|(report, _)| report));
-        blessed
+    let observed = Study::once(&runner).each(&entries, |entry, result| {
+        let seen = result.map(|result| {
+            let results = result.results.as_ref();
+            let wishes = results.map(|results| Wishes::of(entry, results, &ownership, leave));
+            (report::build::of_case(entry, &result, &[]), (entry, wishes.unwrap_or_default()))
+        });
+        progress.finished(seen.as_ref().map(|(report, _)| report));
+        seen
     })?;
     drop(progress);
-
-    let (cases, blessings): (Vec<_>, Vec<_>) = results.into_iter().flatten().unzip();
+    let (mut cases, wishes): (Vec<_>, Vec<_>) = observed.into_iter().flatten().unzip();
+    let ids: Vec<_> = wishes.iter().map(|(entry, _)| entry.id()).collect();
+    let mut blessing = Blessing::of(wishes.into_iter());
+    if !args.dry_run {
+        blessing.apply();
+        let blessed = blessing.rewrites.iter().flat_map(|(_, cases)| cases);
+        let blessed = blessed.map(|case| (ids[*case].as_str(), *case)).collect();
+        for (case, report) in run_again(&blessed, args, &runner, host)? {
+            cases[case] = report;
+        }
+        blessing.refusals.retain(|(case, _)| cases[*case].status.is_red());
+    }
     let report = engine::conclude(&runner, cases, Instant::now());
-    let rewrites: Vec<_> = blessings.iter().flat_map(|blessing| &blessing.rewrites).collect();
+    let rewrites: Vec<_> = blessing.rewrites.iter().map(|(rewrite, _)| rewrite).collect();
     console::out(
         &rewrites
             .iter()
@@ -64,7 +86,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     )?;
     console::err(
         &(report::invalid_cases(&report)
-            + &report::warnings(blessings.iter().flat_map(|blessing| &blessing.refusals))),
+            + &report::warnings(blessing.refusals.iter().map(|(_, refusal)| refusal))),
     );
     let red: Vec<_> = report
         .cases
@@ -85,28 +107,20 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     Ok(Exit::of(&report))
 }
 
-/// Blesses one case, and says how it stands afterwards. An eval is left out.
-fn bless(
-    study: Study<'_>,
-    entry: &Entry,
-    ownership: &Ownership,
+/// Reads and runs again the cases whose ids are in `blessed`, and returns each with its index.
+fn run_again(
+    blessed: &HashMap<&str, usize>,
     args: &Args,
-) -> Option<(CaseReport, Blessing)> {
-    let mut result = study.case(entry)?;
-    let mut blessing = match &result.results {
-        Ok(results) => blessing(entry, results, ownership, args.allow_blind),
-        Err(_) => Blessing::default(),
-    };
-    if !args.dry_run && !blessing.rewrites.is_empty() {
-        blessing.rewrites.retain(|rewrite| {
-            rewrite.apply().map_err(|refusal| blessing.refusals.push(refusal)).is_ok()
-        });
-        // Whether it passes now is found out, not assumed.
-        result = study.case(entry)?;
-        // A claim such as `exact` may have failed only because of an output beside it.
-        if !result.status().is_red() {
-            blessing.refusals.clear();
-        }
+    runner: &Runner<'_>,
+    host: &Host,
+) -> Result<Vec<(usize, CaseReport)>, Failure> {
+    if blessed.is_empty() {
+        return Ok(Vec::new());
     }
-    Some((report::build::of_case(entry, &result, &[]), blessing))
+    let mut entries = args.selection.entries(host)?;
+    entries.retain(|entry| blessed.contains_key(entry.id().as_str()));
+    let reports = Study::once(runner).each(&entries, |entry, result| {
+        Some((blessed[entry.id().as_str()], report::build::of_case(entry, &result?, &[])))
+    })?;
+    Ok(reports.into_iter().flatten().collect())
 }

@@ -14,6 +14,7 @@ mod lint;
 mod list;
 mod memory;
 mod new;
+mod new_row;
 mod output;
 mod progress;
 mod report;

@@ -2,24 +2,36 @@
 
 use std::path::{Path, PathBuf};
 
-use super::authoring::{all_or_nothing, gather, load_suite, make_folder, suite_folder, write_case};
+use super::authoring::{
+    all_or_nothing, gather, is_config, load_suite, make_folder, suite_folder, write_case,
+};
+use super::new_row::{STDIN, Table};
 use super::selection::Target;
 use super::{Exit, Failure, console};
 use crate::diagnostic::{Diagnostic, tidy};
 use crate::machine::{Fixture, Host, RelPath, write_atomically};
-use crate::plan::Suite;
+use crate::source;
 use crate::spec::CASE_FILE;
 
 #[derive(clap::Args)]
 #[command(
-    override_usage = "gateproof new [OPTIONS] <NAME> <FILE>...\n       gateproof new <NAME> --from <CASE>"
+    override_usage = "gateproof new [OPTIONS] <NAME> <FILE>...\n       gateproof new <NAME> --from <CASE>\n       gateproof new <TABLE> --command <COMMAND>"
 )]
 pub struct Args {
-    /// The case's name, which is its path from the suite
+    /// The case's name, which is its path from the suite. TABLE/ROW adds a row to a table
     name: String,
-    /// Files and folders for its project. Config files are copied too, and not checked
-    #[arg(value_name = "FILE", required_unless_present = "from", conflicts_with = "from")]
+    /// Files and folders for its project. Config files are copied too, and not checked. For a row, - is standard input
+    #[arg(value_name = "FILE", required_unless_present_any = ["from", "command"], conflicts_with_all = ["from", "command"])]
     files: Vec<PathBuf>,
+    /// Add a row even if the table has yet to be made
+    #[arg(long, conflicts_with_all = ["from", "command"])]
+    row: bool,
+    /// The file that a row's source is written to [default: the table's, or the file's own]
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["from", "command"])]
+    path: Option<String>,
+    /// Add this command to a guard's table, under the ruling that it gets
+    #[arg(long, conflicts_with = "from", allow_hyphen_values = true)]
+    command: Option<String>,
     /// Copy this case instead, named by its path or its name
     #[arg(long, value_name = "CASE")]
     from: Option<PathBuf>,
@@ -28,6 +40,12 @@ pub struct Args {
     suite: Option<PathBuf>,
     #[command(flatten)]
     target: Target,
+}
+
+impl Args {
+    fn wants_row(&self) -> bool {
+        self.row || self.path.is_some() || self.files.iter().any(|file| file == STDIN)
+    }
 }
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
@@ -47,23 +65,33 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         Diagnostic::new(format!("`{}` cannot be a case's name", args.name))
             .help("write a path inside the suite, such as fixes/keeps-crlf")
     })?;
-    if let Some(outer) = name
-        .as_path()
-        .ancestors()
-        .skip(1)
-        .map(|above| root.join(above))
-        .find(|above| above.join(CASE_FILE).exists())
-    {
+    let mut above = name.as_path().ancestors().skip(1);
+    let outer = above.clone().find(|above| root.join(above).join(CASE_FILE).exists());
+    let is_table = |name: &Path| source::is_table(&root.join(name));
+    if let Some(outer) = outer.filter(|outer| !is_table(outer) || args.files.is_empty()) {
         return Err(Failure::new(format!(
             "{} is a case, and what is inside it is its project",
-            outer.display()
+            root.join(outer).display()
         )));
+    }
+    if let Some(table) = outer.or_else(|| above.next().filter(|_| args.wants_row())) {
+        let row = name.as_path().strip_prefix(table).unwrap_or(table).to_string_lossy();
+        if table.as_os_str().is_empty() && outer.is_none() {
+            let help = format!("write the table's name before it, as in rules/{row}");
+            return Err(Diagnostic::new("a row needs a table").help(help).into());
+        }
+        let suite = &load_suite(&root, &args.target.overrides(), host)?;
+        let table = Table { folder: &tidy(&root.join(table)), suite, host };
+        return table.add_file(&row, &args.files, args.path.as_deref());
     }
     let folder = tidy(&name.under(&root));
     if let Some(original) = &args.from {
         return copy_case(original, &root, &folder, &name);
     }
     let suite = load_suite(&root, &args.target.overrides(), host)?;
+    if let Some(command) = &args.command {
+        return Table { folder: &folder, suite: &suite, host }.add_command(command);
+    }
     all_or_nothing(&root, &folder, || {
         make_folder(&folder)?;
         let (fixture, mut paths) = gather(&args.files)?;
@@ -72,15 +100,6 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         }
         write_case(&folder, &fixture, &paths, &suite, host)
     })
-}
-
-fn is_config(path: &RelPath, suite: &Suite) -> bool {
-    let text = path.to_string();
-    let in_profile = suite.profile.as_ref().is_some_and(|profile| {
-        profile.config_files.contains(&text)
-            || profile.sample.iter().skip(1).any(|(path, _)| *path == text)
-    });
-    in_profile || text.starts_with('.')
 }
 
 fn copy_case(original: &Path, root: &Path, folder: &Path, name: &RelPath) -> Result<Exit, Failure> {

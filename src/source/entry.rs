@@ -44,6 +44,12 @@ impl Entry {
         format!("{}/{}", self.suite_name, self.name)
     }
 
+    /// Its name, without that of its row.
+    pub fn directory_name(&self) -> &str {
+        let row = self.source.row();
+        row.and_then(|row| self.name.strip_suffix(&format!("/{}", row.name))).unwrap_or(&self.name)
+    }
+
     pub fn file(&self) -> PathBuf {
         self.source.file()
     }
@@ -58,11 +64,7 @@ impl Entry {
 
     /// If `text`, as the file of this directory, is a table: its rows, or one entry that says what is wrong with it.
     pub fn rows_in(&self, text: &Arc<Source>) -> Option<Vec<Self>> {
-        let directory = self
-            .source
-            .row()
-            .and_then(|row| self.name.strip_suffix(&format!("/{}", row.name)))
-            .unwrap_or(&self.name);
+        let directory = self.directory_name();
         let entry = |name, source| Self { name, source, ..self.clone() };
         Some(match table::rows(self.folder(), text)? {
             Ok(rows) => rows

@@ -18,6 +18,7 @@ pub use directory::Directory;
 pub use entry::Entry;
 pub use find::{find, short_names, suites};
 pub use memory::InMemory;
+pub use table::is_table;
 
 use crate::diagnostic::{Diagnostics, Span};
 use crate::machine::{Fixture, FixtureError, RelPath};
@@ -47,6 +48,8 @@ pub trait CaseSource: Debug + Send + Sync {
 pub struct RowOrigin {
     pub name: String,
     pub span: Span,
+    /// Where the map of its own keys is.
+    pub keys: Span,
     /// The bytes of the table that are this row's alone.
     pub extent: Range<usize>,
     /// Its `source`, or its guard's command.
@@ -57,7 +60,7 @@ impl RowOrigin {
     /// Whether `span` is a part of the table that other rows have too.
     pub fn shares(&self, span: &Span) -> bool {
         Arc::ptr_eq(span.source(), self.span.source())
-            && *span != self.span
+            && ![&self.span, &self.keys].contains(&span)
             && !self.extent.contains(&span.range().start)
     }
 }

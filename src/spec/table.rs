@@ -21,7 +21,7 @@ pub const CASE_KEYS: [&str; 11] = [
 /// The keys of a row that stand for those of its one stage, and of that stage's one file.
 pub const STAGE_KEYS: [&str; 3] = ["steps", "commands", "hook"];
 pub const FILE_KEYS: [&str; 3] = ["check", "fix", "context"];
-pub const OWN_KEYS: [&str; 3] = ["stages", "path", "source"];
+pub const OWN_KEYS: [&str; 4] = ["stages", "path", "source", "xfail"];
 
 /// A guard's lists, each named for the permission that it expects.
 pub const RULINGS: [&str; 4] = ["deny", "ask", "allow", "none"];
@@ -61,6 +61,7 @@ pub(super) fn add_to_schema(schema: &mut Value) {
     let mut row = pick(schema, &[&CASE_KEYS[..], &["stages"]].concat());
     row.extend(pick(&definitions["Stage"], &STAGE_KEYS));
     row.extend(pick(&definitions["File"], &[&FILE_KEYS[..], &["path"]].concat()));
+    row.extend(pick(&definitions["Hook"], &["xfail"]));
     row.insert("source".to_owned(), text("The text of the file at `path`."));
     for value in row.values_mut() {
         let description = value["description"].take();

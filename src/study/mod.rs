@@ -50,6 +50,15 @@ impl<'a> Study<'a> {
         CaseResult { target, elapsed: started.elapsed(), results }
     }
 
+    /// Studies `entries` in parallel, and gives each result to `then` as soon as it is there.
+    pub fn each<'e, T: Send>(
+        &self,
+        entries: &'e [Entry],
+        then: impl Fn(&'e Entry, Option<CaseResult>) -> T + Sync,
+    ) -> Result<Vec<T>, Diagnostic> {
+        self.runner.each(&Vec::from_iter(entries), |entry| then(entry, self.case(entry)))
+    }
+
     fn results(&self, case: Case) -> Results {
         let mut results = repeat::repeated(self.runner, case, self.repeats);
         if self.vary && !results.status().is_red() {

@@ -22,7 +22,7 @@ fn blessed(env: &str, block: &str, flags: &[&str]) -> (String, i32) {
 #[test]
 fn outputs_are_rewritten_and_stale_xfails_removed() {
     for (before, after) in [
-        ("check: {failing: 3, report: [{rule: R1, line: 9, count: 1}]}\n", None),
+        ("check: {failing: 3, report: [{rule: R1, line: 9, count: 2}]}\n", None),
         (
             "check: {failing: 3,  report: [{rule: R1, line: 9}]} # note\n",
             Some("check: {failing: 1,  report: [{rule: R1, line: 2}]} # note\n"),
@@ -60,7 +60,7 @@ fn outputs_are_rewritten_and_stale_xfails_removed() {
         assert_eq!(
             (text.as_str(), code),
             after.map_or(
-                ("check: {failing: 1, report: [{rule: R1, line: 9, count: 1}]}\n", 1),
+                ("check: {failing: 1, report: [{rule: R1, line: 9, count: 2}]}\n", 1),
                 |after| (after, 0)
             )
         );

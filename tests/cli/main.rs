@@ -38,6 +38,7 @@ mod snapshots;
 mod stored_formats;
 mod supervision;
 mod support;
+mod table_authoring;
 mod tables;
 mod vanishing;
 mod xfail;

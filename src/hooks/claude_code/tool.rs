@@ -238,18 +238,6 @@ fn structured_patch(before: &str, after: &str) -> Vec<Value> {
     diff.grouped_ops(3).into_iter().filter_map(hunk).collect()
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_append_replaces_a_tail_that_occurs_once() {
-        assert_eq!(unique_tail("a\nb\n"), "b\n");
-        assert_eq!(unique_tail("x\nb\na\nb\n"), "a\nb\n");
-        assert_eq!(unique_tail("b\nb\n"), "b\nb\n");
-    }
-}
-
 pub fn input_for(tool: &str, argument: &str) -> Option<serde_json::Map<String, Value>> {
     let path = argument
         .strip_prefix("~/")
@@ -265,4 +253,16 @@ pub fn input_for(tool: &str, argument: &str) -> Option<serde_json::Map<String, V
         _ => return None,
     };
     Some(entries.into_iter().map(|(key, value)| (key.to_owned(), value.into())).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_append_replaces_a_tail_that_occurs_once() {
+        assert_eq!(unique_tail("a\nb\n"), "b\n");
+        assert_eq!(unique_tail("x\nb\na\nb\n"), "a\nb\n");
+        assert_eq!(unique_tail("b\nb\n"), "b\nb\n");
+    }
 }

@@ -155,3 +155,8 @@ fn only_keys(map: &Node, known: &[&[&'static str]], problems: &mut Diagnostics) 
     fields.finish();
     is_sound.then_some(())
 }
+
+/// Whether the `expect.yaml` in `folder` holds rows.
+pub fn is_table(folder: &Path) -> bool {
+    yaml::read_source(&folder.join(CASE_FILE)).is_ok_and(|text| rows(folder, &text).is_some())
+}

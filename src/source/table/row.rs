@@ -24,6 +24,24 @@ pub(super) fn check_keys(row: &Node, problems: &mut Diagnostics) -> Option<()> {
     only_keys(row, &[&OWN_KEYS, &FILE_KEYS, &STAGE_KEYS, &CASE_KEYS], problems)
 }
 
+/// A row's `xfail` is short for that of its one block.
+fn with_xfail_in_its_block(row: Node, problems: &mut Diagnostics) -> Option<Node> {
+    let Some(xfail) = row.get("xfail") else { return Some(row) };
+    let blocks: Vec<_> = row.picked(&FILE_KEYS).chain(row.picked(&["hook"])).collect();
+    match &blocks[..] {
+        [(key, block)] if block.get("xfail").is_none() => {
+            let own = Node::implied_map(&block.span, [("xfail", xfail.clone())]);
+            let block = Node { written: block.written.clone(), ..own.over(block) };
+            Some(Node::implied_map(&row.span, [(*key, block)]).over(&row))
+        }
+        _ => {
+            let help = "move it into the `check`, `fix`, `context` or `hook` that fails";
+            problems.error(&xfail.span, "this `xfail` does not say which block it is for", help);
+            None
+        }
+    }
+}
+
 impl Row {
     pub(super) fn new(table: &Arc<Table>, Listed { name, span, keys, file }: Listed) -> Self {
         Self { table: Arc::clone(table), name, span, keys, file }
@@ -35,7 +53,7 @@ impl Row {
             Written::Row(keys) => check_keys(keys, problems).map(|()| keys.clone())?,
             Written::Guard(call) => call.as_row(problems)?,
         };
-        Some(own.over(&self.table.base))
+        with_xfail_in_its_block(own.over(&self.table.base), problems)
     }
 
     fn stages(&self, row: &Node, problems: &mut Diagnostics) -> Option<Node> {
@@ -143,6 +161,7 @@ impl CaseSource for Row {
         Some(RowOrigin {
             name: self.name.clone(),
             span: self.span.clone(),
+            keys: written.span.clone(),
             extent: written.written.clone(),
             source,
         })
