@@ -1,5 +1,6 @@
 //! `gateproof audit`.
 
+use std::collections::HashMap;
 use std::time::Instant;
 
 use super::engine::{self, Jobs, parse_share};
@@ -10,9 +11,10 @@ use super::{Exit, Failure, console};
 use crate::audit::{self, Audit};
 use crate::machine::Host;
 use crate::outcome::Report;
+use crate::report;
 use crate::run::{Options, Runner};
+use crate::source::{self, Entry};
 use crate::study::Study;
-use crate::{report, source};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,9 +43,10 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let runner = Runner::new(&options, &supervisor, host)?;
     let progress = Progress::new(entries.len());
     let flags = args.selection.target.overrides().flags();
-    let named: Vec<_> = entries.iter().zip(source::short_names(&entries)).collect();
-    let results = runner.each(&named, |(entry, name)| {
-        let result = Study::once(&runner).case(entry)?;
+    let names: HashMap<_, _> =
+        entries.iter().map(Entry::id).zip(source::short_names(&entries)).collect();
+    let results = Study::once(&runner).each(&entries, |entry, result| {
+        let (result, name) = (result?, &names[&entry.id()]);
         let report = report::build::of_case(entry, &result, &flags);
         progress.finished(Some(&report));
         let green = result.results.ok().filter(|results| !results.status().is_red());

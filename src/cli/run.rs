@@ -39,6 +39,9 @@ pub struct Args {
     /// Leave the workspaces on disk, and print how to repeat each failing command
     #[arg(long, help_heading = "Running")]
     keep: bool,
+    /// Start the gate for each row of a table, even if its profile lets rows share a process
+    #[arg(long, help_heading = "Running")]
+    no_batch: bool,
     /// Start no more cases after a red one
     #[arg(long, help_heading = "Running")]
     fail_fast: bool,
@@ -87,7 +90,13 @@ fn once(
 ) -> Result<Exit, Failure> {
     let baseline = args.output.baseline()?;
     let agent = args.agent.as_ref().map(|path| engine::agent(path, host)).transpose()?;
-    let options = Options { jobs: args.jobs.jobs, keep: args.keep, full_output: false, agent };
+    let options = Options {
+        jobs: args.jobs.jobs,
+        keep: args.keep,
+        no_batch: args.no_batch,
+        full_output: false,
+        agent,
+    };
     let runner = Runner::new(&options, supervisor, host)?;
     let shard =
         args.shard.as_ref().map(|shard| identify(shard, args, &entries, &runner)).transpose()?;
@@ -133,8 +142,8 @@ fn run_all(args: &Args, entries: &[Entry], runner: &Runner<'_>) -> Result<Report
     let repeats = args.repeat.map_or(0, |times| times.get() - 1);
     let (study, flags) = (Study { runner, repeats, vary: args.vary }, rerun_flags(args));
     let (started, progress) = (Instant::now(), Progress::new(entries.len()));
-    let ended = runner.each(entries, |entry| {
-        let case = study.case(entry).map(|result| report::build::of_case(entry, &result, &flags));
+    let ended = study.each(entries, |entry, result| {
+        let case = result.map(|result| report::build::of_case(entry, &result, &flags));
         if let Some(case) = &case {
             if args.fail_fast && case.status.is_red() {
                 runner.start_no_more();

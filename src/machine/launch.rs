@@ -10,7 +10,7 @@ use super::{RelPath, Secrets};
 pub type Env = BTreeMap<String, String>;
 
 /// A command to start. Its arguments and variables may hold placeholders such as `<HOME>`.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Launch {
     /// A path, or a bare name to look up on the machine's PATH.
     pub program: PathBuf,

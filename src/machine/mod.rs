@@ -76,6 +76,7 @@ pub struct StartError {
 
 /// A seeded workspace in which commands run. It keeps a log of them.
 pub struct Machine<'a> {
+    proxy: Option<&'a dyn Proxy>,
     workspaces: &'a Workspaces,
     workspace: Workspace,
     supervisor: &'a Supervisor,
@@ -88,7 +89,18 @@ pub struct Machine<'a> {
     is_deserted: bool,
 }
 
+/// Runs a machine's commands in its stead.
+pub trait Proxy: Sync {
+    /// What comes of `launch` on the files in `project`.
+    fn run(&self, launch: &Launch, project: &Path) -> Output;
+}
+
 impl<'a> Machine<'a> {
+    #[must_use]
+    pub fn with_proxy(self, proxy: Option<&'a dyn Proxy>) -> Self {
+        Self { proxy, ..self }
+    }
+
     pub fn workspace(&self) -> &Workspace {
         &self.workspace
     }
@@ -103,8 +115,12 @@ impl<'a> Machine<'a> {
 
     /// Runs a command to its end, whatever that is.
     pub fn run(&self, launch: Launch) -> Result<Arc<Ran>, StartError> {
-        let started =
-            self.invocation(&launch).and_then(|invocation| self.supervisor.run(&invocation));
+        let started = match self.proxy {
+            Some(proxy) => Ok(proxy.run(&launch, self.layout().project())),
+            None => {
+                self.invocation(&launch).and_then(|invocation| self.supervisor.run(&invocation))
+            }
+        };
         let mut output =
             started.map_err(|source| StartError { program: launch.program.clone(), source })?;
         output.stdout = launch.secrets.scrub(self.layout().redact(output.stdout));

@@ -7,7 +7,7 @@ use std::fmt;
 const SHORTEST_SECRET: usize = 6;
 
 /// Variables by name.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Secrets(pub BTreeMap<String, String>);
 
 impl Secrets {

@@ -107,6 +107,7 @@ impl Seed {
         let passed =
             self.passed.keys().filter(|name| !self.env.contains_key(*name)).cloned().collect();
         Ok(Machine {
+            proxy: None,
             workspaces,
             workspace,
             supervisor,

@@ -167,6 +167,10 @@ pub struct CaseReport {
     /// The variations that were asked for and did not run, since no file of the case suits them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unvaried: Vec<Variation>,
+    /// How many rows ran in its batch. Its `commands` then stand for those that the rows shared,
+    /// with this row's part of the output and of the time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub batch: Option<usize>,
     /// Why the case does not compile.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub invalid: Vec<Diagnostic>,

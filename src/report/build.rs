@@ -101,6 +101,7 @@ impl<'a> Builder<'a> {
         report.description.clone_from(&case.description);
         report.tags.clone_from(&case.tags);
         report.variations.clone_from(variations);
+        report.batch = trials[0].batch;
         report.unvaried.clone_from(unvaried);
         report.warnings = warnings.iter().map(Warning::to_string).collect();
         report.doubts = doubts.iter().map(|raised| self.doubt(raised)).collect();

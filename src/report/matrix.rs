@@ -116,11 +116,13 @@ pub fn summary(report: &Report) -> String {
     let parts: Vec<_> = counts
         .map(|(status, number)| format!("{0}{number} {status}{0:#}", style::of(status)))
         .collect();
+    let batched = report.cases.iter().filter(|case| case.batch.is_some()).count();
     let variations = report.cases.iter().map(|case| case.variations.len()).sum();
     let unvaried: usize = report.cases.iter().map(|case| case.unvaried.len()).sum();
     let doubts = report.open_doubts().count();
     let remarks = [
         Some(format!("{:.2}s", report.duration_ms as f64 / 1000.0)),
+        (batched > 0).then(|| format!("{batched} in batches")),
         (variations > 0).then(|| count(variations, "variation")),
         (unvaried > 0).then(|| format!("{} not applicable", count(unvaried, "variation"))),
         (doubts > 0).then(|| count(doubts, "doubt")),

@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows of reports, and no plan is changed by running it.
 
+pub mod batch;
 mod command;
 mod crashes;
 mod denials;

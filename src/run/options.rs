@@ -16,6 +16,8 @@ pub struct Options {
     pub jobs: Option<NonZeroUsize>,
     /// Whether workspaces are left on disk.
     pub keep: bool,
+    /// Start the gate for each row on its own.
+    pub no_batch: bool,
     /// Whether commands' output is kept in full where nothing went wrong too.
     pub full_output: bool,
     /// The real Claude Code, for `agent` blocks and for replaying hooks.

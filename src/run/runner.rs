@@ -17,7 +17,7 @@ use super::{Model, Options, Place, Raised, Stop, Trial};
 use crate::agent::Agent;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::shortest;
-use crate::machine::{Host, Interrupt, Machine, Seed, Supervisor, Variation, Workspaces};
+use crate::machine::{Host, Interrupt, Machine, Proxy, Seed, Supervisor, Variation, Workspaces};
 use crate::outcome::{DoubtKind, Fault, TargetInfo, Warning};
 use crate::plan::{BlockId, Case, Conditions, Suite};
 use crate::target::{self, RuleNames};
@@ -31,7 +31,7 @@ pub struct Runner<'a> {
     supervisor: &'a Supervisor,
     workspaces: Workspaces,
     facts: FactCache,
-    target_use: TargetUse,
+    pub(super) target_use: TargetUse,
     is_closing: AtomicBool,
 }
 
@@ -58,12 +58,17 @@ impl<'a> Runner<'a> {
 
     /// Runs a case once, in a workspace of its own. It spends no money.
     pub fn execute(&self, case: &Case) -> Trial {
-        self.trial(case, None, None, |_| ()).0
+        self.trial(case, None, None, None, |_| ()).0
+    }
+
+    /// The same, where `proxy` runs the commands.
+    pub(super) fn execute_by(&self, case: &Case, proxy: &dyn Proxy) -> Trial {
+        self.trial(case, None, Some(proxy), None, |_| ()).0
     }
 
     /// The same for an eval, in whose block `model` plays.
     pub fn execute_with(&self, case: &Case, model: &dyn Model) -> Trial {
-        self.trial(case, Some(model), None, |_| ()).0
+        self.trial(case, Some(model), None, None, |_| ()).0
     }
 
     /// Does `act` on a machine of its own that has been brought up to just before `block`.
@@ -73,7 +78,7 @@ impl<'a> Runner<'a> {
         block: BlockId,
         act: impl FnOnce(&Machine<'_>) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        match self.trial(case, None, Some(block), act) {
+        match self.trial(case, None, None, Some(block), act) {
             (_, Some(result)) => result,
             (trial, None) => Err(trial.stop.map_or(Fault::Interrupted, |stop| *stop.fault)),
         }
@@ -98,24 +103,52 @@ impl<'a> Runner<'a> {
         items: &[I],
         work: impl Fn(&I) -> T + Sync,
     ) -> Result<Vec<T>, Diagnostic> {
+        self.each_of(items, items.len(), work)
+    }
+
+    /// The same for items that hold `size` pieces of work between them.
+    pub fn each_of<I: Sync, T: Send>(
+        &self,
+        items: &[I],
+        size: usize,
+        work: impl Fn(&I) -> T + Sync,
+    ) -> Result<Vec<T>, Diagnostic> {
         let wanted = match self.options.jobs {
             Some(jobs) => jobs.get(),
-            None if items.len() > 1 => thread::available_parallelism().map_or(1, NonZeroUsize::get),
+            None if size > 1 => thread::available_parallelism().map_or(1, NonZeroUsize::get),
             None => 1,
         };
         let jobs = wanted.min(self.supervisor.most_commands());
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(jobs.min(items.len()).max(1)).build();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.min(size).max(1)).build();
         let pool = pool.map_err(|error| {
             Diagnostic::new(format!("cannot start {jobs} threads: {error}"))
                 .help("ask for fewer with -j")
         })?;
-        let may_start = || self.interrupt().is_none() && !self.is_closing.load(Ordering::Relaxed);
-        let waiting = items.iter().enumerate().take_while(|_| may_start());
+
+        let waiting = items.iter().enumerate().take_while(|_| self.may_start());
         let mut done: Vec<_> = pool
             .install(|| waiting.par_bridge().map(|(index, item)| (index, work(item))).collect());
         done.sort_unstable_by_key(|(index, _)| *index);
         Ok(done.into_iter().map(|(_, result)| result).collect())
+    }
+
+    /// From within [`Self::each`], shares more work out among its threads. An item that is not
+    /// started gives `None`.
+    pub fn meanwhile<I: Send, T: Send>(
+        &self,
+        items: impl IntoParallelIterator<Item = I, Iter: IndexedParallelIterator>,
+        work: impl Fn(I) -> T + Sync,
+    ) -> Vec<Option<T>> {
+        items
+            .into_par_iter()
+            .with_max_len(1)
+            .map(|item| self.may_start().then(|| work(item)))
+            .collect()
+    }
+
+    /// Whether rows may share processes.
+    pub fn batches(&self) -> bool {
+        !self.options.no_batch && !self.options.keep
     }
 
     pub fn start_no_more(&self) {
@@ -164,6 +197,10 @@ impl<'a> Runner<'a> {
         ))
     }
 
+    fn may_start(&self) -> bool {
+        self.interrupt().is_none() && !self.is_closing.load(Ordering::Relaxed)
+    }
+
     fn rule_names(&self, suite: &Suite) -> Option<Result<Vec<RuleNames>, Fault>> {
         let listing = suite.profile.as_ref()?.rules.as_ref()?;
         Some(self.on_bare_machine(suite, |machine| target::all_rules(machine, listing)))
@@ -174,6 +211,7 @@ impl<'a> Runner<'a> {
         &self,
         case: &Case,
         model: Option<&dyn Model>,
+        proxy: Option<&dyn Proxy>,
         until: Option<BlockId>,
         then: impl FnOnce(&Machine<'_>) -> T,
     ) -> (Trial, Option<T>) {
@@ -188,7 +226,7 @@ impl<'a> Runner<'a> {
                 .map_err(|fault| Stop::new(fault, Place::Setup, None))
         });
         let machine = match machine {
-            Ok(machine) => machine,
+            Ok(machine) => machine.with_proxy(proxy),
             Err(stop) => return (Trial { stop: Some(stop), ..trial }, None),
         };
         // A listing that fails shows no rule to be misspelt, and `audit` reports the failure.
@@ -218,7 +256,11 @@ impl<'a> Runner<'a> {
         (trial, result)
     }
 
-    fn machine(&self, seed: &Seed, variation: Option<Variation>) -> Result<Machine<'_>, Fault> {
+    pub(super) fn machine(
+        &self,
+        seed: &Seed,
+        variation: Option<Variation>,
+    ) -> Result<Machine<'_>, Fault> {
         let prefix =
             if variation == Some(Variation::OddPath) { ODD_PREFIX } else { WORKSPACE_PREFIX };
         Ok(seed.build(&self.workspaces, prefix, self.supervisor)?)

@@ -23,6 +23,8 @@ pub struct Trial {
     pub doubts: Vec<Raised>,
     /// Where its folders are, if they were kept.
     pub workspace: Option<PathBuf>,
+    /// How many rows shared its processes.
+    pub batch: Option<usize>,
 }
 
 /// What was seen of one block, and how that was judged.

@@ -50,6 +50,8 @@ pub struct Profile {
     /// Flags that the profile supplies, and a case may not repeat.
     #[schemars(default)]
     pub reserved: Vec<Text>,
+    /// Says that the tool judges each file on its own, so that rows can share a process.
+    pub batch: Option<Batch>,
     /// Signs of a crash to switch off or to add, by name.
     #[schemars(default)]
     pub crashes: Crashes,
@@ -77,8 +79,31 @@ pub struct Profile {
 }
 decode_fields!(Profile:
     extends, name, description, bin, version, timeout, env, pass_env, tools, state, caches, config_files,
-    reserved, crashes, check, fix, context, rules, vary, sample, run, actors, steps, hook, log,
+    reserved, crashes, batch, check, fix, context, rules, vary, sample, run, actors, steps, hook, log,
 );
+
+/// When one run of the tool on several files gives what a run on each would give.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct Batch {
+    pub config: ConfigLookup,
+    /// A regex for settings that hold for a whole run, or depend on where it starts. A row whose config has one runs alone.
+    pub alone: Option<Text>,
+    /// A regex for the `args` that rows may have in common. A row with any other runs alone.
+    pub args: Option<Text>,
+}
+decode_fields!(Batch: config, alone, args);
+
+/// Where a tool looks for its config.
+#[derive(Clone, Copy, Debug, PartialEq, JsonSchema)]
+#[schemars(rename_all = "kebab-case")]
+pub enum ConfigLookup {
+    /// From each file upward, so rows with different config files can run together.
+    EachFile,
+    /// Once for the run, so rows run together only if their projects are otherwise the same.
+    EachRun,
+}
+decode_words!(ConfigLookup: "each-file" => EachFile, "each-run" => EachRun);
 
 /// The exit codes that are results; `[0]` unless written. Any other is an error.
 pub type Exit = Either<Vec<u8>, ExitMeanings>;

@@ -4,6 +4,7 @@ mod repeat;
 #[cfg(feature = "cli")]
 mod replay;
 mod results;
+mod table;
 mod vary;
 
 use std::time::Instant;
@@ -56,13 +57,20 @@ impl<'a> Study<'a> {
         entries: &'e [Entry],
         then: impl Fn(&'e Entry, Option<CaseResult>) -> T + Sync,
     ) -> Result<Vec<T>, Diagnostic> {
-        self.runner.each(&Vec::from_iter(entries), |entry| then(entry, self.case(entry)))
+        let units = self.units(entries);
+        let done = self.runner.each_of(&units, entries.len(), |unit| self.unit(unit, &then))?;
+        let mut done: Vec<_> = done.into_iter().flatten().collect();
+        done.sort_unstable_by_key(|(index, _)| *index);
+        Ok(done.into_iter().map(|(_, result)| result).collect())
     }
 
     fn results(&self, case: Case) -> Results {
         let mut results = repeat::repeated(self.runner, case, self.repeats);
         if self.vary && !results.status().is_red() {
-            vary::add_variations(self.runner, &mut results);
+            let alone = |cases: &[&Case]| {
+                cases.iter().map(|case| Some(self.runner.execute(case))).collect()
+            };
+            vary::add_variations(self.runner, &mut [&mut results], alone);
         }
         #[cfg(feature = "cli")]
         if let Some(agent) = self.runner.agent() {

@@ -2,32 +2,62 @@
 
 use super::{Conclusion, Evidence, Results, Topic};
 use crate::diagnostic::code_list;
+use crate::machine::Variation;
 use crate::outcome::{DoubtKind, Status, Warning};
-use crate::run::{Raised, Runner};
+use crate::plan::Case;
+use crate::run::{Raised, Runner, Trial};
 
-pub fn add_variations(runner: &Runner<'_>, results: &mut Results) {
-    for variation in results.case.vary.clone() {
-        let Some(varied) = results.case.varied(variation) else {
-            results.unvaried.push(variation);
-            continue;
-        };
-        let trial = runner.execute(&varied);
+/// `execute` is given all the cases that have one variation, so that it can run them together.
+pub fn add_variations(
+    runner: &Runner<'_>,
+    all: &mut [&mut Results],
+    execute: impl Fn(&[&Case]) -> Vec<Option<Trial>>,
+) {
+    let mut wanted: Vec<Variation> = Vec::new();
+    for variation in all.iter().flat_map(|results| &results.case.vary) {
+        if !wanted.contains(variation) {
+            wanted.push(*variation);
+        }
+    }
+    for variation in wanted {
+        let mut varied = Vec::new();
+        for results in all.iter_mut().filter(|results| results.case.vary.contains(&variation)) {
+            match results.case.varied(variation) {
+                Some(case) => varied.push((results, case)),
+                None => results.unvaried.push(variation),
+            }
+        }
+        let trials = execute(&Vec::from_iter(varied.iter().map(|(_, case)| case)));
         // A run that was cut short says nothing about the case.
         if runner.interrupt().is_some() {
             return;
         }
-        results.variations.push(variation);
-        if let Some(workspace) = &trial.workspace {
-            results.warnings.push(Warning::KeptVariation(variation, workspace.clone()));
-        }
-        results.add_doubts(&trial);
-        let mut news = Conclusion::of_trial(&varied, &trial, results.trials.len());
-        news.retain(is_news);
-        if !news.is_empty() {
-            results.conclusions.extend(news);
-            results.trials.push(trial);
+        for ((results, case), trial) in varied.into_iter().zip(trials) {
+            if let Some(trial) = trial {
+                add_trial(results, variation, &case, trial);
+            }
         }
     }
+    for results in all {
+        doubt_the_unvaried(results);
+    }
+}
+
+fn add_trial(results: &mut Results, variation: Variation, varied: &Case, trial: Trial) {
+    results.variations.push(variation);
+    if let Some(workspace) = &trial.workspace {
+        results.warnings.push(Warning::KeptVariation(variation, workspace.clone()));
+    }
+    results.add_doubts(&trial);
+    let mut news = Conclusion::of_trial(varied, &trial, results.trials.len());
+    news.retain(is_news);
+    if !news.is_empty() {
+        results.conclusions.extend(news);
+        results.trials.push(trial);
+    }
+}
+
+fn doubt_the_unvaried(results: &mut Results) {
     if let Some(written) = results.case.own_vary.as_ref().filter(|_| !results.unvaried.is_empty()) {
         let message = format!(
             "{} did not run: no file of the case can be varied so",

@@ -13,6 +13,7 @@ mod refusal;
 mod report;
 mod sarif;
 mod scope;
+mod shares;
 mod symptoms;
 
 use std::sync::Arc;
@@ -22,6 +23,7 @@ pub use fix::{Fixed, fix};
 pub use queries::{RuleNames, TargetVersion, all_rules, context, log, named_step, version};
 pub use scope::Whereabouts;
 
+pub use shares::{Folders, Share};
 pub use symptoms::{Ended, Examiner, Symptom};
 
 use crate::machine::{Ending, Launch, Machine, Ran};

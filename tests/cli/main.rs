@@ -3,6 +3,7 @@
 mod agent;
 mod audit;
 mod authoring;
+mod batches;
 mod bless;
 mod browser;
 mod ci_formats;

@@ -3,6 +3,12 @@ description: Ruff, the Python linter
 version: [$bin, --version]
 config_files: [ruff.toml, .ruff.toml, pyproject.toml]
 state: [.ruff_cache]
+batch:
+  config: each-file
+  # Ruff takes these from the config of the folder in which it starts.
+  alone: '\b(fix|fix-only|unsafe-fixes|show-fixes|output-format|force-exclude|respect-gitignore|required-version|extend)"?\s*='
+  # The rules that are left out here ask where the project's root is.
+  args: '^(--(extend-)?(select|ignore)=?)?(((E|W|F|B|C4|C90|D|UP|SIM|PIE|PL[CERW]?|PERF|FURB|Q|COM|RET|RUF|S|T10|T20)\d*),?)*$'
 
 check:
   command: [$bin, check, --no-cache, --output-format, json, $path]

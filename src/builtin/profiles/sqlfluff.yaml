@@ -2,6 +2,10 @@ name: sqlfluff
 description: SQLFluff, the SQL linter
 version: [$bin, --version]
 config_files: [.sqlfluff, pyproject.toml, setup.cfg, tox.ini]
+batch:
+  config: each-file
+  # SQLFluff takes these from the config of the folder in which it starts.
+  alone: '(?m)^\s*(templater|processes|sql_file_exts|ignore_paths|fix_even_unparsable|large_file_skip_\w+|verbose|\w*_path|\w*_paths)\s*='
 
 check:
   command: [$bin, lint, --format, json, $path]

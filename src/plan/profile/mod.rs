@@ -1,5 +1,6 @@
 //! A compiled profile: the commands of a target, and how their output is read.
 
+mod batch;
 mod commands;
 mod errors;
 mod exits;
@@ -18,6 +19,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use batch::Batching;
 pub use commands::{Call, Check, Context, Fix, Prints};
 pub use errors::{ErrorSign, Telltale};
 pub use exits::{ExitMeaning, Exits};
@@ -55,6 +57,7 @@ pub struct Profile {
     pub config_files: Vec<String>,
     pub reserved: Vec<String>,
     pub signs: Signs,
+    pub batch: Option<Batching>,
     pub check: Option<Arc<Check>>,
     pub fix: Option<Arc<Fix>>,
     pub context: Option<Arc<Context>>,
@@ -147,6 +150,7 @@ impl Profile {
             caches: spec.caches.unwrap_or(false),
             config_files: texts(&spec.config_files),
             reserved: texts(&spec.reserved),
+            batch: spec.batch.as_ref().map(|batch| Batching::compile(batch, problems)),
             signs: Signs::default().overruled(&spec.crashes, problems),
             check: check.map(Arc::new),
             fix: fix.map(Arc::new),

@@ -1,0 +1,176 @@
+//! Which rows may share a process, and which of their results may stand.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::super::Trial;
+use crate::machine::{Launch, RelPath, Root, Seed};
+use crate::outcome::Evidence;
+use crate::plan::profile::{Batching, Call, Check, Prints, Profile, ReportSource, Template};
+use crate::plan::{Assertion, Block, Case, Claim, Probe};
+use crate::spec::profile::ConfigLookup;
+use crate::yaml::decode_lossy;
+
+/// A row that has nothing of its own but files.
+pub struct Admitted<'a> {
+    pub case: &'a Case,
+    /// The one file that its commands are given.
+    pub path: &'a RelPath,
+    pub company: Company,
+}
+
+/// Rows run together if these are equal.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Clone)]
+pub struct Company {
+    timeout: Duration,
+    /// The project's other files, if the tool looks for its config once.
+    shared: BTreeMap<RelPath, Vec<u8>>,
+}
+
+impl<'a> Admitted<'a> {
+    pub fn of(case: &'a Case) -> Option<Self> {
+        let profile = case.suite.profile.as_ref()?;
+        let batching = profile.batch.as_ref()?;
+        let [stage] = &case.stages[..] else { return None };
+        if !stage.steps.is_empty() || case.git.is_some() || !has_the_suites_machine(case) {
+            return None;
+        }
+        let mut paths = stage.blocks.iter().map(|block| subject(block, batching));
+        let path = paths.next()??;
+        let mut others = files(&case.seed)?;
+        if !paths.all(|other| other == Some(path)) || others.remove(path)?.is_empty() {
+            return None;
+        }
+        if !can_be_moved(&others, profile, batching) {
+            return None;
+        }
+        if batching.config == ConfigLookup::EachFile {
+            others.clear();
+        }
+        Some(Self { case, path, company: Company { timeout: case.seed.timeout, shared: others } })
+    }
+
+    /// The machine on which this row's company runs.
+    pub fn hub_seed(&self) -> Seed {
+        let mut seed = self.case.seed.clone();
+        let is_shared = |path: &RelPath| self.company.shared.contains_key(path);
+        seed.files.retain(|place, _| place.root == Root::Home || is_shared(&place.path));
+        if self.company.shared.is_empty() {
+            seed.fixture = Default::default();
+        }
+        seed.fixture.remove(self.path);
+        seed
+    }
+
+    pub fn is_fix(&self, launch: &Launch) -> bool {
+        self.case
+            .blocks()
+            .any(|block| matches!(&block.probe, Probe::Fix(call, _) if call.launch == *launch))
+    }
+
+    /// Whether its check is meant to find something.
+    pub fn expects_findings(&self) -> bool {
+        let checks = self.case.blocks().filter(|block| matches!(block.probe, Probe::Check(_)));
+        checks
+            .flat_map(Block::claims)
+            .any(|claim| matches!(claim, Claim::Reported(..) | Claim::Count(_, 1..)))
+    }
+}
+
+/// Only a green with nothing to remark stands, and only if the gate was seen to read the file.
+pub fn stands(trial: &Trial) -> bool {
+    let is_sure =
+        trial.blocks.iter().all(|block| matches!(block.seen.reads, Some(Evidence::Holds)));
+    is_sure && !trial.is_red() && trial.doubts.is_empty() && trial.warnings.is_empty()
+}
+
+fn has_the_suites_machine(case: &Case) -> bool {
+    let (own, suite) = (&case.seed, &case.suite.seed);
+    let at_home = |seed: &'_ Seed| {
+        let files = seed.files.iter().filter(|(place, _)| place.root == Root::Home);
+        files.map(|(place, file)| (place.clone(), file.text.clone())).collect::<Vec<_>>()
+    };
+    // What a variation adds to the environment, it adds to every row's.
+    (own.env == suite.env || case.varied.is_some())
+        && own.shims.is_empty()
+        && (&own.tools, &own.passed, own.system_path)
+            == (&suite.tools, &suite.passed, suite.system_path)
+        && at_home(own) == at_home(suite)
+}
+
+/// The file of a block whose commands and claims are about that file alone.
+fn subject<'a>(block: &'a Block, batching: &Batching) -> Option<&'a RelPath> {
+    let is_plain_check = |call: &Call<Check>| {
+        let Check { report, whole_project, command, .. } = &*call.of;
+        let is_divisible = matches!(report.source, ReportSource::Stream(_))
+            && !report.is_sarif
+            && report.counts.is_none()
+            && report.section.is_none();
+        is_divisible && !whole_project && is_plain_call(call, command, batching)
+    };
+    let (path, is_plain) = match &block.probe {
+        Probe::Check(call) => (&call.path, is_plain_check(call)),
+        Probe::Fix(call, recheck) => (
+            &call.path,
+            call.of.prints == Prints::Messages
+                && is_plain_call(call, &call.of.command, batching)
+                && recheck.as_ref().is_none_or(|recheck| is_plain_check(&recheck.call)),
+        ),
+        _ => return None,
+    };
+    (is_plain && block.assertions.iter().all(is_about_the_file)).then_some(path)
+}
+
+fn is_plain_call<T>(call: &Call<T>, command: &Template, batching: &Batching) -> bool {
+    let (launch, path) = (&call.launch, call.path.to_string());
+    let of_profile = command.launch(&[("path", std::slice::from_ref(&path))]).args;
+    let mut words = launch.args.iter().chain(launch.env.values());
+    launch.stdin.is_none()
+        && launch.cwd.is_root()
+        && launch.args.iter().filter(|arg| **arg == path).count() == 1
+        && launch.args.iter().all(|arg| of_profile.contains(arg) || batching.admits_arg(arg))
+        && !words.any(|word| word.contains("<WORKSPACE>"))
+}
+
+/// An exit code and a whole report are the batch's. An expected failure could be another row's doing.
+fn is_about_the_file(assertion: &Assertion) -> bool {
+    assertion.xfail.is_none()
+        && !matches!(
+            assertion.claim,
+            Claim::Exit(_) | Claim::Json(..) | Claim::Not(_) | Claim::Doubted(_)
+        )
+}
+
+/// The files of the project, unless one of them names the place where it is.
+fn files(seed: &Seed) -> Option<BTreeMap<RelPath, Vec<u8>>> {
+    let mut written = seed.files.iter().filter(|(place, _)| place.root == Root::Project);
+    if written
+        .clone()
+        .any(|(_, file)| file.text.contains("<WORKSPACE>") || file.text.contains("<HOME>"))
+    {
+        return None;
+    }
+    let paths = seed.fixture.files().chain(written.by_ref().map(|(place, _)| &place.path));
+    paths.map(|path| Some((path.clone(), seed.bytes_of(path)?))).collect()
+}
+
+/// Whether a project with these files beside the subject means the same in a folder of the hub.
+fn can_be_moved(
+    others: &BTreeMap<RelPath, Vec<u8>>,
+    profile: &Profile,
+    batching: &Batching,
+) -> bool {
+    let is_config = |name: &str| profile.config_files.iter().any(|config| config == name);
+    // With no config file at its root, a tool takes the folder in which it starts for the root.
+    let has_root = others.is_empty() || others.keys().any(|path| is_config(&path.to_string()));
+    has_root
+        && others.iter().all(|(path, bytes)| {
+            let name = path.as_path().file_name().unwrap_or_default().to_string_lossy();
+            if is_config(&name) {
+                batching.admits_config(&decode_lossy(bytes))
+            } else {
+                // An ignore file is often read only where the tool starts.
+                !name.starts_with('.')
+            }
+        })
+}

@@ -1,0 +1,69 @@
+//! The machine on which a command runs once, for the projects of several rows.
+
+use std::fs;
+use std::path::Path;
+
+use crate::machine::{Ending, Launch, Machine, PathSet, RelPath, Scope, Snapshot};
+use crate::plan::profile::Report;
+use crate::target::{Folders, Share};
+
+pub struct Hub<'a> {
+    pub machine: Machine<'a>,
+    state: &'a PathSet,
+    pristine: Snapshot,
+}
+
+/// A row's project, and the file in it that the command is about.
+#[derive(Clone, Copy)]
+pub struct Guest<'a> {
+    pub project: &'a Path,
+    pub path: &'a RelPath,
+}
+
+impl<'a> Hub<'a> {
+    pub fn new(machine: Machine<'a>, state: &'a PathSet) -> Option<Self> {
+        let pristine = snapshot(&machine, state)?;
+        Some(Self { machine, state, pristine })
+    }
+
+    /// Runs `launch`, which is the first guest's, on the files of all. It is `None` if anything
+    /// happened that cannot be laid at one guest's door.
+    pub fn run(
+        &self,
+        launch: &Launch,
+        guests: &[Guest<'_>],
+        report: Option<&Report>,
+    ) -> Option<Vec<Share>> {
+        let (folders, layout) = (Folders::new(guests.len()), self.machine.layout());
+        let own_path = guests.first()?.path.to_string();
+        let at = launch.args.iter().position(|arg| *arg == own_path)?;
+        let paths = guests
+            .iter()
+            .enumerate()
+            .map(|(index, guest)| format!("{}/{}", folders.name(index), guest.path));
+        let mut launch = launch.clone();
+        launch.args.splice(at..=at, paths);
+
+        // A project is moved and not copied, so that its row sees all that was done to it, even a read.
+        let place = |index| layout.project().join(folders.name(index));
+        let numbered = || guests.iter().enumerate();
+        let moved = numbered()
+            .take_while(|(index, guest)| fs::rename(guest.project, place(*index)).is_ok())
+            .count();
+        let ran = (moved == guests.len()).then(|| self.machine.run(launch).ok()).flatten();
+        let returned = numbered()
+            .take(moved)
+            .filter(|(index, guest)| fs::rename(place(*index), guest.project).is_ok())
+            .count();
+        self.machine.take_log();
+
+        let is_untouched =
+            self.pristine.changes(&snapshot(&self.machine, self.state)?, layout).is_empty();
+        let ran = ran.filter(|ran| matches!(ran.output.ending, Ending::Exited(_)))?;
+        folders.shares(&ran.output, report).filter(|_| returned == moved && is_untouched)
+    }
+}
+
+fn snapshot(machine: &Machine<'_>, state: &PathSet) -> Option<Snapshot> {
+    Snapshot::take(machine.layout(), Scope { home: true, state, named: &[] }, None).ok()
+}

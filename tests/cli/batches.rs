@@ -1,0 +1,155 @@
+//! Rows share processes, and no verdict depends on it.
+
+use serde_json::Value;
+
+use crate::support::{Outcome, Scratch, quoted};
+
+const TABLE: &str = r#"
+defaults: {path: a.md, check: {exact: true}, fix: {}}
+rows:
+  clean: {source: "fine\n"}
+  also-clean: {source: "teh\n", project: {word.conf: adn}}
+  typo: {source: "teh\n", check: {report: [{rule: R1, file: a.md, line: 1}]}, fix: {after: "the\n"}}
+  other-word:
+    source: "x\nadn\n"
+    project: {word.conf: adn}
+    check: {report: [{line: 2}]}
+    fix: {after: "x\nthe\n"}
+"#;
+const WRONG_ROWS: &str = r#"
+  not-clean: {source: "teh\n", fix: null}
+  not-found: {source: "fine\n", check: {failing: 1}}
+  not-fixed: {source: "teh\n", check: null, fix: {after: "teh\n"}}
+"#;
+
+fn suite(batch: &str, sabotage: &str, table: &str) -> Scratch {
+    let scratch = Scratch::of("strict: true\ntarget: many.yaml\n");
+    let profile = format!(
+        "name: many\nbin: {}/tests/stand-ins/many\nenv: {{STARTS: {}, SABOTAGE: {}}}\nconfig_files: [word.conf]\nbatch: {batch}
+check:
+  command: [$bin, check, $path]
+  exit: {{clean: [0], findings: [1]}}
+  report: {{format: json, findings: '$[*]', fields: {{rule: $.rule, file: [$.file, null], line: $.line}}}}
+fix: {{command: [$bin, fix, $path]}}\n",
+        env!("CARGO_MANIFEST_DIR"),
+        scratch.path("starts").display(),
+        quoted(sabotage),
+    );
+    scratch.write("cases/many.yaml", profile).write("cases/t/expect.yaml", table);
+    scratch
+}
+
+const EACH_FILE: &str = "{config: each-file, alone: lonely}";
+
+/// The status of each assertion of each case.
+pub fn verdicts(outcome: &Outcome) -> Vec<String> {
+    let list = |value: &Value| value.as_array().cloned().unwrap_or_default();
+    let mut verdicts = Vec::new();
+    for case in list(&outcome.json["cases"]) {
+        verdicts.push(format!("{} {} {}", case["name"], case["status"], case["doubts"]));
+        for (surface, cell) in case["surfaces"].as_object().unwrap() {
+            let of_cell = list(&cell["assertions"]).into_iter();
+            verdicts.extend(of_cell.map(|it| format!("{surface}.{} {}", it["key"], it["status"])));
+        }
+    }
+    verdicts
+}
+
+fn batched(outcome: &Outcome) -> Vec<&str> {
+    let cases = outcome.json["cases"].as_array().unwrap().iter();
+    cases
+        .filter(|case| case["batch"].is_u64())
+        .map(|case| &case["name"].as_str().unwrap()[2..])
+        .collect()
+}
+
+#[test]
+fn a_table_takes_a_start_for_each_phase() {
+    let scratch = suite(EACH_FILE, "", TABLE);
+    let outcome = scratch.run().exits(0).says(&["4 in batches"]);
+    assert_eq!(outcome.case("t/typo")["batch"], 4);
+    assert_eq!(scratch.read("starts"), "check 2\ncheck 2\nfix 4\nfix 2\n");
+    assert!(scratch.leftovers().is_empty());
+    for flags in [&["--no-batch"][..], &["--repeat", "2"]] {
+        assert!(batched(&scratch.run_with(flags).exits(0)).is_empty(), "{flags:?}");
+    }
+    Outcome::of(&mut scratch.command(&["run", "--keep"])).exits(0).omits("in batches");
+}
+
+#[test]
+fn a_red_row_is_run_again_alone_and_the_others_stand() {
+    let scratch = suite(EACH_FILE, "", &format!("{TABLE}{WRONG_ROWS}"));
+    let outcome = scratch.run().exits(1).says(&["many check a.md"]).omits("project_in_batch");
+    assert_eq!(batched(&outcome), ["also-clean", "clean", "other-word", "typo"]);
+}
+
+#[test]
+fn a_row_with_anything_of_its_own_runs_alone() {
+    for own in [
+        "steps: [{sh: 'true'}]",
+        "env: {A: b}",
+        "git: true",
+        "shims: {x: [{stdout: y}]}",
+        "home: {.rc: x}",
+        "project: {word.conf: lonely}",
+        "project: {word.conf: adn, .ignore: a.md}",
+        "project: {word.conf: <WORKSPACE>}",
+        "project: {b.md: x}",
+        "check: {exit: 0}",
+        "check: {args: [a.md]}",
+        "check: {failing: 1, xfail: not yet}",
+        "commands: [{sh: 'true', exit: 0}]",
+    ] {
+        let scratch =
+            suite(EACH_FILE, "", &format!("{TABLE}  own: {{source: \"fine\\n\", {own}}}\n"));
+        let outcome = scratch.run().exits(0);
+        assert_eq!(batched(&outcome), ["also-clean", "clean", "other-word", "typo"], "{own}");
+    }
+}
+
+#[test]
+fn with_one_config_for_a_run_only_rows_with_the_same_run_together() {
+    let reads_it_once = "word=$(cat word.conf 2>/dev/null || echo teh)";
+    let outcome = suite("{config: each-run}", reads_it_once, TABLE).run().exits(0);
+    assert_eq!([&outcome.case("t/clean")["batch"], &outcome.case("t/other-word")["batch"]], [2, 2]);
+}
+
+#[test]
+fn a_sabotaged_gate_gets_the_same_verdicts_either_way() {
+    for sabotage in [
+        "",
+        "continue",
+        "FORCED_STATUS=0",
+        "FORCED_STATUS=1",
+        "[ $word = teh ] || exit 3",
+        "[ $word = teh ] || kill -9 $$",
+        "[ $word = teh ] || continue",
+        "[ $word = teh ] || echo 'panicked at src/main.rs:1:1' >&2",
+        "[ $word = teh ] || touch stray",
+        "[ $word = teh ] || touch $HOME/stray",
+        "[ $word = teh ] || touch $file.bak",
+        "[ $word = teh ] || chmod +x $file",
+        "[ $word = teh ] || { sleep 60 >/dev/null 2>&1 & }",
+        "[ $verb = check ] || echo more >> $file",
+        "[ $verb = fix ] || echo more >> $file",
+        r#"[ $verb$word != checkadn ] || { printf '%s{"rule":"R1","line":1}' "$separator"; separator=,; status=1; }"#,
+        // These three belie the profile.
+        "[ $file = $1 ] || continue",
+        "[ $file = $1 ] || { cat $file >/dev/null; continue; }",
+        "word=$(cat word.conf 2>/dev/null || echo teh)",
+    ] {
+        let scratch = suite(EACH_FILE, sabotage, &format!("{TABLE}{WRONG_ROWS}"));
+        assert_eq!(
+            verdicts(&scratch.run()),
+            verdicts(&scratch.run_with(&["--no-batch"])),
+            "{sabotage}"
+        );
+    }
+}
+
+#[test]
+fn variations_are_batched_too() {
+    let scratch = suite(EACH_FILE, "", &format!("vary: [executable, odd-path]\n{TABLE}"));
+    scratch.run_with(&["--vary"]).exits(0).says(&["8 variations"]);
+    assert_eq!(scratch.read("starts").lines().count(), 12);
+}
