@@ -10,7 +10,7 @@ case $tool in
   ruff)              from=pypi  package=ruff                      pinned=0.17.8 ;;
   typos)             from=pypi  package=typos                     pinned=1.53.0 ;;
   codespell)         from=pypi  package=codespell                 pinned=2.4.3 ;;
-  sqlfluff)          from=pypi  package=sqlfluff                  pinned=4.3.0 ;;
+  sqlfluff)          from=pypi  package="sqlfluff[testutils]"     pinned=4.3.0 ;;
   black)             from=pypi  package=black                     pinned=26.12.0 ;;
   mypy)              from=pypi  package=mypy                      pinned=2.5.0 ;;
   pylint)            from=pypi  package=pylint                    pinned=4.2.1 ;;

@@ -87,12 +87,15 @@ decode_fields!(Profile:
 #[schemars(deny_unknown_fields)]
 pub struct Batch {
     pub config: ConfigLookup,
+    /// The names of its config files, if `config_files` does not have them all.
+    #[schemars(default)]
+    pub files: Vec<Text>,
     /// A regex for settings that hold for a whole run, or depend on where it starts. A row whose config has one runs alone.
     pub alone: Option<Text>,
     /// A regex for the `args` that rows may have in common. A row with any other runs alone.
     pub args: Option<Text>,
 }
-decode_fields!(Batch: config, alone, args);
+decode_fields!(Batch: config, files, alone, args);
 
 /// Where a tool looks for its config.
 #[derive(Clone, Copy, Debug, PartialEq, JsonSchema)]

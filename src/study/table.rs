@@ -1,6 +1,7 @@
-//! Studies the rows of a table together, where their gate allows it.
+//! Studies the rows of a suite's tables together, where their gate allows it.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::{CaseResult, Results, Study, vary};
@@ -11,7 +12,7 @@ use crate::source::Entry;
 pub type Unit<'e> = Vec<(usize, &'e Entry)>;
 
 impl Study<'_> {
-    /// Rows of one table form a unit, at the place of the first. Any other case is its own.
+    /// Rows of one suite form a unit, at the place of the first. Any other case is its own.
     pub(super) fn units<'e>(&self, entries: &'e [Entry]) -> Vec<Unit<'e>> {
         let (mut units, mut open) = (Vec::<Unit<'e>>::new(), HashMap::new());
         for (index, entry) in entries.iter().enumerate() {
@@ -19,7 +20,7 @@ impl Study<'_> {
                 units.push(vec![(index, entry)]);
                 continue;
             }
-            let at = open.entry((&entry.suite_name, entry.folder())).or_insert(units.len());
+            let at = open.entry(entry.suite.as_ref().ok().map(Arc::as_ptr)).or_insert(units.len());
             if units.get(*at).is_none_or(|unit| unit.len() == batch::MOST_ROWS) {
                 *at = units.len();
                 units.push(Vec::new());

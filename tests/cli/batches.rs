@@ -89,7 +89,7 @@ fn a_row_with_anything_of_its_own_runs_alone() {
         "steps: [{sh: 'true'}]",
         "env: {A: b}",
         "git: true",
-        "shims: {x: [{stdout: y}]}",
+        "shims: {x: [{args: [y]}]}",
         "home: {.rc: x}",
         "project: {word.conf: lonely}",
         "project: {word.conf: adn, .ignore: a.md}",

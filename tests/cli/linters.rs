@@ -4,6 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
+use crate::batches::verdicts;
 use crate::support::{Outcome, Scratch};
 
 /// The files of a case, of which the first is its path; its block; and what does not pass.
@@ -14,14 +15,18 @@ const IDLE: &str = "fix: {}";
 const CHECK_IGNORES: &str = "check: {reads: false}";
 const FIX_IGNORES: &str = "fix: {reads: false}";
 
-/// Runs the rows under `strict`, each with the `config` files that it does not have itself.
-#[track_caller]
-fn rows(tool: &str, target: &str, config: &[(&str, &str)], rows: &[Row<'_>]) {
+/// The folder of the pinned tool's programs.
+fn installed(tool: &str) -> String {
     let install = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/install.sh");
     let installed = Command::new(install).args(tool.split(' ')).output().unwrap();
     assert!(installed.status.success(), "{}", String::from_utf8_lossy(&installed.stderr));
-    let folder = String::from_utf8(installed.stdout).unwrap();
-    let path = format!("{}:{}", folder.trim(), std::env::var("PATH").unwrap());
+    String::from_utf8(installed.stdout).unwrap().trim().to_owned()
+}
+
+/// Runs the rows under `strict`, each with the `config` files that it does not have itself.
+#[track_caller]
+fn rows(tool: &str, target: &str, config: &[(&str, &str)], rows: &[Row<'_>]) {
+    let path = format!("{}:{}", installed(tool), std::env::var("PATH").unwrap());
 
     let scratch = Scratch::of(&format!("target: {target}\nstrict: true"));
     for (index, (files, block, _)) in rows.iter().enumerate() {
@@ -366,4 +371,41 @@ fn sqlfluff() {
             (&[("a.sql", "select (\n")], IDLE, "fix=error"),
         ],
     );
+}
+
+#[test]
+#[ignore = "make test-linters"]
+fn every_table_gets_the_same_verdicts_batched_and_not() {
+    let sabotages = [
+        r#"exec REAL "$@""#,
+        r#"REAL "$@"; exit 0"#,
+        r#"REAL "$@"; code=$?; touch stray; exit $code"#,
+        r#"for arg; do [ ! -f "$arg" ] || echo >> "$arg"; done; exec REAL "$@""#,
+        // It reads every file, and looks only at the last.
+        r#"for arg; do shift; if [ -f "$arg" ]; then cat "$arg" >/dev/null; last=$arg; else set -- "$@" "$arg"; fi; done; exec REAL "$@" $last"#,
+    ];
+    for tool in ["ruff", "sqlfluff", "eslint", "markdownlint-cli2", "black", "prettier", "oxlint"] {
+        let table = format!("{}/examples/{tool}/rules", env!("CARGO_MANIFEST_DIR"));
+        let real = format!("{}/{tool}", installed(tool));
+        for (index, sabotage) in sabotages.iter().enumerate() {
+            let scratch = Scratch::empty();
+            scratch
+                .write("gate", format!("#!/bin/sh\n{}\n", sabotage.replace("REAL", &real)))
+                .chmod("gate", 0o755);
+            let run = |flags: &[&str]| {
+                let args =
+                    [&["run", &table, "--bin", "./gate", "--format", "json"], flags].concat();
+                Outcome::of(scratch.command(&args).env("PATH", std::env::var("PATH").unwrap()))
+            };
+            let batched = run(&[]);
+            assert_eq!(verdicts(&batched), verdicts(&run(&["--no-batch"])), "{tool}: {sabotage}");
+            if index == 0 {
+                let cases = batched.exits(0).json["cases"].take();
+                assert!(
+                    cases.as_array().unwrap().iter().any(|case| case["batch"].is_u64()),
+                    "{tool}"
+                );
+            }
+        }
+    }
 }

@@ -3,6 +3,7 @@ description: Black, the Python formatter
 version: [$bin, --version]
 config_files: [pyproject.toml]
 state: [~/.cache/black]
+batch: {config: each-run, alone: 'exclude|include'}
 
 check:
   command: [$bin, --check, --no-cache, $path]

@@ -4,6 +4,9 @@ description: markdownlint-cli2, the Markdown linter
 version: [$bin, --no-globs, nothing.md]
 tools: [node]
 env: {NODE_DISABLE_COMPILE_CACHE: 1}
+batch:
+  config: each-file
+  files: [.markdownlint.json, .markdownlint.jsonc, .markdownlint.yaml, .markdownlint.yml]
 
 check:
   # Without --no-globs, a config's `globs` add other files to the run.

@@ -5,18 +5,29 @@ use regex::Regex;
 use super::query::pattern;
 use crate::diagnostic::Diagnostics;
 use crate::spec::profile::{self as spec, ConfigLookup};
+use crate::yaml::{Text, texts};
 
 #[derive(Debug)]
 pub struct Batching {
     pub config: ConfigLookup,
+    config_files: Vec<String>,
     alone: Option<Regex>,
     args: Option<Regex>,
 }
 
 impl Batching {
-    pub(super) fn compile(spec: &spec::Batch, problems: &mut Diagnostics) -> Self {
+    pub(super) fn compile(
+        spec: &spec::Batch,
+        config_files: &[Text],
+        problems: &mut Diagnostics,
+    ) -> Self {
         let [alone, args] = [&spec.alone, &spec.args].map(|text| pattern(text.as_ref()?, problems));
-        Self { config: spec.config, alone, args }
+        let config_files = [texts(&spec.files), texts(config_files)].concat();
+        Self { config: spec.config, config_files, alone, args }
+    }
+
+    pub fn is_config(&self, name: &str) -> bool {
+        self.config_files.iter().any(|config| config == name)
     }
 
     pub fn admits_config(&self, text: &str) -> bool {

@@ -150,7 +150,10 @@ impl Profile {
             caches: spec.caches.unwrap_or(false),
             config_files: texts(&spec.config_files),
             reserved: texts(&spec.reserved),
-            batch: spec.batch.as_ref().map(|batch| Batching::compile(batch, problems)),
+            batch: spec
+                .batch
+                .as_ref()
+                .map(|batch| Batching::compile(batch, &spec.config_files, problems)),
             signs: Signs::default().overruled(&spec.crashes, problems),
             check: check.map(Arc::new),
             fix: fix.map(Arc::new),

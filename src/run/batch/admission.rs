@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::super::Trial;
 use crate::machine::{Launch, RelPath, Root, Seed};
 use crate::outcome::Evidence;
-use crate::plan::profile::{Batching, Call, Check, Prints, Profile, ReportSource, Template};
+use crate::plan::profile::{Batching, Call, Check, Prints, ReportSource, Template};
 use crate::plan::{Assertion, Block, Case, Claim, Probe};
 use crate::spec::profile::ConfigLookup;
 use crate::yaml::decode_lossy;
@@ -23,14 +23,13 @@ pub struct Admitted<'a> {
 #[derive(PartialEq, Eq, PartialOrd, Ord, Clone)]
 pub struct Company {
     timeout: Duration,
-    /// The project's other files, if the tool looks for its config once.
+    /// The project's other files, if the tool may look for them where it starts.
     shared: BTreeMap<RelPath, Vec<u8>>,
 }
 
 impl<'a> Admitted<'a> {
     pub fn of(case: &'a Case) -> Option<Self> {
-        let profile = case.suite.profile.as_ref()?;
-        let batching = profile.batch.as_ref()?;
+        let batching = case.suite.profile.as_ref()?.batch.as_ref()?;
         let [stage] = &case.stages[..] else { return None };
         if !stage.steps.is_empty() || case.git.is_some() || !has_the_suites_machine(case) {
             return None;
@@ -41,10 +40,12 @@ impl<'a> Admitted<'a> {
         if !paths.all(|other| other == Some(path)) || others.remove(path)?.is_empty() {
             return None;
         }
-        if !can_be_moved(&others, profile, batching) {
+        if !others.iter().all(|(path, bytes)| can_be_moved(path, bytes, batching)) {
             return None;
         }
-        if batching.config == ConfigLookup::EachFile {
+        // With no config file at its root, a tool takes the folder in which it starts for the root.
+        let has_root = others.keys().any(|path| batching.is_config(&path.to_string()));
+        if has_root && batching.config == ConfigLookup::EachFile {
             others.clear();
         }
         Some(Self { case, path, company: Company { timeout: case.seed.timeout, shared: others } })
@@ -154,23 +155,13 @@ fn files(seed: &Seed) -> Option<BTreeMap<RelPath, Vec<u8>>> {
     paths.map(|path| Some((path.clone(), seed.bytes_of(path)?))).collect()
 }
 
-/// Whether a project with these files beside the subject means the same in a folder of the hub.
-fn can_be_moved(
-    others: &BTreeMap<RelPath, Vec<u8>>,
-    profile: &Profile,
-    batching: &Batching,
-) -> bool {
-    let is_config = |name: &str| profile.config_files.iter().any(|config| config == name);
-    // With no config file at its root, a tool takes the folder in which it starts for the root.
-    let has_root = others.is_empty() || others.keys().any(|path| is_config(&path.to_string()));
-    has_root
-        && others.iter().all(|(path, bytes)| {
-            let name = path.as_path().file_name().unwrap_or_default().to_string_lossy();
-            if is_config(&name) {
-                batching.admits_config(&decode_lossy(bytes))
-            } else {
-                // An ignore file is often read only where the tool starts.
-                !name.starts_with('.')
-            }
-        })
+/// Whether a file beside the subject means the same in a folder of the hub.
+fn can_be_moved(path: &RelPath, bytes: &[u8], batching: &Batching) -> bool {
+    let name = path.as_path().file_name().unwrap_or_default().to_string_lossy();
+    if batching.is_config(&name) {
+        batching.admits_config(&decode_lossy(bytes))
+    } else {
+        // An ignore file is often read only where the tool starts.
+        !name.starts_with('.')
+    }
 }

@@ -20,7 +20,7 @@ pub fn can_join(case: &Case) -> bool {
     Admitted::of(case).is_some()
 }
 
-/// A trial for each of `rows`, which are of one table. It is `None` if the run ended before the row's turn.
+/// A trial for each of `rows`, which are of one suite. It is `None` if the run ended before the row's turn.
 pub fn execute(runner: &Runner<'_>, rows: &[&Case]) -> Vec<Option<Trial>> {
     let admitted: Vec<_> = rows.iter().map(|case| Admitted::of(case)).collect();
     let mut companies = BTreeMap::<_, Vec<_>>::new();
