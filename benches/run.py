@@ -1,26 +1,19 @@
 """Times gateproof against other runners doing the same work. See docs/performance.md.
 
-    python3 benches/run.py [speed] [scale] [flood]
+    python3 benches/run.py [speed] [scale] [flood] [tables]
 
 Every figure is a ratio of two commands that run in alternating pairs, since a time on its own
 says more about the machine than about the program.
 """
 
 import json
-import os
-import shutil
-import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-WORK = ROOT / "target" / "bench"
-TEMP = Path(os.environ.get("TMPDIR", "/tmp"))
-JOBS = "2"
+from tables import tables
+from timing import JOBS, ROOT, TEMP, WORK, Command, compare, fresh, gateproof, installed, measure, write
 
 FINDING = {"rule": "R1", "line": 1, "quote": "teh", "fails": True}
 FILES = {"doc.md": "teh end\n", "fixed.md": "the end\n", "report.json": json.dumps({"findings": [FINDING]}) + "\n"}
@@ -46,26 +39,6 @@ TRYCMD_MAIN = """fn main() {
 PLAIN = "ADDRESS COLLATE IDENTIFICATION MEASUREMENT MESSAGES MONETARY NAME NUMERIC PAPER TELEPHONE TIME"
 IN_OUR_LOCALE = ["env", "LANG=C.UTF-8", *(f"LC_{category}=C" for category in PLAIN.split())]
 
-Command = list[str | Path]
-
-
-@dataclass
-class Usage:
-    seconds: float
-    peak_mib: float
-
-
-def write(folder: Path, files: dict[str, str]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, text in files.items():
-        (folder / name).write_text(text)
-
-
-def fresh(name: str) -> Path:
-    shutil.rmtree(WORK / name, ignore_errors=True)
-    return WORK / name
-
-
 def expect(findings: list[dict[str, object]]) -> str:
     report = "".join(f"            - {{rule: R1, line: {finding['line']}, quote: teh}}\n" for finding in findings)
     return (
@@ -83,10 +56,6 @@ def suite(cases: int = 1, findings: int = 1, files: int = 0) -> Path:
     for index in range(cases):
         write(folder / f"case-{index:05}", project | {f"file-{n}.md": "text\n" for n in range(files)})
     return folder
-
-
-def gateproof(cases: Path) -> Command:
-    return [ROOT / "target/release/gateproof", "run", cases, "-j", JOBS]
 
 
 def floor(cases: Path) -> Command:
@@ -108,7 +77,6 @@ def trycmd(cases: int) -> Command:
 
 
 def lit(cases: int) -> Command:
-    installed = subprocess.run([ROOT / "examples/install.sh", "lit"], check=True, stdout=subprocess.PIPE, text=True)
     folder = fresh("lit-cases")
     write(folder, {"lit.cfg": "import lit.formats\nconfig.test_format = lit.formats.ShTest()\nconfig.suffixes = ['.test']\n"})
     # By their bare names, `cat` and `diff` would be lit's own, each of which starts a Python.
@@ -119,32 +87,7 @@ def lit(cases: int) -> Command:
     ]
     for index in range(cases):
         write(folder / str(index), FILES | {"case.test": "".join(f"RUN: {step}\n" for step in steps)})
-    return [Path(installed.stdout.strip()) / "lit", "--quiet", "-j", JOBS, folder]
-
-
-def measure(command: Command, exit_code: int = 0) -> Usage:
-    env = {"PATH": "/usr/bin:/bin", "TMPDIR": str(TEMP), "XDG_CACHE_HOME": str(WORK / "cache"), "RAYON_NUM_THREADS": JOBS}
-    started = time.perf_counter()
-    process = subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - started
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode != exit_code:
-        sys.exit(f"{' '.join(map(str, command))} exited {process.returncode}")
-    return Usage(seconds, usage.ru_maxrss / 1024)
-
-
-def compare(label: str, command: Command, base: Command, pairs: int) -> Usage:
-    """Prints the median ratio, and returns what `command` used when it was warmed up."""
-    usage, _ = measure(command), measure(base)
-    ratios = []
-    for pair in range(pairs):
-        order = 1 if pair % 2 else -1
-        own, other = [measure(one).seconds for one in [command, base][::order]][::order]
-        ratios.append(own / other)
-    low, _, high = statistics.quantiles(ratios)
-    print(f"{label:<46}{statistics.median(ratios):6.2f}  (middle half {low:.2f} to {high:.2f}, {pairs} pairs)", flush=True)
-    return usage
+    return [installed("lit") / "lit", "--quiet", "-j", JOBS, folder]
 
 
 def speed() -> None:
@@ -172,7 +115,7 @@ def flood() -> None:
 
 
 def main() -> None:
-    parts: dict[str, Callable[[], None]] = {"speed": speed, "scale": scale, "flood": flood}
+    parts: dict[str, Callable[[], None]] = {"speed": speed, "scale": scale, "flood": flood, "tables": tables}
     if unknown := set(sys.argv[1:]) - set(parts):
         sys.exit(f"unknown part {', '.join(unknown)}: choose from {', '.join(parts)}")
     for name in sys.argv[1:] or parts:
