@@ -15,12 +15,14 @@ pub fn case_schema(profile: Option<&Profile>) -> Value {
             properties.retain(|key, _| is_kept(key));
         }
     };
-    retain("File", &|key| match key {
+    let has_surface = |key: &str| match key {
         "check" => profile.is_some_and(|profile| profile.check.is_some()),
         "fix" => profile.is_some_and(|profile| profile.fix.is_some()),
         "context" => profile.is_some_and(|profile| profile.context.is_some()),
         _ => true,
-    });
+    };
+    retain("File", &has_surface);
+    retain("Row", &has_surface);
     let Some(profile) = profile else { return schema };
     retain("Matcher", &|key| {
         Field::named(key)

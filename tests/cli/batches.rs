@@ -93,11 +93,11 @@ fn a_row_with_anything_of_its_own_runs_alone() {
         "home: {.rc: x}",
         "project: {word.conf: lonely}",
         "project: {word.conf: adn, .ignore: a.md}",
-        "project: {word.conf: <WORKSPACE>}",
+        "project: {word.conf: adn, b.md: <WORKSPACE>}",
         "project: {b.md: x}",
         "check: {exit: 0}",
         "check: {args: [a.md]}",
-        "check: {failing: 1, xfail: not yet}",
+        "check: {exact: null, failing: 1, xfail: not yet}",
         "commands: [{sh: 'true', exit: 0}]",
     ] {
         let scratch =

@@ -22,10 +22,16 @@ fn suite_around(example: &str) -> Option<Scratch> {
             "stages: [{commands: [{args: [x]}]}]",
         ),
         "# profile" => ("target: ./profile.yaml".to_owned(), "stages: [{commands: [{args: [x]}]}]"),
+        first if first.starts_with("each:") => {
+            ("target: {extends: ruff, bin: cat}".to_owned(), example)
+        }
         _ => (format!("target: kapi\nplugin: {ROOT}/examples/plugin"), example),
     };
     let scratch = Scratch::of(&suite);
-    scratch.case("example", case).write("cases/profile.yaml", example);
+    scratch
+        .case("example", case)
+        .write("cases/profile.yaml", example)
+        .write("cases/example/doc.fixed", "");
     for path in Regex::new(r"- path: (\S+)").unwrap().captures_iter(case) {
         scratch.write(&format!("cases/example/{}", &path[1]), "text\n");
     }

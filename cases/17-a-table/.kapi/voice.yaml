@@ -1,0 +1,3 @@
+name: plain
+terms:
+  - {term: purchase, replacement: buy}

@@ -1,0 +1,5 @@
+name: playhouse
+collections:
+  - name: docs
+    content:
+      - path: docs/**/*.md
