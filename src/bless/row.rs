@@ -101,13 +101,15 @@ impl<'a> RowDrafter<'a> {
             let tells_failing_apart =
                 profile.check.as_ref().is_some_and(|check| check.report.tells_failing_apart());
             let findings = seen.findings.clone().unwrap_or_default();
-            blocks.push(("check", describe::check(&seen, &findings, tells_failing_apart)));
+            let check = describe::check(&seen, &findings, tells_failing_apart);
+            blocks.push(self.overruling("check", check, ("report", Draft::List(Vec::new()))));
         }
         if profile.fix.is_some()
             && let Ok(probe) = with(vec![("fix", Draft::Map(Vec::new()))])
             && let Ok(seen) = self.observe(probe, |probe| matches!(probe, Probe::Fix(..)))
         {
-            blocks.push(("fix", describe::fix(path, &seen)));
+            let unchanged = ("after", Draft::Passage(source.to_owned()));
+            blocks.push(self.overruling("fix", describe::fix(path, &seen), unchanged));
         }
         with(blocks)
     }
@@ -129,6 +131,22 @@ impl<'a> RowDrafter<'a> {
         }
         let ruling = outcome.permission.map_or("none", Permission::name);
         listed(ruling, command.trim_end(), Draft::text(command))
+    }
+
+    /// A block that leaves `key` out would get that of the defaults, so it is written.
+    fn overruling(
+        &self,
+        name: &'static str,
+        mut block: Draft,
+        (key, value): (&str, Draft),
+    ) -> (&'static str, Draft) {
+        if let Draft::Map(keys) = &mut block
+            && keys.iter().all(|(own, _)| own != key)
+            && self.default_of(name).is_some_and(|default| default.get(key).is_some())
+        {
+            keys.push((key.to_owned(), value));
+        }
+        (name, block)
     }
 
     fn default_of(&self, key: &str) -> Option<&Node> {

@@ -12,7 +12,7 @@ use crate::audit::{self, Audit};
 use crate::machine::Host;
 use crate::outcome::Report;
 use crate::report;
-use crate::run::{Options, Runner};
+use crate::run::Runner;
 use crate::source::{self, Entry};
 use crate::study::Study;
 
@@ -39,7 +39,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         ));
     }
     let supervisor = engine::supervisor()?;
-    let options = Options { jobs: args.jobs.jobs, ..Options::default() };
+    let options = args.jobs.options();
     let runner = Runner::new(&options, &supervisor, host)?;
     let progress = Progress::new(entries.len());
     let flags = args.selection.target.overrides().flags();

@@ -50,7 +50,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let ownership = Ownership::among(entries.iter().chain(&others));
     let supervisor = engine::supervisor()?;
     let agent = args.agent.as_ref().map(|path| engine::agent(path, host)).transpose()?;
-    let options = Options { jobs: args.jobs.jobs, agent, ..Options::default() };
+    let options = Options { agent, ..args.jobs.options() };
     let runner = Runner::new(&options, &supervisor, host)?;
     let leave = Leave { blind: args.allow_blind, messages: args.messages, findings: args.findings };
     let progress = Progress::new(entries.len());

@@ -10,13 +10,22 @@ use crate::diagnostic::Diagnostic;
 use crate::machine::{Host, Supervisor};
 use crate::outcome::{CaseReport, Report};
 use crate::report;
-use crate::run::Runner;
+use crate::run::{Options, Runner};
 
 #[derive(clap::Args, Clone, Copy)]
 pub struct Jobs {
     /// How many cases run at once [default: one for each core]
     #[arg(short, long, value_name = "N", help_heading = "Running")]
     pub jobs: Option<NonZeroUsize>,
+    /// Start the gate for each row of a table, even if its profile lets rows share a process
+    #[arg(long, help_heading = "Running")]
+    pub no_batch: bool,
+}
+
+impl Jobs {
+    pub fn options(&self) -> Options {
+        Options { jobs: self.jobs, no_batch: self.no_batch, ..Options::default() }
+    }
 }
 
 pub fn supervisor() -> Result<Supervisor, Failure> {

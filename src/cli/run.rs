@@ -39,9 +39,7 @@ pub struct Args {
     /// Leave the workspaces on disk, and print how to repeat each failing command
     #[arg(long, help_heading = "Running")]
     keep: bool,
-    /// Start the gate for each row of a table, even if its profile lets rows share a process
-    #[arg(long, help_heading = "Running")]
-    no_batch: bool,
+
     /// Start no more cases after a red one
     #[arg(long, help_heading = "Running")]
     fail_fast: bool,
@@ -93,7 +91,7 @@ fn once(
     let options = Options {
         jobs: args.jobs.jobs,
         keep: args.keep,
-        no_batch: args.no_batch,
+        no_batch: args.jobs.no_batch,
         full_output: false,
         agent,
     };

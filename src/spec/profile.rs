@@ -87,9 +87,8 @@ decode_fields!(Profile:
 #[schemars(deny_unknown_fields)]
 pub struct Batch {
     pub config: ConfigLookup,
-    /// The names of its config files, if `config_files` does not have them all.
-    #[schemars(default)]
-    pub files: Vec<Text>,
+    /// The only files that a row may have beside its own; `config_files` unless written.
+    pub files: Option<Vec<Text>>,
     /// A regex for settings that hold for a whole run, or depend on where it starts. A row whose config has one runs alone.
     pub alone: Option<Text>,
     /// A regex for the `args` that rows may have in common. A row with any other runs alone.

@@ -93,12 +93,15 @@ fn a_row_with_anything_of_its_own_runs_alone() {
         "home: {.rc: x}",
         "project: {word.conf: lonely}",
         "project: {word.conf: adn, .ignore: a.md}",
-        "project: {word.conf: adn, b.md: <WORKSPACE>}",
+        "project: {word.conf: <WORKSPACE>}, fix: null",
         "project: {b.md: x}",
+        "project: {word.conf: adn, b.md: x}",
+        "path: sub/a.md, project: {sub/word.conf: adn}",
+        "path: '@a.md'",
         "check: {exit: 0}",
         "check: {args: [a.md]}",
         "check: {exact: null, failing: 1, xfail: not yet}",
-        "commands: [{sh: 'true', exit: 0}]",
+        "commands: [{args: [check, a.md]}]",
     ] {
         let scratch =
             suite(EACH_FILE, "", &format!("{TABLE}  own: {{source: \"fine\\n\", {own}}}\n"));

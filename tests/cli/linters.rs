@@ -409,3 +409,56 @@ fn every_table_gets_the_same_verdicts_batched_and_not() {
         }
     }
 }
+
+#[test]
+#[ignore = "make test-linters"]
+fn a_setting_that_a_batch_would_lose_keeps_its_rows_alone() {
+    const NO_VAR: &str = "export default [{rules: {'no-var': 'error'}}]";
+    let sql = "[tool.sqlfluff]\ncore.dialect = 'ansi'\ncore.templater = 'raw'";
+    let in_cwd =
+        "import fs from 'fs'; export default [{rules: {'no-var': fs.existsSync('a.js') ? 2 : 0}}]";
+    for (tool, path, source, project, check) in [
+        (
+            "ruff",
+            "a.py",
+            "zip([], [])\n",
+            json!({"pyproject.toml": "[project]\nrequires-python = '>=3.7'"}),
+            json!({"args": ["--select", "B905"], "failing": 1}),
+        ),
+        (
+            "ruff",
+            "a.py",
+            "import os\n",
+            json!({"ruff.toml": "'fix' = true"}),
+            json!({"failing": 1}),
+        ),
+        (
+            "sqlfluff",
+            "a.sql",
+            "SELECT {{ 1 }} AS a\n",
+            json!({"pyproject.toml": sql}),
+            json!({"failing": 0}),
+        ),
+        (
+            "black",
+            "sub/a.py",
+            "x = [1111111, 2222222]\n",
+            json!({"sub/pyproject.toml": "[tool.black]\nline-length = 20"}),
+            json!({"failing": 0}),
+        ),
+        ("eslint", "a.js", "var a;\n", json!({"eslint.config.mjs": in_cwd}), json!({"failing": 0})),
+        (
+            "eslint",
+            "a.js",
+            "var a;\n",
+            json!({"eslint.config.mjs": NO_VAR, "eslint-suppressions.json": r#"{"a.js": {"no-var": {"count": 1}}}"#}),
+            json!({"failing": 1}),
+        ),
+    ] {
+        let scratch = Scratch::of(&format!("target: {tool}"));
+        let row = json!({"path": path, "source": source, "project": project, "check": check});
+        scratch.write("cases/t/expect.yaml", json!({"rows": {"a": row, "b": row}}).to_string());
+        let search_path = format!("{}:{}", installed(tool), std::env::var("PATH").unwrap());
+        Outcome::of(scratch.command(&["run"]).env("PATH", search_path)).exits(1).says(&["0 pass"]);
+    }
+}

@@ -169,3 +169,11 @@ fn new_lists_a_command_under_the_ruling_that_it_gets() {
     assert!(scratch.read(FILE).ends_with(lists), "{}", scratch.read(FILE));
     scratch.gateproof(&["new", "t", "--command", "ls"]).exits(2).says(&["already"]);
 }
+
+#[test]
+fn a_new_row_overrules_the_defaults_that_do_not_fit_it() {
+    let scratch = Scratch::new();
+    let defaults = "{path: a.md, check: {report: [{rule: R1}]}, fix: {after: \"the\\n\"}}";
+    scratch.case("t", format!("defaults: {defaults}\nrows:\n  a: {{source: \"teh\\n\"}}\n"));
+    piped(&scratch, "fine\n", &["new", "t/b", "-"]).exits(0);
+}

@@ -6,7 +6,10 @@ env: {NODE_DISABLE_COMPILE_CACHE: 1}
 config_files: [eslint.config.js, eslint.config.mjs, eslint.config.cjs, eslint.config.ts, eslint.config.mts, eslint.config.cts]
 state: [.eslintcache]
 # Before version 10, ESLint finds no config for a batch, and each row then runs alone.
-batch: {config: each-file, alone: 'cwd|projectService|tsconfig'}
+batch:
+  config: each-file
+  # Its config is a program. With none of these words, it cannot tell where it runs.
+  alone: 'import|require|process|global[T.]|plugins|basePath|cwd|[fF]ilename'
 
 check:
   command: [$bin, --format, json, $path]

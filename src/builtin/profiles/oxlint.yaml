@@ -4,7 +4,7 @@ version: [$bin, --version]
 tools: [node]
 env: {NODE_DISABLE_COMPILE_CACHE: 1}
 config_files: [.oxlintrc.json, .oxlintrc.jsonc, oxlint.config.ts]
-batch: {config: each-file, alone: 'options|ignorePatterns|[pP]lugins'}
+batch: {config: each-file, files: [.oxlintrc.json], alone: 'options|ignorePatterns|[pP]lugins'}
 
 check:
   command: [$bin, --format, json, $path]

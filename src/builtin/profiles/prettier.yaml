@@ -5,7 +5,7 @@ tools: [node]
 env: {NODE_DISABLE_COMPILE_CACHE: 1}
 config_files: [.prettierrc, .prettierrc.json, .prettierrc.yaml, .prettierrc.yml, .prettierrc.toml, .prettierrc.js, .prettierrc.mjs, .prettierrc.cjs, prettier.config.js, prettier.config.mjs, prettier.config.cjs]
 state: [node_modules/.cache/prettier]
-batch: {config: each-file, alone: plugins}
+batch: {config: each-file, files: [.prettierrc, .prettierrc.json, .prettierrc.yaml, .prettierrc.yml], alone: plugins}
 
 check:
   command: [$bin, --list-different, --no-color, $path]

@@ -6,7 +6,7 @@ state: [.ruff_cache]
 batch:
   config: each-file
   # Ruff takes these from the config of the folder in which it starts.
-  alone: '\b(fix|fix-only|unsafe-fixes|show-fixes|output-format|force-exclude|respect-gitignore|required-version|extend)"?\s*='
+  alone: '\b(fix|fix-only|unsafe-fixes|show-fixes|output-format|force-exclude|respect-gitignore|required-version|requires-python|extend)\W*='
   # The rules that are left out here ask where the project's root is.
   args: '^(--(extend-)?(select|ignore)=?)?(((E|W|F|B|C4|C90|D|UP|SIM|PIE|PL[CERW]?|PERF|FURB|Q|COM|RET|RUF|S|T10|T20)\d*),?)*$'
 

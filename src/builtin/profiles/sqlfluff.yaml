@@ -5,7 +5,7 @@ config_files: [.sqlfluff, pyproject.toml, setup.cfg, tox.ini]
 batch:
   config: each-file
   # SQLFluff takes these from the config of the folder in which it starts.
-  alone: '(?m)^\s*(templater|processes|sql_file_exts|ignore_paths|fix_even_unparsable|large_file_skip_\w+|verbose|\w*_path|\w*_paths)\s*='
+  alone: '(?im)(templater|processes|sql_file_exts|fix_even_unparsable|large_file_skip_\w+|verbose|_paths?)(\W*=|\s*:[^\]\n]*$)'
 
 check:
   command: [$bin, lint, --format, json, $path]

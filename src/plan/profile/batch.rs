@@ -22,16 +22,13 @@ impl Batching {
         problems: &mut Diagnostics,
     ) -> Self {
         let [alone, args] = [&spec.alone, &spec.args].map(|text| pattern(text.as_ref()?, problems));
-        let config_files = [texts(&spec.files), texts(config_files)].concat();
+        let config_files = texts(spec.files.as_deref().unwrap_or(config_files));
         Self { config: spec.config, config_files, alone, args }
     }
 
-    pub fn is_config(&self, name: &str) -> bool {
-        self.config_files.iter().any(|config| config == name)
-    }
-
-    pub fn admits_config(&self, text: &str) -> bool {
-        self.alone.as_ref().is_none_or(|alone| !alone.is_match(text))
+    pub fn admits_config(&self, path: &str, text: &str) -> bool {
+        self.config_files.iter().any(|config| config == path)
+            && self.alone.as_ref().is_none_or(|alone| !alone.is_match(text))
     }
 
     pub fn admits_arg(&self, arg: &str) -> bool {

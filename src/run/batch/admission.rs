@@ -23,7 +23,7 @@ pub struct Admitted<'a> {
 #[derive(PartialEq, Eq, PartialOrd, Ord, Clone)]
 pub struct Company {
     timeout: Duration,
-    /// The project's other files, if the tool may look for them where it starts.
+    /// The config files, if the tool looks for them where it starts.
     shared: BTreeMap<RelPath, Vec<u8>>,
 }
 
@@ -40,12 +40,14 @@ impl<'a> Admitted<'a> {
         if !paths.all(|other| other == Some(path)) || others.remove(path)?.is_empty() {
             return None;
         }
-        if !others.iter().all(|(path, bytes)| can_be_moved(path, bytes, batching)) {
+        // Any other file could be one that the tool, or its config, looks for only where it starts.
+        let is_plain_config = |(path, bytes): (&RelPath, &Vec<u8>)| {
+            batching.admits_config(&path.to_string(), &decode_lossy(bytes))
+        };
+        if !others.iter().all(is_plain_config) {
             return None;
         }
-        // With no config file at its root, a tool takes the folder in which it starts for the root.
-        let has_root = others.keys().any(|path| batching.is_config(&path.to_string()));
-        if has_root && batching.config == ConfigLookup::EachFile {
+        if batching.config == ConfigLookup::EachFile {
             others.clear();
         }
         Some(Self { case, path, company: Company { timeout: case.seed.timeout, shared: others } })
@@ -67,6 +69,10 @@ impl<'a> Admitted<'a> {
         self.case
             .blocks()
             .any(|block| matches!(&block.probe, Probe::Fix(call, _) if call.launch == *launch))
+    }
+
+    pub fn has_fix(&self) -> bool {
+        self.case.blocks().any(|block| matches!(block.probe, Probe::Fix(..)))
     }
 
     /// Whether its check is meant to find something.
@@ -126,7 +132,9 @@ fn is_plain_call<T>(call: &Call<T>, command: &Template, batching: &Batching) -> 
     let (launch, path) = (&call.launch, call.path.to_string());
     let of_profile = command.launch(&[("path", std::slice::from_ref(&path))]).args;
     let mut words = launch.args.iter().chain(launch.env.values());
-    launch.stdin.is_none()
+    // A tool may take `-a` for a flag and `@a` for a list, and would not behind a folder's name.
+    path.starts_with(|first: char| first.is_alphanumeric() || first == '_')
+        && launch.stdin.is_none()
         && launch.cwd.is_root()
         && launch.args.iter().filter(|arg| **arg == path).count() == 1
         && launch.args.iter().all(|arg| of_profile.contains(arg) || batching.admits_arg(arg))
@@ -153,15 +161,4 @@ fn files(seed: &Seed) -> Option<BTreeMap<RelPath, Vec<u8>>> {
     }
     let paths = seed.fixture.files().chain(written.by_ref().map(|(place, _)| &place.path));
     paths.map(|path| Some((path.clone(), seed.bytes_of(path)?))).collect()
-}
-
-/// Whether a file beside the subject means the same in a folder of the hub.
-fn can_be_moved(path: &RelPath, bytes: &[u8], batching: &Batching) -> bool {
-    let name = path.as_path().file_name().unwrap_or_default().to_string_lossy();
-    if batching.is_config(&name) {
-        batching.admits_config(&decode_lossy(bytes))
-    } else {
-        // An ignore file is often read only where the tool starts.
-        !name.starts_with('.')
-    }
 }

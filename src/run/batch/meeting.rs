@@ -49,9 +49,11 @@ fn called_off() -> Output {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Purpose {
     CheckForFindings,
-    CheckOfClean,
+    /// Of files that should be clean.
+    CheckBeforeFix,
     Fix,
-    CheckAfterFix,
+    /// Of files that were fixed, or should be clean and have no fix to wait for.
+    LastCheck,
 }
 
 struct Member<'a> {
@@ -69,8 +71,8 @@ impl Member<'_> {
         let purpose = match (self.row.is_fix(launch), self.is_first_turn) {
             (true, _) => Purpose::Fix,
             (false, true) if self.row.expects_findings() => Purpose::CheckForFindings,
-            (false, true) => Purpose::CheckOfClean,
-            (false, false) => Purpose::CheckAfterFix,
+            (false, true) if self.row.has_fix() => Purpose::CheckBeforeFix,
+            (false, _) => Purpose::LastCheck,
         };
         let (mut command, path) = (launch.clone(), self.row.path.to_string());
         command.args.iter_mut().filter(|arg| **arg == path).for_each(String::clear);

@@ -1,6 +1,6 @@
 //! One process for many rows, since starting a gate is nearly all that a row costs.
 //!
-//! A batch can only make a row green. Every other result comes from running the row alone.
+//! Only a green is taken from a batch. Every other result comes from running the row alone.
 
 mod admission;
 mod hub;
