@@ -88,13 +88,7 @@ fn once(
 ) -> Result<Exit, Failure> {
     let baseline = args.output.baseline()?;
     let agent = args.agent.as_ref().map(|path| engine::agent(path, host)).transpose()?;
-    let options = Options {
-        jobs: args.jobs.jobs,
-        keep: args.keep,
-        no_batch: args.jobs.no_batch,
-        full_output: false,
-        agent,
-    };
+    let options = Options { keep: args.keep, agent, ..args.jobs.options() };
     let runner = Runner::new(&options, supervisor, host)?;
     let shard =
         args.shard.as_ref().map(|shard| identify(shard, args, &entries, &runner)).transpose()?;

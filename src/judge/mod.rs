@@ -11,7 +11,7 @@ mod text;
 use std::sync::Arc;
 
 use crate::machine::{ArgPattern, Call};
-use crate::outcome::{Channel, Doubt, Evidence, Key, Mismatch, Observation, Status};
+use crate::outcome::{Channel, Doubt, Evidence, Key, Mismatch, Observation, Status, Tallies};
 use crate::plan::{Assertion, AssertionId, Block, Claim, Conditions, Xfail};
 
 pub use doubts::is_emptied;
@@ -125,6 +125,9 @@ impl Judge<'_> {
             },
             Claim::Reads => by_evidence(observed(seen.reads.as_ref())?),
             Claim::Parses => by_evidence(observed(seen.parses.as_ref())?),
+            Claim::KeepsComments => by_evidence(observed(seen.keeps_comments.as_ref())?),
+            Claim::Preserves(_) => by_evidence(observed(seen.preserves.as_ref())?),
+            Claim::AddsNone(rules) => adds_none(rules, observed(seen.tallies.as_ref())?),
             Claim::Calls(shim, expected) => calls(shim, expected, observed(seen.calls.get(shim))?),
             Claim::Blocks(expected) => hook().and_then(|hook| {
                 check(hook.blocks == *expected, || Mismatch::Blocks {
@@ -204,6 +207,19 @@ fn by_evidence(evidence: &Evidence) -> Judgement {
         Evidence::Broken(how) => Err(Mismatch::Broken(how.clone())),
         Evidence::Untried(why) => Err(Mismatch::Untried(why.clone())),
     }
+}
+
+fn adds_none(rules: &[String], tallies: &Tallies) -> Judgement {
+    if !tallies.had_parsed {
+        return Err(Mismatch::Untried("the file did not parse before the fix".to_owned()));
+    }
+    let risen = rules
+        .iter()
+        .map(|rule| (rule, tallies.of(rule)))
+        .find(|(_, [before, after])| after > before);
+    risen.map_or(Ok(()), |(rule, [before, after])| {
+        Err(Mismatch::Broken(format!("the findings of `{rule}` go from {before} to {after}")))
+    })
 }
 
 fn exit(expected: u8, seen: Option<u8>) -> Judgement {

@@ -91,6 +91,8 @@ pub struct Machine<'a> {
 
 /// Runs a machine's commands in its stead.
 pub trait Proxy: Sync {
+    fn takes(&self, launch: &Launch) -> bool;
+
     /// What comes of `launch` on the files in `project`.
     fn run(&self, launch: &Launch, project: &Path) -> Output;
 }
@@ -115,7 +117,7 @@ impl<'a> Machine<'a> {
 
     /// Runs a command to its end, whatever that is.
     pub fn run(&self, launch: Launch) -> Result<Arc<Ran>, StartError> {
-        let started = match self.proxy {
+        let started = match self.proxy.filter(|proxy| proxy.takes(&launch)) {
             Some(proxy) => Ok(proxy.run(&launch, self.layout().project())),
             None => {
                 self.invocation(&launch).and_then(|invocation| self.supervisor.run(&invocation))

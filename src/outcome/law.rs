@@ -31,6 +31,7 @@ laws! {
     Converges "converges" Apart "A second fix changes nothing.",
     Reads     "reads"     Cause "A check or a fix reads the file. It is a law under `strict`, and else a doubt.",
     Parses    "parses"    Apart "A file that parsed before a fix still does.",
+    KeepsComments "keeps_comments" Apart "A fix loses no comment. It is off unless it is switched on.",
     Fires     "fires"     Cause "At least one hook matches the event.",
     Valid     "valid"     Cause "Every hook's answer is accepted.",
     Loads     "loads"     Cause "The agent loads the plugin without errors.",

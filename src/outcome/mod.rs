@@ -26,7 +26,7 @@ pub use finding::{Field, FieldKind, FieldValue, Finding, Findings, Tally};
 pub use key::Key;
 pub use law::Law;
 pub use mismatch::{ChangeFault, Mismatch, TextFault, ToolFault};
-pub use observation::{Channel, Evidence, NamedFile, Observation, SecondRun};
+pub use observation::{Channel, Evidence, NamedFile, Observation, SecondRun, Tallies};
 pub use report::{
     AssertionReport, CaseReport, Cell, DoubtReport, Report, TargetInfo, Transcript, XfailReport,
 };

@@ -84,6 +84,9 @@ pub struct Observation {
     pub doubts: Vec<Doubt>,
     pub reads: Option<Evidence>,
     pub parses: Option<Evidence>,
+    pub keeps_comments: Option<Evidence>,
+    pub preserves: Option<Evidence>,
+    pub tallies: Option<Tallies>,
     /// What speaks against convergence, apart from the second run.
     pub converges: Option<Evidence>,
 }
@@ -106,4 +109,20 @@ pub enum Evidence {
     Broken(String),
     /// The law could not be tried, for this reason.
     Untried(String),
+}
+
+/// How many findings each rule has, before a fix and after it.
+#[derive(Clone, Debug)]
+pub struct Tallies {
+    pub before: BTreeMap<String, usize>,
+    pub after: BTreeMap<String, usize>,
+    /// Whether the file parsed before. If not, most rules had no chance to find anything.
+    pub had_parsed: bool,
+}
+
+impl Tallies {
+    /// The rule's two counts.
+    pub fn of(&self, rule: &str) -> [usize; 2] {
+        [&self.before, &self.after].map(|counts| counts.get(rule).copied().unwrap_or(0))
+    }
 }

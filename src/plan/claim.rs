@@ -10,7 +10,7 @@ use super::profile::Query;
 use super::{BlockId, Need};
 use crate::diagnostic::{Span, Spanned};
 use crate::hooks::Permission;
-use crate::machine::{ArgPattern, ChangeKind, Content, TreePath, Variation};
+use crate::machine::{ArgPattern, ChangeKind, Content, Launch, TreePath, Variation};
 use crate::outcome::{Channel, Count, DoubtKind, Finding, Key, Tally};
 
 /// It is the same in every trial and every variation of a case.
@@ -97,6 +97,11 @@ pub enum Claim {
     Reads,
     /// What parsed before the fix still does.
     Parses,
+    KeepsComments,
+    /// None of these rules has more findings after the fix.
+    AddsNone(Vec<String>),
+    /// The command prints the same before the fix and after it.
+    Preserves(Box<Launch>),
     /// A law that is written as `false`.
     Not(Box<Claim>),
 }
@@ -141,6 +146,9 @@ impl Claim {
             Self::Survives(_) | Self::Doubted(_) => vec![Need::Symptoms],
             Self::Reads => vec![Need::Access],
             Self::Parses => vec![Need::Parsing],
+            Self::KeepsComments => vec![Need::Comments],
+            Self::AddsNone(_) => vec![Need::Tallies],
+            Self::Preserves(launch) => vec![Need::Rendering(launch)],
             Self::Not(law) => law.needs(),
         }
     }

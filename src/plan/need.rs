@@ -1,6 +1,6 @@
 //! What must be observed in order to judge a claim.
 
-use crate::machine::TreePath;
+use crate::machine::{Launch, TreePath};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Need<'a> {
@@ -19,6 +19,12 @@ pub enum Need<'a> {
     Access,
     /// Whether the files still parse.
     Parsing,
+    /// The file's comments, before a fix and after it.
+    Comments,
+    /// The findings, before a fix and after it.
+    Tallies,
+    /// What a command prints, before a fix and after it.
+    Rendering(&'a Launch),
     /// The calls of this shim.
     Calls(&'a str),
     /// What the agent does about its hooks.

@@ -94,7 +94,7 @@ impl Phase {
             Need::SecondRun => self == Self::SecondRun,
             Need::Script(_) => self == Self::FollowUp,
             Need::Symptoms => true,
-            Need::Log | Need::Parsing => self != Self::SecondRun,
+            Need::Log | Need::Parsing | Need::Tallies => self != Self::SecondRun,
             Need::Findings if matches!(probe, Probe::Fix(..)) => self != Self::SecondRun,
             Need::Exit
             | Need::Findings
@@ -103,6 +103,8 @@ impl Phase {
             | Need::Existing(_)
             | Need::Changes
             | Need::Access
+            | Need::Comments
+            | Need::Rendering(_)
             | Need::Calls(_)
             | Need::Decision
             | Need::Answers

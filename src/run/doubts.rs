@@ -94,12 +94,13 @@ fn about_other_files<'c>(
 /// The rules which the block says are not there. A misspelt one would hold for ever.
 pub fn denied_rules(block: &Block) -> impl Iterator<Item = &str> {
     let lists_rules = matches!(&block.probe, Probe::Context(call) if call.of.list.is_some());
-    block.claims().filter_map(move |claim| match claim {
-        Claim::Absent(wanted) => wanted.text(Field::Rule),
+    block.claims().flat_map(move |claim| match claim {
+        Claim::Absent(wanted) => Vec::from_iter(wanted.text(Field::Rule)),
         Claim::Text(_, TextTest::Omits(rule)) if lists_rules && !rule.ignores_case => {
-            Some(&rule.text)
+            vec![&*rule.text]
         }
-        _ => None,
+        Claim::AddsNone(rules) => rules.iter().map(String::as_str).collect(),
+        _ => Vec::new(),
     })
 }
 

@@ -27,7 +27,7 @@ const WORKSPACE_PREFIX: &str = "gateproof-";
 const ODD_PREFIX: &str = "gateproof-é ü-";
 
 pub struct Runner<'a> {
-    options: &'a Options,
+    pub(super) options: &'a Options,
     supervisor: &'a Supervisor,
     workspaces: Workspaces,
     facts: FactCache,

@@ -79,6 +79,14 @@ pub struct Fix {
     pub reads: Option<Spanned<bool>>,
     /// Law: a file that parsed before still does.
     pub parses: Option<Spanned<bool>>,
+    /// No comment is lost. It is off unless it is written here or under the suite's `laws`.
+    pub keeps_comments: Option<Spanned<bool>>,
+    /// Rules that have no more findings after the fix than before.
+    pub adds_none: Option<Spanned<Vec<Text>>>,
+    /// A command that prints the same before the fix and after it. It gets the file as `$path`, or else on standard input.
+    pub preserves: Option<Spanned<Vec<Text>>>,
+    /// Says nothing of the file's new text, so that only the laws are asserted.
+    pub may_change: Option<Spanned<bool>>,
     /// Law: a second fix changes nothing.
     pub converges: Option<Spanned<bool>>,
     /// Doubts that this block raises on purpose.
@@ -86,7 +94,8 @@ pub struct Fix {
     pub doubts: Doubts,
     pub xfail: Option<Spanned<Xfail>>,
 }
-decode_fields!(Fix: args, after, after_file, names, omits, ignore_case, changes, unchanged, failing, exit, confined, reads, parses, converges, doubts, xfail);
+decode_fields!(Fix: args, after, after_file, names, omits, ignore_case, changes, unchanged, failing, exit, confined, reads, parses,
+    keeps_comments, adds_none, preserves, may_change, converges, doubts, xfail);
 
 #[derive(Debug, JsonSchema)]
 #[schemars(deny_unknown_fields)]

@@ -50,6 +50,10 @@ pub struct Profile {
     /// Flags that the profile supplies, and a case may not repeat.
     #[schemars(default)]
     pub reserved: Vec<Text>,
+    /// A regex for the language's comments, which are its group `comment`. Its other matches pass over strings.
+    pub comments: Option<Text>,
+    /// Arguments that leave only some rules on: `$rules` has them with commas, and a word with `$rule` is repeated for each.
+    pub select: Option<CommandLine>,
     /// Says that the tool judges each file on its own, so that rows can share a process.
     pub batch: Option<Batch>,
     /// Signs of a crash to switch off or to add, by name.
@@ -79,7 +83,7 @@ pub struct Profile {
 }
 decode_fields!(Profile:
     extends, name, description, bin, version, timeout, env, pass_env, tools, state, caches, config_files,
-    reserved, crashes, batch, check, fix, context, rules, vary, sample, run, actors, steps, hook, log,
+    reserved, crashes, comments, select, batch, check, fix, context, rules, vary, sample, run, actors, steps, hook, log,
 );
 
 /// When one run of the tool on several files gives what a run on each would give.
@@ -89,12 +93,14 @@ pub struct Batch {
     pub config: ConfigLookup,
     /// The only files that a row may have beside its own; `config_files` unless written.
     pub files: Option<Vec<Text>>,
-    /// A regex for settings that hold for a whole run, or depend on where it starts. A row whose config has one runs alone.
+    /// A regex for settings that hold for a whole run. A row whose config has one runs only with rows that have the same config.
+    pub run_wide: Option<Text>,
+    /// A regex for settings that depend on where the tool starts. A row whose config has one runs alone.
     pub alone: Option<Text>,
     /// A regex for the `args` that rows may have in common. A row with any other runs alone.
     pub args: Option<Text>,
 }
-decode_fields!(Batch: config, files, alone, args);
+decode_fields!(Batch: config, files, run_wide, alone, args);
 
 /// Where a tool looks for its config.
 #[derive(Clone, Copy, Debug, PartialEq, JsonSchema)]

@@ -156,3 +156,20 @@ fn variations_are_batched_too() {
     scratch.run_with(&["--vary"]).exits(0).says(&["8 variations"]);
     assert_eq!(scratch.read("starts").lines().count(), 12);
 }
+
+#[test]
+fn one_row_that_spoils_a_large_batch_does_not_send_all_alone() {
+    let rows: Vec<_> =
+        (0..64).map(|index| format!("r{index}: {{source: 'text {index}.'}}")).collect();
+    let table =
+        format!("defaults: {{path: a.md, check: {{failing: 0}}}}\nrows: {{{}}}", rows.join(", "));
+    let scratch = suite(EACH_FILE, "! grep -q ' 9[.]' $file || exit 3", &table);
+    scratch.run().exits(1).has("t/r9", "check=error").says(&["63 pass", "56 in batches"]);
+}
+
+#[test]
+fn a_setting_for_the_whole_run_keeps_only_unlike_rows_apart() {
+    let reads_it_once = "word=$(cat word.conf 2>/dev/null || echo teh)";
+    let outcome = suite("{config: each-file, run_wide: adn}", reads_it_once, TABLE).run().exits(0);
+    assert_eq!([&outcome.case("t/clean")["batch"], &outcome.case("t/other-word")["batch"]], [2, 2]);
+}

@@ -9,6 +9,7 @@ mod browser;
 mod ci_formats;
 mod command_line;
 mod commands;
+mod comparisons;
 mod compatibility;
 mod compiling;
 mod crashes;

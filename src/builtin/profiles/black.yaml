@@ -3,6 +3,9 @@ description: Black, the Python formatter
 version: [$bin, --version]
 config_files: [pyproject.toml]
 state: [~/.cache/black]
+comments: |-
+  (?x) """(?:[^\\]|\\[\s\S])*?""" | '''(?:[^\\]|\\[\s\S])*?''' | "(?:[^"\\\n]|\\[\s\S])*" | '(?:[^'\\\n]|\\[\s\S])*'
+  | (?<comment>\#.*)
 batch: {config: each-run, alone: 'exclude|include'}
 
 check:
@@ -16,6 +19,7 @@ check:
     fields: {rule: format, message: would change}
     errors: &errors
       - {pattern: '^No Python files are present', ignored: true}
+      - '(?i)^error: .*cannot parse'
 
 fix:
   command: [$bin, --no-cache, $path]

@@ -4,6 +4,7 @@ description: markdownlint-cli2, the Markdown linter
 version: [$bin, --no-globs, nothing.md]
 tools: [node]
 env: {NODE_DISABLE_COMPILE_CACHE: 1}
+comments: (?<comment><!--[\s\S]*?-->)
 batch:
   config: each-file
   files: [.markdownlint.json, .markdownlint.jsonc, .markdownlint.yaml, .markdownlint.yml]

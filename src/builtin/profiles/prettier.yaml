@@ -14,7 +14,7 @@ check:
     format: regex
     pattern: '^(?<file>.+)$'
     fields: {rule: format, message: would change}
-    errors: &errors ['^\[(warn|error)\] No parser could be inferred']
+    errors: &errors ['^\[(warn|error)\] No parser could be inferred', '^\[error\] .*SyntaxError']
 
 fix:
   command: [$bin, --write, --no-color, $path]

@@ -3,10 +3,16 @@ description: Ruff, the Python linter
 version: [$bin, --version]
 config_files: [ruff.toml, .ruff.toml, pyproject.toml]
 state: [.ruff_cache]
+select: [--select=$rules]
+# Strings are passed over, and so are the directives that some rules exist to remove.
+comments: |-
+  (?x) """(?:[^\\]|\\[\s\S])*?""" | '''(?:[^\\]|\\[\s\S])*?''' | "(?:[^"\\\n]|\\[\s\S])*" | '(?:[^'\\\n]|\\[\s\S])*'
+  | \#\s*(?i:noqa|ruff:|flake8:|type:|.*coding[:=]).* | (?<comment>\#.*)
 batch:
   config: each-file
   # Ruff takes these from the config of the folder in which it starts.
-  alone: '\b(fix|fix-only|unsafe-fixes|show-fixes|output-format|force-exclude|respect-gitignore|required-version|requires-python|extend)\W*='
+  run_wide: '\b(fix|fix-only|unsafe-fixes|show-fixes|output-format|force-exclude|respect-gitignore|required-version|requires-python)\W*='
+  alone: '\bextend\W*='
   # The rules that are left out here ask where the project's root is.
   args: '^(--(extend-)?(select|ignore)=?)?(((E|W|F|B|C4|C90|D|UP|SIM|PIE|PL[CERW]?|PERF|FURB|Q|COM|RET|RUF|S|T10|T20)\d*),?)*$'
 

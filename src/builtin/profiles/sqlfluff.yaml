@@ -2,10 +2,14 @@ name: sqlfluff
 description: SQLFluff, the SQL linter
 version: [$bin, --version]
 config_files: [.sqlfluff, pyproject.toml, setup.cfg, tox.ini]
+select: [--rules=$rules]
+comments: |-
+  '(?:[^'\\]|\\[\s\S])*'|"[^"]*"|(?<comment>--.*|/\*[\s\S]*?\*/)
 batch:
   config: each-file
   # SQLFluff takes these from the config of the folder in which it starts.
-  alone: '(?im)(templater|processes|sql_file_exts|fix_even_unparsable|large_file_skip_\w+|verbose|_paths?)(\W*=|\s*:[^\]\n]*$)'
+  run_wide: '(?im)(templater|processes|sql_file_exts|fix_even_unparsable|large_file_skip_\w+|verbose)(\W*=|\s*:[^\]\n]*$)'
+  alone: '(?i)_paths?\W*[=:]'
 
 check:
   command: [$bin, lint, --format, json, $path]

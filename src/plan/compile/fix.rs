@@ -29,11 +29,13 @@ impl Compiler<'_> {
             .as_ref()
             .and_then(|profile| profile.check.as_ref())
             .is_some_and(|check| check.report.unparsed.is_some());
+        let has_check = self.suite.profile.as_ref().is_some_and(|profile| profile.check.is_some());
         let asked_at = spec
             .failing
             .as_ref()
             .map(|failing| &failing.span)
-            .or(can_tell_parsing.then_some(&spec.span));
+            .or(spec.adds_none.as_ref().map(|rules| &rules.span))
+            .or(has_check.then_some(&spec.span));
         let recheck =
             asked_at.and_then(|span| self.check_call(span, subject, check_args)).map(|call| {
                 Recheck {
@@ -50,7 +52,8 @@ impl Compiler<'_> {
         let tests = self.content_tests(spec, subject);
         // For a folder, `changes` is the way to say what the fix does.
         let is_described = listed_paths.iter().any(|listed| path.holds(listed));
-        if tests.is_empty() && !is_described {
+        let may_change = spec.may_change.as_ref().is_some_and(|flag| flag.value);
+        if tests.is_empty() && !is_described && !may_change {
             all.add(Key("after"), &spec.span, Claim::Unchanged(path.clone()));
         }
         for (key, test) in tests {
@@ -97,6 +100,7 @@ impl Compiler<'_> {
         let is_on = (owns_up && self.suite.laws.setting(Law::Parses) != Some(false))
             || (can_tell_parsing && self.suite.demands(Law::Parses));
         all.add_law_if(is_on, Law::Parses, spec.parses.as_ref(), Claim::Parses);
+        self.add_comparisons(&mut all, spec, subject);
         self.add_doubts(&mut all, &spec.doubts);
         let answer_file = spec
             .after_file

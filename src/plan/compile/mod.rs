@@ -4,6 +4,7 @@ mod agent;
 mod assertions;
 mod check;
 mod command;
+mod comparisons;
 mod context;
 mod fix;
 mod hook;

@@ -9,7 +9,8 @@ use crate::yaml::{Text, texts};
 
 #[derive(Debug)]
 pub struct Batching {
-    pub config: ConfigLookup,
+    config: ConfigLookup,
+    run_wide: Option<Regex>,
     config_files: Vec<String>,
     alone: Option<Regex>,
     args: Option<Regex>,
@@ -21,9 +22,16 @@ impl Batching {
         config_files: &[Text],
         problems: &mut Diagnostics,
     ) -> Self {
-        let [alone, args] = [&spec.alone, &spec.args].map(|text| pattern(text.as_ref()?, problems));
+        let [run_wide, alone, args] =
+            [&spec.run_wide, &spec.alone, &spec.args].map(|text| pattern(text.as_ref()?, problems));
         let config_files = texts(spec.files.as_deref().unwrap_or(config_files));
-        Self { config: spec.config, config_files, alone, args }
+        Self { config: spec.config, config_files, run_wide, alone, args }
+    }
+
+    /// Whether a config with this text works from the folder of the file, wherever the tool starts.
+    pub fn is_local(&self, text: &str) -> bool {
+        self.config == ConfigLookup::EachFile
+            && self.run_wide.as_ref().is_none_or(|wide| !wide.is_match(text))
     }
 
     pub fn admits_config(&self, path: &str, text: &str) -> bool {

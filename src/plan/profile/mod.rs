@@ -19,6 +19,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use regex::Regex;
+
 pub use batch::Batching;
 pub use commands::{Call, Check, Context, Fix, Prints};
 pub use errors::{ErrorSign, Telltale};
@@ -57,6 +59,9 @@ pub struct Profile {
     pub config_files: Vec<String>,
     pub reserved: Vec<String>,
     pub signs: Signs,
+    pub comments: Option<Regex>,
+    /// Arguments that leave only some rules on.
+    pub select: Option<Template>,
     pub batch: Option<Batching>,
     pub check: Option<Arc<Check>>,
     pub fix: Option<Arc<Fix>>,
@@ -95,6 +100,10 @@ impl Profile {
         let spec = spec::Profile::decode(node, problems)?;
         let program = Program::find(&spec, bin_flag, setup, problems);
         let mut templates = Templates::new(program.spelling(), setup);
+        let select = spec
+            .select
+            .as_ref()
+            .map(|line| templates.arguments(line, &["rule", "rules"], problems));
         let check =
             spec.check.as_ref().and_then(|check| Check::compile(check, &mut templates, problems));
         let fix = spec.fix.as_ref().map(|fix| Fix::compile(fix, &mut templates, problems));
@@ -150,6 +159,8 @@ impl Profile {
             caches: spec.caches.unwrap_or(false),
             config_files: texts(&spec.config_files),
             reserved: texts(&spec.reserved),
+            comments: spec.comments.as_ref().and_then(|text| comment_pattern(text, problems)),
+            select,
             batch: spec
                 .batch
                 .as_ref()
@@ -206,4 +217,16 @@ pub fn compile_globs(globs: &[Spanned<String>], problems: &mut Diagnostics) -> P
         }
         PathSet::default()
     })
+}
+
+fn comment_pattern(text: &crate::yaml::Text, problems: &mut Diagnostics) -> Option<Regex> {
+    let regex = query::pattern(text, problems)?;
+    if !regex.capture_names().any(|name| name == Some("comment")) {
+        problems.error(
+            &text.span,
+            "this would find no comment",
+            "put one in a group, as in (?<comment>#.*)",
+        );
+    }
+    Some(regex)
 }

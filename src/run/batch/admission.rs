@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::super::Trial;
 use crate::machine::{Launch, RelPath, Root, Seed};
 use crate::outcome::Evidence;
 use crate::plan::profile::{Batching, Call, Check, Prints, ReportSource, Template};
-use crate::plan::{Assertion, Block, Case, Claim, Probe};
-use crate::spec::profile::ConfigLookup;
+use crate::plan::{Assertion, Block, Case, Claim, Need, Probe};
+use crate::run::{Options, Trial};
+
 use crate::yaml::decode_lossy;
 
 /// A row that has nothing of its own but files.
@@ -40,6 +40,7 @@ impl<'a> Admitted<'a> {
         if !paths.all(|other| other == Some(path)) || others.remove(path)?.is_empty() {
             return None;
         }
+        others.retain(|path, _| !case.blocks().any(|block| is_renderer(block, path)));
         // Any other file could be one that the tool, or its config, looks for only where it starts.
         let is_plain_config = |(path, bytes): (&RelPath, &Vec<u8>)| {
             batching.admits_config(&path.to_string(), &decode_lossy(bytes))
@@ -47,7 +48,7 @@ impl<'a> Admitted<'a> {
         if !others.iter().all(is_plain_config) {
             return None;
         }
-        if batching.config == ConfigLookup::EachFile {
+        if others.values().all(|bytes| batching.is_local(&decode_lossy(bytes))) {
             others.clear();
         }
         Some(Self { case, path, company: Company { timeout: case.seed.timeout, shared: others } })
@@ -71,6 +72,10 @@ impl<'a> Admitted<'a> {
             .any(|block| matches!(&block.probe, Probe::Fix(call, _) if call.launch == *launch))
     }
 
+    pub fn is_own(&self, launch: &Launch) -> bool {
+        self.case.blocks().any(|block| block.has_need(Need::Rendering(launch)))
+    }
+
     pub fn has_fix(&self) -> bool {
         self.case.blocks().any(|block| matches!(block.probe, Probe::Fix(..)))
     }
@@ -85,10 +90,22 @@ impl<'a> Admitted<'a> {
 }
 
 /// Only a green with nothing to remark stands, and only if the gate was seen to read the file.
-pub fn stands(trial: &Trial) -> bool {
+pub fn stands(trial: &Trial, options: &Options) -> bool {
     let is_sure =
         trial.blocks.iter().all(|block| matches!(block.seen.reads, Some(Evidence::Holds)));
-    is_sure && !trial.is_red() && trial.doubts.is_empty() && trial.warnings.is_empty()
+    is_sure
+        && !trial.is_red()
+        && (options.ignores_doubts || trial.doubts.is_empty())
+        && trial.warnings.is_empty()
+}
+
+/// Whether `path` is a script of the block's `preserves`, which the row runs for itself.
+fn is_renderer(block: &Block, path: &RelPath) -> bool {
+    block.claims().any(|claim| {
+        let Claim::Preserves(launch) = claim else { return false };
+        let mut words = launch.args.iter().map(String::as_str).chain(launch.program.to_str());
+        words.any(|word| RelPath::parse(word).is_ok_and(|named| named == *path))
+    })
 }
 
 fn has_the_suites_machine(case: &Case) -> bool {

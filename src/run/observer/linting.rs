@@ -52,6 +52,7 @@ impl Observer<'_> {
         let (machine, path, tolerance) =
             (self.machine, call.path.in_project(), self.tolerance(block));
         self.tracker.require(&path)?;
+        let earlier = self.before_fix(block, &call.path, recheck)?;
         let before = self.tracker.moment(block)?;
         let (mut fixed, mut blind_spot, suite) = (None, None, self.suite);
         let mut seen = self.tracker.track(block, || {
@@ -99,6 +100,7 @@ impl Observer<'_> {
                 },
             );
         }
+        self.compare(block, &call.path, recheck, earlier, &mut seen)?;
         if let Some(Recheck { call: recheck, claims }) =
             recheck.filter(|_| block.has_need(Need::Findings))
         {

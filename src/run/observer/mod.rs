@@ -1,5 +1,6 @@
 //! Does what a block says, and gathers whatever its claims need to be judged.
 
+mod comparing;
 mod folder;
 mod linting;
 
