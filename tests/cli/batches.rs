@@ -33,7 +33,7 @@ check:
 fix: {{command: [$bin, fix, $path]}}\n",
         env!("CARGO_MANIFEST_DIR"),
         scratch.path("starts").display(),
-        quoted(sabotage),
+        quoted(&sabotage.replace('$', "$$")),
     );
     scratch.write("cases/many.yaml", profile).write("cases/t/expect.yaml", table);
     scratch
@@ -143,7 +143,7 @@ fn a_sabotaged_gate_gets_the_same_verdicts_either_way() {
     ] {
         let scratch = suite(EACH_FILE, sabotage, &format!("{TABLE}{WRONG_ROWS}"));
         assert_eq!(
-            verdicts(&scratch.run()),
+            verdicts(&scratch.run().exits(1)),
             verdicts(&scratch.run_with(&["--no-batch"])),
             "{sabotage}"
         );

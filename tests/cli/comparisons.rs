@@ -60,7 +60,7 @@ fn a_command_prints_the_same_before_and_after() {
             ),
             (
                 writes("a", "preserves: ['false']"),
-                "fix.preserves=error",
+                "fix=error",
                 "before the fix, the command exited 1",
             ),
             (writes("a", "preserves: [touch, made]"), "", ""),
