@@ -213,11 +213,8 @@ fn adds_none(rules: &[String], tallies: &Tallies) -> Judgement {
     if !tallies.had_parsed {
         return Err(Mismatch::Untried("the file did not parse before the fix".to_owned()));
     }
-    let risen = rules
-        .iter()
-        .map(|rule| (rule, tallies.of(rule)))
-        .find(|(_, [before, after])| after > before);
-    risen.map_or(Ok(()), |(rule, [before, after])| {
+    rules.iter().find(|rule| tallies.has_risen(rule)).map_or(Ok(()), |rule| {
+        let [before, after] = tallies.of(rule);
         Err(Mismatch::Broken(format!("the findings of `{rule}` go from {before} to {after}")))
     })
 }

@@ -116,6 +116,23 @@ impl Fixture {
         );
     }
 
+    /// Gives the file at `path` other bytes. It keeps its mode, if it has one.
+    pub fn put(&mut self, path: &RelPath, bytes: &[u8]) {
+        let mode = if let Some(Item::File { mode, .. }) = self.items.get(path) {
+            *mode
+        } else {
+            FILE_MODE
+        };
+        self.insert(path, Item::File { mode, origin: Origin::Memory(bytes.into()) });
+    }
+
+    /// Makes the file at `path` one that its owner may write to.
+    pub fn make_writable(&mut self, path: &RelPath) {
+        if let Some(Item::File { mode, .. }) = self.items.get_mut(path) {
+            *mode |= 0o200;
+        }
+    }
+
     /// Feeds `digest` each name and content.
     pub fn describe(&self, digest: &mut impl FnMut(&[u8])) {
         for (path, item) in &self.items {

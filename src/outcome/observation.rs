@@ -121,6 +121,10 @@ pub struct Tallies {
 }
 
 impl Tallies {
+    pub fn has_risen(&self, rule: &str) -> bool {
+        self.after.get(rule) > self.before.get(rule)
+    }
+
     /// The rule's two counts.
     pub fn of(&self, rule: &str) -> [usize; 2] {
         [&self.before, &self.after].map(|counts| counts.get(rule).copied().unwrap_or(0))

@@ -36,6 +36,7 @@ pub struct Suite {
     pub laws: Laws,
     pub signs: Signs,
     pub eval: Eval,
+    pub sweep: spec::sweep::Sweep,
     pub vary: Vec<Variation>,
     /// What the machines of all its cases have in common.
     pub seed: Seed,
@@ -145,6 +146,7 @@ impl Suite {
             is_strict: overrides.strict || spec.strict == Some(true),
             laws: spec.laws.unwrap_or_default(),
             eval: spec.eval.unwrap_or_default(),
+            sweep: spec.sweep.unwrap_or_default(),
             seed: setup.seed,
             machines: Machines::define(spec.machines, problems),
             missing: setup.missing,

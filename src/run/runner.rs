@@ -113,12 +113,7 @@ impl<'a> Runner<'a> {
         size: usize,
         work: impl Fn(&I) -> T + Sync,
     ) -> Result<Vec<T>, Diagnostic> {
-        let wanted = match self.options.jobs {
-            Some(jobs) => jobs.get(),
-            None if size > 1 => thread::available_parallelism().map_or(1, NonZeroUsize::get),
-            None => 1,
-        };
-        let jobs = wanted.min(self.supervisor.most_commands());
+        let jobs = if size > 1 { self.jobs() } else { 1 };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.min(size).max(1)).build();
         let pool = pool.map_err(|error| {
             Diagnostic::new(format!("cannot start {jobs} threads: {error}"))
@@ -144,6 +139,12 @@ impl<'a> Runner<'a> {
             .with_max_len(1)
             .map(|item| self.may_start().then(|| work(item)))
             .collect()
+    }
+
+    /// How many commands run at once.
+    pub fn jobs(&self) -> usize {
+        let wanted = self.options.jobs.or_else(|| thread::available_parallelism().ok());
+        wanted.map_or(1, NonZeroUsize::get).min(self.supervisor.most_commands())
     }
 
     /// Whether rows may share processes.

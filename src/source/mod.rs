@@ -41,6 +41,11 @@ pub trait CaseSource: Debug + Send + Sync {
     fn row(&self) -> Option<RowOrigin> {
         None
     }
+
+    /// How many bytes it would add to a batch. `None` for a case that always runs alone.
+    fn weight(&self) -> Option<u64> {
+        self.row().map(|row| row.source.map_or(0, |source| source.len() as u64))
+    }
 }
 
 /// Where a row stands in its table.

@@ -20,6 +20,7 @@ pub mod reading;
 pub mod schema;
 pub mod step;
 pub mod suite;
+pub mod sweep;
 pub mod table;
 pub mod xfail;
 

@@ -8,6 +8,7 @@ use super::laws::Laws;
 use super::lint::Lint;
 use super::machine::Machine;
 use super::profile::Profile;
+use super::sweep::Sweep;
 use super::{Either, Timeout};
 use crate::diagnostic::Spanned;
 use crate::machine::Variation;
@@ -55,5 +56,6 @@ pub struct Suite {
     pub machines: Entries<Either<Text, Machine>>,
     pub lint: Option<Lint>,
     pub eval: Option<Eval>,
+    pub sweep: Option<Sweep>,
 }
-decode_fields!(Suite: version, name, target, plugin, timeout, strict, laws, crashes, env, pass_env, tools, system_path, vary, machines, lint, eval);
+decode_fields!(Suite: version, name, target, plugin, timeout, strict, laws, crashes, env, pass_env, tools, system_path, vary, machines, lint, eval, sweep);

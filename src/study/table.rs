@@ -16,15 +16,20 @@ impl Study<'_> {
     pub(super) fn units<'e>(&self, entries: &'e [Entry]) -> Vec<Unit<'e>> {
         let (mut units, mut open) = (Vec::<Unit<'e>>::new(), HashMap::new());
         for (index, entry) in entries.iter().enumerate() {
-            if !self.may_batch(entry) {
+            let Some(weight) = entry.source.weight().filter(|_| self.may_batch(entry)) else {
                 units.push(vec![(index, entry)]);
                 continue;
-            }
-            let at = open.entry(entry.suite.as_ref().ok().map(Arc::as_ptr)).or_insert(units.len());
-            if units.get(*at).is_none_or(|unit| unit.len() == batch::MOST_ROWS) {
-                *at = units.len();
+            };
+            let suite = entry.suite.as_ref().ok().map(Arc::as_ptr);
+            let (at, bytes) = open.entry(suite).or_insert((units.len(), 0));
+            if units
+                .get(*at)
+                .is_none_or(|unit| unit.len() == batch::MOST_ROWS || *bytes > batch::MOST_BYTES)
+            {
+                (*at, *bytes) = (units.len(), 0);
                 units.push(Vec::new());
             }
+            *bytes += weight;
             units[*at].push((index, entry));
         }
         units
@@ -35,7 +40,6 @@ impl Study<'_> {
         self.runner.batches()
             && self.repeats == 0
             && profile.is_some_and(|profile| profile.batch.is_some())
-            && entry.source.row().is_some()
     }
 
     /// What `then` makes of each entry of `unit` that was started.
