@@ -1,0 +1,136 @@
+//! What a sweep found. This is its JSON report.
+
+use serde::Serialize;
+
+use super::breach::Breach;
+use super::shrink::{Rules, Shrunk};
+use super::{File, Plan};
+use crate::machine::{Interrupt, Variation};
+
+#[derive(Default, Serialize)]
+pub struct Summary {
+    schema: &'static str,
+    /// How many were swept.
+    pub files: usize,
+    /// Those on which every law was tried, and held.
+    pub clean: usize,
+    pub empty: usize,
+    pub unparsed: Vec<String>,
+    pub ignored: Vec<String>,
+    /// Files that the gate refused, or on which a law could not be tried.
+    pub unchecked: Vec<Remark>,
+    pub laws: Vec<&'static str>,
+    /// Laws that were not tried on any file.
+    pub unjudged: Vec<Remark>,
+    /// The first of each kind.
+    pub doubts: Vec<Remark>,
+    pub faults: Vec<Fault>,
+    /// By rule, against the older build. Those with findings that came or went are first.
+    pub changes: Vec<Changes>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub against: Option<Comparison>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interrupted: Option<Interrupt>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Remark {
+    pub subject: String,
+    pub why: String,
+}
+
+/// One bug, and the files that show it.
+#[derive(Serialize)]
+pub struct Fault {
+    pub law: &'static str,
+    pub files: Vec<String>,
+    /// The smallest text that was seen to show it.
+    pub shrunk: String,
+    /// Whether shrinking came to its end within its limits.
+    pub finished: bool,
+    /// The file that it was cut from.
+    pub from: String,
+    pub message: String,
+    pub rules: Rules,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variation: Option<Variation>,
+    /// The case that holds it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub saved: Option<String>,
+    #[serde(skip)]
+    pub(super) sample: Sample,
+}
+
+/// What is needed to make a case of a fault.
+pub(super) struct Sample {
+    pub file: File,
+    pub text: Vec<u8>,
+    pub breach: Breach,
+    pub is_selected: bool,
+}
+
+#[derive(Default, Serialize)]
+pub struct Changes {
+    pub rule: String,
+    pub added: usize,
+    pub removed: usize,
+    pub reworded: usize,
+    /// To another column of the same line.
+    pub moved: usize,
+    pub examples: Vec<Example>,
+}
+
+/// A finding as the older build has it and as the newer does.
+#[derive(Serialize)]
+pub struct Example {
+    pub file: String,
+    pub line: Option<usize>,
+    pub old: Option<String>,
+    pub new: Option<String>,
+}
+
+#[derive(Default, Serialize)]
+pub struct Comparison {
+    pub compared: usize,
+    /// Files that only one of the builds got through.
+    pub judged_by_one: Vec<String>,
+    pub fixes_differ: Vec<String>,
+    /// From the older build's fixed text to the newer's, for the first few of those.
+    pub fix_diffs: Vec<String>,
+}
+
+impl Summary {
+    pub(super) fn new(plan: &Plan) -> Self {
+        let laws = plan.laws.iter().map(|law| law.0).collect();
+        Self {
+            schema: "gateproof.sweep/v1",
+            laws,
+            unjudged: plan.unjudged.clone(),
+            ..Self::default()
+        }
+    }
+}
+
+impl Fault {
+    pub(super) fn new(file: File, shrunk: Shrunk, files: Vec<String>) -> Self {
+        let Shrunk { text, broken, rules, is_selected, is_finished } = shrunk;
+        Self {
+            law: broken.breach.law.0,
+            files,
+            shrunk: String::from_utf8_lossy(&text).into_owned(),
+            finished: is_finished,
+            from: file.name.clone(),
+            message: broken.message,
+            rules,
+            variation: broken.breach.variation,
+            saved: None,
+            sample: Sample { file, text, breach: broken.breach, is_selected },
+        }
+    }
+}
+
+impl Changes {
+    pub fn came_or_went(&self) -> usize {
+        self.added + self.removed
+    }
+}
