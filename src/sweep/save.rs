@@ -1,0 +1,190 @@
+//! Writes a fault down as an ordinary case, which is green until the fault is mended.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
+
+use super::breach::{self, Broken};
+use super::plan::{self, CRASH, Keys, Plan};
+use super::shrink::selection;
+use super::summary::{Fault, Sample};
+use crate::diagnostic::{Diagnostic, clip, tidy};
+use crate::machine::Fixture;
+use crate::outcome::{Extent, Surface};
+use crate::plan::BlockId;
+use crate::run::Runner;
+use crate::source::{Entry, InMemory};
+use crate::spec::CASE_FILE;
+use crate::yaml::{Draft, read_source};
+
+/// Sets the fault's `saved`, and says whether the case is new. It starts with `heading`.
+pub fn save(
+    runner: &Runner<'_>,
+    plan: &Plan,
+    fault: &mut Fault,
+    into: &Path,
+    heading: &str,
+) -> Result<bool, Diagnostic> {
+    let mark = mark_of(fault);
+    let tag = format!("sweep-{mark}");
+    let known = case_with(&tag, into);
+    let is_new = known.is_none();
+    let folder = known.unwrap_or_else(|| into.join(folder_name(fault, &mark)));
+    if is_new {
+        let mut fixture = plan.with.clone();
+        fixture.put(&fault.sample.file.path, &fault.sample.text);
+        let document = document(runner, plan, fault, &fixture, &tag)?;
+        write(&folder, &fixture, &(heading.to_owned() + &document.to_yaml()))?;
+    }
+    fault.saved = Some(tidy(&folder).display().to_string());
+    Ok(is_new)
+}
+
+/// The same for the same bug, whichever file showed it.
+fn mark_of(fault: &Fault) -> String {
+    let breach = &fault.sample.breach;
+    let variation = breach.variation.map(|variation| variation.to_string()).unwrap_or_default();
+    let parts = [fault.law, &breach.cause, &variation]
+        .into_iter()
+        .chain(fault.rules.iter().map(String::as_str));
+    let digest = Sha256::digest(Vec::from_iter(parts).join("\n"));
+    format!(
+        "{:08x}",
+        digest.iter().take(4).fold(0, |number, byte| (number << 8) | u32::from(*byte))
+    )
+}
+
+/// The case may have been moved or renamed since it was saved.
+fn case_with(tag: &str, folder: &Path) -> Option<PathBuf> {
+    let files = WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_name() == CASE_FILE);
+    let mut tagged = files
+        .filter(|file| read_source(file.path()).is_ok_and(|source| source.text().contains(tag)));
+    Some(tagged.next()?.path().parent()?.to_owned())
+}
+
+fn folder_name(fault: &Fault, mark: &str) -> String {
+    let parts =
+        [fault.law].into_iter().chain(fault.rules.iter().take(2).map(String::as_str)).chain([mark]);
+    let words = parts
+        .flat_map(|part| part.split(|letter: char| !letter.is_ascii_alphanumeric()))
+        .filter(|word| !word.is_empty());
+    Vec::from_iter(words.map(|word| word[..word.len().min(30)].to_lowercase())).join("-")
+}
+
+/// The case is run once, so that its xfails name all that is broken on the small file.
+fn document(
+    runner: &Runner<'_>,
+    plan: &Plan,
+    fault: &Fault,
+    fixture: &Fixture,
+    tag: &str,
+) -> Result<Draft, Diagnostic> {
+    let Sample { file, breach, .. } = &fault.sample;
+    let mut blocks = blocks(plan, fault);
+    let document = Draft::map([("stages", plan::stages(&file.path, blocks.clone()))]);
+    let source = InMemory { folder: plan.suite.folder.clone(), document, fixture: fixture.clone() };
+    let case = Entry::single(&plan.suite, source).compile().ok();
+    let case = case.and_then(|case| {
+        breach.variation.map_or_else(|| Some(case.clone()), |variation| case.varied(variation))
+    });
+    let not_again = || {
+        Diagnostic::new(format!(
+            "the `{}` fault on {} is not saved, since it did not happen again",
+            fault.law, fault.from
+        ))
+    };
+    let case = case.ok_or_else(not_again)?;
+    let trial = runner.execute(&case);
+    let broken = breach::read(&case, &trial)?.map(|reading| reading.broken).unwrap_or_default();
+    if broken.iter().all(|broken| broken.breach != *breach) {
+        return Err(not_again());
+    }
+
+    // No block after a crash was reached.
+    blocks.truncate(trial.blocks.len() + 1);
+    for (index, (_, keys)) in blocks.iter_mut().enumerate() {
+        let raised = trial
+            .doubts
+            .iter()
+            .filter(|raised| raised.block == BlockId(index) && breach.variation.is_none());
+        let mut doubts: Vec<_> = raised
+            .map(|raised| raised.doubt.kind)
+            .filter(|kind| kind.extent() == Extent::Block)
+            .collect();
+        doubts.dedup();
+        keys.extend((!doubts.is_empty()).then(|| ("doubts", Draft::words(doubts))));
+        keys.extend(
+            xfail(&Vec::from_iter(broken.iter().filter(|broken| broken.block == BlockId(index))))
+                .map(|xfail| ("xfail", xfail)),
+        );
+    }
+    let mut keys = vec![
+        (
+            "description",
+            Draft::text(format!("A sweep found that `{}` is broken on this file.", fault.law)),
+        ),
+        ("tags", Draft::words([tag])),
+    ];
+    keys.extend(breach.variation.map(|variation| ("vary", Draft::words([variation]))));
+    keys.push(("stages", plan::stages(&file.path, blocks)));
+    Ok(Draft::map(keys))
+}
+
+/// The sweep's blocks, with only the blamed rules on.
+fn blocks(plan: &Plan, fault: &Fault) -> Vec<(Surface, Keys)> {
+    let Sample { file, breach, is_selected, .. } = &fault.sample;
+    let mut blocks = plan.blocks.clone();
+    let profile = plan.suite.profile.as_ref().filter(|_| *is_selected);
+    if let Some([of_check, of_fix]) =
+        profile.and_then(|profile| selection(profile, &fault.rules, breach))
+    {
+        for (surface, keys) in &mut blocks {
+            // A fix's arguments stand in place of its path.
+            let args = if *surface == Surface::Fix {
+                [vec![plan::as_argument(&file.path)], of_fix.clone()].concat()
+            } else {
+                of_check.clone()
+            };
+            keys.insert(0, ("args", Draft::words(args)));
+        }
+    }
+    blocks
+}
+
+fn xfail(broken: &[&Broken]) -> Option<Draft> {
+    let first = broken.first()?;
+    let mut keys = vec![("reason", Draft::text(clip(&first.message, 200)))];
+    keys.push(match &first.sign {
+        Some(sign) if first.breach.law == CRASH => ("crash", Draft::text(sign)),
+        _ => ("only", Draft::words(broken.iter().map(|broken| broken.breach.law))),
+    });
+    keys.extend(first.breach.variation.map(|variation| ("vary", Draft::words([variation]))));
+    Some(Draft::map(keys))
+}
+
+/// The folder is filled under another name, so that no half of a case is ever seen.
+fn write(folder: &Path, fixture: &Fixture, text: &str) -> Result<(), Diagnostic> {
+    let failed = |error: &dyn std::fmt::Display| {
+        Diagnostic::new(format!("cannot save {}: {error}", folder.display()))
+    };
+    if folder.symlink_metadata().is_ok() {
+        return Err(failed(&"it exists, and is left as it is"));
+    }
+    let parent = folder.parent().unwrap_or(folder);
+    let draft = tempfile::Builder::new()
+        .prefix(".gateproof-")
+        .tempdir_in(parent)
+        .map_err(|error| failed(&error))?;
+    let case = draft.path().join("case");
+    fs::create_dir(&case).map_err(|error| failed(&error))?;
+    fixture.copy_to(&case).map_err(|error| failed(&error))?;
+    fs::write(case.join(CASE_FILE), text)
+        .and_then(|()| fs::rename(&case, folder))
+        .map_err(|error| failed(&error))
+}
