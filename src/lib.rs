@@ -32,6 +32,8 @@ mod shell;
 mod source;
 mod spec;
 mod study;
+#[cfg(feature = "cli")]
+mod sweep;
 mod target;
 #[cfg(test)]
 mod testing;

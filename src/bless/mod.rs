@@ -3,6 +3,7 @@
 mod describe;
 mod draft;
 mod entries;
+mod fixture;
 mod ownership;
 mod preview;
 mod proposals;
@@ -11,6 +12,7 @@ mod row;
 mod wishes;
 
 pub use draft::Drafter;
+pub use fixture::replace_fixture;
 pub use ownership::Ownership;
 pub use preview::Preview;
 pub use proposals::Leave;

@@ -21,8 +21,10 @@ mod report;
 mod run;
 mod schema;
 mod selection;
+mod shrink;
 mod spending;
 mod summary;
+mod sweep;
 mod targets;
 mod triggers;
 mod validate;
@@ -71,6 +73,10 @@ enum Command {
     Report(report::Args),
     /// Sabotage what a green run observed, and score how much the suite would notice
     Audit(audit::Args),
+    /// Hold a gate to its laws on a corpus of files, and shrink what breaks them
+    Sweep(Box<sweep::Args>),
+    /// Make the file on which a case breaks a law as small as it can be
+    Shrink(shrink::Args),
     /// Check a Claude Code plugin's files
     Lint(lint::Args),
     /// Run the cases in which a real model plays. Spends money
@@ -101,6 +107,8 @@ pub fn main() -> ExitCode {
         Command::Inspect(args) => inspect::main(&args, &host),
         Command::Report(args) => report::main(&args, &host),
         Command::Schema(args) => schema::main(&args, &host),
+        Command::Sweep(args) => sweep::main(&args, &host),
+        Command::Shrink(args) => shrink::main(&args, &host),
         Command::Audit(args) => audit::main(&args, &host),
         Command::Lint(args) => lint::main(&args, &host),
         Command::Eval(args) => eval::main(&args, &host),

@@ -14,6 +14,14 @@ pub struct Progress {
 }
 
 impl Progress {
+    /// Counts `done` more, and says what is going on.
+    pub fn advance(&self, done: u64, what: &str) {
+        self.bar.inc(done);
+        if !self.bar.is_hidden() {
+            self.bar.set_message(report::line(what));
+        }
+    }
+
     pub fn new(cases: usize) -> Self {
         let bar = ProgressBar::new(cases as u64).with_finish(ProgressFinish::AndClear);
         if !bar.is_hidden()

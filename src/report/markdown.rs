@@ -101,7 +101,7 @@ fn append(page: &mut String, items: Vec<String>, up_to: usize, noun: &str) {
 }
 
 /// `text` on one line, with no markup, link, mention or emoji code left in it.
-fn escape(text: &str) -> String {
+pub(super) fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for c in printable(&clip(text, 500)).chars() {
         match c {
@@ -121,7 +121,7 @@ fn escape(text: &str) -> String {
 }
 
 /// A code block whose fence is longer than any run of backticks in it.
-fn fenced(text: &str) -> String {
+pub(super) fn fenced(text: &str) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
     format!("{fence}text\n{text}\n{fence}\n")

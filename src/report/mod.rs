@@ -24,6 +24,8 @@ pub mod lint;
 mod markdown;
 #[cfg(feature = "cli")]
 mod matrix;
+#[cfg(feature = "cli")]
+pub mod sweep;
 
 pub use failures::{commands, failures, invalid_cases, notices};
 pub use snippet::{diagnostics, warnings};

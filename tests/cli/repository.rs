@@ -17,7 +17,7 @@ const FLOORS: [&[&[&str]]; 9] = [
     &[&["judge"], &["target"], &["agent"]],
     &[&["run"]],
     &[&["study"]],
-    &[&["bless"], &["audit"], &["eval"], &["lint"]],
+    &[&["bless"], &["audit"], &["eval"], &["lint"], &["sweep"]],
     &[&["report"]],
     &[&["cli"], &["harness"]],
 ];

@@ -1,0 +1,184 @@
+//! `gateproof sweep`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::authoring::{self, schema_line};
+use super::engine::{self, Jobs};
+use super::progress::Progress;
+use super::selection::Target;
+use super::shrink::Budget;
+use super::{Exit, Failure, console};
+use crate::diagnostic::{Diagnostic, count};
+use crate::machine::{Fixture, Host, RelPath};
+use crate::outcome::Shard;
+use crate::plan::{Overrides, Suite};
+use crate::report;
+use crate::run::{Options, Runner};
+use crate::spec::{CASE_FILE, SUITE_FILE};
+use crate::sweep::{self, Corpus, Plan, Step, Summary, Sweep};
+use crate::yaml::Draft;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files and folders. They are only read
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Take the files that match [default: those of the kind of the profile's sample]
+    #[arg(long)]
+    glob: Vec<String>,
+    /// Copy this file, such as a config, to the root of each file's project
+    #[arg(long, value_name = "FILE")]
+    with: Vec<PathBuf>,
+    /// Take only the Kth of N parts of the files
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Also try each file with CRLF, a BOM and the other variations
+    #[arg(long)]
+    vary: bool,
+    /// Also list how the findings and fixes differ from those of this build
+    #[arg(long, value_name = "OLD_PROGRAM")]
+    against: Option<PathBuf>,
+    /// The folder of the gateproof.yaml to use [default: the nearest one, or ./cases]
+    #[arg(long, value_name = "DIR")]
+    suite: Option<PathBuf>,
+    /// Write each fault as a case in this folder
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    save: Option<PathBuf>,
+    /// Write the report as JSON
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    json: Option<PathBuf>,
+    /// Write the report as Markdown
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    markdown: Option<PathBuf>,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    budget: Budget,
+    #[command(flatten)]
+    target: Target,
+}
+
+pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
+    let root = args.suite.clone().unwrap_or_else(|| authoring::suite_folder(Path::new(""), host));
+    let plan = Plan::new(load(&root, &args.target.overrides(), host)?, shared_files(&args.with)?)?;
+    let older = |program: &PathBuf| {
+        load(&root, &Overrides { bin: Some(program.clone()), ..args.target.overrides() }, host)
+    };
+    let against = args.against.as_ref().map(older).transpose()?;
+    let globs = if args.glob.is_empty() { plan.default_globs() } else { args.glob.clone() };
+    let mut files = Corpus { roots: &args.paths, globs: &globs }.files()?;
+    files.retain(|file| {
+        !plan.is_taken(file) && args.shard.as_ref().is_none_or(|shard| shard.has(&file.name))
+    });
+
+    let (supervisor, options) =
+        (engine::supervisor()?, Options { ignores_doubts: true, ..args.jobs.options() });
+    let runner = Runner::new(&options, &supervisor, host)?;
+    let sweep = Sweep {
+        runner: &runner,
+        plan: &plan,
+        vary: args.vary,
+        against: against.as_ref(),
+        limits: args.budget.limits(),
+    };
+    let progress = Progress::new(
+        files.iter().filter(|file| file.size > 0).count() * (1 + against.iter().len()),
+    );
+    let summary = sweep.run(&files, &|step| match step {
+        Step::Swept(name) => progress.advance(1, name),
+        Step::Shrinking(name) => progress.advance(0, &format!("shrinking {name}")),
+    });
+    drop(progress);
+    let mut summary = summary.inspect_err(|_| drop(runner.clear_up()))?;
+    let saved =
+        args.save.as_ref().filter(|_| !summary.faults.is_empty() && summary.interrupted.is_none());
+    let saved = saved.map(|folder| save(&mut summary, folder, &sweep, args, host));
+    runner.clear_up();
+
+    console::out(&report::sweep::terminal(&summary))?;
+    if let Some(file) = &args.json {
+        console::write_file(file, &report::json(&summary))?;
+    }
+    if let Some(file) = &args.markdown {
+        console::write_file(file, &report::sweep::markdown(&summary))?;
+    }
+    if let Some(new) = saved.transpose()? {
+        console::out(&format!("Saved {}.\n", count(new, "new case")))?;
+    }
+    if summary.clean == 0 && summary.faults.is_empty() {
+        console::warn("no file was judged by every law, so this sweep shows nothing");
+    }
+    Ok(summary
+        .interrupted
+        .map_or_else(|| Exit::red_if(!summary.faults.is_empty()), Exit::Interrupted))
+}
+
+/// A sweep asks for its laws by name, and a doubt is no fault of the gate's, so it is never strict.
+fn load(root: &Path, overrides: &Overrides, host: &Host) -> Result<Arc<Suite>, Failure> {
+    let mut suite = authoring::load_suite(root, overrides, host)?;
+    if let Some(suite) = Arc::get_mut(&mut suite) {
+        suite.is_strict = false;
+    }
+    Ok(suite)
+}
+
+fn shared_files(places: &[PathBuf]) -> Result<Fixture, Failure> {
+    let mut fixture = Fixture::default();
+    for place in places {
+        let failed = |why: &dyn std::fmt::Display| {
+            Failure::new(format!("cannot copy {}: {why}", place.display()))
+        };
+        let name = place.file_name().and_then(|name| RelPath::parse(name.to_str()?).ok());
+        let name = name
+            .filter(|name| !fixture.has(name))
+            .ok_or_else(|| failed(&"it needs a name of its own"))?;
+        fixture.add(&name, place).map_err(|error| failed(&error))?;
+    }
+    Ok(fixture)
+}
+
+/// Returns how many cases are new.
+fn save(
+    summary: &mut Summary,
+    folder: &Path,
+    sweep: &Sweep<'_>,
+    args: &Args,
+    host: &Host,
+) -> Result<usize, Failure> {
+    fs::create_dir_all(folder)
+        .map_err(|error| Failure::new(format!("cannot create {}: {error}", folder.display())))?;
+    let real = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    let depth = real.ancestors().position(|above| above.join(SUITE_FILE).is_file());
+    if depth.is_none() {
+        authoring::create(&folder.join(SUITE_FILE), &suite_text(&sweep.plan.suite, &args.target)?)?;
+    }
+    match Suite::load(
+        real.ancestors().nth(depth.unwrap_or(0)).unwrap_or(&real),
+        &args.target.overrides(),
+        host,
+    ) {
+        Ok(suite) => authoring::write_missing_schemas(&suite)?,
+        Err(problems) => console::err(&report::warnings(&problems)),
+    }
+    let heading = schema_line(CASE_FILE, depth.unwrap_or(0) + 1);
+    let mut new = 0;
+    for fault in &mut summary.faults {
+        match sweep::save(sweep.runner, sweep.plan, fault, folder, &heading) {
+            Ok(is_new) => new += usize::from(is_new),
+            Err(problem) => console::err(&report::warnings([&problem])),
+        }
+    }
+    Ok(new)
+}
+
+/// For a folder that belongs to no suite: the file that the sweep used, or else one that names its target.
+fn suite_text(suite: &Suite, target: &Target) -> Result<String, Diagnostic> {
+    let Some(name) = &target.target else {
+        return Ok(crate::yaml::read_source(&suite.folder.join(SUITE_FILE))?.text().to_owned());
+    };
+    let file = Path::new(name).canonicalize().ok().filter(|file| file.is_file());
+    let name = file.map_or_else(|| name.clone(), |file| file.display().to_string());
+    Ok(Draft::map([("version", Draft::Number(1)), ("target", Draft::Text(name))]).to_yaml())
+}

@@ -1,0 +1,200 @@
+//! A sweep's findings, for the terminal and for a pull request.
+
+use super::markdown::{escape, fenced};
+use super::style::{self, BOLD, DIM, line};
+use crate::diagnostic::{clip, count};
+use crate::outcome::Status;
+use crate::sweep::{Changes, Example, Fault, Remark, Summary};
+
+/// Longer lists end with how many more there are.
+const MOST_NAMES: usize = 5;
+const MOST_RULES: usize = 10;
+const MOST_LINES: usize = 20;
+
+/// A report is a list of these, so that both forms say the same.
+enum Part {
+    Fault(String),
+    Heading(String),
+    Text(String),
+    Item(String),
+    Code(String),
+    Diff(String),
+}
+
+pub fn terminal(summary: &Summary) -> String {
+    let red = style::of(Status::Fail);
+    let render = |part| match part {
+        Part::Fault(text) => format!("\n{red}{}{red:#}\n", line(&text)),
+        Part::Heading(text) => format!("\n{BOLD}{}{BOLD:#}\n", line(&text)),
+        Part::Text(text) => format!("  {}\n", line(&text)),
+        Part::Item(text) => format!("    {DIM}{}{DIM:#}\n", line(&clip(&text, 300))),
+        Part::Code(text) => style::quote_block(&text) + "\n",
+        Part::Diff(text) => style::diff_block(&text) + "\n",
+    };
+    let parts = faults(summary).into_iter().chain(changes(summary)).chain(totals(summary));
+    parts.map(render).collect::<String>().trim_start_matches('\n').to_owned()
+}
+
+pub fn markdown(summary: &Summary) -> String {
+    let render = |part| match part {
+        Part::Fault(text) | Part::Heading(text) => format!("\n### {}\n", escape(&text)),
+        Part::Text(text) => format!("\n{}\n\n", escape(&text)),
+        Part::Item(text) => format!("- {}\n", escape(&text)),
+        Part::Code(text) | Part::Diff(text) => fenced(&style::inert(text.trim_end())),
+    };
+    let parts = totals(summary).into_iter().chain(faults(summary)).chain(changes(summary));
+    format!("## Sweep\n{}", parts.map(render).collect::<String>().replace("\n\n\n", "\n\n"))
+}
+
+fn names<'a>(names: impl ExactSizeIterator<Item = &'a String>) -> String {
+    let more = names.len().saturating_sub(MOST_NAMES);
+    let shown = Vec::from_iter(names.take(MOST_NAMES).map(String::as_str)).join(", ");
+    if more > 0 { format!("{shown} and {more} more") } else { shown }
+}
+
+fn first_lines(text: &str) -> String {
+    let mut lines: Vec<_> = text.lines().take(MOST_LINES).map(|line| clip(line, 200)).collect();
+    lines.extend(text.lines().nth(MOST_LINES).map(|_| "…".into()));
+    lines.join("\n")
+}
+
+fn faults(summary: &Summary) -> Vec<Part> {
+    let of_fault = |fault: &Fault| {
+        let rules = (!fault.rules.is_empty()).then(|| format!(" by {}", names(fault.rules.iter())));
+        let variation = fault.variation.map(|variation| format!(" under {variation}"));
+        let what = if fault.law == "crash" {
+            "a crash".to_owned()
+        } else {
+            format!("{} is broken", fault.law)
+        };
+        let heading = format!(
+            "{what}{}{} in {}",
+            rules.unwrap_or_default(),
+            variation.unwrap_or_default(),
+            count(fault.files.len(), "file")
+        );
+        let how = if fault.finished { "shrunk" } else { "not fully shrunk" };
+        let mut parts = vec![
+            Part::Fault(heading),
+            Part::Text(fault.message.clone()),
+            Part::Text(format!("files: {}", names(fault.files.iter()))),
+            Part::Text(format!("{how}, from {}:", fault.from)),
+            Part::Code(first_lines(&fault.shrunk)),
+        ];
+        parts.extend(fault.saved.as_ref().map(|case| Part::Text(format!("case: {case}"))));
+        parts
+    };
+    summary.faults.iter().flat_map(of_fault).collect()
+}
+
+/// Findings that came or went are all shown, and first. New wording is many times more, and is cut short.
+fn changes(summary: &Summary) -> Vec<Part> {
+    let Some(against) = &summary.against else { return Vec::new() };
+    let total = |counter: fn(&Changes) -> usize| summary.changes.iter().map(counter).sum::<usize>();
+    let mut parts = vec![Part::Heading(format!(
+        "Against the older build, in {}: {} added, {} removed",
+        count(against.compared, "file"),
+        count(total(|rule| rule.added), "finding"),
+        total(|rule| rule.removed)
+    ))];
+    for rule in summary.changes.iter().filter(|rule| rule.came_or_went() > 0) {
+        parts.push(Part::Text(format!(
+            "{}: {} added, {} removed",
+            rule.rule, rule.added, rule.removed
+        )));
+        parts.extend(
+            rule.examples.iter().filter(|it| it.old.is_none() || it.new.is_none()).map(example),
+        );
+    }
+    if !against.judged_by_one.is_empty() {
+        parts.push(Part::Text(format!(
+            "only one build got through: {}",
+            names(against.judged_by_one.iter())
+        )));
+    }
+    if !against.fixes_differ.is_empty() {
+        parts.push(Part::Heading(format!(
+            "The fixes differ in {}",
+            count(against.fixes_differ.len(), "file")
+        )));
+        parts.push(Part::Text(names(against.fixes_differ.iter())));
+        parts.extend(against.fix_diffs.iter().map(|diff| Part::Diff(first_lines(diff))));
+    }
+    let mut restated: Vec<_> =
+        summary.changes.iter().filter(|rule| rule.reworded + rule.moved > 0).collect();
+    restated.sort_by_key(|rule| std::cmp::Reverse(rule.reworded + rule.moved));
+    if !restated.is_empty() {
+        let (reworded, moved) = (total(|rule| rule.reworded), total(|rule| rule.moved));
+        parts.push(Part::Heading(format!(
+            "{} reworded, {moved} moved within a line",
+            count(reworded, "finding")
+        )));
+    }
+    for rule in restated.iter().take(MOST_RULES) {
+        parts.push(Part::Text(format!(
+            "{}: {} reworded, {} moved",
+            rule.rule, rule.reworded, rule.moved
+        )));
+        parts.extend(
+            rule.examples.iter().find(|it| it.old.is_some() && it.new.is_some()).map(example),
+        );
+    }
+    let more = restated.len().saturating_sub(MOST_RULES);
+    parts.extend((more > 0).then(|| {
+        Part::Text(format!("and {}, which the JSON report has", count(more, "more rule")))
+    }));
+    parts
+}
+
+fn example(Example { file, line, old, new }: &Example) -> Part {
+    let place = line.map_or_else(|| file.clone(), |line| format!("{file}:{line}"));
+    Part::Item(match (old, new) {
+        (Some(old), Some(new)) => format!("{place}: {old} → {new}"),
+        (Some(old), None) => format!("removed at {place}: {old}"),
+        (None, new) => format!("added at {place}: {}", new.as_deref().unwrap_or_default()),
+    })
+}
+
+fn totals(summary: &Summary) -> Vec<Part> {
+    let mut faulty: Vec<_> = summary.faults.iter().flat_map(|fault| &fault.files).collect();
+    faulty.sort();
+    faulty.dedup();
+    let kinds = [
+        (faulty.len(), "with a fault"),
+        (summary.unparsed.len(), "unparsed"),
+        (summary.ignored.len(), "ignored"),
+        (summary.unchecked.len(), "unchecked"),
+        (summary.empty, "empty"),
+    ];
+    let kinds = kinds
+        .iter()
+        .filter(|(files, _)| *files > 0)
+        .map(|(files, kind)| format!(", {files} {kind}"));
+    let cut_short = if summary.interrupted.is_some() { " before the interrupt" } else { "" };
+    let mut parts = vec![
+        Part::Heading(format!(
+            "{} in {}{cut_short}: {} clean{}",
+            count(summary.faults.len(), "fault"),
+            count(summary.files, "file"),
+            summary.clean,
+            kinds.collect::<String>()
+        )),
+        Part::Text(format!("laws: {}", summary.laws.join(", "))),
+    ];
+    for (label, files) in [("unparsed", &summary.unparsed), ("ignored", &summary.ignored)] {
+        parts.extend(
+            (!files.is_empty()).then(|| Part::Text(format!("{label}: {}", names(files.iter())))),
+        );
+    }
+    let unchecked = &summary.unchecked[..summary.unchecked.len().min(MOST_NAMES)];
+    for (label, remarks) in [
+        ("not judged", &summary.unjudged[..]),
+        ("unchecked", unchecked),
+        ("doubt", &summary.doubts),
+    ] {
+        parts.extend(remarks.iter().map(|Remark { subject, why }| {
+            Part::Text(format!("{label}: {subject}: {}", clip(why, 300)))
+        }));
+    }
+    parts
+}
