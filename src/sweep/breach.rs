@@ -138,28 +138,33 @@ impl Reading {
         let ending = last.map(|command| command.ending.to_string());
         let first_line =
             printed.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
+        let is_apart = self.apart.is_some();
+        let mut set_apart = |why| {
+            self.apart = Some(why);
+            Ok(())
+        };
         let (said, sign) = match &*stop.fault {
             Fault::Crashed(crash) if crash.is_unstarted => return Err(stop.diagnostic()),
             Fault::Crashed(crash) => {
                 (crash.to_string(), crash.line.as_deref().map(str::to_owned).or(ending))
             }
             Fault::Ended(Ending::Flooded(_)) => {
-                return self.set_apart(Apart::Refused(stop.fault.to_string()));
+                return set_apart(Apart::Refused(stop.fault.to_string()));
             }
             Fault::Ended(_) => (stop.fault.to_string(), ending),
             // What a gate does with a file that it could not read says nothing more.
-            _ if self.apart.is_some() => return Ok(()),
-            Fault::Ignored(_) => return self.set_apart(Apart::Ignored),
-            Fault::Unparsed(_) => return self.set_apart(Apart::Unparsed),
+            _ if is_apart => return Ok(()),
+            Fault::Ignored(_) => return set_apart(Apart::Ignored),
+            Fault::Unparsed(_) => return set_apart(Apart::Unparsed),
             Fault::DidNotRun(_)
             | Fault::AmbiguousExit(_)
             | Fault::Mislaid { .. }
             | Fault::Snapshot(_)
             | Fault::File(_) => {
-                return self.set_apart(Apart::Refused(stop.fault.to_string()));
+                return set_apart(Apart::Refused(stop.fault.to_string()));
             }
             Fault::Exit { .. } if trial.blocks.is_empty() && is_a_refusal(case, &printed) => {
-                return self.set_apart(Apart::Refused(format!(
+                return set_apart(Apart::Refused(format!(
                     "the gate says: {}",
                     clip(first_line, 200)
                 )));
@@ -181,12 +186,6 @@ impl Reading {
             message: said,
             sign: sign.map(|sign| lasting_part(&sign, path)),
         });
-        Ok(())
-    }
-
-    #[expect(clippy::unnecessary_wraps, reason = "it ends a function that can fail")]
-    fn set_apart(&mut self, why: Apart) -> Result<(), Diagnostic> {
-        self.apart = Some(why);
         Ok(())
     }
 }

@@ -40,6 +40,7 @@ mod snapshots;
 mod stored_formats;
 mod supervision;
 mod support;
+mod sweep;
 mod table_authoring;
 mod tables;
 mod vanishing;

@@ -1,0 +1,275 @@
+//! `sweep` and `shrink`, on a stand-in gate whose bugs are known.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::{Outcome, Scratch};
+
+/// Its rules are words: `teh` is fixed well, `grow` for ever, `bust` into a syntax error, and
+/// `tear` as well. `boom` crashes it, and `((` does not parse.
+const GATE: &str = r#"#!/bin/sh
+verb=$1 file=$2 rules=teh,grow,bust,tear
+case $3 in --only=*) rules=${3#--only=} ;; esac
+case $file in *skip*) exit 0 ;; esac
+! grep -q boom "$file" || { echo "thread 'main' panicked at src/a.rs:7:1: byte $(wc -c < "$file") of $file" >&2; exit 101; }
+for rule in $(echo "$rules" | tr , ' ') '(('; do
+  case $verb.$rule in
+    check.*) grep -nF "$rule" "$file" | sed "s/:.*/ $rule ${WORDING-found}/" ;;
+    fix.teh) sed -i s/teh/the/ "$file" ;;
+    fix.grow) sed -i 's/grow/grow!/' "$file" ;;
+    fix.bust | fix.tear) sed -i "s/$rule/((/" "$file" ;;
+  esac
+done
+"#;
+
+const PROFILE: &str = r#"
+target:
+  name: gate
+  bin: ./gate
+  select: [--only=$rules]
+  sample: {a.txt: teh}
+  check:
+    command: [$bin, check, $path]
+    report:
+      format: regex
+      pattern: '^(?<line>\d+) (?<rule>\S+) (?<message>.*)$'
+      unparsed: $[?@.rule == '((']
+  fix: {command: [$bin, fix, $path]}
+"#;
+
+fn corpus(files: &[(&str, &str)]) -> Scratch {
+    let scratch = Scratch::empty();
+    scratch.write("gateproof.yaml", PROFILE).write("gate", GATE).chmod("gate", 0o755);
+    for (name, text) in files {
+        scratch.write(&format!("corpus/{name}"), text);
+    }
+    scratch
+}
+
+fn buried(line: &str) -> String {
+    format!("{0}  one {line} two\n{0}", "teh line\n".repeat(8))
+}
+
+fn sweep(scratch: &Scratch, flags: &[&str]) -> (Outcome, Value) {
+    let outcome = scratch.gateproof(&[&["sweep", "corpus", "--json", "out.json"], flags].concat());
+    let report = fs::read(scratch.path("out.json"))
+        .map_or(Value::Null, |json| serde_json::from_slice(&json).unwrap());
+    (outcome, report)
+}
+
+fn faults(report: &Value) -> Value {
+    let faults = report["faults"].as_array().unwrap().iter();
+    faults
+        .map(|fault| {
+            json!([
+                fault["law"],
+                fault["rules"],
+                fault["files"],
+                fault["shrunk"].as_str().unwrap().trim()
+            ])
+        })
+        .collect()
+}
+
+#[test]
+fn files_that_were_not_judged_are_counted_apart() {
+    let scratch = corpus(&[
+        ("a.txt", "teh\n"),
+        ("-odd name.txt", "teh\n"),
+        ("bad.txt", "(( grow\n"),
+        ("skip.txt", "grow\n"),
+        ("empty.txt", ""),
+        ("other.md", "grow\n"),
+        ("built/b.txt", "grow\n"),
+        (".gitignore", "built/\n"),
+    ]);
+    scratch.chmod("corpus/a.txt", 0o444);
+    let (outcome, report) = sweep(&scratch, &[]);
+    outcome.exits(0).says(&["0 faults in 5 files: 2 clean, 1 unparsed, 1 ignored, 1 empty"]);
+    assert_eq!(
+        [&report["schema"], &report["files"], &report["changes"]],
+        [&json!("gateproof.sweep/v1"), &json!(5), &json!([])]
+    );
+    assert_eq!(
+        [&report["unparsed"], &report["ignored"]],
+        [&json!(["bad.txt"]), &json!(["skip.txt"])]
+    );
+    assert_eq!(scratch.read("corpus/a.txt"), "teh\n");
+    sweep(&scratch, &["--glob", "*.md"]).0.exits(1);
+    sweep(&scratch, &["--glob", "*.rs"]).0.exits(2).says(&["no file to sweep"]);
+}
+
+#[test]
+fn each_bug_is_one_entry_and_is_shrunk() {
+    let [grow, bust, tear, boom] = ["grow", "bust", "tear", "boom"].map(buried);
+    let longer = boom.clone() + "more\n";
+    let files = [
+        ("a.txt", &*grow),
+        ("b.txt", &bust),
+        ("c.txt", &tear),
+        ("d/e.txt", &bust),
+        ("f.txt", &boom),
+        ("g.txt", &longer),
+    ];
+    let scratch = corpus(&files);
+    let expected = json!([
+        ["converges", ["grow"], ["a.txt"], "grow"],
+        ["crash", [], ["f.txt", "g.txt"], "boom"],
+        ["parses", ["bust"], ["b.txt", "d/e.txt"], "bust"],
+        ["parses", ["tear"], ["c.txt"], "tear"],
+    ]);
+    let (outcome, report) = sweep(&scratch, &["-j", "3"]);
+    outcome.exits(1).says(&["parses is broken by bust in 2 files"]);
+    assert_eq!(faults(&report), expected);
+
+    scratch.write("gateproof.yaml", PROFILE.replace("  select: [--only=$rules]\n", ""));
+    assert_eq!(faults(&sweep(&scratch, &["-j", "1"]).1), expected, "without a way to select rules");
+}
+
+#[test]
+fn shrinking_is_bounded() {
+    let (outcome, report) = sweep(&corpus(&[("a.txt", &buried("grow"))]), &["--shrink-runs", "3"]);
+    outcome.exits(1).says(&["not fully shrunk"]);
+    assert!(report["faults"][0]["shrunk"].as_str().unwrap().contains("one grow two"));
+}
+
+#[test]
+fn a_saved_case_is_green_until_the_bug_is_mended_and_is_saved_once() {
+    let scratch = corpus(&[("a.txt", "grow\n"), ("b.txt", "boom\n")]);
+    scratch.write("conf/word.conf", "x");
+    let save = ["--save", "found", "--with", "conf/word.conf"];
+    let (outcome, report) = sweep(&scratch, &save);
+    outcome.exits(1).says(&["Saved 2 new cases"]);
+    let case = report["faults"][0]["saved"].as_str().unwrap();
+    assert_eq!(scratch.read(&format!("{case}/word.conf")), "x");
+    scratch.gateproof(&["run", "found", "--strict"]).exits(0).says(&["2 expected-fail"]);
+
+    fs::rename(scratch.path(case), scratch.path("found/renamed")).unwrap();
+    scratch.write("corpus/a.txt", "another grow\n");
+    sweep(&scratch, &save).0.says(&["Saved 0 new cases", "case: found/renamed"]);
+
+    scratch.write(
+        "gate",
+        GATE.replace("grow!", "grown")
+            .replace("s/grow/", "s/grow$/")
+            .replace("-q boom", "-q never"),
+    );
+    scratch.gateproof(&["run", "found"]).exits(1).says(&["2 unexpected-pass"]);
+}
+
+#[test]
+fn a_timeout_is_a_crash_and_can_be_saved() {
+    let scratch = corpus(&[("a.txt", "hang\n")]);
+    scratch.write("gate", "#!/bin/sh\n! grep -q hang \"$2\" || sleep 60\n");
+    let (outcome, report) =
+        sweep(&scratch, &["--timeout", "1s", "--shrink-runs", "0", "--save", "found"]);
+    outcome.exits(1).says(&["timed out"]);
+    assert_eq!(report["faults"][0]["law"], "crash");
+    scratch.gateproof(&["run", "found", "--timeout", "500ms"]).exits(0);
+}
+
+#[test]
+fn a_variation_can_break_a_law() {
+    let scratch = corpus(&[("a.txt", "one\ntwo\n")]);
+    scratch.write("gate", "#!/bin/sh\n! grep -q \"$(printf '\\r')\" \"$2\" || [ $1 = check ] || printf 'x\\r\\n' >> \"$2\"\n");
+    sweep(&scratch, &[]).0.exits(0);
+    sweep(&scratch, &["--vary", "--save", "found"])
+        .0
+        .exits(1)
+        .says(&["converges is broken under crlf"]);
+    scratch.gateproof(&["run", "found", "--vary"]).exits(0).says(&["1 expected-fail"]);
+}
+
+#[test]
+fn shards_divide_the_corpus() {
+    let names: Vec<_> = (0..9).map(|index| format!("{index}.txt")).collect();
+    let scratch = corpus(&Vec::from_iter(names.iter().map(|name| (name.as_str(), "x\n"))));
+    let sizes = ["1/2", "2/2"]
+        .map(|shard| sweep(&scratch, &["--shard", shard]).1["files"].as_u64().unwrap());
+    assert!(sizes.iter().sum::<u64>() == 9 && !sizes.contains(&0), "{sizes:?}");
+}
+
+#[test]
+fn it_says_what_the_profile_cannot_judge_and_refuses_what_was_asked_in_vain() {
+    let scratch = corpus(&[("a.txt", "bust\n")]);
+    scratch.write("gateproof.yaml", PROFILE.replace("      unparsed: $[?@.rule == '((']\n", ""));
+    sweep(&scratch, &[]).0.exits(0).says(&["not judged: parses: the profile has no `unparsed`"]);
+    scratch.write("gateproof.yaml", format!("{PROFILE}sweep: {{keeps_comments: true}}"));
+    sweep(&scratch, &[]).0.exits(2).says(&["does not say what a comment is", "gateproof.yaml:14"]);
+    scratch
+        .write("gateproof.yaml", format!("{PROFILE}sweep: {{preserves: ['false']}}"))
+        .write("corpus/a.txt", "teh\n");
+    sweep(&scratch, &[]).0.says(&["0 clean, 1 unchecked", "shows nothing"]);
+    scratch.write("gateproof.yaml", format!("{PROFILE}sweep: {{preserves: [cksum]}}"));
+    assert_eq!(faults(&sweep(&scratch, &[]).1), json!([["preserves", ["teh"], ["a.txt"], "teh"]]));
+}
+
+#[test]
+fn two_builds_are_compared_by_rule() {
+    let scratch = corpus(&[("a.txt", "teh\n<b>old\nteh\n"), ("b.txt", "fine\n")]);
+    let older = GATE
+        .replace("rules=teh,", "rules=teh,old,")
+        .replace("-found", "-seen *so*")
+        .replace("s/teh/the/", "s/teh/ten/");
+    scratch.write("older", older).chmod("older", 0o755);
+    let (outcome, report) = sweep(&scratch, &["--against", "./older", "--markdown", "out.md"]);
+    outcome.exits(0).says(&[
+        "0 findings added, 1 removed",
+        "removed at a.txt:2",
+        "The fixes differ in 1 file",
+        "-ten",
+    ]);
+    let counts = |at: usize| {
+        ["rule", "added", "removed", "reworded"].map(|key| report["changes"][at][key].clone())
+    };
+    assert_eq!(json!([counts(0), counts(1)]), json!([["old", 0, 1, 0], ["teh", 0, 0, 2]]));
+    assert!(
+        scratch.read("out.md").contains(r"- a.txt:1: seen \*so\* → found"),
+        "{}",
+        scratch.read("out.md")
+    );
+}
+
+#[test]
+fn an_interrupt_keeps_what_was_found() {
+    let scratch = corpus(&[("a.txt", "grow\n"), ("b.txt", "stop\n"), ("c.txt", "fine\n")]);
+    scratch.write(
+        "gate",
+        GATE.replace(
+            "for rule",
+            "! grep -q stop \"$file\" || { kill -INT $PPID; sleep 60; }\nfor rule",
+        ),
+    );
+    let (outcome, report) = sweep(&scratch, &["-j", "1"]);
+    outcome.exits(130).says(&["1 fault in 1 file before the interrupt"]);
+    assert_eq!(faults(&report), json!([["converges", [], ["a.txt"], "grow"]]));
+}
+
+#[test]
+fn shrink_cuts_down_the_file_of_a_case_or_a_row() {
+    let scratch = corpus(&[]);
+    let fix = "fix: {after: x, xfail: {reason: known, only: [after, converges]}}";
+    scratch
+        .write("c/a.txt", buried("grow"))
+        .write("c/expect.yaml", format!("stages: [{{files: [{{path: a.txt, {fix}}}]}}]"));
+    scratch
+        .gateproof(&["shrink", "c"])
+        .exits(0)
+        .says(&["`converges` is broken by `grow`"])
+        .omits("teh");
+    assert_eq!(scratch.read("c/a.txt"), buried("grow"));
+    scratch.gateproof(&["shrink", "c", "--write"]).exits(0);
+    assert_eq!(scratch.read("c/a.txt").trim(), "grow");
+
+    let table = |source| {
+        format!(
+            "rows:\n  a: {{path: a.txt, source: \"{source}\", {fix}}}\n  b: {{path: a.txt, source: x, fix: {{}}}}\n"
+        )
+    };
+    scratch.write("t/expect.yaml", table(r"one\ngrow\ntwo\n"));
+    scratch.gateproof(&["shrink", "t/a", "--write"]).exits(0);
+    assert_eq!(scratch.read("t/expect.yaml"), table(r"grow\n"));
+    scratch.gateproof(&["shrink", "t/b"]).exits(2).says(&["breaks no law"]);
+    scratch.gateproof(&["shrink", "t"]).exits(2).says(&["holds 2 cases"]);
+}
