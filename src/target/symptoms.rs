@@ -142,7 +142,10 @@ impl Examiner<'_> {
             if bytes.is_empty() || !is_looked_for {
                 continue;
             }
-            let Some(regex) = sign.regex().filter(|regex| regex.is_match(bytes)) else { continue };
+            // On one long line, as in minified JSON, `is_match` falls back to the slowest engine.
+            let Some(regex) = sign.regex().filter(|regex| regex.find(bytes).is_some()) else {
+                continue;
+            };
             let quotable = Quotable::gather(self, ended);
             let earlier = std::mem::take(&mut excused);
             for found in regex.captures_iter(bytes) {
