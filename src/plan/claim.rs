@@ -118,11 +118,10 @@ impl Claim {
     pub fn needs(&self) -> Vec<Need<'_>> {
         match self {
             Self::Exit(_) => vec![Need::Exit],
-            Self::Count(..)
-            | Self::Json(..)
-            | Self::Reported(..)
-            | Self::Absent(_)
-            | Self::Exact => vec![Need::Findings],
+            Self::Json(..) => vec![Need::Findings, Need::Document],
+            Self::Count(..) | Self::Reported(..) | Self::Absent(_) | Self::Exact => {
+                vec![Need::Findings]
+            }
             Self::Text(..) | Self::Routes(_) => vec![Need::Text],
             Self::File(path, _) | Self::Exists(path, _) => vec![Need::File(path)],
             Self::Unchanged(path) => vec![Need::Existing(path), Need::File(path), Need::Changes],

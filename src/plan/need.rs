@@ -6,6 +6,8 @@ use crate::machine::{Launch, TreePath};
 pub enum Need<'a> {
     Exit,
     Findings,
+    /// The whole report, which is many times the size of its findings.
+    Document,
     /// Something that was printed, or that reached the model or the user.
     Text,
     /// What is at this path afterwards, even if it is the tool's own state.

@@ -95,9 +95,12 @@ impl Phase {
             Need::Script(_) => self == Self::FollowUp,
             Need::Symptoms => true,
             Need::Log | Need::Parsing | Need::Tallies => self != Self::SecondRun,
-            Need::Findings if matches!(probe, Probe::Fix(..)) => self != Self::SecondRun,
+            Need::Findings | Need::Document if matches!(probe, Probe::Fix(..)) => {
+                self != Self::SecondRun
+            }
             Need::Exit
             | Need::Findings
+            | Need::Document
             | Need::Text
             | Need::File(_)
             | Need::Existing(_)

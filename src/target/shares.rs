@@ -3,7 +3,9 @@
 //! Each project is in a folder with a name that nothing else has. A line, or an element of a JSON
 //! list, belongs to the project that it names, and to all if it names none.
 
+use indexmap::IndexMap;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::{document, json, record};
 use crate::machine::{Output, Stream};
@@ -40,6 +42,9 @@ impl Owner {
 }
 
 const DIGITS: usize = 4;
+
+/// Every row gets the lines that name no file. Past this many bytes, running apart is cheaper.
+const MOST_COPIED: usize = 4 << 20;
 
 impl Folders {
     /// A name is also an identifier, since a tool may take a folder for a package.
@@ -84,20 +89,18 @@ impl Folders {
     fn divide(&self, text: &str, report: Option<&Report>) -> Option<Vec<String>> {
         if let Some(report) = report.filter(|it| matches!(it.reader.syntax.value, Syntax::Json)) {
             // Lines that the profile ignores may still be signs of an error.
-            let (value, _) = json::first_value(text).ok().filter(|(_, rest)| rest.is_empty())?;
             let is_whole = document::relevant(&report.reader, text).len() == text.len();
-            return Some(
-                self.divide_value(&value)
-                    .filter(|_| is_whole)?
-                    .iter()
-                    .map(Value::to_string)
-                    .collect(),
-            );
+            let is_json = is_whole && json::refuse_lost_keys(text).is_ok();
+            return is_json.then(|| self.divide_json(text.trim())).flatten();
         }
-        let mut texts = vec![String::new(); self.count + 1];
+        let (mut texts, mut copied) = (vec![String::new(); self.count + 1], 0);
         for line in text.split_inclusive('\n') {
-            match self.owner_of_text(line) {
-                Owner::Nobody => texts.iter_mut().for_each(|text| *text += line),
+            match self.owner(line) {
+                Owner::Nobody if copied > MOST_COPIED => return None,
+                Owner::Nobody => {
+                    copied += line.len() * self.count;
+                    texts.iter_mut().for_each(|text| *text += line);
+                }
                 Owner::One(index) => texts[index] += line,
                 Owner::Several => return None,
             }
@@ -105,56 +108,37 @@ impl Folders {
         Some(texts)
     }
 
-    fn divide_value(&self, value: &Value) -> Option<Vec<Value>> {
-        // A part that has no key is an element of a list.
-        let (empty, parts): (_, Vec<(Option<&String>, &Value)>) = match value {
-            Value::Array(items) => {
-                (Value::Array(Vec::new()), items.iter().map(|item| (None, item)).collect())
-            }
-            Value::Object(entries) => (
-                Value::Object(serde_json::Map::new()),
-                entries.iter().map(|(key, value)| (Some(key), value)).collect(),
-            ),
-            _ => {
-                return (self.owner(value) == Owner::Nobody)
-                    .then(|| vec![value.clone(); self.count + 1]);
-            }
+    /// The parts stay text, since a tree of a whole batch's report takes ten times its size.
+    fn divide_json(&self, json: &str) -> Option<Vec<String>> {
+        let (parts, [open, close]): (Vec<(Option<String>, &RawValue)>, _) = if json.starts_with('[')
+        {
+            let items: Vec<_> = serde_json::from_str(json).ok()?;
+            (items.into_iter().map(|item| (None, item)).collect(), ['[', ']'])
+        } else if json.starts_with('{') {
+            let entries: IndexMap<_, _> = serde_json::from_str(json).ok()?;
+            (entries.into_iter().map(|(key, value)| (Some(key), value)).collect(), ['{', '}'])
+        } else {
+            return (self.owner(json) == Owner::Nobody)
+                .then(|| vec![json.to_owned(); self.count + 1]);
         };
-        let mut shares = vec![empty; self.count + 1];
+        let mut shares = vec![Vec::new(); self.count + 1];
         for (key, part) in parts {
-            let add = |share: &mut Value, part: Value| match (share, key) {
-                (Value::Object(entries), Some(key)) => drop(entries.insert(key.clone(), part)),
-                (Value::Array(items), _) => items.push(part),
-                _ => {}
-            };
-            match key.map_or_else(|| self.owner(part), |key| self.owner_of_text(key)) {
-                Owner::One(index) => add(&mut shares[index], part.clone()),
+            let label =
+                key.as_deref().map(|key| format!("{}:", Value::from(key))).unwrap_or_default();
+            match self.owner(key.as_deref().unwrap_or(part.get())) {
+                Owner::One(index) => shares[index].push(format!("{label}{part}")),
                 Owner::Several if key.is_some() => return None,
                 Owner::Nobody | Owner::Several => {
-                    for (share, part) in shares.iter_mut().zip(self.divide_value(part)?) {
-                        add(share, part);
+                    for (share, part) in shares.iter_mut().zip(self.divide_json(part.get())?) {
+                        share.push(format!("{label}{part}"));
                     }
                 }
             }
         }
-        Some(shares)
+        Some(shares.into_iter().map(|parts| format!("{open}{}{close}", parts.join(","))).collect())
     }
 
-    fn owner(&self, value: &Value) -> Owner {
-        match value {
-            Value::String(text) => self.owner_of_text(text),
-            Value::Array(items) => {
-                items.iter().map(|item| self.owner(item)).fold(Owner::Nobody, Owner::and)
-            }
-            Value::Object(entries) => entries
-                .iter()
-                .map(|(key, value)| self.owner_of_text(key).and(self.owner(value)))
-                .fold(Owner::Nobody, Owner::and),
-            Value::Null | Value::Bool(_) | Value::Number(_) => Owner::Nobody,
-        }
-    }
-
-    fn owner_of_text(&self, text: &str) -> Owner {
+    fn owner(&self, text: &str) -> Owner {
         let named = text.split(&self.prefix).skip(1).map(|rest| {
             let index = rest.get(..DIGITS).and_then(|digits| digits.parse().ok());
             index.filter(|index| *index < self.count).map_or(Owner::Several, Owner::One)
@@ -164,7 +148,9 @@ impl Folders {
 
     /// With paths as they are inside the project. `None` if the folder is named in another way.
     fn as_alone(&self, text: &str, index: usize) -> Option<String> {
-        Some(text.replace(&format!("{}/", self.name(index)), ""))
+        let name = self.name(index);
+        // JSON may escape a slash.
+        Some(text.replace(&format!("{name}/"), "").replace(&format!("{name}\\/"), ""))
             .filter(|text| !text.contains(&self.prefix))
     }
 }
@@ -172,4 +158,25 @@ impl Folders {
 fn has_findings(report: &Report, text: &str) -> Option<bool> {
     let document = document::parse(&report.reader, text, &mut Vec::new()).ok()?;
     Some(!record::select(&report.reader.records.query, &document).is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn json_is_divided_in_its_own_order_and_spelling() {
+        let json = r#"{"z": 1.50, "a": [{"file": "project_in_batch_0001\/a"}]}"#;
+        let folders = Folders::new(2);
+        let shares = folders.divide_json(json).unwrap();
+        assert_eq!(shares[0], r#"{"z":1.50,"a":[]}"#);
+        assert_eq!(folders.as_alone(&shares[1], 1).unwrap(), r#"{"z":1.50,"a":[{"file": "a"}]}"#);
+    }
+
+    #[test]
+    fn much_text_that_names_no_file_is_not_copied_to_every_row() {
+        let folders = Folders::new(200);
+        assert!(folders.divide(&"a line\n".repeat(100), None).is_some());
+        assert!(folders.divide(&"a line\n".repeat(10_000), None).is_none());
+    }
 }

@@ -45,9 +45,10 @@ check:
     cell: $.cell
 
 fix:
-  command: [$bin, check, --no-cache, --fix, $path]
+  # In the default format, most lines name no file, and a batch cannot share them out.
+  command: [$bin, check, --no-cache, --fix, --output-format, concise, $path]
   exit: [0, 1]
-  errors: ["^warning: Failed to lint", '^(\S+:1:1: )?(E902|io-error)\b', *ignored]
+  errors: ["^warning: Failed to lint", '^(\S+:1:1: )?(E902|io-error)[ :]', *ignored]
   loops: "^error: Failed to converge"
   breaks_syntax: "^error: Fix introduced a syntax error"
 

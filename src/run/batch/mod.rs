@@ -17,7 +17,7 @@ use hub::Hub;
 /// The most rows in a batch. Each holds a thread and a workspace while it lasts.
 pub const MOST_ROWS: usize = 200;
 /// A batch takes no further row once its files are this large, since their findings are all held at once.
-pub const MOST_BYTES: u64 = 512 << 10;
+pub const MOST_BYTES: u64 = 128 << 10;
 /// How many smaller batches are made of one that was spoilt.
 const PARTS: usize = 8;
 

@@ -7,7 +7,7 @@ use super::folder::FolderWatch;
 use crate::diagnostic::quoted;
 use crate::machine::{Access, RelPath, Snapshot};
 use crate::outcome::{
-    Doubt, DoubtKind, Evidence, Fault, Field, Finding, Law, Observation, SecondRun,
+    Doubt, DoubtKind, Evidence, Fault, Field, Finding, Findings, Law, Observation, SecondRun,
 };
 use crate::plan::profile::{Call, Check, Fix};
 use crate::plan::{Assertion, Block, Claim, Need, Recheck};
@@ -35,7 +35,7 @@ impl Observer<'_> {
             Ok(Observation {
                 doubts,
                 exit: Some(checked.exit),
-                findings: Some(checked.findings),
+                findings: Some(worth_keeping(block, checked.findings)),
                 ..Observation::default()
             })
         })?;
@@ -110,7 +110,7 @@ impl Observer<'_> {
             })?;
             refuse_empty_silence(block, recheck, &checked)?;
             seen.doubts.extend(doubts::about_fields(block, recheck, &checked, claims)?);
-            seen.findings = Some(checked.findings);
+            seen.findings = Some(worth_keeping(block, checked.findings));
         }
         Ok(seen)
     }
@@ -313,4 +313,11 @@ fn first_unnamed<'f>(
         .find(|finding| !named.contains(&finding.text(Field::File)))
         .cloned()
         .map(Fault::Unparsed)
+}
+
+fn worth_keeping(block: &Block, mut findings: Findings) -> Findings {
+    if !block.has_need(Need::Document) {
+        findings.document.take();
+    }
+    findings
 }
