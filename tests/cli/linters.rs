@@ -1,5 +1,7 @@
 //! The built-in profiles against the real tools: where a tool did not look, its silence is not green.
 
+mod sweeps;
+
 use std::process::Command;
 
 use serde_json::{Value, json};
