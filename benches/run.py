@@ -1,6 +1,6 @@
 """Times gateproof against other runners doing the same work. See docs/performance.md.
 
-    python3 benches/run.py [speed] [scale] [flood] [tables]
+    python3 benches/run.py [speed] [scale] [flood] [tables] [sweep]
 
 Every figure is a ratio of two commands that run in alternating pairs, since a time on its own
 says more about the machine than about the program.
@@ -12,6 +12,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from sweep import sweep
 from tables import tables
 from timing import JOBS, ROOT, TEMP, WORK, Command, compare, fresh, gateproof, installed, measure, write
 
@@ -115,7 +116,7 @@ def flood() -> None:
 
 
 def main() -> None:
-    parts: dict[str, Callable[[], None]] = {"speed": speed, "scale": scale, "flood": flood, "tables": tables}
+    parts: dict[str, Callable[[], None]] = {"speed": speed, "scale": scale, "flood": flood, "tables": tables, "sweep": sweep}
     if unknown := set(sys.argv[1:]) - set(parts):
         sys.exit(f"unknown part {', '.join(unknown)}: choose from {', '.join(parts)}")
     for name in sys.argv[1:] or parts:

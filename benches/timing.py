@@ -41,8 +41,8 @@ def installed(tool: str) -> Path:
     return Path(done.stdout.strip())
 
 
-def gateproof(cases: Path) -> Command:
-    return [ROOT / "target/release/gateproof", "run", cases, "-j", JOBS]
+def gateproof(folder: Path, command: str = "run") -> Command:
+    return [ROOT / "target/release/gateproof", command, folder, "-j", JOBS]
 
 
 def measure(command: Command, exit_code: int = 0) -> Usage:
