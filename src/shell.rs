@@ -15,11 +15,32 @@ pub enum ShellError {
     TooDeep,
 }
 
+#[derive(Debug, Default)]
+pub struct Script {
+    /// Every simple command, each after those that it substitutes.
+    pub commands: Vec<Command>,
+    pub constructs: Vec<Construct>,
+}
+
+/// Syntax that a script's simple commands do not show.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Construct {
+    Function,
+    Case,
+    ProcessSubstitution,
+    /// One whose delimiter is not quoted.
+    ExpandedHereDocument,
+    /// `{a,b}` or `{1..3}`.
+    BraceExpansion,
+    /// `${NAME}`, with or without an operator.
+    BracedVariable,
+    /// `$'...'`.
+    EscapedText,
+}
+
 #[derive(Debug)]
 pub struct Command {
     pub words: Vec<Word>,
-    /// It stands inside `$(...)` or backticks.
-    pub is_substituted: bool,
     /// It is what an `if` or a loop tests.
     pub is_condition: bool,
 }
@@ -40,6 +61,8 @@ pub struct Word {
     pub variables: Vec<Variable>,
     /// The parts of it that stand in single quotes.
     pub single_quoted: String,
+    /// A command's output makes all of it, or stands in it outside quotes.
+    pub is_computed: bool,
 }
 
 #[derive(Debug)]
@@ -57,12 +80,14 @@ impl Command {
     }
 }
 
-/// Every simple command of `script`, each after those that it substitutes.
-pub fn commands(script: &str) -> Result<Vec<Command>, ShellError> {
-    let mut found = Vec::new();
-    Walk { script, offset: Some(0), is_substituted: false, is_condition: false, found: &mut found }
-        .all()?;
+pub fn read(script: &str) -> Result<Script, ShellError> {
+    let mut found = Script::default();
+    Walk { script, offset: Some(0), is_condition: false, found: &mut found }.all()?;
     Ok(found)
+}
+
+pub fn commands(script: &str) -> Result<Vec<Command>, ShellError> {
+    read(script).map(|script| script.commands)
 }
 
 fn limit_depth(steps: impl Iterator<Item = isize>) -> Result<(), ShellError> {
@@ -116,9 +141,8 @@ struct Walk<'a> {
     script: &'a str,
     /// Where it starts in the outermost script.
     offset: Option<usize>,
-    is_substituted: bool,
     is_condition: bool,
-    found: &'a mut Vec<Command>,
+    found: &'a mut Script,
 }
 
 type Walked = Result<(), ShellError>;
@@ -146,14 +170,13 @@ impl Walk<'_> {
         let words = match command {
             ast::Command::Simple(simple) => self.simple(simple)?,
             ast::Command::Compound(compound, _) => return self.compound(compound),
-            ast::Command::Function(function) => return self.compound(&function.body.0),
+            ast::Command::Function(function) => {
+                self.found.constructs.push(Construct::Function);
+                return self.compound(&function.body.0);
+            }
             ast::Command::ExtendedTest(..) => vec![Word::new(Role::Argument, "[[".to_owned())],
         };
-        self.found.push(Command {
-            words,
-            is_substituted: self.is_substituted,
-            is_condition: self.is_condition,
-        });
+        self.found.commands.push(Command { words, is_condition: self.is_condition });
         Ok(())
     }
 
@@ -171,6 +194,7 @@ impl Walk<'_> {
                 self.list(&clause.body.list)
             }
             Compound::CaseClause(clause) => {
+                self.found.constructs.push(Construct::Case);
                 self.word(&clause.value, Role::Argument)?;
                 clause.cases.iter().flat_map(|case| &case.cmd).try_for_each(|list| self.list(list))
             }
@@ -210,6 +234,7 @@ impl Walk<'_> {
             Item::Word(word) | Item::AssignmentWord(_, word) => self.word(word, role).map(Some),
             Item::ProcessSubstitution(_, subshell)
             | Item::IoRedirect(Redirect::File(_, _, Target::ProcessSubstitution(_, subshell))) => {
+                self.found.constructs.push(Construct::ProcessSubstitution);
                 self.list(&subshell.list).map(|()| None)
             }
             Item::IoRedirect(
@@ -225,9 +250,13 @@ impl Walk<'_> {
                 Ok(Some(Word { text, ..self.word(target, Role::Redirection)? }))
             }
             // A here-document's lines are data, not words.
-            Item::IoRedirect(Redirect::HereDocument(..) | Redirect::File(_, _, Target::Fd(_))) => {
+            Item::IoRedirect(Redirect::HereDocument(_, document)) => {
+                if document.requires_expansion {
+                    self.found.constructs.push(Construct::ExpandedHereDocument);
+                }
                 Ok(None)
             }
+            Item::IoRedirect(Redirect::File(_, _, Target::Fd(_))) => Ok(None),
         }
     }
 
@@ -256,6 +285,12 @@ impl Walk<'_> {
         for WordPieceWithSource { piece, start_index, end_index } in pieces {
             let written = source.get(*start_index..*end_index).unwrap_or_default();
             let at = offset.map(|offset| offset + start_index);
+            self.found.constructs.extend(construct(piece, written, is_quoted));
+            let is_output = matches!(
+                piece,
+                WordPiece::CommandSubstitution(_) | WordPiece::BackquotedCommandSubstitution(_)
+            );
+            word.is_computed |= is_output && (!is_quoted || pieces.len() == 1);
             let text = match piece {
                 WordPiece::DoubleQuotedSequence(inner)
                 | WordPiece::GettextDoubleQuotedSequence(inner) => {
@@ -291,20 +326,27 @@ impl Walk<'_> {
     }
 
     fn substitution(&mut self, script: &str, offset: Option<usize>) -> Walked {
-        Walk {
-            script,
-            offset,
-            is_substituted: true,
-            is_condition: self.is_condition,
-            found: self.found,
+        Walk { script, offset, is_condition: self.is_condition, found: self.found }.all()
+    }
+}
+
+fn construct(piece: &WordPiece, written: &str, is_quoted: bool) -> Option<Construct> {
+    match piece {
+        WordPiece::AnsiCQuotedText(_) => Some(Construct::EscapedText),
+        WordPiece::ParameterExpansion(_) if written.starts_with("${") => {
+            Some(Construct::BracedVariable)
         }
-        .all()
+        WordPiece::Text(text) if !is_quoted => {
+            let (inside, _) = text.split_once('{')?.1.rsplit_once('}')?;
+            (inside.contains(',') || inside.contains("..")).then_some(Construct::BraceExpansion)
+        }
+        _ => None,
     }
 }
 
 impl Word {
     fn new(role: Role, text: String) -> Self {
-        Self { role, text, variables: Vec::new(), single_quoted: String::new() }
+        Self { role, text, variables: Vec::new(), single_quoted: String::new(), is_computed: false }
     }
 }
 

@@ -5,8 +5,7 @@ use std::path::Path;
 use globset::GlobBuilder;
 use serde_json::Value;
 
-use super::subcommands::{Subcommand, subcommands};
-use crate::shell::ShellError;
+use super::subcommands::{Parts, parts};
 
 /// The tools whose rules are about a file's path.
 const FILE_TOOLS: [&str; 4] = ["Write", "Edit", "Read", "NotebookEdit"];
@@ -93,12 +92,8 @@ impl Condition {
         };
         let text = |key: &str| call.input[key].as_str();
         match self {
-            Self::Command(pattern) => match subcommands(text("command").unwrap_or_default()) {
-                Ok(parts) => Some(parts.iter().any(|part| command_matches(pattern, part))),
-                // Claude Code runs the hook for a command that it cannot take apart.
-                Err(ShellError::Syntax) => Some(true),
-                Err(ShellError::TooDeep) => None,
-            },
+            Self::Command(pattern) => parts(text("command").unwrap_or_default())
+                .map(|parts| command_matches(pattern, &parts)),
             Self::File { pattern, .. } => Some(
                 text("file_path")
                     .or(text("notebook_path"))
@@ -119,16 +114,19 @@ fn names_tool(rule: &str, tool: &str) -> bool {
     rule == tool || of_server || (rule, tool) == ("Task", "Agent")
 }
 
-fn command_matches(pattern: &str, command: &Subcommand) -> bool {
+fn command_matches(pattern: &str, parts: &Parts) -> bool {
+    let Parts::Simple { commands, is_uncertain } = parts else { return true };
     let pattern = pattern
         .strip_suffix(":*")
         .map_or_else(|| pattern.to_owned(), |prefix| format!("{prefix} *"));
-    // Inside `$(...)` Claude Code errs towards running the hook, and compares the program alone.
-    if command.is_substituted && pattern.split(' ').next() == command.text.split(' ').next() {
-        return true;
-    }
-    wildcard_matches(&pattern, &command.text)
-        || pattern.strip_suffix(" *").is_some_and(|bare| wildcard_matches(bare, &command.text))
+    // Where it cannot know a word, Claude Code trusts only a rule that asks for a program alone.
+    let asks_for_program =
+        pattern.strip_suffix('*').is_some_and(|start| !start.trim_end().contains([' ', '*']));
+    let matches = |command: &String| {
+        wildcard_matches(&pattern, command)
+            || pattern.strip_suffix(" *").is_some_and(|bare| wildcard_matches(bare, command))
+    };
+    (*is_uncertain && !asks_for_program) || commands.iter().any(matches)
 }
 
 fn wildcard_matches(pattern: &str, text: &str) -> bool {
