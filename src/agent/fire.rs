@@ -1,25 +1,23 @@
-//! Runs the hooks of an event, for any agent.
+//! Calls the hooks that a dialect asks for, in a case's machine.
 
+use std::time::{Duration, Instant};
 use std::{panic, thread};
 
-use crate::hooks::{Firing, HookCommand, HookOutcome, HookSession, Reply, Scene};
+use crate::hooks::{Call, Caller, Firing, HookOutcome, HookSession, Post, Reply, Response, Scene};
 use crate::machine::{Ending, Env, Launch, Machine, Stream};
 use crate::outcome::Fault;
 use crate::plan::Suite;
 
-/// An event that is ready to fire: the edit is made and the session's files are in place, so
-/// whatever changes from here on is the hooks' doing.
+/// An event whose scene is set.
 pub struct Prepared<'a> {
     machine: &'a Machine<'a>,
     session: Box<dyn HookSession + 'a>,
 }
 
-/// What came of one firing.
 pub struct Fired {
     pub outcome: HookOutcome,
-    /// What the hooks printed.
     pub stdout: String,
-    /// A hook was ended by our own time limit, which the agent would have let it pass.
+    /// Set if a hook was ended by the case's time limit, where the agent would have waited.
     pub cut_short: Option<Ending>,
 }
 
@@ -42,45 +40,105 @@ impl<'a> Prepared<'a> {
     }
 
     pub fn fire(&self) -> Result<Fired, Fault> {
-        let dispatch = self.session.dispatch()?;
-        let replies = run_all(self.machine, &dispatch.commands)?;
-        let cut_short =
-            dispatch.commands.iter().zip(&replies).find_map(|(hook, reply)| match reply.ending {
-                Ok(ending @ Ending::TimedOut(limit)) if hook.launch.timeout != Some(limit) => {
-                    Some(ending)
-                }
-                _ => None,
-            });
-        let stdout = replies.iter().map(|reply| reply.stdout.as_str()).collect();
-        Ok(Fired { outcome: self.session.decide(dispatch, replies), stdout, cut_short })
+        let mut calls =
+            Calls { machine: self.machine, stdout: String::new(), cut_short: None, fault: None };
+        let outcome = self.session.fire(&mut calls);
+        match calls.fault {
+            Some(fault) => Err(fault),
+            None => {
+                Ok(Fired { outcome: outcome?, stdout: calls.stdout, cut_short: calls.cut_short })
+            }
+        }
     }
 }
 
-fn run_all(machine: &Machine<'_>, hooks: &[HookCommand]) -> Result<Vec<Reply>, Fault> {
-    if let [only] = hooks {
-        return Ok(vec![run(machine, only)?]);
+/// Keeps what matters to the case, and not to the agent, of the calls that it makes.
+struct Calls<'a> {
+    machine: &'a Machine<'a>,
+    stdout: String,
+    cut_short: Option<Ending>,
+    fault: Option<Fault>,
+}
+
+impl Caller for Calls<'_> {
+    fn call(&mut self, calls: &[Call]) -> Vec<Reply> {
+        let replies = make_all(self.machine, calls);
+        for (call, reply) in calls.iter().zip(&replies) {
+            self.stdout += &reply.stdout;
+            match reply.ending {
+                Ok(Ending::Cancelled) => self.fault = Some(Fault::Interrupted),
+                Ok(ending @ Ending::Flooded(_)) => self.fault = Some(Fault::Ended(ending)),
+                Ok(ending @ Ending::TimedOut(limit)) if own_limit(call) != Some(limit) => {
+                    self.cut_short = Some(ending);
+                }
+                _ => {}
+            }
+        }
+        replies
+    }
+}
+
+fn own_limit(call: &Call) -> Option<Duration> {
+    match call {
+        Call::Process(launch) => launch.timeout,
+        Call::Post(post) => post.timeout,
+        Call::Given(_) => None,
+    }
+}
+
+fn make_all(machine: &Machine<'_>, calls: &[Call]) -> Vec<Reply> {
+    if let [only] = calls {
+        return vec![make(machine, only)];
     }
     thread::scope(|scope| {
-        let threads: Vec<_> = hooks.iter().map(|hook| scope.spawn(|| run(machine, hook))).collect();
+        let threads: Vec<_> =
+            calls.iter().map(|call| scope.spawn(|| make(machine, call))).collect();
         let joined = threads.into_iter().map(|thread| thread.join());
         joined.map(|reply| reply.unwrap_or_else(|panic| panic::resume_unwind(panic))).collect()
     })
 }
 
-fn run(machine: &Machine<'_>, hook: &HookCommand) -> Result<Reply, Fault> {
-    let timeout = hook.launch.timeout.map(|own| own.min(machine.timeout()));
-    let ran = match machine.run(Launch { timeout, ..hook.launch.clone() }) {
-        Ok(ran) => ran,
-        Err(error) => return Ok(Reply::unstarted(error.to_string())),
-    };
-    match ran.output.ending {
-        Ending::Cancelled => Err(Fault::Interrupted),
-        ending @ Ending::Flooded(_) => Err(Fault::Ended(ending)),
-        ending => Ok(Reply {
-            ending: Ok(ending),
+fn make(machine: &Machine<'_>, call: &Call) -> Reply {
+    let limit = own_limit(call).map_or(machine.timeout(), |own| own.min(machine.timeout()));
+    match call {
+        Call::Process(launch) => run(machine, Launch { timeout: Some(limit), ..launch.clone() }),
+        Call::Post(post) => send(post, limit),
+        Call::Given(reply) => reply.clone(),
+    }
+}
+
+fn run(machine: &Machine<'_>, launch: Launch) -> Reply {
+    match machine.run(launch) {
+        Ok(ran) => Reply {
+            ending: Ok(ran.output.ending),
             stdout: ran.output.text(Stream::Stdout),
             stderr: ran.output.text(Stream::Stderr),
             elapsed: ran.output.elapsed,
-        }),
+        },
+        Err(error) => Reply::unstarted(error.to_string()),
     }
+}
+
+fn send(post: &Post, limit: Duration) -> Reply {
+    let start = Instant::now();
+    // A proxy or a redirect could lead off this machine.
+    let config = ureq::Agent::config_builder().proxy(None).max_redirects(0);
+    let agent = config.http_status_as_error(false).timeout_global(Some(limit)).build().new_agent();
+    let request = agent.post(&post.url).content_type("application/json");
+    let request =
+        post.headers.iter().fold(request, |request, (name, value)| request.header(name, value));
+    let response = request.send(&post.body).and_then(|mut response| {
+        Ok(Response {
+            status: response.status().as_u16(),
+            body: response.body_mut().read_to_string()?,
+        })
+    });
+    let reply = match response {
+        Ok(response) => Reply::served(response),
+        Err(ureq::Error::Timeout(_)) => {
+            Reply { ending: Ok(Ending::TimedOut(limit)), ..Reply::printed(String::new()) }
+        }
+        Err(error) => Reply::unstarted(format!("its server gave no answer ({error})")),
+    };
+    Reply { elapsed: start.elapsed(), ..reply }
 }

@@ -3,13 +3,12 @@
 //! A dialect starts no process. It says which commands an event runs, and what their replies mean.
 
 use std::fmt::Debug;
-use std::time::Duration;
 
 use serde_json::{Map, Value};
 
-use super::{Event, Firing, Flaw, HookOutcome, ToolRequest};
+use super::{Caller, Event, Firing, HookOutcome, ToolRequest};
 use crate::diagnostic::Span;
-use crate::machine::{Ending, Env, FileError, Launch, Workspace};
+use crate::machine::{Env, FileError, Workspace};
 
 /// One agent, with the hooks that a suite has given it.
 pub trait Dialect: Debug + Send + Sync {
@@ -34,6 +33,9 @@ pub trait Dialect: Debug + Send + Sync {
     /// Whether a field of this name holds true or false, wherever it is in a payload.
     fn is_flag(&self, key: &str) -> bool;
 
+    /// The names of the options that the plugin lets its user set.
+    fn plugin_options(&self) -> Vec<&str>;
+
     /// Brings the workspace to the moment before the event, and reads the hooks that are set there.
     fn open<'a>(&'a self, scene: Scene<'a>) -> Result<Box<dyn HookSession + 'a>, FileError>;
 }
@@ -53,61 +55,13 @@ pub struct Scene<'a> {
 
 /// An event that is ready to fire, any number of times.
 pub trait HookSession {
-    fn dispatch(&self) -> Result<Dispatch, NotRunnable>;
-
-    /// What the agent does about the replies, which are in the order of the dispatched commands.
-    fn decide(&self, dispatch: Dispatch, replies: Vec<Reply>) -> HookOutcome;
-}
-
-/// The hooks that one firing runs, all at once.
-#[derive(Debug, Default)]
-pub struct Dispatch {
-    pub commands: Vec<HookCommand>,
-    /// The tool that the payload names.
-    pub tool: Option<String>,
-    /// Why each of the other hooks does not run.
-    pub passed_over: Vec<String>,
-    /// Registrations for this event that the agent drops.
-    pub lost: Vec<Flaw>,
-    /// Hooks of the event that can never fire as they are written.
-    pub dead: Vec<Flaw>,
-}
-
-#[derive(Debug)]
-pub struct HookCommand {
-    /// Where the hook is registered.
-    pub place: Span,
-    /// With the payload as its input, and the hook's own time limit if it has one.
-    pub launch: Launch,
-    pub of_plugin: bool,
-    /// Whether the agent goes on without waiting for it.
-    pub is_async: bool,
-}
-
-/// What one hook gave.
-#[derive(Clone, Debug)]
-pub struct Reply {
-    /// How it ended, or why it did not start.
-    pub ending: Result<Ending, String>,
-    pub stdout: String,
-    pub stderr: String,
-    pub elapsed: Duration,
-}
-
-impl Reply {
-    pub fn unstarted(why: String) -> Self {
-        Self {
-            ending: Err(why),
-            stdout: String::new(),
-            stderr: String::new(),
-            elapsed: Duration::ZERO,
-        }
-    }
+    /// Has the matching hooks called, and says what the agent does about their replies.
+    fn fire(&self, caller: &mut dyn Caller) -> Result<HookOutcome, NotRunnable>;
 }
 
 /// A hook that would run in the agent, and whose effect cannot be known without it.
 #[derive(Debug, thiserror::Error)]
-#[error("the hook at {place} cannot be run here: {why}")]
+#[error("the hook at {place} cannot be tested here: {why}")]
 pub struct NotRunnable {
     pub place: Span,
     pub why: String,

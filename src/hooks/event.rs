@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// A hook event. Those with a variant of their own have a generated payload and known decisions.
+/// A hook event. Those that most agents have, under some name, have a variant of their own.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
     SessionStart,
@@ -18,6 +18,27 @@ pub enum Event {
 impl Event {
     pub const PERMISSION_DENIED: Self = Self::Other("PermissionDenied");
     pub const PERMISSION_REQUEST: Self = Self::Other("PermissionRequest");
+
+    pub const POST_COMPACT: Self = Self::Other("PostCompact");
+    pub const POST_TOOL_BATCH: Self = Self::Other("PostToolBatch");
+    pub const PRE_COMPACT: Self = Self::Other("PreCompact");
+    pub const SESSION_END: Self = Self::Other("SessionEnd");
+    pub const SUBAGENT_START: Self = Self::Other("SubagentStart");
+    pub const PROMPT_EXPANSION: Self = Self::Other("UserPromptExpansion");
+    pub const FILE_CHANGED: Self = Self::Other("FileChanged");
+
+    pub fn named(name: &'static str) -> Self {
+        let own = [
+            Self::SessionStart,
+            Self::UserPromptSubmit,
+            Self::PreToolUse,
+            Self::PostToolUse,
+            Self::PostToolUseFailure,
+            Self::Stop,
+            Self::SubagentStop,
+        ];
+        own.into_iter().find(|event| event.name() == name).unwrap_or(Self::Other(name))
+    }
 
     pub fn name(self) -> &'static str {
         match self {
@@ -37,6 +58,15 @@ impl Event {
         self.is_guard()
             || [Self::PostToolUse, Self::PostToolUseFailure, Self::PERMISSION_DENIED]
                 .contains(&self)
+    }
+
+    /// Whether it is about what the user has just typed.
+    pub fn has_prompt(self) -> bool {
+        self == Self::UserPromptSubmit || self == Self::PROMPT_EXPANSION
+    }
+
+    pub fn is_stop(self) -> bool {
+        matches!(self, Self::Stop | Self::SubagentStop)
     }
 
     /// Whether its hooks rule on a call before it is made.

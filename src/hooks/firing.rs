@@ -17,6 +17,50 @@ pub struct Firing {
     pub payload: Map<String, Value>,
     pub cwd: RelPath,
     pub transcript: Option<String>,
+    /// What was said and done before the event.
+    pub conversation: Vec<Said>,
+    /// The skill that is in use.
+    pub skill: Option<String>,
+    /// The subagent inside which the event happens.
+    pub subagent: Option<String>,
+    /// The values that the user gave the plugin's options.
+    pub user_config: Map<String, Value>,
+    /// What a model replies to a hook that asks it.
+    pub verdict: Option<Verdict>,
+    /// What a server on another machine replies to a hook that asks it.
+    pub response: Option<Response>,
+}
+
+impl Firing {
+    /// The agent's last words, if nothing has happened since.
+    pub fn last_words(&self) -> Option<&str> {
+        let written = self.payload.get("last_assistant_message").and_then(Value::as_str);
+        match self.conversation.last() {
+            Some(Said::Agent(text)) => written.or(Some(text)),
+            _ => written,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Said {
+    User(String),
+    Agent(String),
+    Call(ToolRequest),
+}
+
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Verdict {
+    pub ok: bool,
+    pub reason: String,
+    /// Whether the model holds that the condition can never be met.
+    pub impossible: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Response {
+    pub status: u16,
+    pub body: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]

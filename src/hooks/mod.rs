@@ -1,12 +1,14 @@
 //! How coding agents treat hooks. What is true of one agent alone is in that agent's folder.
 
+mod call;
 pub mod claude_code;
 mod dialect;
 mod event;
 mod firing;
 mod outcome;
 
-pub use dialect::{Dialect, Dispatch, HookCommand, HookSession, NotRunnable, Reply, Scene};
+pub use call::{Call, Caller, Post, Reply};
+pub use dialect::{Dialect, HookSession, NotRunnable, Scene};
 pub use event::Event;
-pub use firing::{Firing, ToolRequest};
+pub use firing::{Firing, Response, Said, ToolRequest, Verdict};
 pub use outcome::{Flaw, HookOutcome, Permission};

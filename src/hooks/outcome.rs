@@ -49,6 +49,8 @@ pub struct HookOutcome {
     pub dead: Vec<Flaw>,
     /// Reasons that a hook gave where the agent does not read them.
     pub lost_reasons: Vec<Flaw>,
+    /// Hooks whose decision holds only in some sessions.
+    pub unsteady: Vec<Flaw>,
 }
 
 /// A hook whose answer the agent refuses or loses.

@@ -28,6 +28,9 @@ pub fn raised(block: &Block, seen: &Observation, conditions: &Conditions) -> Vec
         doubts.extend(
             hook.lost_reasons.first().map(|flaw| DoubtKind::LostReason.because(flaw.to_string())),
         );
+        doubts.extend(
+            hook.unsteady.first().map(|flaw| DoubtKind::Unsteady.because(flaw.to_string())),
+        );
     }
     if let Some(changes) = &seen.changes {
         let changes: Vec<_> = changes.iter().filter(|change| !change.implied).collect();

@@ -51,7 +51,7 @@ impl Linter<'_> {
                 }
                 (words.join(" "), vec![words])
             }
-            Action::Remote(_) => return,
+            Action::Remote(_) | Action::Prompt(_) | Action::Http(_) => return,
         };
         for found in IMAGINED
             .captures_iter(&whole)

@@ -6,23 +6,10 @@ use super::{Linter, Repair, Rule};
 use crate::diagnostic::{Diagnostic, Span, Spanned, suggestion};
 use crate::hooks::Event;
 use crate::hooks::claude_code::events;
-use crate::hooks::claude_code::plugin::{Action, Condition, Dead, Handler, Matcher, Plugin};
+use crate::hooks::claude_code::plugin::{Condition, Dead, Handler, Matcher, Plugin};
 use crate::yaml::Node;
 
 const GROUP_KEYS: [&str; 4] = ["matcher", "hooks", "description", "id"];
-const HANDLER_KEYS: [&str; 11] = [
-    "type",
-    "command",
-    "args",
-    "if",
-    "timeout",
-    "statusMessage",
-    "once",
-    "async",
-    "asyncRewake",
-    "shell",
-    "description",
-];
 
 /// Past the default of ten minutes, a round number is more likely to be milliseconds.
 const SUSPICIOUS_TIMEOUT: Duration = Duration::from_secs(1000);
@@ -30,10 +17,8 @@ const SUSPICIOUS_TIMEOUT: Duration = Duration::from_secs(1000);
 impl Linter<'_> {
     pub(super) fn handler(&mut self, plugin: &Plugin, handler: &Handler) {
         self.keys(&handler.group, &GROUP_KEYS);
-        if !matches!(handler.action, Action::Remote(_)) {
-            self.keys(&handler.node, &HANDLER_KEYS);
-            self.command(plugin, handler);
-        }
+        self.keys(&handler.node, &handler.known_keys().chain(["description"]).collect::<Vec<_>>());
+        self.command(plugin, handler);
         if let Some(matcher) = &handler.matcher {
             self.matcher(handler.event, matcher);
         }
@@ -82,7 +67,9 @@ impl Linter<'_> {
                 format!("{event} ignores matchers, so the hook always runs"),
                 "remove the matcher".to_owned(),
             ),
-            Matcher::Names(names) if !known.is_empty() => return self.names(matcher, names, known),
+            Matcher::Names(names) if !known.is_empty() => {
+                return self.names(matcher, names, &known);
+            }
             Matcher::Pattern(..) if known.iter().any(|name| matcher.matches(name) != Ok(false)) => {
                 return;
             }

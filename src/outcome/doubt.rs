@@ -54,6 +54,7 @@ doubts! {
     PayloadKey "payload-key" Block Mend "correct the key",
     DeadMatcher "dead-matcher" Block Mend "mend the hook; `gateproof lint` says how",
     LostReason "lost-reason" Block Mend "give the reason where the agent reads it",
+    Unsteady "unsteady" Block Mend "make the hooks decide the same way in every session",
     Halts "halts" Block Assert "write `halts: true`",
     Grants "grants" Block Assert "write `permission: allow`",
     Rewrites "rewrites" Block Assert "write the new input under `updated_input`",

@@ -25,14 +25,26 @@ pub struct Hook {
     pub input: Option<Spanned<Entries<Json>>>,
     /// The command, path or URL that the tool is called with. What else it needs is filled in.
     pub argument: Option<Text>,
-    /// The user's prompt, for UserPromptSubmit.
+    /// The user's prompt, for UserPromptSubmit and UserPromptExpansion.
     pub prompt: Option<Text>,
     /// Fields to merge over the generated payload.
     pub payload: Option<Spanned<Entries<Json>>>,
     /// The folder of the project in which the agent is working.
     pub cwd: Option<Text>,
-    /// The text of the session's transcript file, which otherwise does not exist.
+    /// What was said and done before the event. It becomes the transcript.
+    pub conversation: Option<Spanned<Vec<Spanned<Said>>>>,
+    /// The whole text of the transcript file, in place of a generated one.
     pub transcript: Option<Text>,
+    /// The skill that is in use, so that the hooks in its frontmatter run.
+    pub skill: Option<Text>,
+    /// The subagent inside which the event happens, so that the hooks in its frontmatter run.
+    pub subagent: Option<Text>,
+    /// The values that the user gave the plugin's options.
+    pub user_config: Option<Spanned<Entries<Json>>>,
+    /// What the model replies to a `prompt` handler.
+    pub verdict: Option<Verdict>,
+    /// What the server replies to an `http` handler whose address is not on this machine.
+    pub response: Option<Spanned<Response>>,
     /// Whether the action does not go ahead unattended. False unless `permission` or `halts` is written.
     pub blocks: Option<Spanned<bool>>,
     /// Texts in the reason that reaches the model.
@@ -72,9 +84,43 @@ pub struct Hook {
     pub xfail: Option<Spanned<Xfail>>,
 }
 decode_fields!(Hook:
-    event, edit, outside, tool, input, argument, prompt, payload, cwd, transcript, blocks, names, omits, ignore_case, context,
+    event, edit, outside, tool, input, argument, prompt, payload, cwd, conversation, transcript,
+    skill, subagent, user_config, verdict, response, blocks, names, omits, ignore_case, context,
     user, permission, halts, updated_input, changes, converges, calls, log, fires, valid, doubts, xfail,
 );
+
+/// One of: what the user says, what the agent says, or a call that the agent makes.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct Said {
+    pub user: Option<Text>,
+    pub agent: Option<Text>,
+    pub tool: Option<Text>,
+    /// The tool's input. A Write or an Edit is made.
+    pub input: Option<Entries<Json>>,
+}
+decode_fields!(Said: user, agent, tool, input);
+
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct Verdict {
+    /// Whether the model finds nothing to object to.
+    pub ok: bool,
+    pub reason: Option<Text>,
+    /// Whether the condition can never be met, which lets the agent stop.
+    pub impossible: Option<bool>,
+}
+decode_fields!(Verdict: ok, reason, impossible);
+
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct Response {
+    /// The HTTP status. The default is 200.
+    pub status: Option<Spanned<usize>>,
+    /// Text, or a map that is sent as JSON.
+    pub body: Option<Json>,
+}
+decode_fields!(Response: status, body);
 
 /// What hooks say of a tool call. With `none`, the user's own permission rules decide.
 #[derive(Clone, Copy, Debug, JsonSchema)]

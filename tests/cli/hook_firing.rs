@@ -180,7 +180,7 @@ fn hooks_that_claude_code_would_drop_do_not_fire() {
         (
             json!({"Stop": [{"hooks": [{"type": "prompt", "prompt": "Done?"}]}]}),
             "hook=error",
-            "only Claude Code can run a `prompt` handler",
+            "it asks a model; write the model's reply under `verdict`",
         ),
         (
             json!({"Stop": [{"hooks": [{"type": "command", "command": "sh -c", "args": []}]}]}),

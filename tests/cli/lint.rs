@@ -75,7 +75,7 @@ fn a_fix_keeps_every_other_byte() {
             "cat {quote}$CLAUDE_PLUGIN_ROOT/a{quote} \\\"$CLAUDE_PLUGIN_ROOT\\\" {quote}${{CLAUDE_PLUGIN_ROOT}}/b{quote}; echo \\u00e9"
         );
         format!(
-            "\u{feff}{{\r\n\t\"hooks\" : {{\"PreToolUse\": [{{\"matcher\": \"{matcher}\",\r\n\"hooks\": [{{\"type\": \"command\", \"command\": \"{command}\"}}]}}]}}}}"
+            "{{\r\n\t\"hooks\" : {{\"PreToolUse\": [{{\"matcher\": \"{matcher}\",\r\n\"hooks\": [{{\"type\": \"command\", \"command\": \"{command}\"}}]}}]}}}}"
         )
     };
     let scratch = plugin();

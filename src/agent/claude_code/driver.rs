@@ -9,7 +9,7 @@ use serde_json::json;
 use super::Stream;
 use super::model::{self, Exchange, Speaker};
 use crate::diagnostic::clip;
-use crate::hooks::claude_code::complete_input;
+use crate::hooks::claude_code::expand;
 use crate::machine::{self, Ending, Launch, Layout, Machine, Secrets};
 use crate::outcome::{Channel, Fault, Session};
 use crate::plan::{Suite, Task, Turn};
@@ -256,7 +256,7 @@ fn resolved(script: &[Turn], layout: &Layout) -> Vec<Turn> {
     let resolve = |turn: &Turn| {
         let mut call = turn.call.clone();
         if let Some(call) = &mut call {
-            call.input = complete_input(call, layout.project(), layout);
+            call.input = expand(&call.input, layout);
             // In the background, a subagent's turns would race with the main script's.
             if let Some(input) = call.input.as_object_mut().filter(|_| call.tool == "Agent") {
                 input.entry("run_in_background").or_insert(false.into());

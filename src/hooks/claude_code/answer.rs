@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::events;
+use super::events::{self, OwnAnswer};
 use super::mistake::Mistake;
 use crate::diagnostic::{clip, is_near_miss};
 use crate::hooks::{Event, Permission};
@@ -36,6 +36,12 @@ pub struct Answer {
     pub permission: Option<(Permission, String)>,
     /// `continue: false`, with its reason.
     pub halt: Option<String>,
+    /// Whether a denial ends the run as well.
+    pub interrupts: bool,
+    /// Output that is not JSON.
+    pub text: Option<String>,
+    /// A part whose effect is not known.
+    pub unobserved: Option<String>,
     pub context: Option<String>,
     pub system_message: Option<String>,
     pub updated_input: Option<Value>,
@@ -46,6 +52,10 @@ pub struct Answer {
 }
 
 impl Answer {
+    pub fn refuses(&self) -> bool {
+        self.block.is_some() || matches!(self.permission, Some((Permission::Deny, _)))
+    }
+
     pub fn decides(&self) -> bool {
         self.block.is_some()
             || self.permission.is_some()
@@ -127,9 +137,9 @@ fn accept(event: Event, top: &Map<String, Value>) -> Result<Answer, String> {
         );
     }
     let entries = entries(top);
-    answer.misplaced.extend(
-        misspelt(&entries).or_else(|| foreign_refusal(&entries).filter(|_| !answer.decides())),
-    );
+    answer.misplaced.extend(misspelt(&entries).or_else(|| {
+        foreign_refusal(&entries).filter(|_| !answer.decides() && answer.unobserved.is_none())
+    }));
     answer.aside = entries.iter().find_map(|(key, value)| {
         let sounds_like_it =
             key.to_lowercase().contains("reason") || matches!(*key, "message" | "error");
@@ -192,6 +202,10 @@ fn accept_specific(
     if specific.get("hookEventName").and_then(Value::as_str) != Some(event.name()) {
         return Err(format!("`hookSpecificOutput` needs \"hookEventName\": \"{event}\""));
     }
+    if event == Event::SESSION_END {
+        return Err(format!("{event} takes no `hookSpecificOutput`"));
+    }
+    let row = events::row(event);
     answer.context = text(specific, "additionalContext")?.filter(|context| !context.is_empty());
     let permission =
         |value: &Value| Permission::ALL.into_iter().find(|permission| value == permission.name());
@@ -216,6 +230,26 @@ fn accept_specific(
         answer.permission =
             Some((behavior, decision["message"].as_str().unwrap_or_default().to_owned()));
         answer.updated_input = decision.get("updatedInput").cloned();
+        answer.interrupts = behavior == Permission::Deny && decision["interrupt"] == true;
+    } else if let Some(ruling) =
+        specific.get("permissionDecision").filter(|_| row.takes == Some(OwnAnswer::Denial))
+    {
+        if ruling == "deny" {
+            answer.block = Some(text(specific, "permissionDecisionReason")?.unwrap_or(reason));
+        } else {
+            answer.unobserved = Some(format!("`permissionDecision: {ruling}`"));
+        }
+    } else if row.takes == Some(OwnAnswer::Action) {
+        let words = ["accept", "decline", "cancel"];
+        let action = field(specific, "action", "\"accept\", \"decline\" or \"cancel\"", |value| {
+            words.into_iter().find(|word| value == word)
+        })?;
+        if action.is_some_and(|action| action != "accept") {
+            answer.block = Some(reason);
+        }
+    } else if row.answers.block.is_none() {
+        answer.unobserved =
+            specific.keys().find(|key| *key != "hookEventName").map(|key| format!("`{key}`"));
     } else {
         let ignored =
             [("permissionDecision", "`permissionDecision`"), ("updatedInput", "`updatedInput`")];

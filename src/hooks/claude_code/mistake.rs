@@ -30,6 +30,25 @@ pub enum Mistake {
     PartialInput(Vec<&'static str>),
     /// The profile asks for silence, and this broke it.
     NotSilent(&'static str),
+    TextFromServer,
+    NoPath,
+    OutlivesSession(std::time::Duration),
+}
+
+impl Mistake {
+    /// Whether Claude Code sees that the hook failed, which is what `onFailure` is about.
+    pub fn is_failure(&self) -> bool {
+        matches!(
+            self,
+            Self::Died(_)
+                | Self::Unstarted(_)
+                | Self::Exit(_)
+                | Self::BrokenJson(_)
+                | Self::Schema(_)
+                | Self::WrongEvent(_)
+                | Self::TextFromServer
+        )
+    }
 }
 
 impl fmt::Display for Mistake {
@@ -38,6 +57,18 @@ impl fmt::Display for Mistake {
             Self::Died(ending) => {
                 write!(f, "it {ending}, so its answer is dropped and the agent carries on")
             }
+            Self::TextFromServer => f.write_str("its server answered with text, which is dropped; answer with a JSON object or nothing"),
+            Self::NoPath => f.write_str("it prints no path, so there is no worktree"),
+            Self::OutlivesSession(limit) => write!(
+                f,
+                "SessionEnd hooks are cancelled after {}; only the `timeout` of a hook in the settings extends that",
+                humantime::format_duration(*limit)
+            ),
+            Self::Ignored(what, Event::PERMISSION_REQUEST) => write!(
+                f,
+                "{what} has no effect on PermissionRequest; it heeds only `hookSpecificOutput.decision.behavior`"
+            ),
+            Self::Unstarted(why) if !why.starts_with("cannot start") => write!(f, "{why}, so the agent carries on without it"),
             Self::Unstarted(why) => {
                 write!(f, "{why}; with `args`, `command` is one program and no shell runs it")
             }

@@ -1,19 +1,24 @@
 //! Claude Code's dialect: its events, config places, payloads, environment and decisions.
 
 mod answer;
+mod calling;
 mod decide;
 pub mod events;
-mod fields;
+mod hear;
+mod input;
 mod mistake;
 mod payload;
 pub mod plugin;
+mod registry;
 mod select;
 mod session;
 mod tool;
+mod transcript;
 
 use std::sync::Arc;
 
-pub use tool::{TOOLS, ToolAction, complete_input};
+pub use input::expand;
+pub use tool::{TOOLS, ToolAction};
 
 use super::{Dialect, Event, HookSession, Scene, ToolRequest};
 use crate::machine::FileError;
@@ -21,7 +26,7 @@ use plugin::{Hooks, Plugin};
 use session::Session;
 
 /// The files besides a plugin's in which Claude Code looks for hooks.
-const SETTINGS_FILES: [&str; 3] =
+pub const SETTINGS_FILES: [&str; 3] =
     ["~/.claude/settings.json", ".claude/settings.json", ".claude/settings.local.json"];
 
 #[derive(Debug)]
@@ -45,7 +50,7 @@ impl Dialect for ClaudeCode {
     }
 
     fn lacking_keys(&self, call: &ToolRequest) -> Vec<&'static str> {
-        tool::lacking_keys(&call.tool, &call.input)
+        tool::lacking_keys(&call.tool, &input::with_proper_keys(call))
     }
 
     fn input_for(
@@ -57,11 +62,15 @@ impl Dialect for ClaudeCode {
     }
 
     fn payload_keys(&self, event: Event) -> Vec<&'static str> {
-        fields::of(event)
+        payload::keys(event)
     }
 
     fn is_flag(&self, key: &str) -> bool {
-        fields::FLAGS.contains(&key)
+        payload::FLAGS.contains(&key)
+    }
+
+    fn plugin_options(&self) -> Vec<&str> {
+        self.plugin.iter().flat_map(|plugin| plugin.manifest.options()).collect()
     }
 
     fn open<'a>(&'a self, scene: Scene<'a>) -> Result<Box<dyn HookSession + 'a>, FileError> {

@@ -4,14 +4,46 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, RandomState};
 
 use serde_json::{Value, json};
 
-use super::tool::{ToolAction, expand};
+use super::events::{self, Common};
+use super::input::expand;
+use super::tool::ToolAction;
 use crate::hooks::{Event, Firing};
 use crate::machine::{Layout, RelPath};
 
 pub const EFFORT: &str = "medium";
 
+pub const MODEL: &str = "claude-opus-5-6";
 const PROMPT_ID: &str = "00000000-0000-4000-8000-000000000002";
 const AGENT_ID: &str = "a0000000000000003";
+
+const COMMON_KEYS: &str = "session_id transcript_path cwd hook_event_name prompt_id permission_mode \
+    effort model context_window agent_id agent_type";
+
+/// The fields that hold true or false, at any depth.
+pub const FLAGS: [&str; 14] = [
+    "canContinueAgent",
+    "final",
+    "interrupted",
+    "isImage",
+    "is_interrupt",
+    "noOutputExpected",
+    "prompt_cache_likely_expired",
+    "prompt_cache_warm",
+    "replaceAll",
+    "replace_all",
+    "run_in_background",
+    "stop_hook_active",
+    "success",
+    "userModified",
+];
+
+/// The keys that the payload of `event` is known to have.
+pub fn keys(event: Event) -> Vec<&'static str> {
+    let row = events::row(event);
+    let of_tools = if event.has_tool() { "tool_name tool_input tool_use_id" } else { "" };
+    let own = row.payload.keys().chain(&row.sometimes).map(String::as_str);
+    [COMMON_KEYS, of_tools].into_iter().flat_map(str::split_whitespace).chain(own).collect()
+}
 
 /// What tells one session from another.
 pub struct Identity {
@@ -30,6 +62,14 @@ impl Identity {
         );
         Self { id, transcript: RelPath::parse(&path).unwrap_or_default() }
     }
+
+    /// The transcript of the session's one subagent.
+    pub fn of_subagent(&self) -> RelPath {
+        let session = self.transcript.to_string();
+        let path =
+            format!("{}/subagents/agent-{AGENT_ID}.jsonl", session.trim_end_matches(".jsonl"));
+        RelPath::parse(&path).unwrap_or_default()
+    }
 }
 
 /// `text` as Claude Code spells it in a file's name.
@@ -47,51 +87,62 @@ pub fn build(
     let transcript = session.transcript.under(layout.home());
     let mut payload = json!({"session_id": session.id, "transcript_path": transcript, "cwd": firing.cwd.under(layout.project())});
     let mut add = |fields: Value| merge(&mut payload, &fields);
-    let is_stop = matches!(event, Event::Stop | Event::SubagentStop);
-    if event.has_tool() || is_stop || event == Event::UserPromptSubmit {
-        add(json!({"prompt_id": PROMPT_ID, "permission_mode": "default"}));
+    let row = events::row(event);
+    if row.common >= Common::Prompt {
+        add(json!({"prompt_id": PROMPT_ID}));
     }
-    if event.has_tool() || is_stop {
+    if row.common >= Common::Turn {
+        add(json!({"permission_mode": "default"}));
+    }
+    if row.common >= Common::Model {
         add(
-            json!({"effort": {"level": EFFORT}, "model": "claude-opus-5-6", "context_window": {"context_window_size": 1_000_000}}),
+            json!({"effort": {"level": EFFORT}, "model": MODEL, "context_window": {"context_window_size": 1_000_000}}),
         );
+    }
+    if firing.subagent.is_some() || event == Event::SubagentStop || event == Event::SUBAGENT_START {
+        let kind = firing.subagent.as_deref().unwrap_or("general-purpose");
+        add(json!({"agent_id": AGENT_ID, "agent_type": kind}));
     }
     add(json!({"hook_event_name": event.name()}));
     if let Some(action) = action.filter(|_| event.has_tool()) {
         add(json!({"tool_name": action.call.tool, "tool_input": action.call.input}));
     }
+    let call_id = format!("toolu_{:020x}", RandomState::new().hash_one(0));
     if event.has_tool() && event != Event::PERMISSION_REQUEST {
-        // A gate may keep one record for each id, so a constant would hide its second run.
-        add(json!({"tool_use_id": format!("toolu_{:020x}", RandomState::new().hash_one(0))}));
+        add(json!({"tool_use_id": call_id}));
     }
-    if is_stop {
-        add(
-            json!({"stop_hook_active": false, "last_assistant_message": "Done.", "background_tasks": [], "session_crons": []}),
-        );
+    add(expand(&row.payload.clone().into(), layout));
+    if let Some(words) = firing.last_words().filter(|_| event.is_stop()) {
+        add(json!({"last_assistant_message": layout.expand(words)}));
     }
-    add(match event {
-        Event::SessionStart => json!({"source": "startup"}),
-        Event::UserPromptSubmit => {
-            json!({"prompt": layout.expand(firing.prompt.as_deref().unwrap_or("Hello."))})
+    if let Some(prompt) = &firing.prompt {
+        add(of_prompt(event, &layout.expand(prompt)));
+    }
+    match (event, action) {
+        (Event::PostToolUse, Some(action)) => add(json!({"tool_response": action.response()})),
+        (Event::POST_TOOL_BATCH, Some(ToolAction { sent, .. })) => add(json!({"tool_calls": [
+            {"tool_name": sent.tool, "tool_input": sent.input, "tool_use_id": call_id, "tool_response": ""},
+        ]})),
+        (Event::SubagentStop, _) => {
+            add(json!({"agent_transcript_path": session.of_subagent().under(layout.home())}));
         }
-        Event::PostToolUse => {
-            json!({"tool_response": action.map_or(json!({}), ToolAction::response), "duration_ms": 1})
-        }
-        Event::PostToolUseFailure => {
-            json!({"error": "Exit code 1", "is_interrupt": false, "duration_ms": 1})
-        }
-        Event::SubagentStop => {
-            let own_transcript =
-                transcript.with_extension("").join(format!("subagents/agent-{AGENT_ID}.jsonl"));
-            json!({"agent_id": AGENT_ID, "agent_type": "general-purpose", "agent_transcript_path": own_transcript})
-        }
-        Event::PreToolUse | Event::Stop | Event::Other(_) => json!({}),
-    });
+        _ => {}
+    }
     add(expand(&firing.payload.clone().into(), layout));
     payload
 }
 
 /// Lays `over` on `base`, object by object.
+fn of_prompt(event: Event, prompt: &str) -> Value {
+    let Some(command) = prompt.strip_prefix('/').filter(|_| event == Event::PROMPT_EXPANSION)
+    else {
+        return json!({"prompt": prompt});
+    };
+    let (name, args) = command.split_once(' ').unwrap_or((command, ""));
+    let source = if name.contains(':') { "plugin" } else { "projectSettings" };
+    json!({"prompt": prompt, "command_name": name, "command_args": args, "command_source": source})
+}
+
 fn merge(base: &mut Value, over: &Value) {
     match (base, over) {
         (Value::Object(base), Value::Object(over)) => {

@@ -1,124 +1,88 @@
-//! Which of the registered hooks run for an event, and why the others do not.
+//! Which of the registered hooks an event runs.
+
+use std::path::Path;
 
 use serde_json::Value;
 
-use super::plugin::{Condition, Defect, Handler, Hooks, ToolUse};
-use super::{ClaudeCode, SETTINGS_FILES, events};
+use super::events::{self, Matched};
+use super::plugin::{Condition, Defect, Handler, Matcher, ToolUse};
+use super::registry::{Origin, Registry};
 use crate::hooks::{Event, Flaw, NotRunnable};
-use crate::machine::{Layout, TreePath};
+use crate::machine::Layout;
 use crate::shell::ShellError;
 
-/// The hooks of the plugin, or else of the profile, and those of the machine's settings files.
-pub struct Registry<'a> {
-    agent: &'a ClaudeCode,
-    settings: Vec<Hooks>,
-}
-
+#[derive(Default)]
 pub struct Selected<'a> {
-    /// Each with whether it is the plugin's.
-    pub handlers: Vec<(&'a Handler, bool)>,
+    pub handlers: Vec<(&'a Handler, &'a Origin)>,
+    /// Why each of the other hooks does not run.
     pub passed_over: Vec<String>,
-    /// The registrations for this event that are not loaded.
+    /// Registrations for this event that Claude Code drops.
     pub lost: Vec<Flaw>,
+    /// Hooks of the event that can never fire as they are written.
     pub dead: Vec<Flaw>,
 }
 
-impl<'a> Registry<'a> {
-    pub fn read(agent: &'a ClaudeCode, layout: &Layout) -> Self {
-        let files = SETTINGS_FILES
-            .iter()
-            .filter_map(|name| Some((name, layout.locate(&TreePath::parse(name).ok()?))));
-        let settings = files
-            .filter(|(_, path)| path.exists())
-            .map(|(name, path)| Hooks::of_settings(&path, name));
-        Self { agent, settings: settings.collect() }
+pub fn select<'a>(
+    registry: &'a Registry<'_>,
+    event: Event,
+    payload: &Value,
+    layout: &Layout,
+) -> Result<Selected<'a>, NotRunnable> {
+    if let Some(why) = why_none_runs(registry, event, payload) {
+        return Ok(Selected { passed_over: vec![why], ..Selected::default() });
     }
-
-    pub fn select(
-        &self,
-        event: Event,
-        payload: &Value,
-        layout: &Layout,
-    ) -> Result<Selected<'_>, NotRunnable> {
-        let mut selected = Selected {
-            handlers: Vec::new(),
-            passed_over: Vec::new(),
-            lost: Vec::new(),
-            dead: Vec::new(),
-        };
-        // The most local file has the last word.
-        if let Some(off) = self
-            .settings
-            .iter()
-            .rev()
-            .find_map(|hooks| hooks.disables_all.as_ref())
-            .filter(|off| off.value)
-        {
-            selected
-                .passed_over
-                .push(format!("{}: `disableAllHooks` switches every hook off", off.span));
-            return Ok(selected);
+    let mut selected = Selected { passed_over: registry.unloaded.clone(), ..Selected::default() };
+    let call = payload["tool_name"].as_str().filter(|_| event.has_tool());
+    let call = call.map(|tool| ToolUse {
+        tool,
+        input: &payload["tool_input"],
+        project: layout.project(),
+        home: layout.home(),
+    });
+    for (handler, origin) in registry.handlers().filter(|(handler, _)| handler.event == event) {
+        selected.dead.extend(dead_part(handler));
+        let is_same =
+            |(other, from): &(&Handler, &Origin)| other.action == handler.action && *from == origin;
+        match obstacle(handler, payload, call)? {
+            Some(why) => selected.passed_over.push(why),
+            None if selected.handlers.iter().any(is_same) => {}
+            None => selected.handlers.push((handler, origin)),
         }
-        let call = payload["tool_name"].as_str().filter(|_| event.has_tool());
-        let call = call.map(|tool| ToolUse {
-            tool,
-            input: &payload["tool_input"],
-            project: layout.project(),
-            home: layout.home(),
-        });
-        for (handler, of_plugin) in self.handlers().filter(|(handler, _)| handler.event == event) {
-            selected.dead.extend(dead_part(handler));
-            match obstacle(handler, payload, call)? {
-                Some(why) => selected.passed_over.push(why),
-                None if selected
-                    .handlers
-                    .iter()
-                    .any(|(other, own)| other.action == handler.action && *own == of_plugin) => {}
-                None => selected.handlers.push((handler, of_plugin)),
-            }
-        }
-        selected.passed_over.dedup();
-        let lost = self.defects().filter(|defect| defect.may_lose(event)).map(flaw_of);
-        // With nothing to run, a dropped registration is why; beside others, it is a lost decision.
-        if selected.handlers.is_empty() {
-            selected.passed_over.extend(lost.map(|flaw| flaw.to_string()));
-        } else {
-            selected.lost.extend(lost);
-        }
-        if selected.handlers.is_empty() && selected.passed_over.is_empty() {
-            selected.passed_over.push(format!("no hook is registered for {event}"));
-        }
-        Ok(selected)
     }
+    selected.passed_over.dedup();
+    let lost = registry.defects().filter(|defect| defect.may_lose(event)).map(flaw_of);
+    if selected.handlers.is_empty() {
+        selected.passed_over.extend(lost.map(|flaw| flaw.to_string()));
+    } else {
+        selected.lost.extend(lost);
+    }
+    if selected.handlers.is_empty() && selected.passed_over.is_empty() {
+        selected.passed_over.push(format!("no hook is registered for {event}"));
+    }
+    Ok(selected)
+}
 
-    fn handlers(&self) -> impl Iterator<Item = (&Handler, bool)> {
-        let of_profile = self.agent.of_target.as_ref().filter(|_| self.agent.plugin.is_none());
-        let of_plugin = self
-            .agent
-            .plugin
-            .iter()
-            .flat_map(|plugin| plugin.handlers())
-            .map(|handler| (handler, true));
-        of_plugin.chain(
-            of_profile
-                .into_iter()
-                .chain(&self.settings)
-                .flat_map(|hooks| &hooks.handlers)
-                .map(|handler| (handler, false)),
-        )
+fn why_none_runs(registry: &Registry<'_>, event: Event, payload: &Value) -> Option<String> {
+    if let Some(place) = registry.switched_off_at() {
+        return Some(format!("{place}: `disableAllHooks` switches every hook off"));
     }
+    let file = subject(event, payload).filter(|_| event == Event::FILE_CHANGED)?;
+    let watches = |(handler, origin): (&Handler, &Origin)| {
+        let names =
+            handler.group.get("matcher").and_then(|matcher| matcher.text()).unwrap_or_default();
+        handler.event == event
+            && *origin == Origin::Settings
+            && names.split('|').any(|name| name.trim() == file)
+    };
+    (!registry.handlers().any(watches)).then(|| {
+        format!("`{file}` is not watched: a matcher in the settings must name it, and a plugin's does not count")
+    })
+}
 
-    pub fn env(&self) -> impl Iterator<Item = (String, String)> {
-        self.settings.iter().flat_map(|hooks| hooks.env.clone())
-    }
-
-    fn defects(&self) -> impl Iterator<Item = &Defect> {
-        self.agent
-            .plugin
-            .iter()
-            .flat_map(|plugin| plugin.defects())
-            .chain(self.settings.iter().flat_map(|hooks| &hooks.defects))
-    }
+/// What a matcher is compared with.
+fn subject(event: Event, payload: &Value) -> Option<&str> {
+    let text = payload[events::matched_field(event)?].as_str().unwrap_or_default();
+    if event == Event::FILE_CHANGED { Path::new(text).file_name()?.to_str() } else { Some(text) }
 }
 
 fn flaw_of(Defect { diagnostic, .. }: &Defect) -> Flaw {
@@ -136,8 +100,19 @@ fn obstacle(
     payload: &Value,
     call: Option<ToolUse<'_>>,
 ) -> Result<Option<String>, NotRunnable> {
-    let subject = events::matched_field(handler.event)
-        .map(|field| payload[field].as_str().unwrap_or_default());
+    if let Some(why) = handler.why_ignored() {
+        return Ok(Some(format!("{}: {why}", handler.node.span)));
+    }
+    let narrows =
+        handler.matcher.as_ref().filter(|matcher| !matches!(matcher.value, Matcher::Everything));
+    if let Some(matcher) =
+        narrows.filter(|_| events::row(handler.event).matcher == Matched::Unobserved)
+    {
+        let why =
+            format!("what a matcher of {} is compared with has not been observed", handler.event);
+        return Err(NotRunnable { place: matcher.span.clone(), why });
+    }
+    let subject = subject(handler.event, payload);
     if let Some((matcher, subject)) = handler.matcher.as_ref().zip(subject)
         && !matcher
             .matches(subject)
@@ -171,7 +146,9 @@ fn dead_part(handler: &Handler) -> Option<Flaw> {
         let why = matcher.dead_parts(handler.event).first()?.to_string();
         Some(Flaw { hook: matcher.span.to_string(), why })
     });
-    in_matcher.or_else(|| {
+    let in_type =
+        handler.why_ignored().map(|why| Flaw { hook: handler.node.span.to_string(), why });
+    in_type.or(in_matcher).or_else(|| {
         let condition = handler.condition.as_ref()?;
         let why = match &condition.value {
             Condition::Never(why) => format!("its `if` never holds: {why}"),

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use similar::{ChangeTag, TextDiff};
 
+use super::input::{as_hooks_see, expand};
 use crate::hooks::{Firing, ToolRequest};
 use crate::machine::{Edit, EditKind, FileError, Layout, RelPath, Workspace};
 
 /// Claude Code's own tools. The list grows, so a name that is not in it may still be a tool.
-pub const TOOLS: [&str; 44] = [
+pub const TOOLS: [&str; 47] = [
     "Agent",
     "AskUserQuestion",
     "Bash",
@@ -28,6 +29,7 @@ pub const TOOLS: [&str; 44] = [
     "KillShell",
     "LS",
     "LSP",
+    "ListAgents",
     "ListMcpResourcesTool",
     "Monitor",
     "MultiEdit",
@@ -36,6 +38,8 @@ pub const TOOLS: [&str; 44] = [
     "PowerShell",
     "Read",
     "ReadMcpResourceTool",
+    "ReportFindings",
+    "ScheduleWakeup",
     "SendMessage",
     "Skill",
     "SlashCommand",
@@ -58,6 +62,9 @@ pub const TOOLS: [&str; 44] = [
 
 pub struct ToolAction {
     /// With real paths in place of placeholders.
+    /// As the model sends it.
+    pub sent: ToolRequest,
+    /// As hooks see it.
     pub call: ToolRequest,
     pub write: Option<FileWrite>,
 }
@@ -76,14 +83,22 @@ impl ToolAction {
         if let Some(edit) = &firing.edit {
             let root = if firing.outside { layout.outside() } else { layout.project().to_owned() };
             let write = FileWrite::of(edit, root, workspace)?;
-            return Ok(Some(Self { call: call_of(edit, &write, layout), write: Some(write) }));
+            let action = Self::of_call(&call_of(edit, &write, layout), &firing.cwd, workspace);
+            // An edit of bytes that are not text has no call that would make it.
+            return Ok(Some(Self { write: action.write.or(Some(write)), ..action }));
         }
-        let Some(call @ ToolRequest { tool, .. }) = &firing.call else { return Ok(None) };
-        let input = complete_input(call, &firing.cwd.under(layout.project()), layout);
-        // A call that is written out need not be one that could be carried out here.
-        let write = edit_of(tool, &input, layout)
-            .and_then(|edit| FileWrite::of(&edit, layout.project().to_owned(), workspace).ok());
-        Ok(Some(Self { call: ToolRequest { tool: tool.clone(), input }, write }))
+        Ok(firing.call.as_ref().map(|call| Self::of_call(call, &firing.cwd, workspace)))
+    }
+
+    pub fn of_call(call: &ToolRequest, cwd: &RelPath, workspace: &Workspace) -> Self {
+        let (layout, tool) = (workspace.layout(), &call.tool);
+        let sent = ToolRequest { tool: tool.clone(), input: expand(&call.input, layout) };
+        let input = as_hooks_see(&sent, &cwd.under(layout.project()), layout.home());
+        let roots = [layout.project().to_owned(), layout.home().to_owned(), layout.outside()];
+        let write = roots
+            .into_iter()
+            .find_map(|root| FileWrite::of(&edit_of(tool, &input, &root)?, root, workspace).ok());
+        Self { sent, call: ToolRequest { tool: tool.clone(), input }, write }
     }
 
     pub fn perform(&self, workspace: &Workspace) -> Result<(), FileError> {
@@ -145,31 +160,6 @@ pub fn lacking_keys(tool: &str, input: &Value) -> Vec<&'static str> {
     required.iter().copied().filter(|key| !input[key].is_string()).collect()
 }
 
-/// The input as Claude Code passes it on: with an absolute `file_path`, and defaults filled in.
-pub fn complete_input(call: &ToolRequest, cwd: &Path, layout: &Layout) -> Value {
-    let mut input = expand(&call.input, layout);
-    if let Some(path) = input["file_path"].as_str() {
-        input["file_path"] =
-            cwd.join(path).components().collect::<PathBuf>().to_string_lossy().into();
-    }
-    if call.tool == "Edit" && input["replace_all"].is_null() {
-        input["replace_all"] = false.into();
-    }
-    input
-}
-
-/// `value` with real paths in place of the placeholders in its strings.
-pub fn expand(value: &Value, layout: &Layout) -> Value {
-    match value {
-        Value::String(text) => layout.expand(text).into(),
-        Value::Array(items) => items.iter().map(|item| expand(item, layout)).collect(),
-        Value::Object(entries) => {
-            entries.iter().map(|(key, value)| (key.clone(), expand(value, layout))).collect()
-        }
-        other => other.clone(),
-    }
-}
-
 fn call_of(edit: &Edit, write: &FileWrite, layout: &Layout) -> ToolRequest {
     let file_path = write.path.under(&write.root).to_string_lossy().into_owned();
     let (old, new) = match &edit.kind {
@@ -193,12 +183,11 @@ fn call_of(edit: &Edit, write: &FileWrite, layout: &Layout) -> ToolRequest {
     }
 }
 
-fn edit_of(tool: &str, input: &Value, layout: &Layout) -> Option<Edit> {
+fn edit_of(tool: &str, input: &Value, root: &Path) -> Option<Edit> {
     let text = |key: &str| input[key].as_str().map(str::to_owned);
-    let path = RelPath::parse(
-        Path::new(input["file_path"].as_str()?).strip_prefix(layout.project()).ok()?.to_str()?,
-    )
-    .ok()?;
+    let path =
+        RelPath::parse(Path::new(input["file_path"].as_str()?).strip_prefix(root).ok()?.to_str()?)
+            .ok()?;
     let kind = match tool {
         "Write" => EditKind::Content(text("content")?),
         "Edit" => EditKind::Replace { old: text("old_string")?, new: text("new_string")? },

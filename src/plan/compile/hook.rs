@@ -14,7 +14,9 @@ use crate::yaml::{self, Entries, Json};
 
 impl Compiler<'_> {
     pub(super) fn hook(&mut self, spec: &Spanned<spec::Hook>) -> Option<Block> {
-        self.require_hooks(&spec.span);
+        if spec.skill.is_none() && spec.subagent.is_none() {
+            self.require_hooks(&spec.span);
+        }
         let firing = self.event(spec).map(|event| self.firing(event, spec));
         let mut all = self.assertions(&spec.span);
         self.add_decision(&mut all, spec);
@@ -102,7 +104,7 @@ impl Compiler<'_> {
             (
                 "tool",
                 spec.tool.as_ref().map(|tool| tool.span.clone()),
-                takes_call,
+                takes_call || (event == Event::POST_TOOL_BATCH && spec.edit.is_none()),
                 "it goes with a tool event such as PreToolUse, in place of `edit`",
             ),
             ("input", span_of(&spec.input), spec.tool.is_some(), "it goes with `tool`"),
@@ -115,8 +117,16 @@ impl Compiler<'_> {
             (
                 "prompt",
                 spec.prompt.as_ref().map(|prompt| prompt.span.clone()),
-                event == Event::UserPromptSubmit,
+                event.has_prompt(),
                 "it goes with `event: UserPromptSubmit`",
+            ),
+            (
+                "subagent",
+                spec.subagent.as_ref().map(|name| name.span.clone()),
+                event.has_tool()
+                    || [Event::SubagentStop, Event::SUBAGENT_START, Event::POST_TOOL_BATCH]
+                        .contains(&event),
+                "it goes with a tool event, or with SubagentStop, which is what a subagent's Stop hooks run on",
             ),
             (
                 "outside",
@@ -165,6 +175,12 @@ impl Compiler<'_> {
 
             cwd: spec.cwd.as_ref().and_then(|cwd| self.path(cwd)).unwrap_or_default(),
             transcript: spec.transcript.as_ref().map(|text| text.value.clone()),
+            conversation: self.conversation(spec),
+            skill: spec.skill.as_ref().map(|name| name.value.clone()),
+            subagent: spec.subagent.as_ref().map(|name| name.value.clone()),
+            user_config: self.user_config(spec),
+            verdict: spec.verdict.as_ref().map(super::scene::verdict),
+            response: spec.response.as_ref().map(|response| self.response(response)),
         }
     }
 

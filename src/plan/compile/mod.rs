@@ -10,6 +10,7 @@ mod fix;
 mod hook;
 mod markers;
 mod parts;
+mod scene;
 mod seed;
 mod step;
 

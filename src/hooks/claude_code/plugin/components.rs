@@ -31,7 +31,8 @@ pub struct Component {
 }
 
 impl Component {
-    fn read(kind: ComponentKind, path: &Path) -> Self {
+    /// Messages call the file `shown`.
+    pub fn read_as(kind: ComponentKind, path: &Path, shown: &Path) -> Self {
         let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let named = if path.parent().is_some_and(|folder| folder.file_name().is_some()) {
             path
@@ -43,10 +44,11 @@ impl Component {
         } else {
             path.file_stem()
         };
-        let (source, frontmatter) = match yaml::read_source(path) {
-            Ok(source) => (Arc::clone(&source), Frontmatter::of(&source)),
-            Err(problem) => (Source::new(path, ""), Frontmatter::Broken(vec![problem])),
-        };
+        let (source, frontmatter) =
+            match yaml::read_source(path).map(|source| Source::new(shown, source.text())) {
+                Ok(source) => (Arc::clone(&source), Frontmatter::of(&source)),
+                Err(problem) => (Source::new(path, ""), Frontmatter::Broken(vec![problem])),
+            };
         Self {
             kind,
             name: name.unwrap_or_default().to_string_lossy().into_owned(),
@@ -62,6 +64,18 @@ impl Component {
         }
     }
 
+    /// The hooks in its frontmatter.
+    pub fn hooks(&self) -> super::Hooks {
+        let mut hooks = self.field("hooks").map(super::Hooks::of_events).unwrap_or_default();
+        // What stops there is the subagent.
+        for handler in hooks.handlers.iter_mut().filter(|_| self.kind == ComponentKind::Agent) {
+            if handler.event == crate::hooks::Event::Stop {
+                handler.event = crate::hooks::Event::SubagentStop;
+            }
+        }
+        hooks
+    }
+
     /// Whether `name` calls it: by its file, or by the `name` in its frontmatter.
     pub fn answers_to(&self, name: &str) -> bool {
         self.names().any(|own| own == name)
@@ -73,6 +87,15 @@ impl Component {
 }
 
 impl Plugin {
+    /// Whether `name` is one of its agents, as `plugin:agent`.
+    pub fn has_agent(&self, name: &str) -> bool {
+        let own = name.strip_prefix(&self.name).and_then(|rest| rest.strip_prefix(':'));
+        let is_it = |one: &Component| {
+            one.kind == ComponentKind::Agent && own.is_some_and(|own| one.answers_to(own))
+        };
+        self.components().iter().any(is_it)
+    }
+
     pub fn components(&self) -> Vec<Component> {
         let skill_roots = self
             .manifest
@@ -109,7 +132,7 @@ impl Plugin {
             .into_iter()
             .flat_map(|(kind, paths)| paths.into_iter().map(move |path| (kind, path)));
         all.filter(|(_, path)| seen.insert(path.canonicalize().ok()))
-            .map(|(kind, path)| Component::read(kind, &path))
+            .map(|(kind, path)| Component::read_as(kind, &path, &path))
             .collect()
     }
 

@@ -8,7 +8,20 @@ use crate::hooks::Event;
 use crate::yaml::{Json, Node};
 
 /// The handler types that need a model, a server or the network.
-const REMOTE_TYPES: [&str; 4] = ["prompt", "agent", "http", "mcp_tool"];
+/// Each type of handler, with the keys that it has besides `COMMON_KEYS`.
+const TYPES: [(&str, &str); 5] = [
+    ("command", "command args shell async asyncRewake rewakeMessage rewakeSummary onFailure"),
+    ("http", "url headers allowedEnvVars onFailure"),
+    ("prompt", "prompt model continueOnBlock"),
+    ("agent", "prompt model"),
+    ("mcp_tool", "server tool input"),
+];
+const COMMON_KEYS: &str = "type if timeout statusMessage once";
+
+/// The place of one of the plugin's options in a command.
+pub static OPTION: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+    regex::Regex::new(r"\$\{user_config\.([^}]+)\}").expect("the pattern is valid")
+});
 
 /// What a handler does.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +34,9 @@ pub enum Action {
     },
     /// A handler of this type, which only Claude Code can run.
     Remote(&'static str),
+    /// A question to the model.
+    Prompt(String),
+    Http(String),
 }
 
 #[derive(Clone, Debug)]
@@ -41,6 +57,40 @@ pub struct Handler {
 pub type Malformed<'a> = (&'a Span, &'static str, String);
 
 impl Handler {
+    pub fn kind(&self) -> &'static str {
+        match self.action {
+            Action::Shell(_) | Action::Exec { .. } => "command",
+            Action::Remote(kind) => kind,
+            Action::Prompt(_) => "prompt",
+            Action::Http(_) => "http",
+        }
+    }
+
+    pub fn known_keys(&self) -> impl Iterator<Item = &'static str> + Clone {
+        let own = TYPES.iter().find(|(kind, _)| *kind == self.kind()).map_or("", |(_, keys)| keys);
+        COMMON_KEYS.split(' ').chain(own.split(' '))
+    }
+
+    /// Whether the handler has this key of its type set to true.
+    pub fn has_flag(&self, key: &str) -> bool {
+        self.own(key).and_then(Node::boolean) == Some(true)
+    }
+
+    pub fn blocks_on_failure(&self) -> bool {
+        self.own("onFailure").and_then(Node::text) == Some("block")
+    }
+
+    /// Why Claude Code never runs a handler of this type on this event.
+    pub fn why_ignored(&self) -> Option<String> {
+        let is_ignored = self.event == Event::SessionStart
+            && matches!(self.action, Action::Prompt(_) | Action::Http(_));
+        is_ignored.then(|| format!("`{}` handlers do not run on {}", self.kind(), self.event))
+    }
+
+    fn own(&self, key: &str) -> Option<&Node> {
+        self.node.get(key).filter(|_| self.known_keys().any(|known| known == key))
+    }
+
     pub(super) fn read<'a>(
         event: Event,
         group: &'a Node,
@@ -85,15 +135,23 @@ fn read_action(node: &Node) -> Result<Action, Malformed<'_>> {
     let Some(kind) = node.get("type") else {
         return Err((&node.span, "has no `type`", "add \"type\": \"command\"".into()));
     };
-    if let Some(remote) = REMOTE_TYPES.into_iter().find(|remote| kind.text() == Some(remote)) {
-        return Ok(Action::Remote(remote));
-    }
-    if kind.text() != Some("command") {
-        let help = suggestion(
-            kind.text().unwrap_or_default(),
-            REMOTE_TYPES.into_iter().chain(["command"]),
-        );
-        return Err((&kind.span, "has an unknown `type`", help));
+    let required = |key: &str, fault| {
+        node.get(key).and_then(as_string).ok_or((
+            &node.span,
+            fault,
+            format!("add `{key}`, as text"),
+        ))
+    };
+    match kind.text().unwrap_or_default() {
+        "command" => {}
+        "prompt" => return required("prompt", "has no `prompt`").map(Action::Prompt),
+        "http" => return required("url", "has no `url`").map(Action::Http),
+        "agent" => return Ok(Action::Remote("agent")),
+        "mcp_tool" => return Ok(Action::Remote("mcp_tool")),
+        other => {
+            let help = suggestion(other, TYPES.iter().map(|(kind, _)| *kind));
+            return Err((&kind.span, "has an unknown `type`", help));
+        }
     }
     let command = text_of(
         node,

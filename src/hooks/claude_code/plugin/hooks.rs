@@ -18,6 +18,10 @@ pub struct Hooks {
     pub disables_all: Option<Spanned<bool>>,
     /// Its `env`, which every hook gets.
     pub env: Vec<(String, String)>,
+    /// A settings file's `pluginConfigs`.
+    pub plugin_configs: serde_json::Value,
+    /// Whether the settings file is in HOME.
+    pub is_the_users: bool,
 }
 
 impl Hooks {
@@ -33,7 +37,7 @@ impl Hooks {
             }
         }
         for path in &files {
-            hooks.add_file(yaml::read_source(path), true);
+            hooks.add_file(yaml::read_source(path).and_then(refuse_byte_order_mark), true);
         }
         for inline in manifest.values("hooks").iter().filter(|value| value.entries().is_some()) {
             hooks.add_events(inline.get("hooks").unwrap_or(inline));
@@ -46,7 +50,7 @@ impl Hooks {
 
     /// The hooks of a Claude Code settings file, which messages call `name`.
     pub fn of_settings(path: &Path, name: &str) -> Self {
-        let mut hooks = Self::default();
+        let mut hooks = Self { is_the_users: name.starts_with('~'), ..Self::default() };
         let source = yaml::read_source(path).map(|source| Source::new(name, source.text()));
         if let Some(settings) =
             source.as_ref().ok().and_then(|source| yaml::parse_json(source).ok())
@@ -54,6 +58,8 @@ impl Hooks {
             hooks.disables_all = settings
                 .get("disableAllHooks")
                 .and_then(|flag| Some(flag.span.wrap(flag.plain()?.parse().ok()?)));
+            hooks.plugin_configs =
+                settings.get("pluginConfigs").map(yaml::Json::of).unwrap_or_default();
             let variables = settings.get("env").and_then(Node::entries).unwrap_or_default();
             hooks.env.extend(
                 variables.iter().filter_map(|(name, value)| {
@@ -205,4 +211,14 @@ impl Hooks {
     fn add(&mut self, kind: DefectKind, loss: Loss, diagnostic: Diagnostic) {
         self.defects.push(Defect { kind, loss, diagnostic });
     }
+}
+/// Claude Code reads a settings file with a byte order mark, but not a plugin's hooks.
+fn refuse_byte_order_mark(source: Arc<Source>) -> Result<Arc<Source>, Diagnostic> {
+    let bytes = std::fs::read(source.path()).unwrap_or_default();
+    let Some((encoding, _)) = encoding_rs::Encoding::for_bom(&bytes) else { return Ok(source) };
+    let message = format!(
+        "the file is {} with a byte order mark, so none of its hooks is loaded",
+        encoding.name()
+    );
+    Err(Diagnostic::at(&source.span(0..0), message).help("save it as UTF-8 without one"))
 }

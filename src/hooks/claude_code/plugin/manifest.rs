@@ -57,6 +57,12 @@ impl Manifest {
         self.node.as_ref()?.get("name")?.string()
     }
 
+    /// The names under `userConfig`.
+    pub fn options(&self) -> impl Iterator<Item = &str> {
+        let declared = self.node.as_ref().and_then(|node| node.get("userConfig")?.entries());
+        declared.unwrap_or_default().iter().map(|(name, _)| name.as_str())
+    }
+
     /// The values of a component key, which is one value or a list.
     pub fn values(&self, key: &str) -> &[Node] {
         self.node.as_ref().map(|node| values(node, key)).unwrap_or_default()

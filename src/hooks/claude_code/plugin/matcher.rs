@@ -76,7 +76,7 @@ impl Matcher {
         let whole = match self {
             _ if events::matched_field(event).is_none() => None,
             Self::Names(names) => {
-                return names.iter().filter_map(|name| dead_name(name, names, known)).collect();
+                return names.iter().filter_map(|name| dead_name(name, names, &known)).collect();
             }
             Self::Pattern(..) if known.iter().any(|name| self.matches(name) != Ok(false)) => None,
             _ if event.has_tool() && self.is_permission_rule() => Some(Dead::PermissionRule),

@@ -20,7 +20,7 @@ pub use components::{Component, ComponentKind, SKILL_FILE};
 pub use condition::{Condition, ToolUse};
 pub use defect::{Defect, DefectKind, Loss};
 pub use frontmatter::Frontmatter;
-pub use handler::{Action, Handler};
+pub use handler::{Action, Handler, OPTION};
 pub use hooks::Hooks;
 pub use manifest::{COMPONENTS, Manifest};
 pub use matcher::{Dead, Matcher};
