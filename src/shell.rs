@@ -112,7 +112,7 @@ fn parse(script: &str) -> Result<ast::Program, ShellError> {
         script.chars().map(|c| isize::from("({".contains(c)) - isize::from(")}".contains(c))),
     )?;
     // The tokenizer would never end if the input did inside a here-document with an empty delimiter.
-    let script = format!("{script}\n\n# the end of gateproof's input");
+    let script = format!("{script}\n\n# the end of the input");
     let tokens = brush_parser::uncached_tokenize_str(&script, &options.tokenizer_options())
         .map_err(|_| ShellError::Syntax)?;
     limit_depth(tokens.iter().map(|token: &Token| match token.to_str() {

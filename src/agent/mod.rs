@@ -5,5 +5,5 @@ mod claude_code;
 mod fire;
 
 #[cfg(feature = "cli")]
-pub use claude_code::{Agent, Live, Played, Stream, Unreplayable};
+pub use claude_code::{Agent, Live, Played, Setup, Stream, Unreplayable};
 pub use fire::Prepared;

@@ -11,6 +11,7 @@ use crate::report;
 pub struct Progress {
     bar: ProgressBar,
     red: AtomicUsize,
+    replayed: AtomicUsize,
 }
 
 impl Progress {
@@ -30,7 +31,7 @@ impl Progress {
             bar.set_style(style.progress_chars("=> "));
             bar.tick();
         }
-        Self { bar, red: AtomicUsize::new(0) }
+        Self { bar, red: AtomicUsize::new(0), replayed: AtomicUsize::new(0) }
     }
 
     /// Shows each of the case's commands with its time, above the bar.
@@ -48,7 +49,11 @@ impl Progress {
         }
         let is_red = usize::from(case.status.is_red());
         let red = self.red.fetch_add(is_red, Ordering::Relaxed) + is_red;
-        let so_far = if red > 0 { format!("({red} red) ") } else { String::new() };
+        let its_replays = case.replays.map_or(0, |replays| replays.replayed);
+        let replayed = self.replayed.fetch_add(its_replays, Ordering::Relaxed) + its_replays;
+        let counts =
+            [(red, "red"), (replayed, "replayed")].into_iter().filter(|(count, _)| *count > 0);
+        let so_far: String = counts.map(|(count, what)| format!("({count} {what}) ")).collect();
         self.bar.set_message(format!("{so_far}{}", report::line(&case.name)));
     }
 }

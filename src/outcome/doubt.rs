@@ -64,6 +64,7 @@ doubts! {
     OtherChanges "other-changes" Block Assert "list the files under `changes`",
     NestedCase "nested-case" Case Mend "move it out of this case",
     NotVaried "not-varied" Case Mend "take it out of `vary`",
+    NotReplayed "not-replayed" Case Mend "write the block so that the agent can bring it about",
     WroteOutside "wrote-outside" Case Mend "make the gate write inside its workspace, and see to what it left",
     Misnamed "misnamed-case" Run Mend "rename it: to that name if it is meant to be read, and else to one that is less like it",
     DanglingLink "dangling-link" Run Mend "mend the link, or remove it",

@@ -28,7 +28,8 @@ pub use law::Law;
 pub use mismatch::{ChangeFault, Mismatch, TextFault, ToolFault};
 pub use observation::{Channel, Evidence, NamedFile, Observation, SecondRun, Tallies};
 pub use report::{
-    AssertionReport, CaseReport, Cell, DoubtReport, Report, TargetInfo, Transcript, XfailReport,
+    AssertionReport, CaseReport, Cell, DoubtReport, Replays, Report, TargetInfo, Transcript,
+    XfailReport,
 };
 pub use session::{HookRun, Session, ToolCall, Usage};
 pub use shard::{Shard, merge};

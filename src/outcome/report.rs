@@ -167,6 +167,9 @@ pub struct CaseReport {
     /// The variations that were asked for and did not run, since no file of the case suits them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unvaried: Vec<Variation>,
+    /// How many of its hook blocks were put to the agent's own program, and how many could not be.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replays: Option<Replays>,
     /// How many rows ran in its batch. Its `commands` then stand for those that the rows shared,
     /// with this row's part of the output and of the time.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -349,4 +352,10 @@ pub struct Transcript {
     /// A shell line that runs it again in the kept workspace.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repeat: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Replays {
+    pub replayed: usize,
+    pub not_replayed: usize,
 }

@@ -103,6 +103,7 @@ impl<'a> Builder<'a> {
         report.variations.clone_from(variations);
         report.batch = trials[0].batch;
         report.unvaried.clone_from(unvaried);
+        report.replays = self.results.replays();
         report.warnings = warnings.iter().map(Warning::to_string).collect();
         report.doubts = doubts.iter().map(|raised| self.doubt(raised)).collect();
         report

@@ -120,11 +120,16 @@ pub fn summary(report: &Report) -> String {
     let variations = report.cases.iter().map(|case| case.variations.len()).sum();
     let unvaried: usize = report.cases.iter().map(|case| case.unvaried.len()).sum();
     let doubts = report.open_doubts().count();
+    let replays = report.cases.iter().filter_map(|case| case.replays);
+    let (replayed, blocks) = replays.fold((0, 0), |(replayed, blocks), case| {
+        (replayed + case.replayed, blocks + case.replayed + case.not_replayed)
+    });
     let remarks = [
         Some(format!("{:.2}s", report.duration_ms as f64 / 1000.0)),
         (batched > 0).then(|| format!("{batched} in batches")),
         (variations > 0).then(|| count(variations, "variation")),
         (unvaried > 0).then(|| format!("{} not applicable", count(unvaried, "variation"))),
+        (blocks > 0).then(|| format!("{replayed} of {} replayed", count(blocks, "hook block"))),
         (doubts > 0).then(|| count(doubts, "doubt")),
         report.shard.as_ref().map(|shard| format!("shard {}/{}", shard.index, shard.total)),
         (report.evals_left_out > 0)

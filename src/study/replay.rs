@@ -5,13 +5,13 @@ use crate::agent::{Agent, Unreplayable};
 use crate::diagnostic::Diagnostic;
 use crate::hooks::HookOutcome;
 use crate::judge;
-use crate::outcome::{Observation, Warning};
+use crate::outcome::{DoubtKind, Observation, Warning};
 use crate::plan::{Block, Claim, Conditions, Need, Probe};
-use crate::run::Runner;
+use crate::run::{Raised, Runner};
 
 /// Adds a conclusion for each hook block that was observed, or a warning that says why not.
 pub fn add_replays(runner: &Runner<'_>, agent: &Agent, results: &mut Results) {
-    let Results { case, trials, conclusions, warnings, .. } = results;
+    let Results { case, trials, conclusions, warnings, doubts, .. } = results;
     for block in case.blocks().take(trials[0].blocks.len()) {
         let Probe::Hook(firing) = &block.probe else { continue };
         let topic = Topic::Replay(block.id);
@@ -23,7 +23,17 @@ pub fn add_replays(runner: &Runner<'_>, agent: &Agent, results: &mut Results) {
                 conclusions.push(Conclusion::stated(topic, problem));
             }
             Ok(Err(Unreplayable(why))) => {
-                warnings.push(Warning::NotReplayed { line: block.span.line(), why })
+                let kind = DoubtKind::NotReplayed;
+                if case.suite.is_strict && !case.settled.contains(&kind) {
+                    let doubt = kind.because(format!("the block was not replayed: {why}"));
+                    let problem = doubt.diagnostic(Some(&block.span));
+                    conclusions.push(Conclusion::stated(
+                        Topic::Doubt(block.id, doubt.clone()),
+                        Some(problem),
+                    ));
+                    doubts.push(Raised::new(case, block.id, doubt));
+                }
+                warnings.push(Warning::NotReplayed { line: block.span.line(), why });
             }
             Err(fault) => {
                 let problem = Diagnostic::at(&block.span, format!("in Claude Code, {fault}"));

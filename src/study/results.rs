@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::machine::Variation;
-use crate::outcome::{Doubt, Status, TargetInfo, Warning};
+use crate::outcome::{Doubt, Replays, Status, TargetInfo, Warning};
 use crate::plan::{AssertionId, Block, BlockId, Case, Xfail};
 use crate::run::{Observed, Raised, Trial};
 
@@ -93,6 +93,15 @@ impl Results {
             unvaried: Vec::new(),
             case,
         }
+    }
+
+    /// `None` if no replay was asked for.
+    pub fn replays(&self) -> Option<Replays> {
+        let replayed =
+            self.conclusions.iter().filter(|one| matches!(one.topic, Topic::Replay(_))).count();
+        let not_replayed =
+            self.warnings.iter().filter(|one| matches!(one, Warning::NotReplayed { .. })).count();
+        (replayed + not_replayed > 0).then_some(Replays { replayed, not_replayed })
     }
 
     pub fn status(&self) -> Status {

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Stream;
 use super::model::{self, Exchange, Speaker};
 use crate::diagnostic::clip;
 use crate::hooks::claude_code::expand;
-use crate::machine::{self, Ending, Launch, Layout, Machine, Secrets};
+use crate::hooks::{Event, Verdict};
+use crate::machine::{self, Ending, Env, Launch, Layout, Machine, Secrets};
 use crate::outcome::{Channel, Fault, Session};
 use crate::plan::{Suite, Task, Turn};
 
@@ -27,6 +28,9 @@ const WITHHELD: &[&str] = &[
     "https_proxy",
     "all_proxy",
 ];
+
+/// A scripted session's `http` hooks may call this machine only.
+const LOOPBACK_URLS: [&str; 3] = ["http://127.0.0.1:*", "http://localhost:*", "http://[::1]:*"];
 
 /// Claude Code overrides the ninth block of a Stop hook in a row, so this many more turns suffice.
 const SPARE_TURNS: usize = 10;
@@ -48,6 +52,18 @@ pub struct Live {
     pub timeout: Duration,
     /// Further flags for `claude`.
     pub flags: Vec<String>,
+}
+
+/// What a scripted session gets besides its suite's hooks.
+#[derive(Default)]
+pub struct Setup {
+    pub args: Vec<String>,
+    pub env: Env,
+    pub settings: Value,
+    /// Further groups of hooks.
+    pub hooks: Vec<(Event, Value)>,
+    /// The model's reply to a prompt hook.
+    pub verdict: Option<Verdict>,
 }
 
 /// A session that has ended.
@@ -124,14 +140,13 @@ impl Agent {
         Self { program, obeys_shell: OnceLock::new() }
     }
 
-    /// Carries `script` out. `adjust` may add to the command.
     pub fn scripted(
         &self,
         machine: &Machine<'_>,
         suite: Option<&Suite>,
         task: &Task,
         script: &[Turn],
-        adjust: impl FnOnce(&mut Launch),
+        setup: &Setup,
     ) -> Result<Played, Fault> {
         let script = resolved(script, machine.layout());
         let calls = script
@@ -139,15 +154,20 @@ impl Agent {
             .flat_map(|turn| turn.subagent.iter().chain([turn]))
             .filter_map(|turn| turn.call.as_ref());
         let mut launch = self.command(suite, calls.map(|call| &call.tool).chain(&task.allow));
+        let mut settings = settings(suite, setup);
+        settings["allowedHttpHookUrls"] = json!(LOOPBACK_URLS);
+        launch.args.extend(["--settings".to_owned(), settings.to_string()]);
         launch.args.extend(["--max-turns".to_owned(), (script.len() + SPARE_TURNS).to_string()]);
-        adjust(&mut launch);
-        let served = model::serve(&script, |address| {
-            launch.env.extend([
-                ("ANTHROPIC_BASE_URL".to_owned(), format!("http://{address}")),
-                ("ANTHROPIC_API_KEY".to_owned(), DUMMY_KEY.to_owned()),
-            ]);
-            play(machine, suite, launch, &task.prompt)
-        });
+        launch.args.extend(setup.args.clone());
+        launch.env.extend(setup.env.clone());
+        let served =
+            model::serve(&model::Script::new(&script, setup.verdict.as_ref()), |address| {
+                launch.env.extend([
+                    ("ANTHROPIC_BASE_URL".to_owned(), format!("http://{address}")),
+                    ("ANTHROPIC_API_KEY".to_owned(), DUMMY_KEY.to_owned()),
+                ]);
+                play(machine, suite, launch, &task.prompt)
+            });
         let (stream, exchanges) = served.map_err(|error| {
             Fault::Agent(format!("the scripted model cannot listen on 127.0.0.1: {error}"))
         })?;
@@ -171,6 +191,10 @@ impl Agent {
             timeout: Some(live.timeout),
             ..self.command(suite, task.allow.iter())
         };
+        let settings = settings(suite, &Setup::default());
+        if !settings.is_null() {
+            launch.args.extend(["--settings".to_owned(), settings.to_string()]);
+        }
         launch.args.extend(["--max-budget-usd".to_owned(), live.budget_usd.to_string()]);
         launch.args.extend(
             live.model
@@ -208,17 +232,8 @@ impl Agent {
             ]
             .map(|(name, value)| (name.into(), value.into())),
         );
-        match (
-            suite.and_then(|suite| suite.plugin.as_ref()),
-            settings.and_then(|settings| settings.events.as_ref()),
-        ) {
-            (Some(plugin), _) => {
-                launch.args.extend(["--plugin-dir".to_owned(), plugin.mirror().place()])
-            }
-            (None, Some(events)) => {
-                launch.args.extend(["--settings".to_owned(), json!({"hooks": events}).to_string()])
-            }
-            (None, None) => {}
+        if let Some(plugin) = suite.and_then(|suite| suite.plugin.as_ref()) {
+            launch.args.extend(["--plugin-dir".to_owned(), plugin.mirror().place()]);
         }
         let rules: std::collections::BTreeSet<_> = allow.collect();
         launch
@@ -226,6 +241,21 @@ impl Agent {
             .extend(rules.into_iter().flat_map(|rule| ["--allowedTools".to_owned(), rule.clone()]));
         launch
     }
+}
+
+/// The settings of `setup`, with its hooks and, where there is no plugin, the target's own.
+fn settings(suite: Option<&Suite>, setup: &Setup) -> Value {
+    let mut settings = setup.settings.clone();
+    let profile =
+        suite.filter(|suite| suite.plugin.is_none()).and_then(|suite| suite.profile.as_ref());
+    if let Some(events) = profile.and_then(|profile| profile.hook.events.as_ref()) {
+        settings["hooks"] = json!(events);
+    }
+    for (event, group) in &setup.hooks {
+        let groups = &mut settings["hooks"][event.name()];
+        *groups = groups.as_array().into_iter().flatten().chain([group]).cloned().collect();
+    }
+    settings
 }
 
 /// The prompt goes in on stdin, where it can have any length and start with a dash.

@@ -5,6 +5,6 @@ mod model;
 mod replay;
 mod stream;
 
-pub use driver::{Agent, Live, Played};
+pub use driver::{Agent, Live, Played, Setup};
 pub use replay::Unreplayable;
 pub use stream::Stream;

@@ -2,12 +2,14 @@
 
 use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
+use crate::hooks::{Event, Verdict};
 use crate::plan::Turn;
 
 const MAX_REQUEST: usize = 64 << 20;
@@ -25,6 +27,14 @@ pub struct Exchange {
     pub told: String,
 }
 
+impl Exchange {
+    /// Whether it is a prompt hook's question, which has the event's payload in it.
+    pub fn asks_about(&self, event: Event) -> bool {
+        self.speaker == Speaker::Aside
+            && self.told.contains(&format!("\"hook_event_name\":\"{event}\""))
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Speaker {
     Main,
@@ -34,14 +44,43 @@ pub enum Speaker {
     Aside,
 }
 
-/// The id of the tool call that the main script's turn `step` makes.
-pub fn call_id(step: usize) -> String {
-    format!("toolu_main_{step}")
+impl Speaker {
+    /// The id of the tool call that its turn `step` makes.
+    pub fn call_id(self, step: usize) -> String {
+        format!("toolu_{}", self.turn_name(step))
+    }
+
+    pub fn message_id(self, step: usize) -> String {
+        format!("msg_{}", self.turn_name(step))
+    }
+
+    fn turn_name(self, step: usize) -> String {
+        match self {
+            Self::Main => format!("main_{step}"),
+            Self::Subagent(index) => format!("sub{index}_{step}"),
+            Self::Aside => format!("aside_{step}"),
+        }
+    }
+}
+
+/// What the model has to say.
+pub struct Script<'a> {
+    turns: &'a [Turn],
+    /// Its reply to a prompt hook.
+    verdict: Option<&'a Verdict>,
+    /// How many turns a resumed conversation had before the script's first.
+    earlier: OnceLock<usize>,
+}
+
+impl<'a> Script<'a> {
+    pub fn new(turns: &'a [Turn], verdict: Option<&'a Verdict>) -> Self {
+        Self { turns, verdict, earlier: OnceLock::new() }
+    }
 }
 
 /// Serves `script` for as long as `client` runs, and returns the requests in order.
 pub fn serve<T>(
-    script: &[Turn],
+    script: &Script<'_>,
     client: impl FnOnce(SocketAddr) -> T,
 ) -> io::Result<(T, Vec<Exchange>)> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
@@ -72,7 +111,7 @@ pub fn serve<T>(
 
 fn answer(
     mut connection: TcpStream,
-    script: &[Turn],
+    script: &Script<'_>,
     exchanges: &Mutex<Vec<Exchange>>,
 ) -> io::Result<()> {
     connection.set_read_timeout(Some(IDLE))?;
@@ -88,8 +127,8 @@ fn answer(
         }
         Some(request) => {
             let (exchange, content) = reply(script, &request);
+            let message = message(&exchange.speaker.message_id(exchange.step), &request, content);
             exchanges.lock().push(exchange);
-            let message = message(&request, content);
             if request["stream"] == true {
                 ("200 OK", "text/event-stream", events(message))
             } else {
@@ -132,7 +171,7 @@ fn read_request(connection: &mut TcpStream) -> io::Result<(String, Vec<u8>)> {
     }
 }
 
-fn reply(script: &[Turn], request: &Value) -> (Exchange, Vec<Value>) {
+fn reply(script: &Script<'_>, request: &Value) -> (Exchange, Vec<Value>) {
     let (own, others): (Vec<&Value>, Vec<&Value>) = request["messages"]
         .as_array()
         .into_iter()
@@ -148,21 +187,23 @@ fn reply(script: &[Turn], request: &Value) -> (Exchange, Vec<Value>) {
             call.tool == "Agent" && opening.iter().any(|text| call.input["prompt"] == *text)
         })
     };
-    let (speaker, turns) = match script.iter().position(starts) {
+    let (speaker, turns) = match script.turns.iter().position(starts) {
         _ if request["tools"].as_array().is_none_or(Vec::is_empty) => (Speaker::Aside, &[][..]),
-        Some(index) => (Speaker::Subagent(index), script[index].subagent.as_slice()),
-        None => (Speaker::Main, script),
+        Some(index) => (Speaker::Subagent(index), script.turns[index].subagent.as_slice()),
+        None => (Speaker::Main, script.turns),
     };
-    let step = own.len();
+    let earlier =
+        if speaker == Speaker::Main { *script.earlier.get_or_init(|| own.len()) } else { 0 };
+    let step = own.len().saturating_sub(earlier);
     let turn = turns.get(step);
+    let verdict = script
+        .verdict
+        .filter(|_| speaker == Speaker::Aside)
+        .map(|verdict| json!(verdict).to_string());
     let say = turn
-        .map_or(Some(LAST_WORD), |turn| turn.say.as_deref())
+        .map_or(verdict.as_deref().or(Some(LAST_WORD)), |turn| turn.say.as_deref())
         .map(|text| json!({"type": "text", "text": text}));
-    let id = if let Speaker::Subagent(index) = speaker {
-        format!("toolu_sub{index}_{step}")
-    } else {
-        call_id(step)
-    };
+    let id = speaker.call_id(step);
     let call = turn
         .and_then(|turn| turn.call.as_ref())
         .map(|call| json!({"type": "tool_use", "id": id, "name": call.tool, "input": call.input}));
@@ -183,13 +224,13 @@ pub fn texts(content: &Value) -> Vec<&str> {
     }
 }
 
-fn message(request: &Value, content: Vec<Value>) -> Value {
+fn message(id: &str, request: &Value, content: Vec<Value>) -> Value {
     let stop_reason = if content.iter().any(|block| block["type"] == "tool_use") {
         "tool_use"
     } else {
         "end_turn"
     };
-    let id = format!("msg_{}", request["messages"].as_array().map_or(0, Vec::len));
+
     json!({
         "id": id, "type": "message", "role": "assistant", "model": request["model"], "content": content,
         "stop_reason": stop_reason, "usage": {"input_tokens": 0, "output_tokens": 0},

@@ -51,6 +51,8 @@ impl Stream {
         match result["subtype"].as_str() {
             None => Some("it printed no result".to_owned()),
             Some("error_max_turns") => None,
+            // A hook has interrupted it.
+            Some(_) if result["terminal_reason"] == "aborted_tools" => None,
             Some("error_max_budget_usd") => Some("it reached its budget".to_owned()),
             // An API error comes with the subtype "success".
             Some("success")

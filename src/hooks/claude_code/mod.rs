@@ -17,8 +17,10 @@ mod transcript;
 
 use std::sync::Arc;
 
-pub use input::expand;
+pub use input::{expand, folded};
+pub use payload::Identity;
 pub use tool::{TOOLS, ToolAction};
+pub use transcript::Transcript;
 
 use super::{Dialect, Event, HookSession, Scene, ToolRequest};
 use crate::machine::FileError;

@@ -206,7 +206,7 @@ impl<'a> Observer<'a> {
                         Some(suite),
                         task,
                         script,
-                        |_| (),
+                        &crate::agent::Setup::default(),
                     )?;
                     if played.had_aside() {
                         self.warnings.push(Warning::PromptHook);
