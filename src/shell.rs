@@ -20,6 +20,8 @@ pub struct Script {
     /// Every simple command, each after those that it substitutes.
     pub commands: Vec<Command>,
     pub constructs: Vec<Construct>,
+    /// It has a list, a pipe or a compound command outside its substitutions.
+    pub is_compound: bool,
 }
 
 /// Syntax that a script's simple commands do not show.
@@ -82,7 +84,12 @@ impl Command {
 
 pub fn read(script: &str) -> Result<Script, ShellError> {
     let mut found = Script::default();
-    Walk { script, offset: Some(0), is_condition: false, found: &mut found }.all()?;
+    let program = parse(script)?;
+    let items = program.complete_commands.iter().flat_map(|list| &list.0);
+    let outermost: Vec<_> =
+        items.flat_map(|item| item.0.iter()).flat_map(|(_, pipe)| &pipe.seq).collect();
+    found.is_compound = !matches!(outermost[..], [] | [ast::Command::Simple(_)]);
+    Walk { script, offset: Some(0), is_condition: false, found: &mut found }.all(&program)?;
     Ok(found)
 }
 
@@ -148,8 +155,8 @@ struct Walk<'a> {
 type Walked = Result<(), ShellError>;
 
 impl Walk<'_> {
-    fn all(mut self) -> Walked {
-        parse(self.script)?.complete_commands.iter().try_for_each(|list| self.list(list))
+    fn all(mut self, program: &ast::Program) -> Walked {
+        program.complete_commands.iter().try_for_each(|list| self.list(list))
     }
 
     fn list(&mut self, list: &ast::CompoundList) -> Walked {
@@ -326,7 +333,8 @@ impl Walk<'_> {
     }
 
     fn substitution(&mut self, script: &str, offset: Option<usize>) -> Walked {
-        Walk { script, offset, is_condition: self.is_condition, found: self.found }.all()
+        Walk { script, offset, is_condition: self.is_condition, found: self.found }
+            .all(&parse(script)?)
     }
 }
 

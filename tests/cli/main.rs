@@ -20,6 +20,7 @@ mod gates;
 mod hook_decisions;
 mod hook_doubts;
 mod hook_firing;
+mod hook_rules;
 mod leaks;
 mod lint;
 mod linters;

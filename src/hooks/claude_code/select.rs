@@ -9,7 +9,7 @@ use super::plugin::{Condition, Defect, Handler, Matcher, ToolUse};
 use super::registry::{Origin, Registry};
 use crate::hooks::{Event, Flaw, NotRunnable};
 use crate::machine::Layout;
-use crate::shell::ShellError;
+use crate::shell::{self, ShellError};
 
 #[derive(Default)]
 pub struct Selected<'a> {
@@ -124,7 +124,9 @@ fn obstacle(
     let why = match (condition.holds(call), &condition.value) {
         (Some(true), _) => return Ok(None),
         (None, Condition::Command(_)) => {
-            let why = format!("the command cannot be matched with `if`: {}", ShellError::TooDeep);
+            let command = payload["tool_input"]["command"].as_str().unwrap_or_default();
+            let why = shell::read(command).err().unwrap_or(ShellError::Syntax);
+            let why = format!("the command cannot be matched with `if`: {why}");
             return Err(NotRunnable { place: condition.span.clone(), why });
         }
         (None, _) => {

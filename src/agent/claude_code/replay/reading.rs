@@ -32,7 +32,9 @@ impl Reading<'_> {
         // No request follows these, so the transcript is all that shows what the model will get.
         let ends_the_run = event == Event::SessionStart && scenario.prompt.starts_with('/');
         if !ends_the_run {
-            let told = played.told(layout);
+            let asides = played.exchanges.iter().filter(|_| event == Event::PRE_COMPACT);
+            let told =
+                asides.fold(played.told(layout), |told, one| told + &layout.redact_text(&one.told));
             outcome.reasons.retain(|text| told.contains(text));
             outcome.context.retain(|text| told.contains(text));
         }
@@ -112,18 +114,20 @@ impl Reading<'_> {
         let text = self.0.layout.redact_text(&text);
         let is_refused_input =
             text.contains("updatedInput") && line["message"]["content"][0]["is_error"] == true;
+        let interrupts = stream.result()["terminal_reason"] == "aborted_tools";
         outcome.permission =
             match (ruling(line)["decision"].as_str(), ruling(line)["source"].as_str()) {
                 _ if stream.result()["terminal_reason"] == "tool_deferred" => {
                     Some(Permission::Defer)
                 }
+                _ if interrupts => Some(Permission::Deny),
                 _ if asked && self.0.firing.event == Event::PreToolUse => Some(Permission::Ask),
                 (Some("reject"), Some("hook")) if !is_refused_input => Some(Permission::Deny),
                 (Some("accept"), Some("hook")) => Some(Permission::Allow),
                 _ => None,
             };
         outcome.blocks = is_refused_input || outcome.permission > Some(Permission::Allow);
-        outcome.halts |= stream.result()["terminal_reason"] == "aborted_tools";
+        outcome.halts |= interrupts;
         match outcome.permission {
             Some(Permission::Deny) => outcome.reasons.push(bare_reason(
                 text.split_once("hook error: ").map_or(&text, |(_, reason)| reason),
@@ -151,10 +155,27 @@ impl Reading<'_> {
     /// A slash command's own output says whether a hook refused it.
     fn read_command(&self, outcome: &mut HookOutcome) {
         let stream = &self.0.played.stream;
+        let event = self.0.firing.event;
         let output = self.0.layout.redact_text(&stream.output());
-        outcome.blocks =
-            output.contains("locked by") && output.contains(self.0.firing.event.name());
-        outcome.shown.push(output);
+        outcome.blocks = output.contains("locked by") && output.contains(event.name());
+        if outcome.blocks {
+            outcome
+                .shown
+                .push(bare_reason(output.split_once("hook: ").map_or(&output, |(_, why)| why)));
+        }
+        let echoed = stream.events.iter().filter_map(|line| line["message"]["content"].as_str());
+        let echoed = self.0.layout.redact_text(&echoed.collect::<String>());
+        let start = format!("{event} [");
+        for report in echoed.replace("</local-command-stdout>", "").split(&start).skip(1) {
+            let Some((_, printed)) = report.split_once("] completed successfully: ") else {
+                continue;
+            };
+            let answer = serde_json::from_str::<Value>(printed).unwrap_or_default();
+            outcome
+                .shown
+                .push(answer["systemMessage"].as_str().unwrap_or(printed).trim().to_owned());
+            outcome.context.push(printed.trim().to_owned());
+        }
     }
 
     fn read_task(&self, outcome: &mut HookOutcome) {

@@ -13,6 +13,9 @@ use crate::machine::Layout;
 
 pub const DEBUG_FILE: &str = "<SEED>/tmp/claude-debug.log";
 
+/// What the CLI responds in place of a handler whose type the event does not take.
+const NEVER_RUN: &str = "-type hooks are not supported for";
+
 pub struct Record<'a> {
     pub firing: &'a Firing,
     pub scenario: &'a Scenario,
@@ -79,6 +82,7 @@ impl Record<'_> {
         events
             .skip_while(move |line| has_turn && line["message"]["id"] != id)
             .filter(|line| line["subtype"] == "hook_response")
+            .filter(|line| !line["output"].as_str().is_some_and(|text| text.contains(NEVER_RUN)))
             .filter(|line| self.is_ours(line, "hook_event", "hook_name"))
     }
 

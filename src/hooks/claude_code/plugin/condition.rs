@@ -93,6 +93,7 @@ impl Condition {
         let text = |key: &str| call.input[key].as_str();
         match self {
             Self::Command(pattern) => parts(text("command").unwrap_or_default())
+                .ok()
                 .map(|parts| command_matches(pattern, &parts)),
             Self::File { pattern, .. } => Some(
                 text("file_path")

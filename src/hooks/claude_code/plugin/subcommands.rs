@@ -1,6 +1,6 @@
 //! A Bash command as Claude Code takes it apart for a permission rule.
 
-use crate::shell::{self, Command, Role, Script, ShellError, Word};
+use crate::shell::{self, Command, Role, Script, ShellError, Variable, Word};
 
 /// Programs that only run another, and are looked through.
 const WRAPPERS: [&str; 9] =
@@ -18,41 +18,59 @@ pub enum Parts {
     },
 }
 
-/// `None` if the command is past our parser's limits.
-pub fn parts(text: &str) -> Option<Parts> {
+/// An error means that how Claude Code reads the command is not known.
+pub fn parts(text: &str) -> Result<Parts, ShellError> {
+    let lacks = |quote: char| shell::read(&format!("{text}{quote}")).is_ok();
     let script = match shell::read(text) {
-        Ok(script) => script,
-        Err(ShellError::TooDeep) => return None,
-        Err(ShellError::Syntax) => {
-            let commands = vec![text.trim().to_owned()];
-            return Some(Parts::Simple { commands, is_uncertain: true });
+        Err(ShellError::Syntax) if lacks('"') => return Ok(Parts::Opaque),
+        Err(ShellError::Syntax) if lacks('\'') => {
+            return Ok(Parts::Simple {
+                commands: vec![text.trim().to_owned()],
+                is_uncertain: false,
+            });
         }
+        other => other?,
     };
     let is_unknown = |word: &Word| {
-        word.variables.iter().any(|variable| !is_known(&variable.name, &script))
-            || (word.is_computed && word.role != Role::Assignment)
+        word.variables.iter().any(|variable| !is_known(variable, word, &script))
+            || (word.is_computed && word.role != Role::Assignment && !is_quoted_document(word))
     };
-    let mut programs = script
-        .commands
-        .iter()
-        .filter_map(|command| command.words.iter().find(|word| word.role == Role::Argument));
-    if !script.constructs.is_empty() || programs.any(is_unknown) {
-        return Some(Parts::Opaque);
+    let is_uncertain = script.commands.iter().flat_map(|command| &command.words).any(is_unknown);
+    // Unknown words are let pass only as the plain arguments of a lone command.
+    let is_plain = |(index, word): (usize, &Word)| {
+        let is_bare =
+            |one: &Variable| !one.is_quoted && word.text.len() <= "$".len() + one.name.len().max(1);
+        word.role == Role::Argument
+            && (!is_unknown(word) || (index > 0 && word.variables.iter().all(is_bare)))
+    };
+    let is_lone = !script.is_compound
+        && script.commands.iter().all(|command| command.words.iter().enumerate().all(is_plain));
+    if !script.constructs.is_empty() || (is_uncertain && !is_lone) {
+        return Ok(Parts::Opaque);
     }
     let commands = script.commands.iter().map(without_preamble);
-    Some(Parts::Simple {
+    Ok(Parts::Simple {
         commands: commands.filter(|command| !command.is_empty()).collect(),
-        is_uncertain: script.commands.iter().flat_map(|command| &command.words).any(is_unknown),
+        is_uncertain,
     })
 }
 
-fn is_known(variable: &str, script: &Script) -> bool {
+/// As in `"$(cat <<'END' ...)"`, the way in which agents write a commit's message.
+fn is_quoted_document(word: &Word) -> bool {
+    word.text.starts_with("$(cat <<'")
+}
+
+fn is_known(variable: &Variable, within: &Word, script: &Script) -> bool {
+    let is_amid_text = variable.is_quoted && within.text.len() > "$".len() + variable.name.len();
     let sets_it = |word: &Word| {
-        word.role == Role::Assignment
-            && !word.is_computed
-            && word.text.split_once('=').is_some_and(|(name, _)| name == variable)
+        word.text.split_once('=').is_some_and(|(name, _)| name == variable.name)
+            && (!word.is_computed || is_amid_text)
     };
-    variable == "HOME" || script.commands.iter().flat_map(|command| &command.words).any(sets_it)
+    let settings = script.commands.iter().flat_map(|command| {
+        let exports = command.arguments().next() == Some("export");
+        command.words.iter().filter(move |word| exports || word.role == Role::Assignment)
+    });
+    variable.name == "HOME" || settings.into_iter().any(sets_it)
 }
 
 /// The command from its program on, without assignments and wrappers.
@@ -81,7 +99,7 @@ mod tests {
     fn splits_at_operators_outside_quotes() {
         let certain = |commands: &[&str]| {
             let commands = commands.iter().map(|&text| text.to_owned()).collect();
-            Some(Parts::Simple { commands, is_uncertain: false })
+            Ok(Parts::Simple { commands, is_uncertain: false })
         };
         assert_eq!(
             parts("A=1 make all 2>&1 | nice -n 5 tee 'a; b' && (cd x; ls)"),
