@@ -105,7 +105,20 @@ pub fn decision(event: Event, outcome: &HookOutcome) -> Vec<(&'static str, Draft
     if let Some(first) = lines.find(|line| !line.trim().is_empty()) {
         keys.push(("names", Draft::words([first])));
     }
+    let names = |phrase| ("context", Draft::map([("names", Draft::words([phrase]))]).inline());
+    keys.extend(lasting_phrase(&outcome.context).map(names));
     keys
+}
+
+/// The first words of `texts` that have no number in them: a date or a count differs between runs.
+fn lasting_phrase(texts: &[String]) -> Option<&str> {
+    const LONGEST: usize = 80;
+    let pieces =
+        texts.iter().flat_map(|text| text.split(|c: char| c == '\n' || c.is_ascii_digit()));
+    let phrase = pieces
+        .map(str::trim)
+        .find(|piece| piece.chars().filter(|c| c.is_alphabetic()).count() > 1)?;
+    Some(phrase[..phrase.floor_char_boundary(LONGEST)].trim_end())
 }
 
 fn unread(seen: &Observation) -> Option<(&'static str, Draft)> {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Preview, describe};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Label, Span};
 use crate::hooks::Event;
 use crate::machine::{Fixture, RelPath};
 use crate::plan::Suite;
@@ -119,34 +119,65 @@ impl Drafter<'_> {
     }
 
     fn draft_hooks(&self, paths: &[RelPath]) -> Result<NewCase, Vec<Diagnostic>> {
-        let mut parts = Parts::default();
+        let (mut parts, mut ran) = (Parts::default(), Vec::new());
         for path in paths {
-            for stage in self.edit_stages(&parts.drafted, path) {
+            for stage in self.edit_stages(&parts.drafted, path, &mut ran) {
                 parts.add_for_file(path, "no edit of it is tested", stage);
             }
         }
         let registered = self.suite.plugin.iter().flat_map(|plugin| &plugin.hooks.handlers);
+        let mut explained = Vec::new();
         for (event, keys) in events_without_a_file() {
-            match self.hook_stage(&parts.drafted, event, keys) {
+            match self.hook_stage(&parts.drafted, event, keys, &mut ran) {
                 Ok(stage) => parts.drafted.push(stage),
-                Err(problems) if registered.clone().any(|handler| handler.event == event) => {
+                Err(problems)
+                    if !explained.contains(&event)
+                        && registered.clone().any(|handler| handler.event == event) =>
+                {
                     parts.note(&format!("no stage fires {event}"), &problems);
+                    explained.push(event);
                 }
                 Err(_) => {}
             }
+        }
+        for handler in registered
+            .filter(|one| !ran.contains(&one.node.span) && !explained.contains(&one.event))
+        {
+            let matcher = handler
+                .matcher
+                .as_ref()
+                .map(|matcher| matcher.span.text())
+                .filter(|text| *text != "\"\"");
+            let (event, place) = (handler.event, &handler.node.span);
+            let which = matcher.map(|text| format!(" for {text}")).unwrap_or_default();
+            parts.notes.push(format!(
+                "no stage fires the {event} hook{which} at {place}: write one for it"
+            ));
+        }
+        let skills = self.suite.plugin.iter().flat_map(|plugin| plugin.skills());
+        for name in
+            skills.filter(|skill| !skill.hooks().handlers.is_empty()).map(|skill| skill.name)
+        {
+            parts.notes.push(format!(
+                "no stage fires the hooks of the skill `{name}`: write one with `skill: {name}`"
+            ));
         }
         if parts.drafted.is_empty() {
             let problem = Diagnostic::new(
                 "no hook answers an edit, a shell command, a prompt, a session's start or a stop",
             )
             .help("write the case yourself, with the `event` and `tool` that your hook matches");
+            let problem = parts
+                .notes
+                .into_iter()
+                .fold(problem, |problem, note| problem.note(Label::Because, note));
             return Err([vec![problem], parts.first_problems].concat());
         }
         Ok(NewCase { document: case_of(parts.drafted), notes: parts.notes })
     }
 
     /// The stages in which a hook answers an edit of `path`, or else one reason why none does.
-    fn edit_stages(&self, earlier: &[Draft], path: &RelPath) -> Vec<Drafted> {
+    fn edit_stages(&self, earlier: &[Draft], path: &RelPath, ran: &mut Vec<Span>) -> Vec<Drafted> {
         let text = match self.fixture.read(path).and_then(|bytes| std::io::read_to_string(&*bytes))
         {
             Ok(text) => text,
@@ -158,7 +189,7 @@ impl Drafter<'_> {
         };
         let edit = Draft::map([("path", Draft::text(path)), ("content", Draft::Passage(text))]);
         let [before, after] = [Event::PreToolUse, Event::PostToolUse]
-            .map(|event| self.hook_stage(earlier, event, vec![("edit", edit.clone())]));
+            .map(|event| self.hook_stage(earlier, event, vec![("edit", edit.clone())], ran));
         match (&before, &after) {
             (Ok(_), Ok(_)) => vec![before, after],
             (Ok(_), Err(_)) => vec![before],
@@ -166,7 +197,14 @@ impl Drafter<'_> {
         }
     }
 
-    fn hook_stage(&self, earlier: &[Draft], event: Event, mut keys: Keys) -> Drafted {
+    /// Adds the places of the hooks that it fires to `ran`.
+    fn hook_stage(
+        &self,
+        earlier: &[Draft],
+        event: Event,
+        mut keys: Keys,
+        ran: &mut Vec<Span>,
+    ) -> Drafted {
         let stage = |keys: Keys| Draft::map([("hook", Draft::map(keys))]);
         keys.insert(0, ("event", Draft::text(event)));
         let tried = self.try_case(case_of([earlier, &[stage(keys.clone())]].concat()));
@@ -175,6 +213,7 @@ impl Drafter<'_> {
             return Err(vec![Diagnostic::new(outcome.passed_over.join("; "))]);
         }
         keys.extend(describe::decision(event, &outcome));
+        ran.extend(outcome.ran);
         Ok(stage(keys))
     }
 
@@ -193,13 +232,20 @@ impl Drafter<'_> {
 }
 
 /// Each with the further keys of its hook block.
-fn events_without_a_file() -> [(Event, Keys); 4] {
+fn events_without_a_file() -> [(Event, Keys); 7] {
     let input = Draft::map([("command", Draft::text("ls"))]).inline();
     [
         (Event::SessionStart, vec![]),
         (Event::UserPromptSubmit, vec![("prompt", Draft::text("Hello."))]),
         (Event::PreToolUse, vec![("tool", Draft::text("Bash")), ("input", input)]),
         (Event::Stop, vec![]),
+        // A Stop hook that blocks here too would keep the agent going for ever.
+        (
+            Event::Stop,
+            vec![("payload", Draft::map([("stop_hook_active", Draft::Flag(true))]).inline())],
+        ),
+        (Event::PRE_COMPACT, vec![]),
+        (Event::SESSION_END, vec![]),
     ]
 }
 

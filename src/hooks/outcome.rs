@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde_json::Value;
 
+use crate::diagnostic::Span;
+
 /// A guard's ruling on a tool call, from the most lenient to the strictest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Permission {
@@ -31,6 +33,8 @@ impl Permission {
 pub struct HookOutcome {
     /// How many hooks ran.
     pub fired: usize,
+    /// Where each of them is registered, as far as that is known.
+    pub ran: Vec<Span>,
     /// Why each of the others did not.
     pub passed_over: Vec<String>,
     pub blocks: bool,

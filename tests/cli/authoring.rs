@@ -171,3 +171,33 @@ fn what_cannot_be_written_whole_leaves_nothing() {
     on_a_full_disk("new group/a doc.md");
     assert_eq!(std::fs::read_dir(scratch.path("cases")).unwrap().count(), 1);
 }
+
+#[test]
+fn init_records_context_tries_a_second_stop_and_names_what_it_did_not_fire() {
+    let hook = |command: &str| serde_json::json!({"type": "command", "command": command});
+    let hooks = |greeting: &str| {
+        let hooks = serde_json::json!({"hooks": {
+            "SessionStart": [{"hooks": [hook(&format!("date +%N; echo {greeting}"))]}],
+            "Stop": [{"hooks": [hook("true")]}],
+            "PreToolUse": [{"matcher": "Bash", "hooks": [hook("true")]}, {"matcher": "Read", "hooks": [hook("true")]}],
+            "TaskCreated": [{"hooks": [hook("true")]}],
+        }});
+        serde_json::to_string_pretty(&hooks).unwrap()
+    };
+    let scratch = Scratch::empty();
+    scratch.write("p/hooks/hooks.json", hooks("House rules"));
+    scratch
+        .gateproof(&["init", "--plugin", "p"])
+        .exits(0)
+        .says(&["the PreToolUse hook for \"Read\" at", "the TaskCreated hook at"])
+        .omits("for \"Bash\"");
+    scratch.gateproof(&["run"]).exits(0);
+    scratch.write(
+        "p/hooks/hooks.json",
+        hooks("Other").replacen("\"true\"", "\"grep -q 'active.:false' || exit 2\"", 1),
+    );
+    scratch
+        .gateproof(&["run"])
+        .exits(1)
+        .says(&["does not name \"House rules\"", "the hook blocks"]);
+}

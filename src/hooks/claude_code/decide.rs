@@ -40,6 +40,7 @@ pub fn decide(
             }
         }
         answers.push(answer);
+        outcome.ran.push(place);
     }
     outcome.flaws.extend(lost);
     combine(event, tool, &answers, &mut outcome);
