@@ -141,3 +141,17 @@ pub fn matched_names(event: Event) -> Vec<&'static str> {
         row(event).names.iter().map(String::as_str).collect()
     }
 }
+
+#[cfg(test)]
+mod manual {
+    #[test]
+    fn says_of_each_event_whether_it_was_observed() {
+        let manual = include_str!("../../../docs/hooks.md");
+        for event in super::all() {
+            let is_observed = super::row(event).answers.block.is_some();
+            assert!(manual.contains(&format!("\n| {event} | ")), "{event} is missing");
+            assert_eq!(manual.contains(&format!("\n| {event} | yes |")), is_observed, "{event}");
+        }
+        assert_eq!(super::all().count(), 35);
+    }
+}
