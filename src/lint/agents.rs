@@ -1,6 +1,6 @@
 //! An agent's frontmatter.
 
-use super::{Linter, Rule, first_line, is_kebab_case};
+use super::{Linter, Owner, Rule, first_line, is_kebab_case};
 use crate::diagnostic::suggestion;
 use crate::hooks::claude_code::TOOLS;
 use crate::hooks::claude_code::plugin::{Component, ComponentKind};
@@ -26,7 +26,7 @@ const IGNORED_IN_PLUGINS: [&str; 3] = ["hooks", "mcpServers", "permissionMode"];
 const MODELS: [&str; 5] = ["inherit", "sonnet", "opus", "haiku", "fable"];
 
 impl Linter<'_> {
-    pub(super) fn agent(&mut self, agent: &Component) {
+    pub(super) fn agent(&mut self, agent: &Component, owner: Owner<'_>) {
         match agent.field("name") {
             None => self.report(
                 Rule::AgentName,
@@ -78,9 +78,8 @@ impl Linter<'_> {
                 );
             }
         }
-        for (key, value) in
-            IGNORED_IN_PLUGINS.into_iter().filter_map(|key| Some((key, agent.field(key)?)))
-        {
+        let ignored = IGNORED_IN_PLUGINS.into_iter().filter(|_| matches!(owner, Owner::Plugin(_)));
+        for (key, value) in ignored.filter_map(|key| Some((key, agent.field(key)?))) {
             self.report(
                 Rule::AgentKey,
                 &value.span,

@@ -5,18 +5,23 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Linter, Repair, Rule};
+use super::{Linter, Owner, Repair, Rule};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::hooks::claude_code::plugin::{Action, Handler, Plugin};
+use crate::hooks::claude_code::plugin::{Action, Handler, OPTION, Plugin};
 use crate::machine::is_executable;
 use crate::shell::{self, Role, Word};
 use crate::yaml::Node;
 
 const ROOT_NAME: &str = "CLAUDE_PLUGIN_ROOT";
 const ROOT: &str = "${CLAUDE_PLUGIN_ROOT}";
+const PROJECT: &str = "${CLAUDE_PROJECT_DIR}";
 const INTERPRETERS: [&str; 12] = [
     "sh", "bash", "zsh", "python", "python3", "node", "bun", "deno", "ruby", "perl", "source", ".",
 ];
+
+static IGNORES_FAILURE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?:\|\||;)\s*(?:true|:|exit 0)\s*;?\s*$").expect("the pattern is valid")
+});
 
 /// Variables that hooks are often written to read, and that are never set.
 static IMAGINED: LazyLock<Regex> = LazyLock::new(|| {
@@ -27,7 +32,7 @@ static IMAGINED: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 impl Linter<'_> {
-    pub(super) fn command(&mut self, plugin: &Plugin, handler: &Handler) {
+    pub(super) fn command(&mut self, owner: Owner<'_>, handler: &Handler) {
         let Some(span) = handler.node.get("command").map(|command| &command.span) else { return };
         let (whole, commands) = match &handler.action {
             Action::Shell(script) => (script.clone(), self.shell_form(handler, script, span)),
@@ -64,8 +69,36 @@ impl Linter<'_> {
                 "read the call from the JSON on stdin",
             );
         }
+        if let Owner::Plugin(plugin) = owner {
+            self.options(plugin, handler, &whole, span);
+        }
+        let is_optional = IGNORES_FAILURE.is_match(&whole);
         for words in &commands {
-            self.script(plugin, words, span);
+            self.script(owner, words, span, is_optional);
+        }
+    }
+
+    fn options(&mut self, plugin: &Plugin, handler: &Handler, command: &str, span: &Span) {
+        for found in OPTION.captures_iter(command) {
+            let (message, help) = if matches!(handler.action, Action::Shell(_)) {
+                let variable = format!("CLAUDE_PLUGIN_OPTION_{}", found[1].to_uppercase());
+                (
+                    "a shell command with an option in it is never started".to_owned(),
+                    format!("pass it in `args`, or read `${variable}`"),
+                )
+            } else if plugin.manifest.options().any(|name| name == &found[1]) {
+                continue;
+            } else {
+                let help = "declare it under `userConfig` in the manifest".to_owned();
+                (
+                    format!(
+                        "the plugin has no option `{}`, so the hook is never started",
+                        &found[1]
+                    ),
+                    help,
+                )
+            };
+            self.report(Rule::HookOption, span, message, help);
         }
     }
 
@@ -94,7 +127,9 @@ impl Linter<'_> {
         {
             return Vec::new();
         }
-        let with_braces = |word: &str| word.replace(&format!("${ROOT_NAME}"), ROOT);
+        let with_braces = |word: &str| {
+            word.replace(&format!("${ROOT_NAME}"), ROOT).replace("$CLAUDE_PROJECT_DIR", PROJECT)
+        };
         commands.iter().map(|command| command.arguments().map(with_braces).collect()).collect()
     }
 
@@ -130,7 +165,13 @@ impl Linter<'_> {
         }
     }
 
-    fn script(&mut self, plugin: &Plugin, words: &[String], span: &Span) {
+    fn script(&mut self, owner: Owner<'_>, words: &[String], span: &Span, is_optional: bool) {
+        let (variable, folder, whose) = match owner {
+            Owner::Plugin(plugin) | Owner::SkillOf(plugin) => {
+                (ROOT, plugin.folder.as_path(), "plugin")
+            }
+            Owner::Project(folder) => (PROJECT, folder, "project"),
+        };
         let mut words = words
             .iter()
             .skip_while(|word| word.contains('=') || matches!(word.as_str(), "exec" | "env"));
@@ -141,19 +182,27 @@ impl Linter<'_> {
         else {
             return;
         };
-        match script.strip_prefix(ROOT).map(|rest| rest.trim_start_matches('/')) {
+        let in_project = Some(script.as_str()).filter(|path| {
+            variable == PROJECT && path.trim_start_matches("./").starts_with(".claude/")
+        });
+        match script.strip_prefix(variable).or(in_project).map(|rest| rest.trim_start_matches('/'))
+        {
             Some(rest) if rest.contains(['$', '*', '?', '`']) => {}
             Some(rest) => {
-                let path = plugin.folder.join(rest);
+                let path = folder.join(rest);
                 // Node finds a module without its ending, and a script for `sh -c` is more than a path.
                 if !path.exists()
                     && !path.with_extension("js").exists()
                     && (is_direct || !rest.contains(' '))
                 {
                     self.report(
-                        Rule::HookScriptMissing,
+                        if is_optional {
+                            Rule::HookScriptOptional
+                        } else {
+                            Rule::HookScriptMissing
+                        },
                         span,
-                        format!("the plugin has no `{rest}`"),
+                        format!("the {whose} has no `{rest}`"),
                         "correct the path, or add the script",
                     );
                 } else if is_direct && path.is_file() && !is_executable(&path) {
@@ -162,13 +211,17 @@ impl Linter<'_> {
                     self.add(
                         Rule::HookScriptMode,
                         diagnostic,
-                        Repair::make_executable(path, &plugin.root),
+                        folder
+                            .canonicalize()
+                            .ok()
+                            .and_then(|root| Repair::make_executable(path, &root)),
                     );
                 }
             }
-            None if Path::new(script).is_relative()
+            None if variable == ROOT
+                && Path::new(script).is_relative()
                 && (!is_direct || script.contains('/'))
-                && plugin.folder.join(script).is_file() =>
+                && folder.join(script).is_file() =>
             {
                 let help = format!("write \"{ROOT}/{}\"", script.trim_start_matches("./"));
                 self.report(

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, suggestion};
 use crate::machine::{PathSet, RelPath};
 use crate::plan::{Suite, profile::compile_globs};
 use crate::spec::lint::{AgentRules, Level, Skills};
-use crate::yaml::Entries;
+use crate::yaml::{Entries, Text};
 
 #[derive(Default)]
 pub struct Config {
@@ -17,6 +17,9 @@ pub struct Config {
     pub(super) skills: Skills,
     pub(super) agents: Entries<AgentRules>,
     pub(super) forbidden_files: Option<PathSet>,
+    pub(super) forbidden_text: Vec<(PathSet, Vec<Text>)>,
+    pub(super) catalogs: PathSet,
+    requires_marketplace_version: bool,
 }
 
 impl Config {
@@ -38,7 +41,13 @@ impl Config {
             }
             let forbidden_files = (!spec.forbidden_files.is_empty())
                 .then(|| compile_globs(&spec.forbidden_files, &mut problems));
+            let forbidden_text = spec.forbidden_text.iter().map(|(glob, texts)| {
+                (compile_globs(std::slice::from_ref(glob), &mut problems), texts.clone())
+            });
             Self {
+                forbidden_text: forbidden_text.collect(),
+                catalogs: compile_globs(&spec.catalogs, &mut problems),
+                requires_marketplace_version: spec.require_marketplace_version == Some(true),
                 exclude: compile_globs(&spec.exclude, &mut problems),
                 levels,
                 skills: spec.skills.unwrap_or_default(),
@@ -77,6 +86,9 @@ impl Config {
             Rule::HouseTools => any_agent(|rules| {
                 !rules.required_tools.is_empty() || !rules.forbidden_tools.is_empty()
             }),
+            Rule::HouseSkillKey => self.skills.allowed_keys.is_some(),
+            Rule::HouseText => !self.forbidden_text.is_empty(),
+            Rule::HouseVersion => self.requires_marketplace_version,
             Rule::HouseFile => self.forbidden_files.is_some(),
             _ => true,
         }

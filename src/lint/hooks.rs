@@ -2,23 +2,29 @@
 
 use std::time::Duration;
 
-use super::{Linter, Repair, Rule};
-use crate::diagnostic::{Diagnostic, Span, Spanned, suggestion};
+use super::{Linter, Owner, Repair, Rule};
+use crate::diagnostic::{Diagnostic, Span, Spanned, is_near_miss, suggestion};
 use crate::hooks::Event;
 use crate::hooks::claude_code::events;
-use crate::hooks::claude_code::plugin::{Condition, Dead, Handler, Matcher, Plugin};
+use crate::hooks::claude_code::plugin::{Condition, Dead, Handler, Matcher};
 use crate::yaml::Node;
 
-const GROUP_KEYS: [&str; 4] = ["matcher", "hooks", "description", "id"];
+const GROUP_KEYS: [&str; 2] = ["matcher", "hooks"];
+/// Keys that Claude Code does not have, and whose author expects an effect.
+const IMAGINED_KEYS: [&str; 5] = ["env", "cwd", "condition", "timeout_ms", "timeoutMs"];
 
 /// Past the default of ten minutes, a round number is more likely to be milliseconds.
 const SUSPICIOUS_TIMEOUT: Duration = Duration::from_secs(1000);
 
 impl Linter<'_> {
-    pub(super) fn handler(&mut self, plugin: &Plugin, handler: &Handler) {
-        self.keys(&handler.group, &GROUP_KEYS);
-        self.keys(&handler.node, &handler.known_keys().chain(["description"]).collect::<Vec<_>>());
-        self.command(plugin, handler);
+    pub(super) fn handler(&mut self, owner: Owner<'_>, handler: &Handler) {
+        let own_keys: Vec<_> = handler.known_keys().collect();
+        self.keys(&handler.group, &GROUP_KEYS, (&own_keys, "move it into the handler"));
+        self.keys(&handler.node, &own_keys, (&GROUP_KEYS, "move it out to the group"));
+        if let Some(why) = handler.why_ignored() {
+            self.report(Rule::HookType, &handler.node.span, why, "use a `command` handler");
+        }
+        self.command(owner, handler);
         if let Some(matcher) = &handler.matcher {
             self.matcher(handler.event, matcher);
         }
@@ -43,11 +49,31 @@ impl Linter<'_> {
         }
     }
 
-    fn keys(&mut self, map: &Node, known: &[&str]) {
-        let is_comment = |key: &str| key.starts_with(['_', '$', '/']) || key == "comment";
-        let keys = map.entries().unwrap_or_default().iter().map(|(key, _)| key);
-        for key in keys.filter(|key| !is_comment(key)) {
-            self.key(Rule::HookKey, key, known);
+    /// Any other key is a note, or is for another agent, and does no harm.
+    fn keys(&mut self, map: &Node, known: &[&str], (elsewhere, move_it): (&[&str], &str)) {
+        let entries = map.entries().unwrap_or_default().iter();
+        for (key, value) in entries.filter(|(key, _)| !known.contains(&key.as_str())) {
+            let switches_off = matches!(
+                (key.as_str(), value.boolean()),
+                ("enabled", Some(false)) | ("disabled", Some(true))
+            );
+            let is_misspelt =
+                known.iter().any(|proper| is_near_miss(key, proper) && map.get(proper).is_none());
+            let help = if elsewhere.contains(&key.as_str()) && key.as_str() != "type" {
+                move_it.to_owned()
+            } else if is_misspelt {
+                suggestion(key, known.iter().copied())
+            } else if switches_off || IMAGINED_KEYS.contains(&key.as_str()) {
+                "Claude Code has no such setting: remove it".to_owned()
+            } else {
+                continue;
+            };
+            self.report(
+                Rule::HookKey,
+                &key.span,
+                format!("unknown key `{}` is ignored", key.value),
+                help,
+            );
         }
     }
 

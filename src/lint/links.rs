@@ -1,6 +1,5 @@
-//! Checks across files: links, paths and mentions of skills resolve.
+//! A Markdown file's links, and the paths that a skill names, resolve.
 
-use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
@@ -9,94 +8,33 @@ use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 use regex::Regex;
 
-use super::config::covers;
-use super::{Linter, Rule};
-use crate::diagnostic::{Source, suggestion};
-use crate::hooks::claude_code::plugin::{Component, Plugin, SKILL_FILE};
-use crate::yaml;
+use super::{Linter, Rule, line_at};
+use crate::diagnostic::{Source, tidy};
+use crate::hooks::claude_code::plugin::{Component, ComponentKind, Plugin, SKILL_FILE};
 
 static PATH_IN_PROSE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:^|[\s(*@]|\./|ROOT\}/)(?<path>(?:references|skills)/[\w./-]*\w\.[A-Za-z]\w*)")
+    Regex::new(
+        r"(?:^|[\s(*@`]|[\s(`]\./|ROOT\}/)(?<path>(?:references|skills)/[\w./-]*\w\.[A-Za-z]\w*)",
+    )
+    .expect("the pattern is valid")
+});
+
+/// A line that gives an example, or tells of a file that is to be made or may be missing.
+static NOT_A_REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)\b(?:examples?\b[^./-]|e\.g|such as|for instance|like\b|(?:create|write|save|generate|move)[sd]?\b|if (?:it )?(?:exists|present))")
         .expect("the pattern is valid")
 });
 
-/// Each suggestion compares a name with every known one.
-const MOST_SUGGESTIONS: usize = 20;
+/// A text that names SKILL.md more often than this is about writing skills, and its paths are samples.
+const MOST_SELF_MENTIONS: usize = 5;
 
 impl Linter<'_> {
-    pub(super) fn files(&mut self, plugin: &Plugin, components: &[Component]) {
-        let mention = Regex::new(&format!(
-            r"(?:^|[^\w/])(?<whole>/{}:(?<name>[\w:-]*\w))(?<rest>-?[*<{{]?)",
-            regex::escape(&plugin.name)
-        ))
-        .ok();
-        let known: HashSet<_> = components.iter().flat_map(|component| component.names()).collect();
-        let mut unknown = 0;
-        for path in plugin.files() {
-            if self
-                .config
-                .forbidden_files
-                .as_ref()
-                .is_some_and(|globs| covers(globs, self.root, &path))
-            {
-                self.report_file(
-                    Rule::HouseFile,
-                    &path,
-                    "the house forbids this file",
-                    "remove it, or change `forbidden_files`",
-                );
-            }
-            let is_in_skill_folder = path
-                .parent()
-                .and_then(Path::parent)
-                .is_some_and(|folder| folder.ends_with("skills"));
-            if is_in_skill_folder
-                && path
-                    .file_name()
-                    .is_some_and(|name| name != SKILL_FILE && name.eq_ignore_ascii_case(SKILL_FILE))
-            {
-                self.report_file(
-                    Rule::SkillFile,
-                    &path,
-                    "this skill is not loaded",
-                    format!("rename the file to {SKILL_FILE}"),
-                );
-            }
-            // A changelog rightly speaks of what is gone.
-            let is_history =
-                path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("changelog"));
-            if is_history || !Rule::UnknownSkill.applies_to(&path) {
-                continue;
-            }
-            let Ok(source) = yaml::read_source(&path) else { continue };
-            if Rule::DeadLink.applies_to(&path) {
-                self.markdown(plugin, &source);
-            }
-            for found in mention
-                .iter()
-                .flat_map(|mention| mention.captures_iter(source.text()))
-                .filter(|found| found["rest"].is_empty())
-            {
-                let name = found["name"].rsplit(':').next().unwrap_or_default();
-                if let Some(whole) = found.name("whole").filter(|_| !known.contains(name)) {
-                    unknown += 1;
-                    let help = if unknown > MOST_SUGGESTIONS {
-                        "correct the name".to_owned()
-                    } else {
-                        suggestion(name, components.iter().map(|component| component.name.as_str()))
-                    };
-                    self.report(
-                        Rule::UnknownSkill,
-                        &source.span(whole.range()),
-                        format!("the plugin has no skill, command or agent `{name}`"),
-                        help,
-                    );
-                }
-            }
-        }
-    }
-
-    fn markdown(&mut self, plugin: &Plugin, source: &Arc<Source>) {
+    pub(super) fn markdown(
+        &mut self,
+        plugin: &Plugin,
+        components: &[Component],
+        source: &Arc<Source>,
+    ) {
         let folder = source.path().parent().unwrap_or(Path::new(""));
         let mut not_prose: Vec<Range<usize>> = Vec::new();
         for (event, range) in Parser::new_ext(
@@ -121,6 +59,8 @@ impl Linter<'_> {
                     }
                     not_prose.push(range);
                 }
+                // In backticks, only a path on its own is a reference.
+                Event::Code(code) if !code.contains(' ') => {}
                 Event::Code(_) | Event::Start(Tag::CodeBlock(_) | Tag::HtmlBlock) => {
                     not_prose.push(range)
                 }
@@ -134,29 +74,42 @@ impl Linter<'_> {
                 .take(4)
                 .any(|range| range.contains(&at))
         };
-        let is_in_a_skill = folder.ancestors().any(|above| above.join(SKILL_FILE).exists());
-        for path in PATH_IN_PROSE
-            .captures_iter(source.text())
-            .filter_map(|found| found.name("path"))
-            .filter(|path| is_prose(path.start()))
-        {
+        let text = source.text();
+        let skills = components.iter().filter(|component| component.kind == ComponentKind::Skill);
+        let mut homes = skills.filter_map(|skill| skill.source.path().parent());
+        let here = tidy(source.path());
+        let is_in_a_skill =
+            homes.any(|home| here.starts_with(tidy(home)) || tidy(home) == Path::new("."));
+        let is_given_to_the_model = is_in_a_skill
+            || components.iter().any(|component| tidy(component.source.path()) == here);
+        let is_about_skills = text.matches(&format!(" {SKILL_FILE}")).count() > MOST_SELF_MENTIONS;
+        if !is_given_to_the_model || is_about_skills {
+            return;
+        }
+        let paths = PATH_IN_PROSE.captures_iter(text).filter_map(|found| found.name("path"));
+        for path in paths.filter(|path| is_prose(path.start())) {
             // Outside a skill, `references/` has no folder that it could be meant to start at.
-            let is_checkable = is_in_a_skill || path.as_str().starts_with("skills/");
-            if is_checkable
-                && !folder
-                    .ancestors()
-                    .chain([plugin.folder.as_path()])
-                    .any(|start| start.join(path.as_str()).exists())
+            if (is_in_a_skill || path.as_str().starts_with("skills/"))
+                && !NOT_A_REFERENCE
+                    .is_match(&line_at(text, path.start()).replace(path.as_str(), ""))
+                && !["/example.", "/foo.", "/my-", "/your-", "-name/"]
+                    .iter()
+                    .any(|part| path.as_str().contains(part))
+                && !resolves(path.as_str(), folder, plugin)
             {
-                self.report(
-                    Rule::DeadPath,
-                    &source.span(path.range()),
-                    format!("`{}` does not exist", path.as_str()),
-                    "correct the path, or put it in backticks if it is only an example",
-                );
+                let message = format!("`{}` does not exist", path.as_str());
+                let help = "correct the path, or say on its line that it is an example";
+                self.report(Rule::DeadPath, &source.span(path.range()), message, help);
             }
         }
     }
+}
+
+/// A skill may name another skill's reference by that skill's own path for it.
+fn resolves(path: &str, folder: &Path, plugin: &Plugin) -> bool {
+    let skills = std::fs::read_dir(plugin.folder.join("skills")).into_iter().flatten().flatten();
+    let own = folder.ancestors().chain([plugin.folder.as_path()]).map(Path::to_owned);
+    own.chain(skills.map(|skill| skill.path())).any(|start| start.join(path).exists())
 }
 
 /// The file that a link names, unless it is a URL, an anchor, or a placeholder such as `url`.

@@ -60,6 +60,17 @@ impl Linter<'_> {
                 "use lower-case letters, digits and hyphens",
             );
         }
+        if let Some(name) =
+            manifest.get("name").filter(|name| name.string().is_some_and(is_reserved))
+        {
+            let message = "`claude plugin validate` refuses this name, which passes for one of Anthropic's own";
+            self.report(
+                Rule::ManifestReserved,
+                &name.span,
+                message,
+                "name the plugin for what it does",
+            );
+        }
         match manifest.get("version") {
             None => self.report(
                 Rule::ManifestVersion,
@@ -82,6 +93,13 @@ impl Linter<'_> {
         for (key, value) in manifest.entries().unwrap_or_default() {
             let shape = match key.as_str() {
                 "author" if value.get("name").is_none() => "{\"name\": \"...\"}",
+                "userConfig"
+                    if !value
+                        .entries()
+                        .is_some_and(|all| all.iter().all(|(_, one)| is_option(one))) =>
+                {
+                    "a `type`, a `title` and a `description` for each option"
+                }
                 "keywords" if value.items().is_none() => "a list of strings",
                 "description" | "homepage" | "repository" | "license"
                     if value.string().is_none() =>
@@ -127,6 +145,7 @@ impl Linter<'_> {
                 "it needs a `name`, an `owner` with a `name`, and a list of `plugins`",
             );
         }
+        self.marketplace_version(&node, entries.unwrap_or_default());
         let base = node.get("metadata").and_then(|metadata| metadata.get("pluginRoot")?.string());
         Some(
             entries
@@ -135,6 +154,28 @@ impl Linter<'_> {
                 .filter_map(|entry| self.entry(folder, base, entry))
                 .collect(),
         )
+    }
+
+    fn marketplace_version(&mut self, marketplace: &Node, entries: &[Node]) {
+        let own =
+            marketplace.get("version").or_else(|| marketplace.get("metadata")?.get("version"));
+        let help = "write a `version` of three numbers, such as \"1.0.0\"";
+        match own {
+            Some(own) if own.string().is_none_or(|text| semver::Version::parse(text).is_err()) => {
+                self.report(Rule::MarketplaceVersion, &own.span, "the version is not semver", help);
+            }
+            None if entries.is_empty()
+                || entries.iter().any(|entry| entry.get("version").is_none()) =>
+            {
+                self.report(
+                    Rule::HouseVersion,
+                    &marketplace.span,
+                    "the marketplace gives no version",
+                    help,
+                );
+            }
+            _ => {}
+        }
     }
 
     fn entry(&mut self, folder: &Path, base: Option<&str>, entry: &Node) -> Option<Plugin> {
@@ -183,4 +224,21 @@ impl Linter<'_> {
         }
         Some(plugin)
     }
+}
+
+fn is_option(option: &Node) -> bool {
+    ["type", "title", "description"]
+        .iter()
+        .all(|key| option.get(key).and_then(Node::string).is_some())
+}
+
+fn is_reserved(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let words: Vec<_> = name.split(['-', '_', '.']).collect();
+    let is_theirs = |word: &str| matches!(word, "claude" | "anthropic" | "anthropics");
+    is_theirs(words[0])
+        || matches!(words[..], ["cc", "plugin", _, ..])
+        || words
+            .array_windows()
+            .any(|pair| matches!(pair, ["official", word] | [word, "official"] if is_theirs(word)))
 }

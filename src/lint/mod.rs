@@ -3,22 +3,26 @@
 mod agents;
 mod command;
 mod config;
+mod files;
 mod hooks;
 mod links;
 mod manifests;
+mod mcp;
+mod mentions;
 mod repair;
 mod rules;
 mod skills;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub use config::Config;
 pub use repair::{Repair, repair};
 pub use rules::{Rule, Severity};
 
-use crate::diagnostic::{Diagnostic, Excerpt, Source, Span, suggestion, tidy};
+use crate::diagnostic::{Diagnostic, Excerpt, Source, Span, parent_of, suggestion, tidy};
 use crate::hooks::claude_code::plugin::{
-    Component, ComponentKind, DefectKind, Frontmatter, Manifest, Plugin,
+    Component, ComponentKind, Defect, DefectKind, Frontmatter, Hooks, Manifest, Plugin,
 };
 use crate::yaml::Text;
 
@@ -28,7 +32,12 @@ pub struct Finding {
     pub severity: Severity,
     pub diagnostic: Diagnostic,
     pub repair: Option<Repair>,
+    /// The further places of a finding that is folded.
+    pub also: Vec<Excerpt>,
 }
+
+/// More findings alike than this are folded into one.
+const MOST_ALIKE: usize = 3;
 
 impl Finding {
     /// Its file, line and column.
@@ -37,21 +46,33 @@ impl Finding {
     }
 }
 
-/// Lints the plugin in `folder`, or each local plugin of the marketplace there.
+/// Lints the plugin in `folder`, each local plugin of the marketplace there, or a project's `.claude`.
 pub fn lint(folder: &Path, config: &Config) -> Result<Vec<Finding>, Diagnostic> {
     let unreadable =
         |error| Diagnostic::new(format!("cannot read the plugin at {}: {error}", folder.display()));
     let own = Plugin::read(folder).map_err(unreadable)?;
     let mut linter = Linter { root: folder, config, findings: Vec::new() };
     let listed = linter.marketplace(folder);
+    let project = Some(if own.root.ends_with(".claude") {
+        folder.to_owned()
+    } else {
+        folder.join(".claude")
+    })
+    .filter(|claude| claude.is_dir() && listed.is_none() && !folder.join(Manifest::PATH).exists());
     let has_parts = folder.join(Manifest::PATH).exists()
         || !own.components().is_empty()
-        || ["hooks/hooks.json", "skills", ".mcp.json"]
-            .iter()
-            .any(|part| folder.join(part).exists());
+        || ["hooks/hooks.json", "skills"].iter().any(|part| folder.join(part).exists())
+        || (project.is_none() && folder.join(".mcp.json").exists());
+    if let Some(claude) = &project {
+        linter.project(&Plugin::read(claude).map_err(unreadable)?);
+        if !has_parts || claude == folder {
+            return Ok(in_order(linter.findings));
+        }
+    }
     if !has_parts && listed.is_none() && own.defects().next().is_none() {
-        return Err(Diagnostic::new(format!("{} is not a plugin", folder.display()))
-            .help("name the folder that holds `.claude-plugin/`, `hooks/` or `skills/`"));
+        return Err(Diagnostic::new(format!("{} is not a plugin", folder.display())).help(
+            "name the folder that holds `.claude-plugin/`, `hooks/`, `skills/` or `.claude/`",
+        ));
     }
     let is_marketplace = listed.is_some();
     let mut plugins = listed.unwrap_or_default();
@@ -62,13 +83,45 @@ pub fn lint(folder: &Path, config: &Config) -> Result<Vec<Finding>, Diagnostic> 
     for plugin in plugins.iter().filter(|plugin| seen.insert(&plugin.root)) {
         linter.plugin(plugin, is_marketplace);
     }
-    let mut findings = linter.findings;
+    Ok(in_order(linter.findings))
+}
+
+fn in_order(mut findings: Vec<Finding>) -> Vec<Finding> {
     findings.sort_by(|a, b| {
         (a.place(), a.rule, &a.diagnostic.message).cmp(&(b.place(), b.rule, &b.diagnostic.message))
     });
     // A group's matcher is looked at for each of its handlers; two repairs in one line are both needed.
     findings.dedup_by(|a, b| a.diagnostic == b.diagnostic && a.repair == b.repair);
-    Ok(findings)
+    folded(findings)
+}
+
+fn folded(findings: Vec<Finding>) -> Vec<Finding> {
+    let key = |finding: &Finding| (finding.rule, finding.diagnostic.message.clone());
+    let mut alike = BTreeMap::<_, Vec<Excerpt>>::new();
+    for finding in findings.iter().filter(|finding| finding.rule.folds()) {
+        alike.entry(key(finding)).or_default().extend(finding.diagnostic.at.as_deref().cloned());
+    }
+    alike.retain(|_, places| places.len() > MOST_ALIKE);
+    let fold = |mut finding: Finding| {
+        if let Some(places) = alike.get_mut(&key(&finding)) {
+            // Only the first of them finds the places still there.
+            finding.also = std::mem::take(places).split_first()?.1.to_vec();
+            finding.diagnostic.message +=
+                &format!(", here and in {} more places", finding.also.len());
+        }
+        Some(finding)
+    };
+    findings.into_iter().filter_map(fold).collect()
+}
+
+/// Whose hooks and components are looked at.
+#[derive(Clone, Copy)]
+enum Owner<'a> {
+    Plugin(&'a Plugin),
+    /// A skill or a command of this plugin.
+    SkillOf(&'a Plugin),
+    /// The project in this folder.
+    Project(&'a Path),
 }
 
 struct Linter<'a> {
@@ -79,7 +132,40 @@ struct Linter<'a> {
 
 impl Linter<'_> {
     fn plugin(&mut self, plugin: &Plugin, is_listed: bool) {
-        for defect in plugin.defects() {
+        self.defects(plugin.defects());
+        self.manifest(plugin, is_listed);
+        self.mcp_of_plugin(plugin);
+        for handler in &plugin.hooks.handlers {
+            self.handler(Owner::Plugin(plugin), handler);
+        }
+        self.components(plugin, Owner::Plugin(plugin));
+    }
+
+    /// `claude` is a project's `.claude` folder, whose parts lie as a plugin's do.
+    fn project(&mut self, claude: &Plugin) {
+        let project = &parent_of(&claude.folder);
+        for name in ["settings.json", "settings.local.json"] {
+            let path = claude.folder.join(name);
+            if path.exists() {
+                self.hooks(
+                    &Hooks::of_settings(&path, &path.to_string_lossy()),
+                    Owner::Project(project),
+                );
+            }
+        }
+        self.mcp_file(&project.join(".mcp.json"));
+        self.components(claude, Owner::Project(project));
+    }
+
+    fn hooks(&mut self, hooks: &Hooks, owner: Owner<'_>) {
+        self.defects(&hooks.defects);
+        for handler in &hooks.handlers {
+            self.handler(owner, handler);
+        }
+    }
+
+    fn defects<'d>(&mut self, defects: impl IntoIterator<Item = &'d Defect>) {
+        for defect in defects {
             let rule = match defect.kind {
                 DefectKind::ManifestSyntax => Rule::ManifestSyntax,
                 DefectKind::ManifestName => Rule::ManifestName,
@@ -92,9 +178,17 @@ impl Linter<'_> {
             };
             self.add(rule, defect.diagnostic.clone(), None);
         }
-        self.manifest(plugin, is_listed);
-        for handler in &plugin.hooks.handlers {
-            self.handler(plugin, handler);
+    }
+
+    fn components(&mut self, plugin: &Plugin, owner: Owner<'_>) {
+        for workflow in plugin.workflows().into_iter().filter(|workflow| workflow.name.is_none()) {
+            let help = "start it with `export const meta = { name: '...', description: '...' }`";
+            self.report_file(
+                Rule::WorkflowMeta,
+                workflow.path,
+                "this workflow is not loaded",
+                help,
+            );
         }
         let components = plugin.components();
         for component in &components {
@@ -116,9 +210,22 @@ impl Linter<'_> {
                         self.add(Rule::FrontmatterSyntax, problem.clone(), None);
                     }
                 }
+                (Frontmatter::Dropped(problems), _) => {
+                    for mut problem in problems.iter().cloned() {
+                        problem.message += ", so Claude Code drops every field of the frontmatter";
+                        self.add(Rule::FrontmatterDropped, problem, None);
+                    }
+                }
                 (Frontmatter::Parsed(_), ComponentKind::Skill) => self.skill(component),
-                (Frontmatter::Parsed(_), ComponentKind::Agent) => self.agent(component),
+                (Frontmatter::Parsed(_), ComponentKind::Agent) => self.agent(component, owner),
                 (Frontmatter::Parsed(_), ComponentKind::Command) => {}
+            }
+            match (owner, component.kind) {
+                (Owner::Plugin(_), ComponentKind::Agent) => {}
+                (Owner::Plugin(plugin), _) => {
+                    self.hooks(&component.hooks(), Owner::SkillOf(plugin))
+                }
+                _ => self.hooks(&component.hooks(), owner),
             }
         }
         self.pinned_agents(&components);
@@ -163,13 +270,23 @@ impl Linter<'_> {
         if let Some(severity) =
             self.config.severity(rule).filter(|_| !self.config.excludes(self.root, &path))
         {
-            self.findings.push(Finding { rule, severity, diagnostic, repair });
+            self.findings.push(Finding { rule, severity, diagnostic, repair, also: Vec::new() });
         }
     }
 }
 
 fn first_line(component: &Component) -> Span {
     component.source.span(0..usize::MAX)
+}
+
+/// The line that holds the offset `at`, up to a length that keeps a search of it quick.
+fn line_at(text: &str, at: usize) -> &str {
+    const REACH: usize = 300;
+    let start = text.floor_char_boundary(at.saturating_sub(REACH));
+    let before = text[start..at].rsplit('\n').next().unwrap_or_default();
+    let after =
+        text[at..text.floor_char_boundary(at + REACH)].split('\n').next().unwrap_or_default();
+    &text[at - before.len()..at + after.len()]
 }
 
 fn is_kebab_case(name: &str) -> bool {

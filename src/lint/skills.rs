@@ -6,6 +6,7 @@ use pulldown_cmark::{Event, Parser, Tag};
 use regex::Regex;
 
 use super::{Linter, Rule, first_line, is_kebab_case};
+use crate::diagnostic::suggestion;
 use crate::hooks::claude_code::plugin::{Component, Frontmatter};
 
 const KEYS: [&str; 21] = [
@@ -42,7 +43,7 @@ impl Linter<'_> {
     pub(super) fn skill(&mut self, skill: &Component) {
         self.skill_name(skill);
         self.skill_description(skill);
-        self.frontmatter_keys(skill, Rule::SkillKey, &KEYS);
+        self.skill_keys(skill);
         match self.config.skills.max_lines {
             Some(budget) => self.line_budget(skill, Rule::HouseLines, budget),
             None => self.line_budget(skill, Rule::SkillLines, MOST_LINES),
@@ -66,6 +67,33 @@ impl Linter<'_> {
                 format!("the skill has no section `{}`", section.value),
                 "add the heading",
             );
+        }
+    }
+
+    fn skill_keys(&mut self, skill: &Component) {
+        let context = skill.field("context");
+        if let Some(context) =
+            context.filter(|node| !matches!(node.text(), Some("inline" | "fork")))
+        {
+            let help = "write `fork` to run it in a subagent, or leave the key out";
+            self.report(Rule::SkillContext, &context.span, "this `context` has no effect", help);
+        }
+        let (Some(allowed), Frontmatter::Parsed(node)) =
+            (&self.config.skills.allowed_keys, &skill.frontmatter)
+        else {
+            return self.frontmatter_keys(skill, Rule::SkillKey, &KEYS);
+        };
+        let allowed: Vec<_> = allowed.iter().map(|key| key.as_str()).collect();
+        for (key, _) in node.entries().unwrap_or_default() {
+            if !allowed.contains(&key.as_str()) {
+                let message = format!("the house does not allow the key `{}`", key.value);
+                self.report(
+                    Rule::HouseSkillKey,
+                    &key.span,
+                    message,
+                    suggestion(key, allowed.iter().copied()),
+                );
+            }
         }
     }
 

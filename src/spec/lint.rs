@@ -22,8 +22,16 @@ pub struct Lint {
     /// Globs of files that the plugin must not have.
     #[schemars(default)]
     pub forbidden_files: Vec<Text>,
+    /// For each glob, the texts that its files must not hold.
+    #[schemars(default)]
+    pub forbidden_text: Entries<Vec<Text>>,
+    /// Globs of further files in which a bare `plugin:name` must resolve, as it must in CSV and TSV.
+    #[schemars(default)]
+    pub catalogs: Vec<Text>,
+    /// Whether a marketplace must give a version, of its own or for each entry.
+    pub require_marketplace_version: Option<bool>,
 }
-decode_fields!(Lint: exclude, rules, skills, agents, forbidden_files);
+decode_fields!(Lint: exclude, rules, skills, agents, forbidden_files, forbidden_text, catalogs, require_marketplace_version);
 
 #[derive(Clone, Copy, Debug, PartialEq, JsonSchema)]
 #[schemars(rename_all = "lowercase")]
@@ -44,10 +52,12 @@ pub struct Skills {
     /// Headings that each skill has.
     #[schemars(default)]
     pub sections: Vec<Text>,
+    /// The only keys that a skill's frontmatter may have.
+    pub allowed_keys: Option<Vec<Text>>,
     /// The most lines of a SKILL.md; 500 unless written.
     pub max_lines: Option<usize>,
 }
-decode_fields!(Skills: require_name, description_prefix, sections, max_lines);
+decode_fields!(Skills: require_name, description_prefix, sections, allowed_keys, max_lines);
 
 #[derive(Debug, JsonSchema)]
 #[schemars(deny_unknown_fields)]

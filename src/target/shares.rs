@@ -99,7 +99,9 @@ impl Folders {
                 Owner::Nobody if copied > MOST_COPIED => return None,
                 Owner::Nobody => {
                     copied += line.len() * self.count;
-                    texts.iter_mut().for_each(|text| *text += line);
+                    for text in &mut texts {
+                        *text += line;
+                    }
                 }
                 Owner::One(index) => texts[index] += line,
                 Owner::Several => return None,

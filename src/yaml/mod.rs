@@ -21,7 +21,7 @@ pub use draft::Draft;
 pub use edit::{Document, Merge, NewValue, Revision, leaves};
 pub use encoding::{decode_lossy, decode_text, normalise, read_source};
 pub use node::{Kind, Node};
-pub use parse::{parse, parse_json};
+pub use parse::{is_well_formed, parse, parse_json};
 pub use scalar::{flag, with_one_spelling};
 pub use schema::forbid_null;
 pub use write::{block_scalar, flow_scalar};

@@ -55,6 +55,11 @@ struct Builder<'a> {
     root: Option<Node>,
 }
 
+/// Whether `text` is YAML at all, whatever else we would refuse it for.
+pub fn is_well_formed(text: &str) -> bool {
+    Parser::new_from_str(text).all(|event| event.is_ok())
+}
+
 impl<'a> Builder<'a> {
     fn new(source: &'a Arc<Source>, problems: &'a mut Diagnostics) -> Self {
         Self { source, problems, open: Vec::new(), anchors: HashMap::new(), size: 0, root: None }

@@ -52,7 +52,7 @@ fn a_warning_fails_only_when_strict_and_rules_can_be_tuned() {
     let sarif = scratch.gateproof(&["lint", "p", "--format", "sarif"]).json;
     assert_eq!(
         sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["region"],
-        json!({"startLine": 1, "startColumn": 3})
+        json!({"startLine": 1, "startColumn": 3, "endLine": 1, "endColumn": 18})
     );
     for (config, code) in [
         ("rules: {dead-link: error}", 1),
@@ -168,4 +168,92 @@ fn a_fix_never_changes_what_a_hook_does() {
         .write("p/bare.py", "print(1)\n");
     scratch.gateproof(&["lint", "--fix", "p"]).exits(1).says(&["`bare.py` is not executable"]);
     assert_eq!(scratch.read("p/hooks/hooks.json"), hooks("mcp__x__bash|Bash"));
+}
+
+fn rules_found(scratch: &Scratch, folder: &str) -> Vec<String> {
+    let report = scratch.gateproof(&["lint", folder, "--format", "json"]).json;
+    let findings = report["findings"].as_array().unwrap().iter();
+    findings.map(|finding| finding["rule"].as_str().unwrap().to_owned()).collect()
+}
+
+fn named_demo() -> Scratch {
+    let scratch = Scratch::empty();
+    scratch.write("p/.claude-plugin/plugin.json", r#"{"name": "demo", "version": "1.0.0"}"#);
+    scratch
+}
+
+#[test]
+fn history_placeholders_examples_and_notes_are_no_finding() {
+    let scratch = named_demo();
+    let group = json!({"name": "n", "hooks": [{"type": "command", "command": "true", "commandWindows": "x", "enabled": true}]});
+    scratch
+        .write("p/hooks/hooks.json", json!({"hooks": {"Stop": [group]}}).to_string())
+        .write("p/workflows/file.js", "export const meta = { name: 'audit', description: 'd' }")
+        .write("p/README.md", "/demo:audit /demo:skill-name /demo:<name> demo:gone\n/demo:old was removed.\n")
+        .write("p/RELEASE-NOTES.md", "/demo:old\n")
+        .write("p/docs/plans/next.md", "/demo:next and skills/next/SKILL.md\n")
+        .write("p/skills/a/SKILL.md", "---\ndescription: d\n---\nSplit it, e.g. into `references/finance.md`.\n\nRun `cat references/x.md`.\n");
+    assert_eq!(rules_found(&scratch, "p"), [""; 0]);
+    scratch
+        .write("p/skills/a/SKILL.md", "---\ndescription: d\n---\nRead `references/finance.md`.\n");
+    scratch.write("p/help.csv", "demo:a,Is there\ndemo:gone,Is not\n");
+    assert_eq!(rules_found(&scratch, "p"), ["unknown-skill", "dead-path"]);
+}
+
+#[test]
+fn one_habit_is_one_finding_with_all_its_places() {
+    let scratch = named_demo();
+    for name in ["a", "b", "c", "d", "e"] {
+        scratch
+            .write(&format!("p/skills/{name}/SKILL.md"), "---\ndescription: d\ntags: [a]\n---\n");
+    }
+    assert_eq!(rules_found(&scratch, "p"), ["skill-key"]);
+    scratch.gateproof(&["lint", "p"]).says(&["in 4 more places"]);
+    let report = scratch.gateproof(&["lint", "p", "--format", "json"]).json;
+    assert_eq!(report["findings"][0]["also"][3]["file"], "p/skills/e/SKILL.md");
+}
+
+#[test]
+fn a_plain_projects_claude_folder_is_linted() {
+    let scratch = Scratch::empty();
+    let gone = json!([{"hooks": [{"type": "command", "command": "\"$CLAUDE_PROJECT_DIR\"/.claude/gone.sh"}]}]);
+    scratch
+        .write(
+            "p/.claude/settings.json",
+            json!({"model": "opus", "hooks": {"Stop": gone}}).to_string(),
+        )
+        .write(
+            "p/.claude/agents/a.md",
+            "---\nname: a\ndescription: d\npermissionMode: plan\nhooks: {Stopp: []}\n---\n",
+        )
+        .write("p/.mcp.json", r#"{"mcpServers": {"s": {"url": "http://localhost"}}}"#);
+    for folder in ["p", "p/.claude"] {
+        assert_eq!(
+            rules_found(&scratch, folder),
+            ["hook-event", "hook-script-missing", "mcp-server"]
+        );
+    }
+}
+
+#[test]
+fn sarif_has_what_github_requires() {
+    let scratch = named_demo();
+    scratch.write("p/README.md", "/demo:gone\n/demo:gone\n");
+    let log = scratch.gateproof(&["lint", "p", "--format", "sarif"]).json;
+    let required = [
+        "/$schema",
+        "/runs/0/tool/driver/rules/0/fullDescription/text",
+        "/runs/0/tool/driver/rules/0/help/text",
+        "/runs/0/results/0/locations/0/physicalLocation/region/endLine",
+        "/runs/0/results/0/locations/0/physicalLocation/region/endColumn",
+    ];
+    for pointer in required {
+        assert!(log.pointer(pointer).is_some(), "{pointer} is missing");
+    }
+    let print = |index: usize| {
+        log["runs"][0]["results"][index]["partialFingerprints"]["primaryLocationLineHash"]
+            .as_str()
+            .unwrap()
+    };
+    assert_ne!(print(0), print(1));
 }

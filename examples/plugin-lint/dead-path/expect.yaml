@@ -1,4 +1,4 @@
-description: "The rule that references/ and skills/ paths in prose resolve."
+description: "The rule that a skill's references/ and skills/ paths resolve."
 project:
   .claude-plugin/plugin.json: |
     {"name": "demo", "version": "1.0.0"}

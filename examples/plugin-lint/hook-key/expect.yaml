@@ -1,4 +1,4 @@
-description: "The rule that each key of a group or handler is known."
+description: "The rule that no key of a group or handler is misspelt, misplaced or without its effect."
 project:
   .claude-plugin/plugin.json: |
     {"name": "demo", "version": "1.0.0"}

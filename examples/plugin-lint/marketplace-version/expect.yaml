@@ -1,4 +1,4 @@
-description: "The rule that an entry has its plugin's version."
+description: "The rule that an entry has its plugin's version, and the marketplace's is semver."
 project:
   .claude-plugin/plugin.json: |
     {"name": "demo", "version": "1.0.0"}

@@ -1,4 +1,4 @@
-description: "The rule that each /plugin:name is a skill, a command or an agent."
+description: "The rule that each /plugin:name is a skill, a command, an agent or a workflow."
 project:
   .claude-plugin/plugin.json: |
     {"name": "demo", "version": "1.0.0"}

@@ -186,7 +186,7 @@ impl Plugin {
     }
 }
 
-fn files(root: &Path, depth: usize) -> Vec<PathBuf> {
+pub(super) fn files(root: &Path, depth: usize) -> Vec<PathBuf> {
     let mut maze = Maze::default();
     let entries = WalkDir::new(root)
         .max_depth(depth)

@@ -8,7 +8,10 @@ use crate::yaml::{self, Node};
 #[derive(Debug)]
 pub enum Frontmatter {
     Missing,
+    /// Claude Code makes something of it, but perhaps not what is meant.
     Broken(Vec<Diagnostic>),
+    /// Claude Code cannot read it either, and drops every field.
+    Dropped(Vec<Diagnostic>),
     Parsed(Node),
 }
 
@@ -33,22 +36,30 @@ impl Frontmatter {
             let node = yaml::parse(&Source::new(source.path(), text), &mut problems);
             problems.finish(node)
         };
-        match parse(text[..end].to_owned())
-            .or_else(|problems| parse(with_values_quoted(&text[..end])).map_err(|_| problems))
-        {
+        match parse(text[..end].to_owned()).or_else(|problems| {
+            parse(with_values_quoted(&text[..end], false)).map_err(|_| problems)
+        }) {
             Ok(node) if node.entries().is_some() => Self::Parsed(node),
             Ok(node) => Self::Broken(vec![
                 Diagnostic::at(&node.span, "the frontmatter is not a map")
                     .help("write lines of `key: value`"),
             ]),
-            Err(problems) => Self::Broken(problems),
+            Err(problems) => {
+                let at_its_most_lenient =
+                    with_values_quoted(&text[..end].replace('\t', "  "), true);
+                if yaml::is_well_formed(&at_its_most_lenient) {
+                    Self::Broken(problems)
+                } else {
+                    Self::Dropped(problems)
+                }
+            }
         }
     }
 }
 
 /// Claude Code reads `description: Use when: asked` as the sentence that it is, although YAML
 /// does not. Quoting each value that YAML refuses on its own has the same effect.
-fn with_values_quoted(frontmatter: &str) -> String {
+fn with_values_quoted(frontmatter: &str, even_unclosed: bool) -> String {
     let requote = |line: &str| {
         let (key, value) = line
             .split_once(": ")
@@ -57,7 +68,7 @@ fn with_values_quoted(frontmatter: &str) -> String {
             .iter()
             .any(|&(open, close)| value.starts_with(open) && !value.contains(close));
         let is_yaml = yaml::parse(&Source::new("", line), &mut Diagnostics::default()).is_some();
-        (!is_yaml && !is_unclosed && !value.starts_with(['"', '\'']))
+        (!is_yaml && (even_unclosed || !is_unclosed) && !value.starts_with(['"', '\'']))
             .then(|| format!("{key}: {}", yaml::flow_scalar(value.trim())))
     };
     frontmatter

@@ -10,6 +10,7 @@ mod manifest;
 mod matcher;
 mod pattern;
 mod subcommands;
+mod workflows;
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
