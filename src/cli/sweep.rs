@@ -17,7 +17,7 @@ use crate::plan::{Overrides, Suite};
 use crate::report;
 use crate::run::{Options, Runner};
 use crate::spec::{CASE_FILE, SUITE_FILE};
-use crate::sweep::{self, Corpus, Plan, Step, Summary, Sweep};
+use crate::sweep::{self, Corpus, File, Plan, Step, Summary, Sweep};
 use crate::yaml::Draft;
 
 #[derive(clap::Args)]
@@ -69,6 +69,21 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let against = args.against.as_ref().map(older).transpose()?;
     let globs = if args.glob.is_empty() { plan.default_globs() } else { args.glob.clone() };
     let mut files = Corpus { roots: &args.paths, globs: &globs }.files()?;
+    let outputs: Vec<_> = args
+        .json
+        .iter()
+        .chain(&args.markdown)
+        .filter_map(|path| path.canonicalize().ok())
+        .collect();
+    let is_output =
+        |file: &&File| file.place.canonicalize().is_ok_and(|real| outputs.contains(&real));
+    if let Some(file) = files.iter().filter(|_| !outputs.is_empty()).find(is_output) {
+        let problem = Diagnostic::new(format!(
+            "the report would overwrite {}, a file of the corpus",
+            file.name
+        ));
+        return Err(problem.help("write it elsewhere").into());
+    }
     files.retain(|file| {
         !plan.is_taken(file) && args.shard.as_ref().is_none_or(|shard| shard.has(&file.name))
     });
@@ -107,8 +122,13 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     if let Some(new) = saved.transpose()? {
         console::out(&format!("Saved {}.\n", count(new, "new case")))?;
     }
-    if summary.clean == 0 && summary.faults.is_empty() {
-        console::warn("no file was judged by every law, so this sweep shows nothing");
+    // A shard may rightly have no file.
+    if summary.clean == 0
+        && summary.faults.is_empty()
+        && summary.files > 0
+        && summary.interrupted.is_none()
+    {
+        return Err(Failure::new("no file was judged by every law, so this sweep shows nothing"));
     }
     Ok(summary
         .interrupted
@@ -154,18 +174,15 @@ fn save(
     if depth.is_none() {
         authoring::create(&folder.join(SUITE_FILE), &suite_text(&sweep.plan.suite, &args.target)?)?;
     }
-    match Suite::load(
-        real.ancestors().nth(depth.unwrap_or(0)).unwrap_or(&real),
-        &args.target.overrides(),
-        host,
-    ) {
+    let suite_folder = real.ancestors().nth(depth.unwrap_or(0)).unwrap_or(&real);
+    match Suite::load(suite_folder, &args.target.overrides(), host) {
         Ok(suite) => authoring::write_missing_schemas(&suite)?,
         Err(problems) => console::err(&report::warnings(&problems)),
     }
     let heading = schema_line(CASE_FILE, depth.unwrap_or(0) + 1);
     let mut new = 0;
     for fault in &mut summary.faults {
-        match sweep::save(sweep.runner, sweep.plan, fault, folder, &heading) {
+        match sweep::save(sweep.runner, sweep.plan, fault, (folder, suite_folder), &heading) {
             Ok(is_new) => new += usize::from(is_new),
             Err(problem) => console::err(&report::warnings([&problem])),
         }

@@ -107,10 +107,10 @@ fn changes(summary: &Summary) -> Vec<Part> {
         );
     }
     if !against.judged_by_one.is_empty() {
-        parts.push(Part::Text(format!(
-            "only one build got through: {}",
-            names(against.judged_by_one.iter())
-        )));
+        let files = count(against.judged_by_one.len(), "file");
+        parts.push(Part::Text(format!("only one build got through {files}:")));
+        let shown = against.judged_by_one.iter().take(MOST_NAMES);
+        parts.extend(shown.map(|Remark { subject, why }| Part::Item(format!("{subject}: {why}"))));
     }
     if !against.fixes_differ.is_empty() {
         parts.push(Part::Heading(format!(
@@ -120,20 +120,20 @@ fn changes(summary: &Summary) -> Vec<Part> {
         parts.push(Part::Text(names(against.fixes_differ.iter())));
         parts.extend(against.fix_diffs.iter().map(|diff| Part::Diff(first_lines(diff))));
     }
-    let mut restated: Vec<_> =
-        summary.changes.iter().filter(|rule| rule.reworded + rule.moved > 0).collect();
-    restated.sort_by_key(|rule| std::cmp::Reverse(rule.reworded + rule.moved));
+    let mut restated: Vec<_> = summary.changes.iter().filter(|rule| rule.restated() > 0).collect();
+    restated.sort_by_key(|rule| std::cmp::Reverse(rule.restated()));
     if !restated.is_empty() {
         let (reworded, moved) = (total(|rule| rule.reworded), total(|rule| rule.moved));
         parts.push(Part::Heading(format!(
-            "{} reworded, {moved} moved within a line",
-            count(reworded, "finding")
+            "{} reworded, {moved} moved within a line, {} altered in another field",
+            count(reworded, "finding"),
+            total(|rule| rule.altered)
         )));
     }
     for rule in restated.iter().take(MOST_RULES) {
         parts.push(Part::Text(format!(
-            "{}: {} reworded, {} moved",
-            rule.rule, rule.reworded, rule.moved
+            "{}: {} reworded, {} moved, {} altered",
+            rule.rule, rule.reworded, rule.moved, rule.altered
         )));
         parts.extend(
             rule.examples.iter().find(|it| it.old.is_some() && it.new.is_some()).map(example),

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::plan::CRASH;
-use crate::diagnostic::{Diagnostic, clip};
+use crate::diagnostic::{Diagnostic, clip, quoted};
 use crate::machine::{Ending, RelPath, Variation};
 use crate::outcome::{Doubt, DoubtKind, Fault, Field, Key, Law, Mismatch, Observation};
 use crate::plan::profile::Telltale;
@@ -143,10 +143,20 @@ impl Reading {
             self.apart = Some(why);
             Ok(())
         };
+        let mut cause = None;
         let (said, sign) = match &*stop.fault {
             Fault::Crashed(crash) if crash.is_unstarted => return Err(stop.diagnostic()),
             Fault::Crashed(crash) => {
-                (crash.to_string(), crash.line.as_deref().map(str::to_owned).or(ending))
+                match crash.line.as_deref().and_then(|line| end_of_stack(&printed, line)) {
+                    Some((frame, error)) => {
+                        let kind = error.split(':').next().unwrap_or(error);
+                        cause = Some(format!("{kind} at {frame}"));
+                        (format!("{}, {}", crash.called, quoted(error)), Some(kind.to_owned()))
+                    }
+                    None => {
+                        (crash.to_string(), crash.line.as_deref().map(str::to_owned).or(ending))
+                    }
+                }
             }
             Fault::Ended(Ending::Flooded(_)) => {
                 return set_apart(Apart::Refused(stop.fault.to_string()));
@@ -177,7 +187,7 @@ impl Reading {
         };
         let breach = Breach {
             law: CRASH,
-            cause: without_particulars(&said, path),
+            cause: without_particulars(cause.as_ref().unwrap_or(&said), path),
             variation: trial.conditions.variation,
         };
         self.broken.push(Broken {
@@ -188,6 +198,15 @@ impl Reading {
         });
         Ok(())
     }
+}
+
+/// For a stack that is printed from the outside in, under `heading`: its last frame, and the error.
+fn end_of_stack<'a>(printed: &'a str, heading: &str) -> Option<(&'a str, &'a str)> {
+    let (_, stack) = printed.rsplit_once(heading).filter(|_| heading.ends_with(':'))?;
+    let mut lines = stack.lines().skip(1);
+    let frames = lines.clone().take_while(|line| line.starts_with(' '));
+    let frame = frames.filter(|line| !line.starts_with("    ")).last()?;
+    Some((frame.trim(), lines.find(|line| !line.starts_with(' '))?))
 }
 
 /// Whether the gate printed one of the profile's signs that it did not run.

@@ -77,8 +77,8 @@ impl Corpus<'_> {
             Diagnostic::new(format!("cannot sweep {}: {why}", place.display()))
                 .help("leave it out with --glob or a .gitignore")
         };
-        let path = below.to_str().and_then(|path| RelPath::parse(&format!("./{path}")).ok());
-        let path = path.ok_or_else(|| refusal(&"its name is not UTF-8"))?;
+        let path = RelPath::parse(&format!("./{}", below.to_string_lossy()))
+            .map_err(|why| refusal(&why))?;
         let name = if self.roots.len() == 1 {
             path.to_string()
         } else {

@@ -8,6 +8,7 @@ use super::breach::Broken;
 use super::plan::CRASH;
 use super::shrink::{Prober, Rules, Shrunk, shrink};
 use super::{Fault, File, Step, Sweep};
+use crate::diagnostic::Diagnostic;
 use crate::outcome::{Law, Surface};
 
 /// So many causes of one kind of breach are shrunk. Any files left are one last entry.
@@ -26,6 +27,21 @@ impl Member<'_> {
     fn text(&self) -> Vec<u8> {
         self.start.clone().unwrap_or_else(|| fs::read(&self.file.place).unwrap_or_default())
     }
+}
+
+/// A gate that fails on every file, and on a blank one, has a broken setup and not a bug.
+pub fn require_a_cause_in_the_files(
+    sweep: &Sweep<'_>,
+    members: &[Member<'_>],
+    files: usize,
+) -> Result<(), Diagnostic> {
+    let crashes = members.iter().filter(|member| member.broken.breach.law == CRASH);
+    let Some(first) = members.first().filter(|_| crashes.count() >= files) else { return Ok(()) };
+    if prober(sweep, first).and_then(|prober| prober.sight(b"\n", None)).is_none() {
+        return Ok(());
+    }
+    Err(Diagnostic::new(format!("the gate fails whatever a file holds: {}", first.broken.message))
+        .help("see to its config and its installation"))
 }
 
 pub fn faults(

@@ -16,7 +16,7 @@ use crate::outcome::DoubtKind;
 use crate::plan::Suite;
 use crate::run::Runner;
 use crate::study::{CaseResult, Study};
-use against::{Look, Looks};
+use against::{Look, Looks, Views};
 use breach::{Apart, Reading};
 pub use corpus::{Corpus, File};
 use group::Member;
@@ -46,7 +46,7 @@ pub enum Step<'a> {
 /// What is kept of one file's run.
 struct Swept {
     readings: Vec<Reading>,
-    look: Option<Look>,
+    views: Views,
 }
 
 impl Sweep<'_> {
@@ -57,8 +57,16 @@ impl Sweep<'_> {
     ) -> Result<Summary, Vec<Diagnostic>> {
         let mut summary = Summary::new(self.plan);
         let (mut members, mut looks) = (Vec::new(), Looks::default());
-        let (empty, files): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.size == 0);
-        summary.files = empty.len();
+        let (mut files, mut empty) = (Vec::from_iter(files), Vec::new());
+        empty.extend(files.extract_if(.., |file| file.size == 0));
+        files.retain(|file| {
+            let why = self.plan.obstacle(file).map(str::to_owned);
+            summary
+                .unchecked
+                .extend(why.clone().map(|why| Remark { subject: file.name.clone(), why }));
+            why.is_none()
+        });
+        summary.files = empty.len() + summary.unchecked.len();
         summary.empty = empty.len();
         summary.unjudged.extend(
             files
@@ -69,17 +77,19 @@ impl Sweep<'_> {
         for slice in files.chunks(SLICE) {
             let swept = self.sweep(slice, &self.plan.suite, self.vary, tell)?;
             let older =
-                self.against.map(|suite| self.sweep(slice, suite, false, tell)).transpose()?;
+                self.against.map(|suite| self.sweep(slice, suite, self.vary, tell)).transpose()?;
             let mut older = older.into_iter().flatten();
             for (file, swept) in slice.iter().zip(swept) {
                 let old = older.next().flatten();
-                let Some(Swept { readings, look }) = swept else { continue };
+                let Some(Swept { readings, views }) = swept else { continue };
                 if let Some(old) = old {
-                    looks.compare(&file.name, old.look, look);
+                    looks.compare(&file.name, &old.views, &views);
                 }
                 members.extend(note(&mut summary, file, readings));
             }
         }
+        group::require_a_cause_in_the_files(self, &members, files.len())
+            .map_err(|problem| vec![problem])?;
         summary.faults = group::faults(self, members, tell);
         if self.against.is_some() {
             looks.conclude(&mut summary);
@@ -123,10 +133,20 @@ impl Sweep<'_> {
         let readings = results.trials.iter().map(|trial| breach::read(&results.case, trial));
         let readings =
             readings.collect::<Result<Option<Vec<_>>, _>>().map_err(|problem| vec![problem])?;
-        let is_compared = self.against.is_some()
-            && readings.iter().flatten().next().is_some_and(|plain| plain.apart.is_none());
-        let look = is_compared.then(|| Look::of(&results.case, results.trial())).flatten();
-        Ok(readings.map(|readings| Swept { readings, look }))
+        let Some(readings) = readings else { return Ok(None) };
+        let mut views = Views::new();
+        if self.against.is_some() {
+            views.push((None, Look::of(&results.case, results.trial(), &readings[0])));
+            // A study keeps only the trials of variations that broke something.
+            for case in
+                results.variations.iter().filter_map(|variation| results.case.varied(*variation))
+            {
+                let trial = self.runner.execute(&case);
+                let Ok(Some(reading)) = breach::read(&case, &trial) else { continue };
+                views.push((case.variation(), Look::of(&case, &trial, &reading)));
+            }
+        }
+        Ok(Some(Swept { readings, views }))
     }
 }
 

@@ -121,7 +121,29 @@ impl Plan {
 
     /// Whether a file of the corpus would take the place of one that every project has.
     pub fn is_taken(&self, file: &File) -> bool {
+        let real = |place: &Path| place.canonicalize().ok();
         self.with.has(&file.path)
+            && self.with.origins().iter().any(|own| real(own) == real(&file.place))
+    }
+
+    /// Why a file cannot be put to the gate under its own name.
+    pub(super) fn obstacle(&self, file: &File) -> Option<&'static str> {
+        let name = file.path.to_string();
+        if self.with.has(&file.path) {
+            Some("a file of `--with` has its path")
+        } else if name.contains(char::REPLACEMENT_CHARACTER) {
+            Some("its name is not UTF-8")
+        } else {
+            let is_placeholder = |part: &str| {
+                part.split_once('>').is_some_and(|(word, _)| {
+                    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_uppercase())
+                })
+            };
+            name.split('<')
+                .skip(1)
+                .any(is_placeholder)
+                .then_some("its name would be read as a placeholder")
+        }
     }
 
     /// An entry is named by its index among those that are studied together.

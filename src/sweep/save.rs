@@ -16,7 +16,8 @@ use crate::outcome::{Extent, Surface};
 use crate::plan::BlockId;
 use crate::run::Runner;
 use crate::source::{Entry, InMemory};
-use crate::spec::CASE_FILE;
+use crate::spec::{CASE_FILE, SUITE_FILE};
+use crate::study::Study;
 use crate::yaml::{Draft, read_source};
 
 /// Sets the fault's `saved`, and says whether the case is new. It starts with `heading`.
@@ -24,18 +25,30 @@ pub fn save(
     runner: &Runner<'_>,
     plan: &Plan,
     fault: &mut Fault,
-    into: &Path,
+    (into, suite_folder): (&Path, &Path),
     heading: &str,
 ) -> Result<bool, Diagnostic> {
     let mark = mark_of(fault);
     let tag = format!("sweep-{mark}");
-    let known = case_with(&tag, into);
+    let known = case_with(&tag, into).or_else(|| case_with(&tag, suite_folder));
     let is_new = known.is_none();
     let folder = known.unwrap_or_else(|| into.join(folder_name(fault, &mark)));
     if is_new {
         let mut fixture = plan.with.clone();
-        fixture.put(&fault.sample.file.path, &fault.sample.text);
-        let document = document(runner, plan, fault, &fixture, &tag)?;
+        let Sample { file, text, .. } = &fault.sample;
+        // This gives it its mode. If the corpus has lost the file, the text is enough.
+        drop(fixture.add(&file.path, &file.place));
+        fixture.make_writable(&file.path);
+        fixture.put(&file.path, text);
+        let mut keys = document(runner, plan, fault, &fixture, &tag)?;
+        // On disk, a file with one of our own names would be read as a case or a suite.
+        if [CASE_FILE, SUITE_FILE].iter().any(|name| file.path.as_path().ends_with(name)) {
+            fixture.remove(&file.path);
+            let inline = Draft::map([(&file.path, Draft::Passage(fault.shrunk.clone()))]);
+            keys.insert(keys.len() - 1, ("project", inline));
+        }
+        let document = Draft::map(keys);
+        require_green(runner, plan, &document, &fixture, fault)?;
         write(&folder, &fixture, &(heading.to_owned() + &document.to_yaml()))?;
     }
     fault.saved = Some(tidy(&folder).display().to_string());
@@ -84,7 +97,7 @@ fn document(
     fault: &Fault,
     fixture: &Fixture,
     tag: &str,
-) -> Result<Draft, Diagnostic> {
+) -> Result<Keys, Diagnostic> {
     let Sample { file, breach, .. } = &fault.sample;
     let mut blocks = blocks(plan, fault);
     let document = Draft::map([("stages", plan::stages(&file.path, blocks.clone()))]);
@@ -133,7 +146,32 @@ fn document(
     ];
     keys.extend(breach.variation.map(|variation| ("vary", Draft::words([variation]))));
     keys.push(("stages", plan::stages(&file.path, blocks)));
-    Ok(Draft::map(keys))
+    Ok(keys)
+}
+
+fn require_green(
+    runner: &Runner<'_>,
+    plan: &Plan,
+    document: &Draft,
+    fixture: &Fixture,
+    fault: &Fault,
+) -> Result<(), Diagnostic> {
+    let source = InMemory {
+        folder: plan.suite.folder.clone(),
+        document: document.clone(),
+        fixture: fixture.clone(),
+    };
+    let entry = Entry::single(&plan.suite, source);
+    let study = Study { vary: fault.variation.is_some(), ..Study::once(runner) };
+    if !study.compiled(&entry, entry.compile()).status().is_red() {
+        return Ok(());
+    }
+    let message = format!(
+        "the `{}` fault on {} is not saved, since its case would be red for another reason",
+        fault.law, fault.from
+    );
+    Err(Diagnostic::new(message)
+        .help("write the case yourself, from the shrunk file in the report"))
 }
 
 /// The sweep's blocks, with only the blamed rules on.

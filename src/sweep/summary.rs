@@ -77,6 +77,8 @@ pub struct Changes {
     pub reworded: usize,
     /// To another column of the same line.
     pub moved: usize,
+    /// Those with another severity, extent, replacement or further field.
+    pub altered: usize,
     pub examples: Vec<Example>,
 }
 
@@ -93,7 +95,7 @@ pub struct Example {
 pub struct Comparison {
     pub compared: usize,
     /// Files that only one of the builds got through.
-    pub judged_by_one: Vec<String>,
+    pub judged_by_one: Vec<Remark>,
     pub fixes_differ: Vec<String>,
     /// From the older build's fixed text to the newer's, for the first few of those.
     pub fix_diffs: Vec<String>,
@@ -130,6 +132,10 @@ impl Fault {
 }
 
 impl Changes {
+    pub fn restated(&self) -> usize {
+        self.reworded + self.moved + self.altered
+    }
+
     pub fn came_or_went(&self) -> usize {
         self.added + self.removed
     }

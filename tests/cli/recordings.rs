@@ -22,7 +22,8 @@ fn word(text: &Value) -> String {
 #[test]
 #[ignore = "needs RECORDINGS"]
 fn every_recorded_decision_is_ours() {
-    let scratch = Scratch::of("laws: {valid: false}\ncrashes: {unreadable-source: false}");
+    let scratch =
+        Scratch::of("laws: {valid: false}\ncrashes: {unreadable-source: false, exit-127: false}");
     for record in recording("decisions.jsonl")
         .lines()
         .map(|line| serde_json::from_str::<Value>(line).unwrap())

@@ -200,7 +200,9 @@ fn it_says_what_the_profile_cannot_judge_and_refuses_what_was_asked_in_vain() {
     scratch
         .write("gateproof.yaml", format!("{PROFILE}sweep: {{preserves: ['false']}}"))
         .write("corpus/a.txt", "teh\n");
-    sweep(&scratch, &[]).0.says(&["0 clean, 1 unchecked", "shows nothing"]);
+    sweep(&scratch, &[]).0.exits(2).says(&["0 clean, 1 unchecked", "shows nothing"]);
+    scratch.write("gateproof.yaml", format!("{PROFILE}sweep: {{preserves: [date, +%N]}}"));
+    sweep(&scratch, &[]).0.exits(2).says(&["0 faults", "differs from run to run"]);
     scratch.write("gateproof.yaml", format!("{PROFILE}sweep: {{preserves: [cksum]}}"));
     assert_eq!(faults(&sweep(&scratch, &[]).1), json!([["preserves", ["teh"], ["a.txt"], "teh"]]));
 }
@@ -272,4 +274,72 @@ fn shrink_cuts_down_the_file_of_a_case_or_a_row() {
     assert_eq!(scratch.read("t/expect.yaml"), table(r"grow\n"));
     scratch.gateproof(&["shrink", "t/b"]).exits(2).says(&["breaks no law"]);
     scratch.gateproof(&["shrink", "t"]).exits(2).says(&["holds 2 cases"]);
+}
+
+#[test]
+fn no_difference_between_builds_goes_unlisted() {
+    let scratch = corpus(&[
+        ("level.txt", "teh\n"),
+        ("gone.txt", "fine\n"),
+        ("open.txt", "(( old\n"),
+        ("dies.txt", "die\n"),
+        ("ends.txt", "end\n"),
+    ]);
+    let profile = PROFILE.replace("(?<message>.*)$", r"(?<message>\S*) ?(?<severity>.*)$");
+    let older = GATE.replace("rules=teh,", "rules=teh,old,").replace(
+        "case $3 in",
+        "case $verb.$file in\n  *level*) WORDING='found warning' ;;\n  fix.*gone*) grep -q . \"$file\" && rm \"$file\"; exit 0 ;;\n  *dies*) exit 9 ;;\n  check.*ends*) ! grep -q \"$(printf '\\r')\" \"$file\" || echo '1 cr found' ;;\nesac\ncase $3 in",
+    );
+    scratch.write("gateproof.yaml", profile).write("older", older).chmod("older", 0o755);
+    sweep(&scratch, &["--against", "./older", "--vary"]).0.says(&[
+        "teh: 0 reworded, 0 moved, 1 altered",
+        "removed at open.txt:1",
+        "removed at ends.txt (crlf):1",
+        "dies.txt: the older build did not get through it",
+        "gone.txt",
+    ]);
+}
+
+#[test]
+fn two_exceptions_are_two_crashes_and_a_broken_setup_is_none() {
+    let scratch = corpus(&[
+        ("a.txt", "Key\n"),
+        ("b.txt", "Value\n"),
+        ("c.txt", "the Value\n"),
+        ("d.txt", "fine\n"),
+    ]);
+    let raises = "kind=$(grep -o 'Key\\|Value' \"$file\") && { printf 'Traceback (most recent call last):\\n  File \"/x.py\", line 1, in f\\n    f()\\n%sError: %s\\n' $kind \"$(cksum < \"$file\")\" >&2; exit 1; }\ncase $3 in";
+    scratch.write("gate", GATE.replace("case $3 in", raises));
+    let (outcome, report) = sweep(&scratch, &["--save", "found"]);
+    outcome.exits(1).says(&["KeyError", "ValueError"]);
+    assert_eq!(report["faults"][1]["files"], json!(["b.txt", "c.txt"]));
+    scratch.gateproof(&["run", "found"]).exits(0).says(&["2 expected-fail"]);
+    scratch.write("gate", "#!/bin/sh\necho 'unknown rule in the config' >&2; exit 7\n");
+    sweep(&scratch, &[]).0.exits(2).says(&["fails whatever a file holds", "unknown rule"]);
+}
+
+#[test]
+fn an_awkward_file_is_neither_lost_nor_overwritten() {
+    let scratch = corpus(&[
+        ("expect.yaml", "grow\n"),
+        ("run.txt", "bust\n"),
+        ("<HOME>.txt", "a\n"),
+        ("own.txt", "a\n"),
+    ]);
+    scratch.chmod("corpus/run.txt", 0o755).write("own.txt", "config\n");
+    let flags = ["--glob", "*", "--with", "own.txt", "--save"];
+    let (outcome, report) = sweep(&scratch, &[&flags[..], &["found"]].concat());
+    outcome.says(&["2 unchecked", "`--with` has its path", "as a placeholder", "Saved 2 new"]);
+    let saved = format!("{}/run.txt", report["faults"][1]["saved"].as_str().unwrap());
+    assert_ne!(
+        std::os::unix::fs::MetadataExt::mode(&scratch.path(&saved).metadata().unwrap()) & 0o100,
+        0
+    );
+    scratch.gateproof(&["run", "found"]).exits(0).says(&["2 expected-fail"]);
+    sweep(&scratch, &[&flags[..], &["again"]].concat()).0.says(&["Saved 0 new"]);
+    scratch
+        .gateproof(&["sweep", "corpus", "--markdown", "corpus/run.txt"])
+        .exits(2)
+        .says(&["would overwrite"]);
+    assert_eq!(scratch.read("corpus/run.txt"), "bust\n");
 }

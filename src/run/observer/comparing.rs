@@ -74,7 +74,16 @@ impl Observer<'_> {
             seen.preserves = Some(match before {
                 Err(why) => Evidence::Untried(format!("before the fix, the command {why}")),
                 Ok(_) if is_unchanged => Evidence::Holds,
-                Ok(before) => same_rendering(&before, self.render(block, launch)?),
+                Ok(before) => match self.render(block, launch)? {
+                    // The fix is blamed only by a command that can print the same twice.
+                    Ok(after)
+                        if after != before
+                            && self.render(block, launch)?.as_ref() != Ok(&after) =>
+                    {
+                        Evidence::Untried("the command's output differs from run to run".to_owned())
+                    }
+                    after => same_rendering(&before, after),
+                },
             });
         }
         Ok(())
