@@ -1,0 +1,3 @@
+class T:
+    def test(self):
+        self.assertRegex("a", "b")

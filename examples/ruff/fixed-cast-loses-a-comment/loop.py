@@ -1,0 +1,5 @@
+for x in list(
+    # Keep me.
+    (1, 2)
+):
+    print(x)
