@@ -6,6 +6,7 @@ mod dialect;
 mod event;
 mod firing;
 mod outcome;
+pub mod shape;
 
 pub use call::{Call, Caller, Post, Reply};
 pub use dialect::{Dialect, HookSession, NotRunnable, Scene};

@@ -24,6 +24,14 @@ impl Linter<'_> {
         if let Some(why) = handler.why_ignored() {
             self.report(Rule::HookType, &handler.node.span, why, "use a `command` handler");
         }
+        let on_failure = handler
+            .node
+            .get("onFailure")
+            .filter(|_| handler.is_async && handler.blocks_on_failure());
+        if let Some(written) = on_failure {
+            let message = "nothing waits for an `async` hook, so its failure blocks nothing";
+            self.report(Rule::HookKey, &written.span, message, "remove `async`");
+        }
         self.command(owner, handler);
         if let Some(matcher) = &handler.matcher {
             self.matcher(handler.event, matcher);

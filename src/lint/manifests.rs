@@ -5,7 +5,8 @@ use std::path::Path;
 use super::{Linter, Rule, is_kebab_case};
 use crate::diagnostic::tidy;
 use crate::hooks::claude_code::plugin::{COMPONENTS, Manifest, Plugin};
-use crate::yaml::{self, Node};
+use crate::hooks::shape::{Shape, misfit};
+use crate::yaml::{self, Json, Node};
 
 /// A manifest's keys besides its components.
 const OTHER_KEYS: [&str; 18] = [
@@ -93,19 +94,9 @@ impl Linter<'_> {
         for (key, value) in manifest.entries().unwrap_or_default() {
             let shape = match key.as_str() {
                 "author" if value.get("name").is_none() => "{\"name\": \"...\"}",
-                "userConfig"
-                    if !value
-                        .entries()
-                        .is_some_and(|all| all.iter().all(|(_, one)| is_option(one))) =>
-                {
-                    "a `type`, a `title` and a `description` for each option"
-                }
-                "keywords" if value.items().is_none() => "a list of strings",
-                "description" | "homepage" | "repository" | "license"
-                    if value.string().is_none() =>
-                {
-                    "a string"
-                }
+                "homepage" if !Shape::Url.fits(&Json::of(value)) => "a whole URL",
+                "keywords" if !Shape::Texts.fits(&Json::of(value)) => "a list of strings",
+                "description" | "repository" | "license" if value.string().is_none() => "a string",
                 _ => {
                     self.key(Rule::ManifestKey, key, &manifest_keys());
                     continue;
@@ -189,6 +180,18 @@ impl Linter<'_> {
             return None;
         };
         // An object is a remote source, which cannot be looked at from here.
+        let shapes = [
+            ("tags", Shape::Texts),
+            ("keywords", Shape::Texts),
+            ("strict", Shape::Flag),
+            ("source.source", Shape::Text),
+        ];
+        let unnamed = source.entries().filter(|_| source.get("source").is_none());
+        let unnamed =
+            unnamed.map(|_| (source, "name its kind, such as \"source\": \"github\"".to_owned()));
+        if let Some((value, help)) = misfit(entry, &shapes).or(unnamed) {
+            self.report(Rule::MarketplaceSyntax, &value.span, "the entry is malformed", help);
+        }
         let relative = source.string()?;
         let is_well_formed = (relative.starts_with("./") || relative == "." || base.is_some())
             && !relative.split('/').any(|part| part == "..");
@@ -224,12 +227,6 @@ impl Linter<'_> {
         }
         Some(plugin)
     }
-}
-
-fn is_option(option: &Node) -> bool {
-    ["type", "title", "description"]
-        .iter()
-        .all(|key| option.get(key).and_then(Node::string).is_some())
 }
 
 fn is_reserved(name: &str) -> bool {

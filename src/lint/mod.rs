@@ -22,7 +22,7 @@ pub use rules::{Rule, Severity};
 
 use crate::diagnostic::{Diagnostic, Excerpt, Source, Span, parent_of, suggestion, tidy};
 use crate::hooks::claude_code::plugin::{
-    Component, ComponentKind, Defect, DefectKind, Frontmatter, Hooks, Manifest, Plugin,
+    Component, ComponentKind, Defect, DefectKind, Frontmatter, Hooks, Manifest, Plugin, Settings,
 };
 use crate::yaml::Text;
 
@@ -148,7 +148,7 @@ impl Linter<'_> {
             let path = claude.folder.join(name);
             if path.exists() {
                 self.hooks(
-                    &Hooks::of_settings(&path, &path.to_string_lossy()),
+                    &Settings::read(&path, &path.to_string_lossy()).hooks,
                     Owner::Project(project),
                 );
             }
@@ -169,6 +169,7 @@ impl Linter<'_> {
             let rule = match defect.kind {
                 DefectKind::ManifestSyntax => Rule::ManifestSyntax,
                 DefectKind::ManifestName => Rule::ManifestName,
+                DefectKind::Schema => Rule::Schema,
                 DefectKind::ComponentPath => Rule::ComponentPath,
                 DefectKind::HooksSyntax => Rule::HooksSyntax,
                 DefectKind::HooksPlace => Rule::HooksPlace,

@@ -58,6 +58,7 @@ rules! {
     ManifestReserved "manifest-reserved" Error Manifest "the name does not pass for one of Anthropic's own",
     ManifestNameStyle "manifest-name-style" Warning Manifest "the name is in kebab-case",
     ManifestVersion "manifest-version" Warning Manifest "there is a version, and it is semver",
+    Schema "schema" Error Manifest "no value makes Claude Code refuse the manifest or the settings",
     ManifestField "manifest-field" Warning Manifest "each field has the right type",
     ManifestKey "manifest-key" Warning Manifest "each key is known",
     ComponentPath "component-path" Error Manifest "component paths start with ./, stay inside and exist",

@@ -139,7 +139,7 @@ fn rulings() -> Vec<(Vec<String>, Value, &'static str)> {
         (
             vec![ruling(r#""updatedInput":{"content":"y"}"#)],
             json!({"blocks": true, "valid": false}),
-            "lacks `file_path`",
+            "lacks a proper `file_path`",
         ),
         (
             vec![r#"echo '{"permissionDecision":"deny"}'"#.into()],

@@ -240,9 +240,80 @@ fn conditions() -> Vec<String> {
     rows.map(row).collect()
 }
 
+/// Rules that see more, or less, than the words of a command.
+fn spellings() -> Vec<String> {
+    let rows = [
+        ("Bash(echo * > *)", "Bash", "echo a > b", false),
+        ("Bash(echo a)", "Bash", "echo a > b", true),
+        ("Bash(git push *)", "Bash", "exec git push", true),
+        ("Bash(git push *)", "Bash", "timeout -s KILL 5 git push", true),
+        ("Bash(env *)", "Bash", "env ls", true),
+        ("Bash(env *)", "Bash", "true && env ls", true),
+        ("Bash(FOO=1 ls*)", "Bash", "FOO=1 ls", true),
+        ("Bash(echo \"a b\")", "Bash", "echo \"a b\"", true),
+        ("Write(./a.ts)", "Write", "src/a.ts", true),
+        ("Write(./src/a.ts)", "Write", "lib/src/a.ts", false),
+    ];
+    let row = |(rule, tool, argument, fires): (&str, &str, &str, bool)| {
+        let handler = json!({"type": "command", "command": "true", "if": rule});
+        let keys = format!("tool: {tool}, argument: {}, fires: {fires}", quoted(argument));
+        with_handler("PreToolUse", &handler, &keys)
+    };
+    rows.map(row).into()
+}
+
+/// Values for which Claude Code refuses a handler, a file or an answer.
+fn refusals() -> Vec<String> {
+    let merged = |mut base: Value, more: &Value| {
+        base.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        base
+    };
+    let of_handlers = json!([
+        {"onFailure": "deny"}, {"async": "false"}, {"asyncRewake": 1}, {"once": "no"}, {"shell": "sh"},
+        {"statusMessage": 1}, {"type": "http", "url": "/check"},
+    ]);
+    let of_settings = json!([
+        {"permissions": []}, {"permissions": {"allow": "Bash"}}, {"permissions": {"ask": "Bash"}},
+        {"permissions": {"deny": "Bash"}}, {"permissions": {"additionalDirectories": "a"}},
+        {"env": "A=1"}, {"model": 1}, {"outputStyle": 1}, {"cleanupPeriodDays": "30"},
+        {"disableAllHooks": "false"}, {"includeCoAuthoredBy": "no"}, {"enableAllProjectMcpServers": "yes"},
+        {"enabledPlugins": ["a"]}, {"statusLine": "a"},
+        {"allowedHttpHookUrls": "a"}, {"httpHookAllowedEnvVars": "A"},
+    ]);
+    let handlers = of_handlers
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|fields| with_handler("Stop", &merged(shell(EXIT_2), fields), "fires: false"));
+    let settings = of_settings.as_array().unwrap().iter().map(|fields| {
+        let settings = merged(json!({"hooks": {"Stop": [{"hooks": [shell(EXIT_2)]}]}}), fields);
+        with_files(&json!({".claude/settings.json": settings.to_string()}), "Stop", "fires: false")
+    });
+    let allows = |update: Value, keys: &str| {
+        let decision = json!({"behavior": "allow", "updatedPermissions": [update]});
+        let command = answers("PermissionRequest", json!({"decision": decision}));
+        case("PermissionRequest", &command, &format!("{LS}, {keys}"))
+    };
+    let update = |rule: Value| json!({"type": "addRules", "rules": [rule], "behavior": "allow", "destination": "session"});
+    let rewrites = |timeout: &str, keys: &str| {
+        let input = json!({"updatedInput": {"command": "ls", "timeout": timeout}});
+        case("PreToolUse", &answers("PreToolUse", input), &format!("{LS}, {keys}"))
+    };
+    let others = [
+        allows(update(json!({"toolName": "Bash"})), "permission: allow"),
+        allows(update(json!("Bash(ls *)")), "permission: none, valid: false"),
+        rewrites("soon", "blocks: true, valid: false"),
+        rewrites("5000", "updated_input: {command: ls, timeout: \"5000\"}"),
+    ];
+    let commands = ["/clear", "/compact", "/context", "/cost", "/model"].map(|command| {
+        case("UserPromptSubmit", EXIT_2, &format!("prompt: {command}, fires: false"))
+    });
+    handlers.chain(settings).chain(others).chain(commands).collect()
+}
+
 fn all_rules() -> (Scratch, usize) {
     let scratch = Scratch::of("version: 1");
-    let cases = [decisions(), handlers(), inputs(), conditions()].concat();
+    let cases = [decisions(), handlers(), inputs(), conditions(), spellings(), refusals()].concat();
     for (index, case) in cases.iter().enumerate() {
         scratch.case(&format!("rule{index}"), case);
     }
@@ -310,16 +381,82 @@ fn the_real_cli_applies_options_in_the_same_way() {
         .says(&["3 of 3 hook blocks replayed"]);
 }
 
+/// Manifests, and whether Claude Code loads the plugin's hooks with them.
+fn with_manifests() -> impl Iterator<Item = Scratch> {
+    let option = |name: &str, key: &str, value: Value| {
+        let mut option = json!({"type": "string", "title": "A", "description": "An option."});
+        option[key] = value;
+        json!({"userConfig": {name: option}})
+    };
+    let manifests = [
+        (option("a_1", "default", json!("x")), true),
+        (json!({"defaultEnabled": false}), true),
+        (option("a-1", "default", json!("x")), false),
+        (option("a", "type", json!("integer")), false),
+        (option("a", "secret", json!(true)), false),
+        (option("a", "options", json!(["x"])), false),
+        (json!({"userConfig": {"a": {"type": "string"}}}), false),
+        (json!({"lspServers": {"a": {"command": "a"}}}), false),
+        (json!({"dependencies": {"a": "1"}}), false),
+    ];
+    manifests.into_iter().map(|(mut manifest, fires)| {
+        let scratch = with_plugin(&json!({"Stop": [{"hooks": [shell("true")]}]}));
+        manifest["name"] = "strict".into();
+        scratch.write("my plugin/.claude-plugin/plugin.json", manifest.to_string());
+        scratch.case("a", format!("stages: [{{hook: {{fires: {fires}}}}}]"));
+        scratch
+    })
+}
+
+#[test]
+fn a_malformed_manifest_loses_the_hooks() {
+    for scratch in with_manifests() {
+        scratch.run().exits(0);
+    }
+}
+
+#[test]
+#[ignore = "needs Claude Code: make test-agent"]
+fn the_real_cli_refuses_the_same_manifests() {
+    for scratch in with_manifests() {
+        scratch.run_with(&["--agent", &claude()]).exits(0).says(&["1 of 1 hook block"]);
+    }
+}
+
 #[test]
 fn what_nobody_has_observed_is_an_error() {
     let remote = json!({"type": "http", "url": "https://hooks.example/check"});
     let unobserved = "has not been observed";
+    let forked = format!(
+        "---\ndescription: Works apart.\ncontext: fork\nhooks: {}\n---\n",
+        json!({"Stop": [{"hooks": [shell(EXIT_2)]}]})
+    );
+    let allows = shell(&answers("PreToolUse", json!({"permissionDecision": "allow"})));
+    let overruled = json!({"permissions": {"deny": ["Bash(ls *)"]}, "hooks": {"PreToolUse": [{"hooks": [allows]}]}});
     table(
         &Scratch::of("version: 1"),
         &[
             (case("TeammateIdle", EXIT_2, "blocks: true"), "hook=error", unobserved),
             (case("PostModelSwitch", HALT, "halts: true"), "hook=error", unobserved),
             (case("Interrupt", "true", ""), "", ""),
+            (
+                with_files(
+                    &json!({".claude/skills/apart/SKILL.md": forked}),
+                    "Stop",
+                    "skill: apart",
+                ),
+                "hook=error",
+                unobserved,
+            ),
+            (
+                with_files(
+                    &json!({".claude/settings.json": overruled.to_string()}),
+                    "PreToolUse",
+                    &format!("{LS}, permission: allow"),
+                ),
+                "hook=error",
+                "may refuse the call",
+            ),
             (
                 with_handler("Stop", &json!({"type": "agent", "prompt": "Look."}), ""),
                 "hook=error",

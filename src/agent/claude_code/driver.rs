@@ -246,6 +246,10 @@ impl Agent {
 /// The settings of `setup`, with its hooks and, where there is no plugin, the target's own.
 fn settings(suite: Option<&Suite>, setup: &Setup) -> Value {
     let mut settings = setup.settings.clone();
+    let plugin = suite.and_then(|suite| suite.plugin.as_ref());
+    if let Some(plugin) = plugin.filter(|plugin| plugin.manifest.is_off_by_default()) {
+        settings["enabledPlugins"] = json!({format!("{}@inline", plugin.name): true});
+    }
     let profile =
         suite.filter(|suite| suite.plugin.is_none()).and_then(|suite| suite.profile.as_ref());
     if let Some(events) = profile.and_then(|profile| profile.hook.events.as_ref()) {

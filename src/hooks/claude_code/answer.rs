@@ -227,6 +227,11 @@ fn accept_specific(
         let behavior = permission(&decision["behavior"])
             .filter(|behavior| matches!(behavior, Permission::Allow | Permission::Deny));
         let behavior = behavior.ok_or("`decision.behavior` must be \"allow\" or \"deny\"")?;
+        if behavior == Permission::Allow
+            && !decision.get("updatedPermissions").is_none_or(are_updates)
+        {
+            return Err("each of `updatedPermissions` needs a `type` and a `destination`, and one with `rules` needs a `behavior` and rules such as {\"toolName\": \"Bash\"}".to_owned());
+        }
         answer.permission =
             Some((behavior, decision["message"].as_str().unwrap_or_default().to_owned()));
         answer.updated_input = decision.get("updatedInput").cloned();
@@ -261,6 +266,20 @@ fn accept_specific(
         );
     }
     Ok(())
+}
+
+fn are_updates(updates: &Value) -> bool {
+    let is_update = |update: &Value| {
+        let has_rules = |rules: &Value| {
+            let is_rule = |rule: &Value| rule["toolName"].is_string();
+            update["behavior"].is_string()
+                && rules.as_array().is_some_and(|all| all.iter().all(is_rule))
+        };
+        update["type"].is_string()
+            && update["destination"].is_string()
+            && update.get("rules").is_none_or(has_rules)
+    };
+    updates.as_array().is_some_and(|all| all.iter().all(is_update))
 }
 
 fn text(object: &Map<String, Value>, key: &str) -> Result<Option<String>, String> {

@@ -39,7 +39,7 @@ impl Calling<'_> {
             Action::Exec { program, args } => self.without_shell(program, args, origin, &env),
             Action::Http(url) if Post::may_go_to(url) => {
                 let (url, body) = (url.clone(), self.input.clone());
-                return Ok(Call::Post(Post { url, headers: headers(handler, &env), body, timeout }));
+                return Ok(Call::Post(Post { url, headers: headers(handler, self.registry, &env), body, timeout }));
             }
             Action::Http(_) => {
                 let response = firing.response.clone().map(Reply::served).map(Call::Given);
@@ -152,14 +152,20 @@ fn as_text(option: &Value) -> String {
 }
 
 /// A variable that `allowedEnvVars` does not name becomes nothing.
-fn headers(handler: &Handler, env: &Env) -> Vec<(String, String)> {
+fn headers(handler: &Handler, registry: &Registry<'_>, env: &Env) -> Vec<(String, String)> {
     static VARIABLE: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\$\{(\w+)\}|\$(\w+)").expect("the pattern is valid"));
     let allowed = handler.node.get("allowedEnvVars").and_then(Node::items).unwrap_or_default();
+    let of_settings = registry.list(&["httpHookAllowedEnvVars"]);
     let value = |found: &Captures<'_>| {
         let (_, [name]) = found.extract();
         env.get(name)
             .filter(|_| allowed.iter().any(|one| one.text() == Some(name)))
+            .filter(|_| {
+                of_settings
+                    .as_ref()
+                    .is_none_or(|all| all.iter().any(|one| one.text() == Some(name)))
+            })
             .cloned()
             .unwrap_or_default()
     };

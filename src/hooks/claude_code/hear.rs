@@ -43,7 +43,11 @@ impl Hearing<'_> {
             _ => self.of_reply(&mut mistakes),
         };
         if self.handler.is_async {
-            if answer.block.is_some() || answer.halt.is_some() || answer.permission.is_some() {
+            let decides =
+                answer.block.is_some() || answer.halt.is_some() || answer.permission.is_some();
+            if decides
+                || (self.handler.blocks_on_failure() && mistakes.iter().any(Mistake::is_failure))
+            {
                 mistakes.push(Mistake::Async);
             }
             answer = Answer::default();

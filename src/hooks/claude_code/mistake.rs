@@ -110,7 +110,7 @@ impl fmt::Display for Mistake {
             ),
             Self::Ignored(what, event) => write!(f, "{what} has no effect on {event}"),
             Self::Async => f.write_str(
-                "it is `async`, so nothing waits for its decision; remove `async` to block",
+                "it is `async`, so nothing waits for its decision or its failure; remove `async` to block",
             ),
             Self::TakenForMissingScript(event) => write!(
                 f,
@@ -124,7 +124,7 @@ impl fmt::Display for Mistake {
             ),
             Self::PartialInput(keys) => write!(
                 f,
-                "`updatedInput` replaces the whole input and lacks {}, so the call is refused",
+                "`updatedInput` replaces the whole input and lacks a proper {}, so the call is refused",
                 code_list(keys)
             ),
             Self::NotSilent(what) => {

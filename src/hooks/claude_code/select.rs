@@ -5,11 +5,15 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::events::{self, Matched};
-use super::plugin::{Condition, Defect, Handler, Matcher, ToolUse};
+use super::plugin::{Action, Condition, Defect, Handler, Matcher, ToolUse, wildcard_matches};
 use super::registry::{Origin, Registry};
+use crate::diagnostic::Span;
 use crate::hooks::{Event, Flaw, NotRunnable};
 use crate::machine::Layout;
 use crate::shell::{self, ShellError};
+
+/// Slash commands that are known never to reach a prompt's hooks.
+const OWN_COMMANDS: [&str; 5] = ["/clear", "/compact", "/context", "/cost", "/model"];
 
 #[derive(Default)]
 pub struct Selected<'a> {
@@ -20,6 +24,8 @@ pub struct Selected<'a> {
     pub lost: Vec<Flaw>,
     /// Hooks of the event that can never fire as they are written.
     pub dead: Vec<Flaw>,
+    /// A rule of `permissions.deny` that may cover the call, and whether it takes the tool away.
+    pub refusing_rule: Option<(Span, bool)>,
 }
 
 pub fn select<'a>(
@@ -30,6 +36,11 @@ pub fn select<'a>(
 ) -> Result<Selected<'a>, NotRunnable> {
     if let Some(why) = why_none_runs(registry, event, payload) {
         return Ok(Selected { passed_over: vec![why], ..Selected::default() });
+    }
+    if let Some(place) = registry.unobserved.clone() {
+        let why =
+            "what a skill's hooks do in a subagent, or with `context: fork`, has not been observed";
+        return Err(NotRunnable { place, why: why.to_owned() });
     }
     let mut selected = Selected { passed_over: registry.unloaded.clone(), ..Selected::default() };
     let call = payload["tool_name"].as_str().filter(|_| event.has_tool());
@@ -43,13 +54,14 @@ pub fn select<'a>(
         selected.dead.extend(dead_part(handler));
         let is_same =
             |(other, from): &(&Handler, &Origin)| other.action == handler.action && *from == origin;
-        match obstacle(handler, payload, call)? {
+        match obstacle(handler, payload, call)?.or_else(|| forbidden_url(registry, handler)) {
             Some(why) => selected.passed_over.push(why),
             None if selected.handlers.iter().any(is_same) => {}
             None => selected.handlers.push((handler, origin)),
         }
     }
     selected.passed_over.dedup();
+    selected.refusing_rule = refusing_rule(registry, call);
     let lost = registry.defects().filter(|defect| defect.may_lose(event)).map(flaw_of);
     if selected.handlers.is_empty() {
         selected.passed_over.extend(lost.map(|flaw| flaw.to_string()));
@@ -66,6 +78,11 @@ fn why_none_runs(registry: &Registry<'_>, event: Event, payload: &Value) -> Opti
     if let Some(place) = registry.switched_off_at() {
         return Some(format!("{place}: `disableAllHooks` switches every hook off"));
     }
+    let typed = payload["prompt"].as_str().filter(|_| event.has_prompt());
+    let command = typed.and_then(|prompt| prompt.split_whitespace().next());
+    if let Some(command) = command.filter(|command| OWN_COMMANDS.contains(command)) {
+        return Some(format!("`{command}` is Claude Code's own command, and no prompt"));
+    }
     let file = subject(event, payload).filter(|_| event == Event::FILE_CHANGED)?;
     let watches = |(handler, origin): (&Handler, &Origin)| {
         let names =
@@ -76,6 +93,23 @@ fn why_none_runs(registry: &Registry<'_>, event: Event, payload: &Value) -> Opti
     };
     (!registry.handlers().any(watches)).then(|| {
         format!("`{file}` is not watched: a matcher in the settings must name it, and a plugin's does not count")
+    })
+}
+
+fn forbidden_url(registry: &Registry<'_>, handler: &Handler) -> Option<String> {
+    let Action::Http(url) = &handler.action else { return None };
+    let allowed = registry.list(&["allowedHttpHookUrls"])?;
+    let is_allowed =
+        allowed.iter().filter_map(|one| one.text()).any(|one| wildcard_matches(one, url));
+    (!is_allowed)
+        .then(|| format!("{}: `allowedHttpHookUrls` does not allow its URL", handler.node.span))
+}
+
+fn refusing_rule(registry: &Registry<'_>, call: Option<ToolUse<'_>>) -> Option<(Span, bool)> {
+    registry.list(&["permissions", "deny"])?.into_iter().find_map(|written| {
+        let rule = Condition::parse(written.text().filter(|text| !text.is_empty())?);
+        (rule.holds(call) != Some(false))
+            .then(|| (written.span.clone(), matches!(rule, Condition::Tool(_))))
     })
 }
 

@@ -12,7 +12,9 @@ use super::registry::Registry;
 use super::select::select;
 use super::tool::ToolAction;
 use super::transcript::Transcript;
-use crate::hooks::{Caller, Event, Firing, HookOutcome, HookSession, NotRunnable, Said, Scene};
+use crate::hooks::{
+    Caller, Event, Firing, HookOutcome, HookSession, NotRunnable, Permission, Said, Scene,
+};
 use crate::machine::{FileError, RelPath, Workspace};
 
 pub struct Session<'a> {
@@ -102,6 +104,19 @@ impl HookSession for Session<'_> {
             Hearing { handler, origin, reply, tool, scene: *scene }.heard()
         });
         let heard = heard.collect::<Result<_, _>>()?;
-        Ok(decide(firing.event, tool, heard, selected))
+        let rule = selected.refusing_rule.clone();
+        let outcome = decide(firing.event, tool, heard, selected);
+        // A deny rule lets PreToolUse hooks run, and then outranks their consent.
+        let is_unaffected = firing.event == Event::PreToolUse
+            && outcome.permission.is_none_or(|ruling| ruling == Permission::Deny);
+        match (rule, outcome.ran.first()) {
+            (Some((rule, takes_tool)), Some(place)) if takes_tool || !is_unaffected => {
+                let why = format!(
+                    "the `permissions.deny` rule at {rule} may refuse the call whatever hooks say; test the hook without that rule"
+                );
+                Err(NotRunnable { place: place.clone(), why })
+            }
+            _ => Ok(outcome),
+        }
     }
 }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use similar::{ChangeTag, TextDiff};
 
 use super::input::{as_hooks_see, expand};
+use crate::hooks::shape::Shape;
 use crate::hooks::{Firing, ToolRequest};
 use crate::machine::{Edit, EditKind, FileError, Layout, RelPath, Workspace};
 
@@ -157,7 +158,21 @@ pub fn lacking_keys(tool: &str, input: &Value) -> Vec<&'static str> {
         "Edit" => &["file_path", "old_string", "new_string"],
         _ => &[],
     };
-    required.iter().copied().filter(|key| !input[key].is_string()).collect()
+    let optional: &[_] = match tool {
+        "Bash" => &[("timeout", Shape::Number), ("description", Shape::Text)],
+        _ => &[],
+    };
+    // The CLI reads a number that is written as text.
+    let is_wrong = |(key, shape): &&(&str, Shape)| {
+        let as_meant = |value: &Value| {
+            value.as_str().and_then(|text| text.parse::<f64>().ok()).map(Value::from)
+        };
+        input.get(key).is_some_and(|value| {
+            !shape.fits(value) && !as_meant(value).is_some_and(|value| shape.fits(&value))
+        })
+    };
+    let lacking = required.iter().copied().filter(|key| !input[key].is_string());
+    lacking.chain(optional.iter().filter(is_wrong).map(|(key, _)| *key)).collect()
 }
 
 fn call_of(edit: &Edit, write: &FileWrite, layout: &Layout) -> ToolRequest {

@@ -141,7 +141,8 @@ impl Reading<'_> {
     }
 
     fn read_prompt(&self, outcome: &mut HookOutcome) {
-        outcome.blocks = self.0.played.requests_of(Speaker::Main) == 0;
+        // The CLI's own commands make no request either.
+        outcome.blocks = outcome.fired > 0 && self.0.played.requests_of(Speaker::Main) == 0;
         for notice in self.0.played.stream.system("informational").filter(|_| outcome.blocks) {
             let dropped = &notice["prompt_submit_outcome"];
             outcome.halts |= (dropped.is_object() && dropped["kind"] != "blocked_by_hook")

@@ -8,9 +8,12 @@ use crate::agent::claude_code::driver::Setup;
 use crate::agent::claude_code::model::Speaker;
 use crate::hooks::claude_code::Transcript;
 use crate::hooks::claude_code::plugin::Plugin;
+use crate::hooks::claude_code::{SETTINGS_FILES, plugin::Settings};
 use crate::hooks::{Event, Firing, Said, ToolRequest};
+use crate::machine::TreePath;
 use crate::machine::{Layout, shell_word};
 use crate::plan::Turn;
+use crate::yaml::Node;
 
 /// Keeps the agent from stopping once, so that the next Stop has `stop_hook_active`.
 const ONE_MORE_TURN: &str = "grep -q '\"stop_hook_active\":true' || { echo 'Go on.' >&2; exit 2; }";
@@ -44,6 +47,12 @@ impl Scenario {
     ) -> Result<Self, Unreplayable> {
         let event = firing.event;
         require_scriptable(firing)?;
+        if plugin.is_some_and(|plugin| plugin.manifest.has_dependencies()) {
+            return cannot("the plugin loads only beside its `dependencies`");
+        }
+        if widens_urls(layout) {
+            return cannot("its `allowedHttpHookUrls` would let the CLI call other machines");
+        }
         let (earlier, this_turn) = split_conversation(firing);
         let sent = sent.filter(|_| event.has_tool() || event == Event::POST_TOOL_BATCH);
         if let Some(call) = sent {
@@ -201,6 +210,19 @@ impl Scenario {
         }
         Ok(())
     }
+}
+
+/// Lists of the settings add up, so one of the case's would undo our limit to loopback.
+fn widens_urls(layout: &Layout) -> bool {
+    SETTINGS_FILES.iter().filter_map(|name| Some((name, TreePath::parse(name).ok()?))).any(
+        |(name, path)| {
+            let settings = Settings::read(&layout.locate(&path), name);
+            settings
+                .get(&["allowedHttpHookUrls"])
+                .and_then(Node::items)
+                .is_some_and(|urls| !urls.is_empty())
+        },
+    )
 }
 
 /// Whether the event comes of what the model does.

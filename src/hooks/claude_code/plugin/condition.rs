@@ -130,7 +130,7 @@ fn command_matches(pattern: &str, parts: &Parts) -> bool {
     (*is_uncertain && !asks_for_program) || commands.iter().any(matches)
 }
 
-fn wildcard_matches(pattern: &str, text: &str) -> bool {
+pub fn wildcard_matches(pattern: &str, text: &str) -> bool {
     let parts: Vec<_> = pattern.split('*').map(regex::escape).collect();
     regex::Regex::new(&format!("(?s)^{}$", parts.join(".*")))
         .is_ok_and(|regex| regex.is_match(text))
@@ -138,8 +138,8 @@ fn wildcard_matches(pattern: &str, text: &str) -> bool {
 
 /// Patterns follow `.gitignore`, and ignore case.
 fn file_matches(pattern: &str, file: &Path, call: ToolUse<'_>) -> bool {
-    let anchors =
-        [("//", Path::new("/")), ("~/", call.home), ("./", call.project), ("/", call.project)];
+    let pattern = pattern.strip_prefix("./").unwrap_or(pattern);
+    let anchors = [("//", Path::new("/")), ("~/", call.home), ("/", call.project)];
     let anchored = anchors
         .into_iter()
         .find_map(|(prefix, root)| Some((root, pattern.strip_prefix(prefix)?.to_owned())));

@@ -7,6 +7,8 @@ use crate::hooks::Event;
 pub enum DefectKind {
     ManifestSyntax,
     ManifestName,
+    /// A field of the manifest, or of a settings file, for which the whole file is refused.
+    Schema,
     ComponentPath,
     HooksSyntax,
     /// The hooks are not where, or not wrapped as, Claude Code looks for them.

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::{Condition, Matcher};
 use crate::diagnostic::{Span, Spanned, suggestion};
 use crate::hooks::Event;
+use crate::hooks::shape::{Shape, misfit};
 use crate::yaml::{Json, Node};
 
 /// The handler types that need a model, a server or the network.
@@ -17,6 +18,21 @@ const TYPES: [(&str, &str); 5] = [
     ("mcp_tool", "server tool input"),
 ];
 const COMMON_KEYS: &str = "type if timeout statusMessage once";
+const SHAPES: [(&str, Shape); 13] = [
+    ("onFailure", Shape::OneOf(&["block", "continue"])),
+    ("shell", Shape::OneOf(&["bash", "powershell"])),
+    ("async", Shape::Flag),
+    ("asyncRewake", Shape::Flag),
+    ("once", Shape::Flag),
+    ("continueOnBlock", Shape::Flag),
+    ("statusMessage", Shape::Text),
+    ("rewakeMessage", Shape::Text),
+    ("rewakeSummary", Shape::Text),
+    ("model", Shape::Text),
+    ("url", Shape::Url),
+    ("headers", Shape::MapOfTexts),
+    ("allowedEnvVars", Shape::Texts),
+];
 
 /// The place of one of the plugin's options in a command.
 pub static OPTION: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
@@ -118,7 +134,7 @@ impl Handler {
                 "write the seconds without quotes".to_owned(),
             ))
         });
-        Ok(Self {
+        let handler = Self {
             event,
             matcher: matcher.map(|text| text.span.wrap(Matcher::parse(&text))),
             condition: condition.map(|text| text.span.wrap(Condition::parse(&text))),
@@ -127,7 +143,12 @@ impl Handler {
             is_async: node.get("async").and_then(Node::boolean) == Some(true),
             node: node.clone(),
             group: group.clone(),
-        })
+        };
+        let own = SHAPES.iter().filter(|(key, _)| handler.own(key).is_some());
+        match misfit(node, own) {
+            Some((value, help)) => Err((&value.span, "has a value of the wrong type", help)),
+            None => Ok(handler),
+        }
     }
 }
 

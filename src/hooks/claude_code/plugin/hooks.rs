@@ -14,14 +14,6 @@ use crate::yaml::{self, Node};
 pub struct Hooks {
     pub handlers: Vec<Handler>,
     pub defects: Vec<Defect>,
-    /// A settings file's `disableAllHooks`.
-    pub disables_all: Option<Spanned<bool>>,
-    /// Its `env`, which every hook gets.
-    pub env: Vec<(String, String)>,
-    /// A settings file's `pluginConfigs`.
-    pub plugin_configs: serde_json::Value,
-    /// Whether the settings file is in HOME.
-    pub is_the_users: bool,
 }
 
 impl Hooks {
@@ -44,32 +36,6 @@ impl Hooks {
         }
         if files.is_empty() && manifest.values("hooks").is_empty() {
             hooks.look_for_misplaced(folder);
-        }
-        hooks
-    }
-
-    /// The hooks of a Claude Code settings file, which messages call `name`.
-    pub fn of_settings(path: &Path, name: &str) -> Self {
-        let mut hooks = Self { is_the_users: name.starts_with('~'), ..Self::default() };
-        let source = yaml::read_source(path).map(|source| Source::new(name, source.text()));
-        if let Some(settings) =
-            source.as_ref().ok().and_then(|source| yaml::parse_json(source).ok())
-        {
-            hooks.disables_all = settings
-                .get("disableAllHooks")
-                .and_then(|flag| Some(flag.span.wrap(flag.plain()?.parse().ok()?)));
-            hooks.plugin_configs =
-                settings.get("pluginConfigs").map(yaml::Json::of).unwrap_or_default();
-            let variables = settings.get("env").and_then(Node::entries).unwrap_or_default();
-            hooks.env.extend(
-                variables.iter().filter_map(|(name, value)| {
-                    Some((name.value.clone(), value.text()?.to_owned()))
-                }),
-            );
-        }
-        hooks.add_file(source, false);
-        if hooks.defects.iter().any(|defect| defect.loss == Loss::Everything) {
-            hooks.handlers.clear();
         }
         hooks
     }
@@ -97,7 +63,7 @@ impl Hooks {
         }
     }
 
-    fn add_file(&mut self, source: Result<Arc<Source>, Diagnostic>, needs_hooks: bool) {
+    pub(super) fn add_file(&mut self, source: Result<Arc<Source>, Diagnostic>, needs_hooks: bool) {
         let node = match source.and_then(|source| yaml::parse_json(&source)) {
             Ok(node) => node,
             Err(diagnostic) => return self.add(DefectKind::HooksSyntax, Loss::Hooks, diagnostic),

@@ -37,6 +37,15 @@ impl Manifest {
         match yaml::read_source(&path).and_then(|source| yaml::parse_json(&source)) {
             Ok(node) => {
                 manifest.check_name(&node);
+                for (span, help) in super::schema::of_manifest(&node) {
+                    manifest.add(
+                        DefectKind::Schema,
+                        Loss::Everything,
+                        span,
+                        "this is malformed",
+                        &help,
+                    );
+                }
                 for key in COMPONENTS {
                     for value in values(&node, key) {
                         manifest.check_path(folder, key, value);
@@ -61,6 +70,16 @@ impl Manifest {
     pub fn options(&self) -> impl Iterator<Item = &str> {
         let declared = self.node.as_ref().and_then(|node| node.get("userConfig")?.entries());
         declared.unwrap_or_default().iter().map(|(name, _)| name.as_str())
+    }
+
+    pub fn is_off_by_default(&self) -> bool {
+        self.values("defaultEnabled").iter().any(|flag| flag.boolean() == Some(false))
+    }
+
+    /// Whether the plugin needs others to be installed.
+    pub fn has_dependencies(&self) -> bool {
+        let listed = self.node.as_ref().and_then(|node| node.get("dependencies")?.items());
+        listed.is_some_and(|plugins| !plugins.is_empty())
     }
 
     /// The values of a component key, which is one value or a list.

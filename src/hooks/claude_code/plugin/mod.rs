@@ -9,6 +9,8 @@ mod hooks;
 mod manifest;
 mod matcher;
 mod pattern;
+mod schema;
+mod settings;
 mod subcommands;
 mod workflows;
 
@@ -18,13 +20,14 @@ use std::sync::OnceLock;
 use crate::machine::Mirror;
 
 pub use components::{Component, ComponentKind, SKILL_FILE};
-pub use condition::{Condition, ToolUse};
+pub use condition::{Condition, ToolUse, wildcard_matches};
 pub use defect::{Defect, DefectKind, Loss};
 pub use frontmatter::Frontmatter;
 pub use handler::{Action, Handler, OPTION};
 pub use hooks::Hooks;
 pub use manifest::{COMPONENTS, Manifest};
 pub use matcher::{Dead, Matcher};
+pub use settings::Settings;
 
 /// A plugin folder. A broken one still loads: its defects explain why a hook did not fire.
 #[derive(Debug)]

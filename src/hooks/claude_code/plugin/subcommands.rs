@@ -3,8 +3,8 @@
 use crate::shell::{self, Command, Role, Script, ShellError, Variable, Word};
 
 /// Programs that only run another, and are looked through.
-const WRAPPERS: [&str; 9] =
-    ["timeout", "time", "nice", "nohup", "stdbuf", "env", "sudo", "xargs", "command"];
+const WRAPPERS: [&str; 10] =
+    ["exec", "timeout", "time", "nice", "nohup", "stdbuf", "env", "sudo", "xargs", "command"];
 
 #[derive(Debug, PartialEq)]
 pub enum Parts {
@@ -48,11 +48,16 @@ pub fn parts(text: &str) -> Result<Parts, ShellError> {
     if !script.constructs.is_empty() || (is_uncertain && !is_lone) {
         return Ok(Parts::Opaque);
     }
-    let commands = script.commands.iter().map(without_preamble);
-    Ok(Parts::Simple {
-        commands: commands.filter(|command| !command.is_empty()).collect(),
-        is_uncertain,
-    })
+    let as_typed = (script.commands.len() == 1).then(|| text.trim().to_owned());
+    let is_redirected =
+        |command: &Command| command.words.iter().any(|word| word.role == Role::Redirection);
+    let as_typed = as_typed.filter(|_| !script.commands.iter().any(is_redirected));
+    let spellings =
+        |command| [without_preamble(command), Vec::from_iter(command.arguments()).join(" ")];
+    let commands = script.commands.iter().flat_map(spellings).chain(as_typed);
+    let mut commands = Vec::from_iter(commands.filter(|command| !command.is_empty()));
+    commands.dedup();
+    Ok(Parts::Simple { commands, is_uncertain })
 }
 
 /// As in `"$(cat <<'END' ...)"`, the way in which agents write a commit's message.
@@ -75,18 +80,14 @@ fn is_known(variable: &Variable, within: &Word, script: &Script) -> bool {
 
 /// The command from its program on, without assignments and wrappers.
 fn without_preamble(command: &Command) -> String {
-    let words = command
-        .words
-        .iter()
-        .filter(|word| word.role != Role::Assignment)
-        .map(|word| word.text.as_str());
     let is_setting = |word: &str| {
         word.starts_with(|c: char| c == '-' || c.is_ascii_digit()) || word.contains('=')
     };
-    let mut is_wrapped = false;
-    let words = words.skip_while(|word| {
+    let (mut is_wrapped, mut is_value) = (false, false);
+    let words = command.arguments().skip_while(|word| {
         is_wrapped |= WRAPPERS.contains(word);
-        WRAPPERS.contains(word) || (is_wrapped && is_setting(word))
+        let follows_flag = std::mem::replace(&mut is_value, matches!(*word, "-s" | "--signal"));
+        WRAPPERS.contains(word) || (is_wrapped && (follows_flag || is_setting(word)))
     });
     words.collect::<Vec<_>>().join(" ")
 }
@@ -103,7 +104,7 @@ mod tests {
         };
         assert_eq!(
             parts("A=1 make all 2>&1 | nice -n 5 tee 'a; b' && (cd x; ls)"),
-            certain(&["make all 2>&1", "tee a; b", "cd x", "ls"])
+            certain(&["make all", "tee a; b", "nice -n 5 tee a; b", "cd x", "ls"])
         );
         assert_eq!(
             parts("echo \"at $(date) `id`\""),
