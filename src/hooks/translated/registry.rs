@@ -1,0 +1,203 @@
+//! The hooks that an agent has loaded, and what it has dropped or will ignore.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::diagnostic::{Diagnostic, Span, Spanned};
+use crate::hooks::{Defect, DefectKind, Event, Loss};
+use crate::yaml::Node;
+
+#[derive(Debug, Default)]
+pub struct Registry {
+    pub hooks: Vec<Hook>,
+    pub defects: Vec<Defect>,
+    /// Why hooks that are there are not read or are switched off, where that is no fault.
+    pub unread: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Hook {
+    pub event: Event,
+    /// The event's name as it is written.
+    pub written_event: String,
+    pub matcher: Option<Spanned<String>>,
+    /// `None` for a type of handler whose running was not observed.
+    pub command: Option<Spanned<String>>,
+    pub timeout: Duration,
+    pub origin: Origin,
+    pub node: Node,
+    pub group: Node,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Origin {
+    Settings,
+    /// The suite's plugin.
+    Plugin,
+    /// A package that is installed in this folder of HOME.
+    Installed(PathBuf),
+}
+
+/// A handler as it is written, before an agent has judged it.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub event: &'a Spanned<String>,
+    /// The handler itself, if it is in no group.
+    pub group: &'a Node,
+    pub node: &'a Node,
+    pub is_flat: bool,
+}
+
+/// The handlers of a map from events to groups. An event that is no list gives its name.
+pub fn entries(events: &Node) -> Vec<Result<Entry<'_>, &Spanned<String>>> {
+    let mut all = Vec::new();
+    for (event, groups) in events.entries().unwrap_or_default() {
+        all.extend(groups.items().is_none().then_some(Err(event)));
+        for group in groups.items().unwrap_or_default() {
+            let nested = group.get("hooks").and_then(Node::items);
+            let entry = |node| Ok(Entry { event, group, node, is_flat: nested.is_none() });
+            all.extend(nested.unwrap_or(std::slice::from_ref(group)).iter().map(entry));
+        }
+    }
+    all
+}
+
+impl<'a> Entry<'a> {
+    pub fn event_name(&self) -> &'a str {
+        self.event
+    }
+
+    pub fn kind(&self) -> Option<&str> {
+        self.node.get("type")?.text()
+    }
+
+    pub fn text(&self, key: &str) -> Option<Spanned<String>> {
+        string_at(self.node, key)
+    }
+
+    pub fn hook(
+        &self,
+        event: Event,
+        command: Option<Spanned<String>>,
+        timeout: Duration,
+        origin: &Origin,
+    ) -> Hook {
+        Hook {
+            event,
+            written_event: self.event.value.clone(),
+            matcher: string_at(self.node, "matcher")
+                .filter(|_| self.is_flat)
+                .or_else(|| string_at(self.group, "matcher")),
+            command,
+            timeout,
+            origin: origin.clone(),
+            node: self.node.clone(),
+            group: self.group.clone(),
+        }
+    }
+}
+
+fn string_at(map: &Node, key: &str) -> Option<Spanned<String>> {
+    let value = map.get(key)?;
+    Some(value.span.wrap(value.string()?.to_owned()))
+}
+
+impl Hook {
+    pub fn script(&self) -> &str {
+        self.command.as_ref().map_or("", |command| command)
+    }
+
+    pub fn has_flag(&self, key: &str) -> bool {
+        self.node.get(key).and_then(Node::boolean) == Some(true)
+    }
+
+    /// The variables that it sets for itself.
+    pub fn own_variables(&self) -> impl Iterator<Item = (String, String)> {
+        let entries = self.node.get("env").and_then(Node::entries).unwrap_or_default().iter();
+        entries.filter_map(|(name, value)| Some((name.value.clone(), value.text()?.to_owned())))
+    }
+}
+
+impl Registry {
+    pub fn add(
+        &mut self,
+        kind: DefectKind,
+        loss: Loss,
+        span: &Span,
+        message: impl Into<String>,
+        help: &str,
+    ) {
+        self.defects.push(Defect {
+            kind,
+            loss,
+            diagnostic: Diagnostic::at(span, message).help(help),
+        });
+    }
+
+    /// The file's content. If it has none, `consequence` says what the agent does.
+    pub fn accept(
+        &mut self,
+        file: Option<Result<Node, Diagnostic>>,
+        consequence: &str,
+    ) -> Option<Node> {
+        let refuse = |mut diagnostic: Diagnostic| {
+            diagnostic.message = format!("{}, so {consequence}", diagnostic.message);
+            self.defects.push(Defect {
+                kind: DefectKind::HooksSyntax,
+                loss: Loss::Hooks,
+                diagnostic,
+            });
+        };
+        file?.map_err(refuse).ok()
+    }
+
+    /// Notes each of `keys` that the handler has, and that `agent` passes over.
+    pub fn note_ignored(&mut self, entry: &Entry<'_>, agent: &str, keys: &[&str]) {
+        for (key, _) in entry.node.entries().unwrap_or_default() {
+            let (effect, help) = match key.as_str() {
+                _ if !keys.contains(&key.as_str()) => continue,
+                "if" => (
+                    "runs the hook for every call that the matcher fits",
+                    "test the call in the hook itself",
+                ),
+                "args" => ("runs `command` alone, in a shell", "put the arguments into `command`"),
+                "async" => (
+                    "waits for the hook and obeys it",
+                    "start the slow part in the background yourself",
+                ),
+                _ => ("does without it", "make the hook work without it"),
+            };
+            let message = format!("{agent} ignores `{}`, and {effect}", key.value);
+            self.add(DefectKind::IgnoredKey, Loss::NoKnownHook, &key.span, message, help);
+        }
+    }
+
+    /// Notes the first of `names` that the command needs, and that `agent` does not set.
+    pub fn note_unset(&mut self, hook: &Hook, agent: &str, names: &[&str], help: &str) {
+        let is_needed = |name: &&&str| {
+            [format!("${name}"), format!("${{{name}}}")]
+                .iter()
+                .any(|form| hook.script().contains(form))
+        };
+        if let Some((name, command)) = names.iter().find(is_needed).zip(hook.command.as_ref()) {
+            let message = format!("{agent} does not set `{name}` for this hook");
+            self.add(DefectKind::Variable, Loss::NoKnownHook, &command.span, message, help);
+        }
+    }
+
+    /// Notes a matcher of a tool event that fits none of the agent's own tools.
+    pub fn note_dead(
+        &mut self,
+        hook: &Hook,
+        agent: &str,
+        fits: impl Fn(&str) -> bool,
+        tools: &[&str],
+        help: &str,
+    ) {
+        let Some(matcher) = hook.matcher.as_ref().filter(|_| hook.event.has_tool()) else { return };
+        if !matcher.contains("mcp") && !tools.iter().any(|tool| fits(tool)) {
+            let message = format!("in {agent}, the matcher `{}` fits no known tool", matcher.value);
+            self.add(DefectKind::DeadMatcher, Loss::NoKnownHook, &matcher.span, message, help);
+        }
+    }
+}
