@@ -25,6 +25,9 @@ case $tool in
   biome)             from=npm   package=@biomejs/biome            pinned=2.6.11 ;;
   markdownlint-cli2) from=npm   package=markdownlint-cli2         pinned=0.24.2 ;;
   claude)            from=npm   package=@anthropic-ai/claude-code pinned=2.1.358 ;;
+  codex)             from=npm   package=@openai/codex             pinned=0.177.3 ;;
+  gemini)            from=npm   package=@google/gemini-cli        pinned=0.72.0 ;;
+  copilot)           from=npm   package=@github/copilot           pinned=1.0.102 ;;
   clippy)            from=rustup ;;
   *) echo "install.sh: unknown tool '$tool'" >&2; exit 2 ;;
 esac

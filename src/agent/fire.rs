@@ -3,15 +3,21 @@
 use std::time::{Duration, Instant};
 use std::{panic, thread};
 
-use crate::hooks::{Call, Caller, Firing, HookOutcome, HookSession, Post, Reply, Response, Scene};
+use crate::hooks::{
+    AgentKind, Call, Caller, Event, Firing, HookOutcome, HookSession, Intent, Post, Reply,
+    Response, Scene,
+};
 use crate::machine::{Ending, Env, Launch, Machine, Stream};
 use crate::outcome::Fault;
-use crate::plan::Suite;
+use crate::plan::{Case, Suite};
 
 /// An event whose scene is set.
 pub struct Prepared<'a> {
     machine: &'a Machine<'a>,
     session: Box<dyn HookSession + 'a>,
+    event: Event,
+    /// All the agents that the case is for.
+    agents: &'a [AgentKind],
 }
 
 pub struct Fired {
@@ -24,38 +30,58 @@ pub struct Fired {
 impl<'a> Prepared<'a> {
     pub fn new(
         machine: &'a Machine<'a>,
-        suite: &'a Suite,
+        case: &'a Case,
         firing: &'a Firing,
     ) -> Result<Self, Fault> {
-        static NO_VARIABLES: Env = Env::new();
-        let settings = suite.profile.as_ref().map(|profile| &profile.hook);
-        let scene = Scene {
-            workspace: machine.workspace(),
-            firing,
-            env: settings.map_or(&NO_VARIABLES, |settings| &settings.env),
-            session_id: settings.and_then(|settings| settings.session.as_deref()),
-            must_be_silent: settings.is_some_and(|settings| settings.silent),
-        };
-        Ok(Self { machine, session: suite.dialect.open(scene)? })
+        let session = case.dialect.open(scene(machine, &case.suite, firing))?;
+        Ok(Self { machine, session, event: firing.event, agents: &case.agents })
     }
 
     pub fn fire(&self) -> Result<Fired, Fault> {
         let mut calls =
-            Calls { machine: self.machine, stdout: String::new(), cut_short: None, fault: None };
+            Calls { machine: self.machine, replies: Vec::new(), cut_short: None, fault: None };
         let outcome = self.session.fire(&mut calls);
-        match calls.fault {
-            Some(fault) => Err(fault),
-            None => {
-                Ok(Fired { outcome: outcome?, stdout: calls.stdout, cut_short: calls.cut_short })
-            }
+        if let Some(fault) = calls.fault {
+            return Err(fault);
         }
+        let mut outcome = outcome?;
+        self.advise(&calls.replies, &mut outcome);
+        let stdout = calls.replies.iter().map(|reply| reply.stdout.as_str()).collect();
+        Ok(Fired { outcome, stdout, cut_short: calls.cut_short })
+    }
+
+    /// Claude Code's own account of a lost answer is all that a suite for it alone needs.
+    fn advise(&self, replies: &[Reply], outcome: &mut HookOutcome) {
+        let lost = replies.iter().find_map(|reply| Intent::lost(self.event, reply, outcome));
+        if let Some((intent, flaw)) = lost.zip(outcome.flaws.last_mut())
+            && self.agents != [AgentKind::ClaudeCode]
+        {
+            flaw.why = format!("{}; {}", flaw.why, intent.advice(self.event, self.agents));
+        }
+    }
+}
+
+pub(super) fn scene<'a>(
+    machine: &'a Machine<'a>,
+    suite: &'a Suite,
+    firing: &'a Firing,
+) -> Scene<'a> {
+    static NO_VARIABLES: Env = Env::new();
+    let settings = suite.profile.as_ref().map(|profile| &profile.hook);
+    Scene {
+        workspace: machine.workspace(),
+        firing,
+        env: settings.map_or(&NO_VARIABLES, |settings| &settings.env),
+        inherited: machine.variables(),
+        session_id: settings.and_then(|settings| settings.session.as_deref()),
+        must_be_silent: settings.is_some_and(|settings| settings.silent),
     }
 }
 
 /// Keeps what matters to the case, and not to the agent, of the calls that it makes.
 struct Calls<'a> {
     machine: &'a Machine<'a>,
-    stdout: String,
+    replies: Vec<Reply>,
     cut_short: Option<Ending>,
     fault: Option<Fault>,
 }
@@ -64,7 +90,7 @@ impl Caller for Calls<'_> {
     fn call(&mut self, calls: &[Call]) -> Vec<Reply> {
         let replies = make_all(self.machine, calls);
         for (call, reply) in calls.iter().zip(&replies) {
-            self.stdout += &reply.stdout;
+            self.replies.push(reply.clone());
             match reply.ending {
                 Ok(Ending::Cancelled) => self.fault = Some(Fault::Interrupted),
                 Ok(ending @ Ending::Flooded(_)) => self.fault = Some(Fault::Ended(ending)),
@@ -114,6 +140,7 @@ fn run(machine: &Machine<'_>, launch: Launch) -> Reply {
             stdout: ran.output.text(Stream::Stdout),
             stderr: ran.output.text(Stream::Stderr),
             elapsed: ran.output.elapsed,
+            has_strays: !ran.output.strays.is_empty(),
         },
         Err(error) => Reply::unstarted(error.to_string()),
     }

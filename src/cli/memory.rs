@@ -64,9 +64,9 @@ impl Memory {
                     duration_ms: if case.duration_ms < NOTABLE_MS { 0 } else { case.duration_ms },
                 };
                 if run == LastRun::default() {
-                    known.remove(&case.name);
+                    known.remove(&case.label());
                 } else {
-                    known.insert(case.name.clone(), run);
+                    known.insert(case.label(), run);
                 }
             }
             if *known != before {
@@ -79,7 +79,7 @@ impl Memory {
     fn last_run(&self, entry: &Entry) -> LastRun {
         self.0
             .get(&entry.suite_name)
-            .and_then(|(_, cases)| cases.get(&entry.name))
+            .and_then(|(_, cases)| cases.get(&entry.label()))
             .copied()
             .unwrap_or_default()
     }

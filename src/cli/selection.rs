@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::Failure;
 use super::console;
 use crate::diagnostic::Diagnostic;
+use crate::hooks::AgentKind;
 use crate::machine::Host;
 use crate::outcome::{Doubt, DoubtKind, Report};
 use crate::plan::Overrides;
@@ -28,6 +29,9 @@ pub struct Target {
     /// The Claude Code plugin whose hooks are fired
     #[arg(long, value_name = "DIR")]
     pub plugin: Option<PathBuf>,
+    /// Fire hooks as claude-code, codex, gemini-cli or copilot-cli does, in place of the written `agents`. Repeat it for several
+    #[arg(long = "as", value_name = "AGENT")]
+    pub agents: Vec<AgentKind>,
     /// The limit for each command, such as 30s; a case's own `timeout` still wins
     #[arg(long, value_name = "TIME", value_parser = parse_timeout)]
     pub timeout: Option<Duration>,
@@ -44,6 +48,7 @@ impl Target {
             plugin: self.plugin.clone(),
             timeout: self.timeout,
             strict: self.strict,
+            agents: self.agents.clone(),
         }
     }
 }
@@ -149,7 +154,8 @@ impl<'a> Filter<'a> {
             name.contains(self.pattern)
                 || self.glob.as_ref().is_some_and(|glob| glob.is_match(name))
         };
-        fits(&entry.name) || (self.pattern.contains('/') && fits(&entry.id()))
+        fits(&entry.name)
+            || (self.pattern.contains('/') && fits(&format!("{}/{}", entry.suite_name, entry.name)))
     }
 }
 

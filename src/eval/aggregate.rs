@@ -181,6 +181,8 @@ fn meets_rubric(grading: &Grading, grades: &[Grade]) -> bool {
 /// A capability is a hill to climb: what would be red is an expected failure.
 fn forgive(conclusions: &mut [Conclusion], reason: String, span: &Span) {
     let xfail = Arc::new(Xfail {
+        agents: Vec::new(),
+        covers_causes: false,
         reason,
         issue: None,
         versions: None,

@@ -37,6 +37,8 @@ pub struct Reply {
     pub stdout: String,
     pub stderr: String,
     pub elapsed: Duration,
+    /// Whether it left a process running.
+    pub has_strays: bool,
 }
 
 impl Reply {
@@ -50,7 +52,17 @@ impl Reply {
             stdout,
             stderr: String::new(),
             elapsed: Duration::ZERO,
+            has_strays: false,
         }
+    }
+
+    pub fn exit_code(&self) -> Option<u8> {
+        if let Ok(Ending::Exited(code)) = self.ending { Some(code) } else { None }
+    }
+
+    /// How it ended, to follow "the hook".
+    pub fn ended(&self) -> String {
+        self.ending.as_ref().map_or_else(|why| format!("did not start ({why})"), Ending::to_string)
     }
 
     pub fn served(Response { status, body }: Response) -> Self {

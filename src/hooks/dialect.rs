@@ -4,40 +4,14 @@
 
 use std::fmt::Debug;
 
-use serde_json::{Map, Value};
-
-use super::{Caller, Event, Firing, HookOutcome, ToolRequest};
+use super::{Caller, Firing, HookOutcome};
 use crate::diagnostic::Span;
-use crate::machine::{Env, FileError, Workspace};
+use crate::machine::{Env, FileError, Variables, Workspace};
 
 /// One agent, with the hooks that a suite has given it.
 pub trait Dialect: Debug + Send + Sync {
-    /// The agent's name in a sentence.
-    fn name(&self) -> &'static str;
-
-    /// The events that a case can fire.
-    fn events(&self) -> Vec<Event>;
-
-    /// The files of a machine in which the agent looks for hooks. `~/` is HOME.
-    fn config_files(&self) -> &'static [&'static str];
-
-    /// The keys that the agent always sends with a call of this tool, and which `call` lacks.
-    fn lacking_keys(&self, call: &ToolRequest) -> Vec<&'static str>;
-
-    /// The input of a call of `tool` with its one main argument, if the tool is known to have one.
-    fn input_for(&self, tool: &str, argument: &str) -> Option<Map<String, Value>>;
-
-    /// The keys that the payload of `event` is known to have.
-    fn payload_keys(&self, event: Event) -> Vec<&'static str>;
-
-    /// Whether a field of this name holds true or false, wherever it is in a payload.
-    fn is_flag(&self, key: &str) -> bool;
-
-    /// The names of the options that the plugin lets its user set.
-    fn plugin_options(&self) -> Vec<&str>;
-
     /// Brings the workspace to the moment before the event, and reads the hooks that are set there.
-    fn open<'a>(&'a self, scene: Scene<'a>) -> Result<Box<dyn HookSession + 'a>, FileError>;
+    fn open<'a>(&'a self, scene: Scene<'a>) -> Result<Box<dyn HookSession + 'a>, Unfired>;
 }
 
 /// Where and how an event is to happen.
@@ -47,6 +21,8 @@ pub struct Scene<'a> {
     pub firing: &'a Firing,
     /// Variables for the hooks, besides the agent's own.
     pub env: &'a Env,
+    /// The variables of the agent's own process.
+    pub inherited: &'a Variables,
     /// The session's id, if the profile fixes one.
     pub session_id: Option<&'a str>,
     /// Whether a hook that does not block must say nothing.
@@ -56,7 +32,19 @@ pub struct Scene<'a> {
 /// An event that is ready to fire, any number of times.
 pub trait HookSession {
     /// Has the matching hooks called, and says what the agent does about their replies.
-    fn fire(&self, caller: &mut dyn Caller) -> Result<HookOutcome, NotRunnable>;
+    fn fire(&self, caller: &mut dyn Caller) -> Result<HookOutcome, Unfired>;
+}
+
+/// Why an event has no outcome.
+#[derive(Debug, thiserror::Error)]
+pub enum Unfired {
+    #[error(transparent)]
+    Scene(#[from] FileError),
+    #[error(transparent)]
+    Hook(#[from] NotRunnable),
+    /// What the case asks for was not observed in the agent.
+    #[error("{0}")]
+    Unobserved(String),
 }
 
 /// A hook that would run in the agent, and whose effect cannot be known without it.

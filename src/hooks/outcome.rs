@@ -47,6 +47,8 @@ pub struct HookOutcome {
     /// What the user is shown.
     pub shown: Vec<String>,
     pub updated_input: Option<Value>,
+    /// How this agent differs from Claude Code, in ways that could explain an unexpected decision.
+    pub caveats: Vec<String>,
     /// What breaks the `valid` law.
     pub flaws: Vec<Flaw>,
     /// Hooks of the event that can never fire as they are written.

@@ -59,6 +59,7 @@ pub fn block(block: &Block, seen: &Observation, conditions: &Conditions) -> Vec<
         Verdict { id: assertion.id, status, mismatch, xfail }
     };
     let mut verdicts: Vec<_> = block.assertions.iter().enumerate().map(verdict).collect();
+    excuse_the_cause(block, &mut verdicts);
     // A file's markers are one assertion to an xfail, which is met if any of them fails.
     let is_marker =
         |verdict: &Verdict| block.assertion(verdict.id).is_some_and(|own| own.key == Key::MARKERS);
@@ -133,12 +134,14 @@ impl Judge<'_> {
                 check(hook.blocks == *expected, || Mismatch::Blocks {
                     seen: hook.blocks,
                     reasons: hook.reasons.clone(),
+                    caveats: hook.caveats.clone(),
                 })
             }),
             Claim::Permission(expected) => hook().and_then(|hook| {
                 check(hook.permission == *expected, || Mismatch::Permission {
                     expected: *expected,
                     seen: hook.permission,
+                    caveats: hook.caveats.clone(),
                 })
             }),
             Claim::Halts(expected) => hook().and_then(|hook| {
@@ -241,4 +244,21 @@ fn observed<T>(part: Option<T>) -> Result<T, Mismatch> {
 
 fn check(holds: bool, mismatch: impl FnOnce() -> Mismatch) -> Judgement {
     if holds { Ok(()) } else { Err(mismatch()) }
+}
+
+/// An agent that loses a decision breaks `valid` or `fires` with it, and its xfail means that too.
+fn excuse_the_cause(block: &Block, verdicts: &mut [Verdict]) {
+    let met = verdicts.iter().filter(|verdict| verdict.status == Status::ExpectedFail);
+    let Some(xfail) =
+        met.filter_map(|verdict| verdict.xfail.clone()).find(|xfail| xfail.covers_causes)
+    else {
+        return;
+    };
+    for (assertion, verdict) in block.assertions.iter().zip(verdicts) {
+        let is_cause =
+            assertion.is_implied && matches!(assertion.claim, Claim::Valid | Claim::Fires);
+        if is_cause && verdict.status == Status::Fail {
+            (verdict.status, verdict.xfail) = (Status::ExpectedFail, Some(xfail.clone()));
+        }
+    }
 }

@@ -176,6 +176,10 @@ impl Linter<'_> {
                 DefectKind::HookEntry => Rule::HookEntry,
                 DefectKind::MisspeltEvent => Rule::HookEvent,
                 DefectKind::UnknownEvent => Rule::HookUnknownEvent,
+                DefectKind::IgnoredKey => Rule::HookKey,
+                DefectKind::DeadMatcher => Rule::HookMatcher,
+                DefectKind::Variable => Rule::HookVariable,
+                DefectKind::Timeout => Rule::HookTimeout,
             };
             self.add(rule, defect.diagnostic.clone(), None);
         }

@@ -57,7 +57,7 @@ pub use workspace::{FileError, Leftover, Workspace};
 pub use workspaces::Workspaces;
 
 use process::Invocation;
-use seed::Variables;
+pub use seed::Variables;
 
 /// A command that has ended. The workspace's paths in its output read as placeholders.
 #[derive(Debug)]
@@ -109,6 +109,10 @@ impl<'a> Machine<'a> {
 
     pub fn layout(&self) -> &Layout {
         self.workspace.layout()
+    }
+
+    pub fn variables(&self) -> &Variables {
+        &self.env
     }
 
     pub fn timeout(&self) -> Duration {

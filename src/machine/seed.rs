@@ -34,7 +34,7 @@ const PLAIN_CATEGORIES: [&str; 11] = [
 ];
 
 /// A machine's whole environment.
-pub(super) type Variables = BTreeMap<Cow<'static, str>, Cow<'static, OsStr>>;
+pub type Variables = BTreeMap<Cow<'static, str>, Cow<'static, OsStr>>;
 
 /// A workspace that could not be made.
 #[derive(Debug, thiserror::Error)]
@@ -149,6 +149,10 @@ impl Seed {
     }
 
     /// Whether the machine starts with something at `path`.
+    pub fn has_at_or_below(&self, path: &TreePath) -> bool {
+        self.has(path) || self.files.keys().any(|file| path.holds(file))
+    }
+
     pub fn has(&self, path: &TreePath) -> bool {
         self.files.contains_key(path)
             || (path.root == Root::Project && self.fixture.has(&path.path))

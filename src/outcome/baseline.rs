@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{CaseReport, Report, Status, Surface};
+use crate::hooks::AgentKind;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -22,9 +23,18 @@ pub struct Comparison {
 pub struct CellChange {
     pub suite: String,
     pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agent: Option<AgentKind>,
     pub surface: Surface,
     pub was: Status,
     pub now: Status,
+}
+
+impl CellChange {
+    /// The case's name, with its agent unless that is Claude Code.
+    pub fn label(&self) -> String {
+        self.name.clone() + &AgentKind::suffix(self.agent)
+    }
 }
 
 impl Comparison {
@@ -33,21 +43,21 @@ impl Comparison {
         let (mut comparison, mut earlier) =
             (Self::default(), HashMap::<_, Vec<&CaseReport>>::new());
         for case in &baseline.cases {
-            earlier.entry((&case.suite, &case.name)).or_default().push(case);
+            earlier.entry((&case.suite, case.label())).or_default().push(case);
         }
         for case in &report.cases {
             let candidates =
-                earlier.get(&(&case.suite, &case.name)).map(Vec::as_slice).unwrap_or_default();
+                earlier.get(&(&case.suite, case.label())).map(Vec::as_slice).unwrap_or_default();
             let same_target = candidates.iter().find(|old| old.target == case.target);
             comparison.add(case, same_target.or(candidates.last()).copied(), Some(case));
         }
         for case in &report.cases {
-            earlier.remove(&(&case.suite, &case.name));
+            earlier.remove(&(&case.suite, case.label()));
         }
         for gone in baseline
             .cases
             .iter()
-            .filter(|case| is_whole && earlier.remove(&(&case.suite, &case.name)).is_some())
+            .filter(|case| is_whole && earlier.remove(&(&case.suite, case.label())).is_some())
         {
             comparison.add(gone, Some(gone), None);
         }
@@ -84,6 +94,7 @@ impl Comparison {
             list.push(CellChange {
                 suite: named.suite.clone(),
                 name: named.name.clone(),
+                agent: named.agent,
                 surface,
                 was,
                 now,

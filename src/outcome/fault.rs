@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::Finding;
 use crate::diagnostic::{Span, code_list, quoted};
-use crate::hooks::NotRunnable;
+use crate::hooks::{NotRunnable, Unfired};
 use crate::machine::{
     CallLogError, Ending, FileError, RelPath, SetupError, SnapshotError, StartError,
 };
@@ -74,6 +74,8 @@ pub enum Fault {
     CallLog(String, CallLogError),
     #[error(transparent)]
     HookNotRunnable(#[from] NotRunnable),
+    #[error("{0}")]
+    Unobserved(String),
     #[error(
         "this needs the real Claude Code: install it with `npm install -g @anthropic-ai/claude-code`, and pass `--agent claude`"
     )]
@@ -113,6 +115,7 @@ impl Fault {
             | Self::Snapshot(_)
             | Self::CallLog(..)
             | Self::HookNotRunnable(_)
+            | Self::Unobserved(_)
             | Self::NoAgent
             | Self::Agent(_)
             | Self::OverBudget
@@ -152,5 +155,15 @@ pub struct Unreadable {
 impl Unreadable {
     pub fn new(profile: &Span, message: impl Into<String>) -> Self {
         Self { message: message.into(), profile: profile.clone() }
+    }
+}
+
+impl From<Unfired> for Fault {
+    fn from(why: Unfired) -> Self {
+        match why {
+            Unfired::Scene(error) => error.into(),
+            Unfired::Hook(hook) => hook.into(),
+            Unfired::Unobserved(what) => Self::Unobserved(what),
+        }
     }
 }

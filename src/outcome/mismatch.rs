@@ -109,10 +109,12 @@ pub enum Mismatch {
     Blocks {
         seen: bool,
         reasons: Vec<String>,
+        caveats: Vec<String>,
     },
     Permission {
         expected: Option<Permission>,
         seen: Option<Permission>,
+        caveats: Vec<String>,
     },
     Halts {
         seen: bool,
@@ -244,15 +246,18 @@ impl Mismatch {
                 say(format!("`{shim}` did not get the expected calls"))
                     .list(Label::Called, seen.iter().map(line))
             }
-            Self::Blocks { seen: true, reasons } => {
-                say("the hook blocks".into()).list(Label::Reason, reasons)
+            Self::Blocks { seen: true, reasons, caveats } => say("the hook blocks".into())
+                .list(Label::Reason, reasons)
+                .list(Label::Note, caveats),
+            Self::Blocks { caveats, .. } => {
+                say("the hook does not block".into()).list(Label::Note, caveats)
             }
-            Self::Blocks { .. } => say("the hook does not block".into()),
-            Self::Permission { expected, seen } => say(format!(
+            Self::Permission { expected, seen, caveats } => say(format!(
                 "expected permission {}, found {}",
                 expected.map_or("none", Permission::name),
                 seen.map_or("none", Permission::name)
-            )),
+            ))
+            .list(Label::Note, caveats),
             Self::Halts { seen } => say(if *seen {
                 "the hook halts the agent"
             } else {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Comparison, Doubt, Shard, Status, Surface};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::hooks::AgentKind;
 use crate::machine::{Interrupt, Variation};
 
 /// The format of a report.
@@ -51,7 +52,9 @@ pub struct Report {
 
 impl Report {
     pub fn of(mut cases: Vec<CaseReport>) -> Self {
-        cases.sort_by(|a, b| (&a.suite, &a.name, &a.target).cmp(&(&b.suite, &b.name, &b.target)));
+        cases.sort_by(|a, b| {
+            (&a.suite, &a.name, a.agent, &a.target).cmp(&(&b.suite, &b.name, b.agent, &b.target))
+        });
         Self { summary: Summary::of(&cases), cases, ..Self::default() }
     }
 
@@ -146,6 +149,9 @@ pub struct CaseReport {
     pub suite: String,
     /// The case's path from its suite.
     pub name: String,
+    /// The agent whose part was played, if the case has a hook.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agent: Option<AgentKind>,
     /// That of its worst cell.
     pub status: Status,
     /// Its `expect.yaml`, as the command line reached it.
@@ -196,6 +202,11 @@ pub struct CaseReport {
 }
 
 impl CaseReport {
+    /// Its name, with its agent unless that is Claude Code.
+    pub fn label(&self) -> String {
+        self.name.clone() + &AgentKind::suffix(self.agent)
+    }
+
     pub fn status_of(&self, surface: Surface) -> Status {
         self.surfaces.get(&surface).map_or(Status::NotCovered, |cell| cell.status)
     }

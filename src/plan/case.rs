@@ -5,13 +5,18 @@ use std::sync::Arc;
 
 use super::{Assertion, AssertionId, Claim, Need, Suite, Varied, profile};
 use crate::diagnostic::{Span, Spanned};
-use crate::hooks::{Firing, ToolRequest};
+use crate::hooks::{AgentKind, Dialect, Firing, ToolRequest};
 use crate::machine::{Edit, Footprint, Launch, RelPath, Seed, TreePath, Variation};
 use crate::outcome::{Doubt, DoubtKind, Finding, Surface};
 
 #[derive(Clone, Debug)]
 pub struct Case {
     pub suite: Arc<Suite>,
+    /// The agent whose part is played when a hook is fired, with its dialect.
+    pub agent: AgentKind,
+    pub dialect: Arc<dyn Dialect>,
+    /// All the agents that its hooks are meant for.
+    pub agents: Vec<AgentKind>,
     pub description: Option<String>,
     pub tags: Vec<String>,
     pub seed: Seed,

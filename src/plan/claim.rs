@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::profile::Query;
 use super::{BlockId, Need};
 use crate::diagnostic::{Span, Spanned};
-use crate::hooks::Permission;
+use crate::hooks::{AgentKind, Permission};
 use crate::machine::{ArgPattern, ChangeKind, Content, Launch, TreePath, Variation};
 use crate::outcome::{Channel, Count, DoubtKind, Finding, Key, Tally};
 
@@ -40,6 +40,10 @@ pub struct Xfail {
     pub versions: Option<VersionReq>,
     /// The variations that it is tied to. With none it applies to the plain case, and to all.
     pub vary: Vec<Variation>,
+    /// The agents that it is for, or none for all.
+    pub agents: Vec<AgentKind>,
+    /// Whether the laws that a lost decision breaks may fail under it too.
+    pub covers_causes: bool,
     pub span: Span,
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use semver::Version;
 
 use super::{Assertion, Block, Claim, Xfail};
+use crate::hooks::AgentKind;
 use crate::machine::Variation;
 
 /// The circumstances of one trial.
@@ -13,6 +14,7 @@ pub struct Conditions {
     /// The target's version, if its profile can tell.
     pub version: Option<Version>,
     pub variation: Option<Variation>,
+    pub agent: AgentKind,
 }
 
 impl Xfail {
@@ -40,10 +42,12 @@ impl Block {
 }
 
 impl Assertion {
-    /// Its xfail, unless that is for other versions or variations.
+    /// Its xfail, unless that is for other agents, versions or variations.
     pub fn xfail_in(&self, conditions: &Conditions) -> Option<&Arc<Xfail>> {
         self.xfail.as_ref().filter(|xfail| {
-            xfail.applies_in(conditions.variation) && xfail.applies_to(conditions.version.as_ref())
+            (xfail.agents.is_empty() || xfail.agents.contains(&conditions.agent))
+                && xfail.applies_in(conditions.variation)
+                && xfail.applies_to(conditions.version.as_ref())
         })
     }
 }

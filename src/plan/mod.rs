@@ -1,5 +1,6 @@
 //! Compiles suites and cases: every name is resolved, and every assertion has a span.
 
+mod agents;
 mod builtin;
 mod case;
 mod claim;

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::hooks::AgentKind;
 use crate::machine::shell_word;
 
 #[derive(Clone, Debug, Default)]
@@ -13,10 +14,11 @@ pub struct Overrides {
     pub plugin: Option<PathBuf>,
     pub timeout: Option<Duration>,
     pub strict: bool,
+    pub agents: Vec<AgentKind>,
 }
 
 impl Overrides {
-    /// The flags that say the same, as shell words.
+    /// The flags that say the same, as shell words. Each case adds its own agent.
     pub fn flags(&self) -> Vec<String> {
         let path =
             |path: &Option<PathBuf>| path.as_ref().map(|path| path.to_string_lossy().into_owned());

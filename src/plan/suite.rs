@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use super::{Overrides, Signs};
 
+use super::agents::{Agents, agents_of};
 use super::machines::Machines;
 use super::profile::{self, Profile};
 use super::setup::{Setup, variables};
 use crate::diagnostic::{Diagnostic, Diagnostics, shortest, tidy};
-use crate::hooks::Dialect;
 use crate::hooks::claude_code::ClaudeCode;
 use crate::hooks::claude_code::plugin::Plugin;
 use crate::machine::{Host, Seed, Variation};
@@ -30,8 +30,9 @@ pub struct Suite {
     pub folder: PathBuf,
     pub profile: Option<Profile>,
     pub plugin: Option<Arc<Plugin>>,
-    /// The agent whose part is played when a hook is fired.
-    pub dialect: Box<dyn Dialect>,
+    pub agents: Agents,
+    /// The agent in whose words cases are written.
+    pub claude_code: Arc<ClaudeCode>,
     pub is_strict: bool,
     pub laws: Laws,
     pub signs: Signs,
@@ -132,7 +133,11 @@ impl Suite {
                 .vary
                 .or_else(|| profile.as_ref()?.vary.clone())
                 .unwrap_or_else(|| Variation::ALL.into()),
-            dialect: Box::new(ClaudeCode {
+            agents: Agents {
+                of_suite: spec.agents.and_then(|written| agents_of(&written, problems)),
+                chosen: overrides.agents.clone(),
+            },
+            claude_code: Arc::new(ClaudeCode {
                 plugin: plugin.clone(),
                 of_target: profile.as_ref().and_then(|profile| profile.hook.hooks.clone()),
             }),

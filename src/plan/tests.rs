@@ -22,7 +22,7 @@ pub fn compiled(text: &str) -> Result<Case, Vec<String>> {
     let node = yaml::parse(&Source::new("expect.yaml", text), &mut problems).unwrap();
     let spec = Decode::decode(&node, &mut problems).unwrap();
     let case = compile(
-        Written { spec, fixture, folder: &folder },
+        Written { agent: crate::hooks::AgentKind::default(), spec, fixture, folder: &folder },
         &Arc::new(suite.unwrap()),
         &mut problems,
     );
@@ -75,7 +75,8 @@ fn an_xfail_applies_to_its_own_versions_and_variations() {
     let case = on_doc("check: {failing: 0, xfail: {reason: why, versions: '<2', vary: [bom]}}");
     let applies = |major, variation| {
         let version = Some(semver::Version::new(major, 0, 0));
-        !keys_with_xfail(&case, &Conditions { version, variation }).is_empty()
+        !keys_with_xfail(&case, &Conditions { version, variation, ..Conditions::default() })
+            .is_empty()
     };
     assert!(applies(1, Some(Variation::Bom)));
     assert!(

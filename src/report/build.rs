@@ -33,6 +33,7 @@ pub fn of_case(entry: &Entry, result: &CaseResult, rerun_flags: &[String]) -> Ca
     let mut report = CaseReport {
         suite: entry.suite_name.to_string(),
         name: entry.name.clone(),
+        agent: entry.agent,
         file: entry.file().display().to_string(),
         target: result.target.clone(),
         duration_ms: result.elapsed.as_millis() as u64,
@@ -62,7 +63,8 @@ fn rerun_line(entry: &Entry, case: &Case, flags: &[String]) -> String {
     let folder = entry.path();
     let folder =
         shell_word(&format!("{}{folder}", if folder.starts_with('-') { "./" } else { "" }));
-    let flags: String = flags.iter().map(|flag| format!(" {flag}")).collect();
+    let agent = entry.agent.map(|agent| format!("--as {agent}"));
+    let flags: String = agent.iter().chain(flags).map(|flag| format!(" {flag}")).collect();
     match case.eval() {
         Some(_) => format!("gateproof eval {folder}{flags}"),
         None => format!("gateproof run {folder}{flags} --keep"),
@@ -100,6 +102,8 @@ impl<'a> Builder<'a> {
             self.results;
         report.description.clone_from(&case.description);
         report.tags.clone_from(&case.tags);
+        report.agent =
+            case.blocks().any(|block| block.probe.surface() == Surface::Hook).then_some(case.agent);
         report.variations.clone_from(variations);
         report.batch = trials[0].batch;
         report.unvaried.clone_from(unvaried);

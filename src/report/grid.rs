@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::hooks::AgentKind;
 use crate::outcome::{CaseReport, Cell, Report, Surface, TargetInfo};
 
 pub struct Grid<'a> {
@@ -9,11 +10,14 @@ pub struct Grid<'a> {
     has_many_suites: bool,
     /// Whether some case ran against more than one target, so that targets are columns.
     is_side_by_side: bool,
+    /// The agents that have a hook column each. There are none if only Claude Code's part was played.
+    agents: BTreeSet<AgentKind>,
 }
 
 pub struct Column<'a> {
     pub target: Option<&'a TargetInfo>,
     pub surface: Surface,
+    pub agent: Option<AgentKind>,
 }
 
 pub struct Row<'a> {
@@ -24,20 +28,24 @@ pub struct Row<'a> {
 
 impl Column<'_> {
     pub fn heading(&self) -> String {
-        self.target.map_or_else(
-            || self.surface.to_string(),
-            |target| format!("{}\n{target}", self.surface),
-        )
+        let parts =
+            [self.agent.map(|agent| agent.to_string()), self.target.map(ToString::to_string)];
+        parts.into_iter().flatten().fold(self.surface.to_string(), |text, part| text + "\n" + &part)
     }
 }
 
 impl<'a> Grid<'a> {
     pub fn of(report: &'a Report) -> Self {
         let mut pairs = report.cases.array_windows();
+        let mut agents: BTreeSet<_> = report.cases.iter().filter_map(|case| case.agent).collect();
+        if agents.iter().eq([&AgentKind::default()]) {
+            agents.clear();
+        }
         Self {
             report,
+            agents,
             has_many_suites: pairs.clone().any(|[a, b]| a.suite != b.suite),
-            is_side_by_side: pairs.any(|[a, b]| is_same_case(a, b)),
+            is_side_by_side: pairs.any(|[a, b]| is_same_case(a, b) && a.target != b.target),
         }
     }
 
@@ -55,26 +63,41 @@ impl<'a> Grid<'a> {
     /// What tells one case's results from all others in the report.
     pub fn name(&self, case: &CaseReport) -> String {
         let target = case.target.as_ref().filter(|_| self.is_side_by_side);
-        self.row_name(case) + &target.map(|target| format!(" [{target}]")).unwrap_or_default()
+        let agent = case.agent.filter(|_| !self.agents.is_empty());
+        self.row_name(case)
+            + &agent.map(|agent| format!(" [{agent}]")).unwrap_or_default()
+            + &target.map(|target| format!(" [{target}]")).unwrap_or_default()
     }
 
     pub fn columns(&self) -> Vec<Column<'a>> {
         let targets = if self.is_side_by_side { self.targets() } else { [None].into() };
-        self.report
-            .surfaces()
-            .into_iter()
-            .flat_map(|surface| targets.iter().map(move |&target| Column { target, surface }))
-            .collect()
+        let mut columns = Vec::new();
+        for surface in self.report.surfaces() {
+            let is_split = surface == Surface::Hook && !self.agents.is_empty();
+            let agents =
+                if is_split { self.agents.iter().copied().map(Some).collect() } else { vec![None] };
+            for agent in agents {
+                columns.extend(targets.iter().map(|&target| Column { target, surface, agent }));
+            }
+        }
+        columns
     }
 
     pub fn rows(&self) -> Vec<Row<'a>> {
         let columns = self.columns();
         let row = |runs: &'a [CaseReport]| {
             let cell = |column: &Column<'_>| {
-                let case = runs
+                let fits = |case: &&CaseReport| {
+                    (!self.is_side_by_side || case.target.as_ref() == column.target)
+                        && column.agent.is_none_or(|agent| case.agent.unwrap_or_default() == agent)
+                };
+                // A check is run for each agent too, and shows the worst of those runs.
+                let cells = runs
                     .iter()
-                    .find(|case| !self.is_side_by_side || case.target.as_ref() == column.target)?;
-                Some((case, case.surfaces.get(&column.surface)?))
+                    .rev()
+                    .filter(fits)
+                    .filter_map(|case| Some((case, case.surfaces.get(&column.surface)?)));
+                cells.max_by_key(|(_, cell)| cell.status)
             };
             Row { name: self.row_name(&runs[0]), cells: columns.iter().map(cell).collect() }
         };

@@ -75,7 +75,7 @@ fn test_case(suite: &str, case: &CaseReport, surface: Surface, cell: &Cell) -> T
         .iter()
         .filter(|command| command.surface == Some(surface))
         .fold(0, |sum, command| command.duration_ms.saturating_add(sum));
-    let mut test = TestCase::new(text(&format!("{} {surface}", case.name)), status);
+    let mut test = TestCase::new(text(&format!("{} {surface}", case.label())), status);
     test.set_classname(text(suite)).set_time(Duration::from_millis(milliseconds));
     if let Some(doubts) =
         warnings(case.doubts.iter().filter(|doubt| doubt.surface == Some(surface)))

@@ -32,7 +32,7 @@ pub fn markdown(report: &Report) -> String {
         report.since_baseline.iter().flat_map(|comparison| comparison.sections())
     {
         let items = changes.iter().map(|one| {
-            format!("- {}, {}: {}, was {}\n", escape(&one.name), one.surface, one.now, one.was)
+            format!("- {}, {}: {}, was {}\n", escape(&one.label()), one.surface, one.now, one.was)
         });
         section(&mut page, heading, items.collect(), LIMIT * 5 / 8);
     }

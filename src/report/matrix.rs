@@ -97,7 +97,7 @@ pub fn comparison(report: &Report) -> String {
         text.extend(changes.iter().map(|one| {
             format!(
                 "  {}, {}: {}, was {}\n",
-                line(&format!("{}/{}", one.suite, one.name)),
+                line(&format!("{}/{}", one.suite, one.label())),
                 one.surface,
                 one.now,
                 one.was

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use crate::diagnostic::{code_list, is_near_miss, suggestion};
-use crate::hooks::{Dialect, Firing};
+use crate::hooks::claude_code::{self, ClaudeCode};
+use crate::hooks::{AgentKind, Firing};
 use crate::outcome::{Doubt, DoubtKind, Fault, Field, FieldKind, Finding, Observation, Unreadable};
 use crate::plan::profile::{Call, Check};
 use crate::plan::{Block, Claim, Probe, Suite, TextTest};
@@ -51,13 +52,13 @@ fn about_mapping(unreadable: &Unreadable) -> Doubt {
 }
 
 /// A guard that does not find its key in the input lets anything through.
-pub fn about_input(firing: &Firing, dialect: &dyn Dialect) -> Option<Doubt> {
+pub fn about_input(firing: &Firing) -> Option<Doubt> {
     let call = firing.call.as_ref().filter(|_| !firing.payload.contains_key("tool_input"))?;
-    let lacking = dialect.lacking_keys(call);
+    let lacking = ClaudeCode::lacking_keys(call);
     if lacking.is_empty() {
         return None;
     }
-    let (tool, lacking, agent) = (&call.tool, code_list(lacking), dialect.name());
+    let (tool, lacking, agent) = (&call.tool, code_list(lacking), AgentKind::ClaudeCode.title());
     Some(
         DoubtKind::PartialCall
             .because(format!("the {tool} call lacks {lacking}, which {agent} always sends")),
@@ -151,13 +152,13 @@ pub fn about_rules(
 }
 
 /// A key that is nearly one of the agent's is sent beside that one, which keeps its usual value.
-pub fn about_payload(firing: &Firing, dialect: &dyn Dialect) -> Option<Doubt> {
-    let known = dialect.payload_keys(firing.event);
+pub fn about_payload(firing: &Firing) -> Option<Doubt> {
+    let known = claude_code::payload_keys(firing.event);
     firing.payload.keys().filter(|key| !known.contains(&key.as_str())).find_map(|key| {
         let meant = known
             .iter()
             .find(|proper| is_near_miss(key, proper) && !firing.payload.contains_key(**proper))?;
-        let (agent, event) = (dialect.name(), firing.event);
+        let (agent, event) = (AgentKind::ClaudeCode.title(), firing.event);
         Some(
             DoubtKind::PayloadKey
                 .because(format!("{agent} sends no `{key}` with {event}; did you mean `{meant}`?")),

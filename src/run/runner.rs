@@ -219,7 +219,7 @@ impl<'a> Runner<'a> {
         let facts = self.facts_of(&case.suite);
         let version = facts.version().map(|version| version.number.clone());
         let mut trial = Trial {
-            conditions: Conditions { version, variation: case.variation() },
+            conditions: Conditions { version, variation: case.variation(), agent: case.agent },
             ..Trial::default()
         };
         let machine = facts.admit(case).and_then(|()| {

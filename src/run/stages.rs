@@ -40,7 +40,7 @@ impl<'a> Pass<'a> {
         trial: &'a mut Trial,
     ) -> Self {
         let observer =
-            Observer::new(machine, &case.suite, options, model, rules, trial.conditions.clone());
+            Observer::new(machine, case, options, model, rules, trial.conditions.clone());
         Self { case, machine, options, observer, has_model: model.is_some(), trial }
     }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::stray::Stray;
 use super::{CaseSource, table};
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
+use crate::hooks::AgentKind;
 use crate::machine::RelPath;
 use crate::plan::{self, Case, Suite, Written};
 use crate::spec::case as spec;
@@ -23,6 +24,8 @@ pub struct Entry {
     pub suite: SuiteResult,
     /// The case's path from its suite.
     pub name: String,
+    /// The agent as which it is run, if it has a hook and some agents are named.
+    pub agent: Option<AgentKind>,
     pub source: Arc<dyn CaseSource>,
 }
 
@@ -35,13 +38,31 @@ impl Entry {
             suite_root: suite.folder.as_path().into(),
             suite: Ok(Arc::clone(suite)),
             name: name.to_string_lossy().into_owned(),
+            agent: None,
             source: Arc::new(source),
         }
     }
 
     /// Its name with its suite's, which no other case of a run has.
     pub fn id(&self) -> String {
-        format!("{}/{}", self.suite_name, self.name)
+        format!("{}/{}", self.suite_name, self.label())
+    }
+
+    /// Its name, with its agent unless that is Claude Code.
+    pub fn label(&self) -> String {
+        self.name.clone() + &AgentKind::suffix(self.agent)
+    }
+
+    /// One entry for each agent that it is run as.
+    pub fn for_each_agent(self) -> Vec<Self> {
+        let spec = self.spec().filter(spec::Case::has_hook);
+        match self.suite.as_ref().ok().zip(spec) {
+            Some((suite, spec)) => {
+                let running = suite.agents.running(&spec).into_iter();
+                running.map(|agent| Self { agent: Some(agent), ..self.clone() }).collect()
+            }
+            None => vec![self],
+        }
     }
 
     /// Its name, without that of its row.
@@ -146,6 +167,11 @@ impl Entry {
         let fixture = self.source.fixture(&answers);
         let at_start = |error| Diagnostic::at(&node.span.source().span(0..0), format!("{error}"));
         let fixture = problems.keep(fixture.map_err(at_start)).unwrap_or_default();
-        Some(Written { spec, fixture, folder: self.folder() })
+        Some(Written {
+            spec,
+            fixture,
+            agent: self.agent.unwrap_or_default(),
+            folder: self.folder(),
+        })
     }
 }

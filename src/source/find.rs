@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::entry::SuiteResult;
 use super::stray::Stray;
 use super::{Directory, Entry, discover};
@@ -34,14 +36,24 @@ pub fn find(
         });
         let (suite_name, suite_root, suite) = known.clone();
         let is_strict = suite.as_ref().is_ok_and(|suite| suite.is_strict);
-        let entry = |source| Entry { suite_name, suite_root, name: found.name, source, suite };
+        let has_agents = suite.as_ref().is_ok_and(|suite| !suite.agents.is_default());
+        let entry =
+            |source| Entry { suite_name, suite_root, name: found.name, agent: None, source, suite };
         match found.stray {
             None => {
                 let whole = entry(Arc::new(Directory(found.folder)));
                 let text = yaml::read_source(&whole.file()).ok();
+                // Most files name no agent, and their rows need not be read for it.
+                let has_agents =
+                    has_agents || text.as_ref().is_some_and(|text| text.text().contains("agents"));
                 let cases =
                     text.and_then(|text| whole.rows_in(&text)).unwrap_or_else(|| vec![whole]);
-                entries.extend(only_rows(cases, &found.rows)?);
+                let cases = only_rows(cases, &found.rows)?;
+                if has_agents {
+                    entries.par_extend(cases.into_par_iter().flat_map_iter(Entry::for_each_agent));
+                } else {
+                    entries.extend(cases);
+                }
             }
             Some(doubt) if is_strict => {
                 let (file, problems) = (found.folder.clone(), vec![doubt.diagnostic(None)]);
@@ -58,11 +70,12 @@ pub fn find(
             "a case is a directory with an expect.yaml; `gateproof init` makes a first one",
         ));
     }
-    entries.sort_by(|a, b| (&a.suite_name, &a.name).cmp(&(&b.suite_name, &b.name)));
-    match entries
-        .array_windows()
-        .find(|[a, b]| (&a.suite_name, &a.name) == (&b.suite_name, &b.name))
-    {
+    entries
+        .sort_by(|a, b| (&a.suite_name, &a.name, a.agent).cmp(&(&b.suite_name, &b.name, b.agent)));
+    match entries.array_windows().find(|[a, b]| {
+        (&a.suite_name, &a.name) == (&b.suite_name, &b.name)
+            && (a.agent == b.agent || a.suite_root != b.suite_root)
+    }) {
         None => Ok((entries, doubts)),
         Some([a, b]) => {
             let message = format!(
@@ -81,10 +94,7 @@ pub fn find(
 /// Each case's name, with its suite's if there are several.
 pub fn short_names(entries: &[Entry]) -> Vec<String> {
     let has_many_suites = entries.array_windows().any(|[a, b]| a.suite_name != b.suite_name);
-    entries
-        .iter()
-        .map(|entry| if has_many_suites { entry.id() } else { entry.name.clone() })
-        .collect()
+    entries.iter().map(|entry| if has_many_suites { entry.id() } else { entry.label() }).collect()
 }
 
 /// The suites of sorted `entries` that could be loaded, each once.

@@ -9,6 +9,7 @@ use super::hook::Hook;
 use super::machine::{FileText, Response};
 use super::step::Step;
 use crate::diagnostic::Spanned;
+use crate::hooks::AgentKind;
 use crate::machine::Variation;
 use crate::yaml::{Entries, Text, decode_fields};
 
@@ -42,17 +43,23 @@ pub struct Case {
     pub machines: Entries<Entries<Text>>,
     /// The variations that `--vary` tries; the suite's unless written.
     pub vary: Option<Spanned<Vec<Variation>>>,
+    /// The agents as which its hooks are fired, each in a run of its own; the suite's unless written.
+    pub agents: Option<Spanned<Vec<AgentKind>>>,
     /// Doubts about the whole case that are meant, and so are not raised.
     #[schemars(default)]
     pub doubts: super::doubts::Doubts,
     /// Run in order, on one workspace.
     pub stages: Option<Spanned<Vec<Stage>>>,
 }
-decode_fields!(Case: description, tags, timeout, env, git, home, project, shims, machines, vary, doubts, stages; suggesting super::table::TABLE_KEYS);
+decode_fields!(Case: description, tags, timeout, env, git, home, project, shims, machines, vary, agents, doubts, stages; suggesting super::table::TABLE_KEYS);
 
 impl Case {
     pub fn stages(&self) -> &[Stage] {
         self.stages.as_ref().map(|stages| stages.as_slice()).unwrap_or_default()
+    }
+
+    pub fn has_hook(&self) -> bool {
+        self.stages().iter().any(|stage| stage.hook.is_some())
     }
 
     /// The files that `after_file` names. They hold answers, so the gate must not see them.

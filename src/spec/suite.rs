@@ -11,6 +11,7 @@ use super::profile::Profile;
 use super::sweep::Sweep;
 use super::{Either, Timeout};
 use crate::diagnostic::Spanned;
+use crate::hooks::AgentKind;
 use crate::machine::Variation;
 use crate::yaml::{Entries, Node, Text, decode_fields};
 
@@ -29,6 +30,8 @@ pub struct Suite {
     pub target: Option<Node>,
     /// The Claude Code plugin whose hooks are tested, from this file.
     pub plugin: Option<Text>,
+    /// The agents as which each case with a hook is run; `claude-code` unless written.
+    pub agents: Option<Spanned<Vec<AgentKind>>>,
     /// The limit for each command.
     pub timeout: Option<Timeout>,
     /// Whether a doubt fails its case. It also turns on `reads` and `parses`, and laws then cover HOME.
@@ -58,4 +61,4 @@ pub struct Suite {
     pub eval: Option<Eval>,
     pub sweep: Option<Sweep>,
 }
-decode_fields!(Suite: version, name, target, plugin, timeout, strict, laws, crashes, env, pass_env, tools, system_path, vary, machines, lint, eval, sweep);
+decode_fields!(Suite: version, name, target, plugin, agents, timeout, strict, laws, crashes, env, pass_env, tools, system_path, vary, machines, lint, eval, sweep);

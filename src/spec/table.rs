@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 /// With one of these, the file is a table.
 pub const TABLE_KEYS: [&str; 4] = ["rows", "each", "guard", "defaults"];
 /// The keys of a case that a table gives to every row.
-pub const CASE_KEYS: [&str; 11] = [
+pub const CASE_KEYS: [&str; 12] = [
     "description",
     "tags",
     "timeout",
@@ -16,6 +16,7 @@ pub const CASE_KEYS: [&str; 11] = [
     "shims",
     "machines",
     "vary",
+    "agents",
     "doubts",
 ];
 /// The keys of a row that stand for those of its one stage, and of that stage's one file.

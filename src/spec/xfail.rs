@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 
 use crate::diagnostic::{Diagnostics, Spanned};
+use crate::hooks::AgentKind;
 use crate::machine::Variation;
 use crate::yaml::{Decode, Node, Text, decode_fields};
 
@@ -44,7 +45,9 @@ pub struct DetailedXfail {
     pub versions: Option<Text>,
     /// The variations of `--vary` in which it applies. It then does not apply to the plain case.
     pub vary: Option<Spanned<Vec<Variation>>>,
+    /// The agents for which it applies. Without `only`, it also excuses `valid` and `fires` there.
+    pub agents: Option<Spanned<Vec<AgentKind>>>,
     /// A link to the bug report.
     pub issue: Option<Text>,
 }
-decode_fields!(DetailedXfail: reason, only, crash, versions, vary, issue);
+decode_fields!(DetailedXfail: reason, only, crash, versions, vary, agents, issue);

@@ -166,8 +166,16 @@ impl Conclusion {
         });
         // A step after the last assertion has none of its own to fail.
         let last_steps = case.blocks().last().map(|block| (Topic::LastSteps(block.id), None));
-        let conclude = |(topic, xfail): (Topic, _)| {
+        let conclude = |(topic, xfail): (Topic, Option<Arc<Xfail>>)| {
             let status = topic.status_in(trial)?;
+            let excuse = || {
+                if let Topic::Assertion(id) = topic {
+                    trial.verdict(id)?.xfail.clone()
+                } else {
+                    None
+                }
+            };
+            let xfail = xfail.or_else(excuse);
             Some(Self { topic, status, xfail, evidence: Evidence::Trial(index), agreement: None })
         };
         let doubts = trial

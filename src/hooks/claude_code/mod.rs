@@ -18,12 +18,11 @@ mod transcript;
 use std::sync::Arc;
 
 pub use input::{expand, folded};
-pub use payload::Identity;
-pub use tool::{TOOLS, ToolAction};
+pub use payload::{Identity, keys as payload_keys};
+pub use tool::{TOOLS, ToolAction, input_for};
 pub use transcript::Transcript;
 
-use super::{Dialect, Event, HookSession, Scene, ToolRequest};
-use crate::machine::FileError;
+use super::{Dialect, HookSession, Scene, ToolRequest, Unfired};
 use plugin::{Hooks, Plugin};
 use session::Session;
 
@@ -38,44 +37,26 @@ pub struct ClaudeCode {
     pub of_target: Option<Hooks>,
 }
 
-impl Dialect for ClaudeCode {
-    fn name(&self) -> &'static str {
-        "Claude Code"
-    }
-
-    fn events(&self) -> Vec<Event> {
-        events::all().collect()
-    }
-
-    fn config_files(&self) -> &'static [&'static str] {
-        &SETTINGS_FILES
-    }
-
-    fn lacking_keys(&self, call: &ToolRequest) -> Vec<&'static str> {
+/// What the words of a case mean, whichever agent it is run as.
+impl ClaudeCode {
+    /// The keys that are always sent with a call of this tool, and which `call` lacks.
+    pub fn lacking_keys(call: &ToolRequest) -> Vec<&'static str> {
         tool::lacking_keys(&call.tool, &input::with_proper_keys(call))
     }
 
-    fn input_for(
-        &self,
-        tool: &str,
-        argument: &str,
-    ) -> Option<serde_json::Map<String, serde_json::Value>> {
-        tool::input_for(tool, argument)
-    }
-
-    fn payload_keys(&self, event: Event) -> Vec<&'static str> {
-        payload::keys(event)
-    }
-
-    fn is_flag(&self, key: &str) -> bool {
+    /// Whether a field of this name holds true or false, wherever it is in a payload.
+    pub fn is_flag(key: &str) -> bool {
         payload::FLAGS.contains(&key)
     }
 
-    fn plugin_options(&self) -> Vec<&str> {
+    /// The names of the options that the plugin lets its user set.
+    pub fn plugin_options(&self) -> Vec<&str> {
         self.plugin.iter().flat_map(|plugin| plugin.manifest.options()).collect()
     }
+}
 
-    fn open<'a>(&'a self, scene: Scene<'a>) -> Result<Box<dyn HookSession + 'a>, FileError> {
+impl Dialect for ClaudeCode {
+    fn open<'a>(&'a self, scene: Scene<'a>) -> Result<Box<dyn HookSession + 'a>, Unfired> {
         Ok(Box::new(Session::open(self, scene)?))
     }
 }

@@ -13,7 +13,7 @@ use super::select::select;
 use super::tool::ToolAction;
 use super::transcript::Transcript;
 use crate::hooks::{
-    Caller, Event, Firing, HookOutcome, HookSession, NotRunnable, Permission, Said, Scene,
+    Caller, Event, Firing, HookOutcome, HookSession, NotRunnable, Permission, Said, Scene, Unfired,
 };
 use crate::machine::{FileError, RelPath, Workspace};
 
@@ -86,7 +86,7 @@ fn write_transcripts(
 }
 
 impl HookSession for Session<'_> {
-    fn fire(&self, caller: &mut dyn Caller) -> Result<HookOutcome, NotRunnable> {
+    fn fire(&self, caller: &mut dyn Caller) -> Result<HookOutcome, Unfired> {
         let Self { scene, plugin, identity, registry, .. } = self;
         let (firing, layout) = (scene.firing, scene.workspace.layout());
         let payload = payload::build(firing, identity, self.action.as_ref(), layout);
@@ -114,7 +114,7 @@ impl HookSession for Session<'_> {
                 let why = format!(
                     "the `permissions.deny` rule at {rule} may refuse the call whatever hooks say; test the hook without that rule"
                 );
-                Err(NotRunnable { place: place.clone(), why })
+                Err(NotRunnable { place: place.clone(), why }.into())
             }
             _ => Ok(outcome),
         }

@@ -75,7 +75,7 @@ pub struct FileWrite {
     pub root: PathBuf,
     pub path: RelPath,
     pub before: Option<Vec<u8>>,
-    after: Vec<u8>,
+    pub after: Vec<u8>,
 }
 
 impl ToolAction {
@@ -242,6 +242,7 @@ fn structured_patch(before: &str, after: &str) -> Vec<Value> {
     diff.grouped_ops(3).into_iter().filter_map(hunk).collect()
 }
 
+/// The input of a call of `tool` with its one main argument, if the tool is known to have one.
 pub fn input_for(tool: &str, argument: &str) -> Option<serde_json::Map<String, Value>> {
     let path = argument
         .strip_prefix("~/")

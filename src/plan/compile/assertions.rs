@@ -7,6 +7,7 @@ use semver::VersionReq;
 use super::Compiler;
 use crate::diagnostic::{Span, Spanned, suggestion};
 use crate::outcome::{Extent, Key, Law};
+use crate::plan::agents::agents_of;
 use crate::plan::{Assertion, AssertionId, Block, BlockId, Claim, Probe, Xfail};
 use crate::spec::doubts::Doubts;
 use crate::spec::laws::Laws;
@@ -272,7 +273,10 @@ impl<'a> Compiler<'a> {
                 "name one, or remove `vary`",
             );
         }
+        let agents = details.and_then(|details| details.agents.as_ref());
         Arc::new(Xfail {
+            agents: agents.and_then(|agents| agents_of(agents, self.problems)).unwrap_or_default(),
+            covers_causes: agents.is_some() && only_of(written).is_none(),
             reason: reason.trim().to_owned(),
             issue: details.and_then(|details| Some(details.issue.as_ref()?.value.clone())),
             versions: details.and_then(|details| self.versions(details.versions.as_ref()?)),

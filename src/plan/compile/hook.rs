@@ -5,7 +5,8 @@ use serde_json::{Map, Value};
 use super::Compiler;
 use super::assertions::Assertions;
 use crate::diagnostic::{Span, Spanned, suggestion};
-use crate::hooks::{Event, Firing, Permission, ToolRequest};
+use crate::hooks::claude_code::{self, ClaudeCode};
+use crate::hooks::{self, AgentKind, Event, Firing, Permission, ToolRequest};
 use crate::machine::TreePath;
 use crate::outcome::{Channel, Key, Law};
 use crate::plan::{Block, Claim, Probe};
@@ -51,15 +52,16 @@ impl Compiler<'_> {
     }
 
     fn require_hooks(&mut self, span: &Span) {
-        let is_seeded = |text: &&str| TreePath::parse(text).is_ok_and(|path| self.seed.has(&path));
+        let is_seeded =
+            |text: &&str| TreePath::parse(text).is_ok_and(|path| self.seed.has_at_or_below(&path));
         let in_profile =
             self.suite.profile.as_ref().is_some_and(|profile| profile.hook.hooks.is_some());
         if !(self.suite.plugin.is_some()
             || in_profile
             || self.has_acted
-            || self.suite.dialect.config_files().iter().any(is_seeded))
+            || AgentKind::ALL.into_iter().flat_map(hooks::config_places).any(is_seeded))
         {
-            let help = "name a `plugin` in gateproof.yaml or with --plugin, give the case a .claude/settings.json, or the profile `hook.events`";
+            let help = "name a `plugin` in gateproof.yaml or with --plugin, give the case an agent's settings such as .claude/settings.json, or the profile `hook.events`";
             self.problems.error(span, "there are no hooks to fire", help);
         }
     }
@@ -78,7 +80,7 @@ impl Compiler<'_> {
             }
             "edit" => Some(Event::PostToolUse),
             other => {
-                let events = self.suite.dialect.events();
+                let events = Vec::from_iter(claude_code::events::all());
                 let found = events.iter().copied().find(|event| event.name() == other);
                 if found.is_none() {
                     let known =
@@ -217,7 +219,7 @@ impl Compiler<'_> {
     fn input(&mut self, tool: &str, spec: &spec::Hook) -> Map<String, Value> {
         let mut input = Map::new();
         if let Some(argument) = &spec.argument {
-            match self.suite.dialect.input_for(tool, argument) {
+            match claude_code::input_for(tool, argument) {
                 Some(filled) => input = filled,
                 None => self.problems.error(
                     &argument.span,
@@ -269,8 +271,7 @@ impl Compiler<'_> {
             match value {
                 // A `true` that is still text was put in quotes on purpose.
                 Value::String(text)
-                    if self.suite.dialect.is_flag(key)
-                        && text.to_lowercase().parse::<bool>().is_err() =>
+                    if ClaudeCode::is_flag(key) && text.to_lowercase().parse::<bool>().is_err() =>
                 {
                     if let Some(flag) = yaml::flag(text) {
                         *value = flag.into();

@@ -20,6 +20,7 @@ use std::sync::Arc;
 use super::profile::Profile;
 use super::{Block, Case, Stage, Suite};
 use crate::diagnostic::{Diagnostics, Span, Spanned};
+use crate::hooks::{self, AgentKind};
 use crate::machine::{Fixture, Launch, RelPath, Seed, Stdin, TreePath};
 use crate::outcome::{Doubt, DoubtKind, Extent};
 use crate::spec::{CASE_FILE, case as spec};
@@ -29,13 +30,15 @@ use crate::yaml::{self, Text};
 pub struct Written<'a> {
     pub spec: Spanned<spec::Case>,
     pub fixture: Fixture,
+    /// The agent as which it is run.
+    pub agent: AgentKind,
     /// The folder from which its `after_file`s are named.
     pub folder: &'a Path,
 }
 
 /// The case may be run only if this has added nothing to `problems`.
 pub fn compile(written: Written<'_>, suite: &Arc<Suite>, problems: &mut Diagnostics) -> Case {
-    let Written { spec, fixture, folder } = written;
+    let Written { spec, fixture, agent, folder } = written;
     let compiler = Compiler {
         suite,
         folder,
@@ -45,7 +48,7 @@ pub fn compile(written: Written<'_>, suite: &Arc<Suite>, problems: &mut Diagnost
         has_eval: false,
         blocks_begun: 0,
     };
-    compiler.case(spec.value, &spec.span)
+    compiler.case(spec.value, &spec.span, agent)
 }
 
 struct Compiler<'a> {
@@ -60,7 +63,8 @@ struct Compiler<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    fn case(mut self, spec: spec::Case, whole: &Span) -> Case {
+    fn case(mut self, spec: spec::Case, whole: &Span, agent: AgentKind) -> Case {
+        self.check_agents(&spec, agent);
         let doubts = self.nested_case().into_iter().collect();
         self.seed(&spec);
         let stages: Vec<_> =
@@ -78,6 +82,9 @@ impl<'a> Compiler<'a> {
             self.problems.error(&kind.span, message, "settle it as its warning says");
         }
         Case {
+            agent,
+            dialect: hooks::dialect(agent, &self.suite.claude_code),
+            agents: self.suite.agents.meant(&spec),
             doubts,
             settled: spec.doubts.iter().map(|kind| kind.value).collect(),
             own_vary: spec.vary.as_ref().map(|vary| vary.span.clone()),
@@ -89,6 +96,26 @@ impl<'a> Compiler<'a> {
             vary: spec.vary.map_or_else(|| self.suite.vary.clone(), |vary| vary.value),
             varied: None,
             stages,
+        }
+    }
+
+    fn check_agents(&mut self, spec: &spec::Case, agent: AgentKind) {
+        if let Some(written) = &spec.agents {
+            super::agents::agents_of(written, self.problems);
+            if !spec.has_hook() {
+                self.problems.error(
+                    &written.span,
+                    "`agents` would be ignored here",
+                    "it goes with a `hook` block",
+                );
+            }
+        }
+        let session = spec.stages().iter().find_map(|stage| stage.agent.as_ref());
+        if let Some(session) = session.filter(|_| agent != AgentKind::ClaudeCode) {
+            let message = format!(
+                "an `agent` block is a session of Claude Code, and the case runs as {agent}"
+            );
+            self.problems.error(&session.span, message, "give the case `agents: [claude-code]`");
         }
     }
 

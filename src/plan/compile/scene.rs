@@ -39,7 +39,7 @@ impl Compiler<'_> {
 
     pub(super) fn user_config(&mut self, spec: &spec::Hook) -> Map<String, Value> {
         let Some(written) = &spec.user_config else { return Map::new() };
-        let known = self.suite.dialect.plugin_options();
+        let known = self.suite.claude_code.plugin_options();
         for (name, _) in written.iter().filter(|(name, _)| !known.contains(&name.as_str())) {
             let help = if known.is_empty() {
                 "declare it under `userConfig` in the plugin's manifest".to_owned()

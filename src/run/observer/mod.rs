@@ -14,11 +14,12 @@ use crate::hooks::Firing;
 use crate::machine::{Launch, Machine, Ran, Shim, Stream};
 use crate::outcome::{Channel, Fault, Observation, SecondRun, Warning};
 use crate::plan::profile::{Call, Context};
-use crate::plan::{Block, Claim, Conditions, Need, Probe, Suite, Task};
+use crate::plan::{Block, Case, Claim, Conditions, Need, Probe, Suite, Task};
 use crate::target::{self, Ended, Examiner, RuleNames, Symptom, Tolerance};
 
 pub struct Observer<'a> {
     machine: &'a Machine<'a>,
+    case: &'a Case,
     suite: &'a Suite,
     options: &'a Options,
     model: Option<&'a dyn Model>,
@@ -35,7 +36,7 @@ pub struct Observer<'a> {
 impl<'a> Observer<'a> {
     pub fn new(
         machine: &'a Machine<'a>,
-        suite: &'a Suite,
+        case: &'a Case,
         options: &'a Options,
         model: Option<&'a dyn Model>,
         rules: Option<&'a [RuleNames]>,
@@ -43,13 +44,14 @@ impl<'a> Observer<'a> {
     ) -> Self {
         Self {
             machine,
-            suite,
+            case,
+            suite: &case.suite,
             options,
             model,
             rules,
             conditions,
             has_run: false,
-            tracker: Tracker::new(machine, suite),
+            tracker: Tracker::new(machine, &case.suite),
             commands: Vec::new(),
             warnings: Vec::new(),
         }
@@ -156,7 +158,7 @@ impl<'a> Observer<'a> {
         let (machine, suite) = (self.machine, self.suite);
         self.tracker.forget();
 
-        let prepared = Prepared::new(machine, suite, firing)?;
+        let prepared = Prepared::new(machine, self.case, firing)?;
         let expects_crash = block.expected_crash(&self.conditions).is_some();
         let demands_valid = !expects_crash
             && block.assertions.iter().any(|assertion| {
@@ -173,8 +175,8 @@ impl<'a> Observer<'a> {
             }
             Ok(Observation { hook: Some(fired.outcome), ..Observation::default() })
         })?;
-        seen.doubts.extend(doubts::about_input(firing, &*suite.dialect));
-        seen.doubts.extend(doubts::about_payload(firing, &*suite.dialect));
+        seen.doubts.extend(doubts::about_input(firing));
+        seen.doubts.extend(doubts::about_payload(firing));
         if let Some(log) = suite.profile.as_ref().and_then(|profile| profile.log.as_ref())
             && block.has_need(Need::Log)
         {

@@ -1,8 +1,8 @@
 //! A hook group's `matcher`.
 
-use super::pattern::{Backtracks, Pattern};
 use crate::hooks::Event;
 use crate::hooks::claude_code::events;
+use crate::hooks::pattern::{Backtracks, Pattern};
 
 /// What a matcher's text means to Claude Code.
 #[derive(Clone, Debug)]

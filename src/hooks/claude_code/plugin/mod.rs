@@ -2,13 +2,13 @@
 
 mod components;
 mod condition;
-mod defect;
+
 mod frontmatter;
 mod handler;
 mod hooks;
 mod manifest;
 mod matcher;
-mod pattern;
+
 mod schema;
 mod settings;
 mod subcommands;
@@ -19,9 +19,9 @@ use std::sync::OnceLock;
 
 use crate::machine::Mirror;
 
+pub use crate::hooks::{Defect, DefectKind, Loss};
 pub use components::{Component, ComponentKind, SKILL_FILE};
 pub use condition::{Condition, ToolUse, wildcard_matches};
-pub use defect::{Defect, DefectKind, Loss};
 pub use frontmatter::Frontmatter;
 pub use handler::{Action, Handler, OPTION};
 pub use hooks::Hooks;

@@ -1,4 +1,4 @@
-//! A fault in a plugin's files, and what Claude Code does about it.
+//! A fault in the files that register hooks, and what the agent does about it.
 
 use crate::diagnostic::Diagnostic;
 use crate::hooks::Event;
@@ -11,12 +11,18 @@ pub enum DefectKind {
     Schema,
     ComponentPath,
     HooksSyntax,
-    /// The hooks are not where, or not wrapped as, Claude Code looks for them.
+    /// The hooks are not where, or not wrapped as, the agent looks for them.
     HooksPlace,
     HookEntry,
     MisspeltEvent,
     /// An event that may be newer than our list.
     UnknownEvent,
+    /// A handler's key that has its effect in another agent only.
+    IgnoredKey,
+    DeadMatcher,
+    /// A variable that the agent does not set, or sets in a way that breaks the command.
+    Variable,
+    Timeout,
 }
 
 /// What does not run because of a defect.
