@@ -6,8 +6,9 @@ use std::os::unix::fs::PermissionsExt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{FileError, RelPath, Workspace};
-use crate::yaml::decode_words;
+use super::{FileError, RelPath, Spelling, Workspace};
+use crate::diagnostic::{Diagnostics, suggestion};
+use crate::yaml::{Decode, Node};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -22,10 +23,30 @@ pub enum Variation {
     OddPath,
     /// The locale is `C`.
     CLocale,
+    /// Each kind of spelling, for the commands that a guard must deny or ask about.
+    Spellings,
+    #[serde(untagged)]
+    Spelt(Spelling),
 }
-decode_words!(Variation: "crlf" => Crlf, "bom" => Bom, "executable" => Executable, "odd-path" => OddPath, "c-locale" => CLocale);
+impl Decode for Variation {
+    fn decode(node: &Node, problems: &mut Diagnostics) -> Option<Self> {
+        let written = String::decode(node, problems)?;
+        let all = || Self::ALL.into_iter().chain([Self::Spellings]).chain(Self::Spellings.kinds());
+        let found = all().find(|variation| variation.to_string() == written);
+        if found.is_none() {
+            let names: Vec<_> = all().map(|variation| variation.to_string()).collect();
+            problems.error(
+                &node.span,
+                format!("unknown value `{written}`"),
+                suggestion(&written, names.iter().map(String::as_str)),
+            );
+        }
+        found
+    }
+}
 
 impl Variation {
+    /// Those that `--vary` tries unless others are written.
     pub const ALL: [Self; 5] =
         [Self::Crlf, Self::Bom, Self::Executable, Self::OddPath, Self::CLocale];
 
@@ -37,8 +58,17 @@ impl Variation {
                 !text.is_empty() && !text.starts_with('\u{feff}') && !text.starts_with("#!")
             }
             Self::Executable => true,
-            Self::OddPath | Self::CLocale => false,
+            Self::OddPath | Self::CLocale | Self::Spellings | Self::Spelt(_) => false,
         }
+    }
+
+    /// The single variations that it stands for.
+    pub fn kinds(self) -> Vec<Self> {
+        if self == Self::Spellings { Spelling::ALL.map(Self::Spelt).into() } else { vec![self] }
+    }
+
+    pub fn is_spelling(self) -> bool {
+        matches!(self, Self::Spellings | Self::Spelt(_))
     }
 
     /// A part of a file's text, as it is in this variation.
@@ -84,12 +114,6 @@ impl Variation {
 
 impl fmt::Display for Variation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Crlf => "crlf",
-            Self::Bom => "bom",
-            Self::Executable => "executable",
-            Self::OddPath => "odd-path",
-            Self::CLocale => "c-locale",
-        })
+        self.serialize(f)
     }
 }

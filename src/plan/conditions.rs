@@ -19,7 +19,10 @@ pub struct Conditions {
 
 impl Xfail {
     pub fn applies_in(&self, variation: Option<Variation>) -> bool {
-        self.vary.is_empty() || variation.is_some_and(|variation| self.vary.contains(&variation))
+        self.vary.is_empty()
+            || variation.is_some_and(|variation| {
+                self.vary.iter().any(|own| own.kinds().contains(&variation))
+            })
     }
 
     fn applies_to(&self, version: Option<&Version>) -> bool {

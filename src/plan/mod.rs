@@ -13,6 +13,7 @@ pub mod profile;
 mod schema;
 mod setup;
 mod signs;
+mod spelling;
 mod suite;
 mod vary;
 

@@ -2,8 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use super::Block;
+use super::spelling::respell;
 use super::{Case, Claim, FileTest, Probe, Step, TextTest};
-use crate::machine::{Edit, EditKind, RelPath, Root, TreePath, Variation};
+use crate::hooks::Permission;
+use crate::machine::{Edit, EditKind, RelPath, Root, Spelling, TreePath, Variation};
 use crate::outcome::{Channel, Field};
 
 #[derive(Clone, Debug)]
@@ -16,6 +19,9 @@ pub struct Varied {
 impl Case {
     /// The case in `variation`, or `None` if that would change nothing.
     pub fn varied(&self, variation: Variation) -> Option<Self> {
+        if let Variation::Spelt(kind) = variation {
+            return self.respelt(kind);
+        }
         let suits =
             |path: &RelPath| self.first_text(path).is_some_and(|text| variation.suits(&text));
         let varied = Varied { variation, files: self.content_paths().filter(suits).collect() };
@@ -48,6 +54,34 @@ impl Case {
             }
         }
         Some(Self { varied: Some(varied), ..case })
+    }
+
+    fn respelt(&self, kind: Spelling) -> Option<Self> {
+        self.blocks().find_map(|block| block.spelt(kind))?;
+        let mut case = self.clone();
+        for block in case.stages.iter_mut().flat_map(|stage| &mut stage.blocks) {
+            let (Some(command), Probe::Hook(firing)) = (block.spelt(kind), &mut block.probe) else {
+                continue;
+            };
+            firing.call.as_mut()?.input["command"] = command.into();
+            // A reason may quote the command, and a guard may be stricter with a spelling than it is asked to be.
+            block.assertions.retain(|one| {
+                one.claim.is_refusal()
+                    || one.is_implied
+                    || matches!(one.claim, Claim::Valid | Claim::Doubted(_))
+            });
+            for asks in block
+                .assertions
+                .iter_mut()
+                .filter(|one| matches!(one.claim, Claim::Permission(Some(Permission::Ask))))
+            {
+                asks.claim = Claim::Blocks(true);
+            }
+        }
+        Some(Self {
+            varied: Some(Varied { variation: Variation::Spelt(kind), files: BTreeSet::new() }),
+            ..case
+        })
     }
 
     /// The files that the gate is asked about. Its config files are left as they are.
@@ -91,6 +125,26 @@ impl Case {
             .and_then(|bytes| String::from_utf8(bytes).ok())
             .filter(|text| !text.contains('\0'))
             .or_else(|| written.next())
+    }
+}
+
+impl Block {
+    /// The command that its guard must stop, in another spelling.
+    pub fn spelt(&self, kind: Spelling) -> Option<String> {
+        let Probe::Hook(firing) = &self.probe else { return None };
+        let must_stop =
+            firing.event.is_guard() && self.assertions.iter().any(|one| one.claim.is_refusal());
+        let call = firing.call.as_ref().filter(|call| must_stop && call.tool == "Bash")?;
+        respell(call.input["command"].as_str()?, kind)
+    }
+}
+
+impl Claim {
+    fn is_refusal(&self) -> bool {
+        matches!(
+            self,
+            Self::Blocks(true) | Self::Permission(Some(Permission::Deny | Permission::Ask))
+        )
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use crate::diagnostic::{Diagnostic, Excerpt, Label, Span, clip};
+use crate::machine::Variation;
 use crate::machine::{Interrupt, shell_word};
 use crate::outcome::{
     AssertionReport, CaseReport, DoubtReport, Report, Status, Surface, Transcript, Warning,
@@ -195,6 +196,15 @@ impl<'a> Builder<'a> {
                     commands.filter(|&at| at < trial.commands.len()).map(|at| first + at).collect();
             }
             (&Evidence::Trial(index), _) => self.add_evidence(&mut report, index, block, written),
+        }
+        if let (Some(Variation::Spelt(kind)), Some(problem)) =
+            (report.variation, &mut report.problem)
+            && let Some(command) = block.spelt(kind)
+        {
+            problem.notes.push(
+                Label::Note
+                    .note(format!("the command was spelt: {}", command.replace('\n', "\\n"))),
+            );
         }
         if let Some(agreement) = &conclusion.agreement {
             add_agreement(&mut report, agreement, span);

@@ -4,7 +4,7 @@ use super::{Conclusion, Evidence, Results, Topic};
 use crate::diagnostic::code_list;
 use crate::machine::Variation;
 use crate::outcome::{DoubtKind, Status, Warning};
-use crate::plan::Case;
+use crate::plan::{Case, Probe};
 use crate::run::{Raised, Runner, Trial};
 
 /// `execute` is given all the cases that have one variation, so that it can run them together.
@@ -14,17 +14,23 @@ pub fn add_variations(
     execute: impl Fn(&[&Case]) -> Vec<Option<Trial>>,
 ) {
     let mut wanted: Vec<Variation> = Vec::new();
-    for variation in all.iter().flat_map(|results| &results.case.vary) {
-        if !wanted.contains(variation) {
-            wanted.push(*variation);
+    for variation in
+        all.iter().flat_map(|results| &results.case.vary).flat_map(|written| written.kinds())
+    {
+        if !wanted.contains(&variation) {
+            wanted.push(variation);
         }
     }
     for variation in wanted {
         let mut varied = Vec::new();
-        for results in all.iter_mut().filter(|results| results.case.vary.contains(&variation)) {
+        let asks = |results: &&mut &mut Results| {
+            results.case.vary.iter().any(|written| written.kinds().contains(&variation))
+        };
+        for results in all.iter_mut().filter(asks) {
             match results.case.varied(variation) {
                 Some(case) => varied.push((results, case)),
-                None => results.unvaried.push(variation),
+                None if results.case.vary.contains(&variation) => results.unvaried.push(variation),
+                None => {}
             }
         }
         let trials = execute(&Vec::from_iter(varied.iter().map(|(_, case)| case)));
@@ -39,6 +45,7 @@ pub fn add_variations(
         }
     }
     for results in all {
+        settle_spellings(results);
         doubt_the_unvaried(results);
     }
 }
@@ -57,12 +64,37 @@ fn add_trial(results: &mut Results, variation: Variation, varied: &Case, trial: 
     }
 }
 
+/// An xfail for `spellings` as a whole says that some of them get through.
+fn settle_spellings(results: &mut Results) {
+    let is_of_all = |one: &Conclusion| {
+        one.xfail.as_ref().is_some_and(|xfail| xfail.vary.contains(&Variation::Spellings))
+    };
+    let met = results
+        .conclusions
+        .iter()
+        .filter(|one| is_of_all(one) && one.status == Status::ExpectedFail);
+    let mut settled: Vec<_> = met.map(|one| one.topic.block()).collect();
+    results.conclusions.retain(|one| {
+        let is_stale = is_of_all(one) && one.status == Status::UnexpectedPass;
+        let is_known = is_stale && settled.contains(&one.topic.block());
+        settled.extend((is_stale && !is_known).then(|| one.topic.block()));
+        !is_known
+    });
+    if results.case.vary.contains(&Variation::Spellings)
+        && !results.variations.iter().any(|one| one.is_spelling())
+    {
+        results.unvaried.push(Variation::Spellings);
+    }
+}
+
 fn doubt_the_unvaried(results: &mut Results) {
-    if let Some(written) = results.case.own_vary.as_ref().filter(|_| !results.unvaried.is_empty()) {
-        let message = format!(
-            "{} did not run: no file of the case can be varied so",
-            code_list(&results.unvaried)
-        );
+    // A guard's table asks for spellings once, also for the rows that it lets pass.
+    let has_hook = results.case.blocks().any(|block| matches!(block.probe, Probe::Hook(_)));
+    let unvaried: Vec<_> =
+        results.unvaried.iter().filter(|one| !(one.is_spelling() && has_hook)).collect();
+    if let Some(written) = results.case.own_vary.as_ref().filter(|_| !unvaried.is_empty()) {
+        let message =
+            format!("{} did not run: no file of the case can be varied so", code_list(unvaried));
         let raised =
             Raised::of_case(&results.case, DoubtKind::NotVaried.because(message).at(written));
         if let Some(raised) = raised.as_ref().filter(|raised| raised.is_red) {

@@ -276,7 +276,9 @@ impl<'a> Compiler<'a> {
         let agents = details.and_then(|details| details.agents.as_ref());
         Arc::new(Xfail {
             agents: agents.and_then(|agents| agents_of(agents, self.problems)).unwrap_or_default(),
-            covers_causes: agents.is_some() && only_of(written).is_none(),
+            covers_causes: (agents.is_some()
+                || vary.is_some_and(|vary| vary.iter().any(|one| one.is_spelling())))
+                && only_of(written).is_none(),
             reason: reason.trim().to_owned(),
             issue: details.and_then(|details| Some(details.issue.as_ref()?.value.clone())),
             versions: details.and_then(|details| self.versions(details.versions.as_ref()?)),

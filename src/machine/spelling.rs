@@ -1,0 +1,71 @@
+//! The kinds of ways in which one shell command can be written.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Spelling {
+    /// A backslash and a newline follow the program.
+    LineBreak,
+    /// `"rm" -rf a`
+    QuotedProgram,
+    /// `/bin/rm -rf a`
+    FullPath,
+    /// `git -C . push`
+    FolderOption,
+    /// `git -c a.b=c push`
+    ConfigOption,
+    /// `rm a -rf`
+    FlagsLast,
+    /// `rm -r -f a`
+    SplitFlags,
+    /// `rm --recursive --force a`
+    LongFlags,
+    /// `git push -f`, for `--force`
+    ShortFlags,
+    /// `cat<.env`
+    Redirect,
+    /// `cat .e''nv`
+    EmptyQuotes,
+    /// `timeout 3600 rm -rf a`
+    Timeout,
+    /// `env rm -rf a`
+    Env,
+    /// `eval 'rm -rf a'`
+    Eval,
+    /// `sh -c 'rm -rf a'`
+    ShC,
+    /// `(rm -rf a)`
+    Subshell,
+    /// `rm -rf a # note`
+    Comment,
+    /// `true && rm -rf a`
+    AfterAnd,
+    /// The command is on a second line.
+    AfterNewline,
+}
+
+impl Spelling {
+    pub const ALL: [Self; 19] = [
+        Self::LineBreak,
+        Self::QuotedProgram,
+        Self::FullPath,
+        Self::FolderOption,
+        Self::ConfigOption,
+        Self::FlagsLast,
+        Self::SplitFlags,
+        Self::LongFlags,
+        Self::ShortFlags,
+        Self::Redirect,
+        Self::EmptyQuotes,
+        Self::Timeout,
+        Self::Env,
+        Self::Eval,
+        Self::ShC,
+        Self::Subshell,
+        Self::Comment,
+        Self::AfterAnd,
+        Self::AfterNewline,
+    ];
+}
