@@ -21,10 +21,12 @@ build: ## Build gateproof and the sample gate
 test: ## Run the tests that need only Rust, git and python3
 	$(CARGO) test --locked
 
-test-agent: build ## Install the pinned Claude Code, and run the tests that drive it, offline
-	@claude=$$(examples/install.sh claude)/claude && \
+test-agent: build ## Install the four pinned agent CLIs, and run the tests that drive them, offline
+	@claude=$$(examples/install.sh claude)/claude && codex=$$(examples/install.sh codex)/codex && \
+	gemini=$$(examples/install.sh gemini)/gemini && copilot=$$(examples/install.sh copilot)/copilot && \
 	tests=$$($(CARGO) test --locked --test cli --no-run --message-format=json | sed -n 's/.*"executable":"\([^"]*\/cli-[^"]*\)".*/\1/p') && \
-	.ci/offline env CLAUDE_UNDER_TEST="$$claude" "$$tests" --ignored --skip recorded --skip browser:: --skip linters::
+	.ci/offline env CLAUDE_UNDER_TEST="$$claude" CODEX_UNDER_TEST="$$codex" GEMINI_UNDER_TEST="$$gemini" COPILOT_UNDER_TEST="$$copilot" \
+		"$$tests" --ignored --skip recorded --skip browser:: --skip linters::
 
 test-browser: ## Test the HTML report in the chromium on your PATH
 	$(CARGO) test --locked --test cli -- --ignored browser::

@@ -3,7 +3,13 @@
 #[cfg(feature = "cli")]
 mod claude_code;
 mod fire;
+#[cfg(feature = "cli")]
+mod server;
+#[cfg(feature = "cli")]
+mod translated;
 
 #[cfg(feature = "cli")]
 pub use claude_code::{Agent, Live, Played, Setup, Stream, Unreplayable};
 pub use fire::Prepared;
+#[cfg(feature = "cli")]
+pub use translated::Program;

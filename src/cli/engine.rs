@@ -1,12 +1,14 @@
 //! What every command that runs a gate sets up first.
 
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::Failure;
-use crate::agent::Agent;
+use crate::agent::{Agent, Program};
 use crate::diagnostic::Diagnostic;
+use crate::hooks::AgentKind;
+use crate::machine::shell_word;
 use crate::machine::{Host, Supervisor};
 use crate::outcome::{CaseReport, Report};
 use crate::report;
@@ -33,11 +35,53 @@ pub fn supervisor() -> Result<Supervisor, Failure> {
 }
 
 pub fn agent(path: &Path, host: &Host) -> Result<Agent, Failure> {
-    let missing = || {
+    Ok(Agent::new(locate(AgentKind::ClaudeCode, path, host)?))
+}
+
+fn locate(agent: AgentKind, path: &Path, host: &Host) -> Result<PathBuf, Diagnostic> {
+    host.program(path, Path::new("")).ok_or_else(|| {
         Diagnostic::new(format!("the agent `{}` was not found", path.display()))
-            .help("install it with `npm install -g @anthropic-ai/claude-code`")
-    };
-    Ok(Agent::new(host.program(path, Path::new("")).ok_or_else(missing)?))
+            .help(format!("install it with `npm install -g {}`", agent.npm_package()))
+    })
+}
+
+/// The value of `--agent`.
+#[derive(Clone, Debug)]
+pub struct AgentPath {
+    pub agent: AgentKind,
+    path: PathBuf,
+}
+
+impl AgentPath {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        match text
+            .split_once('=')
+            .filter(|(name, _)| !name.contains('/') && !Path::new(text).exists())
+        {
+            Some((name, path)) => Ok(Self { agent: name.parse()?, path: path.into() }),
+            None => Ok(Self { agent: AgentKind::ClaudeCode, path: text.into() }),
+        }
+    }
+
+    pub fn flag(&self) -> String {
+        let name = if self.agent == AgentKind::ClaudeCode {
+            String::new()
+        } else {
+            format!("{}=", self.agent)
+        };
+        format!("--agent {name}{}", shell_word(&self.path.to_string_lossy()))
+    }
+
+    pub fn add_to(&self, options: &mut Options, host: &Host) -> Result<(), Failure> {
+        let path = locate(self.agent, &self.path, host)?;
+        let unusable = |error| Failure::new(format!("cannot use {}: {error}", path.display()));
+        options.programs.retain(|program| program.agent != self.agent);
+        match Program::new(self.agent, path.clone(), host).map_err(unusable)? {
+            Some(program) => options.programs.push(program),
+            None => options.agent = Some(Agent::new(path)),
+        }
+        Ok(())
+    }
 }
 
 /// Clears up after a run that began at `started`, and makes its report.

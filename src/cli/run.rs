@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
 use std::time::Instant;
 
 use super::engine::{self, Jobs};
@@ -13,8 +12,9 @@ use super::selection::Selection;
 use super::watch::Watch;
 use super::{Exit, Failure};
 use crate::diagnostic::{Diagnostic, count};
-use crate::machine::{Host, Supervisor, shell_word};
-use crate::outcome::{Doubt, Report, Shard};
+use crate::hooks::AgentKind;
+use crate::machine::{Host, Supervisor};
+use crate::outcome::{Doubt, DoubtKind, Report, Shard};
 use crate::report;
 use crate::run::{Options, Runner};
 use crate::source::{self, Entry};
@@ -25,9 +25,9 @@ use crate::study::Study;
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
-    /// The Claude Code program: it plays `agent` scripts, and each hook is replayed through it
-    #[arg(long, value_name = "PATH", help_heading = "What is under test")]
-    agent: Option<PathBuf>,
+    /// An agent's own program, in which its hooks are replayed. A bare PATH is Claude Code, which also plays `agent` scripts
+    #[arg(long, value_name = "[AGENT=]PATH", value_parser = engine::AgentPath::parse, help_heading = "What is under test")]
+    agent: Vec<engine::AgentPath>,
     /// Only the cases that were red last time; all, if none was
     #[arg(long, help_heading = "Which cases")]
     failed: bool,
@@ -87,8 +87,17 @@ fn once(
     host: &Host,
 ) -> Result<Exit, Failure> {
     let baseline = args.output.baseline()?;
-    let agent = args.agent.as_ref().map(|path| engine::agent(path, host)).transpose()?;
-    let options = Options { keep: args.keep, agent, ..args.jobs.options() };
+    let mut options = Options { keep: args.keep, ..args.jobs.options() };
+    for program in &args.agent {
+        program.add_to(&mut options, host)?;
+    }
+    let is_idle = |agent: &AgentKind| entries.iter().all(|entry| entry.agent != Some(*agent));
+    let idle = options.programs.iter().map(|program| program.agent).filter(is_idle).map(|agent| {
+        DoubtKind::SelectsNothing.because(format!(
+            "--agent {agent}=… replays nothing, since no case runs as it: add `--as {agent}`"
+        ))
+    });
+    let doubts = &Vec::from_iter(doubts.iter().cloned().chain(idle));
     let runner = Runner::new(&options, supervisor, host)?;
     let shard =
         args.shard.as_ref().map(|shard| identify(shard, args, &entries, &runner)).transpose()?;
@@ -162,9 +171,7 @@ fn run_all(args: &Args, entries: &[Entry], runner: &Runner<'_>) -> Result<Report
 /// The flags that a command needs to run a case again in the same way, as shell words.
 fn rerun_flags(args: &Args) -> Vec<String> {
     let mut flags = args.selection.target.overrides().flags();
-    if let Some(path) = &args.agent {
-        flags.push(format!("--agent {}", shell_word(&path.to_string_lossy())));
-    }
+    flags.extend(args.agent.iter().map(engine::AgentPath::flag));
     if let Some(times) = args.repeat {
         flags.push(format!("--repeat {times}"));
     }
@@ -190,7 +197,12 @@ fn identify(
         digest(
             format!(
                 "{:?}",
-                (args.selection.target.strict, args.vary, args.repeat, args.agent.is_some())
+                (
+                    args.selection.target.strict,
+                    args.vary,
+                    args.repeat,
+                    Vec::from_iter(args.agent.iter().map(|program| program.agent))
+                )
             )
             .as_bytes(),
         );

@@ -25,6 +25,9 @@ pub struct Options {
     /// The real Claude Code, for `agent` blocks and for replaying hooks.
     #[cfg(feature = "cli")]
     pub agent: Option<Agent>,
+    /// The programs of other agents, in which their runs of a hook are replayed.
+    #[cfg(feature = "cli")]
+    pub programs: Vec<crate::agent::Program>,
 }
 
 /// Plays the agent in a block that has no script.

@@ -14,7 +14,7 @@ use super::stages::Pass;
 use super::target_use::TargetUse;
 use super::{Model, Options, Place, Raised, Stop, Trial};
 #[cfg(feature = "cli")]
-use crate::agent::Agent;
+use crate::agent::{Agent, Program};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::shortest;
 use crate::machine::{Host, Interrupt, Machine, Proxy, Seed, Supervisor, Variation, Workspaces};
@@ -168,6 +168,11 @@ impl<'a> Runner<'a> {
     #[cfg(feature = "cli")]
     pub fn agent(&self) -> Option<&Agent> {
         self.options.agent.as_ref()
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn program_of(&self, agent: crate::hooks::AgentKind) -> Option<&Program> {
+        self.options.programs.iter().find(|program| program.agent == agent)
     }
 
     pub fn target_of(&self, suite: &Suite) -> Option<TargetInfo> {

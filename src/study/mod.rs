@@ -73,9 +73,7 @@ impl<'a> Study<'a> {
             vary::add_variations(self.runner, &mut [&mut results], alone);
         }
         #[cfg(feature = "cli")]
-        if let Some(agent) = self.runner.agent() {
-            replay::add_replays(self.runner, agent, &mut results);
-        }
+        replay::add_replays(self.runner, &mut results);
         results
     }
 }

@@ -1,23 +1,40 @@
 //! Puts each hook expectation of a case to the agent's own program as well.
 
 use super::{Conclusion, Results, Topic};
-use crate::agent::{Agent, Unreplayable};
+use crate::agent::{Agent, Program, Unreplayable};
 use crate::diagnostic::Diagnostic;
+use crate::hooks::AgentKind;
 use crate::hooks::HookOutcome;
 use crate::judge;
+use crate::machine::Machine;
 use crate::outcome::{DoubtKind, Observation, Warning};
 use crate::plan::{Block, Claim, Conditions, Need, Probe};
 use crate::run::{Raised, Runner};
 
+enum Real<'a> {
+    ClaudeCode(&'a Agent),
+    Other(&'a Program),
+}
+
 /// Adds a conclusion for each hook block that was observed, or a warning that says why not.
-pub fn add_replays(runner: &Runner<'_>, agent: &Agent, results: &mut Results) {
+pub fn add_replays(runner: &Runner<'_>, results: &mut Results) {
+    let agent = results.case.agent;
+    let program = match (runner.agent(), runner.program_of(agent)) {
+        (Some(claude_code), _) if agent == AgentKind::ClaudeCode => Real::ClaudeCode(claude_code),
+        (_, Some(program)) => Real::Other(program),
+        _ => return,
+    };
     let Results { case, trials, conclusions, warnings, doubts, .. } = results;
-    for block in case.blocks().take(trials[0].blocks.len()) {
+    for (block, observed) in case.blocks().zip(&trials[0].blocks) {
+        let simulated = observed.seen.hook.clone().unwrap_or_default();
         let Probe::Hook(firing) = &block.probe else { continue };
         let topic = Topic::Replay(block.id);
         // A session fires other events too and leaves files behind, so each gets its own machine.
-        match runner.at_block(case, block.id, |machine| agent.replay(machine, &case.suite, firing))
-        {
+        let replay = |machine: &Machine<'_>| match program {
+            Real::ClaudeCode(program) => program.replay(machine, &case.suite, firing),
+            Real::Other(program) => program.replay(machine, &case.suite, firing, &simulated),
+        };
+        match runner.at_block(case, block.id, replay) {
             Ok(Ok(outcome)) => {
                 let problem = disagreement(block, outcome, &trials[0].conditions);
                 conclusions.push(Conclusion::stated(topic, problem));
@@ -36,7 +53,7 @@ pub fn add_replays(runner: &Runner<'_>, agent: &Agent, results: &mut Results) {
                 warnings.push(Warning::NotReplayed { line: block.span.line(), why });
             }
             Err(fault) => {
-                let problem = Diagnostic::at(&block.span, format!("in Claude Code, {fault}"));
+                let problem = Diagnostic::at(&block.span, format!("in {}, {fault}", agent.title()));
                 conclusions.push(Conclusion::error(topic, problem));
             }
         }
@@ -59,10 +76,10 @@ fn disagreement(
     let Some(mismatch) = verdict.mismatch else {
         return Some(Diagnostic::at(
             &assertion.span,
-            "in Claude Code, this holds despite its xfail",
+            format!("in {}, this holds despite its xfail", conditions.agent.title()),
         ));
     };
     let explanation = mismatch.explain();
-    let message = format!("in Claude Code, {}", explanation.message);
+    let message = format!("in {}, {}", conditions.agent.title(), explanation.message);
     Some(Diagnostic { notes: explanation.notes, ..Diagnostic::at(&assertion.span, message) })
 }

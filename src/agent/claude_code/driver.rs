@@ -168,9 +168,7 @@ impl Agent {
                 ]);
                 play(machine, suite, launch, &task.prompt)
             });
-        let (stream, exchanges) = served.map_err(|error| {
-            Fault::Agent(format!("the scripted model cannot listen on 127.0.0.1: {error}"))
-        })?;
+        let (stream, exchanges) = served?;
         let stream = stream?;
         match stream.breakdown() {
             Some(why) => Err(Fault::Agent(why)),

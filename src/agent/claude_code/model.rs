@@ -1,19 +1,15 @@
 //! A Messages API on 127.0.0.1 that answers from a script, at no cost.
 
-use std::io::{self, Read, Write};
-use std::net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream};
+use std::net::SocketAddr;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
+use crate::agent::server::{self, Response};
 use crate::hooks::{Event, Verdict};
+use crate::outcome::Fault;
 use crate::plan::Turn;
-
-const MAX_REQUEST: usize = 64 << 20;
-const IDLE: Duration = Duration::from_secs(5);
 
 /// What the model says once its script has run out.
 const LAST_WORD: &str = "Done.";
@@ -82,93 +78,22 @@ impl<'a> Script<'a> {
 pub fn serve<T>(
     script: &Script<'_>,
     client: impl FnOnce(SocketAddr) -> T,
-) -> io::Result<(T, Vec<Exchange>)> {
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
-    let address = listener.local_addr()?;
-    let (is_over, exchanges, open) =
-        (AtomicBool::new(false), Mutex::default(), Mutex::new(Vec::new()));
-    let result = std::thread::scope(|scope| {
-        scope.spawn(|| {
-            for connection in
-                listener.incoming().take_while(|_| !is_over.load(Ordering::SeqCst)).flatten()
-            {
-                open.lock().extend(connection.try_clone());
-                // A client that goes away in mid-request is not our failure.
-                scope.spawn(|| drop(answer(connection, script, &exchanges)));
-            }
-        });
-        let result = client(address);
-        is_over.store(true, Ordering::SeqCst);
-        // One more connection wakes the accepting thread, and shutting down wakes the readers.
-        drop(TcpStream::connect(address));
-        open.lock()
-            .iter()
-            .for_each(|connection: &TcpStream| drop(connection.shutdown(Shutdown::Both)));
-        result
-    });
-    Ok((result, exchanges.into_inner()))
-}
-
-fn answer(
-    mut connection: TcpStream,
-    script: &Script<'_>,
-    exchanges: &Mutex<Vec<Exchange>>,
-) -> io::Result<()> {
-    connection.set_read_timeout(Some(IDLE))?;
-    let (path, body) = read_request(&mut connection)?;
-    let request = serde_json::from_slice::<Value>(&body)
-        .ok()
-        .filter(|_| path.split('?').next() == Some("/v1/messages"));
-    let (status, kind, body) = match request {
-        None => {
-            let error = json!({"type": "not_found_error", "message": "not scripted"});
-            let body = json!({"type": "error", "error": error});
-            ("404 Not Found", "application/json", body.to_string())
+) -> Result<(T, Vec<Exchange>), Fault> {
+    let exchanges = Mutex::new(Vec::new());
+    let answer = |path: &str, request: Value| {
+        if path != "/v1/messages" {
+            return Response::NotScripted;
         }
-        Some(request) => {
-            let (exchange, content) = reply(script, &request);
-            let message = message(&exchange.speaker.message_id(exchange.step), &request, content);
-            exchanges.lock().push(exchange);
-            if request["stream"] == true {
-                ("200 OK", "text/event-stream", events(message))
-            } else {
-                ("200 OK", "application/json", message.to_string())
-            }
+        let (exchange, content) = reply(script, &request);
+        let message = message(&exchange.speaker.message_id(exchange.step), &request, content);
+        exchanges.lock().push(exchange);
+        if request["stream"] == true {
+            Response::Events(events(message))
+        } else {
+            Response::Json(message)
         }
     };
-    let head = format!(
-        "HTTP/1.1 {status}\r\ncontent-type: {kind}\r\ncontent-length: {}\r\nconnection: close\r\n\r\n",
-        body.len()
-    );
-    connection.write_all((head + &body).as_bytes())?;
-    connection.shutdown(Shutdown::Write)
-}
-
-fn read_request(connection: &mut TcpStream) -> io::Result<(String, Vec<u8>)> {
-    let (mut bytes, mut chunk) = (Vec::new(), [0; 1 << 14]);
-    loop {
-        match connection.read(&mut chunk)? {
-            read if read == 0 || bytes.len() > MAX_REQUEST => {
-                return Err(io::ErrorKind::UnexpectedEof.into());
-            }
-            read => bytes.extend_from_slice(&chunk[..read]),
-        }
-        let mut headers = [httparse::EMPTY_HEADER; 128];
-        let mut request = httparse::Request::new(&mut headers);
-        let httparse::Status::Complete(head) = request.parse(&bytes).map_err(io::Error::other)?
-        else {
-            continue;
-        };
-        let length = request
-            .headers
-            .iter()
-            .find(|header| header.name.eq_ignore_ascii_case("content-length"));
-        let length: usize =
-            length.and_then(|header| str::from_utf8(header.value).ok()?.parse().ok()).unwrap_or(0);
-        if let Some(body) = bytes[head..].get(..length) {
-            return Ok((request.path.unwrap_or_default().to_owned(), body.to_vec()));
-        }
-    }
+    Ok((server::serve(answer, client)?, exchanges.into_inner()))
 }
 
 fn reply(script: &Script<'_>, request: &Value) -> (Exchange, Vec<Value>) {

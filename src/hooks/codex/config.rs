@@ -12,6 +12,7 @@ use crate::yaml::{Json, Node};
 
 pub const PLACES: [&str; 4] =
     ["~/.codex/hooks.json", "~/.codex/config.toml", ".codex/hooks.json", ".codex/config.toml"];
+pub const MANIFESTS: [&str; 2] = [".codex-plugin/plugin.json", ".claude-plugin/plugin.json"];
 /// They are in Codex's schema, and were not run.
 const OTHER_EVENTS: [&str; 7] = [
     "SubagentStart",
@@ -54,20 +55,18 @@ pub fn load(files: &Files<'_>) -> Registry {
             switch.map(|off| format!("{}: `features.hooks` switches all hooks off", off.span)),
         );
     }
-    if files.find(".claude/settings.json").is_some() {
-        registry.unread.push(
-            "Codex does not read .claude/settings.json; put the hooks in .codex/hooks.json too"
-                .into(),
-        );
-    }
+    let of_claude = files.read(".claude/settings.json", Syntax::Json);
+    registry.note_foreign(
+        of_claude,
+        "Codex does not read .claude/settings.json",
+        "put the hooks in .codex/hooks.json too",
+    );
     registry
 }
 
 /// The plugin's manifest, without which Codex does not install it.
 pub fn manifest_of(files: &Files<'_>) -> Option<Result<Node, Diagnostic>> {
-    [".codex-plugin/plugin.json", ".claude-plugin/plugin.json"]
-        .iter()
-        .find_map(|name| files.read_of_plugin(name))
+    MANIFESTS.iter().find_map(|name| files.read_of_plugin(name))
 }
 
 /// Whether `matcher` fits a tool, under any of its names, or another subject.
@@ -94,9 +93,12 @@ trait Loading {
 impl Loading for Registry {
     fn add_plugin(&mut self, files: &Files<'_>) {
         let manifest = manifest_of(files);
-        if files.plugin.is_some() && manifest.is_none() {
-            self.unread.push(
-                "Codex does not install a plugin that has no .claude-plugin/plugin.json".into(),
+        if manifest.is_none() {
+            let message = "Codex does not install a plugin that has no manifest";
+            self.note_foreign(
+                files.read_of_plugin("hooks/hooks.json"),
+                message,
+                "add .claude-plugin/plugin.json",
             );
         }
         let Some(manifest) = self.accept(manifest, "Codex does not install the plugin") else {

@@ -39,6 +39,10 @@ impl Rules for Codex {
         &config::PLACES
     }
 
+    fn own_manifests(&self) -> &'static [&'static str] {
+        &config::MANIFESTS[..1]
+    }
+
     fn load(&self, files: &Files<'_>) -> Registry {
         config::load(files)
     }

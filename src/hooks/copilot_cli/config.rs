@@ -20,7 +20,7 @@ pub const PLACES: [&str; 6] = [
     ".claude/settings.local.json",
 ];
 const USER_SETTINGS: &str = "~/.copilot/settings.json";
-const MANIFESTS: [&str; 4] = [
+pub const MANIFESTS: [&str; 4] = [
     ".plugin/plugin.json",
     "plugin.json",
     ".github/plugin/plugin.json",
@@ -82,9 +82,12 @@ pub fn load(files: &Files<'_>) -> Registry {
         registry.hooks.clear();
         registry.unread.push(format!("{}: `disableAllHooks` switches all hooks off", off.span));
     }
-    if files.find("~/.claude/settings.json").is_some() {
-        registry.unread.push("Copilot CLI does not read ~/.claude/settings.json".into());
-    }
+    let of_claude = files.read("~/.claude/settings.json", Syntax::Json);
+    registry.note_foreign(
+        of_claude,
+        "Copilot CLI does not read ~/.claude/settings.json",
+        "put the hooks in ~/.copilot/hooks too",
+    );
     registry
 }
 
@@ -128,9 +131,12 @@ fn add_hooks_file(registry: &mut Registry, file: &Node) {
 
 fn add_plugin(registry: &mut Registry, files: &Files<'_>) {
     let manifest = MANIFESTS.iter().find_map(|name| files.read_of_plugin(name));
-    if files.plugin.is_some() && manifest.is_none() {
-        registry.unread.push(
-            "Copilot CLI does not load a plugin that has no .claude-plugin/plugin.json".into(),
+    if manifest.is_none() {
+        let message = "Copilot CLI does not load a plugin that has no manifest";
+        registry.note_foreign(
+            files.read_of_plugin("hooks/hooks.json"),
+            message,
+            "add .claude-plugin/plugin.json",
         );
     }
     let Some(manifest) = registry.accept(manifest, "Copilot CLI does not load the plugin") else {
@@ -174,6 +180,8 @@ fn add_events(registry: &mut Registry, events: Option<&Node>, origin: &Origin, s
             "do not rely on them there",
         );
     }
+    registry.calls_out |=
+        entries(events).iter().flatten().any(|entry| entry.kind() == Some("http"));
     let known = |entry| Some((event_called(Entry::event_name(&entry))?, entry));
     let all: Vec<_> = entries(events).into_iter().flatten().filter_map(known).collect();
     let costly = all

@@ -64,6 +64,10 @@ impl Rules for CopilotCli {
         &config::PLACES
     }
 
+    fn own_manifests(&self) -> &'static [&'static str] {
+        &config::MANIFESTS[..3]
+    }
+
     fn load(&self, files: &Files<'_>) -> Registry {
         config::load(files)
     }

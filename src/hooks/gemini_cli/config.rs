@@ -58,12 +58,19 @@ pub fn load(files: &Files<'_>) -> Registry {
     }
     add_extension(&mut registry, |name| files.read_of_plugin(name), &Origin::Plugin);
     switch_off(&mut registry, &settings);
-    if files.plugin.is_some() && files.read_of_plugin(MANIFEST).is_none() {
-        registry.unread.push(format!("Gemini CLI does not load a Claude Code plugin; add a {MANIFEST}, and its own events to {HOOKS_FILE}"));
+    if files.read_of_plugin(MANIFEST).is_none() {
+        let file = files
+            .read_of_plugin(HOOKS_FILE)
+            .or_else(|| files.read_of_plugin(".claude-plugin/plugin.json"));
+        let help = "add a gemini-extension.json, and Gemini CLI's own events to hooks/hooks.json";
+        registry.note_foreign(file, "Gemini CLI does not load a Claude Code plugin", help);
     }
-    if files.find(".claude/settings.json").is_some() {
-        registry.unread.push("Gemini CLI does not read .claude/settings.json; register the hooks in .gemini/settings.json".into());
-    }
+    let of_claude = files.read(".claude/settings.json", Syntax::Json);
+    registry.note_foreign(
+        of_claude,
+        "Gemini CLI does not read .claude/settings.json",
+        "register the hooks in .gemini/settings.json too",
+    );
     registry
 }
 

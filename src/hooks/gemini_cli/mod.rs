@@ -52,6 +52,10 @@ impl Rules for GeminiCli {
         &config::PLACES
     }
 
+    fn own_manifests(&self) -> &'static [&'static str] {
+        &[MANIFEST]
+    }
+
     fn load(&self, files: &Files<'_>) -> Registry {
         config::load(files)
     }

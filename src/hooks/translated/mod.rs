@@ -30,6 +30,9 @@ pub trait Rules: Debug + Send + Sync {
 
     fn config_places(&self) -> &'static [&'static str];
 
+    /// The files that show that a plugin is meant for this agent.
+    fn own_manifests(&self) -> &'static [&'static str];
+
     /// Reads the hooks from wherever the agent does, in the order in which it does.
     fn load(&self, files: &Files<'_>) -> Registry;
 

@@ -11,8 +11,18 @@ use crate::yaml::Node;
 pub struct Registry {
     pub hooks: Vec<Hook>,
     pub defects: Vec<Defect>,
-    /// Why hooks that are there are not read or are switched off, where that is no fault.
+    /// Claude Code's files with hooks that this agent does not read.
+    pub foreign: Vec<(PathBuf, Unread)>,
+    /// Why hooks that it reads are switched off, where that is no fault.
     pub unread: Vec<String>,
+    /// Whether some hook, of any event, sends a request to a server.
+    pub calls_out: bool,
+}
+
+#[derive(Debug)]
+pub struct Unread {
+    pub message: &'static str,
+    pub help: &'static str,
 }
 
 #[derive(Debug)]
@@ -132,6 +142,19 @@ impl Registry {
             loss,
             diagnostic: Diagnostic::at(span, message).help(help),
         });
+    }
+
+    /// Notes that the agent does not read this file, if there is one and it has hooks.
+    pub fn note_foreign(
+        &mut self,
+        file: Option<Result<Node, Diagnostic>>,
+        message: &'static str,
+        help: &'static str,
+    ) {
+        let with_hooks = file.and_then(Result::ok).filter(|file| file.get("hooks").is_some());
+        self.foreign.extend(
+            with_hooks.map(|file| (file.span.source().path().to_owned(), Unread { message, help })),
+        );
     }
 
     /// The file's content. If it has none, `consequence` says what the agent does.

@@ -66,6 +66,9 @@ impl Session<'_> {
         outcome.dead.extend(lost.map(flaw_of));
         outcome.passed_over.extend(outcome.dead.iter().map(Flaw::to_string));
         outcome.passed_over.extend(self.registry.unread.iter().cloned());
+        outcome.passed_over.extend(
+            self.registry.foreign.iter().map(|(_, why)| format!("{}; {}", why.message, why.help)),
+        );
         if outcome.passed_over.is_empty() {
             let places = self.rules.config_places().join(", ");
             outcome.passed_over.push(format!(
