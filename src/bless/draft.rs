@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Preview, describe};
 use crate::diagnostic::{Diagnostic, Label, Span};
-use crate::hooks::Event;
+use crate::hooks::{AgentKind, Event};
 use crate::machine::{Fixture, RelPath};
 use crate::plan::Suite;
 use crate::plan::profile::Profile;
@@ -24,11 +24,14 @@ pub struct Drafter<'a> {
     /// The directory that the case would have.
     pub folder: &'a Path,
     pub fixture: &'a Fixture,
+    /// The agent whose decisions are recorded.
+    pub agent: Option<AgentKind>,
 }
 
 /// A case, and a note on each thing that it leaves out.
 pub struct NewCase {
     pub document: Draft,
+    pub has_hooks: bool,
     pub notes: Vec<String>,
 }
 
@@ -83,7 +86,11 @@ impl Drafter<'_> {
             parts.add_for_file(path, "it is not checked", entry);
         }
         if !parts.drafted.is_empty() {
-            return Ok(NewCase { document: case_of_files(parts.drafted), notes: parts.notes });
+            return Ok(NewCase {
+                document: case_of_files(parts.drafted),
+                has_hooks: false,
+                notes: parts.notes,
+            });
         }
         if parts.first_problems.is_empty() {
             let problem = Diagnostic::new("there is nothing to assert");
@@ -173,7 +180,7 @@ impl Drafter<'_> {
                 .fold(problem, |problem, note| problem.note(Label::Because, note));
             return Err([vec![problem], parts.first_problems].concat());
         }
-        Ok(NewCase { document: case_of(parts.drafted), notes: parts.notes })
+        Ok(NewCase { document: case_of(parts.drafted), has_hooks: true, notes: parts.notes })
     }
 
     /// The stages in which a hook answers an edit of `path`, or else one reason why none does.
@@ -225,7 +232,7 @@ impl Drafter<'_> {
     fn try_case(&self, document: Draft) -> Preview {
         let source =
             InMemory { folder: self.folder.to_owned(), document, fixture: self.fixture.clone() };
-        let entry = Entry::single(self.suite, source);
+        let entry = Entry { agent: self.agent, ..Entry::single(self.suite, source) };
         let result = Study::once(self.runner).compiled(&entry, entry.compile());
         Preview { entry, result }
     }

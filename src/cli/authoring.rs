@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::{Exit, Failure, console, engine};
 use crate::bless::Drafter;
 use crate::diagnostic::tidy;
+use crate::hooks::Survey;
 use crate::machine::{Fixture, Host, RelPath};
 use crate::outcome::Report;
 use crate::plan::{self, Overrides, Suite};
@@ -15,6 +16,7 @@ use crate::run::{Options, Runner};
 use crate::source::{Directory, Entry};
 use crate::spec::{CASE_FILE, SUITE_FILE};
 use crate::study::Study;
+use crate::yaml::Draft;
 use crate::{report, spec};
 
 const SCHEMA_FOLDER: &str = ".schema";
@@ -52,7 +54,7 @@ pub fn with_drafter<T: Send>(
     let (supervisor, options) =
         (engine::supervisor()?, Options { full_output: true, ..Options::default() });
     let runner = Runner::new(&options, &supervisor, host)?;
-    let drafter = Drafter { runner: &runner, suite, folder, fixture };
+    let drafter = Drafter { runner: &runner, suite, folder, fixture, agent: suite.agents.first() };
     let result = runner.each(&[drafter], work)?.pop();
     runner.clear_up();
     result
@@ -166,18 +168,37 @@ pub fn write_case(
 ) -> Result<Exit, Failure> {
     let depth = folder.strip_prefix(&suite.folder).unwrap_or(folder).components().count();
     let report = with_drafter(folder, fixture, suite, host, |drafter| {
-        let case = drafter.draft(paths)?;
+        fixture.copy_to(folder).map_err(|error| Failure::new(error.to_string()))?;
+        let survey = Survey::of(folder, suite.plugin.as_deref());
+        let found = if suite.agents.is_default() && survey.has_others() {
+            &survey.agents
+        } else {
+            &suite.agents.chosen
+        };
+        let mut case = Drafter { agent: found.iter().min().copied().or(drafter.agent), ..*drafter }
+            .draft(paths)?;
+        if let Draft::Map(keys) = &mut case.document
+            && case.has_hooks
+            && !found.is_empty()
+        {
+            keys.insert(0, ("agents".into(), Draft::words(found)));
+        }
         for note in &case.notes {
             console::err(&format!("note: {}\n", report::line(note)));
         }
-        fixture.copy_to(folder).map_err(|error| Failure::new(error.to_string()))?;
         create(
             &folder.join(CASE_FILE),
             &(schema_line(CASE_FILE, depth) + &case.document.to_yaml()),
         )?;
-        let entry = Entry::single(suite, Directory(folder.to_owned()));
-        let result = Study::once(drafter.runner).compiled(&entry, entry.compile());
-        Ok(Report::of(vec![report::build::of_case(&entry, &result, &[])]))
+        let entries = Entry::single(suite, Directory(folder.to_owned())).for_each_agent();
+        let run = |entry| {
+            report::build::of_case(
+                entry,
+                &Study::once(drafter.runner).compiled(entry, entry.compile()),
+                &[],
+            )
+        };
+        Ok(Report::of(entries.iter().map(run).collect()))
     })?;
     write_missing_schemas(suite)?;
     let advice = "It holds what the gate did, which need not be what it should do: read it.";

@@ -15,7 +15,7 @@ use crate::outcome::CaseReport;
 use crate::report;
 use crate::run::{Options, Runner};
 use crate::source;
-use crate::study::Study;
+use crate::study::{Results, Study};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,7 +57,14 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let observed = Study::once(&runner).each(&entries, |entry, result| {
         let seen = result.map(|result| {
             let results = result.results.as_ref();
-            let wishes = results.map(|results| Wishes::of(entry, results, &ownership, leave));
+            // A case has one expectation for all its agents, and takes it from the first.
+            let is_first = |results: &&Results| {
+                results.case.agents.first().is_none_or(|first| *first == results.case.agent)
+            };
+            let wishes = results
+                .ok()
+                .filter(is_first)
+                .map(|results| Wishes::of(entry, results, &ownership, leave));
             (report::build::of_case(entry, &result, &[]), (entry, wishes.unwrap_or_default()))
         });
         progress.finished(seen.as_ref().map(|(report, _)| report));

@@ -4,37 +4,56 @@ use std::path::{Path, PathBuf};
 
 use super::authoring::{all_or_nothing, create, load_suite, make_folder, schema_line, write_case};
 use super::{Exit, Failure, console};
+use crate::diagnostic::Diagnostic;
+use crate::hooks::Survey;
+use crate::hooks::claude_code::plugin::Plugin;
 use crate::machine::{Fixture, Host, RelPath};
 use crate::plan::{Builtin, Overrides};
 use crate::spec::SUITE_FILE;
 use crate::yaml::flow_scalar;
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("subject").required(true).multiple(true))]
+
 pub struct Args {
     /// The suite's folder
     #[arg(value_name = "DIR", default_value = "cases")]
     folder: PathBuf,
     /// A built-in profile or a profile file
-    #[arg(long, value_name = "NAME|FILE", group = "subject")]
+    #[arg(long, value_name = "NAME|FILE")]
     target: Option<String>,
     /// The target's program, if it is not on your PATH
     #[arg(long, value_name = "PATH", requires = "target")]
     bin: Option<PathBuf>,
     /// The Claude Code plugin whose hooks are tested
-    #[arg(long, value_name = "DIR", group = "subject")]
+    #[arg(long, value_name = "DIR")]
     plugin: Option<PathBuf>,
 }
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let (file, case) = (args.folder.join(SUITE_FILE), args.folder.join("first"));
+    let project = args.plugin.as_deref().unwrap_or(Path::new(""));
+    let survey = match &args.target {
+        Some(_) => Survey::default(),
+        None => Survey::of(
+            project,
+            args.plugin.as_ref().and_then(|folder| Plugin::read(folder).ok()).as_ref(),
+        ),
+    };
+    if args.target.is_none() && args.plugin.is_none() && survey.agents.is_empty() {
+        let problem =
+            Diagnostic::new("there is nothing to test: no agent has hooks in this project");
+        return Err(problem.help("name a linter with --target, or a plugin with --plugin").into());
+    }
     let exit = all_or_nothing(&args.folder, &case, || {
         // Its paths are written relative to the folder, which must exist for that.
         std::fs::create_dir_all(&args.folder).map_err(|error| {
             Failure::new(format!("cannot create {}: {error}", args.folder.display()))
         })?;
-        create(&file, &suite_text(args))?;
-        first_case(&args.folder, &case, host)
+        let agents = survey.agents.iter().map(|agent| agent.id()).collect::<Vec<_>>().join(", ");
+        let agents =
+            if survey.has_others() { format!("agents: [{agents}]\n") } else { String::new() };
+        create(&file, &(suite_text(args) + &agents))?;
+        first_case(&args.folder, &case, hook_files(project, &survey)?, host)
     })?;
     let path = if args.folder == Path::new("cases") {
         String::new()
@@ -46,6 +65,21 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         file.display()
     ))?;
     Ok(exit)
+}
+
+/// A case is a project of its own, so it needs the project's hooks among its files.
+fn hook_files(project: &Path, survey: &Survey) -> Result<Fixture, Failure> {
+    let mut fixture = Fixture::default();
+    for path in survey.files.iter().filter_map(|name| RelPath::parse(name).ok()) {
+        fixture
+            .add(&path, &path.under(project))
+            .map_err(|error| Failure::new(format!("cannot copy {path}: {error}")))?;
+        console::err(&format!(
+            "note: the case tests its own copy of {}\n",
+            crate::report::line(&path.to_string())
+        ));
+    }
+    Ok(fixture)
 }
 
 fn suite_text(args: &Args) -> String {
@@ -72,7 +106,12 @@ fn suite_text(args: &Args) -> String {
     format!("{}version: 1\nstrict: true\n{target}{plugin}", schema_line(SUITE_FILE, 0))
 }
 
-fn first_case(suite_folder: &Path, folder: &Path, host: &Host) -> Result<Exit, Failure> {
+fn first_case(
+    suite_folder: &Path,
+    folder: &Path,
+    mut fixture: Fixture,
+    host: &Host,
+) -> Result<Exit, Failure> {
     let suite = load_suite(suite_folder, &Overrides::default(), host)?;
     let plain = [("notes.md".to_owned(), "# Notes\n".to_owned())];
     let sample = suite
@@ -87,7 +126,7 @@ fn first_case(suite_folder: &Path, folder: &Path, host: &Host) -> Result<Exit, F
         );
     }
 
-    let (mut fixture, mut paths) = (Fixture::default(), Vec::new());
+    let mut paths = Vec::new();
     for (written, text) in sample {
         let path = RelPath::parse(written).map_err(|error| {
             Failure::new(format!("the profile's sample `{written}` is refused: {error}"))

@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::output::github_base;
 use super::{Exit, Failure, console};
+use crate::diagnostic::Diagnostic;
 use crate::diagnostic::{count, tidy};
-use crate::lint::{Config, Rule, Severity, lint, repair};
+use crate::hooks::{self, AgentKind};
+use crate::lint::{Config, Rule, Severity, lint, lint_as, repair};
 use crate::machine::Host;
 use crate::report;
 use crate::spec::SUITE_FILE;
@@ -26,6 +28,9 @@ pub struct Args {
     /// A plugin, or a marketplace
     #[arg(value_name = "DIR", default_value = ".")]
     folder: PathBuf,
+    /// Report what this agent would drop or ignore: claude-code, codex, gemini-cli or copilot-cli. Repeat it for several
+    #[arg(long = "as", value_name = "AGENT")]
+    agents: Vec<AgentKind>,
     /// What goes to stdout
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -55,6 +60,20 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         return console::data(&listing(&config, &folder, args.explain.as_deref()))
             .map(|()| Exit::Success);
     }
+    let lint = |folder, config| -> Result<Vec<_>, Diagnostic> {
+        let agents =
+            if args.agents.is_empty() { &[AgentKind::default()] } else { &args.agents[..] };
+        let of_agent = |agent| {
+            hooks::rules_of(agent)
+                .map_or_else(|| lint(folder, config), |rules| lint_as(rules, folder, config))
+        };
+        let each: Result<Vec<_>, _> = AgentKind::ALL
+            .into_iter()
+            .filter(|agent| agents.contains(agent))
+            .map(of_agent)
+            .collect();
+        Ok(each?.into_iter().flatten().collect())
+    };
     let mut findings = lint(&folder, &config)?;
     if args.fix {
         console::err(&format!("made {}\n", count(repair(&findings)?, "repair")));

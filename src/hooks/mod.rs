@@ -14,6 +14,7 @@ mod intent;
 mod outcome;
 mod pattern;
 pub mod shape;
+mod survey;
 pub mod translated;
 
 use std::sync::Arc;
@@ -26,6 +27,7 @@ pub use event::Event;
 pub use firing::{Firing, Response, Said, ToolRequest, Verdict};
 pub use intent::Intent;
 pub use outcome::{Flaw, HookOutcome, Permission};
+pub use survey::Survey;
 
 use claude_code::ClaudeCode;
 use translated::{Rules, Translated};

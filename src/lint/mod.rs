@@ -9,6 +9,7 @@ mod links;
 mod manifests;
 mod mcp;
 mod mentions;
+mod other_agents;
 mod repair;
 mod rules;
 mod skills;
@@ -17,6 +18,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub use config::Config;
+pub use other_agents::lint_as;
 pub use repair::{Repair, repair};
 pub use rules::{Rule, Severity};
 
@@ -24,6 +26,7 @@ use crate::diagnostic::{Diagnostic, Excerpt, Source, Span, parent_of, suggestion
 use crate::hooks::claude_code::plugin::{
     Component, ComponentKind, Defect, DefectKind, Frontmatter, Hooks, Manifest, Plugin, Settings,
 };
+use crate::hooks::gemini_cli;
 use crate::yaml::Text;
 
 #[derive(Debug)]
@@ -132,7 +135,15 @@ struct Linter<'a> {
 
 impl Linter<'_> {
     fn plugin(&mut self, plugin: &Plugin, is_listed: bool) {
-        self.defects(plugin.defects());
+        // A plugin that is a Gemini CLI extension too has that agent's events in the same file.
+        let is_extension = plugin.folder.join(gemini_cli::MANIFEST).exists();
+        let is_geminis = |defect: &Defect| {
+            let name = defect.diagnostic.message.split('`').nth(1);
+            is_extension
+                && defect.kind == DefectKind::UnknownEvent
+                && name.is_some_and(gemini_cli::is_own_event)
+        };
+        self.defects(plugin.defects().filter(|defect| !is_geminis(defect)));
         self.manifest(plugin, is_listed);
         self.mcp_of_plugin(plugin);
         for handler in &plugin.hooks.handlers {

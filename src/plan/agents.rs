@@ -18,6 +18,11 @@ impl Agents {
         self.of_suite.is_none() && self.chosen.is_empty()
     }
 
+    /// The first as which a case is run that names none.
+    pub fn first(&self) -> Option<AgentKind> {
+        self.chosen.iter().min().or_else(|| self.of_suite.iter().flatten().min()).copied()
+    }
+
     /// Those that `case` is run as, each once.
     pub fn running(&self, case: &Case) -> Vec<AgentKind> {
         match self.written(case) {
