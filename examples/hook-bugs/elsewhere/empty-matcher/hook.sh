@@ -1,0 +1,2 @@
+echo 'Not here.' >&2
+exit 2

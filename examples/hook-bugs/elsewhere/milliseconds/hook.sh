@@ -1,0 +1,3 @@
+sleep 1
+echo 'Not here.' >&2
+exit 2
