@@ -29,6 +29,7 @@ mod manual;
 mod markers;
 mod model;
 mod mutation;
+mod other_agents;
 mod output;
 mod profiles;
 mod recordings;

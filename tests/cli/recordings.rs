@@ -15,7 +15,7 @@ pub fn recording(name: &str) -> String {
     std::fs::read_to_string(folder.join(name)).unwrap()
 }
 
-fn word(text: &Value) -> String {
+pub fn word(text: &Value) -> String {
     format!("'{}'", text.as_str().unwrap().replace('\'', r"'\''"))
 }
 
