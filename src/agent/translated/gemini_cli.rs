@@ -136,7 +136,7 @@ impl Driver for GeminiCli {
             Event::PostToolUse => {
                 let context = Some(context_in(response["output"].as_str().unwrap_or(error)));
                 Glimpse { halts: is_stopped, context, ..glimpse }
-                    .denied(event, error.strip_prefix("Tool result blocked: "))
+                    .denied(event, log.contains("Tool result blocked: ").then_some(error))
             }
             _ => Glimpse {
                 blocks: !is_over,

@@ -37,7 +37,9 @@ fn each_agent_has_a_column_in_every_format() {
         .exits(1)
         .says(&["a [gemini-cli]", "rerun: gateproof run cases/a --as gemini-cli"]);
     assert_eq!(statuses(&outcome), "claude-code=pass codex=pass gemini-cli=fail copilot-cli=pass");
-    scratch.gateproof(&["run", "--format", "lines", "--markdown", "m", "--junit", "j", "--html", "h"]).says(&OTHERS);
+    scratch
+        .gateproof(&["run", "--format", "lines", "--markdown", "m", "--junit", "j", "--html", "h"])
+        .says(&OTHERS);
     for text in ["m", "j", "h"].map(|file| scratch.read(file)).iter().chain([&outcome.text]) {
         assert!(OTHERS.iter().all(|agent| text.contains(agent)), "{text}");
     }

@@ -44,6 +44,9 @@ fn case_of_record(agent: &str, record: &Value) -> String {
         "event: {moment}, blocks: {}, halts: {}, context: {{names: {context:?}, omits: {untold:?}}}, user: {{names: {shown:?}, omits: {unshown:?}}}",
         seen["blocked"], seen["halted"]
     );
+    if record["hooks"].to_string().contains("kill -9") {
+        keys += ", valid: false";
+    }
     if seen["blocked"] == true {
         keys += &format!(", names: {reasons:?}, omits: {untold:?}");
     }

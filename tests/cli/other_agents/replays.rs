@@ -61,8 +61,7 @@ fn a_replay_never_runs_the_command() {
 fn a_replay_is_red_where_the_cli_decides_otherwise() {
     let scratch = Scratch::of("timeout: 90s");
     // Only the real CLIs have these variables, or this folder.
-    let script =
-        "test -n \"$SCRIPTED_KEY$GEMINI_API_KEY$COPILOT_OFFLINE\" && exit; echo no >&2; exit 2";
+    let script = "test -n \"$SCRIPTED_KEY$GEMINI_API_KEY$(echo $XDG_CACHE_HOME | grep gateproof-agent)\" && exit; echo no >&2; exit 2";
     for agent in OTHERS {
         scratch.case(
             agent,
