@@ -31,7 +31,7 @@ pub struct Drafter<'a> {
 /// A case, and a note on each thing that it leaves out.
 pub struct NewCase {
     pub document: Draft,
-    pub has_hooks: bool,
+
     pub notes: Vec<String>,
 }
 
@@ -68,11 +68,38 @@ impl Drafter<'_> {
     }
 
     /// A case about `paths`.
-    pub fn draft(&self, paths: &[RelPath]) -> Result<NewCase, Vec<Diagnostic>> {
+    pub fn draft(
+        &self,
+        paths: &[RelPath],
+        agents: &[AgentKind],
+    ) -> Result<NewCase, Vec<Diagnostic>> {
         match &self.suite.profile {
             Some(profile) if profile.check.is_some() => self.draft_files(profile, paths),
-            _ => self.draft_hooks(paths),
+            _ => Ok(self.with_agents(
+                Self { agent: agents.first().copied(), ..*self }.draft_hooks(paths)?,
+                agents,
+            )),
         }
+    }
+
+    /// Names those of `agents` that have a hook for each stage, unless the suite names the same.
+    fn with_agents(&self, mut case: NewCase, agents: &[AgentKind]) -> NewCase {
+        let fires_all = |agent: &&AgentKind| {
+            let tried = Self { agent: Some(**agent), ..*self }.try_case(case.document.clone());
+            let mut seen = tried.result.results.iter().flat_map(|results| results.observed());
+            seen.all(|(_, observed)| observed.seen.hook.as_ref().is_some_and(|hook| hook.fired > 0))
+        };
+        let (kept, left): (Vec<AgentKind>, Vec<_>) = agents.iter().partition(fires_all);
+        case.notes.extend(left.iter().map(|agent| {
+            format!("{agent} has no hook for some stages, so it needs a case of its own")
+        }));
+        if let Draft::Map(keys) = &mut case.document
+            && !kept.is_empty()
+            && self.suite.agents.of_suite.as_ref() != Some(&kept)
+        {
+            keys.insert(0, ("agents".into(), Draft::words(kept)));
+        }
+        case
     }
 
     fn draft_files(
@@ -86,11 +113,7 @@ impl Drafter<'_> {
             parts.add_for_file(path, "it is not checked", entry);
         }
         if !parts.drafted.is_empty() {
-            return Ok(NewCase {
-                document: case_of_files(parts.drafted),
-                has_hooks: false,
-                notes: parts.notes,
-            });
+            return Ok(NewCase { document: case_of_files(parts.drafted), notes: parts.notes });
         }
         if parts.first_problems.is_empty() {
             let problem = Diagnostic::new("there is nothing to assert");
@@ -180,7 +203,7 @@ impl Drafter<'_> {
                 .fold(problem, |problem, note| problem.note(Label::Because, note));
             return Err([vec![problem], parts.first_problems].concat());
         }
-        Ok(NewCase { document: case_of(parts.drafted), has_hooks: true, notes: parts.notes })
+        Ok(NewCase { document: case_of(parts.drafted), notes: parts.notes })
     }
 
     /// The stages in which a hook answers an edit of `path`, or else one reason why none does.

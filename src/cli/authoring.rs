@@ -16,7 +16,7 @@ use crate::run::{Options, Runner};
 use crate::source::{Directory, Entry};
 use crate::spec::{CASE_FILE, SUITE_FILE};
 use crate::study::Study;
-use crate::yaml::Draft;
+
 use crate::{report, spec};
 
 const SCHEMA_FOLDER: &str = ".schema";
@@ -54,7 +54,13 @@ pub fn with_drafter<T: Send>(
     let (supervisor, options) =
         (engine::supervisor()?, Options { full_output: true, ..Options::default() });
     let runner = Runner::new(&options, &supervisor, host)?;
-    let drafter = Drafter { runner: &runner, suite, folder, fixture, agent: suite.agents.first() };
+    let drafter = Drafter {
+        runner: &runner,
+        suite,
+        folder,
+        fixture,
+        agent: suite.agents.named().first().copied(),
+    };
     let result = runner.each(&[drafter], work)?.pop();
     runner.clear_up();
     result
@@ -170,19 +176,9 @@ pub fn write_case(
     let report = with_drafter(folder, fixture, suite, host, |drafter| {
         fixture.copy_to(folder).map_err(|error| Failure::new(error.to_string()))?;
         let survey = Survey::of(folder, suite.plugin.as_deref());
-        let found = if suite.agents.is_default() && survey.has_others() {
-            &survey.agents
-        } else {
-            &suite.agents.chosen
-        };
-        let mut case = Drafter { agent: found.iter().min().copied().or(drafter.agent), ..*drafter }
-            .draft(paths)?;
-        if let Draft::Map(keys) = &mut case.document
-            && case.has_hooks
-            && !found.is_empty()
-        {
-            keys.insert(0, ("agents".into(), Draft::words(found)));
-        }
+        let is_unnamed = suite.agents.is_default() && survey.has_others();
+        let case =
+            drafter.draft(paths, &if is_unnamed { survey.agents } else { suite.agents.named() })?;
         for note in &case.notes {
             console::err(&format!("note: {}\n", report::line(note)));
         }

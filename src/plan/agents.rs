@@ -18,9 +18,13 @@ impl Agents {
         self.of_suite.is_none() && self.chosen.is_empty()
     }
 
-    /// The first as which a case is run that names none.
-    pub fn first(&self) -> Option<AgentKind> {
-        self.chosen.iter().min().or_else(|| self.of_suite.iter().flatten().min()).copied()
+    /// Those that are named for a case that names none.
+    pub fn named(&self) -> Vec<AgentKind> {
+        each_once(if self.chosen.is_empty() {
+            self.of_suite.as_deref().unwrap_or_default()
+        } else {
+            &self.chosen
+        })
     }
 
     /// Those that `case` is run as, each once.

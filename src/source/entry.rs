@@ -57,11 +57,11 @@ impl Entry {
     pub fn for_each_agent(self) -> Vec<Self> {
         let spec = self.spec().filter(spec::Case::has_hook);
         match self.suite.as_ref().ok().zip(spec) {
-            Some((suite, spec)) => {
+            Some((suite, spec)) if spec.agents.is_some() || !suite.agents.is_default() => {
                 let running = suite.agents.running(&spec).into_iter();
                 running.map(|agent| Self { agent: Some(agent), ..self.clone() }).collect()
             }
-            None => vec![self],
+            _ => vec![self],
         }
     }
 

@@ -27,7 +27,7 @@ fn the_sample_plugin_and_the_hook_bugs_hold_in_the_real_cli() {
     Scratch::empty()
         .run_with(&[&suites[0], &suites[1], "--agent", &claude()])
         .exits(0)
-        .says(&["26 of 26 hook blocks replayed"]);
+        .says(&["43 of 43 hook blocks replayed"]);
 }
 
 #[test]

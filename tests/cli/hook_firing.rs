@@ -239,7 +239,7 @@ fn our_own_time_limit_is_no_way_to_pass() {
 #[test]
 fn each_common_hook_bug_is_caught() {
     let outcome = Scratch::empty().run_with(&[&format!("{ROOT}/examples/hook-bugs")]).exits(0);
-    assert_eq!(outcome.json["summary"]["expected_fail"], 13);
+    assert_eq!(outcome.json["summary"]["expected_fail"], 35);
 }
 
 fn guard(matcher: &str) -> Scratch {

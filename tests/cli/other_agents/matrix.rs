@@ -40,7 +40,11 @@ fn each_agent_has_a_column_in_every_format() {
     scratch
         .gateproof(&["run", "--format", "lines", "--markdown", "m", "--junit", "j", "--html", "h"])
         .says(&OTHERS);
-    for text in ["m", "j", "h"].map(|file| scratch.read(file)).iter().chain([&outcome.text]) {
+    for text in ["m", "j", "h"]
+        .map(|file| scratch.read(file))
+        .iter()
+        .chain([&scratch.gateproof(&["run"]).text])
+    {
         assert!(OTHERS.iter().all(|agent| text.contains(agent)), "{text}");
     }
     assert_eq!(statuses(&scratch.run_with(&["--as", CODEX]).exits(0)), "codex=pass");
