@@ -107,7 +107,7 @@ pub fn merge(reports: Vec<(String, Report)>) -> Result<Report, Diagnostic> {
         Report::of(reports.into_iter().flat_map(|(_, report)| report.cases).collect());
     match cases
         .array_windows()
-        .find(|[a, b]| (&a.suite, &a.name, &a.target) == (&b.suite, &b.name, &b.target))
+        .find(|[a, b]| (&a.suite, a.label(), &a.target) == (&b.suite, b.label(), &b.target))
     {
         Some([case, _]) => Err(Diagnostic::new(format!(
             "the case {}/{} is repeated for the same target",

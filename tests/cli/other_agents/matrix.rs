@@ -217,3 +217,10 @@ fn an_xfail_names_spellings_one_by_one_or_all_together() {
     run("vary: [eval, comment], xfail: {reason: r, vary: [spellings]}")
         .has("t/deny push", "hook.permission=unexpected-pass");
 }
+
+#[test]
+fn a_report_with_several_agents_is_read_again() {
+    let scratch = everywhere("PreToolUse", DENIAL, &format!("{LS}, permission: deny"));
+    scratch.write("r.json", scratch.run().json.to_string());
+    scratch.gateproof(&["report", "r.json"]).exits(1).says(&["3 pass, 1 fail"]);
+}
