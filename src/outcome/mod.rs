@@ -17,7 +17,7 @@ mod shard;
 mod status;
 mod warning;
 
-pub use baseline::Comparison;
+pub use baseline::{Comparison, Entry as Difference};
 pub use count::Count;
 pub use diff::{text_diff, tree_diff};
 pub use doubt::{Doubt, DoubtKind, Extent};
@@ -28,8 +28,8 @@ pub use law::Law;
 pub use mismatch::{ChangeFault, Mismatch, TextFault, ToolFault};
 pub use observation::{Channel, Evidence, NamedFile, Observation, SecondRun, Tallies};
 pub use report::{
-    AssertionReport, CaseReport, Cell, DoubtReport, Replays, Report, TargetInfo, Transcript,
-    XfailReport,
+    AssertionReport, CaseReport, Cell, DoubtReport, Replays, Report, RuleUse, TargetInfo,
+    Transcript, XfailReport,
 };
 pub use session::{HookRun, Session, ToolCall, Usage};
 pub use shard::{Shard, merge};

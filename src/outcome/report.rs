@@ -1,6 +1,6 @@
 //! The one serialisable report from which every format is rendered.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -77,14 +77,6 @@ impl Report {
             .chain(self.doubts.iter().map(|doubt| (None, doubt)))
             .filter(|(_, doubt)| !doubt.fails)
     }
-
-    /// The columns of the matrix.
-    pub fn surfaces(&self) -> BTreeSet<Surface> {
-        Surface::MAIN
-            .into_iter()
-            .chain(self.cases.iter().flat_map(|case| case.surfaces.keys().copied()))
-            .collect()
-    }
 }
 
 pub(super) fn is_zero(number: &usize) -> bool {
@@ -149,6 +141,9 @@ pub struct CaseReport {
     pub suite: String,
     /// The case's path from its suite.
     pub name: String,
+    /// The table of which it is a row. Its name starts with this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub table: Option<String>,
     /// The agent whose part was played, if the case has a hook.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub agent: Option<AgentKind>,
@@ -167,6 +162,9 @@ pub struct CaseReport {
     pub duration_ms: u64,
     /// `check`, `fix`, `context` and `hook` always; the others when the case uses them.
     pub surfaces: BTreeMap<Surface, Cell>,
+    /// The gate's rules that it shows at work, if it is green.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<RuleUse>,
     /// The variations in which it was run as well.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub variations: Vec<Variation>,
@@ -211,6 +209,15 @@ impl CaseReport {
         self.surfaces.get(&surface).map_or(Status::NotCovered, |cell| cell.status)
     }
 
+    /// The surfaces that it covers. One that does not compile has none.
+    pub fn used_surfaces(&self) -> impl Iterator<Item = Surface> {
+        let used = self
+            .surfaces
+            .iter()
+            .filter(|(_, cell)| cell.status != Status::NotCovered && self.invalid.is_empty());
+        used.map(|(surface, _)| *surface)
+    }
+
     /// Works out the status of each cell and of the case from the assertions.
     pub fn settle(&mut self) {
         for surface in Surface::MAIN {
@@ -224,6 +231,18 @@ impl CaseReport {
         }
         self.status = self.surfaces.values().map(|cell| cell.status).max().unwrap_or_default();
     }
+}
+
+/// What one case shows of one rule.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct RuleUse {
+    pub rule: String,
+    /// A check reports it.
+    pub fires: bool,
+    /// An `absent` entry names it, and holds.
+    pub quiet: bool,
+    /// A fix mends one of its findings.
+    pub fixed: bool,
 }
 
 /// One surface of one case.
@@ -355,7 +374,11 @@ pub struct Transcript {
     /// How it ended, in words.
     pub ending: String,
     pub duration_ms: u64,
-    /// Cut at 256 KiB where something went wrong, else at 2 KiB. Bytes that are not UTF-8 read `\xNN`.
+    /// The first findings that were read from its output, if its check failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub findings: Option<Vec<String>>,
+    /// Cut at 256 KiB where something went wrong, else at 2 KiB, and shorter in a run with more than
+    /// 32 MiB of output. Bytes that are not UTF-8 read `\xNN`.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stdout: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]

@@ -163,7 +163,7 @@ fn versions_show_side_by_side() {
     scratch
         .gateproof(&["report", "old.json", "new.json"])
         .exits(1)
-        .says(&["┆ gate 1.3.0 ┆ gate 1.4.2 ┆", "│ a    ┆ fail       ┆ pass       ┆"]);
+        .says(&["┆ gate 1.3.0 ┆ gate 1.4.2 │", "│ a    ┆ fail       ┆ pass       │"]);
     scratch
         .write("next.json", r#"{"schema": "gateproof.report/v2", "cases": []}"#)
         .gateproof(&["report", "next.json"])
@@ -174,23 +174,46 @@ fn versions_show_side_by_side() {
 #[test]
 fn a_baseline_lists_what_changed() {
     let scratch = Scratch::new();
+    let with_context =
+        "stages: [{files: [{path: doc.md, check: {failing: 1}, context: {names: [R1]}}]}]";
+    for name in ["breaks", "excused", "goes"] {
+        scratch.case(name, PASSING);
+    }
+    scratch.case("heals", FAILING).case("shrinks", with_context).run_with(&["--json", "old.json"]);
     scratch
-        .case("breaks", PASSING)
-        .case("heals", FAILING)
-        .case("goes", PASSING)
-        .run_with(&["--json", "old.json"]);
-    std::fs::remove_dir_all(
-        scratch.case("breaks", FAILING).case("heals", PASSING).path("cases/goes"),
-    )
-    .unwrap();
-    let sections = [
-        "Newly failing:\n  cases/breaks, check: fail, was pass",
-        "Newly passing:\n  cases/heals, check",
-        "Lost coverage:\n  cases/goes, check",
-    ];
-    scratch.gateproof(&["run", "--baseline", "old.json"]).exits(1).says(&sections);
+        .gateproof(&["run", "--baseline", "old.json"])
+        .says(&["Nothing differs from the baseline"]);
+    std::fs::remove_dir_all(scratch.path("cases/goes")).unwrap();
+    for name in ["heals", "shrinks", "comes"] {
+        scratch.case(name, PASSING);
+    }
+    scratch.case("breaks", FAILING).case("excused", FAILING.replace("2}", "2, xfail: known}"));
+    let sections = "\
+Newly failing:\n  cases/breaks, check: fail, was pass
+Newly expected to fail:\n  cases/excused, check: expected-fail, was pass
+Newly passing:\n  cases/heals, check: pass, was fail
+Lost coverage:\n  cases/shrinks, context: not covered, was pass
+Cases that are gone:\n  cases/goes
+New cases:\n  cases/comes\n";
+    let outcome = scratch.run_with(&["--baseline", "old.json"]).exits(1).says(&[sections]);
+    assert_eq!(outcome.json["since_baseline"]["lost_coverage"][1]["name"], "goes");
     scratch
         .gateproof(&["run", "--baseline", "old.json", "--filter", "heals"])
         .exits(0)
-        .omits("Lost coverage");
+        .omits("gone");
+}
+
+#[test]
+fn an_annotations_path_starts_at_the_repository_wherever_it_is_checked_out() {
+    let scratch = Scratch::new();
+    scratch.case("a", FAILING);
+    std::fs::create_dir_all(scratch.path("checkout/.git")).unwrap();
+    std::fs::create_dir(scratch.path("checkout/gate")).unwrap();
+    std::fs::rename(scratch.path("cases"), scratch.path("checkout/gate/cases")).unwrap();
+    for (folder, cases) in [("", "checkout/gate/cases"), ("checkout/gate", "cases")] {
+        let mut command = scratch.command(&["run", cases]);
+        command.current_dir(scratch.path(folder));
+        command.env("GITHUB_ACTIONS", "true").env("GITHUB_WORKSPACE", scratch.path(""));
+        Outcome::of(&mut command).says(&["::error file=gate/cases/a/expect.yaml,"]);
+    }
 }
