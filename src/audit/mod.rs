@@ -1,6 +1,5 @@
 //! How much would a suite catch? The observations of one run are sabotaged and judged again.
 
-mod coverage;
 mod sabotage;
 
 use std::collections::BTreeMap;
@@ -8,8 +7,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use coverage::Coverage;
-pub use coverage::RuleCoverage;
+use crate::study::{Coverage, RuleCoverage};
 
 use crate::diagnostic::Diagnostic;
 use crate::judge;

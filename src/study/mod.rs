@@ -1,5 +1,6 @@
 //! Several trials of one case, and what is concluded from them: repeats, variations and replays.
 
+mod coverage;
 mod repeat;
 #[cfg(feature = "cli")]
 mod replay;
@@ -9,6 +10,7 @@ mod vary;
 
 use std::time::Instant;
 
+pub use coverage::{Coverage, RuleCoverage};
 pub use results::{Agreement, CaseResult, Conclusion, Evidence, Results, Topic};
 
 use crate::diagnostic::Diagnostic;

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::Results;
 use crate::machine::{Entry, RelPath};
 use crate::outcome::{Field, Finding, Observation, Status};
 use crate::plan::{Claim, Probe};
 use crate::run::Observed;
-use crate::study::Results;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct RuleCoverage {
