@@ -9,7 +9,7 @@ COMMAND := run
 OLDER_ruff := 0.12.0
 OLDER_codespell := 2.2.4
 
-.PHONY: lint-benches gate-conformance build test test-agent test-browser test-linters lint examples audit bench schema help
+.PHONY: lint-benches lint-page gate-conformance build test test-agent test-browser test-linters lint examples audit bench schema help
 
 gate-conformance: build ## Run cases and print the matrix. CASES=, BIN= and ARGS= point it elsewhere
 	@$(GATEPROOF) run $(if $(CASES),"$(CASES)",cases $(if $(BIN),,examples/plugin-lint)) $(if $(BIN),--bin "$(BIN)") $(ARGS)
@@ -39,9 +39,13 @@ lint: ## Check the formatting, and run clippy with warnings denied
 	$(CARGO) clippy --locked --all-targets -- -D warnings
 	$(CARGO) clippy --locked --no-default-features -- -D warnings
 
-lint-benches: ## Install Ruff and mypy under target/, and run them on the benchmark
-	"$$(examples/install.sh ruff)/ruff" check --no-cache benches
-	"$$(examples/install.sh mypy)/mypy" --strict --ignore-missing-imports --cache-dir target/mypy benches
+lint-benches: ## Install Ruff and mypy under target/, and run them on our Python
+	"$$(examples/install.sh ruff)/ruff" check --no-cache benches examples/plugin/hooks
+	"$$(examples/install.sh mypy)/mypy" --strict --ignore-missing-imports --cache-dir target/mypy benches examples/plugin/hooks
+
+lint-page: ## Install oxlint and TypeScript under target/, and run them on the script of the HTML report
+	"$$(examples/install.sh oxlint)/oxlint" --deny-warnings src/report/page/page.js
+	"$$(examples/install.sh typescript)/tsc" --noEmit --allowJs --checkJs --strict --target es2024 --moduleDetection force src/report/page/page.js
 
 examples: $(addprefix example-,$(or $(TOOL),$(TOOLS))) ## Install the real linters under target/ and run their suites. TOOL= picks one
 
@@ -54,7 +58,7 @@ audit: build ## Hold each of our suites to an audit score of 0.95
 	@for suite in cases examples/plugin examples/plugin-lint; do $(GATEPROOF) audit $$suite --min-score 0.95 || exit; done
 	@$(MAKE) --no-print-directory examples COMMAND=audit ARGS="--min-score 0.95"
 
-bench: ## Time gateproof against the floor, trycmd and lit. ARGS= names parts: speed scale flood tables sweep
+bench: ## Time gateproof against the floor, trycmd and lit. ARGS= names parts: speed scale flood red tables sweep
 	@$(CARGO) build --locked --release --target-dir target
 	@python3 benches/run.py $(ARGS)
 

@@ -24,6 +24,7 @@ case $tool in
   eslint)            from=npm   package=eslint                    pinned=10.17.0 ;;
   biome)             from=npm   package=@biomejs/biome            pinned=2.6.11 ;;
   markdownlint-cli2) from=npm   package=markdownlint-cli2         pinned=0.24.2 ;;
+  typescript)        from=npm   package=typescript                pinned=7.1.2 ;;
   claude)            from=npm   package=@anthropic-ai/claude-code pinned=2.1.358 ;;
   codex)             from=npm   package=@openai/codex             pinned=0.177.3 ;;
   gemini)            from=npm   package=@google/gemini-cli        pinned=0.72.0 ;;

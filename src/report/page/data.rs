@@ -1,0 +1,323 @@
+//! What the page's script is given. `page.js` declares the same shapes.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::Serialize;
+
+use crate::diagnostic::{clip, printable};
+use crate::outcome::{AssertionReport, CaseReport, Cell, Difference, Status, Surface};
+use crate::report::budget::Allowance;
+use crate::report::failures::{of_cell, transcript};
+use crate::report::grid::{self, Grid, Sheet, label};
+use crate::report::{diff_block, plain};
+
+/// The bytes that one page has for each kind of detail.
+const FAILURES: usize = 3 << 20;
+const ASSERTIONS: usize = 2 << 20;
+const TRANSCRIPTS: usize = 1 << 20;
+const MOST_ASSERTIONS: usize = 200;
+const MOST_WARNINGS: usize = 2_000;
+
+/// A suite, a row and a column, by their numbers.
+type Place = (usize, usize, usize);
+
+#[derive(Serialize)]
+pub struct Data {
+    counts: Vec<(Status, usize)>,
+    suites: Vec<Suite>,
+    reasons: Vec<Reason>,
+    /// `None` without a baseline.
+    changes: Option<Vec<(&'static str, Vec<Mention>)>>,
+    warnings: Vec<Mention>,
+    rules: Vec<Rule>,
+}
+
+#[derive(Serialize)]
+struct Suite {
+    name: String,
+    columns: Vec<String>,
+    rows: Vec<Row>,
+}
+
+#[derive(Serialize)]
+struct Row {
+    name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    table: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tags: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    about: Option<String>,
+    cells: Vec<Option<Details>>,
+}
+
+#[derive(Default, Serialize)]
+struct Details {
+    status: Status,
+    /// Only if it says more than the status.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label: Option<String>,
+    /// Whether another version has another status here.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    differs: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    failures: Option<String>,
+    /// One on each line: its status, place, key, line and remark, between tabs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    assertions: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    transcript: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Reason {
+    reason: String,
+    issue: Option<String>,
+    cells: Vec<Place>,
+}
+
+#[derive(Serialize)]
+struct Mention {
+    text: String,
+    cell: Option<Place>,
+}
+
+/// How many cases make it fire, keep it quiet and fix it.
+#[derive(Serialize)]
+struct Rule {
+    name: String,
+    counts: [usize; 3],
+}
+
+pub fn of(grid: &Grid<'_>) -> Data {
+    let (report, sheets) = (grid.report, grid.sheets());
+    let places = Places::of(grid, &sheets);
+    let reason = |one: grid::Reason<'_>| Reason {
+        reason: safe(&one.xfail.reason),
+        issue: one.xfail.issue.as_deref().map(safe),
+        cells: one
+            .cells
+            .iter()
+            .filter_map(|(case, surface)| places.of_cell(case, Some(*surface)))
+            .collect(),
+    };
+    let change = |entry: Difference<'_>| Mention {
+        text: safe(&entry.to_string()),
+        cell: places.of_change(&entry),
+    };
+    let sections =
+        report.since_baseline.as_ref().map(|comparison| comparison.sections().into_iter());
+    Data {
+        counts: report.summary.by_status().into(),
+        suites: suites(grid, &sheets),
+        reasons: grid.reasons().into_iter().map(reason).collect(),
+        changes: sections.map(|all| {
+            all.map(|(heading, entries)| (heading, entries.into_iter().map(change).collect()))
+                .collect()
+        }),
+        warnings: warnings(grid, &places),
+        rules: rules(grid),
+    }
+}
+
+struct Places<'a> {
+    grid: &'a Grid<'a>,
+    sheets: &'a [Sheet<'a>],
+    rows: HashMap<(&'a str, &'a str), (usize, usize)>,
+}
+
+impl<'a> Places<'a> {
+    fn of(grid: &'a Grid<'a>, sheets: &'a [Sheet<'a>]) -> Self {
+        let mut rows = HashMap::new();
+        for (suite, sheet) in sheets.iter().enumerate() {
+            rows.extend(
+                sheet
+                    .rows
+                    .iter()
+                    .enumerate()
+                    .map(|(at, row)| ((sheet.name, row.runs[0].name.as_str()), (suite, at))),
+            );
+        }
+        Self { grid, sheets, rows }
+    }
+
+    /// The case's cell for `surface`, or else its first.
+    fn of_cell(&self, case: &CaseReport, surface: Option<Surface>) -> Option<Place> {
+        let &(suite, row) = self.rows.get(&(case.suite.as_str(), case.name.as_str()))?;
+        let (sheet, wanted) =
+            (&self.sheets[suite], surface.map(|surface| self.grid.column(case, surface)));
+        let cells = &sheet.rows[row].cells;
+        let exact = sheet
+            .columns
+            .iter()
+            .position(|column| Some(*column) == wanted)
+            .filter(|at| cells[*at].is_some());
+        let own = || {
+            cells.iter().position(|cell| cell.is_some_and(|(shown, _)| std::ptr::eq(shown, case)))
+        };
+        Some((suite, row, exact.or_else(own)?))
+    }
+
+    fn of_change(&self, entry: &Difference<'_>) -> Option<Place> {
+        let &(suite, row) =
+            self.rows.get(&(entry.case.suite.as_str(), entry.case.name.as_str()))?;
+        let is_it = |case: &&CaseReport| {
+            case.agent == entry.case.agent
+                && entry.cell.is_none_or(|cell| case.status_of(cell.surface) == cell.now)
+        };
+        self.of_cell(
+            self.sheets[suite].rows[row].runs.iter().find(is_it)?,
+            entry.cell.map(|cell| cell.surface),
+        )
+    }
+}
+
+fn suites(grid: &Grid<'_>, sheets: &[Sheet<'_>]) -> Vec<Suite> {
+    let mut all = Vec::new();
+    for (suite, sheet) in sheets.iter().enumerate() {
+        for (row, cells) in sheet.rows.iter().map(|row| &row.cells).enumerate() {
+            all.extend(
+                cells
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(column, cell)| Some(((suite, row, column), (*cell)?))),
+            );
+        }
+    }
+    // Where the room does not last, the green cells go without.
+    all.sort_by_key(|(_, (_, cell))| std::cmp::Reverse(cell.status));
+    let not_passing = all.iter().filter(|(_, (_, cell))| cell.status != Status::Pass).count();
+    let mut room = [(FAILURES, not_passing), (ASSERTIONS, 1), (TRANSCRIPTS, all.len())]
+        .map(|(bytes, texts)| Allowance::new(bytes, texts));
+    let mut suites: Vec<_> = sheets.iter().map(outline).collect();
+    for ((suite, row, column), (case, cell)) in all {
+        let (columns, cells) = (&sheets[suite].columns, &sheets[suite].rows[row].cells);
+        let own = columns[column];
+        let mut versions = columns
+            .iter()
+            .zip(cells)
+            .filter(|(other, _)| (other.surface, other.agent) == (own.surface, own.agent));
+        let differs =
+            versions.any(|(_, other)| other.is_some_and(|(_, other)| other.status != cell.status));
+        suites[suite].rows[row].cells[column] = Some(Details {
+            differs,
+            ..details(&grid.name(case), case, own.surface, cell, &mut room)
+        });
+    }
+    suites
+}
+
+fn outline(sheet: &Sheet<'_>) -> Suite {
+    let row = |row: &grid::Row<'_>| {
+        let case = &row.runs[0];
+        Row {
+            name: printable(&case.name).into_owned(),
+            table: case.table.as_deref().map(safe),
+            tags: case.tags.iter().map(|tag| safe(tag)).collect(),
+            about: case.description.as_deref().map(safe),
+            cells: row.cells.iter().map(|_| None).collect(),
+        }
+    };
+    Suite {
+        name: safe(sheet.name),
+        columns: sheet.columns.iter().map(|column| safe(&column.heading())).collect(),
+        rows: sheet.rows.iter().map(row).collect(),
+    }
+}
+
+fn details(
+    name: &str,
+    case: &CaseReport,
+    surface: Surface,
+    cell: &Cell,
+    room: &mut [Allowance; 3],
+) -> Details {
+    let [failures, assertions, transcripts] = room;
+    let commands =
+        case.commands.iter().filter(|command| command.surface.is_none_or(|own| own == surface));
+    let expected = cell
+        .assertions
+        .iter()
+        .filter(|one| !one.status.is_red())
+        .filter_map(|one| one.diff.as_deref());
+    let explain =
+        || plain(&(of_cell(name, case, surface) + &expected.map(diff_block).collect::<String>()));
+    let mut listed = Vec::from_iter(&cell.assertions);
+    if listed.len() > MOST_ASSERTIONS {
+        listed.sort_by_key(|one| std::cmp::Reverse(one.status));
+    }
+    let more = listed
+        .len()
+        .checked_sub(MOST_ASSERTIONS + 1)
+        .map(|more| format!("… and {} more", more + 1));
+    Details {
+        status: cell.status,
+        label: Some(safe(&label(case, cell))).filter(|label| *label != cell.status.to_string()),
+        differs: false,
+        failures: (cell.status != Status::Pass).then(|| failures.take(explain)).flatten(),
+        assertions: assertions.take(|| {
+            listed.into_iter().take(MOST_ASSERTIONS).map(assertion_line).chain(more).collect()
+        }),
+        transcript: transcripts.take(|| plain(&commands.map(transcript).collect::<String>())),
+    }
+}
+
+fn assertion_line(one: &AssertionReport) -> String {
+    let remarks = [
+        one.variation.map(|variation| variation.to_string()),
+        one.problem.as_ref().map(|problem| problem.message.clone()),
+    ];
+    let remark = remarks.into_iter().flatten().collect::<Vec<_>>().join("; ");
+    let fields = [
+        one.status.to_string(),
+        format!("{} {}", one.stage, one.subject),
+        one.key.clone(),
+        one.line.to_string(),
+        remark,
+    ];
+    fields.map(|field| printable(&clip(&field, 300)).replace(['\t', '\n'], " ")).join("\t") + "\n"
+}
+
+fn warnings(grid: &Grid<'_>, places: &Places<'_>) -> Vec<Mention> {
+    let of_run = grid.report.warnings.iter().map(|text| Mention { text: safe(text), cell: None });
+    let of_cases = grid.report.cases.iter().flat_map(|case| {
+        let kept = case.workspace.iter().map(|folder| format!("kept in {folder}"));
+        let mention = |text: String| Mention {
+            text: safe(&format!("{}: {text}", grid.name(case))),
+            cell: places.of_cell(case, None),
+        };
+        case.warnings.iter().cloned().chain(kept).map(mention)
+    });
+    let mut all = of_run.chain(of_cases);
+    let mut shown: Vec<_> = all.by_ref().take(MOST_WARNINGS).collect();
+    let more = all.count();
+    shown.extend(
+        (more > 0)
+            .then(|| Mention { text: format!("… and {more} more; --json has them"), cell: None }),
+    );
+    shown
+}
+
+fn rules(grid: &Grid<'_>) -> Vec<Rule> {
+    let mut counts = BTreeMap::<_, [usize; 3]>::new();
+    for case in &grid.report.cases {
+        let target = case.target.as_ref().map(ToString::to_string).unwrap_or_default();
+        for used in &case.rules {
+            let sums = counts.entry((target.clone(), &used.rule)).or_default();
+            sums.iter_mut()
+                .zip([used.fires, used.quiet, used.fixed])
+                .for_each(|(sum, shows)| *sum += usize::from(shows));
+        }
+    }
+    let has_one_target = counts.first_key_value().map(|(key, _)| key.0.clone())
+        == counts.last_key_value().map(|(key, _)| key.0.clone());
+    let name = |(target, rule): (String, &String)| {
+        safe(&if has_one_target { rule.clone() } else { format!("{rule} ({target})") })
+    };
+    counts.into_iter().map(|(key, counts)| Rule { name: name(key), counts }).collect()
+}
+
+/// The script sets all of it as text; this spells out what a browser would drop or reorder.
+fn safe(text: &str) -> String {
+    printable(&clip(text, 1_000)).into_owned()
+}
