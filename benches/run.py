@@ -1,6 +1,6 @@
 """Times gateproof against other runners doing the same work. See docs/performance.md.
 
-    python3 benches/run.py [speed] [scale] [flood] [tables] [sweep]
+    python3 benches/run.py [speed] [scale] [flood] [red] [tables] [sweep]
 
 Every figure is a ratio of two commands that run in alternating pairs, since a time on its own
 says more about the machine than about the program.
@@ -115,8 +115,20 @@ def flood() -> None:
     print(f"{'1 GB of output: peak MiB':<46}{measure(gateproof(cases), exit_code=1).peak_mib:6.0f}", flush=True)
 
 
+def red() -> None:
+    cases = suite(cases=300)
+    write(cases, {"gateproof.yaml": SUITE.replace("[cat, report.json]", "[cat, noise.txt]")})
+    for case in cases.glob("case-*"):
+        write(case, {"noise.txt": f"<{case.name}> & more\n" * 15_000})
+    files = {flag: WORK / f"red{flag}" for flag in ("--junit", "--html", "--markdown")}
+    flags = [str(part) for pair in files.items() for part in pair]
+    print(f"{'300 red cases of 300 KB: peak MiB':<46}{measure([*gateproof(cases), *flags], exit_code=1).peak_mib:6.0f}")
+    for flag, file in files.items():
+        print(f"{'  MiB of ' + flag:<46}{file.stat().st_size / 2**20:6.1f}", flush=True)
+
+
 def main() -> None:
-    parts: dict[str, Callable[[], None]] = {"speed": speed, "scale": scale, "flood": flood, "tables": tables, "sweep": sweep}
+    parts: dict[str, Callable[[], None]] = {part.__name__: part for part in (speed, scale, flood, red, tables, sweep)}
     if unknown := set(sys.argv[1:]) - set(parts):
         sys.exit(f"unknown part {', '.join(unknown)}: choose from {', '.join(parts)}")
     for name in sys.argv[1:] or parts:

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::output::github_base;
+use super::output::{from_repository, is_on_github};
 use super::{Exit, Failure, console};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::{count, tidy};
@@ -79,15 +79,15 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         console::err(&format!("made {}\n", count(repair(&findings)?, "repair")));
         findings = lint(&folder, &config)?;
     }
-    let annotations = |base| report::lint::annotations(&findings, base);
+    let annotations = || report::lint::annotations(&findings, &|file| from_repository(file, host));
     match args.format {
         Format::Text => console::out(
-            &(github_base(host).map(annotations).unwrap_or_default()
+            &(is_on_github(host).then(annotations).unwrap_or_default()
                 + &report::lint::text(&findings)),
         ),
         Format::Json => console::data(&report::lint::json(&findings)),
         Format::Sarif => console::data(&report::lint::sarif(&findings)),
-        Format::Github => console::data(&annotations(github_base(host).unwrap_or(Path::new("")))),
+        Format::Github => console::data(&annotations()),
     }?;
     Ok(Exit::red_if(
         findings.iter().any(|finding| args.strict || finding.severity == Severity::Error),

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::{Failure, console};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, tidy};
 use crate::machine::Host;
 use crate::outcome::{Comparison, Report};
 use crate::report;
@@ -29,6 +29,9 @@ pub struct Output {
     /// What goes to stdout
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Show every row of the matrix, and in a run each command with its time
+    #[arg(short, long)]
+    pub verbose: bool,
     /// Also write the JSON report to this file
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
@@ -41,10 +44,12 @@ pub struct Output {
     /// Also write a self-contained page to this file
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// List what newly fails, newly passes and lost coverage since this JSON report
+    /// List the cells and the cases that differ from this JSON report
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
 }
+
+type Render<'a> = &'a dyn Fn(&Report) -> String;
 
 impl Output {
     /// Read before a run, so that a mistake in it costs no time and the run may overwrite it.
@@ -66,12 +71,11 @@ impl Output {
         host: &Host,
     ) -> Result<(), Failure> {
         report.since_baseline = baseline.map(|baseline| Comparison::of(report, baseline, is_whole));
-        type Render = fn(&Report) -> String;
-        let files: [(_, Render); 4] = [
-            (&self.json, report::json),
-            (&self.junit, report::junit),
-            (&self.markdown, report::markdown),
-            (&self.html, report::html),
+        let files: [(_, Render<'_>); 4] = [
+            (&self.json, &report::json),
+            (&self.junit, &report::junit),
+            (&self.markdown, &|report| report::markdown(report, self.verbose)),
+            (&self.html, &report::html),
         ];
         let mut results: Vec<_> = files
             .into_iter()
@@ -118,7 +122,7 @@ impl Output {
         console::err(&(report::invalid_cases(report) + &report::notices(report)));
         self.aside(&report::failures(report))?;
         match self.format {
-            Format::Table => console::out(&(report::table(report) + "\n")),
+            Format::Table => console::out(&(report::table(report, self.verbose) + "\n")),
             Format::Lines => console::data(&report::lines(report)),
             Format::Json => console::data(&report::json(report)),
         }?;
@@ -126,29 +130,37 @@ impl Output {
     }
 
     fn tell_github(&self, report: &Report, host: &Host) -> Result<(), Failure> {
-        let Some(base) = github_base(host) else { return Ok(()) };
-        self.aside(&report::annotations(report, base))?;
+        if !is_on_github(host) {
+            return Ok(());
+        }
+        self.aside(&report::annotations(report, &|file| from_repository(file, host)))?;
         let Some(path) = host.var("GITHUB_STEP_SUMMARY") else { return Ok(()) };
         // Other commands of the same step write there too.
-        let appended = OpenOptions::new()
-            .create(true)
-            .append(true)
-            .open(path)
-            .and_then(|mut file| file.write_all((report::markdown(report) + "\n").as_bytes()));
+        let appended =
+            OpenOptions::new().create(true).append(true).open(path).and_then(|mut file| {
+                file.write_all((report::markdown(report, self.verbose) + "\n").as_bytes())
+            });
         appended.map_err(|error| {
             Failure::new(format!("cannot write the job summary {}: {error}", path.display()))
         })
     }
 }
 
-/// On GitHub Actions, the working directory from the repository's root.
-pub fn github_base(host: &Host) -> Option<&Path> {
-    host.var("GITHUB_ACTIONS").filter(|value| *value == "true")?;
-    Some(
-        host.var("GITHUB_WORKSPACE")
-            .and_then(|root| host.cwd.strip_prefix(root).ok())
-            .unwrap_or(Path::new("")),
-    )
+pub fn is_on_github(host: &Host) -> bool {
+    host.var("GITHUB_ACTIONS").is_some_and(|value| value == "true")
+}
+
+/// A job may check its repository out into any folder of its workspace. A submodule's files count
+/// as the outer repository's.
+pub fn from_repository(file: &Path, host: &Host) -> PathBuf {
+    let (path, workspace) =
+        (tidy(&host.cwd.join(file)), host.var("GITHUB_WORKSPACE").map(Path::new));
+    let Some(workspace) = workspace.filter(|folder| path.starts_with(folder)) else {
+        return tidy(file);
+    };
+    let inside = path.ancestors().take_while(|folder| folder.starts_with(workspace));
+    let root = inside.filter(|folder| folder.join(".git").exists()).last().unwrap_or(workspace);
+    path.strip_prefix(root).unwrap_or(file).to_owned()
 }
 
 pub fn read_report(path: &Path) -> Result<Report, Failure> {

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::time::Instant;
 
+use parking_lot::Mutex;
+
 use super::engine::{self, Jobs};
 use super::memory::Memory;
 use super::output::Output;
@@ -52,9 +54,6 @@ pub struct Args {
     /// Keep going, and rerun the cases that a change touches
     #[arg(long, help_heading = "Running")]
     watch: bool,
-    /// Show each command with its time
-    #[arg(short, long, help_heading = "Output")]
-    verbose: bool,
     #[command(flatten)]
     output: Output,
 }
@@ -143,24 +142,25 @@ fn run_all(args: &Args, entries: &[Entry], runner: &Runner<'_>) -> Result<Report
     let repeats = args.repeat.map_or(0, |times| times.get() - 1);
     let (study, flags) = (Study { runner, repeats, vary: args.vary }, rerun_flags(args));
     let (started, progress) = (Instant::now(), Progress::new(entries.len()));
+    let collector = Mutex::new(report::Collector::default());
     let ended = study.each(entries, |entry, result| {
         let case = result.map(|result| report::build::of_case(entry, &result, &flags));
         if let Some(case) = &case {
             if args.fail_fast && case.status.is_red() {
                 runner.start_no_more();
             }
-            if args.verbose {
+            if args.output.verbose {
                 progress.show_commands(case);
             }
         }
         progress.finished(case.as_ref());
-        case
+        case.map(|case| collector.lock().add(case))
     })?;
     drop(progress);
 
     let not_started = entries.len() - ended.len();
     let evals_left_out = ended.iter().filter(|case| case.is_none()).count();
-    let cases = ended.into_iter().flatten().collect();
+    let cases = collector.into_inner().into_cases();
     let mut report = Report { evals_left_out, ..engine::conclude(runner, cases, started) };
     if not_started > 0 {
         report.warnings.push(format!("{not_started} of {} cases were not started", entries.len()));

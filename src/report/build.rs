@@ -6,14 +6,21 @@ use std::time::Duration;
 use crate::diagnostic::{Diagnostic, Excerpt, Label, Span, clip};
 use crate::machine::Variation;
 use crate::machine::{Interrupt, shell_word};
+use crate::outcome::RuleUse;
 use crate::outcome::{
     AssertionReport, CaseReport, DoubtReport, Report, Status, Surface, Transcript, Warning,
     XfailReport,
 };
+use crate::plan::Probe;
 use crate::plan::{Assertion, Block, Case, Stage, Xfail};
 use crate::run::{CommandRecord, Phase, Place, Raised, Trial};
 use crate::source::{Entry, RowOrigin};
-use crate::study::{Agreement, CaseResult, Conclusion, Evidence, Results, Topic};
+use crate::study::{
+    Agreement, CaseResult, Conclusion, Coverage, Evidence, Results, RuleCoverage, Topic,
+};
+
+/// The most findings of a failed check that a report lists.
+const MOST_FINDINGS: usize = 30;
 
 pub fn of_run(
     cases: Vec<CaseReport>,
@@ -34,6 +41,7 @@ pub fn of_case(entry: &Entry, result: &CaseResult, rerun_flags: &[String]) -> Ca
     let mut report = CaseReport {
         suite: entry.suite_name.to_string(),
         name: entry.name.clone(),
+        table: entry.source.row().map(|_| entry.directory_name().to_owned()),
         agent: entry.agent,
         file: entry.file().display().to_string(),
         target: result.target.clone(),
@@ -107,6 +115,17 @@ impl<'a> Builder<'a> {
             case.blocks().any(|block| block.probe.surface() == Surface::Hook).then_some(case.agent);
         report.variations.clone_from(variations);
         report.batch = trials[0].batch;
+        if !self.results.status().is_red() {
+            let used = Coverage::of(self.results).into_rules().into_iter();
+            report.rules = used
+                .map(|RuleCoverage { rule, fires, quiet, fixed, .. }| RuleUse {
+                    rule,
+                    fires,
+                    quiet,
+                    fixed,
+                })
+                .collect();
+        }
         report.unvaried.clone_from(unvaried);
         report.replays = self.results.replays();
         report.warnings = warnings.iter().map(Warning::to_string).collect();
@@ -121,6 +140,7 @@ impl<'a> Builder<'a> {
             .flat_map(|trial| &trial.commands)
             .map(|command| self.transcript(command))
             .collect();
+        self.add_findings(&mut report.commands);
         for conclusion in conclusions {
             let (stage, block) = self.blocks[conclusion.topic.block().0];
             // A law that nobody asked for and that could not be tried is not claimed at all.
@@ -143,6 +163,36 @@ impl<'a> Builder<'a> {
         }
         if case.eval().is_some_and(|(_, task)| task.grading.is_capability) {
             report.surfaces.entry(Surface::Agent).or_default().remark("capability");
+        }
+    }
+
+    /// The findings of a failed check go with the command whose output they were read from.
+    fn add_findings(&self, commands: &mut [Transcript]) {
+        for (trial, first) in self.results.trials.iter().zip(&self.first_commands) {
+            for (observed, (_, block)) in trial.blocks.iter().zip(&self.blocks) {
+                let has_failed = observed.verdicts.iter().any(|verdict| verdict.status.is_red());
+                let findings = observed
+                    .seen
+                    .findings
+                    .as_ref()
+                    .filter(|_| has_failed && matches!(block.probe, Probe::Check(_)));
+                let main = observed.commands.clone().find(|&at| {
+                    trial.commands.get(at).is_some_and(|command| command.phase == Phase::Main)
+                });
+                if let Some((findings, at)) = findings.zip(main) {
+                    let shown = findings
+                        .list
+                        .iter()
+                        .take(MOST_FINDINGS)
+                        .map(|one| clip(&one.to_string(), 400).into_owned());
+                    let more = findings
+                        .list
+                        .len()
+                        .checked_sub(MOST_FINDINGS + 1)
+                        .map(|more| format!("and {} more", more + 1));
+                    commands[first + at].findings = Some(shown.chain(more).collect());
+                }
+            }
         }
     }
 
@@ -263,6 +313,7 @@ impl<'a> Builder<'a> {
             command: command.args.iter().fold(program, |line, arg| line + " " + &shell_word(arg)),
             ending: format!("{}{when}", command.ending),
             duration_ms: command.elapsed.as_millis() as u64,
+            findings: None,
             stdout: command.stdout.to_string(),
             stderr: command.stderr.to_string(),
             repeat: command.repeat.clone(),

@@ -4,27 +4,75 @@ use std::collections::HashSet;
 
 use annotate_snippets::Level;
 
+use super::budget::{Allowance, excerpt, first};
+use super::causes::by_cause;
 use super::grid::Grid;
 use super::snippet;
 use super::style::{self, diff_block, line, quote_block};
 use crate::diagnostic::Label;
+use crate::diagnostic::{clip, count};
 use crate::outcome::{AssertionReport, CaseReport, Law, Report, Status, Surface, Transcript};
 
 /// The most failures that are shown for one case. The JSON report has them all.
 const MOST_SHOWN: usize = 50;
+/// The most entries of any list that goes with the matrix.
+pub const MOST_LISTED: usize = 500;
+/// The bytes that the failures of one run may take in a terminal.
+const ROOM: usize = 4 << 20;
+/// How much of a command's output is shown, and how much if its findings are shown too.
+const OUTPUT: usize = 8 << 10;
+const RAW_REPORT: usize = 1 << 10;
 
 /// Why cases did not compile. A suite's problem is shown once, not for each of its cases.
 pub fn invalid_cases(report: &Report) -> String {
     let mut seen = HashSet::new();
     let all = report.cases.iter().flat_map(|case| &case.invalid);
-    snippet::diagnostics(all.filter(|one| {
+    let distinct = all.filter(|one| {
         seen.insert((&one.message, one.at.as_ref().map(|at| (&at.file, at.line, at.column))))
-    }))
+    });
+    first(
+        distinct.map(|one| snippet::diagnostics([one])),
+        MOST_LISTED,
+        "`gateproof validate` on fewer cases shows them",
+    )
 }
 
 pub fn failures(report: &Report) -> String {
-    let names = Grid::of(report);
-    report.cases.iter().map(|case| of_case(&names.name(case), case)).collect()
+    let (names, groups) = (Grid::of(report), by_cause(report));
+    let mut room = Allowance::new(ROOM, groups.len());
+    let mut text = String::new();
+    for (index, group) in groups.iter().enumerate() {
+        let Some(shown) = room.take(|| of_group(&names, group)) else {
+            let left = groups[index..].iter().map(Vec::len).sum();
+            return format!(
+                "{text}There is no room for {}; --json has them, and --filter runs some alone.\n\n",
+                count(left, "more red case")
+            );
+        };
+        text += &shown;
+    }
+    text
+}
+
+/// The failures of the first case, and the names of those that have the same.
+pub fn of_group(names: &Grid<'_>, group: &[&CaseReport]) -> String {
+    let text = of_case(&names.name(group[0]), group[0]);
+    if group.len() == 1 {
+        return text;
+    }
+    let place = |case: &&CaseReport| {
+        let at = red_assertions(case).first().map_or(1, |(_, assertion)| assertion.line);
+        format!(
+            "     {}\n",
+            line(&format!("{} ({}:{at})", clip(&names.name(case), 200), case.file))
+        )
+    };
+    let others = first(group[1..].iter().map(place), 20, "the matrix lists them");
+    format!(
+        "{}\n   = the same in {}:\n{others}\n",
+        text.trim_end_matches('\n'),
+        count(group.len() - 1, "more case")
+    )
 }
 
 /// Warnings, and the workspaces that were kept.
@@ -35,11 +83,11 @@ pub fn notices(report: &Report) -> String {
     });
     let warnings = of_cases
         .chain(report.warnings.iter().cloned())
-        .map(|text| format!("{warning}warning{warning:#}: {}\n", line(&text)));
+        .map(|text| format!("{warning}warning{warning:#}: {}\n", line(&clip(&text, 2_000))));
     let kept = report.cases.iter().filter_map(|case| {
         Some(format!("kept: {}: {}\n", line(&names.name(case)), line(case.workspace.as_ref()?)))
     });
-    warnings.chain(kept).collect()
+    first(warnings, MOST_LISTED, "--json has them") + &first(kept, MOST_LISTED, "--json has them")
 }
 
 /// The red assertions that carry a problem, in the order in which they ran. An error that cut
@@ -121,7 +169,9 @@ fn of_assertions(name: &str, case: &CaseReport, red: &[(Surface, &AssertionRepor
                 .filter_map(|&index| case.commands.get(index))
                 .map(transcript),
         );
-        text.extend(case.rerun.iter().map(|command| snippet::note(&Label::Rerun.note(command))));
+        text.extend(
+            case.rerun.iter().map(|command| snippet::to_paste(Label::Rerun.name(), command)),
+        );
         text.push('\n');
     }
     if red.len() > shown.len() {
@@ -165,17 +215,42 @@ fn of_assertion(
 }
 
 pub fn transcript(command: &Transcript) -> String {
-    let heading = format!("{}  ({})", command.command.trim_end(), command.ending);
+    let heading = format!(
+        "{}  ({})",
+        style::pasteable(&clip(command.command.trim_end(), OUTPUT)),
+        command.ending
+    );
     let mut text = snippet::note(&Label::Command.note(heading));
+    match command.findings.as_deref() {
+        Some([]) => text += "     no finding was read\n",
+        Some(findings) => {
+            text += &format!(
+                "     findings:\n{}",
+                quote_block(
+                    &findings.iter().map(|one| one.replace('\n', "\\n") + "\n").collect::<String>()
+                )
+            )
+        }
+        None => {}
+    }
     for (stream, output) in [("stdout", &command.stdout), ("stderr", &command.stderr)] {
         if !output.is_empty() {
-            text += &format!("     {stream}:\n{}", quote_block(output));
+            let is_read = command.findings.as_ref().is_some_and(|findings| !findings.is_empty());
+            let limit = if is_read { RAW_REPORT } else { OUTPUT };
+            text += &format!(
+                "     {stream}:\n{}",
+                quote_block(&excerpt(
+                    output,
+                    limit,
+                    "--json has more, and --keep says how to repeat the command"
+                ))
+            );
         }
     }
     // Verbatim and on a line of its own, so that it can be pasted.
     text + &command
         .repeat
         .iter()
-        .map(|repeat| format!("   = repeat it with:\n     {}\n", style::inert(repeat)))
+        .map(|repeat| format!("   = repeat it with:\n     {}\n", style::pasteable(repeat)))
         .collect::<String>()
 }

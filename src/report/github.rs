@@ -1,14 +1,21 @@
 //! Workflow commands, by which GitHub Actions marks lines of a file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use super::budget::first;
+use super::failures::MOST_LISTED;
+use super::style::inert;
 
 use super::failures::red_assertions;
 use super::grid::Grid;
-use crate::diagnostic::{Diagnostic, printable, tidy};
+use crate::diagnostic::{Diagnostic, clip};
 use crate::outcome::Report;
 
-/// One annotation for each red assertion and each doubt. `base` is the working directory, from the repository's root.
-pub fn annotations(report: &Report, base: &Path) -> String {
+/// Gives a file's path from the root of its repository.
+pub type FromRoot<'a> = &'a dyn Fn(&Path) -> PathBuf;
+
+/// One annotation for each red assertion and each doubt. GitHub itself shows only the first few.
+pub fn annotations(report: &Report, base: FromRoot<'_>) -> String {
     let grid = Grid::of(report);
     let mut commands = Vec::new();
     for case in &report.cases {
@@ -31,7 +38,7 @@ pub fn annotations(report: &Report, base: &Path) -> String {
         commands.push(annotation("warning", &title, &doubt.problem, file, base));
     }
     commands.dedup();
-    commands.concat()
+    first(commands, MOST_LISTED, "the job summary has them")
 }
 
 pub fn annotation(
@@ -39,23 +46,23 @@ pub fn annotation(
     title: &str,
     problem: &Diagnostic,
     otherwise_in: &str,
-    base: &Path,
+    base: FromRoot<'_>,
 ) -> String {
     let (file, line, column) =
         problem.at.as_ref().map_or((otherwise_in, 1, 1), |at| (&at.file, at.line, at.column));
-    let file = tidy(&base.join(file));
+    let file = base(file.as_ref());
     let message =
         problem.notes.iter().fold(problem.message.clone(), |text, note| format!("{text}\n{note}"));
     format!(
         "::{level} file={},line={line},col={column},title={}::{}\n",
         property(&file.to_string_lossy()),
         property(title),
-        data(&message)
+        data(&clip(&message, 2_000))
     )
 }
 
 fn data(text: &str) -> String {
-    printable(text).replace('%', "%25").replace('\n', "%0A")
+    inert(text).replace('%', "%25").replace('\n', "%0A")
 }
 
 fn property(text: &str) -> String {

@@ -4,10 +4,16 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
+use super::budget::Allowance;
 use super::failures::of_cell;
 use super::style::plain;
+use crate::diagnostic::clip;
 use crate::diagnostic::printable;
 use crate::outcome::{CaseReport, Cell, DoubtReport, Report, Status, Surface};
+
+/// The bytes that the failures of one run may take.
+const ROOM: usize = 5 << 20;
+const NO_ROOM: &str = "There is no room for the details; run this case alone.";
 
 pub fn junit(report: &Report) -> String {
     let mut by_suite: Vec<&CaseReport> = report.cases.iter().collect();
@@ -16,6 +22,8 @@ pub fn junit(report: &Report) -> String {
         by_suite.array_windows().any(|[a, b]| a.suite == b.suite && a.target != b.target);
     let mut xml = quick_junit::Report::new("gateproof");
     xml.set_time(Duration::from_millis(report.duration_ms));
+    let red = report.cases.iter().flat_map(cells).filter(|(_, cell)| cell.status.is_red());
+    let mut room = Allowance::new(ROOM, red.count());
     for cases in by_suite.chunk_by(|a, b| (&a.suite, &a.target) == (&b.suite, &b.target)) {
         let target = cases[0]
             .target
@@ -25,10 +33,9 @@ pub fn junit(report: &Report) -> String {
         let name = cases[0].suite.clone() + &target.unwrap_or_default();
         let mut suite = TestSuite::new(text(&name));
         for case in cases {
-            let covered =
-                case.surfaces.iter().filter(|(_, cell)| cell.status != Status::NotCovered);
             suite.add_test_cases(
-                covered.map(|(surface, cell)| test_case(&name, case, *surface, cell)),
+                cells(case)
+                    .map(|(surface, cell)| test_case(&name, case, *surface, cell, &mut room)),
             );
         }
         if let Some(doubts) = warnings(report.doubts.iter()) {
@@ -40,7 +47,19 @@ pub fn junit(report: &Report) -> String {
     xml.to_string().unwrap_or_default()
 }
 
-fn test_case(suite: &str, case: &CaseReport, surface: Surface, cell: &Cell) -> TestCase {
+/// A case that does not compile is one test.
+fn cells(case: &CaseReport) -> impl Iterator<Item = (&Surface, &Cell)> {
+    let covered = case.surfaces.iter().filter(|(_, cell)| cell.status != Status::NotCovered);
+    covered.take(if case.invalid.is_empty() { usize::MAX } else { 1 })
+}
+
+fn test_case(
+    suite: &str,
+    case: &CaseReport,
+    surface: Surface,
+    cell: &Cell,
+    room: &mut Allowance,
+) -> TestCase {
     let mut status = match cell.status {
         Status::NotCovered | Status::Pass => TestCaseStatus::success(),
         Status::ExpectedFail => TestCaseStatus::skipped(),
@@ -66,16 +85,20 @@ fn test_case(suite: &str, case: &CaseReport, surface: Surface, cell: &Cell) -> T
             .filter_map(|one| one.problem.as_deref());
         let first = problems.chain(&case.invalid).next().map(|problem| problem.message.as_str());
         status
-            .set_message(text(first.unwrap_or_default()))
+            .set_message(text(&clip(first.unwrap_or_default(), 200)))
             .set_type(cell.status.to_string())
-            .set_description(text(&plain(&of_cell(&case.name, case, surface))));
+            .set_description(
+                room.take(|| text(&plain(&of_cell(&case.label(), case, surface))))
+                    .unwrap_or_else(|| NO_ROOM.to_owned()),
+            );
     }
     let milliseconds = case
         .commands
         .iter()
         .filter(|command| command.surface == Some(surface))
         .fold(0, |sum, command| command.duration_ms.saturating_add(sum));
-    let mut test = TestCase::new(text(&format!("{} {surface}", case.label())), status);
+    let part = if case.invalid.is_empty() { surface.to_string() } else { "compiles".to_owned() };
+    let mut test = TestCase::new(text(&format!("{} {part}", case.label())), status);
     test.set_classname(text(suite)).set_time(Duration::from_millis(milliseconds));
     if let Some(doubts) =
         warnings(case.doubts.iter().filter(|doubt| doubt.surface == Some(surface)))

@@ -1,7 +1,6 @@
 //! A plugin's lint findings in each format.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use annotate_snippets::Level;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -103,7 +102,7 @@ fn location(at: &Excerpt) -> Value {
     }})
 }
 
-pub fn annotations(findings: &[Finding], base: &Path) -> String {
+pub fn annotations(findings: &[Finding], base: github::FromRoot<'_>) -> String {
     findings
         .iter()
         .map(|finding| {

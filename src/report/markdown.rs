@@ -1,9 +1,11 @@
 //! Markdown for a job summary or a comment on a pull request.
 
-use super::failures::of_case;
-use super::grid::{Grid, Row};
+use super::budget::excerpt;
+use super::causes::by_cause;
+use super::failures::{invalid_cases, of_group};
+use super::grid::{Grid, Line};
 use super::style::plain;
-use super::{diagnostics, summary};
+use super::summary;
 use crate::diagnostic::{clip, printable};
 use crate::outcome::{Report, Status};
 
@@ -11,40 +13,32 @@ use crate::outcome::{Report, Status};
 const LIMIT: usize = 64_000;
 const LONGEST_FAILURE: usize = 6_000;
 
-pub fn markdown(report: &Report) -> String {
+pub fn markdown(report: &Report, shows_all: bool) -> String {
     let grid = Grid::of(report);
-    let columns = grid.columns();
     let mut page =
-        format!("## {}\n\n{}\n", escape(&grid.title()), escape(plain(&summary(report)).trim_end()))
-            + "\n| case |";
-    page.extend(columns.iter().map(|column| format!(" {} |", escape(&column.heading()))));
-    page += &format!("\n|---|{}\n", "---|".repeat(columns.len()));
-
-    let worst = |row: &Row<'_>| row.cells.iter().flatten().map(|(_, cell)| cell.status).max();
-    let mut rows: Vec<_> = grid.rows().iter().map(|row| (worst(row), row_text(row))).collect();
-    // Where not all fit, it is the passing rows that go.
-    if rows.iter().map(|(_, text)| text.len()).sum::<usize>() > LIMIT / 2 {
-        rows.sort_by_key(|(status, _)| std::cmp::Reverse(*status));
-    }
-    append(&mut page, rows.into_iter().map(|(_, text)| text).collect(), LIMIT / 2, "rows");
-
-    for (heading, changes) in
+        format!("## {}\n\n{}\n", escape(&grid.title()), escape(plain(&summary(report)).trim_end()));
+    add_matrix(&mut page, &grid, shows_all);
+    for (heading, entries) in
         report.since_baseline.iter().flat_map(|comparison| comparison.sections())
     {
-        let items = changes.iter().map(|one| {
-            format!("- {}, {}: {}, was {}\n", escape(&one.label()), one.surface, one.now, one.was)
-        });
+        let items = entries.iter().map(|entry| format!("- {}\n", escape(&entry.to_string())));
         section(&mut page, heading, items.collect(), LIMIT * 5 / 8);
     }
-    let failures = report.cases.iter().filter(|case| case.status.is_red()).map(|case| {
-        let text = plain(&(diagnostics(&case.invalid) + &of_case(&grid.name(case), case)));
-        format!(
-            "**{}**\n\n{}\n",
-            escape(&grid.name(case)),
-            fenced(&clip(text.trim_end(), LONGEST_FAILURE))
-        )
-    });
-    section(&mut page, "Failures", failures.collect(), LIMIT * 7 / 8);
+    let failure = |title: &str, text: &str| {
+        let text = excerpt(
+            plain(text).trim_end(),
+            LONGEST_FAILURE,
+            "the terminal and the HTML report have more",
+        );
+        format!("**{}**\n\n{}\n", escape(title), fenced(&text))
+    };
+    let invalid = Some(invalid_cases(report))
+        .filter(|text| !text.is_empty())
+        .map(|text| failure("What does not compile", &text));
+    let failures = by_cause(report)
+        .into_iter()
+        .map(|group| failure(&grid.name(group[0]), &of_group(&grid, &group)));
+    section(&mut page, "Failures", invalid.into_iter().chain(failures).collect(), LIMIT * 7 / 8);
     let doubts = report.open_doubts().map(|(case, doubt)| {
         let name = case.map(|case| escape(&grid.name(case)) + ": ").unwrap_or_default();
         format!("- ⚠️ {name}{}\n", escape(&doubt.to_string()))
@@ -53,28 +47,51 @@ pub fn markdown(report: &Report) -> String {
     section(
         &mut page,
         "Expected failures",
-        grid.reasons()
-            .iter()
-            .map(|(cell, reason)| format!("- {}: {}\n", escape(cell), escape(reason)))
+        grid.reason_lines()
+            .map(|(cell, reason)| format!("- {}: {}\n", escape(&cell), escape(&reason)))
             .collect(),
         LIMIT,
     );
     page
 }
 
-fn row_text(row: &Row<'_>) -> String {
-    let cells = row.cells.iter().map(|cell| {
-        let (status, label) = cell
-            .map_or((Status::NotCovered, Status::NotCovered.to_string()), |(_, cell)| {
-                (cell.status, cell.label())
-            });
+fn add_matrix(page: &mut String, grid: &Grid<'_>, shows_all: bool) {
+    let is_red = |row: &Line| row.cells.iter().any(|(status, _)| status.is_red());
+    let mut sheets: Vec<_> =
+        grid.sheets().into_iter().map(|sheet| (grid.lines(&sheet, shows_all), sheet)).collect();
+    // Where not all fit, it is the green rows that go.
+    if sheets.iter().flat_map(|(lines, _)| lines).map(|row| row_text(row).len()).sum::<usize>()
+        > LIMIT / 3
+    {
+        sheets.sort_by_key(|(lines, _)| !lines.iter().any(is_red));
+        for (lines, _) in &mut sheets {
+            lines.sort_by_key(|row| !is_red(row));
+        }
+    }
+    let mut rows = Vec::new();
+    for (lines, sheet) in sheets {
+        let headings: String = sheet
+            .columns
+            .iter()
+            .map(|column| format!(" {} |", escape(&column.heading())))
+            .collect();
+        let corner = if grid.has_many_suites { escape(sheet.name) } else { "case".to_owned() };
+        let mut head =
+            format!("\n| {corner} |{headings}\n|---|{}\n", "---|".repeat(sheet.columns.len()));
+        rows.extend(lines.iter().map(|row| std::mem::take(&mut head) + &row_text(row)));
+    }
+    append(page, rows, LIMIT / 2, "rows");
+}
+
+fn row_text(row: &Line) -> String {
+    let cells = row.cells.iter().map(|(status, label)| {
         let sign = match status {
             Status::NotCovered => "",
             Status::Pass => "✅ ",
             Status::ExpectedFail => "🟡 ",
             Status::UnexpectedPass | Status::Fail | Status::Error => "❌ ",
         };
-        format!(" {sign}{} |", escape(&label))
+        format!(" {sign}{} |", escape(label))
     });
     format!("| {} |{}\n", escape(&row.name), cells.collect::<String>())
 }

@@ -5,10 +5,16 @@ use std::fmt::Write as _;
 use comfy_table::presets::UTF8_FULL_CONDENSED;
 use comfy_table::{Attribute, Cell, Color, Table};
 
+use super::budget::first;
+use super::failures::MOST_LISTED;
 use super::grid::Grid;
 use super::style::{self, line};
+use crate::diagnostic::clip;
 use crate::diagnostic::count;
 use crate::outcome::{Report, Status};
+
+/// The most lines of the grids of one run.
+const MOST_LINES: usize = 5_000;
 
 /// An empty table in the style of all of ours.
 pub fn blank_table(header: impl IntoIterator<Item = String>) -> Table {
@@ -18,29 +24,41 @@ pub fn blank_table(header: impl IntoIterator<Item = String>) -> Table {
     table
 }
 
-pub fn table(report: &Report) -> String {
+/// One grid for each suite, and the reasons of the expected failures.
+pub fn table(report: &Report, shows_all: bool) -> String {
     let grid = Grid::of(report);
-    let headings = grid
-        .columns()
-        .into_iter()
-        .map(|column| column.heading().lines().map(line).collect::<Vec<_>>().join("\n"));
-    let mut table = blank_table(["case".to_owned()].into_iter().chain(headings));
-    for row in grid.rows() {
-        let cells = row.cells.iter().map(|cell| {
-            cell.map_or_else(
-                || painted(Status::NotCovered, &Status::NotCovered.to_string()),
-                |(_, cell)| painted(cell.status, &cell.label()),
-            )
-        });
-        table.add_row([Cell::new(line(&row.name))].into_iter().chain(cells));
+    let (mut text, mut room) =
+        (line(&grid.title()) + "\n", if shows_all { usize::MAX } else { MOST_LINES });
+    for sheet in grid.sheets() {
+        let headings = sheet
+            .columns
+            .iter()
+            .map(|column| column.heading().lines().map(line).collect::<Vec<_>>().join("\n"));
+        let corner = if grid.has_many_suites { line(sheet.name) } else { "case".to_owned() };
+        let (mut table, mut lines) =
+            (blank_table([corner].into_iter().chain(headings)), grid.lines(&sheet, shows_all));
+        let left_out = lines.len().saturating_sub(room);
+        if left_out > 0 {
+            lines.sort_by_key(|row| !row.cells.iter().any(|(status, _)| status.is_red()));
+            lines.truncate(room);
+        }
+        room -= lines.len();
+        for row in lines {
+            let cells = row.cells.iter().map(|(status, label)| painted(*status, label));
+            table.add_row([Cell::new(line(&clip(&row.name, 120)))].into_iter().chain(cells));
+        }
+        let _ = writeln!(text, "{table}");
+        if left_out > 0 {
+            let _ = writeln!(text, "  … and {}; -v shows all", count(left_out, "more row"));
+        }
     }
-    let reasons: String = grid
-        .reasons()
-        .iter()
-        .map(|(cell, reason)| format!("  {}: {}\n", line(cell), line(reason)))
-        .collect();
-    let heading = if reasons.is_empty() { "" } else { "\nExpected failures:\n" };
-    format!("{}\n{table}\n{heading}{reasons}", line(&grid.title()))
+    let reasons = grid
+        .reason_lines()
+        .map(|(cell, reason)| format!("  {}: {}\n", line(&cell), line(&clip(&reason, 2_000))));
+    match first(reasons, MOST_LISTED, "--html and --json have them") {
+        none if none.is_empty() => text,
+        reasons => format!("{text}\nExpected failures:\n{reasons}"),
+    }
 }
 
 fn painted(status: Status, label: &str) -> Cell {
@@ -90,19 +108,13 @@ pub fn lines(report: &Report) -> String {
 pub fn comparison(report: &Report) -> String {
     let Some(comparison) = &report.since_baseline else { return String::new() };
     let mut text = String::new();
-    for (heading, changes) in
-        comparison.sections().into_iter().filter(|(_, changes)| !changes.is_empty())
-    {
-        let _ = writeln!(text, "{heading}:");
-        text.extend(changes.iter().map(|one| {
-            format!(
-                "  {}, {}: {}, was {}\n",
-                line(&format!("{}/{}", one.suite, one.label())),
-                one.surface,
-                one.now,
-                one.was
-            )
-        }));
+    for (heading, entries) in comparison.sections() {
+        let lines = entries.iter().map(|entry| format!("  {}\n", line(&entry.to_string())));
+        let _ = write!(
+            text,
+            "{heading}:\n{}",
+            first(lines, MOST_LISTED, "--html and --json have them")
+        );
     }
     if text.is_empty() { "Nothing differs from the baseline.\n\n".to_owned() } else { text + "\n" }
 }

@@ -2,7 +2,9 @@
 //!
 //! Colours are ANSI escapes, which the caller strips where need be.
 
+mod budget;
 pub mod build;
+mod causes;
 mod failures;
 mod grid;
 mod snippet;
@@ -15,8 +17,6 @@ pub mod eval;
 #[cfg(feature = "cli")]
 mod github;
 #[cfg(feature = "cli")]
-mod html;
-#[cfg(feature = "cli")]
 mod junit;
 #[cfg(feature = "cli")]
 pub mod lint;
@@ -24,6 +24,8 @@ pub mod lint;
 mod markdown;
 #[cfg(feature = "cli")]
 mod matrix;
+#[cfg(feature = "cli")]
+mod page;
 #[cfg(feature = "cli")]
 pub mod sweep;
 
@@ -33,14 +35,15 @@ pub use style::{diff_block, line, plain};
 #[cfg(feature = "cli")]
 pub use {
     audit::audit,
+    budget::Collector,
     github::annotations,
-    html::html,
     junit::junit,
     markdown::markdown,
     matrix::{comparison, lines, summary, table},
+    page::html,
 };
 
 pub fn json(value: &impl serde::Serialize) -> String {
     // Our reports are plain data with text keys, which always serialise.
-    serde_json::to_string_pretty(value).unwrap_or_default() + "\n"
+    style::inert_json(serde_json::to_string_pretty(value).unwrap_or_default() + "\n")
 }

@@ -63,3 +63,8 @@ pub fn note(Note { label, text }: &Note) -> String {
         None => format!("   = {}\n", line(text)),
     }
 }
+
+/// A note that is a shell command, which must stay that command when it is copied.
+pub fn to_paste(label: &str, command: &str) -> String {
+    format!("   = {BOLD}{label}{BOLD:#}: {}\n", style::pasteable(command))
+}

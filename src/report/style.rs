@@ -1,6 +1,10 @@
 //! Colours, and making other people's text safe for a terminal or a CI log.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
 use anstyle::{AnsiColor, Style};
+use regex::Regex;
 
 use crate::diagnostic::printable;
 use crate::outcome::Status;
@@ -38,14 +42,55 @@ pub fn diff_block(diff: &str) -> String {
             [b'@', ..] => AnsiColor::Cyan.on_default(),
             _ => Style::new(),
         };
-        format!("   {DIM}│{DIM:#} {style}{}{style:#}\n", inert(line))
+        format!("   {DIM}│{DIM:#} {style}{}{style:#}\n", with_visible_end(&inert(line)))
     };
     diff.split_terminator('\n').map(paint).collect()
 }
 
-/// GitHub's runner obeys its older `##[command]` form anywhere in a line.
+/// GitHub Actions, Azure Pipelines and TeamCity obey these anywhere in a line.
+static CI_COMMAND: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"##(?i)(?<runner>vso|teamcity|)\[").expect("the pattern is valid")
+});
+
 pub fn inert(text: &str) -> String {
-    printable(text).replace("##[", "##\\[")
+    CI_COMMAND.replace_all(&printable(text), r"##${runner}\[").into_owned()
+}
+
+/// JSON of the same value, in which no runner finds a command.
+pub fn inert_json(json: String) -> String {
+    match CI_COMMAND.replace_all(&json, r"#\u0023${runner}[") {
+        Cow::Borrowed(_) => json,
+        Cow::Owned(escaped) => escaped,
+    }
+}
+
+/// A shell line that does what `command` does, and that no terminal or runner acts on. Whatever
+/// needs a disguise is inside single quotes.
+pub fn pasteable(command: &str) -> String {
+    static LINE_START: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\n(?<blank>\s*)::").expect("the pattern is valid"));
+    let spelt = |c: char| {
+        let text = c.to_string();
+        if printable(&text) == text {
+            return text;
+        }
+        format!(
+            "'\"$(printf '{}')\"'",
+            String::from_iter(text.bytes().map(|byte| format!("\\{byte:03o}")))
+        )
+    };
+    let text = String::from_iter(command.chars().map(spelt));
+    LINE_START
+        .replace_all(&CI_COMMAND.replace_all(&text, "#''#${runner}["), "\n${blank}''::")
+        .into_owned()
+}
+
+/// A changed line of a diff, with a sign for each blank at its end.
+pub fn with_visible_end(line: &str) -> String {
+    let is_changed = line.starts_with(['+', '-']);
+    let (text, blanks) = line.split_at(if is_changed { line.trim_end().len() } else { line.len() });
+    text.to_owned()
+        + &String::from_iter(blanks.chars().map(|blank| if blank == '\t' { '→' } else { '·' }))
 }
 
 /// `text` without our colours.

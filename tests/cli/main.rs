@@ -24,6 +24,7 @@ mod hook_rules;
 mod leaks;
 mod lint;
 mod linters;
+mod long_reports;
 mod looking;
 mod manual;
 mod markers;

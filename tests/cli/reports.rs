@@ -36,11 +36,11 @@ fn lines_are_laid_out_as_neokapis() {
 fn the_grid_has_the_reasons_and_a_summary_under_it() {
     let outcome = Scratch::new().case("a", MIXED).gateproof(&["run"]).exits(0);
     let expected = "Gate conformance: gate 1.4.2
-┌──────┬───────────────┬─────────────┬─────────┬─────────────┐
-│ case ┆ check         ┆ fix         ┆ context ┆ hook        │
-╞══════╪═══════════════╪═════════════╪═════════╪═════════════╡
-│ a    ┆ expected-fail ┆ not covered ┆ pass    ┆ not covered │
-└──────┴───────────────┴─────────────┴─────────┴─────────────┘
+┌──────┬───────────────┬─────────┐
+│ case ┆ check         ┆ context │
+╞══════╪═══════════════╪═════════╡
+│ a    ┆ expected-fail ┆ pass    │
+└──────┴───────────────┴─────────┘
 
 Expected failures:
   a, check: not yet

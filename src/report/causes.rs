@@ -1,0 +1,50 @@
+//! Finds the red cases that fail for one and the same cause.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::failures::red_assertions;
+use crate::diagnostic::Label;
+use crate::outcome::{CaseReport, Report, Status};
+
+/// Up to this many rows that differ only in their own source are worth seeing one by one.
+const FEW: usize = 10;
+
+/// The red cases that compile, in groups. The first of each stands for the others.
+pub fn by_cause(report: &Report) -> Vec<Vec<&CaseReport>> {
+    let red = || report.cases.iter().filter(|case| case.status.is_red() && case.invalid.is_empty());
+    let mut alike = HashMap::<u64, usize>::new();
+    for case in red() {
+        *alike.entry(cause(case, false)).or_default() += 1;
+    }
+    let (mut groups, mut places) = (Vec::<Vec<_>>::new(), HashMap::new());
+    for case in red() {
+        let counts_source = case.status != Status::Error && alike[&cause(case, false)] <= FEW;
+        let place = *places.entry(cause(case, counts_source)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(place + 1), Vec::new);
+        groups[place].push(case);
+    }
+    groups
+}
+
+/// A hash of all that the failures say and that their commands printed.
+fn cause(case: &CaseReport, counts_source: bool) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (case.agent, case.target.as_ref().map(ToString::to_string)).hash(&mut hasher);
+    for (_, assertion) in red_assertions(case) {
+        let Some(problem) = &assertion.problem else { continue };
+        let variation = assertion.variation.map(|variation| variation.to_string());
+        (assertion.status.to_string(), &problem.message, &assertion.diff, variation)
+            .hash(&mut hasher);
+        problem.at.as_ref().filter(|_| counts_source).map(|at| at.text.trim()).hash(&mut hasher);
+        for note in
+            problem.notes.iter().filter(|note| counts_source || note.label != Some(Label::Source))
+        {
+            note.text.hash(&mut hasher);
+        }
+        for command in assertion.commands.iter().filter_map(|&index| case.commands.get(index)) {
+            (&command.ending, &command.stdout, &command.stderr).hash(&mut hasher);
+        }
+    }
+    hasher.finish()
+}
