@@ -1,0 +1,214 @@
+//! The HTML report, in a real browser.
+
+mod chromium;
+
+use chromium::Tab;
+use serde_json::{Value, json};
+
+use crate::ci_formats::hostile;
+use crate::support::{Scratch, check, fix};
+
+const ROWS: &str = ".row th";
+const TITLE: &str = "#panel h2";
+
+/// Two long failures, one of them beside an xfail, two more xfails and a table.
+fn sample() -> Scratch {
+    let scratch = Scratch::new();
+    let known = |issue| format!("failing: 2, xfail: {{reason: too keen, issue: '{issue}'}}");
+    let long = |length| format!("cat $1 >/dev/null; seq {length} > $1; printf '%0300d' 0");
+    let mixed =
+        fix(&long(90), "after: x").replace("fix: {", "check: {failing: 2, xfail: blind}, fix: {");
+    scratch.case("long", fix(&long(80), "after: x")).case("mixed", mixed);
+    scratch.case("linked", check("", &known("https://example.com/1")));
+    scratch.case("scripted", check("", &known("javascript:alert(1)")));
+    scratch.case("space", fix("", r#"after: "one \nthe end\n""#));
+    let rows: String = (0..12).map(|n| format!("  word {n}: {{source: a{n}}}\n")).collect();
+    let table = format!("defaults: {{path: a.md, check: {{failing: 0}}}}\nrows:\n{rows}");
+    scratch.write("cases/table/expect.yaml", table);
+    scratch.run_with(&["--html", "report.html", "--json", "new.json"]).exits(1);
+    scratch
+}
+
+/// Writes `old.json`, in which `long` passed against an older gate.
+fn add_older(scratch: &Scratch) {
+    scratch.case("long", fix("", "names: [the]")).run_with(&["--json", "old.json"]);
+    scratch.write("old.json", scratch.read("old.json").replace("1.4.2", "1.3.0"));
+}
+
+fn open_cell(tab: &mut Tab, row: &str, status: &str) {
+    tab.filter(row);
+    tab.click(".row .badge", status);
+}
+
+#[test]
+#[ignore = "needs Chromium: make test-browser"]
+fn the_text_of_gates_and_cases_stays_text() {
+    let scratch = hostile();
+    scratch.run_with(&["--html", "report.html"]);
+    let mut tab = Tab::open(&scratch, 1440);
+    assert_eq!(tab.text(ROWS), "broken | <b>|`x` | stale | fine | known");
+    open_cell(&mut tab, "<b>", "fail");
+    assert!(tab.text("#panel").contains("<script>document.title"));
+    open_cell(&mut tab, "known", "expected-fail");
+    assert!(tab.text("#panel").contains("Expected to fail: <i>a|b"));
+    assert_eq!(tab.eval("document.querySelectorAll('b, i').length"), 0);
+    assert_eq!(tab.eval("document.title"), "Gate conformance: gate 1.4.2");
+}
+
+#[test]
+#[ignore = "needs Chromium: make test-browser"]
+fn xfails_are_one_list_and_only_a_web_address_is_a_link() {
+    let scratch = sample();
+    let mut tab = Tab::open(&scratch, 1440);
+    let links = "[...panel.querySelectorAll('a')].map((link) => link.href)";
+    open_cell(&mut tab, "linked", "expected-fail");
+    assert_eq!(tab.eval(links), json!(["https://example.com/1"]));
+    open_cell(&mut tab, "scripted", "expected-fail");
+    assert_eq!(tab.eval(links), json!([]));
+    assert!(tab.text("#panel").contains("javascript:alert(1)"));
+    tab.filter(" ");
+    tab.click("#chips button", "expected-fail");
+    assert_eq!(tab.text(ROWS), "mixed | linked | scripted");
+    tab.click("#tabs button", "Expected failures");
+    assert_eq!(tab.text("#view .link"), "linked: check | mixed: check | scripted: check");
+    assert!(tab.text("#view").contains("blind"));
+    tab.click("#view .link", "mixed");
+    assert_eq!(tab.text(TITLE), "mixed: check");
+}
+
+#[test]
+#[ignore = "needs Chromium: make test-browser"]
+fn the_address_holds_the_cell_and_the_filter() {
+    let scratch = sample();
+    let mut tab = Tab::open(&scratch, 1440);
+    let seen = |tab: &mut Tab| {
+        let parts = [TITLE, "#chips [aria-pressed=true]", ROWS].map(|part| tab.text(part));
+        format!("{}; {}", parts.join("; "), tab.eval("words.value"))
+    };
+    tab.click("#chips button", "red");
+    open_cell(&mut tab, "spa", "fail");
+    let expected = "space: fix; red 3; space; \"spa\"";
+    assert_eq!(seen(&mut tab), expected);
+    tab.reload();
+    assert_eq!(seen(&mut tab), expected);
+    tab.click("#chips button", "pass");
+    assert_eq!(tab.text(ROWS), "");
+    tab.back();
+    assert_eq!(seen(&mut tab), expected);
+    let address = tab.eval("location.href");
+    tab.visit(address.as_str().unwrap());
+    assert_eq!(seen(&mut tab), expected);
+}
+
+#[test]
+#[ignore = "needs Chromium: make test-browser"]
+fn two_versions_leave_room_for_the_details_and_their_differences_are_marked() {
+    let scratch = sample();
+    add_older(&scratch);
+    scratch.gateproof(&["report", "old.json", "new.json", "--html", "report.html"]).exits(1);
+    let mut tab = Tab::open(&scratch, 1280);
+    for width in [1280, 1130] {
+        tab.resize(width);
+        let panel = tab.eval("panel.clientWidth").as_u64().unwrap();
+        assert!(panel > 450, "the panel is {panel} px of {width}");
+        assert_eq!(tab.eval("document.documentElement.scrollWidth > innerWidth"), false);
+    }
+    assert_eq!(tab.text(".row:has(.mark) th"), "long");
+    tab.click("#chips button", "between versions");
+    assert_eq!(tab.text(ROWS), "long");
+}
+
+#[test]
+#[ignore = "needs Chromium: make test-browser"]
+fn what_differs_from_the_baseline_is_marked_filtered_and_listed() {
+    let scratch = sample();
+    add_older(&scratch);
+    scratch.gateproof(&["report", "new.json", "--baseline", "old.json", "--html", "report.html"]);
+    let mut tab = Tab::open(&scratch, 1440);
+    assert_eq!(tab.text(".row:has(.mark) th"), "long");
+    tab.click("#chips button", "since the baseline");
+    open_cell(&mut tab, "o", "fail");
+    assert_eq!(tab.text(ROWS), "long");
+    tab.click("#chips button", "all");
+    open_cell(&mut tab, "space", "fail");
+    tab.click("#tabs button", "Since the baseline");
+    tab.click("#view .link", "long, fix: fail, was pass");
+    assert_eq!(tab.text(TITLE), "long: fix");
+}
+
+#[test]
+#[ignore = "needs Chromium: make test-browser"]
+fn a_cell_opens_at_its_top_and_a_trailing_space_is_visible() {
+    let scratch = sample();
+    let mut tab = Tab::open(&scratch, 1440);
+    assert_eq!(tab.eval("panel.scrollTop = 500; panel.scrollTop"), 500);
+    open_cell(&mut tab, "mixed", "fail");
+    tab.click(".row .badge.fail", "");
+    assert_eq!(tab.eval("panel.scrollTop"), 0);
+    open_cell(&mut tab, "space", "fail");
+    assert_eq!(tab.text("#panel .removed").trim(), "│ -one·");
+}
+
+#[test]
+#[ignore = "needs Chromium: make test-browser"]
+fn the_focus_moves_to_the_panel_and_back_and_nothing_is_wider_than_the_window() {
+    let scratch = sample();
+    let mut tab = Tab::open(&scratch, 1440);
+    let too_wide =
+        "[document.documentElement, panel].map((one) => one.scrollWidth > one.clientWidth)";
+    for width in [1440, 390] {
+        tab.resize(width);
+        assert_eq!(tab.eval(too_wide), json!([false, false]), "at {width}");
+        tab.eval("document.querySelector('.row .badge.fail').focus()");
+        tab.press("Enter");
+        assert_eq!(tab.eval("document.activeElement.id"), "panel");
+        assert_eq!(tab.eval(too_wide), json!([false, false]), "at {width}");
+        assert_eq!(
+            tab.eval("panel.contains(document.elementFromPoint(innerWidth - 40, 400))"),
+            true
+        );
+        tab.press("Escape");
+        assert_eq!(tab.text(".row:has(:focus) th"), "long");
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium: make test-browser"]
+fn the_filter_takes_words_in_any_order_and_counts_what_it_shows() {
+    let scratch = sample();
+    let mut tab = Tab::open(&scratch, 1440);
+    assert_eq!(tab.text(ROWS), "long | mixed | space | linked | scripted");
+    tab.click(".group button", "table");
+    assert!(tab.text(ROWS).contains("word 11"));
+    for (words, rows, count) in [
+        ("LONG ", "long", "1 of 17 rows"),
+        ("11 table", "word 11", "1 of 17 rows"),
+        ("nothing", "", "0 of 17 rows"),
+    ] {
+        tab.filter(words);
+        assert_eq!([tab.text(ROWS), tab.text("#count")], [rows, count]);
+    }
+    assert_eq!(tab.text("#view"), "No case matches this filter.");
+}
+
+#[test]
+#[ignore = "needs Chromium: make test-browser"]
+fn of_ten_thousand_cases_only_a_few_are_drawn_and_each_can_be_found() {
+    let scratch = Scratch::new();
+    let mut report = scratch.case("a", check("", "failing: 1")).run().json;
+    let copy = |index| {
+        let mut case = report["cases"][0].clone();
+        case["name"] = format!("case-{index:05}").into();
+        case
+    };
+    report["cases"] = (0..10_000).map(copy).collect::<Value>();
+    scratch.write("all.json", report.to_string());
+    scratch.gateproof(&["report", "all.json", "--html", "report.html"]).exits(0);
+    let mut tab = Tab::open(&scratch, 1440);
+    let drawn = "document.querySelectorAll('.row').length";
+    assert_eq!(tab.eval(drawn), 200);
+    tab.click(".link", "Show more (9800 left)");
+    assert_eq!(tab.eval(drawn), 400);
+    open_cell(&mut tab, "09999", "pass");
+    assert_eq!(tab.text(TITLE), "case-09999: check");
+}
