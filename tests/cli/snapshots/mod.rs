@@ -49,7 +49,11 @@ fn assert_every_format(name: &str, scratch: &Scratch, args: &[&str]) {
     let lines = Outcome::of(command.env("GITHUB_ACTIONS", "true"));
     let annotations = lines.text.lines().filter(|line| line.starts_with("::"));
     let page = scratch.read("r.html");
-    let body = &page[page.find("<body>").unwrap()..page.find("<script>").unwrap()];
+    let data =
+        page.split("type=\"application/json\">").nth(1).unwrap().split("</script>").next().unwrap();
+    let body =
+        serde_json::to_string_pretty(&serde_json::from_str::<serde_json::Value>(data).unwrap())
+            .unwrap();
     for (file, text) in [
         ("terminal.txt", format!("{}exit {}\n", run.text, run.code)),
         ("lines.txt", lines.stdout.clone()),
@@ -57,7 +61,7 @@ fn assert_every_format(name: &str, scratch: &Scratch, args: &[&str]) {
         ("report.json", folded(&serde_json::from_str(&scratch.read("r.json")).unwrap(), 0) + "\n"),
         ("junit.xml", scratch.read("r.xml")),
         ("summary.md", scratch.read("r.md")),
-        ("page.html", body.to_owned()),
+        ("page.json", body),
     ] {
         assert_stored(&format!("{name}/{file}"), scratch, &text);
     }

@@ -72,6 +72,8 @@ fail: wrong, stage &quot;first&quot;, check doc.md
    │ +mode 644
    │ +x
    = command: gate check doc.md  (exited 1)
+     findings:
+   │ {rule: R1, line: 2, quote: teh, message: a typo, fails: true}
      stdout:
    │ {&quot;score&quot;:90,&quot;findings&quot;:[{&quot;rule&quot;:&quot;R1&quot;,&quot;line&quot;:2,&quot;quote&quot;:&quot;teh&quot;,&quot;message&quot;:&quot;a typo&quot;,&quot;fails&quot;:true}]}
    = rerun: gateproof run cases/wrong --keep
@@ -89,6 +91,8 @@ fail: wrong, stage &quot;first&quot;, check doc.md
 19 |         check: {exact: true, read_only: false}
    |                                         ^^^^^ `read_only`: `read_only` is written as false, but it holds
    = command: gate check doc.md  (exited 1)
+     findings:
+   │ {rule: R1, line: 2, quote: teh, message: a typo, fails: true}
      stdout:
    │ {&quot;score&quot;:90,&quot;findings&quot;:[{&quot;rule&quot;:&quot;R1&quot;,&quot;line&quot;:2,&quot;quote&quot;:&quot;teh&quot;,&quot;message&quot;:&quot;a typo&quot;,&quot;fails&quot;:true}]}
    = rerun: gateproof run cases/wrong --keep

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="gateproof" tests="20" skipped="0" failures="0" errors="18" time="0">
-    <testsuite name="cases" tests="20" skipped="0" errors="18" failures="0">
+<testsuites name="gateproof" tests="17" skipped="0" failures="0" errors="15" time="0">
+    <testsuite name="cases" tests="17" skipped="0" errors="15" failures="0">
         <testcase name="ambiguous check" classname="cases" time="0"/>
         <testcase name="ambiguous fix" classname="cases" time="0">
             <error message="the command exited 1, which this target also does when it breaks; write `exit: 1` if it is meant" type="error">error: ambiguous, stage &quot;1&quot;, fix doc.md
@@ -85,37 +85,7 @@
 
 </error>
         </testcase>
-        <testcase name="invalid check" classname="cases" time="0">
-            <error message="unknown key `faling`" type="error">error: unknown key `faling`
- --&gt; cases/invalid/expect.yaml:1:42
-  |
-1 | stages: [{files: [{path: doc.md, check: {faling: 1}}]}]
-  |                                          ^^^^^^
-   = help: did you mean `failing`?
-
-</error>
-        </testcase>
-        <testcase name="invalid fix" classname="cases" time="0">
-            <error message="unknown key `faling`" type="error">error: unknown key `faling`
- --&gt; cases/invalid/expect.yaml:1:42
-  |
-1 | stages: [{files: [{path: doc.md, check: {faling: 1}}]}]
-  |                                          ^^^^^^
-   = help: did you mean `failing`?
-
-</error>
-        </testcase>
-        <testcase name="invalid context" classname="cases" time="0">
-            <error message="unknown key `faling`" type="error">error: unknown key `faling`
- --&gt; cases/invalid/expect.yaml:1:42
-  |
-1 | stages: [{files: [{path: doc.md, check: {faling: 1}}]}]
-  |                                          ^^^^^^
-   = help: did you mean `failing`?
-
-</error>
-        </testcase>
-        <testcase name="invalid hook" classname="cases" time="0">
+        <testcase name="invalid compiles" classname="cases" time="0">
             <error message="unknown key `faling`" type="error">error: unknown key `faling`
  --&gt; cases/invalid/expect.yaml:1:42
   |

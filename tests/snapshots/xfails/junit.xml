@@ -13,6 +13,8 @@
   |                                                             ^^^^^ `failing` on line 1 holds, so this xfail is stale
    = help: remove the xfail at cases/stale/expect.yaml:1, or list what still fails under its `only`
    = command: gate check doc.md  (exited 1)
+     findings:
+   │ {rule: R1, line: 2, quote: teh, message: a typo, fails: true}
      stdout:
    │ {&quot;score&quot;:90,&quot;findings&quot;:[{&quot;rule&quot;:&quot;R1&quot;,&quot;line&quot;:2,&quot;quote&quot;:&quot;teh&quot;,&quot;message&quot;:&quot;a typo&quot;,&quot;fails&quot;:true}]}
    = rerun: gateproof run cases/stale --keep
