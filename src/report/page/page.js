@@ -84,6 +84,8 @@ function entryOf(suite, row, at) {
     if (cell.differs) marks.add("differs");
     if (changed.has(String([...at, column]))) marks.add("changed");
   }
+  // A row passes only if all its cells do.
+  if (STATUSES.some((status) => status !== "pass" && marks.has(status))) marks.delete("pass");
   const text = `${suite.name}/${row.name} ${row.tags?.join(" ") ?? ""}`.toLowerCase();
   return { row, at, words: text, marks, rank: STATUSES.findIndex((status) => marks.has(status)) };
 }
