@@ -79,7 +79,9 @@ fn disagreement(
             format!("in {}, this holds despite its xfail", conditions.agent.title()),
         ));
     };
-    let explanation = mismatch.explain();
+    let mut explanation = mismatch.explain();
+    // The advice is for the case's author, and a disagreement is not theirs to mend.
+    explanation.notes.retain(|note| note.label != Some(crate::diagnostic::Label::Help));
     let message = format!("in {}, {}", conditions.agent.title(), explanation.message);
     Some(Diagnostic { notes: explanation.notes, ..Diagnostic::at(&assertion.span, message) })
 }

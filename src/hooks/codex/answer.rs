@@ -7,8 +7,9 @@ use crate::hooks::shape::Shape;
 use crate::hooks::translated::{Effect, Hook};
 use crate::hooks::{Event, Permission, Reply};
 
-/// A longer context keeps about this many characters of its start, and of its end.
-const KEPT_END: usize = 5_000;
+/// A text that is longer than this keeps only its start and its end.
+const TOKENS: usize = 2_500;
+const TOKENS_OF_DENIAL: usize = 12_000;
 
 pub fn hear(hook: &Hook, reply: &Reply) -> Result<Effect, String> {
     let event = hook.event;
@@ -22,7 +23,7 @@ pub fn hear(hook: &Hook, reply: &Reply) -> Result<Effect, String> {
     let blocks_on_failure =
         hook.node.get("onFailure").is_some_and(|word| word.text() == Some("block"));
     match read(event, reply) {
-        Ok(effect) => Ok(effect),
+        Ok(effect) => Ok(within_limits(effect, hook)),
         Err(_) if blocks_on_failure && event == Event::PreToolUse => Ok(Effect::block(true, None)),
         Err(_) if blocks_on_failure => Err(format!("`onFailure` on {event}")),
         Err(why) => Ok(Effect::failed(why)),
@@ -54,7 +55,7 @@ fn read(event: Event, reply: &Reply) -> Result<Effect, String> {
         }
         _ if event == Event::Stop => Err("the output of a Stop hook must be JSON".into()),
         _ if matches!(event, Event::SessionStart | Event::UserPromptSubmit) => {
-            Ok(Effect { context: Some(shortened(text)), ..Effect::default() })
+            Ok(Effect { context: Some(text.to_owned()), ..Effect::default() })
         }
         _ => Ok(Effect::default()),
     }
@@ -119,7 +120,7 @@ fn obey(event: Event, answer: &Value) -> Result<Effect, String> {
         _ if halts => halt(event, answer),
         _ => decision(event, answer)?,
     };
-    effect.context = nested["additionalContext"].as_str().map(shortened);
+    effect.context = nested["additionalContext"].as_str().map(str::to_owned);
     effect.shown.extend(answer["systemMessage"].as_str().map(str::to_owned));
     Ok(effect)
 }
@@ -200,13 +201,27 @@ fn block(event: Event, reason: &str) -> Effect {
     Effect { reason: told.map(str::to_owned), ..Effect::block(event.is_guard(), Some(reason)) }
 }
 
-fn shortened(context: &str) -> String {
-    if context.len() <= 2 * KEPT_END {
-        return context.to_owned();
+fn within_limits(effect: Effect, hook: &Hook) -> Effect {
+    let of_context = match hook.node.get("additionalContextLimit").and_then(|limit| limit.number())
+    {
+        Some(0) => usize::MAX,
+        tokens => tokens.unwrap_or(TOKENS),
+    };
+    let of_reason = if hook.event.is_guard() { TOKENS_OF_DENIAL } else { TOKENS };
+    Effect {
+        context: effect.context.map(|text| shortened(text, of_context)),
+        reason: effect.reason.map(|text| shortened(text, of_reason)),
+        ..effect
     }
-    let (head, tail) = (
-        context.floor_char_boundary(KEPT_END),
-        context.ceil_char_boundary(context.len() - KEPT_END),
-    );
-    format!("{}…{}", &context[..head], &context[tail..])
+}
+
+/// A token counts as four bytes, and Codex's note of the cut takes some of the room.
+fn shortened(text: String, tokens: usize) -> String {
+    let room = tokens.saturating_mul(4);
+    if text.len() <= room {
+        return text;
+    }
+    let end = room.saturating_sub(200) / 2;
+    let (head, tail) = (text.floor_char_boundary(end), text.ceil_char_boundary(text.len() - end));
+    format!("{}…{}", &text[..head], &text[tail..])
 }

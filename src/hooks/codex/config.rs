@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use regex::Regex;
+use serde_json::Value;
 
 use super::{EVENTS, TITLE};
 use crate::diagnostic::{Diagnostic, Span};
@@ -24,8 +25,20 @@ const OTHER_EVENTS: [&str; 7] = [
     "Interrupt",
 ];
 const TOOLS: [&str; 3] = ["Bash", "apply_patch", "view_image"];
+const DOTENV: &str = "~/.codex/.env";
 const DROPS_FILE: &str = "Codex loads no hook of this file";
 
+/// A handler's optional keys, each with a test of its type and what to write.
+const TYPES: [(&str, Fits, &str); 6] = [
+    ("timeout", Value::is_u64, "write whole seconds, without quotes"),
+    ("async", Value::is_boolean, "write true or false"),
+    ("statusMessage", Value::is_string, "write one string"),
+    ("commandWindows", Value::is_string, "write one string"),
+    ("additionalContextLimit", Value::is_u64, "write a whole number of tokens"),
+    ("onFailure", Value::is_string, "write \"block\""),
+];
+
+type Fits = fn(&Value) -> bool;
 /// Where the fault is, what it is, and how to mend it.
 type Refusal<'a> = (&'a Span, String, &'static str);
 
@@ -43,17 +56,23 @@ pub fn load(files: &Files<'_>) -> Registry {
                 && events.is_none_or(|events| {
                     registry.add_events(events, &Origin::Settings, consequence)
                 });
-            switch =
-                config.and_then(|config| config.get("features")?.get("hooks").cloned()).or(switch);
+            let features = config.as_ref().and_then(|config| config.get("features"));
+            let named =
+                features.and_then(|all| all.get("hooks").or_else(|| all.get("codex_hooks")));
+            switch = named.cloned().or(switch);
         }
     }
     registry.add_plugin(files);
     let switch = switch.filter(|switch| switch.boolean() == Some(false));
     if !can_start || switch.is_some() {
         registry.hooks.clear();
-        registry.unread.extend(
-            switch.map(|off| format!("{}: `features.hooks` switches all hooks off", off.span)),
-        );
+    }
+    if let Some(off) = switch {
+        registry.note_switch(&off.span, "this feature switches all hooks off");
+    }
+    registry.add_variables(files, DOTENV);
+    if registry.variables.iter().any(|(_, value)| value.contains('$')) {
+        registry.unobserved = Some(format!("a `$` in {DOTENV}"));
     }
     let of_claude = files.read(".claude/settings.json", Syntax::Json);
     registry.note_foreign(
@@ -224,26 +243,20 @@ fn event_called(name: &str) -> Option<Event> {
 }
 
 fn refusal<'a>(entry: &Entry<'a>) -> Option<Refusal<'a>> {
-    let wrong = |map: &'a Node, key: &str, fits: fn(&serde_json::Value) -> bool, help| {
+    let wrong = |map: &'a Node, key: &str, fits: Fits, help| {
         let value = map.get(key).filter(|value| !value.is_null() && !fits(&Json::of(value)))?;
         Some((&value.span, format!("`{key}` has the wrong type"), help))
     };
-    let of_group = wrong(entry.group, "matcher", serde_json::Value::is_string, "write one string");
+    let of_group = wrong(entry.group, "matcher", Value::is_string, "write one string");
     let at = &entry.node.span;
     of_group.or_else(|| match entry.kind() {
         _ if entry.is_flat => None,
         Some("command") if entry.text("command").is_none() => {
             Some((at, "a handler has no `command`".into(), "add it, as a string"))
         }
-        Some("command") => wrong(
-            entry.node,
-            "timeout",
-            serde_json::Value::is_u64,
-            "write whole seconds, without quotes",
-        )
-        .or_else(|| {
-            wrong(entry.node, "async", serde_json::Value::is_boolean, "write true or false")
-        }),
+        Some("command") => {
+            TYPES.iter().find_map(|(key, fits, help)| wrong(entry.node, key, *fits, help))
+        }
         Some("prompt" | "agent" | "mcp_tool") => None,
         Some(kind) => Some((at, format!("a handler has the type `{kind}`"), "make it a `command`")),
         None => Some((at, "a handler has no `type`".into(), "add \"type\": \"command\"")),

@@ -7,6 +7,9 @@ use crate::hooks::translated::{Action, Effect, Hook};
 use crate::hooks::{Event, Intent, Permission, Reply};
 use crate::machine::Ending;
 
+/// How many characters of a hook's context the model gets after a tool.
+const CONTEXT_AFTER_TOOL: usize = 10_240;
+
 pub fn hear(hook: &Hook, reply: &Reply, action: Option<&Action>) -> Result<Effect, String> {
     let (event, answer, code) = (hook.event, json_of(reply), reply.exit_code());
     let is_unobserved = [Event::PostToolUseFailure, Event::SESSION_END].contains(&event);
@@ -87,7 +90,7 @@ fn decision(event: Event, answer: &Value) -> Effect {
         Event::PostToolUse => {
             let parts: Vec<_> = text(&answer["modifiedResult"]["textResultForLlm"])
                 .into_iter()
-                .chain(context)
+                .chain(context.map(|text| text.chars().take(CONTEXT_AFTER_TOOL).collect()))
                 .collect();
             Effect {
                 context: (!parts.is_empty()).then(|| parts.join("\n")),

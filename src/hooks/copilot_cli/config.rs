@@ -11,11 +11,12 @@ use crate::hooks::{DefectKind, Event, Loss};
 use crate::yaml::{Json, Node};
 
 /// In the order in which their hooks run. A folder holds any number of files.
-pub const PLACES: [&str; 6] = [
+pub const PLACES: [&str; 7] = [
     "~/.copilot/hooks",
     USER_SETTINGS,
     ".github/hooks",
     ".github/copilot/settings.json",
+    ".github/copilot/settings.local.json",
     ".claude/settings.json",
     ".claude/settings.local.json",
 ];
@@ -80,7 +81,7 @@ pub fn load(files: &Files<'_>) -> Registry {
     add_plugin(&mut registry, files);
     if let Some(off) = switch.filter(|switch| switch.boolean() == Some(true)) {
         registry.hooks.clear();
-        registry.unread.push(format!("{}: `disableAllHooks` switches all hooks off", off.span));
+        registry.note_switch(&off.span, "`disableAllHooks` switches all hooks off");
     }
     let of_claude = files.read("~/.claude/settings.json", Syntax::Json);
     registry.note_foreign(
@@ -121,9 +122,7 @@ fn add_hooks_file(registry: &mut Registry, file: &Node) {
     } else if let Some(off) =
         file.get("disableAllHooks").filter(|switch| switch.boolean() == Some(true))
     {
-        registry
-            .unread
-            .push(format!("{}: `disableAllHooks` switches this file's hooks off", off.span));
+        registry.note_switch(&off.span, "`disableAllHooks` switches this file's hooks off");
     } else {
         add_events(registry, file.get("hooks"), &Origin::Settings, Stake::Itself);
     }

@@ -10,6 +10,7 @@ use super::translated::{Action, Effect, Files, Hook, Origin, Registry, Rules, St
 use super::{AgentKind, Event, HookOutcome, Intent, Reply};
 use crate::machine::{Launch, Stdin, shell_word};
 
+const HOOK_FOLDER: &str = "COPILOT_HOOK_DIR";
 const TITLE: &str = "Copilot CLI";
 const EVENTS: [Event; 7] = [
     Event::SessionStart,
@@ -116,6 +117,13 @@ impl Rules for CopilotCli {
                     .map(|prefix| (format!("{prefix}_PLUGIN_DATA"), data.display().to_string())),
             );
             folder = root.into();
+        }
+        let file = hook.node.span.source().path();
+        if file.starts_with(".github/hooks") {
+            variables.push((HOOK_FOLDER.into(), format!("{}/.github/hooks", stage.project())));
+        } else if file.starts_with("~/.copilot/hooks") {
+            let home = stage.layout().home().display();
+            variables.push((HOOK_FOLDER.into(), format!("{home}/.copilot/hooks")));
         }
         folder.extend(hook.node.get("cwd").and_then(|cwd| cwd.text()));
         if folder != stage.layout().project() {

@@ -71,6 +71,7 @@ pub fn load(files: &Files<'_>) -> Registry {
         "Gemini CLI does not read .claude/settings.json",
         "register the hooks in .gemini/settings.json too",
     );
+    add_dotenv(&mut registry, files);
     registry
 }
 
@@ -88,17 +89,16 @@ fn switch_off(registry: &mut Registry, settings: &[Node]) {
     let setting = |key| settings.iter().filter_map(move |file| file.get("hooksConfig")?.get(key));
     if let Some(off) = setting("enabled").next().filter(|flag| flag.boolean() == Some(false)) {
         registry.hooks.clear();
-        registry.unread.push(format!("{}: `hooksConfig.enabled` switches all hooks off", off.span));
+        registry.note_switch(&off.span, "`hooksConfig.enabled` switches all hooks off");
     }
     for name in setting("disabled").filter_map(Node::items).flatten() {
         let is_named = |hook: &mut Hook| {
             name.text() == hook.node.get("name").and_then(Node::text).or(Some(hook.script()))
         };
         let count = registry.hooks.extract_if(.., is_named).count();
-        registry.unread.extend(
-            (count > 0)
-                .then(|| format!("{}: `hooksConfig.disabled` switches a hook off", name.span)),
-        );
+        if count > 0 {
+            registry.note_switch(&name.span, "`hooksConfig.disabled` switches a hook off");
+        }
     }
 }
 
@@ -243,4 +243,14 @@ fn add_entry(registry: &mut Registry, event: Event, entry: &Entry<'_>, origin: &
 
 fn event_called(name: &str) -> Option<Event> {
     EVENTS.into_iter().find(|event| name_of(*event) == name)
+}
+
+/// Gemini CLI reads only the first of these files.
+fn add_dotenv(registry: &mut Registry, files: &Files<'_>) {
+    let names = [".gemini/.env", ".env", "~/.gemini/.env", "~/.env"];
+    let Some(name) = names.into_iter().find(|name| files.find(name).is_some()) else { return };
+    registry.add_variables(files, name);
+    if !name.contains(".gemini") {
+        registry.variables.retain(|(name, _)| !["DEBUG", "DEBUG_MODE"].contains(&name.as_str()));
+    }
 }

@@ -152,9 +152,9 @@ fn as_loaded(text: &str, hook: &Hook, stage: &Stage<'_>) -> String {
                 "extensionPath" => package.clone(),
                 "workspacePath" => package.as_ref().map(|_| stage.project()),
                 "/" | "pathSeparator" => package.as_ref().map(|_| "/".to_owned()),
-                _ => stage.scene.env.get(name).cloned().or_else(|| {
-                    Some(stage.scene.inherited.get(name)?.to_string_lossy().into_owned())
-                }),
+                _ => stage.scene.env.get(name).or_else(|| stage.dotenv.get(name)).cloned().or_else(
+                    || Some(stage.scene.inherited.get(name)?.to_string_lossy().into_owned()),
+                ),
             };
         value.unwrap_or_else(|| {
             found.name("default").map_or(&found[0], |text| text.as_str()).to_owned()

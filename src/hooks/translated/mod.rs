@@ -83,12 +83,13 @@ pub struct Translated {
 
 impl Dialect for Translated {
     fn open<'a>(&'a self, scene: Scene<'a>) -> Result<Box<dyn HookSession + 'a>, Unfired> {
-        let stage = Stage::of(self.rules, scene, self.plugin.as_deref())?;
+        let mut stage = Stage::of(self.rules, scene, self.plugin.as_deref())?;
         let event = scene.firing.event;
         if !event.has_tool() || event == Event::PostToolUse {
             stage.make_edit()?;
         }
         let registry = self.rules.load(&Files::of_machine(stage.layout(), stage.plugin));
+        stage.dotenv.extend(registry.variables.iter().cloned());
         Ok(Box::new(Session { rules: self.rules, stage, registry }))
     }
 }

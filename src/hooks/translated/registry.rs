@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::Files;
 use crate::diagnostic::{Diagnostic, Span, Spanned};
 use crate::hooks::{Defect, DefectKind, Event, Loss};
 use crate::yaml::Node;
@@ -15,6 +16,10 @@ pub struct Registry {
     pub foreign: Vec<(PathBuf, Unread)>,
     /// Why hooks that it reads are switched off, where that is no fault.
     pub unread: Vec<String>,
+    /// What the agent adds to its hooks' environment from a dotenv file.
+    pub variables: Vec<(String, String)>,
+    /// Something in the files whose effect on the hooks was not observed.
+    pub unobserved: Option<String>,
     /// Whether some hook, of any event, sends a request to a server.
     pub calls_out: bool,
 }
@@ -142,6 +147,28 @@ impl Registry {
             loss,
             diagnostic: Diagnostic::at(span, message).help(help),
         });
+    }
+
+    /// Notes a setting that switches hooks off, which a case may want and a linter should mention.
+    pub fn note_switch(&mut self, span: &Span, message: &str) {
+        self.unread.push(format!("{span}: {message}"));
+        let help = "remove it, if the hooks are meant to run";
+        self.add(DefectKind::IgnoredKey, Loss::NoKnownHook, span, message, help);
+    }
+
+    /// Takes the variables of a dotenv file, if there is one. A `$` in a value stays as it is.
+    pub fn add_variables(&mut self, files: &Files<'_>, name: &str) {
+        // The parser would put this machine's variables in the place of a `$`.
+        const DOLLAR: &str = "\u{e000}";
+        let Some(Ok(text)) = files.find(name).map(std::fs::read_to_string) else { return };
+        for line in dotenvy::from_read_iter(text.replace('$', DOLLAR).as_bytes()) {
+            match line {
+                Ok((name, value)) => self.variables.push((name, value.replace(DOLLAR, "$"))),
+                Err(_) => {
+                    self.unobserved = Some(format!("a line of {name} that is not NAME=\"value\""))
+                }
+            }
+        }
     }
 
     /// Notes that the agent does not read this file, if there is one and it has hooks.

@@ -7,6 +7,7 @@ use crate::hooks::{
     Call, Caller, Defect, DefectKind, Flaw, HookOutcome, HookSession, Intent, NotRunnable, Reply,
     Unfired,
 };
+use crate::machine::{Access, AccessWatch};
 
 pub struct Session<'a> {
     pub rules: &'static dyn Rules,
@@ -19,7 +20,19 @@ impl HookSession for Session<'_> {
         let event = self.stage.scene.firing.event;
         let mut outcome = HookOutcome::default();
         let selected = self.select(&mut outcome)?;
+        let agent = self.rules.agent().title();
+        if let Some(what) = self.registry.unobserved.as_ref().filter(|_| !selected.is_empty()) {
+            return Err(Unfired::Unobserved(format!(
+                "what {agent} does with {what} was not observed"
+            )));
+        }
+        let blank = self.stage.blank_transcript.get().map(|path| AccessWatch::start(path, true));
         let heard = self.run(selected, caller)?;
+        if blank.is_some_and(|watch| watch.finish() == Access::Read) {
+            return Err(Unfired::Unobserved(format!(
+                "a hook read the transcript, and what {agent} writes there was not observed; give it with `transcript`"
+            )));
+        }
         let (mut ran, mut effects) = (Vec::new(), Vec::new());
         for (hook, reply, effect) in heard {
             self.account_for(hook, &reply, &effect, &mut outcome);

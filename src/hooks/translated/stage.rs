@@ -1,6 +1,7 @@
 //! The moment of a case's event, in no agent's words.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::SystemTime;
 
 use serde_json::Value;
@@ -19,6 +20,10 @@ pub struct Stage<'a> {
     pub now: SystemTime,
     /// The call that a tool event is about.
     pub action: Option<Action>,
+    /// The variables that the agent has read from a file. Those of the case come first.
+    pub dotenv: Env,
+    /// The transcript that a payload names, if the case has not said what it holds.
+    pub blank_transcript: OnceLock<PathBuf>,
     made: Option<ToolAction>,
 }
 
@@ -98,6 +103,8 @@ impl<'a> Stage<'a> {
             session: Identity::new(scene.session_id, layout).id,
             now: SystemTime::now(),
             action: called.and_then(|made| Action::of(made, firing)),
+            dotenv: Env::new(),
+            blank_transcript: OnceLock::new(),
             made,
         };
         if firing.event.has_tool() && stage.call(rules).is_none() {
@@ -157,11 +164,14 @@ impl<'a> Stage<'a> {
         humantime::format_rfc3339_millis(self.now).to_string()
     }
 
-    /// Where the session's transcript is. It holds the case's `transcript`, or nothing.
+    /// Where the session's transcript is. It holds the case's `transcript`, or a blank line.
     pub fn transcript(&self, in_home: &str) -> Result<PathBuf, String> {
         let (layout, path) =
             (self.layout(), RelPath::parse(in_home).map_err(|error| error.to_string())?);
-        let text = layout.expand(self.scene.firing.transcript.as_deref().unwrap_or_default());
+        let text = layout.expand(self.scene.firing.transcript.as_deref().unwrap_or_else(|| {
+            self.blank_transcript.get_or_init(|| path.under(layout.home()));
+            "\n"
+        }));
         self.scene
             .workspace
             .write(layout.home(), &path, text.as_bytes())
@@ -185,7 +195,13 @@ impl<'a> Stage<'a> {
         script: &str,
         variables: impl IntoIterator<Item = (String, String)>,
     ) -> Launch {
-        let env: Env = self.scene.env.clone().into_iter().chain(variables).collect();
+        let env: Env = self
+            .dotenv
+            .clone()
+            .into_iter()
+            .chain(self.scene.env.clone())
+            .chain(variables)
+            .collect();
         let bash = if Path::new("/bin/bash").exists() { "/bin/bash" } else { "bash" };
         Launch { env, timeout: Some(hook.timeout), ..Launch::new(bash, ["-c", script]) }
     }

@@ -224,3 +224,31 @@ fn a_report_with_several_agents_is_read_again() {
     scratch.write("r.json", scratch.run().json.to_string());
     scratch.gateproof(&["report", "r.json"]).exits(1).says(&["3 pass, 1 fail"]);
 }
+
+#[test]
+fn a_hook_that_reads_a_transcript_that_the_case_has_not_written_is_an_error() {
+    let reads = "cat \"$(sed 's/.*\"transcript_path\":\"\\([^\"]*\\)\".*/\\1/')\" >/dev/null";
+    for agent in OTHERS {
+        let case = |keys| case_of(agent, "Stop", reads, keys);
+        table(
+            &Scratch::of("timeout: 90s"),
+            &[
+                (case("blocks: false"), "hook=error", "a hook read the transcript"),
+                (case("blocks: false, transcript: '{}'"), "", ""),
+            ],
+        );
+    }
+}
+
+#[test]
+fn a_dotenv_file_whose_reading_was_not_observed_is_an_error() {
+    let with = |text: &str| {
+        let guard = hooks("Stop", &[command("true")]).to_string();
+        let files = [(file_of(CODEX), guard), ("~/.codex/.env", text.to_owned())];
+        case_with(CODEX, &files, "event: Stop, blocks: false")
+    };
+    table(
+        &Scratch::of("timeout: 90s"),
+        &[(with("A=$HOME"), "hook=error", "a `$` in"), (with("A=b c"), "hook=error", "a line of")],
+    );
+}

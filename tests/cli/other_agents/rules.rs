@@ -39,7 +39,15 @@ fn decisions() -> Vec<(&'static str, String, [&'static str; 3])> {
     let (exit_2, bare) =
         ("echo WHY >&2; exit 2".to_owned(), says(&json!({"additionalContext": "WHY"})));
     let rewritten = "updated_input: {command: pwd}";
+    let long = |script: String| {
+        script.replace("WHY", "'$(printf '%011000d' 0)'WHY'$(printf '%011000d' 0)'")
+    };
+    let is_cut = "context: {omits: [WHY]}";
     vec![
+        (POST, long(context(POST)), [is_cut, TOLD, ""]),
+        (POST, long(bare.clone()), ["", "", is_cut]),
+        (POST, long(block.clone()), ["blocks: true, omits: [WHY]", "", ""]),
+        (PRE, long(ruling("deny")), [DENIES, "", DENIES]),
         (START, "echo WHY".into(), [TOLD, LOST, LOST]),
         (START, "echo '[a] WHY'".into(), [LOST, "", ""]),
         (START, context(START), [TOLD, TOLD, LOST]),
@@ -163,12 +171,28 @@ fn loading(agent: &'static str) -> Vec<String> {
         ),
         matcher(own, "Write|Edit", write, agent != GEMINI),
     ];
+    let needs = |test: &str, files: &[(&'static str, &str)], holds: bool| {
+        let guard = hooks(event, &[command(&format!("{test} || exit 0; echo WHY >&2; exit 2"))]);
+        let files = files.iter().map(|(path, text)| (*path, (*text).to_owned()));
+        let files: Vec<_> = files.chain([(own, guard.to_string())]).collect();
+        case_with(agent, &files, &format!("event: PreToolUse, {LS}, blocks: {holds}"))
+    };
+    all.extend([
+        needs("test '$A' = \"a $\"B", &[(".env", "A='a $B'\n")], agent == GEMINI),
+        needs("test \"$A\" = a", &[("~/.codex/.env", "A=a\n")], agent == CODEX),
+        needs("test -n \"$A\"", &[(".env", "A=a\n"), (".gemini/.env", "B=b\n")], false),
+        needs("test -f \"$COPILOT_HOOK_DIR/a.json\"", &[], agent == COPILOT),
+    ]);
     all.extend(match agent {
         CODEX => vec![
             in_file("~/.codex/hooks.json", plain(), true),
             judged(&[(".codex/config.toml", "[[hooks.PreToolUse]]\n[[hooks.PreToolUse.hooks]]\ntype = \"command\"\ncommand = \"echo no >&2; exit 2\"\ntimeout = 5\n".into())], LS, true),
             judged(&[(own, plain().to_string()), (".codex/config.toml", "[features]\nhooks = false\n".into())], LS, false),
+            judged(&[(own, plain().to_string()), (".codex/config.toml", "[features]\ncodex_hooks = false\n".into())], LS, false),
             judged(&[(own, format!("\u{feff}{}", plain()))], LS, false),
+            beside(own, with(command("true"), &json!({"statusMessage": 1})), false),
+            beside(own, with(command("true"), &json!({"additionalContextLimit": "1"})), false),
+            beside(own, with(command("true"), &json!({"onFailure": true})), false),
             in_file(own, with(plain(), &json!({"$schema": "a"})), false),
             in_file(own, json!({"hooks": {PRE: [refusal()]}}), false),
             beside(own, json!({"type": "http", "url": "http://127.0.0.1:1"}), false),
@@ -179,6 +203,7 @@ fn loading(agent: &'static str) -> Vec<String> {
             case_with(agent, &[(own, hooks(PRE, &[with(command("exit 1"), &json!({"onFailure": "block"}))]).to_string())], &format!("event: PreToolUse, {LS}, blocks: true")),
         ],
         GEMINI => vec![
+            needs("test -n \"$DEBUG_MODE\"", &[(".env", "DEBUG_MODE=x\n")], false),
             judged(&[("~/.gemini/settings.json", format!("// mine\n{}", plain()))], LS, true),
             in_file(own, hooks(PRE, &[refusal()]), false),
             in_file(own, with(plain(), &json!({"hooksConfig": {"enabled": false}})), false),
@@ -188,6 +213,7 @@ fn loading(agent: &'static str) -> Vec<String> {
             case_of(agent, PRE, "test '$HOME' = \"$HOME\" && echo WHY >&2 && exit 2", &format!("{LS}, {DENIES}")),
         ],
         _ => vec![
+            in_file(".github/copilot/settings.local.json", plain(), true),
             in_file("~/.copilot/hooks/a.json", json!({"hooks": {"preToolUse": [{"bash": "exit 2", "matcher": "bash"}]}}), true),
             in_file("~/.claude/settings.json", plain(), false),
             in_file(own, with(plain(), &json!({"version": 2})), false),
