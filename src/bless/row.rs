@@ -196,8 +196,9 @@ impl<'a> RowDrafter<'a> {
 
     /// What the block that `is_wanted` saw. The table's defaults may give the row others.
     fn observe(&self, row: NewRow, is_wanted: fn(&Probe) -> bool) -> Result<Observation, Problems> {
-        let result = Study::once(self.runner).compiled(&row.entry, row.entry.compile());
-        let preview = Preview { entry: row.entry, result };
+        let entry = row.entry.for_each_agent().swap_remove(0);
+        let result = Study::once(self.runner).compiled(&entry, entry.compile());
+        let preview = Preview { entry, result };
         let mut blocks = preview.result.results.iter().flat_map(|results| results.observed());
         match blocks.find(|(block, _)| is_wanted(&block.probe)) {
             Some((_, observed)) => Ok(observed.seen.clone()),

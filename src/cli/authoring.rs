@@ -186,15 +186,7 @@ pub fn write_case(
             &folder.join(CASE_FILE),
             &(schema_line(CASE_FILE, depth) + &case.document.to_yaml()),
         )?;
-        let entries = Entry::single(suite, Directory(folder.to_owned())).for_each_agent();
-        let run = |entry| {
-            report::build::of_case(
-                entry,
-                &Study::once(drafter.runner).compiled(entry, entry.compile()),
-                &[],
-            )
-        };
-        Ok(Report::of(entries.iter().map(run).collect()))
+        Ok(first_run(Entry::single(suite, Directory(folder.to_owned())), drafter.runner))
     })?;
     write_missing_schemas(suite)?;
     let advice = "It holds what the gate did, which need not be what it should do: read it.";
@@ -213,4 +205,27 @@ pub fn is_config(path: &RelPath, suite: &Suite) -> bool {
             || profile.sample.iter().skip(1).any(|(path, _)| *path == text)
     });
     in_profile || text.starts_with('.')
+}
+
+/// A case is a project of its own, so it needs the project's hooks among its files.
+pub fn hook_files(project: &Path, survey: &Survey) -> Result<Fixture, Failure> {
+    let mut fixture = Fixture::default();
+    for path in survey.files.iter().filter_map(|name| RelPath::parse(name).ok()) {
+        fixture
+            .add(&path, &path.under(project))
+            .map_err(|error| Failure::new(format!("cannot copy {path}: {error}")))?;
+        console::err(&format!(
+            "note: the case tests its own copy of {}\n",
+            report::line(&path.to_string())
+        ));
+    }
+    Ok(fixture)
+}
+
+/// Runs what was just written, as each of its agents.
+pub fn first_run(entry: Entry, runner: &Runner<'_>) -> Report {
+    let run = |entry| {
+        report::build::of_case(entry, &Study::once(runner).compiled(entry, entry.compile()), &[])
+    };
+    Report::of(entry.for_each_agent().iter().map(run).collect())
 }

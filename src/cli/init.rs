@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::authoring::{all_or_nothing, create, load_suite, make_folder, schema_line, write_case};
+use super::authoring::{
+    all_or_nothing, create, hook_files, load_suite, make_folder, schema_line, write_case,
+};
 use super::{Exit, Failure, console};
 use crate::diagnostic::Diagnostic;
 use crate::hooks::Survey;
@@ -65,21 +67,6 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         file.display()
     ))?;
     Ok(exit)
-}
-
-/// A case is a project of its own, so it needs the project's hooks among its files.
-fn hook_files(project: &Path, survey: &Survey) -> Result<Fixture, Failure> {
-    let mut fixture = Fixture::default();
-    for path in survey.files.iter().filter_map(|name| RelPath::parse(name).ok()) {
-        fixture
-            .add(&path, &path.under(project))
-            .map_err(|error| Failure::new(format!("cannot copy {path}: {error}")))?;
-        console::err(&format!(
-            "note: the case tests its own copy of {}\n",
-            crate::report::line(&path.to_string())
-        ));
-    }
-    Ok(fixture)
 }
 
 fn suite_text(args: &Args) -> String {

@@ -9,13 +9,12 @@ use super::authoring::{self, all_or_nothing, gather, is_config, schema_line};
 use super::{Exit, Failure, console};
 use crate::bless::{NewRow, RowDrafter};
 use crate::diagnostic::Diagnostic;
+use crate::hooks::Survey;
 use crate::machine::{Fixture, Host, RelPath};
-use crate::outcome::Report;
 use crate::plan::Suite;
 use crate::report;
 use crate::source::{Directory, Entry};
 use crate::spec::CASE_FILE;
-use crate::study::Study;
 
 /// What stands for standard input among the files.
 pub const STDIN: &str = "-";
@@ -30,7 +29,12 @@ pub struct Table<'a> {
 
 impl Table<'_> {
     pub fn add_command(&self, command: &str) -> Result<Exit, Failure> {
-        self.add(|drafter| Ok(drafter.guard_row(command)?))
+        // A new table needs the hooks that it is to ask, which are the project's if no plugin has them.
+        let is_bare = self.suite.plugin.is_none() && !self.folder.exists();
+        let project = Path::new("");
+        let survey = if is_bare { Survey::of(project, None) } else { Survey::default() };
+        let fixture = authoring::hook_files(project, &survey)?;
+        self.add(&fixture, |drafter| Ok(drafter.guard_row(command)?))
     }
 
     /// `files` are the one to check, which is written to `path`, and any config files.
@@ -66,7 +70,7 @@ impl Table<'_> {
             let help = "name one, or make a case of its own outside the table";
             return Err(Diagnostic::new("a row has one file to check").help(help).into());
         };
-        self.add(|drafter| {
+        self.add(&Fixture::default(), |drafter| {
             let path = match path {
                 Some(path) => RelPath::parse(path).ok().filter(|path| !path.is_root()),
                 None => path_for(own_path.clone(), drafter.default_path()),
@@ -81,6 +85,7 @@ impl Table<'_> {
 
     fn add(
         &self,
+        fixture: &Fixture,
         draft: impl Fn(&RowDrafter<'_>) -> Result<NewRow, Failure> + Sync,
     ) -> Result<Exit, Failure> {
         let Self { folder, suite, host } = *self;
@@ -88,6 +93,7 @@ impl Table<'_> {
         all_or_nothing(&suite.folder, folder, || {
             if !folder.join(CASE_FILE).exists() {
                 authoring::make_folder(folder)?;
+                fixture.copy_to(folder).map_err(|error| Failure::new(error.to_string()))?;
             }
             let report =
                 authoring::with_drafter(folder, &Fixture::default(), suite, host, |drafter| {
@@ -97,10 +103,9 @@ impl Table<'_> {
                         table,
                         schema_line(CASE_FILE, depth),
                     )?)?;
-                    let result =
-                        Study::once(drafter.runner).compiled(&row.entry, row.entry.compile());
+                    let report = authoring::first_run(row.entry.clone(), drafter.runner);
                     row.write()?;
-                    Ok(Report::of(vec![report::build::of_case(&row.entry, &result, &[])]))
+                    Ok(report)
                 })?;
             authoring::write_missing_schemas(suite)?;
             console::out(&format!(

@@ -74,3 +74,16 @@ fn lint_says_what_an_agent_drops_or_ignores() {
         .says(&["does not load a Claude Code plugin"]);
     plugin.gateproof(&["lint", "--strict", "--as", CODEX, "--as", COPILOT]).exits(0);
 }
+
+#[test]
+fn a_new_guard_table_gets_the_projects_hooks_and_lint_sees_them_switched_off() {
+    let scratch = Scratch::empty();
+    scratch.write("no.sh", "echo no >&2; exit 2");
+    scratch.write(file_of(CODEX), hooks("PreToolUse", &[command("sh no.sh")]).to_string());
+    scratch.gateproof(&["init"]).exits(0);
+    scratch.gateproof(&["new", "guard", "--command", "git push"]).exits(0);
+    assert!(scratch.read("cases/guard/expect.yaml").contains("deny"));
+    scratch.gateproof(&["run"]).exits(0);
+    scratch.write(".codex/config.toml", "[features]\nhooks = false\n");
+    scratch.gateproof(&["lint", "--as", "codex", "."]).says(&["switches all hooks off"]);
+}
