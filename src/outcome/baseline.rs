@@ -1,6 +1,6 @@
 //! What differs between a report and an earlier one.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -18,6 +18,8 @@ pub struct Comparison {
     pub lost_coverage: Vec<CellChange>,
     /// Cells that have come under an xfail.
     pub newly_expected: Vec<CellChange>,
+    /// Cells that were red, and are now of another red status.
+    pub failing_otherwise: Vec<CellChange>,
     pub new_cases: Vec<CaseChange>,
     /// They are known only when whole suites were run.
     pub gone_cases: Vec<CaseChange>,
@@ -38,6 +40,9 @@ pub struct CaseChange {
     pub name: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub agent: Option<AgentKind>,
+    /// The target, where a case ran against more than one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
 }
 
 /// One line of a comparison.
@@ -48,14 +53,15 @@ pub struct Entry<'a> {
 
 impl CaseChange {
     fn of(case: &CaseReport) -> Self {
-        Self { suite: case.suite.clone(), name: case.name.clone(), agent: case.agent }
+        Self { suite: case.suite.clone(), name: case.name.clone(), agent: case.agent, target: None }
     }
 }
 
 impl std::fmt::Display for Entry<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let CaseChange { suite, name, agent } = self.case;
+        let CaseChange { suite, name, agent, target } = self.case;
         write!(f, "{suite}/{name}{}", AgentKind::suffix(*agent))?;
+        target.iter().try_for_each(|target| write!(f, " [{target}]"))?;
         self.cell
             .iter()
             .try_for_each(|cell| write!(f, ", {}: {}, was {}", cell.surface, cell.now, cell.was))
@@ -65,29 +71,25 @@ impl std::fmt::Display for Entry<'_> {
 impl Comparison {
     /// Unless `is_whole`, a case that `report` lacks was only not selected.
     pub fn of(report: &Report, baseline: &Report, is_whole: bool) -> Self {
-        let (mut comparison, mut earlier) =
-            (Self::default(), HashMap::<_, Vec<&CaseReport>>::new());
-        for case in &baseline.cases {
-            earlier.entry((&case.suite, case.label())).or_default().push(case);
+        let mut runs = BTreeMap::<_, [Vec<&CaseReport>; 2]>::new();
+        for (side, report) in [baseline, report].into_iter().enumerate() {
+            for case in &report.cases {
+                runs.entry((&case.suite, case.label())).or_default()[side].push(case);
+            }
         }
-        for case in &report.cases {
-            let candidates =
-                earlier.get(&(&case.suite, case.label())).map(Vec::as_slice).unwrap_or_default();
-            let same_target = candidates.iter().find(|old| old.target == case.target);
-            comparison.add(case, same_target.or(candidates.last()).copied(), Some(case));
-            comparison.new_cases.extend(candidates.is_empty().then(|| CaseChange::of(case)));
-        }
-        comparison.new_cases.dedup();
-        for case in &report.cases {
-            earlier.remove(&(&case.suite, case.label()));
-        }
-        for gone in baseline
-            .cases
-            .iter()
-            .filter(|case| is_whole && earlier.remove(&(&case.suite, case.label())).is_some())
-        {
-            comparison.add(gone, Some(gone), None);
-            comparison.gone_cases.push(CaseChange::of(gone));
+        let mut comparison = Self::default();
+        for [olds, news] in runs.values().filter(|[_, news]| is_whole || !news.is_empty()) {
+            match (olds.first(), news.first()) {
+                (None, Some(new)) => comparison.new_cases.push(CaseChange::of(new)),
+                (Some(old), None) => comparison.gone_cases.push(CaseChange::of(old)),
+                _ => {}
+            }
+            let has_many = olds.len().max(news.len()) > 1 && !news.is_empty();
+            for (old, new) in paired(olds, news) {
+                let Some(case) = new.or(old) else { continue };
+                let target = case.target.as_ref().filter(|_| has_many).map(ToString::to_string);
+                comparison.add(&CaseChange { target, ..CaseChange::of(case) }, old, new);
+            }
         }
         comparison
     }
@@ -105,6 +107,7 @@ impl Comparison {
         lost.retain(|entry| !gone.contains(entry.case));
         let all = [
             ("Newly failing", cells(&self.newly_failing)),
+            ("Failing in another way", cells(&self.failing_otherwise)),
             ("Newly expected to fail", cells(&self.newly_expected)),
             ("Newly passing", cells(&self.newly_passing)),
             ("Lost coverage", lost),
@@ -114,7 +117,7 @@ impl Comparison {
         all.into_iter().filter(|(_, entries)| !entries.is_empty()).collect()
     }
 
-    fn add(&mut self, named: &CaseReport, old: Option<&CaseReport>, new: Option<&CaseReport>) {
+    fn add(&mut self, named: &CaseChange, old: Option<&CaseReport>, new: Option<&CaseReport>) {
         let mut surfaces: BTreeSet<_> =
             old.into_iter().chain(new).flat_map(|case| case.surfaces.keys().copied()).collect();
         // A case that does not compile is in error on every surface, and that is one change.
@@ -128,6 +131,7 @@ impl Comparison {
                 .map(|case| case.map_or(Status::NotCovered, |case| case.status_of(surface)));
             let list = match now {
                 _ if now.is_red() && !was.is_red() => &mut self.newly_failing,
+                _ if now.is_red() && was != now => &mut self.failing_otherwise,
                 Status::Pass if was > Status::Pass => &mut self.newly_passing,
                 Status::ExpectedFail if was != now && old.is_some() => &mut self.newly_expected,
                 Status::NotCovered
@@ -137,7 +141,24 @@ impl Comparison {
                 }
                 _ => continue,
             };
-            list.push(CellChange { case: CaseChange::of(named), surface, was, now });
+            list.push(CellChange { case: named.clone(), surface, was, now });
         }
     }
+}
+
+/// Pairs one case's earlier runs with its later ones. A target that is new takes the place of one
+/// that is gone, or else is held to the best of the earlier runs.
+fn paired<'a>(
+    olds: &[&'a CaseReport],
+    news: &[&'a CaseReport],
+) -> Vec<(Option<&'a CaseReport>, Option<&'a CaseReport>)> {
+    let mut gone = olds.iter().filter(|old| news.iter().all(|new| new.target != old.target));
+    let best = olds.iter().min_by_key(|old| old.status);
+    let earlier = |new: &&'a CaseReport| {
+        let same = olds.iter().find(|old| old.target == new.target);
+        (same.or_else(|| gone.next()).or(best).copied(), Some(*new))
+    };
+    let mut pairs: Vec<_> = news.iter().map(earlier).collect();
+    pairs.extend(gone.map(|old| (Some(*old), None)));
+    pairs
 }

@@ -196,7 +196,7 @@ Lost coverage:\n  cases/shrinks, context: not covered, was pass
 Cases that are gone:\n  cases/goes
 New cases:\n  cases/comes\n";
     let outcome = scratch.run_with(&["--baseline", "old.json"]).exits(1).says(&[sections]);
-    assert_eq!(outcome.json["since_baseline"]["lost_coverage"][1]["name"], "goes");
+    assert_eq!(outcome.json["since_baseline"]["lost_coverage"][0]["name"], "goes");
     scratch
         .gateproof(&["run", "--baseline", "old.json", "--filter", "heals"])
         .exits(0)
@@ -216,4 +216,35 @@ fn an_annotations_path_starts_at_the_repository_wherever_it_is_checked_out() {
         command.env("GITHUB_ACTIONS", "true").env("GITHUB_WORKSPACE", scratch.path(""));
         Outcome::of(&mut command).says(&["::error file=gate/cases/a/expect.yaml,"]);
     }
+}
+
+#[test]
+fn a_baseline_of_two_versions_holds_each_to_its_own_past() {
+    let scratch = Scratch::new();
+    for (version, case) in [("0.4", FAILING), ("0.17", PASSING), ("0.18", FAILING)] {
+        scratch.case("a", case).run_with(&["--json", version]);
+        scratch.write(version, scratch.read(version).replace("1.4.2", version));
+    }
+    scratch.gateproof(&["report", "0.4", "0.17", "--json", "both"]);
+    let since =
+        |files: &[&str]| scratch.gateproof(&[&["report", "--baseline=both"], files].concat());
+    since(&["0.4", "0.17"]).says(&["Nothing differs"]);
+    since(&["0.4", "0.18"])
+        .says(&["Newly failing:\n  cases/a [gate 0.18], check: fail, was pass\n\n"]);
+    since(&["0.17"]).says(&["Lost coverage:\n  cases/a [gate 0.4], check"]);
+    scratch.case("a", format!("env: {{ON_CHECK: exit 9}}\n{PASSING}"));
+    let outcome = scratch.run_with(&["--baseline", "0.18"]);
+    outcome.says(&["Failing in another way:\n  cases/a, check: error, was fail"]);
+}
+
+#[test]
+fn a_merge_that_fails_leaves_no_earlier_report_behind() {
+    let scratch = Scratch::new();
+    scratch.case("a", PASSING).run_with(&["--junit", "out.xml"]).exits(0);
+    scratch.run_with(&["--shard", "1/2", "--json", "1.json"]);
+    scratch.gateproof(&["report", "1.json", "--junit", "out.xml", "--json", "1.json"]).exits(2);
+    assert_eq!(
+        [scratch.read("out.xml").is_empty(), scratch.read("1.json").is_empty()],
+        [true, false]
+    );
 }
