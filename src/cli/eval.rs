@@ -43,7 +43,7 @@ pub struct Args {
 }
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
-    args.output.forget_earlier()?;
+    args.output.forget_earlier(&[])?;
     let (started, entries, baseline) =
         (Instant::now(), args.selection.entries(host)?, args.output.baseline()?);
     // Nothing is spent on a suite that does not compile.

@@ -34,7 +34,7 @@ pub struct Output {
     pub verbose: bool,
     /// Also write the JSON report to this file
     #[arg(long, value_name = "FILE")]
-    json: Option<PathBuf>,
+    pub json: Option<PathBuf>,
     /// Also write JUnit XML to this file
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -97,9 +97,10 @@ impl Output {
     }
 
     /// Empties what an earlier run left in its files, lest that be taken for this run's if it ends early.
-    pub fn forget_earlier(&self) -> Result<(), Failure> {
+    pub fn forget_earlier(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
         self.refuse_own_files()?;
-        let inputs: Vec<_> = self.baseline.iter().flat_map(|path| path.canonicalize()).collect();
+        let inputs: Vec<_> =
+            self.baseline.iter().chain(inputs).flat_map(|path| path.canonicalize()).collect();
         let is_stale = |path: &&PathBuf| {
             path.canonicalize().is_ok_and(|real| real.is_file() && !inputs.contains(&real))
                 && !path.starts_with("/dev")

@@ -17,7 +17,8 @@ pub struct Args {
 }
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
-    args.output.refuse_own_files()?;
+    // In `report --json 1.json 2.json`, the first file is likely a shard that cannot be made again.
+    args.output.forget_earlier(&[&args.files, args.output.json.as_slice()].concat())?;
     let reports = args
         .files
         .iter()

@@ -59,7 +59,7 @@ pub struct Args {
 }
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
-    args.output.forget_earlier()?;
+    args.output.forget_earlier(&[])?;
     let supervisor = engine::supervisor()?;
     if args.watch {
         let watch = Watch {
