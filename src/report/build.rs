@@ -185,11 +185,10 @@ impl<'a> Builder<'a> {
                         .iter()
                         .take(MOST_FINDINGS)
                         .map(|one| clip(&one.to_string(), 400).into_owned());
-                    let more = findings
-                        .list
-                        .len()
-                        .checked_sub(MOST_FINDINGS + 1)
-                        .map(|more| format!("and {} more", more + 1));
+                    let more =
+                        findings.list.len().checked_sub(MOST_FINDINGS + 1).map(|more| {
+                            format!("and {} more, which are in the raw report", more + 1)
+                        });
                     commands[first + at].findings = Some(shown.chain(more).collect());
                 }
             }
@@ -251,10 +250,10 @@ impl<'a> Builder<'a> {
             (report.variation, &mut report.problem)
             && let Some(command) = block.spelt(kind)
         {
-            problem.notes.push(
-                Label::Note
-                    .note(format!("the command was spelt: {}", command.replace('\n', "\\n"))),
-            );
+            problem.notes.push(Label::Note.note(format!(
+                "the command was spelt:{}{command}",
+                if command.contains('\n') { '\n' } else { ' ' }
+            )));
         }
         if let Some(agreement) = &conclusion.agreement {
             add_agreement(&mut report, agreement, span);

@@ -234,7 +234,7 @@ impl Row<'_> {
 }
 
 pub fn label(case: &CaseReport, cell: &Cell) -> String {
-    if case.invalid.is_empty() { cell.label() } else { "error (does not compile)".to_owned() }
+    if case.invalid.is_empty() { cell.label() } else { "error (not run)".to_owned() }
 }
 
 fn folded(name: String, rows: &[&Row<'_>]) -> Line {

@@ -22,7 +22,8 @@ pub fn markdown(report: &Report, shows_all: bool) -> String {
         report.since_baseline.iter().flat_map(|comparison| comparison.sections())
     {
         let items = entries.iter().map(|entry| format!("- {}\n", escape(&entry.to_string())));
-        section(&mut page, heading, items.collect(), LIMIT * 5 / 8);
+        let up_to = (page.len() + LIMIT / 32).min(LIMIT * 5 / 8);
+        section(&mut page, heading, items.collect(), up_to);
     }
     let failure = |title: &str, text: &str| {
         let text = excerpt(
@@ -61,13 +62,17 @@ fn add_matrix(page: &mut String, grid: &Grid<'_>, shows_all: bool) {
         grid.sheets().into_iter().map(|sheet| (grid.lines(&sheet, shows_all), sheet)).collect();
     // Where not all fit, it is the green rows that go.
     if sheets.iter().flat_map(|(lines, _)| lines).map(|row| row_text(row).len()).sum::<usize>()
-        > LIMIT / 3
+        > LIMIT / 16
     {
         sheets.sort_by_key(|(lines, _)| !lines.iter().any(is_red));
         for (lines, _) in &mut sheets {
             lines.sort_by_key(|row| !is_red(row));
         }
     }
+    let red = sheets.iter().flat_map(|(lines, _)| lines).filter(|row| is_red(row));
+    let of_red: usize = red.map(|row| row_text(row).len()).sum();
+    // Green rows leave most of the room to the failures, if there are any.
+    let up_to = if of_red > 0 { (of_red + LIMIT / 8).min(LIMIT / 2) } else { LIMIT / 2 };
     let mut rows = Vec::new();
     for (lines, sheet) in sheets {
         let headings: String = sheet
@@ -80,7 +85,7 @@ fn add_matrix(page: &mut String, grid: &Grid<'_>, shows_all: bool) {
             format!("\n| {corner} |{headings}\n|---|{}\n", "---|".repeat(sheet.columns.len()));
         rows.extend(lines.iter().map(|row| std::mem::take(&mut head) + &row_text(row)));
     }
-    append(page, rows, LIMIT / 2, "rows");
+    append(page, rows, up_to, "rows");
 }
 
 fn row_text(row: &Line) -> String {

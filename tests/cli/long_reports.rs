@@ -65,7 +65,7 @@ fn a_case_that_does_not_compile_is_one_error() {
     let scratch = Scratch::new();
     scratch.case("a", "stagez: []").case("b", fix("", "names: [the], failing: 0"));
     let outcome = scratch.gateproof(&["run", "--junit", "out.xml"]).exits(2);
-    assert_eq!(outcome.stdout.matches("error (does not compile)").count(), 1, "{}", outcome.text);
+    assert_eq!(outcome.stdout.matches("error (not run)").count(), 1, "{}", outcome.text);
     assert_eq!(scratch.read("out.xml").matches("<error ").count(), 1);
 }
 
