@@ -9,7 +9,7 @@ mod server;
 mod translated;
 
 #[cfg(feature = "cli")]
-pub use claude_code::{Agent, Live, Played, Setup, Stream, Unreplayable};
+pub use claude_code::{Agent, Happening, Live, Played, Setup, Stream, Unreplayable};
 pub use fire::Prepared;
 #[cfg(feature = "cli")]
 pub use translated::Program;

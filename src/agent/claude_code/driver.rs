@@ -271,16 +271,17 @@ fn play(
         plugin.mirror().copy_to(machine.layout()).map_err(machine::FileError::Plugin)?;
     }
     let ran = machine.run(Launch { input: Some(machine.layout().expand(prompt)), ..launch })?;
-    let stream = Stream::parse(ran.output.text(machine::Stream::Stdout));
+    let mut stream = Stream::parse(ran.output.text(machine::Stream::Stdout));
     match ran.output.ending {
-        Ending::Cancelled => Err(Fault::Interrupted),
-        Ending::Exited(code) if stream.result().is_null() => Err(Fault::Agent(format!(
+        Ending::Cancelled => return Err(Fault::Interrupted),
+        Ending::Exited(code) if stream.result().is_null() => stream.cut_short(&format!(
             "it exited {code} with no result: {}",
             clip(ran.output.text(machine::Stream::Stderr).trim(), 300)
-        ))),
-        Ending::Exited(_) => Ok(stream),
-        other => Err(Fault::Agent(format!("it {other}"))),
+        )),
+        Ending::Exited(_) => {}
+        other => stream.cut_short(&format!("it {other}")),
     }
+    Ok(stream)
 }
 
 /// The turns with real paths in them.

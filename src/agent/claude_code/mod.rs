@@ -7,4 +7,4 @@ mod stream;
 
 pub use driver::{Agent, Live, Played, Setup};
 pub use replay::Unreplayable;
-pub use stream::Stream;
+pub use stream::{Happening, Stream};

@@ -18,6 +18,14 @@ fn hook_run(response: &Value) -> HookRun {
 pub struct Stream {
     pub events: Vec<Value>,
     text: String,
+    /// Why the process did not get to its end.
+    cut_short: Option<String>,
+}
+
+/// One thing that was said or done in a session.
+pub struct Happening {
+    pub who: &'static str,
+    pub text: String,
 }
 
 impl Stream {
@@ -27,7 +35,20 @@ impl Stream {
             .filter_map(|line| serde_json::from_str::<Value>(line).ok())
             .filter(Value::is_object)
             .collect();
-        Self { events, text }
+        Self { events, text, cut_short: None }
+    }
+
+    /// Notes why the session ended early, with the error that the agent was retrying after.
+    pub fn cut_short(&mut self, why: &str) {
+        let retried = self.events.last().filter(|event| event["subtype"] == "api_retry");
+        let status = retried.and_then(|event| event["error_status"].as_u64());
+        let cause = status.map(|status| format!(", while the API answered {status}"));
+        self.cut_short = Some(why.to_owned() + &cause.unwrap_or_default());
+    }
+
+    /// Whether the agent was stopped for having spent its budget, and for nothing else.
+    pub fn ran_out(&self) -> bool {
+        self.cut_short.is_none() && self.result()["subtype"] == "error_max_budget_usd"
     }
 
     pub fn text(&self) -> &str {
@@ -49,6 +70,7 @@ impl Stream {
     pub fn breakdown(&self) -> Option<String> {
         let result = self.result();
         match result["subtype"].as_str() {
+            _ if self.cut_short.is_some() => self.cut_short.clone(),
             None => Some("it printed no result".to_owned()),
             Some("error_max_turns") => None,
             // A hook has interrupted it.
@@ -69,6 +91,18 @@ impl Stream {
     /// The agent's last message.
     pub fn output(&self) -> String {
         self.result()["result"].as_str().unwrap_or_default().to_owned()
+    }
+
+    /// The answer that `--json-schema` asked for, whether or not it fits the schema.
+    pub fn structured(&self) -> Option<Value> {
+        let answer = self.calls().into_iter().rfind(|call| call.tool == "StructuredOutput");
+        answer.map(|call| call.input).or_else(|| self.result().get("structured_output").cloned())
+    }
+
+    /// All the text that the model wrote.
+    pub fn said(&self) -> String {
+        let texts = self.blocks("assistant").filter_map(|(_, block)| block["text"].as_str());
+        texts.collect::<Vec<_>>().join("\n")
     }
 
     pub fn usage(&self) -> Usage {
@@ -153,33 +187,30 @@ impl Stream {
     }
 
     /// What was said and done, in order, for a reader.
-    pub fn narrative(&self) -> String {
-        let mut lines = Vec::new();
-        for event in self
+    pub fn narrative(&self) -> Vec<Happening> {
+        let happening = |event: &Value, block: &Value| {
+            let (who, text) = match block["type"].as_str()? {
+                "text" if event["type"] == "user" => {
+                    ("harness", block["text"].as_str()?.to_owned())
+                }
+                "text" => ("agent", block["text"].as_str()?.to_owned()),
+                "tool_use" => {
+                    ("tool call", format!("{} {}", block["name"].as_str()?, block["input"]))
+                }
+                "tool_result" => ("tool result", texts(&block["content"]).join("\n")),
+                _ => return None,
+            };
+            Some(Happening { who, text })
+        };
+        let messages = self
             .events
             .iter()
-            .filter(|event| event["type"] == "assistant" || event["type"] == "user")
-        {
-            for block in event["message"]["content"].as_array().into_iter().flatten() {
-                lines.extend(match block["type"].as_str() {
-                    Some("text") => Some(format!(
-                        "[{}] {}",
-                        if event["type"] == "user" { "harness" } else { "agent" },
-                        block["text"].as_str().unwrap_or_default()
-                    )),
-                    Some("tool_use") => Some(format!(
-                        "[tool call] {} {}",
-                        block["name"].as_str().unwrap_or_default(),
-                        clip(&block["input"].to_string(), 4000)
-                    )),
-                    Some("tool_result") => Some(format!(
-                        "[tool result] {}",
-                        clip(&texts(&block["content"]).join("\n"), 2000)
-                    )),
-                    _ => None,
-                });
-            }
-        }
-        lines.join("\n")
+            .filter(|event| event["type"] == "assistant" || event["type"] == "user");
+        messages
+            .flat_map(|event| {
+                let blocks = event["message"]["content"].as_array().into_iter().flatten();
+                blocks.filter_map(move |block| happening(event, block))
+            })
+            .collect()
     }
 }
