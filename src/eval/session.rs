@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use parking_lot::{Condvar, Mutex};
-
+use super::purse::{Cost, Purse};
 use crate::agent::{Agent, Live, Played};
 use crate::machine::{Machine, Secrets};
 use crate::outcome::Fault;
@@ -11,9 +10,8 @@ use crate::plan::{Suite, Task};
 
 /// A session that dies on infrastructure is tried this many times in all.
 pub const ATTEMPTS: usize = 2;
-
-/// The judge reads one transcript and writes a few lines.
-pub const JUDGE_BUDGET_USD: f64 = 0.25;
+/// The variable that names the API, if it is not Anthropic's own.
+pub const ENDPOINT: &str = "ANTHROPIC_BASE_URL";
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -25,35 +23,21 @@ pub struct Settings {
     pub credentials: Secrets,
 }
 
-#[derive(Default)]
-struct Purse {
-    spent: f64,
-    /// The budgets of the sessions that are running.
-    promised: Vec<f64>,
-}
-
 /// The one way to start a paid session.
 pub struct Spender<'a> {
     /// `None` where nothing is to be spent.
     agent: Option<&'a Agent>,
     pub settings: &'a Settings,
-    purse: Mutex<Purse>,
-    settled: Condvar,
+    total: Purse,
 }
 
 impl<'a> Spender<'a> {
     pub fn new(agent: Option<&'a Agent>, settings: &'a Settings) -> Self {
-        Self { agent, settings, purse: Mutex::default(), settled: Condvar::new() }
+        Self { agent, settings, total: Purse::new(Some(settings.total_budget_usd)) }
     }
 
-    pub fn ceiling(&self, trials: usize, judgements: usize) -> f64 {
-        let each_once =
-            trials as f64 * self.settings.budget_usd + judgements as f64 * JUDGE_BUDGET_USD;
-        (each_once * ATTEMPTS as f64).min(self.settings.total_budget_usd)
-    }
-
-    pub fn spent(&self) -> f64 {
-        self.purse.lock().spent
+    pub fn spent(&self) -> Cost {
+        self.total.spent()
     }
 
     /// A trial's session, as the settings have it.
@@ -62,48 +46,43 @@ impl<'a> Spender<'a> {
         Live { credentials, model, budget_usd, timeout, flags: Vec::new() }
     }
 
+    /// The session is paid from the total, and from the purse of the eval that it is for.
     pub fn play(
         &self,
         machine: &Machine<'_>,
         suite: Option<&Suite>,
         task: &Task,
-        live: Live,
+        live: &Live,
+        purse: &Purse,
     ) -> Result<Played, Fault> {
         let agent = self.agent.ok_or(Fault::NoAgent)?;
-        let budget_usd = self.promise(live.budget_usd).ok_or(Fault::OverBudget)?;
-        let played = agent.live(machine, suite, task, &Live { budget_usd, ..live });
-        let mut purse = self.purse.lock();
-        // A session that told no cost may have used all that it was allowed.
-        purse.spent += played.as_ref().map_or(budget_usd, |played| played.stream.usage().cost_usd);
-        if let Some(own) = purse.promised.iter().position(|promised| *promised == budget_usd) {
-            purse.promised.swap_remove(own);
-        }
-        self.settled.notify_all();
-        played
-    }
-
-    /// Sets `wanted` aside, or what is left if that is less. While other sessions may yet hand
-    /// some of theirs back, it waits for them.
-    fn promise(&self, wanted: f64) -> Option<f64> {
-        let left = |purse: &Purse| {
-            self.settings.total_budget_usd - purse.spent - purse.promised.iter().sum::<f64>()
+        let own = purse.promise(live.budget_usd).ok_or(Fault::OverOwnBudget)?;
+        let granted = self.total.promise(own.usd).ok_or(Fault::OverBudget)?;
+        let budget_usd = granted.usd;
+        let played = agent.live(machine, suite, task, &Live { budget_usd, ..live.clone() });
+        let told = played.as_ref().ok().filter(|played| !played.stream.result().is_null());
+        let cost = Cost {
+            usd: told.map_or(budget_usd, |played| played.stream.usage().cost_usd),
+            is_estimate: told.is_none(),
         };
-        let mut purse = self.purse.lock();
-        self.settled
-            .wait_while(&mut purse, |purse| left(purse) < wanted && !purse.promised.is_empty());
-        let granted = Some(wanted.min(left(&purse))).filter(|granted| *granted > 1e-6)?;
-        purse.promised.push(granted);
-        Some(granted)
+        own.settle(cost);
+        granted.settle(cost);
+        let mut played = played?;
+        if played.stream.ran_out() && budget_usd < live.budget_usd {
+            played.stream.cut_short("too little of the total budget was left for it");
+        }
+        Ok(played)
     }
 }
 
-/// Does `session` until it ends in something other than a breakdown, or has had its attempts.
-pub fn with_retries<T>(session: impl Fn() -> Result<T, Fault>) -> Result<T, Fault> {
-    for _ in 1..ATTEMPTS {
-        match session() {
+/// Does `session` until it ends in something other than a breakdown, or has had its attempts. It
+/// is told the attempt's number, from 1.
+pub fn with_retries<T>(mut session: impl FnMut(usize) -> Result<T, Fault>) -> Result<T, Fault> {
+    for attempt in 1..ATTEMPTS {
+        match session(attempt) {
             Err(Fault::Agent(_)) => {}
             ended => return ended,
         }
     }
-    session()
+    session(ATTEMPTS)
 }

@@ -84,6 +84,8 @@ pub enum Fault {
     Agent(String),
     #[error("the total budget is spent")]
     OverBudget,
+    #[error("the eval's `total_budget` is spent")]
+    OverOwnBudget,
     #[error("the run was interrupted")]
     Interrupted,
 }
@@ -119,6 +121,7 @@ impl Fault {
             | Self::NoAgent
             | Self::Agent(_)
             | Self::OverBudget
+            | Self::OverOwnBudget
             | Self::Interrupted => false,
         }
     }

@@ -29,7 +29,7 @@ pub use mismatch::{ChangeFault, Mismatch, TextFault, ToolFault};
 pub use observation::{Channel, Evidence, NamedFile, Observation, SecondRun, Tallies};
 pub use report::{
     AssertionReport, CaseReport, Cell, DoubtReport, Replays, Report, RuleUse, TargetInfo,
-    Transcript, XfailReport,
+    Transcript, TrialReport, XfailReport,
 };
 pub use session::{HookRun, Session, ToolCall, Usage};
 pub use shard::{Shard, merge};

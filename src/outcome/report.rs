@@ -119,6 +119,20 @@ impl Summary {
     }
 }
 
+/// One trial of an eval.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct TrialReport {
+    /// From 1.
+    pub number: usize,
+    pub without_plugin: bool,
+    /// `error` for a trial that is excluded.
+    pub status: Status,
+    /// Where its transcript and its end state are kept.
+    pub folder: String,
+    /// What was said and done, and then what the judge made of it. Long texts are cut.
+    pub transcript: String,
+}
+
 /// The gate that a case ran against.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct TargetInfo {
@@ -178,6 +192,9 @@ pub struct CaseReport {
     /// with this row's part of the output and of the time.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub batch: Option<usize>,
+    /// An eval's trials.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub trials: Vec<TrialReport>,
     /// Why the case does not compile.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub invalid: Vec<Diagnostic>,

@@ -23,6 +23,11 @@ pub enum Warning {
         number: usize,
         why: String,
     },
+    /// A trial was too long for the judge to read whole.
+    JudgeSawPart {
+        number: usize,
+        bytes: usize,
+    },
     TrialNotKept {
         folder: PathBuf,
         why: String,
@@ -49,6 +54,12 @@ impl fmt::Display for Warning {
                 write!(f, "the hook on line {line} was not replayed: {why}")
             }
             Self::TrialExcluded { number, why } => write!(f, "trial {number} is excluded: {why}"),
+            Self::JudgeSawPart { number, bytes } => {
+                write!(
+                    f,
+                    "the judge did not see {bytes} bytes of trial {number}, which is too long"
+                )
+            }
             Self::TrialNotKept { folder, why } => {
                 write!(f, "cannot keep the trial in {}: {why}", folder.display())
             }

@@ -210,6 +210,10 @@ pub struct Turn {
 #[derive(Clone, Debug, Default)]
 pub struct Grading {
     pub trials: Option<usize>,
+    pub budget_usd: Option<f64>,
+    pub total_budget_usd: Option<f64>,
+    /// The prompt without the skill that it calls, for the trials that have no plugin.
+    pub plain_prompt: String,
     /// It is scored and shown, and never fails.
     pub is_capability: bool,
     /// Its routing guards against refusing too much, and is counted apart.

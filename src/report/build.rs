@@ -62,10 +62,8 @@ pub fn of_case(entry: &Entry, result: &CaseResult, rerun_flags: &[String]) -> Ca
 }
 
 fn is_worth_a_rerun(results: &Results) -> bool {
-    match results.case.eval() {
-        Some((_, task)) => !task.grading.is_capability && results.trials.iter().any(Trial::is_red),
-        None => results.status().is_red(),
-    }
+    let is_graded = results.case.eval().is_some_and(|(_, task)| !task.grading.is_capability);
+    results.status().is_red() || (is_graded && results.trials.iter().any(Trial::is_red))
 }
 
 fn rerun_line(entry: &Entry, case: &Case, flags: &[String]) -> String {
@@ -221,6 +219,7 @@ impl<'a> Builder<'a> {
             Topic::Replay(_) => ("replay", &block.span),
             Topic::Rubric(_, span) => ("rubric", span),
             Topic::Completion(_) => ("trials", &block.span),
+            Topic::Budget(_) => ("budget", &block.span),
         };
         let mut report = AssertionReport {
             stage: stage.name.clone(),

@@ -45,6 +45,10 @@ pub struct Agent {
     pub finishes: Option<Spanned<bool>>,
     /// For an eval: how many trials.
     pub trials: Option<Spanned<usize>>,
+    /// For an eval: the most that one of its trials may cost, in US dollars.
+    pub budget: Option<Spanned<f64>>,
+    /// For an eval: the most that all its trials and judgements may cost, in US dollars.
+    pub total_budget: Option<Spanned<f64>>,
     /// For an eval: what the output holds in a strict majority of trials.
     pub routing: Option<Spanned<Routing>>,
     /// For an eval: statements that a judge model must find met in a strict majority of trials.
@@ -61,7 +65,7 @@ pub struct Agent {
 }
 decode_fields!(Agent:
     prompt, skill, script, allow, files, changes, tools, denied, told, output, then, calls, loads,
-    finishes, trials, routing, rubric, threshold, capability, doubts, xfail,
+    finishes, trials, budget, total_budget, routing, rubric, threshold, capability, doubts, xfail,
 );
 
 /// Each turn is a text, which ends the model's turn, or a tool call.

@@ -63,6 +63,8 @@ pub enum Topic {
     Rubric(BlockId, Span),
     /// Whether enough of an eval's trials completed.
     Completion(BlockId),
+    /// That every trial of an eval ends within its budget.
+    Budget(BlockId),
 }
 
 #[derive(Clone, Debug)]
@@ -137,7 +139,8 @@ impl Topic {
             | Self::LastSteps(block)
             | Self::Replay(block)
             | Self::Rubric(block, _)
-            | Self::Completion(block) => block,
+            | Self::Completion(block)
+            | Self::Budget(block) => block,
         }
     }
 
@@ -153,7 +156,11 @@ impl Topic {
             Self::LastSteps(last) if trial.stop.is_some() && trial.block(last).is_some() => {
                 Some(Status::Error)
             }
-            Self::LastSteps(_) | Self::Replay(_) | Self::Rubric(..) | Self::Completion(_) => None,
+            Self::LastSteps(_)
+            | Self::Replay(_)
+            | Self::Rubric(..)
+            | Self::Completion(_)
+            | Self::Budget(_) => None,
         }
     }
 }

@@ -161,6 +161,8 @@ impl Compiler<'_> {
     fn grading(&mut self, spec: &Spanned<spec::Agent>) -> Grading {
         let for_evals = [
             span_of(&spec.trials),
+            span_of(&spec.budget),
+            span_of(&spec.total_budget),
             span_of(&spec.routing),
             spec.rubric.first().map(|text| &text.span),
             span_of(&spec.capability),
@@ -191,6 +193,15 @@ impl Compiler<'_> {
                 "write a rubric, and a number above 0 and up to 1, such as 0.8",
             );
         }
+        for amount in spec.budget.iter().chain(&spec.total_budget) {
+            if !(amount.is_finite() && amount.value > 0.0) {
+                self.problems.error(
+                    &amount.span,
+                    "this is no budget",
+                    "write US dollars above 0, such as 0.50",
+                );
+            }
+        }
         for empty in spec.rubric.iter().filter(|statement| statement.trim().is_empty()) {
             self.problems.error(
                 &empty.span,
@@ -200,6 +211,9 @@ impl Compiler<'_> {
         }
         Grading {
             trials: spec.trials.as_ref().map(|trials| trials.value),
+            budget_usd: spec.budget.as_ref().map(|amount| amount.value),
+            total_budget_usd: spec.total_budget.as_ref().map(|amount| amount.value),
+            plain_prompt: spec.prompt.value.clone(),
             is_capability: spec.capability.as_ref().is_some_and(|capability| capability.value),
             guards_overblocking: spec
                 .routing

@@ -1,0 +1,90 @@
+//! Money that sessions draw on at the same time, and never overdraw.
+
+use std::fmt;
+use std::ops::Add;
+
+use parking_lot::{Condvar, Mutex};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Cost {
+    #[serde(rename = "cost_usd")]
+    pub usd: f64,
+    /// Some session did not tell its cost, and is counted at its whole budget.
+    #[serde(rename = "cost_is_estimate", default)]
+    pub is_estimate: bool,
+}
+
+impl Add for Cost {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { usd: self.usd + other.usd, is_estimate: self.is_estimate || other.is_estimate }
+    }
+}
+
+impl fmt::Display for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}${:.2}", if self.is_estimate { "~" } else { "" }, self.usd)
+    }
+}
+
+pub struct Purse {
+    pub limit_usd: f64,
+    state: Mutex<State>,
+    settled: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    spent: Cost,
+    /// The budgets of the sessions that are running.
+    promised: Vec<f64>,
+}
+
+/// Money that is set aside for one session, until this is dropped.
+pub struct Promise<'a> {
+    purse: &'a Purse,
+    pub usd: f64,
+}
+
+impl Purse {
+    pub fn new(limit_usd: Option<f64>) -> Self {
+        let limit_usd = limit_usd.unwrap_or(f64::INFINITY);
+        Self { limit_usd, state: Mutex::default(), settled: Condvar::new() }
+    }
+
+    pub fn spent(&self) -> Cost {
+        self.state.lock().spent
+    }
+
+    /// Sets `wanted` aside, or what is left if that is less. While other sessions may yet hand
+    /// some of theirs back, it waits for them.
+    pub fn promise(&self, wanted: f64) -> Option<Promise<'_>> {
+        let left =
+            |state: &State| self.limit_usd - state.spent.usd - state.promised.iter().sum::<f64>();
+        let mut state = self.state.lock();
+        self.settled
+            .wait_while(&mut state, |state| left(state) < wanted && !state.promised.is_empty());
+        let usd = Some(wanted.min(left(&state))).filter(|granted| *granted > 1e-6)?;
+        state.promised.push(usd);
+        Some(Promise { purse: self, usd })
+    }
+}
+
+impl Promise<'_> {
+    pub fn settle(self, cost: Cost) {
+        let mut state = self.purse.state.lock();
+        state.spent = state.spent + cost;
+    }
+}
+
+impl Drop for Promise<'_> {
+    fn drop(&mut self) {
+        let mut state = self.purse.state.lock();
+        if let Some(own) = state.promised.iter().position(|promised| *promised == self.usd) {
+            state.promised.swap_remove(own);
+        }
+        self.purse.settled.notify_all();
+    }
+}
