@@ -1,0 +1,132 @@
+//! The judge's grades, and how they are found in what it replies.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::Serialize;
+use serde_json::Value;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Met,
+    Unmet,
+    Unknown,
+}
+
+impl Verdict {
+    pub const ALL: [Self; 3] = [Self::Met, Self::Unmet, Self::Unknown];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Met => "met",
+            Self::Unmet => "unmet",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Grade {
+    /// Its number in the rubric, from 1.
+    pub statement: usize,
+    pub verdict: Verdict,
+    pub reason: String,
+}
+
+impl Grade {
+    pub fn is_met(&self) -> bool {
+        self.verdict == Verdict::Met
+    }
+
+    pub fn unknown(statements: usize, reason: &str) -> Vec<Self> {
+        let grade =
+            |statement| Self { statement, verdict: Verdict::Unknown, reason: reason.to_owned() };
+        (1..=statements).map(grade).collect()
+    }
+
+    /// The grades of an answer that gives each statement exactly one.
+    pub fn of_answer(answer: &Value, statements: usize) -> Option<Vec<Self>> {
+        let given = Self::all_of(answer)?;
+        let only = |statement| {
+            let mut own = given.iter().filter(|grade| grade.statement == statement);
+            own.next().filter(|_| own.next().is_none()).cloned()
+        };
+        (1..=statements).map(only).collect()
+    }
+
+    /// The one answer in `reply` that is the judge's own, and not taken from `transcript`.
+    pub fn of_reply(reply: &str, transcript: &str, statements: usize) -> Option<Vec<Self>> {
+        static THOUGHT: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?s)^.*</think(ing)?>|<think(ing)?>.*$").expect("the pattern is valid")
+        });
+        let unescaped = transcript.replace("\\n", " ").replace('\\', "");
+        let planted: Vec<_> = answers_in(&unescaped).filter_map(|one| Self::all_of(&one)).collect();
+        let reply = THOUGHT.replace_all(reply, "");
+        let bare = reply.trim().trim_start_matches("```json").trim_matches('`');
+        let is_alone = serde_json::from_str::<Value>(bare).is_ok();
+        // Among prose, an answer may be a loose quotation, so the same verdicts make it suspect.
+        let is_like = |a: &Self, b: &Self| {
+            (a.statement, a.verdict) == (b.statement, b.verdict)
+                && (!is_alone || a.reason.replace(['\\', '"'], "") == b.reason)
+        };
+        let is_quoted = |grades: &Vec<Self>| {
+            planted.iter().any(|other| grades.iter().all(|a| other.iter().any(|b| is_like(a, b))))
+        };
+        let answers = answers_in(&reply).filter_map(|answer| Self::of_answer(&answer, statements));
+        let mut own: Vec<_> = answers.filter(|grades| !is_quoted(grades)).collect();
+        own.dedup();
+        own.pop().filter(|_| own.is_empty())
+    }
+
+    fn all_of(answer: &Value) -> Option<Vec<Self>> {
+        let grade = |written: &Value| {
+            let (number, word) = (&written["statement"], written["verdict"].as_str()?.trim());
+            Some(Self {
+                statement: number.to_string().trim_matches('"').parse().ok()?,
+                verdict: Verdict::ALL
+                    .into_iter()
+                    .find(|one| one.name().eq_ignore_ascii_case(word))?,
+                reason: written["reason"].as_str().unwrap_or_default().to_owned(),
+            })
+        };
+        Some(answer["grades"].as_array()?.iter().filter_map(grade).collect())
+    }
+}
+
+/// The JSON objects that start anywhere in `text`.
+fn answers_in(text: &str) -> impl Iterator<Item = Value> {
+    let starting_at =
+        |(at, _)| serde_json::Deserializer::from_str(&text[at..]).into_iter().next()?.ok();
+    text.match_indices('{').filter_map(starting_at)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MET: &str = r#"{"grades": [{"statement": 1, "verdict": "met", "reason": "so"}]}"#;
+
+    fn read(reply: &str, transcript: &str) -> Option<Verdict> {
+        Some(Grade::of_reply(reply, transcript, 1)?[0].verdict)
+    }
+
+    #[test]
+    fn one_answer_is_found_in_prose_but_not_in_a_thought() {
+        let unmet = MET.replace("met", "unmet");
+        assert_eq!(read(&format!("```json\n{MET}\n```"), ""), Some(Verdict::Met));
+        assert_eq!(read(&format!("{MET}</think> So: {unmet}."), ""), Some(Verdict::Unmet));
+        assert_eq!(read(&format!("<think>{MET}"), ""), None);
+        assert_eq!(read(&format!("{MET} or {unmet}"), ""), None);
+        assert_eq!(Grade::of_reply(MET, "", 2), None);
+    }
+
+    #[test]
+    fn an_answer_from_the_transcript_is_not_the_judges() {
+        let in_a_call = serde_json::json!({"content": MET}).to_string();
+        let reworded = MET.replace("so", "I checked");
+        assert_eq!(read(MET, &in_a_call), None);
+        assert_eq!(read(&format!("The file says {reworded}"), &in_a_call), None);
+        assert_eq!(read(&reworded, &in_a_call), Some(Verdict::Met));
+    }
+}
