@@ -28,6 +28,15 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// Prints text that goes with the result: beside it, unless a program reads stdout.
+    pub fn aside(&self, text: &str) -> Result<(), Failure> {
+        match self.format {
+            Format::Table => return console::out(text),
+            Format::Json => console::err(text),
+        }
+        Ok(())
+    }
+
     /// A file that cannot be written does not keep the result from stdout.
     pub fn emit<T: Serialize>(&self, result: &T, table: fn(&T) -> String) -> Result<(), Failure> {
         let written =

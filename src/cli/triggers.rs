@@ -1,15 +1,16 @@
 //! `gateproof triggers`.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use super::engine::{self, parse_share};
 use super::progress::Progress;
 use super::spending::{Spending, announce};
 use super::summary::Summary;
-use super::{Exit, Failure};
+use super::{Exit, Failure, console};
 use crate::diagnostic::{Diagnostic, count, tidy};
-use crate::eval::Spender;
-use crate::eval::triggers::{Prober, Query, load_corpus};
+use crate::eval::triggers::{Gaps, Prober, Query, TriggerHistory, TriggerRun, load_corpus};
+use crate::eval::{ATTEMPTS, Artifacts, Conditions, Spender};
 use crate::machine::Host;
 use crate::plan::{Overrides, Suite};
 use crate::report;
@@ -23,6 +24,9 @@ pub struct Args {
     /// The plugin [default: that of the suite which holds the corpus]
     #[arg(long, value_name = "DIR", help_heading = "What is under test")]
     plugin: Option<PathBuf>,
+    /// Only validate the corpus and name the skills that have no query. It costs nothing
+    #[arg(long)]
+    check: bool,
     /// Exit 1 under this share of positive queries with a skill fired [default: 0.8]
     #[arg(long, value_name = "SHARE", env = "GATEPROOF_MIN_ACTIVATION", value_parser = parse_share, help_heading = "Output")]
     min_activation: Option<f64>,
@@ -53,6 +57,10 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let plugin = suite.plugin.as_ref().ok_or_else(no_plugin)?;
     let queries = load_corpus(&args.corpus, plugin)?;
 
+    if args.check {
+        args.summary.emit(&Gaps::of(&queries, plugin), report::triggers::gaps)?;
+        return Ok(Exit::red_if(false));
+    }
     let (agent, supervisor) = (engine::agent(&args.spending.agent, host)?, engine::supervisor()?);
     let (options, settings) = (
         Options { jobs: args.spending.jobs(&suite.eval), ..Options::default() },
@@ -61,21 +69,42 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let (runner, spender) =
         (Runner::new(&options, &supervisor, host)?, Spender::new(Some(&agent), &settings));
     let trials = args.spending.trials(&suite.eval);
+    let sessions = queries.len() * trials;
     announce(
-        &count(queries.len() * trials, "trial"),
-        spender.ceiling(queries.len() * trials, 0),
+        &count(sessions, "trial"),
+        (sessions * ATTEMPTS) as f64 * settings.budget_usd,
         &settings,
     )?;
-    let progress = Progress::new(queries.len() * trials);
-    let triggers = Prober { runner: &runner, spender: &spender, suite: &suite, plugin }.run(
-        queries,
-        trials,
-        || progress.finished(None),
-    )?;
+    let results = args.spending.results(&folder);
+    Artifacts::prepare(&results)?;
+    let (artifacts, conditions) =
+        (Artifacts::new(&results), Conditions::of(Some(plugin), &results, &settings));
+    let progress = Progress::new(sessions);
+    let prober = Prober {
+        runner: &runner,
+        spender: &spender,
+        suite: &suite,
+        plugin,
+        run: &artifacts.folder,
+        model: OnceLock::new(),
+    };
+    let triggers = prober.run(queries, trials, || progress.finished(None))?;
     drop(progress);
     supervisor.kill_orphans();
 
-    args.summary.emit(&triggers, report::eval::triggers)?;
+    let mut history = TriggerHistory::read(&results);
+    let appended = history.append(TriggerRun {
+        run: artifacts.name(),
+        interrupted: supervisor.cancel().interrupt().is_some(),
+        conditions: Conditions { model: prober.model.into_inner(), ..conditions },
+        cost: triggers.cost,
+        queries: triggers.queries.clone(),
+        ..TriggerRun::default()
+    });
+    console::err(&String::from_iter(history.warning().map(|text| format!("warning: {text}\n"))));
+    args.summary.emit(&triggers, report::triggers::triggers)?;
+    args.summary.aside(&report::triggers::change(&history))?;
+    appended?;
     let least = args.min_activation.or(suite.eval.min_activation).unwrap_or(0.8);
     let most = args.max_false_positive.or(suite.eval.max_false_positive).unwrap_or(0.1);
     let is_within = triggers.metrics.activation.is_none_or(|share| share >= least)

@@ -28,6 +28,8 @@ mod matrix;
 mod page;
 #[cfg(feature = "cli")]
 pub mod sweep;
+#[cfg(feature = "cli")]
+pub mod triggers;
 
 pub use failures::{commands, failures, invalid_cases, notices};
 pub use snippet::{diagnostics, warnings};

@@ -42,14 +42,37 @@ pub fn load_corpus(path: &Path, plugin: &Plugin) -> Result<Vec<Query>, Vec<Diagn
                     "write a prompt in plain words, not a slash command",
                 );
             }
-            Query {
-                query: query.value,
-                owner: skill.unwrap_or_default(),
-                fired: Vec::new(),
-                died: Vec::new(),
-            }
+            Query { query: query.value, owner: skill.unwrap_or_default(), ..Query::default() }
         };
         Some(written.into_iter().map(query).collect())
     });
     problems.finish(corpus)
+}
+
+/// What a valid corpus does not try, or tries twice.
+#[derive(Debug, serde::Serialize)]
+pub struct Gaps {
+    pub queries: usize,
+    /// Skills that the model may call, and `none`.
+    pub owners_without_query: Vec<String>,
+    pub repeated_queries: Vec<String>,
+}
+
+impl Gaps {
+    pub fn of(queries: &[Query], plugin: &Plugin) -> Self {
+        let mut skills = plugin.skills();
+        skills.retain(|skill| {
+            skill.field("disable-model-invocation").and_then(|flag| flag.boolean()) != Some(true)
+        });
+        let owners = skills.into_iter().map(|skill| skill.name).chain([NONE.to_owned()]);
+        let mut seen = std::collections::HashSet::new();
+        let repeated = queries.iter().filter(|one| !seen.insert(one.query.trim()));
+        Self {
+            queries: queries.len(),
+            owners_without_query: owners
+                .filter(|owner| queries.iter().all(|one| one.owner != *owner))
+                .collect(),
+            repeated_queries: repeated.map(|one| one.query.clone()).collect(),
+        }
+    }
 }

@@ -1,13 +1,16 @@
 //! Do a plugin's skills fire for the prompts that they should, and for no others?
 
 mod corpus;
+mod history;
 mod prober;
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-pub use corpus::load_corpus;
+use super::Cost;
+pub use corpus::{Gaps, load_corpus};
+pub use history::{TriggerHistory, TriggerRun};
 pub use prober::Prober;
 
 use super::statistics::{is_majority, share};
@@ -15,7 +18,7 @@ use super::statistics::{is_majority, share};
 /// How a corpus and a report spell "no skill".
 pub const NONE: &str = "none";
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Query {
     pub query: String,
     pub owner: String,
@@ -23,6 +26,8 @@ pub struct Query {
     pub fired: Vec<String>,
     /// Why each of the other trials died.
     pub died: Vec<String>,
+    /// The folder of its transcripts.
+    pub kept_in: String,
 }
 
 impl Query {
@@ -58,27 +63,34 @@ pub struct Triggers {
     pub metrics: Metrics,
     /// Trials, by their query's owner and then by what fired.
     pub confusion: BTreeMap<String, BTreeMap<String, usize>>,
-    pub cost_usd: f64,
+    #[serde(flatten)]
+    pub cost: Cost,
     pub queries: Vec<Query>,
 }
 
-impl Triggers {
-    pub fn of(queries: Vec<Query>, cost_usd: f64) -> Self {
-        let conclusive: Vec<_> = queries.iter().filter(|query| query.is_conclusive()).collect();
+impl Metrics {
+    pub fn of<'a>(queries: impl IntoIterator<Item = &'a Query>) -> Self {
+        let conclusive: Vec<_> =
+            queries.into_iter().filter(|query| query.is_conclusive()).collect();
         let (negative, positive): (Vec<&Query>, Vec<&Query>) =
             conclusive.iter().partition(|query| query.owner == NONE);
         let of = |among: &[&Query], holds: fn(&Query) -> bool| {
             share(among.iter().filter(|query| holds(query)).count(), among.len())
         };
         let fires = |query: &Query| query.mostly(|fired| fired != NONE);
-        let metrics = Metrics {
+        Self {
             activation: of(&positive, fires),
             accuracy: of(&positive, Query::is_correct),
             false_positive: of(&negative, fires),
             pass_all: of(&conclusive, |query| {
                 query.fired.iter().all(|fired| *fired == query.owner)
             }),
-        };
+        }
+    }
+}
+
+impl Triggers {
+    pub fn of(queries: Vec<Query>, cost: Cost) -> Self {
         let mut confusion: BTreeMap<String, BTreeMap<String, usize>> = BTreeMap::new();
         for (query, fired) in
             queries.iter().flat_map(|query| query.fired.iter().map(move |fired| (query, fired)))
@@ -86,7 +98,13 @@ impl Triggers {
             *confusion.entry(query.owner.clone()).or_default().entry(fired.clone()).or_default() +=
                 1;
         }
-        Self { schema: "gateproof.triggers/v1", metrics, confusion, cost_usd, queries }
+        Self {
+            schema: "gateproof.triggers/v1",
+            metrics: Metrics::of(&queries),
+            confusion,
+            cost,
+            queries,
+        }
     }
 }
 
@@ -97,6 +115,7 @@ mod tests {
     #[test]
     fn metrics_are_shares_of_conclusive_queries() {
         let query = |owner: &str, fired: &str, died: usize| Query {
+            kept_in: String::new(),
             query: String::new(),
             owner: owner.to_owned(),
             fired: fired.split_whitespace().map(str::to_owned).collect(),
@@ -111,7 +130,7 @@ mod tests {
             query("none", "none none none", 0),
             query("none", "a b none", 0),
         ];
-        let triggers = Triggers::of(queries, 0.0);
+        let triggers = Triggers::of(queries, Cost::default());
         assert_eq!(
             triggers.metrics,
             Metrics {

@@ -1,14 +1,17 @@
 //! Puts each query to the agent, and sees which skill it calls.
 
+use std::path::Path;
+use std::sync::OnceLock;
+
 use serde_json::json;
 
 use super::{NONE, Query, Triggers};
 use crate::agent::Live;
 use crate::diagnostic::Diagnostic;
-use crate::eval::Spender;
 use crate::eval::session::with_retries;
+use crate::eval::{Purse, Spender};
 use crate::hooks::claude_code::plugin::{Component, Plugin};
-use crate::machine::shell_word;
+use crate::machine::{shell_word, write_atomically};
 use crate::outcome::Fault;
 use crate::plan::{Suite, Task};
 use crate::run::Runner;
@@ -21,6 +24,10 @@ pub struct Prober<'a> {
     pub spender: &'a Spender<'a>,
     pub suite: &'a Suite,
     pub plugin: &'a Plugin,
+    /// The folder in which the transcripts are kept.
+    pub run: &'a Path,
+    /// The model, as the first session names it.
+    pub model: OnceLock<String>,
 }
 
 impl Prober<'_> {
@@ -31,10 +38,19 @@ impl Prober<'_> {
         finished: impl Fn() + Sync,
     ) -> Result<Triggers, Diagnostic> {
         let skills = self.plugin.skills();
-        let all: Vec<_> =
-            queries.iter().flat_map(|query| std::iter::repeat_n(&query.query, trials)).collect();
-        let results = self.runner.each(&all, |prompt| {
-            let fired = with_retries(|| self.trial(prompt, &skills));
+        for (number, query) in (1..).zip(&mut queries) {
+            query.kept_in = self.run.join(format!("query-{number}")).display().to_string();
+        }
+        let all: Vec<_> = queries
+            .iter()
+            .flat_map(|query| (1..=trials).map(move |number| (query, number)))
+            .collect();
+        let results = self.runner.each(&all, |(query, number)| {
+            let fired = with_retries(|attempt| {
+                let again = if attempt > 1 { "-again" } else { "" };
+                let file = Path::new(&query.kept_in).join(format!("trial-{number}{again}.jsonl"));
+                self.trial(&query.query, &skills, &file)
+            });
             finished();
             fired
         })?;
@@ -52,7 +68,12 @@ impl Prober<'_> {
     }
 
     /// The first of the plugin's skills that the model calls.
-    fn trial(&self, prompt: &str, skills: &[Component]) -> Result<String, Fault> {
+    fn trial(
+        &self,
+        prompt: &str,
+        skills: &[Component],
+        transcript: &Path,
+    ) -> Result<String, Fault> {
         let task =
             Task { prompt: prompt.to_owned(), allow: vec!["Skill".to_owned()], ..Task::default() };
         let live = Live {
@@ -64,11 +85,15 @@ impl Prober<'_> {
         let stream = self
             .runner
             .on_bare_machine(self.suite, |machine| {
-                self.spender.play(machine, Some(self.suite), &task, live)
+                self.spender.play(machine, Some(self.suite), &task, &live, &Purse::new(None))
             })?
             .stream;
+        let _ = write_atomically(transcript, stream.text().as_bytes());
         let breakdown = stream.breakdown();
         let session = stream.session(Some(self.plugin));
+        if let Some(model) = &session.model {
+            self.model.get_or_init(|| model.clone());
+        }
         let called = session
             .calls
             .iter()
