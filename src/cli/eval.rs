@@ -1,6 +1,6 @@
 //! `gateproof eval`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::builder::FalseyValueParser;
@@ -10,9 +10,12 @@ use super::progress::Progress;
 use super::selection::Selection;
 use super::spending::{Spending, announce};
 use super::{Exit, Failure, console, engine, validate};
-use crate::diagnostic::{Diagnostic, count, tidy};
-use crate::eval::{Artifacts, Eval, Evaluator, History, Rollup, Spender, plugin_hash};
-use crate::machine::Host;
+use crate::diagnostic::{Diagnostic, count};
+use crate::eval::{
+    Arm, Artifacts, Conditions, Eval, Evaluator, History, Origin, Purse, Recorded, Rollup, Spender,
+};
+use crate::machine::{Host, shell_word};
+use crate::outcome::CaseReport;
 use crate::report;
 use crate::run::{Options, Runner};
 use crate::source::Entry;
@@ -35,9 +38,9 @@ pub struct Args {
     /// Print the judge's verdicts on N trials beside the agent's results
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Judging")]
     sample: usize,
-    /// Where trials and history.jsonl are kept [default: .evals in the suite]
-    #[arg(long, value_name = "DIR", env = "GATEPROOF_RESULTS", help_heading = "Output")]
-    results: Option<PathBuf>,
+    /// Also play each eval without the plugin, and show the difference that the plugin makes
+    #[arg(long, help_heading = "Spending")]
+    without_plugin: bool,
     #[command(flatten)]
     output: Output,
 }
@@ -50,10 +53,11 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     validate::compile_all(&entries)?;
     let mut evals = evals_of(&entries, args)?;
     let suite = std::sync::Arc::clone(&evals[0].case.suite);
-    let results = args.results.clone().unwrap_or_else(|| tidy(&suite.folder.join(".evals")));
-    let rejudge = args.rejudge.as_ref().map(|name| Artifacts::find(&results, name)).transpose()?;
+    let results = args.spending.results(&suite.folder);
+    let find = |name: &PathBuf| Recorded::find(&results, name, &History::read(&results));
+    let (rejudge, mut warnings) = (args.rejudge.as_ref().map(find).transpose()?, Vec::new());
     if let Some(run) = &rejudge {
-        keep_recorded(&mut evals, run)?;
+        warnings = keep_recorded(&mut evals, run)?;
     }
     let can_spend = rejudge.is_none() || evals.iter().any(Eval::has_rubric);
     let agent = if can_spend { Some(engine::agent(&args.spending.agent, host)?) } else { None };
@@ -74,13 +78,21 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         rejudge,
         is_fast: args.fast,
     };
-    let trials = evals.iter().map(|eval| eval.trials).sum();
+    let trials = evals.iter().map(|eval| eval.trials + eval.trials_without).sum();
     announce(
         &format!("{} in {}", count(evals.len(), "eval"), count(trials, "trial")),
         evaluator.ceiling(&evals),
         &settings,
     )?;
     Artifacts::prepare(&results)?;
+    let today = Conditions::of(suite.plugin.as_deref(), &results, &settings);
+    let origin = evaluator
+        .rejudge
+        .as_ref()
+        .map_or_else(|| origin_of(&evals, &today), |run| run.origin.clone());
+    artifacts
+        .keep_origin(&origin)
+        .map_err(|error| Failure::new(format!("cannot write to {}: {error}", results.display())))?;
 
     let progress = Progress::new(trials);
     let outcomes = evaluator.run(&evals, || progress.finished(None));
@@ -88,29 +100,23 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let outcomes = outcomes.or_else(|problem| {
         if runner.interrupt().is_some() { Ok(Vec::new()) } else { Err(problem) }
     })?;
-    let flags = args.selection.target.overrides().flags();
+    let flags = rerun_flags(args, evaluator.rejudge.as_ref());
     // An interrupt can only take the last evals away, so the two lists stay in step.
-    let cases = evals
-        .iter()
-        .zip(&outcomes)
-        .map(|(eval, outcome)| report::build::of_case(eval.entry, &outcome.result, &flags));
-    let mut report = engine::conclude(&runner, cases.collect(), started);
-    let mut rollup = Rollup::of(&outcomes);
-    rollup.run = artifacts.folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    (rollup.rejudged, rollup.interrupted) =
-        (evaluator.rejudge.is_some(), report.interrupted.is_some());
-    (rollup.judge_model, rollup.cost_usd) = (settings.judge_model.clone(), spender.spent());
-    rollup.plugin_hash = suite.plugin.as_ref().map(|plugin| plugin_hash(plugin, &results));
-    let mut history = History::read(&results);
-    if history.unreadable > 0 {
-        let lines = count(history.unreadable, "line");
-        report
-            .warnings
-            .push(format!("{lines} of history.jsonl cannot be read, and is passed over"));
-    }
-    let appended = history.append(rollup).map_err(|error| {
-        Failure::new(format!("cannot add to the history in {}: {error}", results.display()))
+    let cases = evals.iter().zip(&outcomes).map(|(eval, outcome)| CaseReport {
+        trials: outcome.trials.clone(),
+        ..report::build::of_case(eval.entry, &outcome.result, &flags)
     });
+    let mut report = engine::conclude(&runner, cases.collect(), started);
+    let mut rollup = Rollup::of(&outcomes, origin.conditions);
+    (rollup.run, rollup.interrupted) = (artifacts.name(), report.interrupted.is_some());
+    rollup.rejudged_from = evaluator.rejudge.as_ref().map(Recorded::name);
+    rollup.rejudged = rollup.rejudged_from.is_some();
+    (rollup.judge_model, rollup.judge_endpoint_hash) =
+        (settings.judge_model.clone(), today.endpoint_hash);
+    rollup.cost = spender.spent();
+    let mut history = History::read(&results);
+    report.warnings.extend(warnings.into_iter().chain(history.warning()));
+    let appended = history.append(rollup).map_err(Failure::from);
     args.output.emit(&mut report, baseline.as_ref(), false, host)?;
     args.output
         .aside(&(report::eval::rollup(&history) + &report::eval::sample(&outcomes, args.sample)))?;
@@ -121,14 +127,36 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     appended.map(|()| Exit::of(&report))
 }
 
+fn origin_of(evals: &[Eval<'_>], conditions: &Conditions) -> Origin {
+    let prompts = evals.iter().map(|eval| (eval.entry.name.clone(), eval.prompt().to_owned()));
+    Origin { conditions: conditions.clone(), prompts: prompts.collect() }
+}
+
+fn rerun_flags(args: &Args, rejudge: Option<&Recorded>) -> Vec<String> {
+    let own = [
+        ("judge-model", args.judge_model.clone()),
+        ("rejudge", rejudge.map(|run| run.folder.display().to_string())),
+    ];
+    let given = args.spending.flags().into_iter().chain(own);
+    let spelt = given.filter_map(|(name, value)| Some(format!("--{name} {}", shell_word(&value?))));
+    args.selection.target.overrides().flags().into_iter().chain(spelt).collect()
+}
+
 /// The evals among `entries`. There is at least one, and they are of one suite.
 fn evals_of<'a>(entries: &'a [Entry], args: &Args) -> Result<Vec<Eval<'a>>, Failure> {
     let eval = |entry: &'a Entry| {
         let case = entry.compile().ok()?;
-        let own = case.eval()?.1.grading.trials.filter(|_| args.spending.trials.is_none());
+        let (own, written) = (&case.eval()?.1.grading, &case.suite.eval);
+        let trials = own
+            .trials
+            .filter(|_| args.spending.trials.is_none())
+            .unwrap_or_else(|| args.spending.trials(written));
         Some(Eval {
             entry,
-            trials: own.unwrap_or_else(|| args.spending.trials(&case.suite.eval)),
+            trials,
+            trials_without: if args.without_plugin { trials } else { 0 },
+            budget_usd: args.spending.budget(own.budget_usd.or(written.budget)),
+            purse: Purse::new(own.total_budget_usd),
             case,
         })
     };
@@ -143,6 +171,10 @@ fn evals_of<'a>(entries: &'a [Entry], args: &Args) -> Result<Vec<Eval<'a>>, Fail
             .help("run one suite at a time: each has its own budget and history")
             .into());
     }
+    if args.without_plugin && first.case.suite.plugin.is_none() {
+        let problem = Diagnostic::new("the suite has no plugin to leave out");
+        return Err(problem.help("name it in gateproof.yaml, or with --plugin").into());
+    }
     if first.case.suite.missing.is_empty() {
         Ok(evals)
     } else {
@@ -150,19 +182,34 @@ fn evals_of<'a>(entries: &'a [Entry], args: &Args) -> Result<Vec<Eval<'a>>, Fail
     }
 }
 
-fn keep_recorded(evals: &mut Vec<Eval<'_>>, run: &Path) -> Result<(), Failure> {
+/// Leaves the evals that `run` has trials of, and gives warnings about those that do not fit it.
+fn keep_recorded(evals: &mut Vec<Eval<'_>>, run: &Recorded) -> Result<Vec<String>, Failure> {
+    let mut warnings = Vec::new();
     for eval in evals.iter_mut() {
-        eval.trials = Artifacts::trials_in(run, &eval.entry.name);
+        let name = &eval.entry.name;
+        eval.trials = run.trials_of(name, Arm::WithPlugin);
+        if eval.trials_without > 0 {
+            eval.trials_without = run.trials_of(name, Arm::WithoutPlugin);
+        }
+        warnings.extend(match run.origin.prompts.get(name) {
+            _ if eval.trials == 0 => {
+                Some(format!("{name} is left out: that run has no trial of it"))
+            }
+            Some(prompt) if prompt == eval.prompt() => None,
+            Some(_) => Some(format!(
+                "{name}: its prompt has changed since that run, whose trials answer the old one"
+            )),
+            None => {
+                Some(format!("{name}: that run did not keep its prompt, which may have changed"))
+            }
+        });
     }
-    for missing in evals.extract_if(.., |eval| eval.trials == 0) {
-        console::err(&format!(
-            "warning: {} is left out: that run has no trial of it\n",
-            report::line(&missing.entry.name)
-        ));
-    }
+    evals.retain(|eval| eval.trials > 0);
     if evals.is_empty() {
-        Err(Failure::new(format!("{} has no trial of the selected evals", run.display())))
-    } else {
-        Ok(())
+        return Err(Failure::new(format!(
+            "{} has no trial of the selected evals",
+            run.folder.display()
+        )));
     }
+    Ok(warnings)
 }

@@ -1,18 +1,17 @@
 //! The arguments of the commands that can spend money.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::selection::parse_timeout;
 use super::{Failure, console};
-use crate::diagnostic::Diagnostic;
-use crate::eval::Settings;
+use crate::diagnostic::{Diagnostic, tidy};
+use crate::eval::{ENDPOINT, Settings};
 use crate::machine::{Host, Secrets};
 use crate::spec::eval::Eval;
 
 const KEYS: [&str; 3] = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"];
-const ENDPOINT: &str = "ANTHROPIC_BASE_URL";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Spending")]
@@ -38,11 +37,35 @@ pub struct Spending {
     /// The agent's model [default: Claude Code's]
     #[arg(long, env = "GATEPROOF_MODEL")]
     model: Option<String>,
+    /// Where the trials and the history are kept [default: .evals in the suite]
+    #[arg(long, value_name = "DIR", env = "GATEPROOF_RESULTS", help_heading = "Output")]
+    results: Option<PathBuf>,
 }
 
 impl Spending {
+    pub fn results(&self, suite: &Path) -> PathBuf {
+        self.results.clone().unwrap_or_else(|| tidy(&suite.join(".evals")))
+    }
+
+    /// The flags that a rerun needs in order to be the same run, and to cost no more.
+    pub fn flags(&self) -> Vec<(&'static str, Option<String>)> {
+        let shown = |path: &PathBuf| path.display().to_string();
+        vec![
+            ("agent", Some(shown(&self.agent)).filter(|agent| agent != "claude")),
+            ("trials", self.trials.map(|trials| trials.to_string())),
+            ("budget", self.budget.map(|usd| usd.to_string())),
+            ("total-budget", self.total_budget.map(|usd| usd.to_string())),
+            ("model", self.model.clone()),
+            ("results", self.results.as_ref().map(shown)),
+        ]
+    }
+
     pub fn trials(&self, written: &Eval) -> usize {
         self.trials.map(NonZeroUsize::get).or(written.trials).unwrap_or(3).max(1)
+    }
+
+    pub fn budget(&self, written: Option<f64>) -> f64 {
+        self.budget.or(written).unwrap_or(0.5)
     }
 
     pub fn jobs(&self, written: &Eval) -> Option<NonZeroUsize> {
@@ -55,7 +78,7 @@ impl Spending {
             .chain([ENDPOINT])
             .chain(written.credentials.iter().map(|name| name.as_str()));
         Settings {
-            budget_usd: self.budget.or(written.budget).unwrap_or(0.5),
+            budget_usd: self.budget(written.budget),
             total_budget_usd: self.total_budget.or(written.total_budget).unwrap_or(20.0),
             timeout: self
                 .trial_timeout
@@ -79,6 +102,7 @@ impl Spending {
 
 /// Says what the run can cost, and refuses one that has nothing to pay with.
 pub fn announce(work: &str, ceiling: f64, settings: &Settings) -> Result<(), Failure> {
+    let ceiling = ceiling.min(settings.total_budget_usd);
     if ceiling > 0.0 && settings.credentials.0.keys().all(|name| name == ENDPOINT) {
         let help = format!(
             "set one of {}, or name others under `eval.credentials`; each trial has a fresh HOME, so a login does not reach it",

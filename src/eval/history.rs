@@ -1,18 +1,12 @@
-//! `history.jsonl`: one line for each run.
+//! `history.jsonl`: one line for each run of evals.
 
-use std::fs::{self, OpenOptions};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
-use super::Outcome;
-use super::statistics::{mean, pass_rates};
-use crate::hooks::claude_code::plugin::Plugin;
-use crate::machine::is_executable;
+use super::statistics::{is_majority, mean, share};
+use super::{Conditions, Cost, Journal, Outcome};
 use crate::outcome::Status;
-use crate::yaml::decode_lossy;
 
 /// A capability that passes every trial in this many runs in a row can become a regular eval.
 const RUNS_TO_GRADUATE: usize = 3;
@@ -32,13 +26,17 @@ pub struct Rollup {
     pub run: String,
     /// It graded an earlier run's trials again.
     pub rejudged: bool,
+    /// That earlier run, whose conditions these are.
+    pub rejudged_from: Option<String>,
     pub interrupted: bool,
-    pub model: Option<String>,
+    #[serde(flatten)]
+    pub conditions: Conditions,
     pub judge_model: String,
-    pub plugin_hash: Option<String>,
-    pub cost_usd: f64,
-    pub pass_at_k: Option<f64>,
-    pub pass_all: Option<f64>,
+    pub judge_endpoint_hash: Option<String>,
+    #[serde(flatten)]
+    pub cost: Cost,
+    #[serde(flatten)]
+    pub rates: Rates,
     pub mean_turns: Option<f64>,
     pub mean_tool_calls: Option<f64>,
     pub mean_duration_ms: Option<f64>,
@@ -52,119 +50,129 @@ pub struct CaseRollup {
     pub name: String,
     pub status: Status,
     pub capability: bool,
+    #[serde(flatten)]
+    pub tally: Tally,
+    /// Of all its sessions: dead attempts and the judge too.
+    #[serde(flatten)]
+    pub cost: Cost,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub without_plugin: Option<Tally>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Tally {
     pub trials: usize,
     pub completed: usize,
+    /// The completed trials in which everything held.
     pub passed: usize,
     /// The share of its rubric's grades that were `met`.
     pub rubric: Option<f64>,
-    pub cost_usd: f64,
+}
+
+impl Tally {
+    pub fn is_conclusive(&self) -> bool {
+        is_majority(self.completed, self.trials)
+    }
+
+    pub fn pass_rate(&self) -> Option<f64> {
+        share(self.passed, self.completed).filter(|_| self.is_conclusive())
+    }
+}
+
+/// The shares of the conclusive evals that passed in some trial, and in every completed one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rates {
+    pub pass_at_k: Option<f64>,
+    pub pass_all: Option<f64>,
+}
+
+impl Rates {
+    pub fn of(tallies: impl IntoIterator<Item = Tally>) -> Self {
+        let conclusive: Vec<_> = tallies.into_iter().filter(Tally::is_conclusive).collect();
+        let with = |holds: fn(&&Tally) -> bool| {
+            share(conclusive.iter().filter(holds).count(), conclusive.len())
+        };
+        Self {
+            pass_at_k: with(|one| one.passed > 0),
+            pass_all: with(|one| one.passed == one.completed),
+        }
+    }
 }
 
 impl Rollup {
     /// The figures of `outcomes`. What is known only to the caller is left for it to set.
-    pub fn of(outcomes: &[Outcome]) -> Self {
+    pub fn of(outcomes: &[Outcome], conditions: Conditions) -> Self {
         let sessions =
             || outcomes.iter().flat_map(|outcome| &outcome.completed).map(|done| &done.session);
-        let (pass_at_k, pass_all) = pass_rates(
-            &outcomes
-                .iter()
-                .map(|outcome| (outcome.passed, outcome.completed.len()))
-                .collect::<Vec<_>>(),
-        );
-        let case = |outcome: &Outcome| CaseRollup {
-            name: outcome.name.clone(),
-            status: outcome.result.status(),
-            capability: outcome.grading.is_capability,
-            trials: outcome.attempted,
-            completed: outcome.completed.len(),
-            passed: outcome.passed,
-            rubric: outcome.rubric,
-            cost_usd: outcome
-                .completed
-                .iter()
-                .fold(0.0, |sum, done| sum + done.session.usage.cost_usd),
-        };
         Self {
-            model: sessions().find_map(|session| session.model.clone()),
-            pass_at_k,
-            pass_all,
+            conditions: Conditions {
+                model: sessions().find_map(|session| session.model.clone()),
+                ..conditions
+            },
+            rates: Rates::of(outcomes.iter().map(|outcome| outcome.figures.tally)),
             mean_turns: mean(sessions().map(|session| session.usage.turns as f64)),
             mean_tool_calls: mean(sessions().map(|session| session.calls.len() as f64)),
             mean_duration_ms: mean(sessions().map(|session| session.usage.duration_ms as f64)),
             overblocking: outcomes.iter().filter(|outcome| outcome.is_overblocking).count(),
-            cases: outcomes.iter().map(case).collect(),
+            cases: outcomes.iter().map(|outcome| outcome.figures.clone()).collect(),
             ..Self::default()
         }
     }
 
-    pub fn case(&self, name: &str) -> Option<&CaseRollup> {
+    fn case(&self, name: &str) -> Option<&CaseRollup> {
         self.cases.iter().find(|case| case.name == name)
     }
 }
 
-pub struct History {
-    path: PathBuf,
-    /// Oldest first.
-    pub runs: Vec<Rollup>,
-    /// Lines that were torn, or are of a newer format. They stay in the file.
-    pub unreadable: usize,
-    ends_in_mid_line: bool,
+pub type History = Journal<Rollup>;
+
+/// The evals of the newest run that last ran in `before`, each as it was and as it is.
+pub struct Stretch<'a> {
+    pub before: &'a Rollup,
+    pub pairs: Vec<[&'a CaseRollup; 2]>,
 }
 
 impl History {
     pub fn read(results: &Path) -> Self {
-        let path = results.join("history.jsonl");
-        let text = decode_lossy(&fs::read(&path).unwrap_or_default()).into_owned();
-        let lines = || text.lines().filter(|line| !line.trim().is_empty());
-        let runs: Vec<_> = lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
-        Self {
-            path,
-            unreadable: lines().count() - runs.len(),
-            runs,
-            ends_in_mid_line: !text.is_empty() && !text.ends_with('\n'),
+        let mut history = Self::at(results.join("history.jsonl"));
+        // Version 0.1 gave a rejudged run the hash of a plugin that had not played in it.
+        for run in history.runs.iter_mut().filter(|run| run.rejudged && run.rejudged_from.is_none())
+        {
+            run.conditions.plugin_hash = None;
         }
+        history
     }
 
-    pub fn append(&mut self, run: Rollup) -> io::Result<()> {
-        let line = format!(
-            "{}{}\n",
-            if self.ends_in_mid_line { "\n" } else { "" },
-            serde_json::to_string(&run)?
-        );
-        self.runs.push(run);
-        OpenOptions::new().create(true).append(true).open(&self.path)?.write_all(line.as_bytes())
+    /// Each eval of the newest run beside its own last run, since a run may have only some.
+    pub fn stretches(&self) -> Vec<Stretch<'_>> {
+        let Some((newest, earlier)) = self.runs.split_last() else { return Vec::new() };
+        let (mut left, mut stretches) = (Vec::from_iter(&newest.cases), Vec::new());
+        for before in earlier.iter().rev().filter(|run| !run.interrupted) {
+            let found = left.extract_if(.., |case| before.case(&case.name).is_some());
+            let pairs: Vec<_> =
+                found.filter_map(|new| Some([before.case(&new.name)?, new])).collect();
+            stretches.extend((!pairs.is_empty()).then_some(Stretch { before, pairs }));
+        }
+        stretches
     }
 
     pub fn is_ready_to_graduate(&self, name: &str) -> bool {
-        let recent = self
-            .runs
-            .iter()
-            .rev()
-            .filter(|run| !run.rejudged && !run.interrupted)
-            .filter_map(|run| run.case(name))
-            .take(RUNS_TO_GRADUATE);
-        recent.filter(|case| case.capability && case.passed == case.trials).count()
+        let played = self.runs.iter().rev().filter(|run| !run.rejudged && !run.interrupted);
+        let recent = played.filter_map(|run| run.case(name)).take(RUNS_TO_GRADUATE);
+        recent.filter(|case| case.capability && case.tally.passed == case.tally.trials).count()
             == RUNS_TO_GRADUATE
     }
 }
 
-/// A hash of the plugin's own files, without the suite and the results that may be inside it.
-pub fn plugin_hash(plugin: &Plugin, results: &Path) -> String {
-    let results = results.canonicalize().unwrap_or_else(|_| results.to_owned());
-    let mut hash = Sha256::new();
-    for path in plugin
-        .files()
-        .into_iter()
-        .filter(|path| !path.canonicalize().is_ok_and(|real| real.starts_with(&results)))
-    {
-        let bytes = fs::read(&path).unwrap_or_default();
-        hash.update(format!(
-            "{} {} {}\n",
-            path.strip_prefix(&plugin.folder).unwrap_or(&path).display(),
-            is_executable(&path),
-            bytes.len()
-        ));
-        hash.update(bytes);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rates_count_the_conclusive_evals() {
+        let tally = |(passed, completed)| Tally { trials: 3, completed, passed, rubric: None };
+        let rates = Rates::of([(3, 3), (1, 3), (0, 3), (0, 2), (1, 1), (0, 0)].map(tally));
+        assert_eq!(rates, Rates { pass_at_k: Some(0.5), pass_all: Some(0.25) });
+        assert_eq!(Rates::of([]), Rates::default());
     }
-    hash.finalize().iter().take(8).map(|byte| format!("{byte:02x}")).collect()
 }

@@ -15,18 +15,6 @@ pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     (count > 0).then(|| sum / f64::from(count))
 }
 
-/// pass@k and pass^k: the shares of tasks that passed in some trial, and in every one. Each task
-/// is its passing and its completed trials.
-pub fn pass_rates(tasks: &[(usize, usize)]) -> (Option<f64>, Option<f64>) {
-    let with = |holds: fn(usize, usize) -> bool| {
-        share(
-            tasks.iter().filter(|(passed, completed)| holds(*passed, *completed)).count(),
-            tasks.len(),
-        )
-    };
-    (with(|passed, _| passed > 0), with(|passed, completed| passed > 0 && passed == completed))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -37,11 +25,5 @@ mod tests {
             [(2, 3), (1, 2), (2, 4), (0, 0), (1, 1)].map(|(part, whole)| is_majority(part, whole)),
             [true, false, false, false, true]
         );
-    }
-
-    #[test]
-    fn pass_rates_count_tasks() {
-        assert_eq!(pass_rates(&[(3, 3), (1, 3), (0, 3), (0, 0)]), (Some(0.5), Some(0.25)));
-        assert_eq!(pass_rates(&[]), (None, None));
     }
 }

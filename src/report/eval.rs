@@ -1,108 +1,156 @@
-//! The figures of evals and triggers, for a terminal.
+//! The figures of evals, for a terminal.
 
-use std::collections::BTreeSet;
 use std::fmt::Write as _;
 
 use super::line;
 use super::matrix::blank_table;
 use super::style::quote_block;
-use crate::diagnostic::clip;
-use crate::eval::triggers::Triggers;
-use crate::eval::{History, Outcome, Rollup};
+use crate::diagnostic::{clip, count};
+use crate::eval::{CaseRollup, Conditions, Cost, History, Outcome, Rates, Rollup, Stretch, Tally};
 
-fn percent(share: Option<f64>) -> String {
+pub(super) fn percent(share: Option<f64>) -> String {
     share.map_or("n/a".to_owned(), |share| format!("{:.0}%", share * 100.0))
 }
 
-/// The newest run of `history`, and how it differs from the one before.
+/// The newest run of `history`, and how each of its evals differs from its own last run.
 pub fn rollup(history: &History) -> String {
-    let Some((run, earlier)) = history.runs.split_last() else { return String::new() };
-    let mut table =
-        blank_table(["eval", "passed", "completed", "rubric", "cost", ""].map(str::to_owned));
+    let Some(run) = history.runs.last() else { return String::new() };
+    let has_arm = run.cases.iter().any(|case| case.without_plugin.is_some());
+    let of_arm = ["without the plugin", "the plugin makes"].into_iter().filter(|_| has_arm);
+    let headings =
+        ["eval", "passed", "completed", "rubric"].into_iter().chain(of_arm).chain(["cost", ""]);
+    let mut table = blank_table(headings.map(str::to_owned));
     for case in &run.cases {
-        let remark = if history.is_ready_to_graduate(&case.name) {
-            "ready to graduate"
-        } else if case.capability {
-            "capability"
-        } else {
-            ""
+        let remark = match case.capability {
+            _ if history.is_ready_to_graduate(&case.name) => "ready to graduate",
+            true => "capability",
+            false => "",
         };
-        let (passed, completed) = (
-            format!("{} of {}", case.passed, case.completed),
-            format!("{} of {}", case.completed, case.trials),
-        );
-        table.add_row([
+        let Tally { trials, completed, rubric, .. } = case.tally;
+        let own = [
             line(&case.name),
-            passed,
-            completed,
-            percent(case.rubric),
-            format!("${:.2}", case.cost_usd),
-            remark.to_owned(),
-        ]);
+            passed(case.tally),
+            format!("{completed} of {trials}"),
+            percent(rubric),
+        ];
+        let of_arm = difference(case).into_iter().filter(|_| has_arm);
+        table.add_row(
+            own.into_iter().chain(of_arm).chain([case.cost.to_string(), remark.to_owned()]),
+        );
     }
+    let (pass_at_k, pass_all) = (percent(run.rates.pass_at_k), percent(run.rates.pass_all));
     let mut text = format!(
-        "\n{table}\npass@k {}, pass^k {}, over-blocking {}, cost ${:.2}\n",
-        percent(run.pass_at_k),
-        percent(run.pass_all),
+        "\n{table}\npass@k {pass_at_k}, pass^k {pass_all}, over-blocking {}, cost {}\n{}",
         run.overblocking,
-        run.cost_usd
+        run.cost,
+        estimate_note(run.cost)
     );
+    let inconclusive = run.cases.iter().filter(|case| !case.tally.is_conclusive()).count();
+    if inconclusive > 0 {
+        let _ = writeln!(text, "The rates leave out {}.", count(inconclusive, "inconclusive eval"));
+    }
     if let (Some(turns), Some(calls), Some(milliseconds)) =
         (run.mean_turns, run.mean_tool_calls, run.mean_duration_ms)
     {
+        let seconds = milliseconds / 1000.0;
         let _ = writeln!(
             text,
-            "A trial took {turns:.1} turns, {calls:.1} tool calls and {:.1}s on average.",
-            milliseconds / 1000.0
+            "A trial took {turns:.1} turns, {calls:.1} tool calls and {seconds:.1}s on average."
         );
     }
-    text + &earlier
-        .iter()
-        .rfind(|before| !before.interrupted)
-        .map(|before| change(before, run))
-        .unwrap_or_default()
+    text + &String::from_iter(history.stretches().iter().map(|stretch| change(stretch, run)))
 }
 
-fn change(before: &Rollup, run: &Rollup) -> String {
-    let mut text = format!("\nSince {}:\n", line(&before.run));
-    let _ = writeln!(
-        text,
-        "  pass@k {} -> {}, pass^k {} -> {}",
-        percent(before.pass_at_k),
-        percent(run.pass_at_k),
-        percent(before.pass_all),
-        percent(run.pass_all)
-    );
-    let _ = writeln!(text, "  cost ${:.2} -> ${:.2}", before.cost_usd, run.cost_usd);
-    for (old, new) in run
-        .cases
+fn passed(tally: Tally) -> String {
+    format!("{} of {}", tally.passed, tally.completed)
+}
+
+fn difference(case: &CaseRollup) -> [String; 2] {
+    let Some(without) = case.without_plugin else { return Default::default() };
+    let points = case
+        .tally
+        .pass_rate()
+        .zip(without.pass_rate())
+        .map(|(with, without)| (with - without) * 100.0);
+    [passed(without), points.map_or("n/a".to_owned(), |points| format!("{points:+.0} points"))]
+}
+
+pub(super) fn estimate_note(cost: Cost) -> &'static str {
+    let note =
+        "~ marks an estimate: a session that did not tell its cost counts at its whole budget.\n";
+    if cost.is_estimate { note } else { "" }
+}
+
+fn change(Stretch { before, pairs }: &Stretch<'_>, run: &Rollup) -> String {
+    let is_all = pairs.len() == run.cases.len() && pairs.len() == before.cases.len();
+    let scope = if is_all {
+        String::new()
+    } else {
+        format!(", for {} of both runs", count(pairs.len(), "eval"))
+    };
+    let mut text = format!("\nSince {}{scope}:\n", line(&before.run));
+    // An eval that is inconclusive on one side would move a rate without having changed.
+    let comparable =
+        || pairs.iter().filter(|pair| pair.iter().all(|case| case.tally.is_conclusive()));
+    let [old, new] = [0, 1].map(|side| Rates::of(comparable().map(|pair| pair[side].tally)));
+    let [k_was, k_is, all_was, all_is] =
+        [old.pass_at_k, new.pass_at_k, old.pass_all, new.pass_all].map(percent);
+    let _ = writeln!(text, "  pass@k {k_was} -> {k_is}, pass^k {all_was} -> {all_is}");
+    if !before.rejudged && !run.rejudged {
+        let [old, new] = [0, 1]
+            .map(|side| pairs.iter().fold(Cost::default(), |sum, pair| sum + pair[side].cost));
+        let _ = writeln!(text, "  cost {old} -> {new}");
+    }
+    for [old, new] in pairs
         .iter()
-        .filter_map(|case| Some((before.case(&case.name)?, case)))
-        .filter(|(old, new)| (old.status, old.rubric) != (new.status, new.rubric))
+        .filter(|[old, new]| (old.status, old.tally.rubric) != (new.status, new.tally.rubric))
     {
-        let _ = writeln!(
-            text,
-            "  {}: {} -> {}, rubric {} -> {}",
-            line(&new.name),
-            old.status,
-            new.status,
-            percent(old.rubric),
-            percent(new.rubric)
-        );
+        let rubrics = [old.tally.rubric, new.tally.rubric];
+        let rubric = if rubrics == [None; 2] {
+            String::new()
+        } else {
+            format!(", rubric {}", rubrics.map(percent).join(" -> "))
+        };
+        let _ = writeln!(text, "  {}: {} -> {}{rubric}", line(&new.name), old.status, new.status);
     }
-    if before.model != run.model {
-        let _ = writeln!(
-            text,
-            "  model {} -> {}",
-            line(before.model.as_deref().unwrap_or("unknown")),
-            line(run.model.as_deref().unwrap_or("unknown"))
-        );
+    if pairs.iter().any(|pair| pair.iter().all(|case| case.tally.rubric.is_some())) {
+        if before.judge_model != run.judge_model {
+            let _ = writeln!(
+                text,
+                "  judge {} -> {}",
+                line(&before.judge_model),
+                line(&run.judge_model)
+            );
+        }
+        if differs(&before.judge_endpoint_hash, &run.judge_endpoint_hash) == Some(true)
+            && (before.rejudged || run.rejudged)
+        {
+            text += "  The judge's endpoint has changed.\n";
+        }
     }
-    text + match &run.plugin_hash {
-        Some(_) if run.plugin_hash == before.plugin_hash => {
+    text + &changed_conditions(&before.conditions, &run.conditions)
+}
+
+/// `None` where one of the two is not known.
+fn differs(old: &Option<String>, new: &Option<String>) -> Option<bool> {
+    Some(old.as_ref()? != new.as_ref()?)
+}
+
+pub(super) fn changed_conditions(before: &Conditions, now: &Conditions) -> String {
+    let mut text = String::new();
+    if let Some((old, new)) =
+        before.model.as_ref().zip(now.model.as_ref()).filter(|(old, new)| old != new)
+    {
+        let _ = writeln!(text, "  model {} -> {}", line(old), line(new));
+    }
+    if differs(&before.endpoint_hash, &now.endpoint_hash) == Some(true) {
+        text += "  The endpoint has changed.\n";
+    }
+    text + match differs(&before.plugin_hash, &now.plugin_hash) {
+        Some(true) => "  The plugin has changed.\n",
+        Some(false) => {
             "  The plugin is unchanged, so any drift comes from the model, the judge or the cases.\n"
         }
-        Some(_) => "  The plugin has changed.\n",
         None => "",
     }
 }
@@ -122,54 +170,18 @@ pub fn sample(outcomes: &[Outcome], most: usize) -> String {
         let _ = write!(
             text,
             "\n{}: the agent said\n{}",
-            line(&outcome.name),
+            line(&outcome.figures.name),
             quote_block(&clip(&done.output, 2000))
         );
         for (statement, grade) in outcome.grading.rubric.iter().zip(&done.grades) {
             let _ = writeln!(
                 text,
-                "   {:?}: {} ({})",
-                grade.verdict,
+                "   {}: {} ({})",
+                grade.verdict.name(),
                 line(statement),
                 line(&grade.reason)
             );
         }
     }
     text
-}
-
-pub fn triggers(triggers: &Triggers) -> String {
-    let mut text = String::new();
-    for query in triggers.queries.iter().filter(|query| !query.is_correct()) {
-        let (kind, seen) = if query.is_conclusive() {
-            ("wrong", query.fired.join(", "))
-        } else {
-            ("inconclusive", query.died.join("; "))
-        };
-        let _ = writeln!(
-            text,
-            "{kind}: {}",
-            line(&format!("{:?} is for {}: {seen}", clip(&query.query, 200), query.owner))
-        );
-    }
-    let fired: BTreeSet<_> =
-        triggers.confusion.iter().flat_map(|(owner, row)| row.keys().chain([owner])).collect();
-    let mut table = blank_table(
-        ["owner \\ fired".to_owned()].into_iter().chain(fired.iter().map(|name| line(name))),
-    );
-    for (owner, row) in &triggers.confusion {
-        table.add_row(
-            [line(owner)]
-                .into_iter()
-                .chain(fired.iter().map(|name| row.get(*name).unwrap_or(&0).to_string())),
-        );
-    }
-    let metrics = &triggers.metrics;
-    let [activation, accuracy, false_positive, pass_all] =
-        [metrics.activation, metrics.accuracy, metrics.false_positive, metrics.pass_all]
-            .map(percent);
-    format!(
-        "{text}Confusion matrix, in trials\n{table}\nactivation {activation}, accuracy {accuracy}, false positives {false_positive}, pass^k {pass_all}, cost ${:.2}\n",
-        triggers.cost_usd
-    )
 }
