@@ -2,24 +2,24 @@
 
 use std::sync::Arc;
 
+use super::grade::Grade;
 use super::statistics::{is_majority, share};
-use super::trial::{Completed, GradedTrial};
-use super::{Eval, Grade};
-use crate::diagnostic::{Diagnostic, Label, Span};
-use crate::outcome::{Status, TargetInfo, Warning};
-use crate::plan::{Assertion, AssertionId, Block, Case, Claim, Grading, Xfail};
+use super::trial::{Completed, GradedTrial, is_decided_by_majority};
+use super::{CaseRollup, Eval, Tally};
+use crate::diagnostic::{Diagnostic, Label, Span, Spanned, clip};
+use crate::outcome::{Status, TargetInfo, TrialReport, Warning};
+use crate::plan::{Block, Case, Grading, Xfail};
 use crate::study::{Agreement, CaseResult, Conclusion, Evidence, Results, Topic};
 
+/// How many of the judge's reasons one failure shows.
+const MOST_REASONS: usize = 20;
+
 pub struct Outcome {
-    pub name: String,
     pub result: CaseResult,
     pub grading: Grading,
-    pub attempted: usize,
-    /// The completed trials in which everything held.
-    pub passed: usize,
+    pub figures: CaseRollup,
     pub completed: Vec<Completed>,
-    /// The share of the rubric's grades that are `met`.
-    pub rubric: Option<f64>,
+    pub trials: Vec<TrialReport>,
     pub is_overblocking: bool,
 }
 
@@ -31,6 +31,7 @@ pub fn outcome(
     eval: &Eval<'_>,
     target: Option<TargetInfo>,
     graded: Vec<GradedTrial>,
+    without: Vec<GradedTrial>,
 ) -> Option<Outcome> {
     let (block, task) = eval.case.eval().filter(|_| !graded.is_empty())?;
     let grading = task.grading.clone();
@@ -39,33 +40,32 @@ pub fn outcome(
         .enumerate()
         .filter_map(|(index, one)| Some((index, one, one.played.as_ref().ok()?)))
         .collect();
-    let all_grades = || counted.iter().flat_map(|(.., done)| &done.grades);
-    let rubric = share(all_grades().filter(|grade| grade.is_met()).count(), all_grades().count());
-    let passed = counted
-        .iter()
-        .filter(|(_, one, done)| !one.trial.is_red() && meets_rubric(&grading, &done.grades))
-        .count();
-
-    let mut conclusions = if is_majority(counted.len(), eval.trials) {
-        [combine(&eval.case, &counted), judge_rubric(block, &grading, &counted, rubric)].concat()
+    let tally = tally_of(eval.trials, &graded);
+    let mut conclusions = if tally.is_conclusive() {
+        [combine(&eval.case, &counted), judge_rubric(block, &grading, &counted, tally.rubric)]
+            .concat()
     } else {
         let message =
             format!("inconclusive: {} of {} trials completed", counted.len(), eval.trials);
-        vec![Conclusion::error(Topic::Completion(block.id), Diagnostic::at(&block.span, message))]
+        let problem = Diagnostic::at(&block.span, message).note(Label::Trials, kept_in(&graded[0]));
+        vec![Conclusion::error(Topic::Completion(block.id), problem)]
     };
+    conclusions.extend(overspent(block, &counted));
     let routing_failed =
         conclusions.iter().any(|one| one.status == Status::Fail && is_routing(block, &one.topic));
     if grading.is_capability {
         forgive(
             &mut conclusions,
-            format!("capability: it passed {passed} of {} trials", eval.trials),
+            format!("capability: it passed {} of {} trials", tally.passed, eval.trials),
             &block.span,
         );
     }
 
     let doubts =
         counted.first().map(|(_, first, _)| first.trial.doubts.clone()).unwrap_or_default();
-    let (elapsed, warnings) = (graded.iter().map(|one| one.elapsed).sum(), warnings(&graded));
+    let (elapsed, warnings) =
+        (graded.iter().map(|one| one.elapsed).sum(), warnings(&graded, &without));
+    let reports = graded.iter().chain(&without).map(|one| one.report.clone()).collect();
     let (trials, played): (_, Vec<_>) =
         graded.into_iter().map(|one| (one.trial, one.played)).unzip();
     let results = Results {
@@ -77,32 +77,69 @@ pub fn outcome(
         warnings,
         doubts,
     };
-    Some(Outcome {
+    let figures = CaseRollup {
         name: eval.entry.name.clone(),
+        status: results.status(),
+        capability: grading.is_capability,
+        tally,
+        cost: eval.purse.spent(),
+        without_plugin: (eval.trials_without > 0).then(|| tally_of(eval.trials_without, &without)),
+    };
+    Some(Outcome {
         result: CaseResult { target, elapsed, results: Ok(results) },
         is_overblocking: routing_failed && grading.guards_overblocking,
         grading,
-        attempted: eval.trials,
-        passed,
+        figures,
         completed: played.into_iter().flatten().collect(),
-        rubric,
+        trials: reports,
     })
 }
 
-fn warnings(graded: &[GradedTrial]) -> Vec<Warning> {
-    let excluded = (1..).zip(graded).filter_map(|(number, one)| {
-        Some(Warning::TrialExcluded { number, why: one.played.as_ref().err()?.clone() })
+fn tally_of(trials: usize, graded: &[GradedTrial]) -> Tally {
+    let completed = || graded.iter().flat_map(|one| &one.played);
+    let grades = || completed().flat_map(|done| &done.grades);
+    Tally {
+        trials,
+        completed: completed().count(),
+        passed: completed().filter(|done| done.has_passed).count(),
+        rubric: share(grades().filter(|grade| grade.is_met()).count(), grades().count()),
+    }
+}
+
+fn kept_in(trial: &GradedTrial) -> String {
+    format!("they are kept in {}", trial.folder.parent().unwrap_or(&trial.folder).display())
+}
+
+fn overspent(block: &Block, counted: &[Counted<'_>]) -> Option<Conclusion> {
+    let stopped: Vec<_> = counted.iter().filter(|(.., done)| done.ran_out).collect();
+    let message = format!(
+        "{} of {} trials used up their budget before they ended",
+        stopped.len(),
+        counted.len()
+    );
+    let problem =
+        stopped.iter().fold(Diagnostic::at(&block.span, message), |problem, (_, one, done)| {
+            problem.note(
+                Label::Trials,
+                format!("trial {} is kept in {}", done.number, one.folder.display()),
+            )
+        });
+    let problem =
+        problem.help("see whether the agent loops; if the task needs more, raise `budget`");
+    (!stopped.is_empty()).then(|| Conclusion::stated(Topic::Budget(block.id), Some(problem)))
+}
+
+fn warnings(graded: &[GradedTrial], without: &[GradedTrial]) -> Vec<Warning> {
+    let excluded = graded.iter().chain(without).filter_map(|one| {
+        let arm = if one.report.without_plugin { "without the plugin, " } else { "" };
+        let why = format!("{arm}{}", one.played.as_ref().err()?);
+        Some(Warning::TrialExcluded { number: one.report.number, why })
     });
     graded.iter().flat_map(|one| one.trial.warnings.clone()).chain(excluded).collect()
 }
 
 fn is_routing(block: &Block, topic: &Topic) -> bool {
     matches!(*topic, Topic::Assertion(id) if is_decided_by_majority(block, id))
-}
-
-/// Routing is, so one trial's miss of it has not failed anything yet.
-pub fn is_decided_by_majority(block: &Block, id: AssertionId) -> bool {
-    matches!(block.assertion(id), Some(Assertion { claim: Claim::Routes(_), .. }))
 }
 
 /// A code grader must hold in every trial, and routing in a strict majority.
@@ -144,41 +181,48 @@ fn judge_rubric(
     counted: &[Counted<'_>],
     mean: Option<f64>,
 ) -> Vec<Conclusion> {
-    let conclude = |span: &Span, holds: bool, problem| {
-        Conclusion::stated(
-            Topic::Rubric(block.id, span.clone()),
-            if holds { None } else { Some(problem) },
-        )
+    let (Some(score), Some((_, first, _))) = (mean, counted.first()) else { return Vec::new() };
+    let grades = || {
+        counted.iter().flat_map(|(.., done)| done.grades.iter().map(|grade| (done.number, grade)))
+    };
+    let conclude = |span: &Span, holds: bool, message: String, about: &[(usize, &Grade)]| {
+        let missed = about.iter().filter(|(_, grade)| !grade.is_met()).take(MOST_REASONS);
+        let problem = missed.fold(Diagnostic::at(span, message), |problem, (number, grade)| {
+            let statement = clip(&grading.rubric[grade.statement - 1], 80);
+            let reason = format!(
+                "trial {number}, {statement:?}: {}: {}",
+                grade.verdict.name(),
+                grade.reason
+            );
+            problem.note(Label::Judge, reason)
+        });
+        let problem = problem.note(Label::Trials, kept_in(first));
+        Conclusion::stated(Topic::Rubric(block.id, span.clone()), (!holds).then_some(problem))
     };
     if let Some(threshold) = &grading.threshold {
-        let score = mean.unwrap_or(0.0);
-        let problem =
-            Diagnostic::at(&threshold.span, format!("the rubric's mean score is {score:.2}"));
-        return vec![conclude(&threshold.span, score >= threshold.value, problem)];
+        let message = format!("the rubric's mean score is {score:.2}");
+        return vec![conclude(
+            &threshold.span,
+            score >= threshold.value,
+            message,
+            &Vec::from_iter(grades()),
+        )];
     }
-    let mut conclusions = Vec::new();
-    for (index, statement) in grading.rubric.iter().enumerate() {
-        let grades = counted.iter().filter_map(|(.., done)| done.grades.get(index));
-        let (met, others): (Vec<&Grade>, Vec<_>) = grades.partition(|grade| grade.is_met());
-        let mut problem = Diagnostic::at(
+    let of_statement = |(number, statement): (usize, &Spanned<String>)| {
+        let own: Vec<_> = grades().filter(|(_, grade)| grade.statement == number).collect();
+        let met = own.iter().filter(|(_, grade)| grade.is_met()).count();
+        conclude(
             &statement.span,
-            format!("met in {} of {} trials", met.len(), counted.len()),
-        );
-        for grade in others {
-            problem = problem.note(Label::Judge, format!("{:?}: {}", grade.verdict, grade.reason));
-        }
-        conclusions.push(conclude(&statement.span, is_majority(met.len(), counted.len()), problem));
-    }
-    conclusions
+            is_majority(met, own.len()),
+            format!("met in {met} of {} trials", own.len()),
+            &own,
+        )
+    };
+    (1..).zip(&grading.rubric).map(of_statement).collect()
 }
 
-fn meets_rubric(grading: &Grading, grades: &[Grade]) -> bool {
-    let least = grading.threshold.as_ref().map_or(1.0, |threshold| threshold.value);
-    share(grades.iter().filter(|grade| grade.is_met()).count(), grades.len())
-        .is_none_or(|score| score >= least)
-}
-
-/// A capability is a hill to climb: what would be red is an expected failure.
+/// A capability is a hill to climb: what would be red is an expected failure. An
+/// inconclusive one has no score, and stays red.
 fn forgive(conclusions: &mut [Conclusion], reason: String, span: &Span) {
     let xfail = Arc::new(Xfail {
         agents: Vec::new(),
@@ -189,7 +233,10 @@ fn forgive(conclusions: &mut [Conclusion], reason: String, span: &Span) {
         vary: Vec::new(),
         span: span.clone(),
     });
-    for conclusion in conclusions.iter_mut().filter(|one| one.status.is_red()) {
+    for conclusion in conclusions
+        .iter_mut()
+        .filter(|one| one.status.is_red() && !matches!(one.topic, Topic::Completion(_)))
+    {
         conclusion.status = Status::ExpectedFail;
         conclusion.xfail = Some(Arc::clone(&xfail));
     }

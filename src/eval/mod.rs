@@ -2,37 +2,62 @@
 
 mod aggregate;
 mod artifacts;
+mod brief;
+mod conditions;
+mod grade;
 mod history;
-mod rubric;
+mod journal;
+mod judge;
+mod player;
+mod purse;
 mod session;
 mod statistics;
 mod trial;
 pub mod triggers;
 
-use std::path::PathBuf;
-
-pub use aggregate::Outcome;
-pub use artifacts::Artifacts;
-pub use history::{History, Rollup, plugin_hash};
-pub use session::{Settings, Spender};
-
 use crate::diagnostic::Diagnostic;
 use crate::plan::Case;
 use crate::run::Runner;
 use crate::source::Entry;
-use rubric::{Grade, Judge};
-use trial::Source;
+pub use aggregate::Outcome;
+pub use artifacts::{Artifacts, Origin, Recorded};
+pub use conditions::Conditions;
+pub use history::{CaseRollup, History, Rates, Rollup, Stretch, Tally};
+pub use journal::Journal;
+use judge::Judge;
+pub use purse::{Cost, Purse};
+pub use session::{ATTEMPTS, ENDPOINT, Settings, Spender};
+use trial::Attempt;
 
-/// One eval, and how many trials it gets.
+/// One eval, and what it gets.
 pub struct Eval<'a> {
     pub entry: &'a Entry,
     pub case: Case,
     pub trials: usize,
+    /// How many further trials are played without the plugin.
+    pub trials_without: usize,
+    /// For one trial.
+    pub budget_usd: f64,
+    pub purse: Purse,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Arm {
+    WithPlugin,
+    WithoutPlugin,
 }
 
 impl Eval<'_> {
     pub fn has_rubric(&self) -> bool {
         self.case.eval().is_some_and(|(_, task)| !task.grading.rubric.is_empty())
+    }
+
+    pub fn prompt(&self) -> &str {
+        self.case.eval().map_or("", |(_, task)| &task.prompt)
+    }
+
+    fn trials_in(&self, arm: Arm) -> usize {
+        if arm == Arm::WithPlugin { self.trials } else { self.trials_without }
     }
 }
 
@@ -42,7 +67,7 @@ pub struct Evaluator<'a> {
     /// Where this run's trials are kept.
     pub artifacts: &'a Artifacts,
     /// The earlier run whose trials are graded again, in place of new ones.
-    pub rejudge: Option<PathBuf>,
+    pub rejudge: Option<Recorded>,
     /// Whether the judge is skipped for a trial that a code grader has failed.
     pub is_fast: bool,
 }
@@ -50,11 +75,15 @@ pub struct Evaluator<'a> {
 impl Evaluator<'_> {
     /// The most that the evals can cost if every session uses its whole budget and is retried.
     pub fn ceiling(&self, evals: &[Eval<'_>]) -> f64 {
-        let played =
-            if self.rejudge.is_some() { 0 } else { evals.iter().map(|eval| eval.trials).sum() };
-        let judged: usize =
-            evals.iter().filter(|eval| eval.has_rubric()).map(|eval| eval.trials).sum();
-        self.spender.ceiling(played, if judged > 0 { judged + Judge::SELF_CHECKS } else { 0 })
+        let of_eval = |eval: &Eval<'_>| {
+            let played = if self.rejudge.is_some() { 0.0 } else { eval.budget_usd };
+            let judged = if eval.has_rubric() { Judge::BUDGET_USD } else { 0.0 };
+            let sessions = (eval.trials + eval.trials_without) * ATTEMPTS;
+            (sessions as f64 * (played + judged)).min(eval.purse.limit_usd)
+        };
+        let self_checks =
+            if evals.iter().any(Eval::has_rubric) { Judge::SELF_CHECKS * ATTEMPTS } else { 0 };
+        evals.iter().map(of_eval).sum::<f64>() + self_checks as f64 * Judge::BUDGET_USD
     }
 
     /// Runs every trial of every eval under one cap, and tells `finished` of each.
@@ -64,33 +93,35 @@ impl Evaluator<'_> {
         finished: impl Fn() + Sync,
     ) -> Result<Vec<Outcome>, Diagnostic> {
         if let Some(first) = evals.iter().find(|eval| eval.has_rubric()) {
-            self.runner
-                .each(&[&first.case.suite], |suite| {
-                    Judge { runner: self.runner, spender: self.spender, suite }.self_check()
-                })?
-                .pop()
-                .transpose()?;
+            let (runner, spender, purse) = (self.runner, self.spender, &Purse::new(None));
+            let check = |suite: &&_| {
+                Judge { runner, spender, suite, purse }.self_check(&self.artifacts.folder)
+            };
+            runner.each(&[&*first.case.suite], check)?.pop().transpose()?;
         }
-        let all: Vec<_> = evals
-            .iter()
-            .flat_map(|eval| (1..=eval.trials).map(move |number| (eval, number)))
-            .collect();
-        let trials = self.runner.each(&all, |&(eval, number)| {
-            let trial = self.trial(
-                eval,
-                number,
-                self.rejudge.as_deref().map_or(Source::Live, Source::Recorded),
-            );
+        // The trials that decide come first, in case the money does not last.
+        let mut attempts = Vec::new();
+        for arm in [Arm::WithPlugin, Arm::WithoutPlugin] {
+            for eval in evals {
+                attempts.extend(
+                    (1..=eval.trials_in(arm)).map(|number| Attempt::new(self, eval, arm, number)),
+                );
+            }
+        }
+        let run = |attempt: &Attempt<'_>| {
+            let trial = attempt.run();
             finished();
             trial
-        })?;
-        let mut trials = trials.into_iter();
-        Ok(evals
-            .iter()
-            .filter_map(|eval| {
-                let target = self.runner.target_of(&eval.case.suite);
-                aggregate::outcome(eval, target, trials.by_ref().take(eval.trials).collect())
-            })
-            .collect())
+        };
+        let mut trials = self.runner.each(&attempts, run)?.into_iter();
+        let [with, without] = [Arm::WithPlugin, Arm::WithoutPlugin].map(|arm| {
+            Vec::from_iter(
+                evals.iter().map(|eval| Vec::from_iter(trials.by_ref().take(eval.trials_in(arm)))),
+            )
+        });
+        let outcome = |((eval, with), without): ((&Eval<'_>, _), _)| {
+            aggregate::outcome(eval, self.runner.target_of(&eval.case.suite), with, without)
+        };
+        Ok(evals.iter().zip(with).zip(without).filter_map(outcome).collect())
     }
 }

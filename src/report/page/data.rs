@@ -67,6 +67,9 @@ struct Details {
     assertions: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     transcript: Option<String>,
+    /// An eval's trials: each one's status, title and transcript.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    trials: Vec<(Status, String, Option<String>)>,
 }
 
 #[derive(Serialize)]
@@ -189,7 +192,8 @@ fn suites(grid: &Grid<'_>, sheets: &[Sheet<'_>]) -> Vec<Suite> {
     // Where the room does not last, the green cells go without.
     all.sort_by_key(|(_, (_, cell))| std::cmp::Reverse(cell.status));
     let not_passing = all.iter().filter(|(_, (_, cell))| cell.status != Status::Pass).count();
-    let mut room = [(FAILURES, not_passing), (ASSERTIONS, 1), (TRANSCRIPTS, all.len())]
+    let trials: usize = all.iter().map(|(_, (case, _))| case.trials.len()).sum();
+    let mut room = [(FAILURES, not_passing), (ASSERTIONS, 1), (TRANSCRIPTS, all.len() + trials)]
         .map(|(bytes, texts)| Allowance::new(bytes, texts));
     let mut suites: Vec<_> = sheets.iter().map(outline).collect();
     for ((suite, row, column), (case, cell)) in all {
@@ -261,6 +265,19 @@ fn details(
             listed.into_iter().take(MOST_ASSERTIONS).map(assertion_line).chain(more).collect()
         }),
         transcript: transcripts.take(|| plain(&commands.map(transcript).collect::<String>())),
+        trials: case
+            .trials
+            .iter()
+            .filter(|_| surface == Surface::Agent)
+            .map(|trial| {
+                let arm = if trial.without_plugin { " without the plugin" } else { "" };
+                let text = || {
+                    printable(&format!("{}\n\nIt is kept in {}.", trial.transcript, trial.folder))
+                        .into_owned()
+                };
+                (trial.status, format!("Trial {}{arm}", trial.number), transcripts.take(text))
+            })
+            .collect(),
     }
 }
 

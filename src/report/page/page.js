@@ -1,6 +1,7 @@
 /**
  * @typedef {[suite: number, row: number, column: number]} Place
- * @typedef {{status: string, label?: string, differs?: boolean, failures?: string, assertions?: string, transcript?: string}} Cell
+ * @typedef {{status: string, label?: string, differs?: boolean, failures?: string, assertions?: string, transcript?: string, trials?: Trial[]}} Cell
+ * @typedef {[status: string, title: string, transcript: string | null]} Trial
  * @typedef {{name: string, table?: string, tags?: string[], about?: string, cells: (Cell | null)[]}} Row
  * @typedef {{name: string, columns: string[], rows: Row[]}} Suite
  * @typedef {{reason: string, issue: string | null, cells: Place[]}} Reason
@@ -272,6 +273,12 @@ function assertionTable(text) {
   return tableOf(["status", "stage", "key", "line", "remark"], text.split("\n").filter(Boolean).map(row));
 }
 
+/** @param {Trial} trial */
+function trialOf([status, title, transcript]) {
+  const badge = make("span", { className: `badge ${status}` }, status === "error" ? "excluded" : status);
+  return make("details", {}, make("summary", {}, title, " ", badge), printed(transcript ?? "This page has no room for its transcript."));
+}
+
 function drawPanel() {
   open = openPlace();
   for (const button of view.querySelectorAll("button")) {
@@ -299,6 +306,7 @@ function drawPanel() {
       ...part("Failures", cell.failures),
       ...part("Assertions", cell.assertions, assertionTable),
       ...part("Transcript", cell.transcript),
+      ...(cell.trials ? [make("h3", {}, "Trials"), ...cell.trials.map(trialOf)] : []),
     ),
   );
   panel.scrollTop = 0;

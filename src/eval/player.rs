@@ -1,0 +1,96 @@
+//! Plays an eval's agent block, live or from what was kept, and keeps what a live session leaves.
+
+use std::cell::{Cell, RefCell};
+use std::fs;
+use std::path::Path;
+
+use super::artifacts::{self, BROKEN_DOWN, TRANSCRIPT};
+use super::{Arm, Eval, Spender};
+use crate::agent::{Live, Played};
+use crate::machine::{Machine, Secrets, write_atomically};
+use crate::outcome::{Fault, Warning};
+use crate::plan::{Suite, Task};
+use crate::run::Model;
+
+pub struct Player<'a> {
+    /// Without one, the trial in `folder` is played back.
+    pub spender: Option<&'a Spender<'a>>,
+    pub eval: &'a Eval<'a>,
+    pub arm: Arm,
+    pub folder: &'a Path,
+    /// The transcripts of the attempts that died.
+    pub broken: RefCell<Vec<String>>,
+    pub warnings: RefCell<Vec<Warning>>,
+    pub deserves_retry: Cell<bool>,
+}
+
+impl Model for Player<'_> {
+    fn play(&self, machine: &Machine<'_>, suite: &Suite, task: &Task) -> Result<Played, Fault> {
+        let project = machine.layout().project();
+        let Some(spender) = self.spender else {
+            return artifacts::restore(self.folder, project)
+                .map(Played::recorded)
+                .map_err(|error| Fault::Agent(format!("the trial was not kept whole: {error}")));
+        };
+        let (suite, prompt) = match self.arm {
+            Arm::WithPlugin => (Some(suite), &task.prompt),
+            Arm::WithoutPlugin => (None, &task.grading.plain_prompt),
+        };
+        let task = Task { prompt: prompt.clone(), ..task.clone() };
+        let live = Live { budget_usd: self.eval.budget_usd, ..spender.trial() };
+        let played = spender.play(machine, suite, &task, &live, &self.eval.purse)?;
+        scrub(machine.layout().seed(), &spender.settings.credentials);
+        let transcript = played.stream.text();
+        // To use up a whole budget is the agent's own doing, so such a trial counts.
+        let Some(why) = played.stream.breakdown().filter(|_| !played.stream.ran_out()) else {
+            self.keep(&self.folder.join(TRANSCRIPT), project, transcript);
+            return Ok(played);
+        };
+        self.broken.borrow_mut().push(transcript.to_owned());
+        let attempt = self.folder.join(format!("attempt-{}", self.broken.borrow().len()));
+        self.keep(&attempt.join(BROKEN_DOWN), project, transcript);
+        self.deserves_retry.set(true);
+        Err(Fault::Agent(why))
+    }
+}
+
+impl Player<'_> {
+    fn keep(&self, file: &Path, project: &Path, transcript: &str) {
+        if let Err(error) = artifacts::keep(file, project, transcript) {
+            let folder = self.folder.to_owned();
+            self.warnings
+                .borrow_mut()
+                .push(Warning::TrialNotKept { folder, why: error.to_string() });
+        }
+    }
+}
+
+/// An agent can put its environment into a file, a name or a link, from where it would reach diffs
+/// and artifacts.
+fn scrub(seed: &Path, credentials: &Secrets) {
+    use std::os::unix::ffi::OsStringExt;
+    let masked = |text: &std::ffi::OsStr| {
+        let bytes = credentials.scrub(text.as_encoded_bytes().to_vec());
+        Some(std::ffi::OsString::from_vec(bytes)).filter(|masked| masked != text)
+    };
+    let entries = walkdir::WalkDir::new(seed).min_depth(1).contents_first(true).sort_by_file_name();
+    for entry in entries.into_iter().flatten() {
+        let path = entry.path();
+        if let Some(target) = fs::read_link(path).ok().and_then(|target| masked(target.as_os_str()))
+        {
+            let _ = fs::remove_file(path).and_then(|()| std::os::unix::fs::symlink(target, path));
+        } else if entry.file_type().is_file()
+            && let Ok(bytes) = fs::read(path)
+        {
+            let scrubbed = credentials.scrub(bytes.clone());
+            if scrubbed != bytes && write_atomically(path, &scrubbed).is_err() {
+                let _ = fs::remove_file(path);
+            }
+        }
+        if let Some(name) = masked(entry.file_name())
+            && fs::rename(path, path.with_file_name(name)).is_err()
+        {
+            let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+        }
+    }
+}
