@@ -10,6 +10,7 @@ pub enum Reply {
     Say(String),
     Call(&'static str, Value),
     Refuse,
+    Unauthorized,
     Hang,
 }
 
@@ -21,7 +22,16 @@ pub struct Request {
 
 impl Request {
     pub fn is_for_the_judge(&self) -> bool {
-        self.body["tools"].as_array().is_none_or(Vec::is_empty)
+        self.tools().iter().all(|tool| *tool == "StructuredOutput")
+    }
+
+    pub fn tools(&self) -> Vec<&str> {
+        self.body["tools"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(|tool| tool["name"].as_str())
+            .collect()
     }
 
     /// Whether a message of the user's holds `text`.
@@ -91,6 +101,13 @@ fn respond(mut connection: TcpStream, answer: &dyn Fn(&Request) -> Reply) -> Opt
             return write!(
                 connection,
                 "HTTP/1.1 400 Bad Request\r\nconnection: close\r\n\r\n{error}"
+            )
+            .ok();
+        }
+        Reply::Unauthorized => {
+            return write!(
+                connection,
+                "HTTP/1.1 401 Unauthorized\r\nconnection: close\r\n\r\n{{}}"
             )
             .ok();
         }

@@ -212,3 +212,20 @@ fn of_ten_thousand_cases_only_a_few_are_drawn_and_each_can_be_found() {
     open_cell(&mut tab, "09999", "pass");
     assert_eq!(tab.text(TITLE), "case-09999: check");
 }
+
+#[test]
+#[ignore = "needs Chromium: make test-browser"]
+fn an_evals_cell_opens_on_each_trials_transcript() {
+    let scratch = Scratch::new();
+    scratch.case(
+        "a",
+        "stages: [{agent: {prompt: 'sh: echo bad', trials: 2, output: {names: [good]}}}]",
+    );
+    let agent = format!("--agent={}/tests/stand-ins/agent", crate::support::ROOT);
+    let mut command = scratch.command(&["eval", &agent, "--html", "report.html"]);
+    command.env("ANTHROPIC_API_KEY", "made-up-for-a-stand-in").assert().code(1);
+    let mut tab = Tab::open(&scratch, 1440);
+    assert_eq!(tab.text("summary"), "Trial 1 fail | Trial 2 fail");
+    tab.click("summary", "Trial 2");
+    assert!(tab.text("details[open]").contains("[agent] bad"));
+}

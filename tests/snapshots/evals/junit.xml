@@ -9,7 +9,7 @@
   |                                                            ^^^^ the agent&apos;s output does not name &quot;good&quot;
    = found: bad
    = trials: it holds in 2 of 3; this one is kept in cases/.evals/runs/[TIME]/code/trial-3
-   = rerun: gateproof eval cases/code
+   = rerun: gateproof eval cases/code --agent ./agent
 
 </failure>
         </testcase>
@@ -22,7 +22,7 @@
   |                                                    ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ the agent&apos;s output names &quot;good&quot;
    = found: good
    = trials: it holds in 1 of 3; this one is kept in cases/.evals/runs/[TIME]/guard/trial-2
-   = rerun: gateproof eval cases/guard
+   = rerun: gateproof eval cases/guard --agent ./agent
 
 </failure>
         </testcase>
@@ -35,7 +35,8 @@
   |
 1 | stages: [{agent: {prompt: &apos;sh: . ./play&apos;, output: {names: [good]}, trials: 6}}]
   |                  ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ inconclusive: 2 of 6 trials completed
-   = rerun: gateproof eval cases/inconclusive
+   = trials: they are kept in cases/.evals/runs/[TIME]/inconclusive
+   = rerun: gateproof eval cases/inconclusive --agent ./agent
 
 </error>
         </testcase>
@@ -49,6 +50,9 @@
   |
 1 | stages: [{agent: {prompt: &apos;sh: . ./play&apos;, rubric: [It is good.], threshold: 0.9}}]
   |                                                                             ^^^ the rubric&apos;s mean score is 0.67
+   = judge: trial 3, &quot;It is good.&quot;: unmet: so it reads
+   = trials: they are kept in cases/.evals/runs/[TIME]/mean
+   = rerun: gateproof eval cases/mean --agent ./agent
 
 </failure>
         </testcase>
@@ -59,9 +63,11 @@
   |
 1 | stages: [{agent: {prompt: &apos;sh: . ./play&apos;, rubric: [It is good., It is short.]}}]
   |                                                                 ^^^^^^^^^^^^ met in 0 of 3 trials
-   = judge: Unknown: the judge&apos;s reply could not be read
-   = judge: Unknown: the judge&apos;s reply could not be read
-   = judge: Unknown: the judge&apos;s reply could not be read
+   = judge: trial 1, &quot;It is short.&quot;: unknown: 
+   = judge: trial 2, &quot;It is short.&quot;: unknown: 
+   = judge: trial 3, &quot;It is short.&quot;: unknown: 
+   = trials: they are kept in cases/.evals/runs/[TIME]/unmet
+   = rerun: gateproof eval cases/unmet --agent ./agent
 
 </failure>
         </testcase>

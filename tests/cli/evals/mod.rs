@@ -1,5 +1,10 @@
 //! `eval` and `triggers`, through the real CLI, with a stand-in as both agent and judge.
 
+mod evidence;
+mod history;
+mod judge;
+mod rates;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -27,6 +32,13 @@ fn paid(scratch: &Scratch, url: &str, args: &[&str]) -> Outcome {
         ("UNNAMED", "not-for-the-agent"),
     ]);
     Outcome::of(&mut command)
+}
+
+/// The folder of the newest run, from the scratch folder.
+fn last_run(scratch: &Scratch) -> String {
+    let runs = std::fs::read_dir(scratch.path("cases/.evals/runs")).unwrap();
+    let names = runs.map(|run| run.unwrap().file_name().into_string().unwrap());
+    format!("cases/.evals/runs/{}", names.filter(|name| name.starts_with('2')).max().unwrap())
 }
 
 fn history(scratch: &Scratch) -> Vec<Value> {
@@ -247,7 +259,13 @@ fn triggers_count_the_first_of_the_plugins_own_skills() {
     paid(
         &scratch,
         &url,
-        &["triggers", &format!("{ROOT}/examples/plugin/cases/triggers.yaml"), "--json", "t.json"],
+        &[
+            "triggers",
+            &format!("{ROOT}/examples/plugin/cases/triggers.yaml"),
+            "--json",
+            "t.json",
+            "--results=kept",
+        ],
     )
     .exits(0)
     .says(&["activation 100%"]);
