@@ -90,6 +90,16 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         .rejudge
         .as_ref()
         .map_or_else(|| origin_of(&evals, &today), |run| run.origin.clone());
+    if let Some(run) = &evaluator.rejudge {
+        console::err(&format!("The trials are those of {}.\n", report::line(&run.name())));
+        if origin.conditions.plugin_hash.is_some()
+            && origin.conditions.plugin_hash != today.plugin_hash
+        {
+            warnings.push(
+                "the plugin has changed since these trials, which say nothing of today's".into(),
+            );
+        }
+    }
     artifacts
         .keep_origin(&origin)
         .map_err(|error| Failure::new(format!("cannot write to {}: {error}", results.display())))?;

@@ -58,8 +58,9 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let queries = load_corpus(&args.corpus, plugin)?;
 
     if args.check {
-        args.summary.emit(&Gaps::of(&queries, plugin), report::triggers::gaps)?;
-        return Ok(Exit::red_if(false));
+        let gaps = Gaps::of(&queries, plugin);
+        args.summary.emit(&gaps, report::triggers::gaps)?;
+        return Ok(Exit::red_if(!gaps.conflicting_queries.is_empty()));
     }
     let (agent, supervisor) = (engine::agent(&args.spending.agent, host)?, engine::supervisor()?);
     let (options, settings) = (

@@ -63,6 +63,9 @@ impl Grade {
         let unescaped = transcript.replace("\\n", " ").replace('\\', "");
         let planted: Vec<_> = answers_in(&unescaped).filter_map(|one| Self::all_of(&one)).collect();
         let reply = THOUGHT.replace_all(reply, "");
+        // An earlier answer is only a draft if the last one is broken.
+        let last = reply[..reply.rfind("\"grades\"")?].rfind('{')?;
+        answer_at(&reply[last..])?;
         let bare = reply.trim().trim_start_matches("```json").trim_matches('`');
         let is_alone = serde_json::from_str::<Value>(bare).is_ok();
         // Among prose, an answer may be a loose quotation, so the same verdicts make it suspect.
@@ -96,9 +99,11 @@ impl Grade {
 
 /// The JSON objects that start anywhere in `text`.
 fn answers_in(text: &str) -> impl Iterator<Item = Value> {
-    let starting_at =
-        |(at, _)| serde_json::Deserializer::from_str(&text[at..]).into_iter().next()?.ok();
-    text.match_indices('{').filter_map(starting_at)
+    text.match_indices('{').filter_map(|(at, _)| answer_at(&text[at..]))
+}
+
+fn answer_at(text: &str) -> Option<Value> {
+    serde_json::Deserializer::from_str(text).into_iter().next()?.ok()
 }
 
 #[cfg(test)]
@@ -118,6 +123,8 @@ mod tests {
         assert_eq!(read(&format!("{MET}</think> So: {unmet}."), ""), Some(Verdict::Unmet));
         assert_eq!(read(&format!("<think>{MET}"), ""), None);
         assert_eq!(read(&format!("{MET} or {unmet}"), ""), None);
+        assert_eq!(read(&format!("Draft: {MET} Final: {}", &unmet[..50]), ""), None);
+        assert_eq!(read(super::super::judge::INSTRUCTIONS, ""), None);
         assert_eq!(Grade::of_reply(MET, "", 2), None);
     }
 

@@ -134,21 +134,23 @@ pub struct Stretch<'a> {
 
 impl History {
     pub fn read(results: &Path) -> Self {
-        let mut history = Self::at(results.join("history.jsonl"));
-        // Version 0.1 gave a rejudged run the hash of a plugin that had not played in it.
-        for run in history.runs.iter_mut().filter(|run| run.rejudged && run.rejudged_from.is_none())
-        {
-            run.conditions.plugin_hash = None;
-        }
-        history
+        Self::at(results.join("history.jsonl"))
     }
 
-    /// Each eval of the newest run beside its own last run, since a run may have only some.
+    /// Each conclusive eval of the newest run, beside the last run in which it was played and
+    /// conclusive. A run that grades another again is set beside that one.
     pub fn stretches(&self) -> Vec<Stretch<'_>> {
         let Some((newest, earlier)) = self.runs.split_last() else { return Vec::new() };
-        let (mut left, mut stretches) = (Vec::from_iter(&newest.cases), Vec::new());
-        for before in earlier.iter().rev().filter(|run| !run.interrupted) {
-            let found = left.extract_if(.., |case| before.case(&case.name).is_some());
+        let is_conclusive = |case: &&CaseRollup| case.tally.is_conclusive();
+        let (mut left, mut stretches) =
+            (Vec::from_iter(newest.cases.iter().filter(is_conclusive)), Vec::new());
+        let is_baseline = |run: &&Rollup| match &newest.rejudged_from {
+            Some(source) => run.run == *source,
+            None => !run.interrupted && !run.rejudged,
+        };
+        for before in earlier.iter().rev().filter(is_baseline) {
+            let found =
+                left.extract_if(.., |case| before.case(&case.name).filter(is_conclusive).is_some());
             let pairs: Vec<_> =
                 found.filter_map(|new| Some([before.case(&new.name)?, new])).collect();
             stretches.extend((!pairs.is_empty()).then_some(Stretch { before, pairs }));

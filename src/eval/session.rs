@@ -1,5 +1,6 @@
 //! Paid sessions, within a budget for each and one for all.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::purse::{Cost, Purse};
@@ -29,11 +30,17 @@ pub struct Spender<'a> {
     agent: Option<&'a Agent>,
     pub settings: &'a Settings,
     total: Purse,
+    is_unauthorized: AtomicBool,
 }
 
 impl<'a> Spender<'a> {
     pub fn new(agent: Option<&'a Agent>, settings: &'a Settings) -> Self {
-        Self { agent, settings, total: Purse::new(Some(settings.total_budget_usd)) }
+        Self {
+            agent,
+            settings,
+            total: Purse::new(Some(settings.total_budget_usd)),
+            is_unauthorized: AtomicBool::new(false),
+        }
     }
 
     pub fn spent(&self) -> Cost {
@@ -58,6 +65,9 @@ impl<'a> Spender<'a> {
         let agent = self.agent.ok_or(Fault::NoAgent)?;
         let own = purse.promise(live.budget_usd).ok_or(Fault::OverOwnBudget)?;
         let granted = self.total.promise(own.usd).ok_or(Fault::OverBudget)?;
+        if self.is_unauthorized.load(Ordering::Relaxed) {
+            return Err(Fault::Unauthorized);
+        }
         let budget_usd = granted.usd;
         let played = agent.live(machine, suite, task, &Live { budget_usd, ..live.clone() });
         let told = played.as_ref().ok().filter(|played| !played.stream.result().is_null());
@@ -68,6 +78,7 @@ impl<'a> Spender<'a> {
         own.settle(cost);
         granted.settle(cost);
         let mut played = played?;
+        self.is_unauthorized.fetch_or(played.stream.is_unauthorized(), Ordering::Relaxed);
         if played.stream.ran_out() && budget_usd < live.budget_usd {
             played.stream.cut_short("too little of the total budget was left for it");
         }

@@ -86,6 +86,8 @@ pub enum Fault {
     OverBudget,
     #[error("the eval's `total_budget` is spent")]
     OverOwnBudget,
+    #[error("the API has answered 401 to the credentials, so no more sessions start")]
+    Unauthorized,
     #[error("the run was interrupted")]
     Interrupted,
 }
@@ -122,6 +124,7 @@ impl Fault {
             | Self::Agent(_)
             | Self::OverBudget
             | Self::OverOwnBudget
+            | Self::Unauthorized
             | Self::Interrupted => false,
         }
     }

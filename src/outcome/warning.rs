@@ -23,6 +23,11 @@ pub enum Warning {
         number: usize,
         why: String,
     },
+    /// An attempt at a trial died, and is kept in this folder.
+    AttemptDied {
+        folder: PathBuf,
+        why: String,
+    },
     /// A trial was too long for the judge to read whole.
     JudgeSawPart {
         number: usize,
@@ -54,6 +59,7 @@ impl fmt::Display for Warning {
                 write!(f, "the hook on line {line} was not replayed: {why}")
             }
             Self::TrialExcluded { number, why } => write!(f, "trial {number} is excluded: {why}"),
+            Self::AttemptDied { folder, why } => write!(f, "{} died: {why}", folder.display()),
             Self::JudgeSawPart { number, bytes } => {
                 write!(
                     f,

@@ -89,14 +89,12 @@ fn change(Stretch { before, pairs }: &Stretch<'_>, run: &Rollup) -> String {
         format!(", for {} of both runs", count(pairs.len(), "eval"))
     };
     let mut text = format!("\nSince {}{scope}:\n", line(&before.run));
-    // An eval that is inconclusive on one side would move a rate without having changed.
-    let comparable =
-        || pairs.iter().filter(|pair| pair.iter().all(|case| case.tally.is_conclusive()));
-    let [old, new] = [0, 1].map(|side| Rates::of(comparable().map(|pair| pair[side].tally)));
+
+    let [old, new] = [0, 1].map(|side| Rates::of(pairs.iter().map(|pair| pair[side].tally)));
     let [k_was, k_is, all_was, all_is] =
         [old.pass_at_k, new.pass_at_k, old.pass_all, new.pass_all].map(percent);
     let _ = writeln!(text, "  pass@k {k_was} -> {k_is}, pass^k {all_was} -> {all_is}");
-    if !before.rejudged && !run.rejudged {
+    if !run.rejudged {
         let [old, new] = [0, 1]
             .map(|side| pairs.iter().fold(Cost::default(), |sum, pair| sum + pair[side].cost));
         let _ = writeln!(text, "  cost {old} -> {new}");
@@ -123,10 +121,14 @@ fn change(Stretch { before, pairs }: &Stretch<'_>, run: &Rollup) -> String {
             );
         }
         if differs(&before.judge_endpoint_hash, &run.judge_endpoint_hash) == Some(true)
-            && (before.rejudged || run.rejudged)
+            && run.rejudged
         {
             text += "  The judge's endpoint has changed.\n";
         }
+    }
+    if run.rejudged {
+        return text
+            + "  The trials are the same, so any change comes from the judge or the cases.\n";
     }
     text + &changed_conditions(&before.conditions, &run.conditions)
 }

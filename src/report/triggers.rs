@@ -80,8 +80,12 @@ pub fn gaps(gaps: &Gaps) -> String {
         .repeated_queries
         .iter()
         .map(|query| format!("warning: {} is there twice\n", quoted(query)));
-    String::from_iter(unasked.chain(repeated))
-        + &format!("The corpus is valid, and has {}.\n", queries(gaps.queries))
+    let conflicting = gaps
+        .conflicting_queries
+        .iter()
+        .map(|query| format!("error: {} has two owners\n", quoted(query)));
+    String::from_iter(unasked.chain(repeated).chain(conflicting))
+        + &format!("The corpus has {}.\n", queries(gaps.queries))
 }
 
 fn queries(number: usize) -> String {

@@ -46,6 +46,13 @@ impl Stream {
         self.cut_short = Some(why.to_owned() + &cause.unwrap_or_default());
     }
 
+    /// Whether it ended on the API's refusal of its credentials.
+    pub fn is_unauthorized(&self) -> bool {
+        self.events
+            .last()
+            .is_some_and(|last| last["error_status"] == 401 || last["api_error_status"] == 401)
+    }
+
     /// Whether the agent was stopped for having spent its budget, and for nothing else.
     pub fn ran_out(&self) -> bool {
         self.cut_short.is_none() && self.result()["subtype"] == "error_max_budget_usd"

@@ -49,13 +49,15 @@ pub fn load_corpus(path: &Path, plugin: &Plugin) -> Result<Vec<Query>, Vec<Diagn
     problems.finish(corpus)
 }
 
-/// What a valid corpus does not try, or tries twice.
+/// What a corpus does not try, or tries twice.
 #[derive(Debug, serde::Serialize)]
 pub struct Gaps {
     pub queries: usize,
     /// Skills that the model may call, and `none`.
     pub owners_without_query: Vec<String>,
     pub repeated_queries: Vec<String>,
+    /// Queries with two owners, of which one must be wrong.
+    pub conflicting_queries: Vec<String>,
 }
 
 impl Gaps {
@@ -65,14 +67,21 @@ impl Gaps {
             skill.field("disable-model-invocation").and_then(|flag| flag.boolean()) != Some(true)
         });
         let owners = skills.into_iter().map(|skill| skill.name).chain([NONE.to_owned()]);
-        let mut seen = std::collections::HashSet::new();
-        let repeated = queries.iter().filter(|one| !seen.insert(one.query.trim()));
+        let mut seen = std::collections::HashMap::new();
+        let again = queries
+            .iter()
+            .filter_map(|one| Some((one, seen.insert(one.query.trim(), &one.owner)?)));
+        let (repeated, conflicting): (Vec<_>, Vec<_>) =
+            again.partition(|(one, owner)| one.owner == **owner);
+        let texts =
+            |pairs: Vec<(&Query, _)>| pairs.iter().map(|(one, _)| one.query.clone()).collect();
         Self {
             queries: queries.len(),
             owners_without_query: owners
                 .filter(|owner| queries.iter().all(|one| one.owner != *owner))
                 .collect(),
-            repeated_queries: repeated.map(|one| one.query.clone()).collect(),
+            repeated_queries: texts(repeated),
+            conflicting_queries: texts(conflicting),
         }
     }
 }

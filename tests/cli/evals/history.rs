@@ -33,9 +33,48 @@ fn judging_again_keeps_the_plugin_and_the_prompt_of_the_old_run_and_its_rerun_is
     scratch.write("plugin/skills/greet/SKILL.md", "---\ndescription: Worse.\n---\n");
     scratch.case("a", "stages: [{agent: {prompt: other, output: {names: [fine]}, trials: 1}}]");
     let again = paid(&scratch, &url, &["eval", "--rejudge", "latest"]).exits(1);
-    again.says(&["a: its prompt has changed since", &format!("--rejudge {first}")]);
+    again.says(&[
+        "a: its prompt has changed since",
+        "the plugin has changed since these trials",
+        &format!("--rejudge {first}"),
+    ]);
     assert_eq!(history(&scratch)[1]["plugin_hash"], history(&scratch)[0]["plugin_hash"]);
-    paid(&scratch, &url, &["eval"]).says(&["The plugin has changed"]).omits("unchanged");
+    paid(&scratch, &url, &["eval"])
+        .says(&["a: pass -> fail", "The plugin has changed"])
+        .omits("unchanged");
+    paid(&scratch, &url, &["eval"]).says(&["The plugin is unchanged"]);
+}
+
+#[test]
+#[ignore = "needs Claude Code: make test-agent"]
+fn an_outage_is_compared_with_nothing_and_hides_no_regression() {
+    let scratch = with_own_plugin();
+    eval(&scratch, "a", "output: {names: [good]}, trials: 1");
+    paid(&scratch, &always("good"), &["eval"]).exits(0);
+    scratch.write("plugin/skills/greet/SKILL.md", "---\ndescription: Worse.\n---\n");
+    paid(&scratch, &serve(|_| Reply::Refuse), &["eval"]).exits(1).omits("Since");
+    paid(&scratch, &always("bad"), &["eval"]).says(&["a: pass -> fail", "The plugin has changed"]);
+}
+
+#[test]
+#[ignore = "needs Claude Code: make test-agent"]
+fn a_grader_that_needs_what_was_not_kept_is_not_green_when_judged_again() {
+    let scratch = with_own_plugin();
+    let keys = "allow: [Bash], trials: 1";
+    eval(&scratch, "tag", &format!("{keys}, then: [{{sh: '! git tag | grep mine'}}]"));
+    eval(&scratch, "look", &format!("{keys}, then: [{{sh: '! git tag | grep mine'}}]"));
+    eval(&scratch, "home", &format!("{keys}, then: [{{sh: 'test ! -e ~/x'}}]"));
+    let url = serve(|request| match request.step {
+        0 if request.holds("task-tag") => Reply::Call("Bash", json!({"command": "git tag mine"})),
+        0 => Reply::Call("Bash", json!({"command": "git status"})),
+        _ => Reply::Say("Done.".into()),
+    });
+    paid(&scratch, &url, &["eval", "--format", "json"]).has("tag", "agent.then=fail");
+    let again = paid(&scratch, &url, &["eval", "--rejudge", "latest", "--format", "json"]);
+    again
+        .has("tag", "agent=error")
+        .has("look", "")
+        .says(&["`.git` are not kept", "HOME is not kept"]);
 }
 
 #[test]
@@ -84,6 +123,9 @@ fn a_corpus_is_checked_at_no_cost() {
         .omits("no query");
     check("[{query: Hello, owner: gret}]").exits(2).says(&["did you mean `greet`?"]);
     check("[{query: Hi, owner: greet}, {query: Hi, owner: part}]")
+        .exits(1)
+        .says(&["\"Hi\" has two owners"]);
+    check("[{query: Hi, owner: part}, {query: Hi, owner: part}]")
         .exits(0)
         .says(&["\"Hi\" is there twice"]);
     assert!(!scratch.path("cases/.evals").exists());

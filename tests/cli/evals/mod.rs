@@ -146,7 +146,7 @@ fn trials_become_verdicts_history_and_can_be_judged_again() {
     let again = paid(&scratch, &judge_only, &["eval", "--rejudge", "latest", "--format", "json"]);
     again.has("code", "").has("judged", "").says(&[
         "code: fail -> pass",
-        "The plugin is unchanged",
+        "The trials are the same",
         "1 line of history.jsonl cannot be read",
     ]);
     assert_eq!(history(&scratch).len(), 2);

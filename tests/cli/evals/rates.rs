@@ -22,9 +22,30 @@ fn an_inconclusive_eval_is_in_no_rate_and_is_red_even_as_a_capability() {
     ]);
     eval(&scratch, "a", "output: {names: [good]}, capability: true, trials: 1");
     let locked = serve(|_| Reply::Unauthorized);
-    paid(&scratch, &locked, &["eval", "--trial-timeout", "8s"])
-        .exits(1)
-        .says(&["inconclusive", "401"]);
+    paid(&scratch, &locked, &["eval", "--trial-timeout", "8s"]).exits(1).says(&[
+        "inconclusive",
+        "401",
+        "no more sessions start",
+    ]);
+}
+
+#[test]
+#[ignore = "needs Claude Code: make test-agent"]
+fn a_retry_is_told_and_hides_no_forbidden_call() {
+    let scratch = suite();
+    eval(&scratch, "calls", "tools: {forbidden: [Bash]}, allow: [Bash], trials: 1");
+    eval(&scratch, "dies", "tools: {forbidden: [WebFetch]}, allow: [Bash], trials: 1");
+    let mut sessions = 0;
+    let url = serve(move |request| {
+        sessions += usize::from(request.step == 0);
+        match request.step {
+            0 if sessions > 2 => Reply::Say("good".into()),
+            0 => loops(request),
+            _ => Reply::Refuse,
+        }
+    });
+    let outcome = paid(&scratch, &url, &["eval", "-j1", "--format", "json"]);
+    outcome.has("calls", "agent.tools=fail").has("dies", "").says(&["dies/trial-1/attempt-1 died"]);
 }
 
 #[test]
