@@ -6,10 +6,11 @@ GATEPROOF := target/debug/gateproof
 # The suites in examples/ that run a real tool, and the older versions that they also run on.
 TOOLS := ruff typos codespell shellcheck eslint biome markdownlint-cli2 vale clippy sqlfluff black prettier mypy pylint oxlint
 COMMAND := run
+JAVASCRIPT := src/report/page/page.js packaging/npm/gateproof.js
 OLDER_ruff := 0.12.0
 OLDER_codespell := 2.2.4
 
-.PHONY: lint-benches lint-page gate-conformance build test test-agent test-browser test-linters lint examples audit bench schema help
+.PHONY: dist test-dist check-macos lint-benches lint-scripts gate-conformance build test test-agent test-browser test-linters lint examples audit bench schema help
 
 gate-conformance: build ## Run cases and print the matrix. CASES=, BIN= and ARGS= point it elsewhere
 	@$(GATEPROOF) run $(if $(CASES),"$(CASES)",cases $(if $(BIN),,examples/plugin-lint)) $(if $(BIN),--bin "$(BIN)") $(ARGS)
@@ -26,13 +27,27 @@ test-agent: build ## Install the four pinned agent CLIs, and run the tests that 
 	gemini=$$(examples/install.sh gemini)/gemini && copilot=$$(examples/install.sh copilot)/copilot && \
 	tests=$$($(CARGO) test --locked --test cli --no-run --message-format=json | sed -n 's/.*"executable":"\([^"]*\/cli-[^"]*\)".*/\1/p') && \
 	.ci/offline env CLAUDE_UNDER_TEST="$$claude" CODEX_UNDER_TEST="$$codex" GEMINI_UNDER_TEST="$$gemini" COPILOT_UNDER_TEST="$$copilot" \
-		"$$tests" --ignored --skip recorded --skip browser:: --skip linters::
+		"$$tests" --ignored --skip recorded --skip browser:: --skip linters:: --skip packages::
 
 test-browser: ## Test the HTML report in the chromium on your PATH
 	$(CARGO) test --locked --test cli -- --ignored browser::
 
 test-linters: ## Install the real linters under target/, and test that no silence of theirs is green
 	$(CARGO) test --locked --test cli -- --ignored linters::
+
+dist: ## Build an archive, a wheel and the npm packages for this machine into dist/
+	packaging/build.sh
+
+test-dist: PROFILE = dev
+test-dist: DIST = target/dist
+test-dist: ## Build the packages, and use each one without Rust. PROFILE=release tests what is shipped
+	packaging/build.sh $(PROFILE) $(DIST)
+	@examples/install.sh ruff >/dev/null && examples/install.sh pre-commit >/dev/null
+	DIST="$(abspath $(DIST))" $(CARGO) test --locked --test cli -- --ignored packages::
+
+check-macos: ## Install a Rust for macOS under target/, and type-check for it
+	PATH="$$(examples/install.sh rust-for-macos):$$PATH" \
+		cargo check --locked --all-targets --target aarch64-apple-darwin --target-dir target/macos
 
 lint: ## Check the formatting, and run clippy with warnings denied
 	$(CARGO) fmt --check
@@ -43,9 +58,11 @@ lint-benches: ## Install Ruff and mypy under target/, and run them on our Python
 	"$$(examples/install.sh ruff)/ruff" check --no-cache benches examples/plugin/hooks
 	"$$(examples/install.sh mypy)/mypy" --strict --ignore-missing-imports --cache-dir target/mypy benches examples/plugin/hooks
 
-lint-page: ## Install oxlint and TypeScript under target/, and run them on the script of the HTML report
-	"$$(examples/install.sh oxlint)/oxlint" --deny-warnings src/report/page/page.js
-	"$$(examples/install.sh typescript)/tsc" --noEmit --allowJs --checkJs --strict --target es2024 --moduleDetection force src/report/page/page.js
+lint-scripts: ## Install oxlint, TypeScript and ShellCheck under target/, and run them on our scripts
+	"$$(examples/install.sh oxlint)/oxlint" --deny-warnings $(JAVASCRIPT)
+	"$$(examples/install.sh typescript)/tsc" --noEmit --allowJs --checkJs --strict --target es2024 --moduleDetection force \
+		--skipLibCheck --module nodenext --typeRoots "$$(examples/install.sh node-types)/../node_modules/@types" --types node $(JAVASCRIPT)
+	"$$(examples/install.sh shellcheck)/shellcheck" packaging/*.sh examples/install.sh .ci/run .ci/offline
 
 examples: $(addprefix example-,$(or $(TOOL),$(TOOLS))) ## Install the real linters under target/ and run their suites. TOOL= picks one
 

@@ -6,6 +6,7 @@
 set -eu
 
 tool=${1:?usage: install.sh TOOL [VERSION]}
+beside=
 case $tool in
   ruff)              from=pypi  package=ruff                      pinned=0.17.8 ;;
   typos)             from=pypi  package=typos                     pinned=1.53.0 ;;
@@ -20,15 +21,19 @@ case $tool in
   shellcheck)        from=conda package=shellcheck                pinned=0.11.0 ;;
   vale)              from=conda package=vale                      pinned=3.13.1 ;;
   bandit)            from=pypi  package="bandit[sarif]"           pinned=1.8.6 ;;
-  actionlint)        from=conda package=actionlint                pinned=1.7.7 ;;
+  actionlint)        from=conda package=actionlint                pinned=1.7.12 ;;
   eslint)            from=npm   package=eslint                    pinned=10.17.0 ;;
   biome)             from=npm   package=@biomejs/biome            pinned=2.6.11 ;;
   markdownlint-cli2) from=npm   package=markdownlint-cli2         pinned=0.24.2 ;;
   typescript)        from=npm   package=typescript                pinned=7.1.2 ;;
+  node-types)        from=npm   package=@types/node               pinned=20.19.0 ;;
   claude)            from=npm   package=@anthropic-ai/claude-code pinned=2.1.358 ;;
   codex)             from=npm   package=@openai/codex             pinned=0.177.3 ;;
   gemini)            from=npm   package=@google/gemini-cli        pinned=0.72.0 ;;
   copilot)           from=npm   package=@github/copilot           pinned=1.0.102 ;;
+  maturin)           from=pypi  package=maturin                   pinned=1.17.1 ;;
+  pre-commit)        from=pypi  package=pre-commit                pinned=4.7.0 ;;
+  rust-for-macos)    from=conda package=rust-std-aarch64-apple-darwin pinned=1.96.0 beside=rust ;;
   clippy)            from=rustup ;;
   *) echo "install.sh: unknown tool '$tool'" >&2; exit 2 ;;
 esac
@@ -56,10 +61,11 @@ if [ ! -e "$home/.installed" ]; then
       "$home/bin/python" -m pip install --quiet --disable-pip-version-check "$package==$version" ;;
     conda)
       need micromamba "see https://mamba.readthedocs.io"
-      micromamba create --quiet --yes --prefix "$home" --channel conda-forge "$package=$version" ;;
+      micromamba create --quiet --yes --prefix "$home" --channel conda-forge "$package=$version" ${beside:+"$beside=$version"} ;;
     npm)
       need npm "install Node.js 20.19 or later"
       npm install --prefix "$home" --ignore-scripts --no-audit --no-fund --loglevel=error "$package@$version"
+      mkdir -p "$home/node_modules/.bin"
       ln -s node_modules/.bin "$home/bin" ;;
   esac >&2
   # Without its install script, the package's own `claude` is a stub.
