@@ -11,10 +11,24 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
+      - uses: ./.github/actions/rust
       - uses: mamba-org/setup-micromamba@v2
-      - name: Allow the network namespace in which Claude Code is tested
+      - name: Allow the network namespace in which the agents are tested
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
+
+  macos:
+    runs-on: macos-15
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/rust
+      - run: make gate-conformance
+      - run: make test-dist
+      - id: built
+        run: echo "archive=$(ls target/dist/*.tar.gz)" >> "$GITHUB_OUTPUT"
+      - uses: ./
+        with:
+          archive: ${{ steps.built.outputs.archive }}
 
   shard:
     runs-on: ubuntu-24.04
@@ -24,6 +38,7 @@ jobs:
         shard: [1, 2, 3]
     steps:
       - uses: actions/checkout@v4
+      - uses: ./.github/actions/rust
       - run: make gate-conformance ARGS="--shard ${{ matrix.shard }}/3 --json shard-${{ matrix.shard }}.json"
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
@@ -37,6 +52,7 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
+      - uses: ./.github/actions/rust
       - uses: actions/download-artifact@v4
         with:
           pattern: shard-*
