@@ -77,11 +77,11 @@ enum Command {
     Sweep(Box<sweep::Args>),
     /// Make the file on which a case breaks a law as small as it can be
     Shrink(shrink::Args),
-    /// Check a Claude Code plugin's files
+    /// Check a plugin's files, or a project's hook files
     Lint(lint::Args),
     /// Run the cases in which a real model plays. Spends money
     Eval(Box<eval::Args>),
-    /// Measure whether a plugin's skills fire for the right prompts. Spends money
+    /// Measure whether a plugin's skills fire for the right prompts. Spends money, unless it only checks
     Triggers(triggers::Args),
     /// List the built-in profiles, or print one
     Targets(targets::Args),

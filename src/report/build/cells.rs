@@ -1,84 +1,24 @@
-//! The one place where results become a report.
+//! Puts one case's conclusions, and the commands behind them, into words.
 
 use std::collections::HashSet;
-use std::time::Duration;
 
 use crate::diagnostic::{Diagnostic, Excerpt, Label, Span, clip};
 use crate::machine::Variation;
-use crate::machine::{Interrupt, shell_word};
+use crate::machine::shell_word;
 use crate::outcome::RuleUse;
 use crate::outcome::{
-    AssertionReport, CaseReport, DoubtReport, Report, Status, Surface, Transcript, Warning,
-    XfailReport,
+    AssertionReport, CaseReport, DoubtReport, Status, Surface, Transcript, Warning, XfailReport,
 };
 use crate::plan::Probe;
-use crate::plan::{Assertion, Block, Case, Stage, Xfail};
+use crate::plan::{Assertion, Block, Stage, Xfail};
 use crate::run::{CommandRecord, Phase, Place, Raised, Trial};
-use crate::source::{Entry, RowOrigin};
-use crate::study::{
-    Agreement, CaseResult, Conclusion, Coverage, Evidence, Results, RuleCoverage, Topic,
-};
+use crate::source::RowOrigin;
+use crate::study::{Agreement, Conclusion, Coverage, Evidence, Results, RuleCoverage, Topic};
 
 /// The most findings of a failed check that a report lists.
 const MOST_FINDINGS: usize = 30;
 
-pub fn of_run(
-    cases: Vec<CaseReport>,
-    warnings: &[Warning],
-    interrupted: Option<Interrupt>,
-    elapsed: Duration,
-) -> Report {
-    Report {
-        interrupted,
-        duration_ms: elapsed.as_millis() as u64,
-        warnings: warnings.iter().map(Warning::to_string).collect(),
-        ..Report::of(cases)
-    }
-}
-
-/// `rerun_flags` are the shell words that a command needs to run the case in the same way.
-pub fn of_case(entry: &Entry, result: &CaseResult, rerun_flags: &[String]) -> CaseReport {
-    let mut report = CaseReport {
-        suite: entry.suite_name.to_string(),
-        name: entry.name.clone(),
-        table: entry.source.row().map(|_| entry.directory_name().to_owned()),
-        agent: entry.agent,
-        file: entry.file().display().to_string(),
-        target: result.target.clone(),
-        duration_ms: result.elapsed.as_millis() as u64,
-        ..CaseReport::default()
-    };
-    match &result.results {
-        Ok(results) => {
-            Builder::new(results, entry.source.row()).fill(&mut report);
-            if is_worth_a_rerun(results) {
-                report.rerun = Some(rerun_line(entry, &results.case, rerun_flags));
-            }
-        }
-        Err(problems) => report.invalid.clone_from(problems),
-    }
-    report.settle();
-    report
-}
-
-fn is_worth_a_rerun(results: &Results) -> bool {
-    let is_graded = results.case.eval().is_some_and(|(_, task)| !task.grading.is_capability);
-    results.status().is_red() || (is_graded && results.trials.iter().any(Trial::is_red))
-}
-
-fn rerun_line(entry: &Entry, case: &Case, flags: &[String]) -> String {
-    let folder = entry.path();
-    let folder =
-        shell_word(&format!("{}{folder}", if folder.starts_with('-') { "./" } else { "" }));
-    let agent = entry.agent.map(|agent| format!("--as {agent}"));
-    let flags: String = agent.iter().chain(flags).map(|flag| format!(" {flag}")).collect();
-    match case.eval() {
-        Some(_) => format!("gateproof eval {folder}{flags}"),
-        None => format!("gateproof run {folder}{flags} --keep"),
-    }
-}
-
-struct Builder<'a> {
+pub struct Builder<'a> {
     results: &'a Results,
     row: Option<RowOrigin>,
     /// By their ids.
@@ -90,7 +30,7 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn new(results: &'a Results, row: Option<RowOrigin>) -> Self {
+    pub fn new(results: &'a Results, row: Option<RowOrigin>) -> Self {
         let first_commands = results
             .trials
             .iter()
@@ -104,7 +44,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn fill(mut self, report: &mut CaseReport) {
+    pub fn fill(mut self, report: &mut CaseReport) {
         let Results { case, trials, conclusions, variations, unvaried, warnings, doubts } =
             self.results;
         report.description.clone_from(&case.description);
