@@ -7,7 +7,9 @@ use std::fs;
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
-use crate::support::{ROOT, Scratch};
+use serde_json::json;
+
+use crate::support::{Outcome, ROOT, Scratch, guarded, quoted};
 
 const MUTANTS: usize = 60;
 
@@ -179,5 +181,105 @@ fn frontmatter_and_links() {
         }
         let outcome = scratch.gateproof(&["lint", "p"]).says(&["dead-link"]);
         assert!(outcome.code < 2, "{}", outcome.text);
+    });
+}
+
+#[test]
+fn tables_and_their_markers() {
+    let rows = "defaults: {path: a.md, check: {markers: '<(?<rule>R\\d)(:(?<line>[-+]?\\d+))?>'}}\nrows:\n  a: {source: \"é teh <R1>\\n<R1:+1>\\nteh\\n\"}\n  b:\n    source: |\n      fine\n";
+    rounds(rows, |inputs| {
+        let scratch = Scratch::new();
+        for (index, input) in inputs.iter().enumerate() {
+            scratch.write(&format!("cases/{index}/expect.yaml"), input);
+        }
+        scratch.run().has("0/a", "").has("0/b", "");
+    });
+}
+
+#[test]
+fn shell_commands_under_a_condition_and_respelt() {
+    let intact =
+        "A=é git push \"$(echo 'a b')\" -f 2>&1 | tee ${B:-x} && (cd .; ls `pwd`) <<E\n$C\nE\n";
+    let guard =
+        json!([{"hooks": [{"type": "command", "if": "Bash(git push *)", "command": "exit 2"}]}]);
+    rounds(intact, |inputs| {
+        let scratch = Scratch::of("vary: [spellings]");
+        for (index, input) in inputs.iter().enumerate() {
+            let command = quoted(&String::from_utf8_lossy(input));
+            let case = guarded(&guard, "permission: deny")
+                .replace("command: ls", &format!("command: {command}"));
+            scratch.case(&index.to_string(), case);
+        }
+        let outcome = scratch.run_with(&["--vary"]);
+        assert!(
+            outcome.case("0")["variations"].as_array().is_some_and(|all| all.len() > 1),
+            "{}",
+            outcome.text
+        );
+    });
+}
+
+#[test]
+fn the_files_and_the_answers_of_other_agents() {
+    let json = |event: &str| {
+        json!({"hooks": {event: [{"matcher": ".*", "hooks": [{"type": "command", "command": "cat answer", "timeout": 9000}]}]}}).to_string()
+    };
+    let toml = "[features]\nhooks = true\n[[hooks.PreToolUse]]\n[[hooks.PreToolUse.hooks]]\ntype = 'command'\ncommand = \"cat answer\" # é\n";
+    let answer = r#"{"decision": "block", "reason": "é", "hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "é"}}"#;
+    let files = [
+        (".codex/config.toml", toml.to_owned()),
+        (".gemini/settings.json", format!("/* é */ {} // end", json("BeforeTool"))),
+        (".github/hooks/a.json", json("PreToolUse")),
+        (".env", "export A='é $B'\nC=\"d\\n\" # e\n".to_owned()),
+        ("answer", answer.to_owned()),
+    ];
+    for (damaged, intact) in &files {
+        rounds(intact, |inputs| {
+            let scratch = Scratch::of("agents: [codex, gemini-cli, copilot-cli]\ntimeout: 5s");
+            for (index, input) in inputs.iter().enumerate() {
+                scratch.case(
+                    &index.to_string(),
+                    "stages: [{hook: {event: PreToolUse, tool: Bash, argument: ls, blocks: true}}]",
+                );
+                for (name, text) in &files {
+                    scratch.write(
+                        &format!("cases/{index}/{name}"),
+                        if name == damaged { input } else { text.as_bytes() },
+                    );
+                }
+            }
+            scratch.run().has("0", "");
+        });
+    }
+}
+
+#[test]
+fn the_judges_replies() {
+    let intact = r#"<think>é</think> So: {"grades": [{"statement": "1", "verdict": "Met", "reason": null}]}"#;
+    // A stand-in for Claude Code, which passes the self-check and then says what its task names.
+    let agent = format!(
+        "#!/bin/sh\nasked=$(cat)\ncase $asked in *reply-*) cat $(echo \"$asked\" | grep -o '/[^ ]*reply-[0-9]*' | head -1) ;;
+        *) echo \"$asked\" | {ROOT}/tests/stand-ins/agent \"$@\" ;; esac"
+    );
+    rounds(intact, |inputs| {
+        let scratch = Scratch::of("eval: {trials: 1}");
+        scratch.write("agent", &agent).chmod("agent", 0o755);
+        for (index, input) in inputs.iter().enumerate() {
+            let said = json!({"type": "assistant", "message": {"content": [{"type": "text", "text": String::from_utf8_lossy(input)}]}});
+            let file = format!("reply-{index}");
+            scratch.write(
+                &file,
+                format!("{said}\n{}", json!({"type": "result", "subtype": "success"})),
+            );
+            let rubric = scratch.path(&file).display().to_string();
+            scratch.case(
+                &index.to_string(),
+                format!("stages: [{{agent: {{prompt: a, rubric: [{rubric}]}}}}]"),
+            );
+        }
+        let mut command = scratch.command(&["eval", "--agent=./agent", "--format=json"]);
+        Outcome::of(command.env("ANTHROPIC_API_KEY", "made-up-for-a-stand-in"))
+            .exits(1)
+            .has("0", "");
     });
 }
