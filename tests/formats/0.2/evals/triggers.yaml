@@ -1,0 +1,1 @@
+[{query: Hello, owner: none}]

@@ -1,0 +1,3 @@
+each: "*.md"
+defaults:
+  check: {markers: '\{(?<rule>spelling)\}'}
