@@ -1,6 +1,6 @@
 //! Every command, flag, key and JSON field of a release is still there.
 //!
-//! The lists in `tests/formats/v1/interface/` were taken from the release. They never change.
+//! The lists in `tests/formats/*/interface/` were taken from the releases. They never change.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -13,10 +13,15 @@ use crate::support::{Outcome, ROOT, Scratch};
 
 #[track_caller]
 fn assert_still_has(list: &str, now: &BTreeSet<String>) {
-    let path = format!("{ROOT}/tests/formats/v1/interface/{list}.txt");
-    let released = fs::read_to_string(path).unwrap();
-    let lost: Vec<_> = released.lines().filter(|line| !now.contains(*line)).collect();
-    assert!(!released.is_empty() && lost.is_empty(), "{list} has lost {lost:#?}");
+    for release in ["v1", "0.2"] {
+        let path = format!("{ROOT}/tests/formats/{release}/interface/{list}.txt");
+        let released = fs::read_to_string(path).unwrap();
+        let lost: Vec<_> = released.lines().filter(|line| !now.contains(*line)).collect();
+        assert!(
+            !released.is_empty() && lost.is_empty(),
+            "{list} has lost {lost:#?} since {release}"
+        );
+    }
 }
 
 #[test]
