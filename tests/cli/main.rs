@@ -48,4 +48,5 @@ mod sweep;
 mod table_authoring;
 mod tables;
 mod vanishing;
+mod walkthroughs;
 mod xfail;

@@ -9,7 +9,7 @@ use crate::repository::files;
 use crate::support::{ROOT, Scratch};
 
 fn pages() -> Vec<(PathBuf, String)> {
-    let paths = files("docs", ".md").into_iter().chain([Path::new(ROOT).join("README.md")]);
+    let paths = files("docs", ".md").into_iter().chain(["README.md", "CHANGELOG.md", "CONTRIBUTING.md"].map(|name| Path::new(ROOT).join(name)));
     paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
 
@@ -42,7 +42,8 @@ fn suite_around(example: &str) -> Option<Scratch> {
 fn every_yaml_example_compiles() {
     let fenced = Regex::new(r"(?s)```yaml\n(.*?)```").unwrap();
     let mut compiled = 0;
-    for (path, text) in pages() {
+    // The walk-throughs have a test that runs them.
+    for (path, text) in pages().into_iter().filter(|(_, text)| !text.starts_with("# Walk-through")) {
         for example in fenced.captures_iter(&text) {
             let Some(scratch) = suite_around(&example[1]) else { continue };
             let outcome = scratch.gateproof(&["validate", "cases"]);
