@@ -28,7 +28,7 @@ SUITE = """target:
   fix:
     command: [cp, fixed.md, doc.md]
 """
-TRYCMD_MANIFEST = '[package]\nname = "runner"\nedition = "2024"\n[dependencies]\ntrycmd = "=0.15.11"\n[workspace]\n'
+TRYCMD_MANIFEST = '[package]\nname = "runner"\nedition = "2024"\n[dependencies]\ntrycmd = "=1.2.1"\n[workspace]\n'
 TRYCMD_MAIN = """fn main() {
     let cases = std::env::args().nth(1).unwrap();
     let bins = ["cat", "cp"].map(|name| (name, std::path::Path::new("/usr/bin").join(name)));
