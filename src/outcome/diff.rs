@@ -44,7 +44,7 @@ pub fn text_diff((old_name, old): (&str, &str), (new_name, new): (&str, &str)) -
     lines.join("\n") + "\n"
 }
 
-/// One patch for each changed path. An entry's first line is its mode.
+/// One patch for each changed path. An entry's first line is its mode, unless that stays.
 pub fn tree_diff(changes: &[Change]) -> String {
     let patch = |change: &Change| {
         let side = |entry: &Option<Entry>| {
@@ -52,7 +52,16 @@ pub fn tree_diff(changes: &[Change]) -> String {
                 (change.path.to_string(), render(entry))
             })
         };
-        let (old, new) = (side(&change.before), side(&change.after));
+        let (mut old, mut new) = (side(&change.before), side(&change.after));
+        // A mode that stays would only shift the lines' numbers.
+        if let (Some(Entry::File { mode: was, .. }), Some(Entry::File { mode, .. })) =
+            (&change.before, &change.after)
+            && was == mode
+        {
+            for (_, text) in [&mut old, &mut new] {
+                text.drain(..text.find('\n').map_or(0, |end| end + 1));
+            }
+        }
         text_diff((&old.0, &old.1), (&new.0, &new.1))
     };
     changes.iter().take(MOST_FILES).map(patch).collect()

@@ -52,8 +52,7 @@ fail: command, stage &quot;1&quot;, command setup
    |                    ^^^^ `converges`: it does not converge: on a second run `~/log` was modified
    │ --- ~/log
    │ +++ ~/log
-   │ @@ -1,2 +1,3 @@
-   │  mode 600
+   │ @@ -1 +1,2 @@
    │  x
    │ +x
    = command: gate setup  (exited 0)
@@ -159,7 +158,7 @@ fail: fix, stage &quot;1&quot;, fix doc.md
   |         ^^^^ `converges`: it does not converge: on a second run `doc.md` was modified
    │ --- doc.md
    │ +++ doc.md
-   │ @@ -2,3 +2,4 @@
+   │ @@ -1,3 +1,4 @@
    │  one
    │  teh end
    │  more
@@ -175,7 +174,7 @@ fail: fix, stage &quot;1&quot;, fix doc.md
    |         ^^^^ `doc.md` was modified
    │ --- doc.md
    │ +++ doc.md
-   │ @@ -2,3 +2,4 @@
+   │ @@ -1,3 +1,4 @@
    │  one
    │  teh end
    │  more
