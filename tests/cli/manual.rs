@@ -9,7 +9,9 @@ use crate::repository::files;
 use crate::support::{ROOT, Scratch};
 
 fn pages() -> Vec<(PathBuf, String)> {
-    let paths = files("docs", ".md").into_iter().chain(["README.md", "CHANGELOG.md", "CONTRIBUTING.md"].map(|name| Path::new(ROOT).join(name)));
+    let paths = files("docs", ".md").into_iter().chain(
+        ["README.md", "CHANGELOG.md", "CONTRIBUTING.md"].map(|name| Path::new(ROOT).join(name)),
+    );
     paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
 
@@ -43,7 +45,8 @@ fn every_yaml_example_compiles() {
     let fenced = Regex::new(r"(?s)```yaml\n(.*?)```").unwrap();
     let mut compiled = 0;
     // The walk-throughs have a test that runs them.
-    for (path, text) in pages().into_iter().filter(|(_, text)| !text.starts_with("# Walk-through")) {
+    for (path, text) in pages().into_iter().filter(|(_, text)| !text.starts_with("# Walk-through"))
+    {
         for example in fenced.captures_iter(&text) {
             let Some(scratch) = suite_around(&example[1]) else { continue };
             let outcome = scratch.gateproof(&["validate", "cases"]);

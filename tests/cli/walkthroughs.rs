@@ -9,7 +9,8 @@ use crate::support::{Outcome, PROGRAM, ROOT, Scratch};
 
 /// Saves each file that the page names, and runs each `$` line.
 fn follow(page: &str) {
-    let (text, scratch) = (fs::read_to_string(format!("{ROOT}/docs/{page}")).unwrap(), Scratch::empty());
+    let (text, scratch) =
+        (fs::read_to_string(format!("{ROOT}/docs/{page}")).unwrap(), Scratch::empty());
     scratch.write("work/.keep", "");
     std::os::unix::fs::symlink(PROGRAM, scratch.path("tmp/gateproof")).unwrap();
     let block = Regex::new(r"(?s)(?:`(?<file>[^`\n]+)`:\n\n)?```\w+\n(?<body>.*?)```").unwrap();
@@ -23,10 +24,14 @@ fn follow(page: &str) {
         for step in format!("\n{}", &block["body"]).split("\n$ ").skip(1) {
             let (line, shown) = step.split_once('\n').unwrap_or((step, ""));
             let mut command = Command::new("/bin/sh");
-            command.args(["-c", &format!("exec 2>&1; {line}")]).current_dir(scratch.path("work")).env_clear();
+            command
+                .args(["-c", &format!("exec 2>&1; {line}")])
+                .current_dir(scratch.path("work"))
+                .env_clear();
             command.env("PATH", format!("{}:/usr/bin:/bin", scratch.path("tmp").display()));
             let outcome = Outcome::of(command.env("XDG_CACHE_HOME", scratch.path("cache")));
-            let [seen, shown] = [&outcome.stdout, shown].map(|text| time.replace_all(text.trim_end(), "TIME"));
+            let [seen, shown] =
+                [&outcome.stdout, shown].map(|text| time.replace_all(text.trim_end(), "TIME"));
             assert_eq!(seen, shown, "{page}: {line}\n{seen}");
             exits.push(outcome.code);
         }
