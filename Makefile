@@ -10,7 +10,7 @@ JAVASCRIPT := src/report/page/page.js packaging/npm/gateproof.js
 OLDER_ruff := 0.12.0
 OLDER_codespell := 2.2.4
 
-.PHONY: dist test-dist check-macos lint-benches lint-scripts gate-conformance build test test-agent test-browser test-linters lint examples audit bench schema help
+.PHONY: tools dist test-dist check-macos lint-benches lint-scripts gate-conformance build test test-agent test-browser test-linters lint examples audit bench schema help
 
 gate-conformance: build ## Run cases and print the matrix. CASES=, BIN= and ARGS= point it elsewhere
 	@$(GATEPROOF) run $(if $(CASES),"$(CASES)",cases $(if $(BIN),,examples/plugin-lint)) $(if $(BIN),--bin "$(BIN)") $(ARGS)
@@ -34,6 +34,11 @@ test-browser: ## Test the HTML report in the chromium on your PATH
 
 test-linters: ## Install the real linters under target/, and test that no silence of theirs is green
 	$(CARGO) test --locked --test cli -- --ignored linters::
+
+tools: ## Install under target/ the pinned tools that the other targets use
+	@for tool in $(TOOLS) claude codex gemini copilot typescript node-types maturin pre-commit actionlint; do \
+		examples/install.sh $$tool >/dev/null || exit; \
+	done
 
 dist: ## Build an archive, a wheel and the npm packages for this machine into dist/
 	packaging/build.sh
