@@ -28,3 +28,5 @@ rules:
 
 sample:
   .claude-plugin/plugin.json: "{\"name\": \"sample\"}\n"
+# Claude Code does not load a file of hooks that has a byte order mark, and the linter says so.
+vary: [crlf, executable, odd-path, c-locale]
