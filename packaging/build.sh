@@ -35,7 +35,8 @@ cp -R "$root/packaging/npm" "$stage/launcher"
 cp "$root/LICENSE" "$root/README.md" "$stage/launcher"
 cd "$stage/launcher"
 npm pkg set version="$version"
-for each in linux-x64 linux-arm64 darwin-x64 darwin-arm64; do
+# npm asks a registry for each package that is named here and not installed from a file.
+for each in ${NPM_PLATFORMS-$platform}; do
   npm pkg set "optionalDependencies.gateproof-$each=$version"
 done
 npm pack --silent --pack-destination "$dist"

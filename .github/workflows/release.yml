@@ -17,6 +17,9 @@ jobs:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/rust
       - run: make test-dist PROFILE=release DIST=dist
+        env:
+          # One launcher serves every platform. It may name their packages once they are published.
+          NPM_PLATFORMS: ""
       - uses: actions/upload-artifact@v4
         with:
           name: dist-${{ matrix.runner }}
