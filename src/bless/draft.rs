@@ -33,6 +33,8 @@ pub struct NewCase {
     pub document: Draft,
 
     pub notes: Vec<String>,
+    /// The notes about what was not tested of one of the given files.
+    pub file_notes: Vec<String>,
 }
 
 /// The entries or stages of a case so far.
@@ -40,6 +42,7 @@ pub struct NewCase {
 struct Parts {
     drafted: Vec<Draft>,
     notes: Vec<String>,
+    file_notes: Vec<String>,
     first_problems: Vec<Diagnostic>,
 }
 
@@ -48,7 +51,9 @@ impl Parts {
         match part {
             Ok(part) => self.drafted.push(part),
             Err(problems) => {
-                self.note(&format!("{path} is copied, but {gap}"), &problems);
+                let note =
+                    |why: &Diagnostic| format!("{path} is copied, but {gap}: {}", why.message);
+                self.file_notes.extend(problems.first().map(note));
                 if self.first_problems.is_empty() {
                     self.first_problems = problems;
                 }
@@ -113,7 +118,11 @@ impl Drafter<'_> {
             parts.add_for_file(path, "it is not checked", entry);
         }
         if !parts.drafted.is_empty() {
-            return Ok(NewCase { document: case_of_files(parts.drafted), notes: parts.notes });
+            return Ok(NewCase {
+                document: case_of_files(parts.drafted),
+                notes: parts.notes,
+                file_notes: parts.file_notes,
+            });
         }
         if parts.first_problems.is_empty() {
             let problem = Diagnostic::new("there is nothing to assert");
@@ -203,7 +212,11 @@ impl Drafter<'_> {
                 .fold(problem, |problem, note| problem.note(Label::Because, note));
             return Err([vec![problem], parts.first_problems].concat());
         }
-        Ok(NewCase { document: case_of(parts.drafted), notes: parts.notes })
+        Ok(NewCase {
+            document: case_of(parts.drafted),
+            notes: parts.notes,
+            file_notes: parts.file_notes,
+        })
     }
 
     /// The stages in which a hook answers an edit of `path`, or else one reason why none does.

@@ -164,11 +164,19 @@ pub fn write_missing_schemas(suite: &Suite) -> Result<(), Failure> {
     Ok(())
 }
 
+/// Who chose a new case's files. Only a user misses what is not tested of them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ChosenBy {
+    User,
+    Us,
+}
+
 /// Fills `folder` with `fixture` and an `expect.yaml` of what the gate does with `paths`, and runs it.
 pub fn write_case(
     folder: &Path,
     fixture: &Fixture,
     paths: &[RelPath],
+    chosen_by: ChosenBy,
     suite: &Arc<Suite>,
     host: &Host,
 ) -> Result<Exit, Failure> {
@@ -179,7 +187,9 @@ pub fn write_case(
         let is_unnamed = suite.agents.is_default() && survey.has_others();
         let case =
             drafter.draft(paths, &if is_unnamed { survey.agents } else { suite.agents.named() })?;
-        for note in &case.notes {
+        for note in
+            case.file_notes.iter().filter(|_| chosen_by == ChosenBy::User).chain(&case.notes)
+        {
             console::err(&format!("note: {}\n", report::line(note)));
         }
         create(

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::authoring::{
-    all_or_nothing, create, hook_files, load_suite, make_folder, schema_line, write_case,
+    ChosenBy, all_or_nothing, create, hook_files, load_suite, make_folder, schema_line, write_case,
 };
 use super::{Exit, Failure, console};
 use crate::diagnostic::Diagnostic;
@@ -122,7 +122,8 @@ fn first_case(
         paths.push(path);
     }
     make_folder(folder)?;
-    write_case(folder, &fixture, &paths[..1], &suite, host)
+    let chosen_by = if suite.profile.is_some() { ChosenBy::User } else { ChosenBy::Us };
+    write_case(folder, &fixture, &paths[..1], chosen_by, &suite, host)
 }
 
 /// `path` as seen from `folder`. An absolute path stays as it is.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::authoring::{
-    all_or_nothing, gather, is_config, load_suite, make_folder, suite_folder, write_case,
+    ChosenBy, all_or_nothing, gather, is_config, load_suite, make_folder, suite_folder, write_case,
 };
 use super::new_row::{STDIN, Table};
 use super::selection::Target;
@@ -98,7 +98,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         if !paths.iter().all(|path| is_config(path, &suite)) {
             paths.retain(|path| !is_config(path, &suite));
         }
-        write_case(&folder, &fixture, &paths, &suite, host)
+        write_case(&folder, &fixture, &paths, ChosenBy::User, &suite, host)
     })
 }
 

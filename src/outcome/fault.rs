@@ -34,7 +34,7 @@ pub enum Fault {
     #[error(transparent)]
     Unreadable(#[from] Unreadable),
     #[error(
-        "the gate may have crashed: exit {exit} means that {}. If it did not, write `exit: {exit}` in the case",
+        "exit {exit} means that {}, so the gate has a bug or has crashed. If this is meant, write `exit: {exit}` in the case",
         if *failing {
             "nothing fails, but the report has failing findings"
         } else {

@@ -77,7 +77,7 @@ impl fmt::Display for Mistake {
             }
             Self::Exit(127) => f.write_str(
                 "exit 127 does not block: the shell found no such command; check the path, \
-                 and put \"${CLAUDE_PLUGIN_ROOT}\" in double quotes",
+                 and that any \"${CLAUDE_PLUGIN_ROOT}\" in it is in double quotes",
             ),
             Self::Exit(code) => write!(
                 f,
@@ -119,8 +119,8 @@ impl fmt::Display for Mistake {
                  the reason"
             ),
             Self::MissingScript => f.write_str(
-                "it blocks only because its script is missing; check the path, and put \
-                 \"${CLAUDE_PLUGIN_ROOT}\" in double quotes",
+                "it blocks only because its script is missing; check the path, and that any \
+                 \"${CLAUDE_PLUGIN_ROOT}\" in it is in double quotes",
             ),
             Self::PartialInput(keys) => write!(
                 f,
