@@ -32,7 +32,8 @@ pub fn hear(hook: &Hook, reply: &Reply, action: Option<&Action>) -> Result<Effec
         return Err(format!("an answer on {event}"));
     }
     let mut effect = obey(event, &answer, action);
-    let is_meant = matches!(reply.exit_code(), Some(0 | 2)) || (is_json && effect.blocks);
+    let is_meant = matches!(reply.exit_code(), Some(0 | 2))
+        || (is_json && effect.blocks && reply.exit_code().is_some());
     if !is_meant {
         let result = if effect.blocks { ", which counts as a block" } else { "" };
         effect.failure = Some(format!("the hook {}{result}", reply.ended()));
