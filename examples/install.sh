@@ -17,7 +17,7 @@ case $tool in
   pylint)            from=pypi  package=pylint                    pinned=4.2.1 ;;
   prettier)          from=npm   package=prettier                  pinned=3.10.3 ;;
   oxlint)            from=npm   package=oxlint                    pinned=1.99.0 ;;
-  lit)               from=pypi  package=lit                       pinned=18.1.8 ;;
+  lit)               from=pypi  package=lit                       pinned=23.1.8 ;;
   shellcheck)        from=conda package=shellcheck                pinned=0.11.0 ;;
   vale)              from=conda package=vale                      pinned=3.13.1 ;;
   bandit)            from=pypi  package="bandit[sarif]"           pinned=1.8.6 ;;
