@@ -27,13 +27,13 @@ test-agent: build ## Install the four pinned agent CLIs, and run the tests that 
 	gemini=$$(examples/install.sh gemini)/gemini && copilot=$$(examples/install.sh copilot)/copilot && \
 	tests=$$($(CARGO) test --locked --test cli --no-run --message-format=json | sed -n 's/.*"executable":"\([^"]*\/cli-[^"]*\)".*/\1/p') && \
 	.ci/offline env CLAUDE_UNDER_TEST="$$claude" CODEX_UNDER_TEST="$$codex" GEMINI_UNDER_TEST="$$gemini" COPILOT_UNDER_TEST="$$copilot" \
-		"$$tests" --ignored --skip recorded --skip browser:: --skip linters:: --skip packages::
+		"$$tests" --ignored --skip recorded --skip browser:: --skip linters:: --skip packages:: $(ARGS)
 
 test-browser: ## Test the HTML report in the chromium on your PATH
 	$(CARGO) test --locked --test cli -- --ignored browser::
 
 test-linters: ## Install the real linters under target/, and test that no silence of theirs is green
-	$(CARGO) test --locked --test cli -- --ignored linters::
+	$(CARGO) test --locked --test cli -- --ignored linters:: $(ARGS)
 
 tools: ## Install under target/ the pinned tools that the other targets use
 	@for tool in $(TOOLS) claude codex gemini copilot typescript node-types maturin pre-commit actionlint; do \

@@ -15,7 +15,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - name: Allow the network namespace in which the agents are tested
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      - run: .ci/run
+      - run: .ci/run --all
 
   macos:
     runs-on: macos-15

@@ -389,6 +389,7 @@ fn every_table_gets_the_same_verdicts_batched_and_not() {
     for tool in ["ruff", "sqlfluff", "eslint", "markdownlint-cli2", "black", "prettier", "oxlint"] {
         let table = format!("{}/examples/{tool}/rules", env!("CARGO_MANIFEST_DIR"));
         let real = format!("{}/{tool}", installed(tool));
+        let path = format!("{}:{}", installed(tool), std::env::var("PATH").unwrap());
         for (index, sabotage) in sabotages.iter().enumerate() {
             let scratch = Scratch::empty();
             scratch
@@ -397,7 +398,7 @@ fn every_table_gets_the_same_verdicts_batched_and_not() {
             let run = |flags: &[&str]| {
                 let args =
                     [&["run", &table, "--bin", "./gate", "--format", "json"], flags].concat();
-                Outcome::of(scratch.command(&args).env("PATH", std::env::var("PATH").unwrap()))
+                Outcome::of(scratch.command(&args).env("PATH", &path))
             };
             let batched = run(&[]);
             assert_eq!(verdicts(&batched), verdicts(&run(&["--no-batch"])), "{tool}: {sabotage}");
