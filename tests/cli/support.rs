@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use assert_cmd::Command;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -177,7 +177,7 @@ impl Outcome {
     }
 }
 
-/// Runs one case for each `(expect.yaml, what does not pass, a part of the output)`.
+/// Runs one case for each `(expect.yaml, what does not pass, a part of what is said of that row)`.
 #[track_caller]
 pub fn table<S: AsRef<str>>(scratch: &Scratch, rows: &[(S, &str, &str)]) {
     for (index, (expect, ..)) in rows.iter().enumerate() {
@@ -185,7 +185,14 @@ pub fn table<S: AsRef<str>>(scratch: &Scratch, rows: &[(S, &str, &str)]) {
     }
     let mut outcome = scratch.run();
     for (index, (_, expected, says)) in rows.iter().enumerate() {
-        outcome = outcome.has(&format!("row{index}"), expected).says(&[says]);
+        let name = format!("row{index}");
+        outcome = outcome.has(&name, expected);
+        if !says.is_empty() {
+            // Rendered alone, so that no other row's words can stand in for its own.
+            let alone = json!({"schema": outcome.json["schema"], "cases": [outcome.case(&name)]});
+            scratch.write("row.json", alone.to_string());
+            scratch.gateproof(&["report", "row.json"]).says(&[says]);
+        }
     }
 }
 
