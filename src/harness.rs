@@ -4,20 +4,24 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{
+    Sender, {self},
+};
 use std::time::Duration;
 use std::{panic, thread};
 
 use libtest_mimic::{Arguments, Failed, Trial};
 
-use crate::diagnostic::Diagnostic;
-use crate::machine::{Host, Supervisor};
+use crate::base::diagnostic::Diagnostic;
 use crate::outcome::{CaseReport, Report};
 use crate::plan::Overrides;
 use crate::report;
 use crate::run::{Options, Runner};
-use crate::source::{self, Entry};
+use crate::source::{
+    FoundCase, {self},
+};
 use crate::study::Study;
+use crate::workspace::{Host, Supervisor};
 
 /// A suite as a test target of a Rust project.
 ///
@@ -99,7 +103,7 @@ impl Harness {
         let options = Box::leak(Box::new(Options::default()));
         let runner = Arc::new(Runner::new(options, Box::leak(Box::new(supervisor)), &host)?);
         let (names, (sender, ended)) = (source::short_names(&entries), mpsc::channel());
-        let trial = |(entry, name): (Entry, String)| {
+        let trial = |(entry, name): (FoundCase, String)| {
             let needs_agent = entry.needs_agent();
             let (runner, flags, ended) =
                 (Arc::clone(&runner), self.overrides.flags(), sender.clone());
@@ -133,7 +137,7 @@ fn tell(text: &str) {
 
 fn test(
     runner: &Runner<'_>,
-    entry: &Entry,
+    entry: &FoundCase,
     rerun_flags: &[String],
     ended: &Sender<CaseReport>,
 ) -> Result<(), Failed> {

@@ -11,11 +11,11 @@
 mod agent;
 #[cfg(feature = "cli")]
 mod audit;
+mod base;
 #[cfg(feature = "cli")]
 mod bless;
 #[cfg(feature = "cli")]
 mod cli;
-mod diagnostic;
 #[cfg(feature = "cli")]
 mod eval;
 mod harness;
@@ -23,12 +23,10 @@ mod hooks;
 mod judge;
 #[cfg(feature = "cli")]
 mod lint;
-mod machine;
 mod outcome;
 mod plan;
 mod report;
 mod run;
-mod shell;
 mod source;
 mod spec;
 mod study;
@@ -37,7 +35,7 @@ mod sweep;
 mod target;
 #[cfg(test)]
 mod testing;
-mod yaml;
+mod workspace;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

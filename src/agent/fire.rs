@@ -1,4 +1,4 @@
-//! Calls the hooks that a dialect asks for, in a case's machine.
+//! Calls the hooks that a dialect asks for, in a case's workspace.
 
 use std::time::{Duration, Instant};
 use std::{panic, thread};
@@ -7,13 +7,13 @@ use crate::hooks::{
     AgentKind, Call, Caller, Event, Firing, HookOutcome, HookSession, Intent, Post, Reply,
     Response, Scene,
 };
-use crate::machine::{Ending, Env, Launch, Machine, Stream};
 use crate::outcome::Fault;
 use crate::plan::{Case, Suite};
+use crate::workspace::{Ending, Env, Executor, Launch, Stream};
 
 /// An event whose scene is set.
 pub struct Prepared<'a> {
-    machine: &'a Machine<'a>,
+    executor: &'a Executor<'a>,
     session: Box<dyn HookSession + 'a>,
     event: Event,
     /// All the agents that the case is for.
@@ -29,17 +29,17 @@ pub struct Fired {
 
 impl<'a> Prepared<'a> {
     pub fn new(
-        machine: &'a Machine<'a>,
+        executor: &'a Executor<'a>,
         case: &'a Case,
         firing: &'a Firing,
     ) -> Result<Self, Fault> {
-        let session = case.dialect.open(scene(machine, &case.suite, firing))?;
-        Ok(Self { machine, session, event: firing.event, agents: &case.agents })
+        let session = case.dialect.open(scene(executor, &case.suite, firing))?;
+        Ok(Self { executor, session, event: firing.event, agents: &case.agents })
     }
 
     pub fn fire(&self) -> Result<Fired, Fault> {
         let mut calls =
-            Calls { machine: self.machine, replies: Vec::new(), cut_short: None, fault: None };
+            Calls { executor: self.executor, replies: Vec::new(), cut_short: None, fault: None };
         let outcome = self.session.fire(&mut calls);
         if let Some(fault) = calls.fault {
             return Err(fault);
@@ -62,17 +62,17 @@ impl<'a> Prepared<'a> {
 }
 
 pub(super) fn scene<'a>(
-    machine: &'a Machine<'a>,
+    executor: &'a Executor<'a>,
     suite: &'a Suite,
     firing: &'a Firing,
 ) -> Scene<'a> {
     static NO_VARIABLES: Env = Env::new();
     let settings = suite.profile.as_ref().map(|profile| &profile.hook);
     Scene {
-        workspace: machine.workspace(),
+        workspace: executor.workspace(),
         firing,
         env: settings.map_or(&NO_VARIABLES, |settings| &settings.env),
-        inherited: machine.variables(),
+        inherited: executor.variables(),
         session_id: settings.and_then(|settings| settings.session.as_deref()),
         must_be_silent: settings.is_some_and(|settings| settings.silent),
     }
@@ -80,7 +80,7 @@ pub(super) fn scene<'a>(
 
 /// Keeps what matters to the case, and not to the agent, of the calls that it makes.
 struct Calls<'a> {
-    machine: &'a Machine<'a>,
+    executor: &'a Executor<'a>,
     replies: Vec<Reply>,
     cut_short: Option<Ending>,
     fault: Option<Fault>,
@@ -88,7 +88,7 @@ struct Calls<'a> {
 
 impl Caller for Calls<'_> {
     fn call(&mut self, calls: &[Call]) -> Vec<Reply> {
-        let replies = make_all(self.machine, calls);
+        let replies = make_all(self.executor, calls);
         for (call, reply) in calls.iter().zip(&replies) {
             self.replies.push(reply.clone());
             match reply.ending {
@@ -112,29 +112,29 @@ fn own_limit(call: &Call) -> Option<Duration> {
     }
 }
 
-fn make_all(machine: &Machine<'_>, calls: &[Call]) -> Vec<Reply> {
+fn make_all(executor: &Executor<'_>, calls: &[Call]) -> Vec<Reply> {
     if let [only] = calls {
-        return vec![make(machine, only)];
+        return vec![make(executor, only)];
     }
     thread::scope(|scope| {
         let threads: Vec<_> =
-            calls.iter().map(|call| scope.spawn(|| make(machine, call))).collect();
+            calls.iter().map(|call| scope.spawn(|| make(executor, call))).collect();
         let joined = threads.into_iter().map(|thread| thread.join());
         joined.map(|reply| reply.unwrap_or_else(|panic| panic::resume_unwind(panic))).collect()
     })
 }
 
-fn make(machine: &Machine<'_>, call: &Call) -> Reply {
-    let limit = own_limit(call).map_or(machine.timeout(), |own| own.min(machine.timeout()));
+fn make(executor: &Executor<'_>, call: &Call) -> Reply {
+    let limit = own_limit(call).map_or(executor.timeout(), |own| own.min(executor.timeout()));
     match call {
-        Call::Process(launch) => run(machine, Launch { timeout: Some(limit), ..launch.clone() }),
+        Call::Process(launch) => run(executor, Launch { timeout: Some(limit), ..launch.clone() }),
         Call::Post(post) => send(post, limit),
         Call::Given(reply) => reply.clone(),
     }
 }
 
-fn run(machine: &Machine<'_>, launch: Launch) -> Reply {
-    match machine.run(launch) {
+fn run(executor: &Executor<'_>, launch: Launch) -> Reply {
+    match executor.run(launch) {
         Ok(ran) => Reply {
             ending: Ok(ran.output.ending),
             stdout: ran.output.text(Stream::Stdout),

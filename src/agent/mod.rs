@@ -9,7 +9,19 @@ mod server;
 mod translated;
 
 #[cfg(feature = "cli")]
-pub use claude_code::{Agent, Happening, Live, Played, Setup, Stream, Unreplayable};
+pub use claude_code::Agent;
+#[cfg(feature = "cli")]
+pub use claude_code::Happening;
+#[cfg(feature = "cli")]
+pub use claude_code::Live;
+#[cfg(feature = "cli")]
+pub use claude_code::Played;
+#[cfg(feature = "cli")]
+pub use claude_code::Setup;
+#[cfg(feature = "cli")]
+pub use claude_code::Stream;
+#[cfg(feature = "cli")]
+pub use claude_code::Unreplayable;
 pub use fire::Prepared;
 #[cfg(feature = "cli")]
 pub use translated::Program;

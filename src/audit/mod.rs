@@ -7,13 +7,11 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use crate::study::{Coverage, RuleCoverage};
-
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::judge;
 use crate::outcome::{Observation, Status, Surface};
 use crate::run::Observed;
-use crate::study::Results;
+use crate::study::{Coverage, Results, RuleCoverage};
 
 #[derive(Debug, Default, Serialize)]
 pub struct Audit {
@@ -89,7 +87,7 @@ pub fn of_case(name: &str, results: &Results) -> CaseAudit {
             audit.missed.extend(miss(what, remedy, &sabotaged));
         });
         if let Some(idle) = sabotage::idle(block, seen) {
-            let surface = block.probe.surface();
+            let surface = block.action.surface();
             let what =
                 format!("a {surface} that does nothing at all, and nor would any other case");
             let missed =

@@ -1,10 +1,10 @@
 //! The ways in which a gate could go wrong, as changes to what was observed.
 
 use crate::hooks::{HookOutcome, Permission};
-use crate::machine::{Change, Content, Entry, RelPath, TreePath};
 use crate::outcome::{Channel, Field, FieldValue, Finding, Observation, Tally};
 use crate::plan::profile::Report;
-use crate::plan::{Block, Probe};
+use crate::plan::{Action, Block};
+use crate::workspace::{Change, Content, RelPath, TreeEntry, TreePath};
 
 /// Each sabotage judges the whole block again, so this many findings of one check stand for all.
 const MOST_FINDINGS: usize = 100;
@@ -22,10 +22,10 @@ pub fn each(
         change(&mut sabotaged);
         try_it(what.to_owned(), remedy.to_owned(), sabotaged);
     };
-    match &block.probe {
-        Probe::Check(call) => check(&call.of.report, seen, &mut with),
-        Probe::Fix(call, _) => fix(&call.path.in_project(), seen, &mut with),
-        Probe::Context(_)
+    match &block.action {
+        Action::Check(call) => check(&call.of.report, seen, &mut with),
+        Action::Fix(call, _) => fix(&call.path.in_project(), seen, &mut with),
+        Action::Context(_)
             if seen.rules.as_ref().map_or(
                 seen.text(Channel::Context).is_some_and(|text| !text.trim().is_empty()),
                 |rules| !rules.is_empty(),
@@ -36,8 +36,8 @@ pub fn each(
                 seen.rules.iter_mut().for_each(Vec::clear);
             });
         }
-        Probe::Hook(firing) => hook(firing.event.is_guard(), seen, &mut with),
-        Probe::Context(_) | Probe::Command(_) | Probe::Agent(_) => {}
+        Action::Hook(firing) => hook(firing.event.is_guard(), seen, &mut with),
+        Action::Context(_) | Action::Command(_) | Action::Agent(_) => {}
     }
 }
 
@@ -129,9 +129,11 @@ fn fix(path: &TreePath, seen: &Observation, with: &mut With<'_>) {
             .map(|change| (&change.path, &change.after)),
     );
     for (file, entry) in written {
-        let Some(Entry::File { mode, content: Content::Bytes(bytes) }) = entry else { continue };
+        let Some(TreeEntry::File { mode, content: Content::Bytes(bytes) }) = entry else {
+            continue;
+        };
         let overdone =
-            Entry::File { mode: *mode, content: [bytes, MARK.as_bytes()].concat().into() };
+            TreeEntry::File { mode: *mode, content: [bytes, MARK.as_bytes()].concat().into() };
         let remedy = if own.is_some_and(|(real, _)| real == file) {
             "add `after`".to_owned()
         } else {
@@ -146,12 +148,12 @@ fn fix(path: &TreePath, seen: &Observation, with: &mut With<'_>) {
         "a fix that leaves a stray file",
         "list its `changes`, or write `confined: true`",
         &|seen| {
-            write(seen, &stray, None, &Entry::File { mode: 0o644, content: Vec::new().into() });
+            write(seen, &stray, None, &TreeEntry::File { mode: 0o644, content: Vec::new().into() });
         },
     );
 }
 
-fn write(seen: &mut Observation, path: &TreePath, before: Option<Entry>, entry: &Entry) {
+fn write(seen: &mut Observation, path: &TreePath, before: Option<TreeEntry>, entry: &TreeEntry) {
     let changes = seen.changes.get_or_insert_default();
     match changes.iter_mut().find(|change| change.path == *path) {
         Some(change) => change.after = Some(entry.clone()),
@@ -197,17 +199,17 @@ fn hook(is_guard: bool, seen: &Observation, with: &mut With<'_>) {
 /// What the block would have seen of a gate that does nothing, if it runs a gate.
 pub fn idle(block: &Block, seen: &Observation) -> Option<Observation> {
     let mut idle = seen.clone();
-    match &block.probe {
-        Probe::Check(_) => {
+    match &block.action {
+        Action::Check(_) => {
             let findings = idle.findings.as_mut()?;
             (findings.list, findings.stated) = (Vec::new(), None);
         }
-        Probe::Fix(..) => {}
-        Probe::Hook(_) => {
+        Action::Fix(..) => {}
+        Action::Hook(_) => {
             idle.hook =
                 Some(HookOutcome { fired: seen.hook.as_ref()?.fired, ..HookOutcome::default() })
         }
-        Probe::Context(_) | Probe::Command(_) | Probe::Agent(_) => return None,
+        Action::Context(_) | Action::Command(_) | Action::Agent(_) => return None,
     }
     undo_changes(&mut idle);
     for count in idle.log.values_mut() {

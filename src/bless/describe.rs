@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use crate::hooks::{Event, HookOutcome, Permission};
-use crate::machine::{Content, Entry, RelPath};
-use crate::outcome::{Channel, Evidence, Field, FieldValue, Finding, Findings, Observation, Tally};
-use crate::yaml::{Draft, flow_scalar};
 use serde_json::Value;
+
+use crate::base::yaml::{Draft, flow_scalar};
+use crate::hooks::{Event, HookOutcome, Permission};
+use crate::outcome::{Channel, Evidence, Field, FieldValue, Finding, Findings, Observation, Tally};
+use crate::workspace::{Content, RelPath, TreeEntry};
 
 /// A longer quote is left out of a matcher.
 const LONGEST_QUOTE: usize = 80;
@@ -61,7 +62,7 @@ pub fn matcher(finding: &Finding, tells_failing_apart: bool) -> Option<Draft> {
 pub fn fix(path: &RelPath, seen: &Observation) -> Draft {
     let (mut keys, mut others) = (Vec::new(), Vec::new());
     for change in seen.changes.iter().flatten().filter(|change| !change.implied) {
-        match change.after.as_ref().and_then(Entry::content).and_then(Content::text) {
+        match change.after.as_ref().and_then(TreeEntry::content).and_then(Content::text) {
             Some(text) if change.path == path.in_project() => {
                 keys.push(("after", Draft::Passage(text.to_owned())))
             }

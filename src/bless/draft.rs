@@ -4,15 +4,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Preview, describe};
-use crate::diagnostic::{Diagnostic, Label, Span};
+use crate::base::diagnostic::{Diagnostic, Label, Span};
+use crate::base::yaml::Draft;
 use crate::hooks::{AgentKind, Event};
-use crate::machine::{Fixture, RelPath};
 use crate::plan::Suite;
 use crate::plan::profile::Profile;
 use crate::run::Runner;
-use crate::source::{Entry, InMemory};
+use crate::source::{FoundCase, InMemory};
 use crate::study::Study;
-use crate::yaml::Draft;
+use crate::workspace::{Fixture, RelPath};
 
 type Keys = Vec<(&'static str, Draft)>;
 type Drafted = Result<Draft, Vec<Diagnostic>>;
@@ -268,7 +268,7 @@ impl Drafter<'_> {
     fn try_case(&self, document: Draft) -> Preview {
         let source =
             InMemory { folder: self.folder.to_owned(), document, fixture: self.fixture.clone() };
-        let entry = Entry { agent: self.agent, ..Entry::single(self.suite, source) };
+        let entry = FoundCase { agent: self.agent, ..FoundCase::single(self.suite, source) };
         let result = Study::once(self.runner).compiled(&entry, entry.compile());
         Preview { entry, result }
     }

@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use super::describe;
 use super::proposals::{Proposal, Proposer, Reason};
+use crate::base::yaml::{Draft, Merge, NewValue, Revision};
 use crate::judge::FindingIndex;
 use crate::outcome::{Count, Field, FieldValue, Finding, Key, Mismatch};
-use crate::plan::{Assertion, Claim, Probe};
-use crate::yaml::{Draft, Merge, NewValue, Revision};
+use crate::plan::{Action, Assertion, Claim};
 
 /// Where a finding is, as against what it is.
 const POSITION: [Field; 5] =
@@ -155,7 +155,7 @@ impl<'a> Update<'a> {
         let is_new = |finding: &&'a Finding| {
             adopted.get_mut(*finding).filter(|left| **left > 0).map(|left| *left -= 1).is_none()
         };
-        let tells_failing_apart = matches!(&self.of.block.probe, Probe::Check(call) if call.of.report.tells_failing_apart());
+        let tells_failing_apart = matches!(&self.of.block.action, Action::Check(call) if call.of.report.tells_failing_apart());
         extra
             .iter()
             .filter(is_new)

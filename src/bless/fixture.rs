@@ -3,12 +3,12 @@
 use std::fs;
 
 use super::rewrite::Rewrite;
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::machine::RelPath;
-use crate::source::Entry;
-use crate::yaml::{Document, NewValue, Revision};
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::yaml::{Document, NewValue, Revision};
+use crate::source::FoundCase;
+use crate::workspace::RelPath;
 
-pub fn replace_fixture(entry: &Entry, path: &RelPath, new: Vec<u8>) -> Result<(), Diagnostic> {
+pub fn replace_fixture(entry: &FoundCase, path: &RelPath, new: Vec<u8>) -> Result<(), Diagnostic> {
     let rewrite = match entry.source.row() {
         Some(row) if row.source.is_some() => String::from_utf8(new).ok().and_then(|text| {
             let (source, file) = (row.keys.source(), entry.file());
@@ -42,7 +42,7 @@ pub fn replace_fixture(entry: &Entry, path: &RelPath, new: Vec<u8>) -> Result<()
     rewrite.ok_or_else(refusal)?.apply()
 }
 
-fn is_written_in_the_case(entry: &Entry, path: &RelPath) -> bool {
+fn is_written_in_the_case(entry: &FoundCase, path: &RelPath) -> bool {
     let document = entry.source.document(&mut Diagnostics::default());
     document.is_some_and(|document| {
         document.get("project").is_some_and(|files| files.get(&path.to_string()).is_some())

@@ -5,13 +5,13 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use super::proposals::Reason;
-use crate::source::Entry;
+use crate::source::FoundCase;
 
 /// How many cases, or blocks of one, hold their expectations in each file.
 pub struct Ownership(HashMap<PathBuf, usize>);
 
 impl Ownership {
-    pub fn among<'a>(entries: impl Iterator<Item = &'a Entry>) -> Self {
+    pub fn among<'a>(entries: impl Iterator<Item = &'a FoundCase>) -> Self {
         let (mut users, mut seen) = (HashMap::new(), HashSet::new());
         for entry in entries {
             for file in entry.expectation_files() {

@@ -1,12 +1,12 @@
 //! A made-up case that has run.
 
-use crate::diagnostic::{Diagnostic, Label};
+use crate::base::diagnostic::{Diagnostic, Label};
 use crate::outcome::Observation;
-use crate::source::Entry;
+use crate::source::FoundCase;
 use crate::study::CaseResult;
 
 pub struct Preview {
-    pub entry: Entry,
+    pub entry: FoundCase,
     pub result: CaseResult,
 }
 

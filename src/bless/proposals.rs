@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::entries;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::base::diagnostic::{Diagnostic, Span};
+use crate::base::yaml::{NewValue, Revision};
 use crate::hooks::HookOutcome;
 use crate::judge::{Verdict, is_emptied};
-use crate::machine::{Change, Content, Entry, TreePath};
 use crate::outcome::{ChangeFault, DoubtKind, Key, Mismatch, Observation, Status, TextFault};
-use crate::plan::{Assertion, Block, Claim, FileTest, Probe, Xfail};
+use crate::plan::{Action, Assertion, Block, Claim, FileTest, Xfail};
 use crate::source::RowOrigin;
-use crate::yaml::{NewValue, Revision};
+use crate::workspace::{Change, Content, TreeEntry, TreePath};
 
 /// What may be accepted beyond outputs, counts and places.
 #[derive(Clone, Copy, Default)]
@@ -152,14 +152,14 @@ impl Proposer<'_> {
     /// Whether the gate did nothing at all, which ends a false alarm just as a cure does.
     fn is_silent(&self) -> bool {
         let seen = self.seen;
-        match &self.block.probe {
-            Probe::Check(_) => {
+        match &self.block.action {
+            Action::Check(_) => {
                 seen.findings.as_ref().is_none_or(|findings| findings.list.is_empty())
             }
-            Probe::Fix(..) => seen.changes.as_ref().is_none_or(Vec::is_empty),
-            Probe::Context(_) => seen.texts.values().all(|text| text.trim().is_empty()),
-            Probe::Hook(_) => seen.hook.as_ref().is_none_or(HookOutcome::is_silent),
-            Probe::Command(_) | Probe::Agent(_) => false,
+            Action::Fix(..) => seen.changes.as_ref().is_none_or(Vec::is_empty),
+            Action::Context(_) => seen.texts.values().all(|text| text.trim().is_empty()),
+            Action::Hook(_) => seen.hook.as_ref().is_none_or(HookOutcome::is_silent),
+            Action::Command(_) | Action::Agent(_) => false,
         }
     }
 
@@ -231,8 +231,8 @@ impl Proposer<'_> {
     fn is_unfixed_or_emptied(&self, path: &TreePath) -> bool {
         self.changes_of(path).all(|change| {
             is_emptied(change)
-                || change.before.as_ref().and_then(Entry::content)
-                    == change.after.as_ref().and_then(Entry::content)
+                || change.before.as_ref().and_then(TreeEntry::content)
+                    == change.after.as_ref().and_then(TreeEntry::content)
         })
     }
 

@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 use super::Wishes;
 use super::proposals::Reason;
-use crate::diagnostic::{Diagnostic, Source, Span};
-use crate::machine::write_atomically;
+use crate::base::diagnostic::{Diagnostic, Source, Span};
+use crate::base::yaml::{Document, Revision, decode_text};
 use crate::outcome::text_diff;
-use crate::source::Entry;
-use crate::yaml::{Document, Revision, decode_text};
+use crate::source::FoundCase;
+use crate::workspace::write_atomically;
 
 /// What blessing some cases would do, and what it would leave. A case goes by its index.
 #[derive(Default)]
@@ -60,14 +60,14 @@ impl Rewrite {
 /// The revisions that mend one assertion.
 struct Wish<'a> {
     case: usize,
-    entry: &'a Entry,
+    entry: &'a FoundCase,
     span: Span,
     revisions: Vec<Revision>,
 }
 
 impl Blessing {
     /// A table is rewritten once, for all its rows.
-    pub fn of<'a>(cases: impl Iterator<Item = (&'a Entry, Wishes)>) -> Self {
+    pub fn of<'a>(cases: impl Iterator<Item = (&'a FoundCase, Wishes)>) -> Self {
         let (mut blessing, mut by_file) = (Self::default(), BTreeMap::<_, Vec<_>>::new());
         for (case, (entry, wishes)) in cases.enumerate() {
             blessing.refusals.extend(wishes.refusals.into_iter().map(|why| (case, why)));

@@ -6,16 +6,16 @@ use std::sync::Arc;
 
 use super::rewrite::Rewrite;
 use super::{Preview, describe};
-use crate::diagnostic::{Diagnostic, Diagnostics, Source};
+use crate::base::diagnostic::{Diagnostic, Diagnostics, Source};
+use crate::base::yaml::{Document, Draft, Node, read_source};
 use crate::hooks::Permission;
-use crate::machine::RelPath;
 use crate::outcome::Observation;
-use crate::plan::Probe;
+use crate::plan::Action;
 use crate::plan::profile::Profile;
 use crate::run::Runner;
-use crate::source::Entry;
+use crate::source::FoundCase;
 use crate::study::Study;
-use crate::yaml::{Document, Draft, Node, read_source};
+use crate::workspace::RelPath;
 
 type Keys = Vec<(&'static str, Draft)>;
 type Problems = Vec<Diagnostic>;
@@ -26,7 +26,7 @@ const ON_TRIAL: &str = "(new)";
 pub struct RowDrafter<'a> {
     runner: &'a Runner<'a>,
     /// The table's directory, as a case.
-    table: Entry,
+    table: FoundCase,
     /// `None` for a table that is yet to be written, and that starts with `heading`.
     stored: Option<(Document, Vec<u8>)>,
     heading: String,
@@ -34,7 +34,7 @@ pub struct RowDrafter<'a> {
 
 /// A row, and the table's file once it has the row.
 pub struct NewRow {
-    pub entry: Entry,
+    pub entry: FoundCase,
     file: Rewrite,
 }
 
@@ -45,7 +45,11 @@ impl NewRow {
 }
 
 impl<'a> RowDrafter<'a> {
-    pub fn new(runner: &'a Runner<'a>, table: Entry, heading: String) -> Result<Self, Problems> {
+    pub fn new(
+        runner: &'a Runner<'a>,
+        table: FoundCase,
+        heading: String,
+    ) -> Result<Self, Problems> {
         let file = table.file();
         if file.metadata().is_ok_and(|file| file.permissions().readonly()) {
             return Err(vec![Diagnostic::new(format!("{} is read-only", file.display()))]);
@@ -56,7 +60,7 @@ impl<'a> RowDrafter<'a> {
                 let mut problems = Diagnostics::default();
                 let source = problems.keep(read_source(&file));
                 let document = source.zip(bytes.ok()).and_then(|(source, bytes)| {
-                    crate::yaml::parse(&source, &mut problems)?;
+                    crate::base::yaml::parse(&source, &mut problems)?;
                     Some((Document::open(&source, &bytes)?, bytes))
                 });
                 Some(problems.finish(document)?)
@@ -96,8 +100,8 @@ impl<'a> RowDrafter<'a> {
         let mut blocks = Keys::new();
         // Markers say what is to be found, and an entry would compete with them.
         if self.default_of("check").is_none_or(|check| check.get("markers").is_none()) {
-            let probe = with(vec![("check", Draft::map([("read_only", Draft::Flag(true))]))])?;
-            let seen = self.observe(probe, |probe| matches!(probe, Probe::Check(_)))?;
+            let action = with(vec![("check", Draft::map([("read_only", Draft::Flag(true))]))])?;
+            let seen = self.observe(action, |action| matches!(action, Action::Check(_)))?;
             let tells_failing_apart =
                 profile.check.as_ref().is_some_and(|check| check.report.tells_failing_apart());
             let findings = seen.findings.clone().unwrap_or_default();
@@ -105,8 +109,8 @@ impl<'a> RowDrafter<'a> {
             blocks.push(self.overruling("check", check, ("report", Draft::List(Vec::new()))));
         }
         if profile.fix.is_some()
-            && let Ok(probe) = with(vec![("fix", Draft::Map(Vec::new()))])
-            && let Ok(seen) = self.observe(probe, |probe| matches!(probe, Probe::Fix(..)))
+            && let Ok(action) = with(vec![("fix", Draft::Map(Vec::new()))])
+            && let Ok(seen) = self.observe(action, |action| matches!(action, Action::Fix(..)))
         {
             let unchanged = ("after", Draft::Passage(source.to_owned()));
             blocks.push(self.overruling("fix", describe::fix(path, &seen), unchanged));
@@ -121,9 +125,9 @@ impl<'a> RowDrafter<'a> {
             let list = Draft::map([(ruling, Draft::List(vec![row]))]);
             self.added(&format!("{ruling} {name}"), &Draft::map([("guard", list)]))
         };
-        let probe =
+        let action =
             Draft::map([("command", Draft::text(command)), ("name", Draft::text(ON_TRIAL))]);
-        let seen = self.observe(listed("none", ON_TRIAL, probe)?, |_| true)?;
+        let seen = self.observe(listed("none", ON_TRIAL, action)?, |_| true)?;
         let outcome = seen.hook.unwrap_or_default();
         if outcome.fired == 0 {
             let why = outcome.passed_over.join("; ");
@@ -170,7 +174,7 @@ impl<'a> RowDrafter<'a> {
         let refusal = |message: &str, help: &str| {
             vec![Diagnostic::new(format!("{}: {message}", path.display())).help(help)]
         };
-        let is_it = |row: &Entry| row.source.row().is_some_and(|row| row.name == name);
+        let is_it = |row: &FoundCase| row.source.row().is_some_and(|row| row.name == name);
         let rows_in = |text: &Arc<Source>| self.table.rows_in(text).unwrap_or_default();
         let (text, old, new) = if let Some((document, old)) = &self.stored {
             if rows_in(document.root().span.source()).iter().any(is_it) {
@@ -195,12 +199,16 @@ impl<'a> RowDrafter<'a> {
     }
 
     /// What the block that `is_wanted` saw. The table's defaults may give the row others.
-    fn observe(&self, row: NewRow, is_wanted: fn(&Probe) -> bool) -> Result<Observation, Problems> {
+    fn observe(
+        &self,
+        row: NewRow,
+        is_wanted: fn(&Action) -> bool,
+    ) -> Result<Observation, Problems> {
         let entry = row.entry.for_each_agent().swap_remove(0);
         let result = Study::once(self.runner).compiled(&entry, entry.compile());
         let preview = Preview { entry, result };
         let mut blocks = preview.result.results.iter().flat_map(|results| results.observed());
-        match blocks.find(|(block, _)| is_wanted(&block.probe)) {
+        match blocks.find(|(block, _)| is_wanted(&block.action)) {
             Some((_, observed)) => Ok(observed.seen.clone()),
             None => Err(preview.seen().err().unwrap_or_default()),
         }

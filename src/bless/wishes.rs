@@ -3,12 +3,12 @@
 use super::Ownership;
 use super::proposals::{Leave, Proposal, Proposer, Reason};
 use super::rewrite::Rewrite;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::base::diagnostic::{Diagnostic, Span};
+use crate::base::yaml::Revision;
 use crate::outcome::Status;
 use crate::run::Stop;
-use crate::source::Entry;
+use crate::source::FoundCase;
 use crate::study::{Conclusion, Evidence, Results};
-use crate::yaml::Revision;
 
 #[derive(Default)]
 pub struct Wishes {
@@ -20,7 +20,7 @@ pub struct Wishes {
 }
 
 impl Wishes {
-    pub fn of(entry: &Entry, results: &Results, ownership: &Ownership, leave: Leave) -> Self {
+    pub fn of(entry: &FoundCase, results: &Results, ownership: &Ownership, leave: Leave) -> Self {
         let (mut wishes, row) = (Self::default(), entry.source.row());
         for (block, observed) in results.observed() {
             let (seen, verdicts) = (&observed.seen, &observed.verdicts);

@@ -3,18 +3,24 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
-use super::engine::{self, Jobs, parse_share};
+use super::engine::{
+    Jobs, parse_share, {self},
+};
 use super::progress::Progress;
 use super::selection::Selection;
 use super::summary::Summary;
 use super::{Exit, Failure, console};
-use crate::audit::{self, Audit};
-use crate::machine::Host;
+use crate::audit::{
+    Audit, {self},
+};
 use crate::outcome::Report;
 use crate::report;
 use crate::run::Runner;
-use crate::source::{self, Entry};
+use crate::source::{
+    FoundCase, {self},
+};
 use crate::study::Study;
+use crate::workspace::Host;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,7 +50,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let progress = Progress::new(entries.len());
     let flags = args.selection.target.overrides().flags();
     let names: HashMap<_, _> =
-        entries.iter().map(Entry::id).zip(source::short_names(&entries)).collect();
+        entries.iter().map(FoundCase::id).zip(source::short_names(&entries)).collect();
     let results = Study::once(&runner).each(&entries, |entry, result| {
         let (result, name) = (result?, &names[&entry.id()]);
         let report = report::build::of_case(entry, &result, &flags);

@@ -1,22 +1,25 @@
 //! What `init`, `new` and `inspect` share: finding the suite, and making a case's folder.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Exit, Failure, console, engine};
+use crate::base::diagnostic::tidy;
 use crate::bless::Drafter;
-use crate::diagnostic::tidy;
 use crate::hooks::Survey;
-use crate::machine::{Fixture, Host, RelPath};
 use crate::outcome::Report;
-use crate::plan::{self, Overrides, Suite};
+use crate::plan::{
+    Overrides, Suite, {self},
+};
 use crate::run::{Options, Runner};
-use crate::source::{Directory, Entry};
+use crate::source::{Directory, FoundCase};
 use crate::spec::{CASE_FILE, SUITE_FILE};
 use crate::study::Study;
-
+use crate::workspace::{Fixture, Host, RelPath};
 use crate::{report, spec};
 
 const SCHEMA_FOLDER: &str = ".schema";
@@ -196,7 +199,7 @@ pub fn write_case(
             &folder.join(CASE_FILE),
             &(schema_line(CASE_FILE, depth) + &case.document.to_yaml()),
         )?;
-        Ok(first_run(Entry::single(suite, Directory(folder.to_owned())), drafter.runner))
+        Ok(first_run(FoundCase::single(suite, Directory(folder.to_owned())), drafter.runner))
     })?;
     write_missing_schemas(suite)?;
     let advice = "It holds what the gate did, which need not be what it should do: read it.";
@@ -233,7 +236,7 @@ pub fn hook_files(project: &Path, survey: &Survey) -> Result<Fixture, Failure> {
 }
 
 /// Runs what was just written, as each of its agents.
-pub fn first_run(entry: Entry, runner: &Runner<'_>) -> Report {
+pub fn first_run(entry: FoundCase, runner: &Runner<'_>) -> Report {
     let run = |entry| {
         report::build::of_case(entry, &Study::once(runner).compiled(entry, entry.compile()), &[])
     };

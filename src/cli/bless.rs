@@ -4,18 +4,19 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::engine::{self, Jobs};
+use super::engine::{
+    Jobs, {self},
+};
 use super::progress::Progress;
 use super::selection::Selection;
 use super::{Exit, Failure, console};
+use crate::base::diagnostic::count;
 use crate::bless::{Blessing, Leave, Ownership, Wishes};
-use crate::diagnostic::count;
-use crate::machine::Host;
 use crate::outcome::CaseReport;
-use crate::report;
 use crate::run::{Options, Runner};
-use crate::source;
 use crate::study::{Results, Study};
+use crate::workspace::Host;
+use crate::{report, source};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -1,13 +1,15 @@
 //! Writes to stdout, stderr and files, and never panics over it.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
 
 use super::Failure;
-use crate::machine::write_atomically;
 use crate::report::{line, plain};
+use crate::workspace::write_atomically;
 
 /// Prints a result. Colours are stripped unless stdout is a terminal that wants them.
 pub fn out(text: &str) -> Result<(), Failure> {

@@ -6,13 +6,12 @@ use std::time::Instant;
 
 use super::Failure;
 use crate::agent::{Agent, Program};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::hooks::AgentKind;
-use crate::machine::shell_word;
-use crate::machine::{Host, Supervisor};
 use crate::outcome::{CaseReport, Report};
 use crate::report;
 use crate::run::{Options, Runner};
+use crate::workspace::{Host, Supervisor, shell_word};
 
 #[derive(clap::Args, Clone, Copy)]
 pub struct Jobs {

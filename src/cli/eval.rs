@@ -10,15 +10,15 @@ use super::progress::Progress;
 use super::selection::Selection;
 use super::spending::{Spending, announce};
 use super::{Exit, Failure, console, engine, validate};
-use crate::diagnostic::{Diagnostic, count};
+use crate::base::diagnostic::{Diagnostic, count};
 use crate::eval::{
     Arm, Artifacts, Conditions, Eval, Evaluator, History, Origin, Purse, Recorded, Rollup, Spender,
 };
-use crate::machine::{Host, shell_word};
 use crate::outcome::CaseReport;
 use crate::report;
 use crate::run::{Options, Runner};
-use crate::source::Entry;
+use crate::source::FoundCase;
+use crate::workspace::{Host, shell_word};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -153,8 +153,8 @@ fn rerun_flags(args: &Args, rejudge: Option<&Recorded>) -> Vec<String> {
 }
 
 /// The evals among `entries`. There is at least one, and they are of one suite.
-fn evals_of<'a>(entries: &'a [Entry], args: &Args) -> Result<Vec<Eval<'a>>, Failure> {
-    let eval = |entry: &'a Entry| {
+fn evals_of<'a>(entries: &'a [FoundCase], args: &Args) -> Result<Vec<Eval<'a>>, Failure> {
+    let eval = |entry: &'a FoundCase| {
         let case = entry.compile().ok()?;
         let (own, written) = (&case.eval()?.1.grading, &case.suite.eval);
         let trials = own

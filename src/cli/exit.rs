@@ -3,10 +3,10 @@
 use std::process::ExitCode;
 
 use super::console;
-use crate::diagnostic::Diagnostic;
-use crate::machine::Interrupt;
+use crate::base::diagnostic::Diagnostic;
 use crate::outcome::Report;
 use crate::report;
+use crate::workspace::Interrupt;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Exit {

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use super::authoring::{gather, load_suite, suite_folder, with_drafter};
 use super::selection::Target;
 use super::{Exit, Failure, console};
+use crate::base::diagnostic::{Label, count, tidy};
 use crate::bless::Preview;
-use crate::diagnostic::{Label, count, tidy};
-use crate::machine::{Fixture, Host, RelPath};
 use crate::outcome::Tally;
 use crate::report;
 use crate::source::{CaseSource, Directory};
 use crate::spec::CASE_FILE;
+use crate::workspace::{Fixture, Host, RelPath};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::output::{from_repository, is_on_github};
 use super::{Exit, Failure, console};
-use crate::diagnostic::Diagnostic;
-use crate::diagnostic::{count, tidy};
-use crate::hooks::{self, AgentKind};
+use crate::base::diagnostic::{Diagnostic, count, tidy};
+use crate::hooks::{
+    AgentKind, {self},
+};
 use crate::lint::{Config, Rule, Severity, lint, lint_as, repair};
-use crate::machine::Host;
 use crate::report;
 use crate::spec::SUITE_FILE;
+use crate::workspace::Host;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum Format {

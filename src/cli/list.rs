@@ -2,7 +2,7 @@
 
 use super::selection::Selection;
 use super::{Exit, Failure, console, validate};
-use crate::machine::Host;
+use crate::workspace::Host;
 use crate::{report, source};
 
 #[derive(clap::Args)]

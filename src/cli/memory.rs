@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::machine::Host;
 use crate::outcome::Report;
-use crate::source::Entry;
+use crate::source::FoundCase;
+use crate::workspace::Host;
 
 /// Shorter times are noise, and are remembered as none. A quick, green suite thus stores nothing.
 const NOTABLE_MS: u64 = 50;
@@ -25,7 +25,7 @@ struct LastRun {
 pub struct Memory(HashMap<Arc<str>, (PathBuf, BTreeMap<String, LastRun>)>);
 
 impl Memory {
-    pub fn recall(entries: &[Entry], host: &Host) -> Self {
+    pub fn recall(entries: &[FoundCase], host: &Host) -> Self {
         let cache = host
             .var("XDG_CACHE_HOME")
             .map(PathBuf::from)
@@ -46,11 +46,11 @@ impl Memory {
         Self(suites)
     }
 
-    pub fn was_red(&self, entry: &Entry) -> bool {
+    pub fn was_red(&self, entry: &FoundCase) -> bool {
         self.last_run(entry).was_red
     }
 
-    pub fn duration_of(&self, entry: &Entry) -> u64 {
+    pub fn duration_of(&self, entry: &FoundCase) -> u64 {
         self.last_run(entry).duration_ms
     }
 
@@ -76,7 +76,7 @@ impl Memory {
         }
     }
 
-    fn last_run(&self, entry: &Entry) -> LastRun {
+    fn last_run(&self, entry: &FoundCase) -> LastRun {
         self.0
             .get(&entry.suite_name)
             .and_then(|(_, cases)| cases.get(&entry.label()))

@@ -33,9 +33,9 @@ mod watch;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-
-use crate::machine::Host;
 use exit::{Exit, Failure};
+
+use crate::workspace::Host;
 
 const EXIT_CODES: &str = "\
 Exit codes:

@@ -8,10 +8,10 @@ use super::authoring::{
 use super::new_row::{STDIN, Table};
 use super::selection::Target;
 use super::{Exit, Failure, console};
-use crate::diagnostic::{Diagnostic, tidy};
-use crate::machine::{Fixture, Host, RelPath, write_atomically};
+use crate::base::diagnostic::{Diagnostic, tidy};
 use crate::source;
 use crate::spec::CASE_FILE;
+use crate::workspace::{Fixture, Host, RelPath, write_atomically};
 
 #[derive(clap::Args)]
 #[command(

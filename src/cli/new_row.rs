@@ -1,20 +1,24 @@
 //! `gateproof new`, where it adds a row to a table.
 
 use std::fs;
-use std::io::{self, IsTerminal, Read};
+use std::io::{
+    IsTerminal, Read, {self},
+};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::authoring::{self, all_or_nothing, gather, is_config, schema_line};
+use super::authoring::{
+    all_or_nothing, gather, is_config, schema_line, {self},
+};
 use super::{Exit, Failure, console};
+use crate::base::diagnostic::Diagnostic;
 use crate::bless::{NewRow, RowDrafter};
-use crate::diagnostic::Diagnostic;
 use crate::hooks::Survey;
-use crate::machine::{Fixture, Host, RelPath};
 use crate::plan::Suite;
 use crate::report;
-use crate::source::{Directory, Entry};
+use crate::source::{Directory, FoundCase};
 use crate::spec::CASE_FILE;
+use crate::workspace::{Fixture, Host, RelPath};
 
 /// What stands for standard input among the files.
 pub const STDIN: &str = "-";
@@ -97,7 +101,7 @@ impl Table<'_> {
             }
             let report =
                 authoring::with_drafter(folder, &Fixture::default(), suite, host, |drafter| {
-                    let table = Entry::single(suite, Directory(folder.to_owned()));
+                    let table = FoundCase::single(suite, Directory(folder.to_owned()));
                     let row = draft(&RowDrafter::new(
                         drafter.runner,
                         table,

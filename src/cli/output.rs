@@ -1,16 +1,18 @@
 //! The arguments that say where a report goes, and the sending of it there.
 
-use std::fs::{self, OpenOptions};
+use std::fs::{
+    OpenOptions, {self},
+};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::{Failure, console};
-use crate::diagnostic::{Diagnostic, tidy};
-use crate::machine::Host;
+use crate::base::diagnostic::{Diagnostic, tidy};
+use crate::base::yaml::decode_lossy;
 use crate::outcome::{Comparison, Report};
 use crate::report;
 use crate::spec::{CASE_FILE, SUITE_FILE};
-use crate::yaml::decode_lossy;
+use crate::workspace::Host;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub enum Format {

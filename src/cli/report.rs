@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::output::{Output, read_report};
 use super::{Exit, Failure};
-use crate::machine::Host;
 use crate::outcome::merge;
+use crate::workspace::Host;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -6,22 +6,26 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 
-use super::engine::{self, Jobs};
+use super::engine::{
+    Jobs, {self},
+};
 use super::memory::Memory;
 use super::output::Output;
 use super::progress::Progress;
 use super::selection::Selection;
 use super::watch::Watch;
 use super::{Exit, Failure};
-use crate::diagnostic::{Diagnostic, count};
+use crate::base::diagnostic::{Diagnostic, count};
 use crate::hooks::AgentKind;
-use crate::machine::{Host, Supervisor};
 use crate::outcome::{Doubt, DoubtKind, Report, Shard};
 use crate::report;
 use crate::run::{Options, Runner};
-use crate::source::{self, Entry};
+use crate::source::{
+    FoundCase, {self},
+};
 use crate::spec::SUITE_FILE;
 use crate::study::Study;
+use crate::workspace::{Host, Supervisor};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -79,7 +83,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
 /// Runs `entries` and reports. Unless they are all there are, no other case is missed.
 fn once(
     args: &Args,
-    mut entries: Vec<Entry>,
+    mut entries: Vec<FoundCase>,
     doubts: &[Doubt],
     is_whole: bool,
     supervisor: &Supervisor,
@@ -138,7 +142,7 @@ fn once(
     Ok(Exit::of(&report))
 }
 
-fn run_all(args: &Args, entries: &[Entry], runner: &Runner<'_>) -> Result<Report, Failure> {
+fn run_all(args: &Args, entries: &[FoundCase], runner: &Runner<'_>) -> Result<Report, Failure> {
     let repeats = args.repeat.map_or(0, |times| times.get() - 1);
     let (study, flags) = (Study { runner, repeats, vary: args.vary }, rerun_flags(args));
     let (started, progress) = (Instant::now(), Progress::new(entries.len()));
@@ -185,7 +189,7 @@ fn rerun_flags(args: &Args) -> Vec<String> {
 fn identify(
     shard: &Shard,
     args: &Args,
-    entries: &[Entry],
+    entries: &[FoundCase],
     runner: &Runner<'_>,
 ) -> Result<Shard, Failure> {
     let targets: BTreeSet<_> = runner

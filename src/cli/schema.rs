@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::{Exit, Failure, console};
-use crate::machine::Host;
 use crate::plan::{Overrides, Suite, case_schema};
 use crate::report;
 use crate::spec::schema;
+use crate::workspace::Host;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum Kind {

@@ -6,16 +6,17 @@ use std::time::Duration;
 use globset::{Glob, GlobMatcher};
 use rayon::prelude::*;
 
-use super::Failure;
-use super::console;
-use crate::diagnostic::Diagnostic;
+use super::{Failure, console};
+use crate::base::diagnostic::Diagnostic;
 use crate::hooks::AgentKind;
-use crate::machine::Host;
 use crate::outcome::{Doubt, DoubtKind, Report};
 use crate::plan::Overrides;
 use crate::report;
-use crate::source::{self, Entry};
+use crate::source::{
+    FoundCase, {self},
+};
 use crate::spec::CASE_FILE;
+use crate::workspace::Host;
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "What is under test")]
@@ -82,7 +83,7 @@ impl Selection {
     }
 
     /// The selected cases. It is a failure if there are none.
-    pub fn entries(&self, host: &Host) -> Result<Vec<Entry>, Failure> {
+    pub fn entries(&self, host: &Host) -> Result<Vec<FoundCase>, Failure> {
         let (entries, doubts) = self.select(host)?;
         let mut report = Report::default();
         report.doubt(&doubts);
@@ -91,7 +92,7 @@ impl Selection {
     }
 
     /// The same, but the doubts about the choice are returned and not printed.
-    pub fn select(&self, host: &Host) -> Result<(Vec<Entry>, Vec<Doubt>), Failure> {
+    pub fn select(&self, host: &Host) -> Result<(Vec<FoundCase>, Vec<Doubt>), Failure> {
         let (mut entries, mut doubts) =
             source::find(&self.paths(), &self.target.overrides(), host)?;
         let found = entries.len();
@@ -100,18 +101,18 @@ impl Selection {
             filters.iter().filter(|filter| !entries.iter().any(|entry| filter.selects(entry)));
         let mut idle: Vec<_> =
             unused.map(|filter| format!("--filter `{}`", filter.pattern)).collect();
-        let is_named = |entry: &Entry| {
+        let is_named = |entry: &FoundCase| {
             filters.is_empty() || filters.iter().any(|filter| filter.selects(entry))
         };
 
         if self.tag.is_empty() {
             entries.retain(is_named);
         } else {
-            let tags: Vec<_> = entries.par_iter().map(Entry::tags).collect();
+            let tags: Vec<_> = entries.par_iter().map(FoundCase::tags).collect();
             let unused = self.tag.iter().filter(|tag| !tags.iter().any(|own| own.contains(tag)));
             idle.extend(unused.map(|tag| format!("--tag `{tag}`")));
             // A case that does not compile may have the tag, and must not vanish.
-            let is_chosen = |(entry, own): &(Entry, Vec<String>)| {
+            let is_chosen = |(entry, own): &(FoundCase, Vec<String>)| {
                 is_named(entry)
                     && (own.iter().any(|tag| self.tag.contains(tag)) || entry.compile().is_err())
             };
@@ -130,7 +131,7 @@ impl Selection {
         let idle = idle
             .into_iter()
             .map(|flag| DoubtKind::SelectsNothing.because(format!("{flag} selects no case")));
-        if idle.len() > 0 && entries.iter().any(Entry::is_strict) {
+        if idle.len() > 0 && entries.iter().any(FoundCase::is_strict) {
             return Err(Failure(idle.map(|doubt| doubt.diagnostic(None)).collect()));
         }
         doubts.extend(idle);
@@ -149,7 +150,7 @@ impl<'a> Filter<'a> {
     }
 
     /// Only a pattern with a slash is tried on the suite's name too.
-    fn selects(&self, entry: &Entry) -> bool {
+    fn selects(&self, entry: &FoundCase) -> bool {
         let fits = |name: &str| {
             name.contains(self.pattern)
                 || self.glob.as_ref().is_some_and(|glob| glob.is_match(name))

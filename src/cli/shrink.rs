@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::engine::{self, Jobs};
+use super::engine::{
+    Jobs, {self},
+};
 use super::selection::{Target, parse_timeout};
 use super::{Exit, Failure, console};
-use crate::bless;
-use crate::diagnostic::{Diagnostic, code_list, count};
-use crate::machine::Host;
-use crate::report;
+use crate::base::diagnostic::{Diagnostic, code_list, count};
 use crate::run::Runner;
-use crate::source;
 use crate::sweep::{Limits, shrink_case};
+use crate::workspace::Host;
+use crate::{bless, report, source};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shrinking")]

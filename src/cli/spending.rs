@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use super::selection::parse_timeout;
 use super::{Failure, console};
-use crate::diagnostic::{Diagnostic, tidy};
+use crate::base::diagnostic::{Diagnostic, tidy};
 use crate::eval::{ENDPOINT, Settings};
-use crate::machine::{Host, Secrets};
 use crate::spec::eval::Eval;
+use crate::workspace::{Host, Secrets};
 
 const KEYS: [&str; 3] = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"];
 

@@ -4,21 +4,27 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::authoring::{self, schema_line};
-use super::engine::{self, Jobs};
+use super::authoring::{
+    schema_line, {self},
+};
+use super::engine::{
+    Jobs, {self},
+};
 use super::progress::Progress;
 use super::selection::Target;
 use super::shrink::Budget;
 use super::{Exit, Failure, console};
-use crate::diagnostic::{Diagnostic, count};
-use crate::machine::{Fixture, Host, RelPath};
+use crate::base::diagnostic::{Diagnostic, count};
+use crate::base::yaml::Draft;
 use crate::outcome::Shard;
 use crate::plan::{Overrides, Suite};
 use crate::report;
 use crate::run::{Options, Runner};
 use crate::spec::{CASE_FILE, SUITE_FILE};
-use crate::sweep::{self, Corpus, File, Plan, Step, Summary, Sweep};
-use crate::yaml::Draft;
+use crate::sweep::{
+    Corpus, File, Plan, Step, Summary, Sweep, {self},
+};
+use crate::workspace::{Fixture, Host, RelPath};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -193,7 +199,9 @@ fn save(
 /// For a folder that belongs to no suite: the file that the sweep used, or else one that names its target.
 fn suite_text(suite: &Suite, target: &Target) -> Result<String, Diagnostic> {
     let Some(name) = &target.target else {
-        return Ok(crate::yaml::read_source(&suite.folder.join(SUITE_FILE))?.text().to_owned());
+        return Ok(crate::base::yaml::read_source(&suite.folder.join(SUITE_FILE))?
+            .text()
+            .to_owned());
     };
     let file = Path::new(name).canonicalize().ok().filter(|file| file.is_file());
     let name = file.map_or_else(|| name.clone(), |file| file.display().to_string());

@@ -3,9 +3,11 @@
 use std::fmt::Write as _;
 
 use super::{Exit, Failure, console};
-use crate::diagnostic::{Diagnostic, Diagnostics, suggestion};
+use crate::base::diagnostic::{Diagnostic, Diagnostics, suggestion};
+use crate::base::yaml::{
+    Node, {self},
+};
 use crate::plan::Builtin;
-use crate::yaml::{self, Node};
 
 #[derive(clap::Args)]
 pub struct Args {

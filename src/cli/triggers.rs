@@ -3,19 +3,21 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::engine::{self, parse_share};
+use super::engine::{
+    parse_share, {self},
+};
 use super::progress::Progress;
 use super::spending::{Spending, announce};
 use super::summary::Summary;
 use super::{Exit, Failure, console};
-use crate::diagnostic::{Diagnostic, count, tidy};
+use crate::base::diagnostic::{Diagnostic, count, tidy};
 use crate::eval::triggers::{Gaps, Prober, Query, TriggerHistory, TriggerRun, load_corpus};
 use crate::eval::{ATTEMPTS, Artifacts, Conditions, Spender};
-use crate::machine::Host;
 use crate::plan::{Overrides, Suite};
 use crate::report;
 use crate::run::{Options, Runner};
 use crate::spec::SUITE_FILE;
+use crate::workspace::Host;
 
 #[derive(clap::Args)]
 pub struct Args {

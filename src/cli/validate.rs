@@ -4,9 +4,9 @@ use rayon::prelude::*;
 
 use super::selection::Selection;
 use super::{Exit, Failure, console};
-use crate::diagnostic::count;
-use crate::machine::Host;
-use crate::source::Entry;
+use crate::base::diagnostic::count;
+use crate::source::FoundCase;
+use crate::workspace::Host;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,7 +21,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     Ok(Exit::Success)
 }
 
-pub fn compile_all(entries: &[Entry]) -> Result<(), Failure> {
+pub fn compile_all(entries: &[FoundCase]) -> Result<(), Failure> {
     let mut by_case: Vec<_> =
         entries.par_iter().filter_map(|entry| entry.compile().err()).collect();
     // The cases of a broken suite all have its problems.

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{
+    Receiver, {self},
+};
 use std::time::Duration;
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
@@ -10,9 +12,11 @@ use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use super::output::Output;
 use super::selection::Selection;
 use super::{Exit, Failure, console};
-use crate::machine::{Host, Supervisor};
-use crate::source::{self, Entry};
+use crate::source::{
+    FoundCase, {self},
+};
 use crate::spec::SUITE_FILE;
+use crate::workspace::{Host, Supervisor};
 
 /// An editor or a linker writes in bursts. A change is acted on once this long has been quiet.
 const QUIET: Duration = Duration::from_millis(150);
@@ -29,7 +33,7 @@ impl Watch<'_> {
     /// interrupt. It is also told whether those are all the cases that there are.
     pub fn keep_running(
         &self,
-        run: impl Fn(Vec<Entry>, bool) -> Result<Exit, Failure>,
+        run: impl Fn(Vec<FoundCase>, bool) -> Result<Exit, Failure>,
     ) -> Result<Exit, Failure> {
         let Self { selection, output, supervisor, host } = *self;
         let (sender, events) = mpsc::channel();
@@ -83,7 +87,7 @@ impl Watch<'_> {
 }
 
 /// The files on which every case depends: suite files, profiles, programs and plugins.
-fn shared_paths(entries: &[Entry], selection: &Selection, host: &Host) -> BTreeSet<PathBuf> {
+fn shared_paths(entries: &[FoundCase], selection: &Selection, host: &Host) -> BTreeSet<PathBuf> {
     let mut paths: Vec<PathBuf> =
         entries.iter().map(|entry| entry.suite_root.join(SUITE_FILE)).collect();
     paths.extend(selection.target.bin.clone());
@@ -101,11 +105,11 @@ fn shared_paths(entries: &[Entry], selection: &Selection, host: &Host) -> BTreeS
 }
 
 fn touched(
-    entries: Vec<Entry>,
+    entries: Vec<FoundCase>,
     changed: &BTreeSet<PathBuf>,
     shared: &BTreeSet<PathBuf>,
     host: &Host,
-) -> Vec<Entry> {
+) -> Vec<FoundCase> {
     let folders: Vec<_> = entries.iter().map(|entry| real(entry.folder(), host)).collect();
     // A plugin may hold its own cases, and a change to one of those is not a change to the plugin.
     let mut outside_cases =

@@ -6,7 +6,7 @@ use super::grade::Grade;
 use super::statistics::{is_majority, share};
 use super::trial::{Completed, GradedTrial, is_decided_by_majority};
 use super::{CaseRollup, Eval, Tally};
-use crate::diagnostic::{Diagnostic, Label, Span, Spanned, clip};
+use crate::base::diagnostic::{Diagnostic, Label, Span, Spanned, clip};
 use crate::outcome::{Status, TargetInfo, TrialReport, Warning};
 use crate::plan::{Block, Case, Grading, Xfail};
 use crate::study::{Agreement, CaseResult, Conclusion, Evidence, Results, Topic};

@@ -1,16 +1,15 @@
 //! What is kept of each trial: its transcript, its end state and its grades.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
 use super::{Arm, Conditions, History};
-use crate::diagnostic::Diagnostic;
-use crate::machine::{Fixture, RelPath, write_atomically};
+use crate::base::diagnostic::Diagnostic;
+use crate::workspace::{Fixture, RelPath, write_atomically};
 
 pub const TRANSCRIPT: &str = "transcript.jsonl";
 /// The transcript of an attempt that died.

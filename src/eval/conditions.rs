@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::{ENDPOINT, Settings};
 use crate::hooks::claude_code::plugin::Plugin;
-use crate::machine::is_executable;
+use crate::workspace::is_executable;
 
 /// `None` stands for what is not known.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -1,14 +1,16 @@
 //! A file of JSON lines that only grows.
 
-use std::fs::{self, OpenOptions};
+use std::fs::{
+    OpenOptions, {self},
+};
 use std::io::Write;
 use std::path::PathBuf;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::diagnostic::{Diagnostic, count};
-use crate::yaml::decode_lossy;
+use crate::base::diagnostic::{Diagnostic, count};
+use crate::base::yaml::decode_lossy;
 
 pub struct Journal<T> {
     path: PathBuf,

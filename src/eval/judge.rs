@@ -9,11 +9,11 @@ use super::grade::{Grade, Verdict};
 use super::purse::Purse;
 use super::session::{Spender, with_retries};
 use crate::agent::Live;
-use crate::diagnostic::{Diagnostic, clip};
-use crate::machine::write_atomically;
+use crate::base::diagnostic::{Diagnostic, clip};
 use crate::outcome::Fault;
 use crate::plan::{Suite, Task};
 use crate::run::Runner;
+use crate::workspace::write_atomically;
 
 /// Its example is no JSON, so a judge that repeats it has not answered.
 pub const INSTRUCTIONS: &str = "You grade the transcript of a coding agent against numbered statements. \
@@ -49,8 +49,8 @@ impl Judge<'_> {
         with_retries(|attempt| {
             // The second request is plain, for a CLI or a model that has no structured output.
             let live = self.session(attempt == 1);
-            let played = self.runner.on_bare_machine(self.suite, |machine| {
-                self.spender.play(machine, None, &task, &live, self.purse)
+            let played = self.runner.in_bare_workspace(self.suite, |executor| {
+                self.spender.play(executor, None, &task, &live, self.purse)
             });
             let stream = played?.stream;
             let _ = write_atomically(

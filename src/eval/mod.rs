@@ -15,10 +15,6 @@ mod statistics;
 mod trial;
 pub mod triggers;
 
-use crate::diagnostic::Diagnostic;
-use crate::plan::Case;
-use crate::run::Runner;
-use crate::source::Entry;
 pub use aggregate::Outcome;
 pub use artifacts::{Artifacts, Origin, Recorded};
 pub use conditions::Conditions;
@@ -29,9 +25,14 @@ pub use purse::{Cost, Purse};
 pub use session::{ATTEMPTS, ENDPOINT, Settings, Spender};
 use trial::Attempt;
 
+use crate::base::diagnostic::Diagnostic;
+use crate::plan::Case;
+use crate::run::Runner;
+use crate::source::FoundCase;
+
 /// One eval, and what it gets.
 pub struct Eval<'a> {
-    pub entry: &'a Entry,
+    pub entry: &'a FoundCase,
     pub case: Case,
     pub trials: usize,
     /// How many further trials are played without the plugin.

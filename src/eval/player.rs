@@ -5,13 +5,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::artifacts::{self, BROKEN_DOWN, TRANSCRIPT};
+use super::artifacts::{
+    BROKEN_DOWN, TRANSCRIPT, {self},
+};
 use super::{Arm, Eval, Spender};
 use crate::agent::{Live, Played};
-use crate::machine::{Machine, Secrets, write_atomically};
 use crate::outcome::{Fault, Warning};
 use crate::plan::{Claim, Suite, Task, ToolTest};
 use crate::run::Model;
+use crate::workspace::{Executor, Secrets, write_atomically};
 
 /// An empty file that marks a trial in which the agent changed the repository.
 const CHANGED_GIT: &str = "changed-git";
@@ -29,8 +31,8 @@ pub struct Player<'a> {
 }
 
 impl Model for Player<'_> {
-    fn play(&self, machine: &Machine<'_>, suite: &Suite, task: &Task) -> Result<Played, Fault> {
-        let project = machine.layout().project();
+    fn play(&self, executor: &Executor<'_>, suite: &Suite, task: &Task) -> Result<Played, Fault> {
+        let project = executor.layout().project();
         let Some(spender) = self.spender else {
             if let Some(what) = self.needed_and_not_kept() {
                 return Err(Fault::Unobserved(format!(
@@ -48,9 +50,9 @@ impl Model for Player<'_> {
         let task = Task { prompt: prompt.clone(), ..task.clone() };
         let live = Live { budget_usd: self.eval.budget_usd, ..spender.trial() };
         let repository = repository_state(project);
-        let played = spender.play(machine, suite, &task, &live, &self.eval.purse)?;
+        let played = spender.play(executor, suite, &task, &live, &self.eval.purse)?;
         let has_changed_git = repository != repository_state(project);
-        scrub(machine.layout().seed(), &spender.settings.credentials);
+        scrub(executor.layout().seed(), &spender.settings.credentials);
         let transcript = played.stream.text();
         // To use up a whole budget or to call a forbidden tool is the agent's own doing, so such a
         // trial counts however it ends.
@@ -120,13 +122,14 @@ fn repository_state(project: &Path) -> Vec<(PathBuf, Option<SystemTime>)> {
 
 /// An agent can put its environment into a file, a name or a link, from where it would reach diffs
 /// and artifacts.
-fn scrub(seed: &Path, credentials: &Secrets) {
+fn scrub(setup: &Path, credentials: &Secrets) {
     use std::os::unix::ffi::OsStringExt;
     let masked = |text: &std::ffi::OsStr| {
         let bytes = credentials.scrub(text.as_encoded_bytes().to_vec());
         Some(std::ffi::OsString::from_vec(bytes)).filter(|masked| masked != text)
     };
-    let entries = walkdir::WalkDir::new(seed).min_depth(1).contents_first(true).sort_by_file_name();
+    let entries =
+        walkdir::WalkDir::new(setup).min_depth(1).contents_first(true).sort_by_file_name();
     for entry in entries.into_iter().flatten() {
         let path = entry.path();
         if let Some(target) = fs::read_link(path).ok().and_then(|target| masked(target.as_os_str()))

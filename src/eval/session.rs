@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use super::purse::{Cost, Purse};
 use crate::agent::{Agent, Live, Played};
-use crate::machine::{Machine, Secrets};
 use crate::outcome::Fault;
 use crate::plan::{Suite, Task};
+use crate::workspace::{Executor, Secrets};
 
 /// A session that dies on infrastructure is tried this many times in all.
 pub const ATTEMPTS: usize = 2;
@@ -56,7 +56,7 @@ impl<'a> Spender<'a> {
     /// The session is paid from the total, and from the purse of the eval that it is for.
     pub fn play(
         &self,
-        machine: &Machine<'_>,
+        executor: &Executor<'_>,
         suite: Option<&Suite>,
         task: &Task,
         live: &Live,
@@ -69,7 +69,7 @@ impl<'a> Spender<'a> {
             return Err(Fault::Unauthorized);
         }
         let budget_usd = granted.usd;
-        let played = agent.live(machine, suite, task, &Live { budget_usd, ..live.clone() });
+        let played = agent.live(executor, suite, task, &Live { budget_usd, ..live.clone() });
         let told = played.as_ref().ok().filter(|played| !played.stream.result().is_null());
         let cost = Cost {
             usd: told.map_or(budget_usd, |played| played.stream.usage().cost_usd),

@@ -16,10 +16,10 @@ use super::session::ATTEMPTS;
 use super::statistics::share;
 use super::{Arm, Eval, Evaluator};
 use crate::agent::{Happening, Stream};
-use crate::machine::write_atomically;
 use crate::outcome::{Channel, Session, Status, TrialReport, Warning};
 use crate::plan::{Assertion, AssertionId, Block, Claim, Grading};
 use crate::run::Trial;
+use crate::workspace::write_atomically;
 
 /// The bytes of each trial's transcript that a report holds.
 const IN_REPORT: usize = 32 << 10;

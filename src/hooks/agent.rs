@@ -6,8 +6,8 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::suggestion;
-use crate::yaml::decode_words;
+use crate::base::diagnostic::suggestion;
+use crate::base::yaml::decode_words;
 
 /// A coding agent.
 #[derive(

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Response;
-use crate::machine::{Ending, Launch};
+use crate::workspace::{Ending, Launch};
 
 /// Makes the calls that a dialect asks for.
 pub trait Caller {

@@ -1,7 +1,7 @@
 //! A fault in the files that register hooks, and what the agent does about it.
 
-use crate::diagnostic::Diagnostic;
-use crate::hooks::Event;
+use super::Event;
+use crate::base::diagnostic::Diagnostic;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DefectKind {

@@ -5,8 +5,8 @@
 use std::fmt::Debug;
 
 use super::{Caller, Firing, HookOutcome};
-use crate::diagnostic::Span;
-use crate::machine::{Env, FileError, Variables, Workspace};
+use crate::base::diagnostic::Span;
+use crate::workspace::{Env, FileError, Variables, Workspace};
 
 /// One agent, with the hooks that a suite has given it.
 pub trait Dialect: Debug + Send + Sync {

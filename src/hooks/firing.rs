@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::Event;
-use crate::machine::{Edit, RelPath};
+use crate::workspace::{Edit, RelPath};
 
 #[derive(Clone, Debug)]
 pub struct Firing {

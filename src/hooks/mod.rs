@@ -21,6 +21,7 @@ use std::sync::Arc;
 
 pub use agent::AgentKind;
 pub use call::{Call, Caller, Post, Reply};
+use claude_code::ClaudeCode;
 pub use defect::{Defect, DefectKind, Loss};
 pub use dialect::{Dialect, HookSession, NotRunnable, Scene, Unfired};
 pub use event::Event;
@@ -28,8 +29,6 @@ pub use firing::{Firing, Response, Said, ToolRequest, Verdict};
 pub use intent::Intent;
 pub use outcome::{Flaw, HookOutcome, Permission};
 pub use survey::Survey;
-
-use claude_code::ClaudeCode;
 use translated::{Rules, Translated};
 
 /// The rules of an agent for which cases are translated. They are written in Claude Code's words.
@@ -50,7 +49,7 @@ pub fn dialect(agent: AgentKind, claude_code: &Arc<ClaudeCode>) -> Arc<dyn Diale
     }
 }
 
-/// The files and folders of a machine in which `agent` looks for hooks. `~/` is HOME.
+/// The files and folders of a workspace in which `agent` looks for hooks. `~/` is HOME.
 pub fn config_places(agent: AgentKind) -> &'static [&'static str] {
     rules_of(agent).map_or(&claude_code::SETTINGS_FILES, Rules::config_places)
 }

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde_json::Value;
 
-use crate::diagnostic::code_list;
-use crate::yaml::{Json, Node};
+use crate::base::diagnostic::code_list;
+use crate::base::yaml::{Json, Node};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Shape {

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use crate::diagnostic::{clip, code_list};
+use crate::base::diagnostic::{clip, code_list};
+use crate::base::yaml::decode_lossy;
 use crate::hooks::{HookOutcome, Permission};
-use crate::machine::{Change, Entry, TreePath};
 use crate::outcome::{Doubt, DoubtKind, Observation};
-use crate::plan::{Block, ChangeClaim, Claim, Conditions, FileTest, Probe};
-use crate::yaml::decode_lossy;
+use crate::plan::{Action, Block, ChangeClaim, Claim, Conditions, FileTest};
+use crate::workspace::{Change, TreeEntry, TreePath};
 
 /// The most paths that one doubt names.
 const MOST_NAMED: usize = 5;
@@ -72,7 +72,7 @@ struct Harm<'a> {
 
 impl<'a> Harm<'a> {
     fn doubts(&self, changes: &[&Change]) -> Vec<Doubt> {
-        if matches!(self.block.probe, Probe::Agent(_)) {
+        if matches!(self.block.action, Action::Agent(_)) {
             return Vec::new();
         }
         let listed: HashSet<_> = self.listed().map(|claim| &claim.path).collect();
@@ -80,8 +80,8 @@ impl<'a> Harm<'a> {
         let has_test = |change: &Change, is_it: fn(&FileTest) -> bool| {
             tests.iter().any(|(path, test)| self.real(path) == &change.path && is_it(test))
         };
-        let is_free = |change: &Change| match &self.block.probe {
-            Probe::Fix(call, _) if call.has_own_args => {
+        let is_free = |change: &Change| match &self.block.action {
+            Action::Fix(call, _) if call.has_own_args => {
                 let own = call.path.in_project();
                 !own.holds(&change.path)
                     && !self.real(&own).holds(&change.path)
@@ -146,12 +146,14 @@ impl<'a> Harm<'a> {
 }
 
 fn is_still_a_file(change: &Change) -> bool {
-    [&change.before, &change.after].iter().all(|entry| matches!(entry, Some(Entry::File { .. })))
+    [&change.before, &change.after]
+        .iter()
+        .all(|entry| matches!(entry, Some(TreeEntry::File { .. })))
 }
 
 /// Whether a file that had text is left with white space at most.
 pub fn is_emptied(change: &Change) -> bool {
-    let is_blank = |entry: &Option<Entry>| {
+    let is_blank = |entry: &Option<TreeEntry>| {
         let content = entry.as_ref()?.content()?;
         Some(content.bytes().is_some_and(|bytes| decode_lossy(bytes).trim().is_empty()))
     };

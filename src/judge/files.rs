@@ -3,14 +3,14 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Judgement, check, observed, text};
-use crate::machine::{Change, ChangeKind, Entry, TreePath};
+use crate::base::yaml::{decode_lossy, decode_text};
 use crate::outcome::{ChangeFault, Channel, Mismatch, Observation, TextFault};
 use crate::plan::{ChangeClaim, FileTest, Phrase, TextTest};
-use crate::yaml::{decode_lossy, decode_text};
+use crate::workspace::{Change, ChangeKind, TreeEntry, TreePath};
 
-pub fn content(path: &TreePath, entry: Option<&Entry>, test: &FileTest) -> Judgement {
+pub fn content(path: &TreePath, entry: Option<&TreeEntry>, test: &FileTest) -> Judgement {
     let not_a_file = || Mismatch::NotAFile { path: path.clone(), seen: entry.cloned() };
-    let content = || entry.and_then(Entry::content).ok_or_else(not_a_file);
+    let content = || entry.and_then(TreeEntry::content).ok_or_else(not_a_file);
     match test {
         FileTest::Is(expected) => {
             let seen = content()?;
@@ -35,7 +35,7 @@ pub fn content(path: &TreePath, entry: Option<&Entry>, test: &FileTest) -> Judge
             })
         }
         FileTest::Mode(expected) => {
-            let seen = entry.and_then(Entry::mode);
+            let seen = entry.and_then(TreeEntry::mode);
             check(seen == Some(*expected), || Mismatch::Mode {
                 path: path.clone(),
                 expected: *expected,

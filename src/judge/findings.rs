@@ -5,10 +5,8 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::FindingIndex;
-
 use super::pairing::Pairing;
-use super::{Judgement, check};
+use super::{FindingIndex, Judgement, check};
 use crate::outcome::{Count, Field, Finding, Findings, Mismatch, Tally};
 use crate::plan::profile::Query;
 use crate::plan::{Block, Claim, Conditions};

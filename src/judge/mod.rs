@@ -10,13 +10,13 @@ mod text;
 
 use std::sync::Arc;
 
-use crate::machine::{ArgPattern, Call};
-use crate::outcome::{Channel, Doubt, Evidence, Key, Mismatch, Observation, Status, Tallies};
-use crate::plan::{Assertion, AssertionId, Block, Claim, Conditions, Xfail};
-
 pub use doubts::is_emptied;
 use findings::FindingsJudge;
 pub use index::FindingIndex;
+
+use crate::outcome::{Channel, Doubt, Evidence, Key, Mismatch, Observation, Status, Tallies};
+use crate::plan::{Assertion, AssertionId, Block, Claim, Conditions, Xfail};
+use crate::workspace::{ArgPattern, ShimCall};
 
 /// The judgement of one assertion.
 #[derive(Clone, Debug)]
@@ -227,8 +227,8 @@ fn exit(expected: u8, seen: Option<u8>) -> Judgement {
     check(seen == expected, || Mismatch::Exit { expected, seen })
 }
 
-fn calls(shim: &str, expected: &[Vec<ArgPattern>], seen: &[Call]) -> Judgement {
-    let fits = |(call, patterns): (&Call, &Vec<ArgPattern>)| {
+fn calls(shim: &str, expected: &[Vec<ArgPattern>], seen: &[ShimCall]) -> Judgement {
+    let fits = |(call, patterns): (&ShimCall, &Vec<ArgPattern>)| {
         call.len() == patterns.len()
             && call.iter().zip(patterns).all(|(arg, pattern)| pattern.accepts(arg))
     };

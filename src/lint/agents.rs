@@ -1,11 +1,11 @@
 //! An agent's frontmatter.
 
 use super::{Linter, Owner, Rule, first_line, is_kebab_case};
-use crate::diagnostic::suggestion;
+use crate::base::diagnostic::suggestion;
+use crate::base::yaml::Node;
 use crate::hooks::claude_code::TOOLS;
 use crate::hooks::claude_code::plugin::{Component, ComponentKind};
 use crate::spec::lint::AgentRules;
-use crate::yaml::Node;
 
 const KEYS: [&str; 13] = [
     "name",

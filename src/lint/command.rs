@@ -6,11 +6,13 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{Linter, Owner, Repair, Rule};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::base::diagnostic::{Diagnostic, Span};
+use crate::base::shell::{
+    Role, Word, {self},
+};
+use crate::base::yaml::Node;
 use crate::hooks::claude_code::plugin::{Action, Handler, OPTION, Plugin};
-use crate::machine::is_executable;
-use crate::shell::{self, Role, Word};
-use crate::yaml::Node;
+use crate::workspace::is_executable;
 
 const ROOT_NAME: &str = "CLAUDE_PLUGIN_ROOT";
 const ROOT: &str = "${CLAUDE_PLUGIN_ROOT}";

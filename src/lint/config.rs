@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::{Rule, Severity};
-use crate::diagnostic::{Diagnostic, Diagnostics, suggestion};
-use crate::machine::{PathSet, RelPath};
-use crate::plan::{Suite, profile::compile_globs};
+use crate::base::diagnostic::{Diagnostic, Diagnostics, suggestion};
+use crate::base::yaml::{Entries, Text};
+use crate::plan::Suite;
+use crate::plan::profile::compile_globs;
 use crate::spec::lint::{AgentRules, Level, Skills};
-use crate::yaml::{Entries, Text};
+use crate::workspace::{PathSet, RelPath};
 
 #[derive(Default)]
 pub struct Config {

@@ -9,7 +9,7 @@ use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 use regex::Regex;
 
 use super::{Linter, Rule, line_at};
-use crate::diagnostic::{Source, tidy};
+use crate::base::diagnostic::{Source, tidy};
 use crate::hooks::claude_code::plugin::{Component, ComponentKind, Plugin, SKILL_FILE};
 
 static PATH_IN_PROSE: LazyLock<Regex> = LazyLock::new(|| {

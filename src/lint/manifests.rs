@@ -3,10 +3,12 @@
 use std::path::Path;
 
 use super::{Linter, Rule, is_kebab_case};
-use crate::diagnostic::tidy;
+use crate::base::diagnostic::tidy;
+use crate::base::yaml::{
+    Json, Node, {self},
+};
 use crate::hooks::claude_code::plugin::{COMPONENTS, Manifest, Plugin};
 use crate::hooks::shape::{Shape, misfit};
-use crate::yaml::{self, Json, Node};
 
 /// A manifest's keys besides its components.
 const OTHER_KEYS: [&str; 18] = [

@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use super::{Linter, Rule};
+use crate::base::yaml::{
+    Node, {self},
+};
 use crate::hooks::claude_code::plugin::Plugin;
-use crate::yaml::{self, Node};
 
 const REMOTE_TYPES: [&str; 4] = ["http", "sse", "ws", "streamable-http"];
 

@@ -8,7 +8,7 @@ use regex::Regex;
 
 use super::config::covers;
 use super::{Linter, Rule, line_at};
-use crate::diagnostic::{Source, suggestion};
+use crate::base::diagnostic::{Source, suggestion};
 use crate::hooks::claude_code::plugin::{Component, Plugin};
 
 /// Each suggestion compares a name with every known one.

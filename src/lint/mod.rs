@@ -22,12 +22,12 @@ pub use other_agents::lint_as;
 pub use repair::{Repair, repair};
 pub use rules::{Rule, Severity};
 
-use crate::diagnostic::{Diagnostic, Excerpt, Source, Span, parent_of, suggestion, tidy};
+use crate::base::diagnostic::{Diagnostic, Excerpt, Source, Span, parent_of, suggestion, tidy};
+use crate::base::yaml::Text;
 use crate::hooks::claude_code::plugin::{
     Component, ComponentKind, Defect, DefectKind, Frontmatter, Hooks, Manifest, Plugin, Settings,
 };
 use crate::hooks::gemini_cli;
-use crate::yaml::Text;
 
 #[derive(Debug)]
 pub struct Finding {

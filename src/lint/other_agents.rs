@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Config, Finding, Linter, Rule, in_order};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::hooks::claude_code::plugin::{Manifest, Plugin};
 use crate::hooks::translated::{Files, Rules};
 

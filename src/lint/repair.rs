@@ -1,15 +1,17 @@
 //! The repairs that cannot change what a working plugin does.
 
 use std::collections::BTreeMap;
-use std::fs::{self, Permissions};
+use std::fs::{
+    Permissions, {self},
+};
 use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::Finding;
-use crate::diagnostic::{Diagnostic, Span};
-use crate::machine::{Variation, write_atomically};
-use crate::yaml::Document;
+use crate::base::diagnostic::{Diagnostic, Span};
+use crate::base::yaml::Document;
+use crate::workspace::{Variation, write_atomically};
 
 #[derive(Debug, PartialEq)]
 pub enum Repair {

@@ -6,7 +6,7 @@ use pulldown_cmark::{Event, Parser, Tag};
 use regex::Regex;
 
 use super::{Linter, Rule, first_line, is_kebab_case};
-use crate::diagnostic::suggestion;
+use crate::base::diagnostic::suggestion;
 use crate::hooks::claude_code::plugin::{Component, Frontmatter};
 
 const KEYS: [&str; 21] = [

@@ -46,7 +46,7 @@ pub struct CaseChange {
 }
 
 /// One line of a comparison.
-pub struct Entry<'a> {
+pub struct Difference<'a> {
     pub case: &'a CaseChange,
     pub cell: Option<&'a CellChange>,
 }
@@ -57,7 +57,7 @@ impl CaseChange {
     }
 }
 
-impl std::fmt::Display for Entry<'_> {
+impl std::fmt::Display for Difference<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let CaseChange { suite, name, agent, target } = self.case;
         write!(f, "{suite}/{name}{}", AgentKind::suffix(*agent))?;
@@ -95,12 +95,12 @@ impl Comparison {
     }
 
     /// The lists that are not empty, under their headings.
-    pub fn sections(&self) -> Vec<(&'static str, Vec<Entry<'_>>)> {
-        fn cells(changes: &[CellChange]) -> Vec<Entry<'_>> {
-            changes.iter().map(|cell| Entry { case: &cell.case, cell: Some(cell) }).collect()
+    pub fn sections(&self) -> Vec<(&'static str, Vec<Difference<'_>>)> {
+        fn cells(changes: &[CellChange]) -> Vec<Difference<'_>> {
+            changes.iter().map(|cell| Difference { case: &cell.case, cell: Some(cell) }).collect()
         }
-        fn cases(changes: &[CaseChange]) -> Vec<Entry<'_>> {
-            changes.iter().map(|case| Entry { case, cell: None }).collect()
+        fn cases(changes: &[CaseChange]) -> Vec<Difference<'_>> {
+            changes.iter().map(|case| Difference { case, cell: None }).collect()
         }
         let (gone, mut lost): (HashSet<_>, _) =
             (self.gone_cases.iter().collect(), cells(&self.lost_coverage));

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use similar::{ChangeTag, TextDiff};
 
-use crate::diagnostic::clip;
-use crate::machine::{Change, Entry};
+use crate::base::diagnostic::clip;
+use crate::workspace::{Change, TreeEntry};
 
 const MOST_LINES: usize = 400;
 const MOST_FILES: usize = 20;
@@ -47,14 +47,14 @@ pub fn text_diff((old_name, old): (&str, &str), (new_name, new): (&str, &str)) -
 /// One patch for each changed path. An entry's first line is its mode, unless that stays.
 pub fn tree_diff(changes: &[Change]) -> String {
     let patch = |change: &Change| {
-        let side = |entry: &Option<Entry>| {
+        let side = |entry: &Option<TreeEntry>| {
             entry.as_ref().map_or(("/dev/null".to_owned(), String::new()), |entry| {
                 (change.path.to_string(), render(entry))
             })
         };
         let (mut old, mut new) = (side(&change.before), side(&change.after));
         // A mode that stays would only shift the lines' numbers.
-        if let (Some(Entry::File { mode: was, .. }), Some(Entry::File { mode, .. })) =
+        if let (Some(TreeEntry::File { mode: was, .. }), Some(TreeEntry::File { mode, .. })) =
             (&change.before, &change.after)
             && was == mode
         {
@@ -67,16 +67,16 @@ pub fn tree_diff(changes: &[Change]) -> String {
     changes.iter().take(MOST_FILES).map(patch).collect()
 }
 
-fn render(entry: &Entry) -> String {
+fn render(entry: &TreeEntry) -> String {
     match entry {
-        Entry::File { mode, content } => match content.text() {
+        TreeEntry::File { mode, content } => match content.text() {
             Some(text) => format!("mode {mode:o}\n{text}"),
             None => format!("mode {mode:o}\nbinary {}\n", content.fingerprint()),
         },
-        Entry::Folder { mode } => format!("mode {mode:o}\ndirectory\n"),
-        Entry::Link { target } => format!("symlink -> {}\n", target.display()),
-        Entry::Locked { mode } => format!("mode {mode:o}\nunreadable\n"),
-        Entry::Special => "pipe, socket or device\n".to_owned(),
+        TreeEntry::Folder { mode } => format!("mode {mode:o}\ndirectory\n"),
+        TreeEntry::Link { target } => format!("symlink -> {}\n", target.display()),
+        TreeEntry::Locked { mode } => format!("mode {mode:o}\nunreadable\n"),
+        TreeEntry::Special => "pipe, socket or device\n".to_owned(),
     }
 }
 

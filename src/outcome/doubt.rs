@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::diagnostic::{Diagnostic, Span};
+use crate::base::diagnostic::{Diagnostic, Span};
 
 /// What a doubt is raised about, and so where a `doubts` list can name it.
 #[derive(Clone, Copy, Debug, PartialEq)]

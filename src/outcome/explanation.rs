@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::diagnostic::{Label, Note, clip};
+use crate::base::diagnostic::{Label, Note, clip};
 
 /// The most items of one kind that an explanation lists.
 pub(super) const MOST_LISTED: usize = 20;

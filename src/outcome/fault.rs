@@ -4,9 +4,9 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::Finding;
-use crate::diagnostic::{Span, code_list, quoted};
+use crate::base::diagnostic::{Span, code_list, quoted};
 use crate::hooks::{NotRunnable, Unfired};
-use crate::machine::{
+use crate::workspace::{
     CallLogError, Ending, FileError, RelPath, SetupError, SnapshotError, StartError,
 };
 

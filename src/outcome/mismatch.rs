@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use super::explanation::{Explanation, MOST_LISTED};
 use super::{Channel, DoubtKind, Field, Finding, Key, Tally, ToolCall, text_diff, tree_diff};
-use crate::diagnostic::{Label, clip, code_list, count, quoted};
+use crate::base::diagnostic::{Label, clip, code_list, count, quoted};
 use crate::hooks::{Flaw, Permission};
-use crate::machine::{Call, Change, ChangeKind, Content, Entry, TreePath, shell_word};
+use crate::workspace::{Change, ChangeKind, Content, ShimCall, TreeEntry, TreePath, shell_word};
 
 /// How a text fails a test.
 #[derive(Clone, Debug)]
@@ -80,7 +80,7 @@ pub enum Mismatch {
     },
     NotAFile {
         path: TreePath,
-        seen: Option<Entry>,
+        seen: Option<TreeEntry>,
     },
     Bytes {
         path: TreePath,
@@ -104,7 +104,7 @@ pub enum Mismatch {
     SecondRun(Box<Mismatch>),
     Calls {
         shim: String,
-        seen: Vec<Call>,
+        seen: Vec<ShimCall>,
     },
     Blocks {
         seen: bool,
@@ -211,7 +211,7 @@ impl Mismatch {
             Self::Rule { rule, listed, .. } => say(format!("the context does not list `{rule}`"))
                 .note(Label::Listed, code_list(listed)),
             Self::NotAFile { path, seen: None } => say(format!("`{path}` does not exist")),
-            Self::NotAFile { path, seen: Some(Entry::File { .. }) } => {
+            Self::NotAFile { path, seen: Some(TreeEntry::File { .. }) } => {
                 say(format!("`{path}` is too large to search"))
             }
             Self::NotAFile { path, .. } => say(format!("`{path}` is not a readable, regular file")),

@@ -17,7 +17,7 @@ mod shard;
 mod status;
 mod warning;
 
-pub use baseline::{Comparison, Entry as Difference};
+pub use baseline::{Comparison, Difference};
 pub use count::Count;
 pub use diff::{text_diff, tree_diff};
 pub use doubt::{Doubt, DoubtKind, Extent};
@@ -34,5 +34,4 @@ pub use report::{
 pub use session::{HookRun, Session, ToolCall, Usage};
 pub use shard::{Shard, merge};
 pub use status::{Status, Surface};
-
 pub use warning::Warning;

@@ -6,7 +6,7 @@ use std::fmt;
 
 use super::{Doubt, Findings, Session};
 use crate::hooks::HookOutcome;
-use crate::machine::{Call, Change, Entry, TreePath};
+use crate::workspace::{Change, ShimCall, TreeEntry, TreePath};
 
 /// A text that `names`, `omits`, `equals` and `matches` can be asked of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,7 +47,7 @@ impl fmt::Display for Channel {
 pub struct NamedFile {
     /// The same path with its links followed.
     pub real: TreePath,
-    pub entry: Option<Entry>,
+    pub entry: Option<TreeEntry>,
 }
 
 /// What happened when the same thing was done again.
@@ -71,7 +71,7 @@ pub struct Observation {
     /// What is at each path that an assertion names, afterwards.
     pub files: BTreeMap<TreePath, NamedFile>,
     pub second_run: Option<SecondRun>,
-    pub calls: BTreeMap<String, Vec<Call>>,
+    pub calls: BTreeMap<String, Vec<ShimCall>>,
     pub hook: Option<HookOutcome>,
     pub session: Option<Session>,
     /// How each script that ran on the agent's end state exited.
@@ -80,7 +80,7 @@ pub struct Observation {
     pub log: BTreeMap<String, Option<usize>>,
     /// How the gate broke down, where an xfail expects that. Nothing else is then observed.
     pub crash: Option<String>,
-    /// The doubts that only looking at the machine could raise. The judge adds its own.
+    /// The doubts that only looking at the workspace could raise. The judge adds its own.
     pub doubts: Vec<Doubt>,
     pub reads: Option<Evidence>,
     pub parses: Option<Evidence>,

@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Comparison, Doubt, Shard, Status, Surface};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::base::diagnostic::{Diagnostic, Span};
 use crate::hooks::AgentKind;
-use crate::machine::{Interrupt, Variation};
+use crate::workspace::{Interrupt, Variation};
 
 /// The format of a report.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

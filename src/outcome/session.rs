@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::Value;
 
-use crate::diagnostic::clip;
+use crate::base::diagnostic::clip;
 
 /// For each tool, the first of these fields that its input has says what the call is about.
 const MAIN_ARGUMENTS: [&str; 8] =

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::Report;
-use crate::diagnostic::{Diagnostic, count};
+use crate::base::diagnostic::{Diagnostic, count};
 
 /// One of `total` parts of a run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

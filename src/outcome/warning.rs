@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use crate::machine::Variation;
+use crate::workspace::Variation;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Warning {

@@ -1,6 +1,6 @@
 //! Which agents a case is run as.
 
-use crate::diagnostic::{Diagnostics, Spanned};
+use crate::base::diagnostic::{Diagnostics, Spanned};
 use crate::hooks::AgentKind;
 use crate::spec::case::Case;
 

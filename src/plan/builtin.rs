@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
 
-use crate::diagnostic::Source;
+use crate::base::diagnostic::Source;
 
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/builtin");
 

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Assertion, AssertionId, Claim, Need, Suite, Varied, profile};
-use crate::diagnostic::{Span, Spanned};
+use crate::base::diagnostic::{Span, Spanned};
 use crate::hooks::{AgentKind, Dialect, Firing, ToolRequest};
-use crate::machine::{Edit, Footprint, Launch, RelPath, Seed, TreePath, Variation};
 use crate::outcome::{Doubt, DoubtKind, Finding, Surface};
+use crate::workspace::{Edit, Launch, OutsideWatch, RelPath, TreePath, Variation, WorkspaceSetup};
 
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -19,7 +19,7 @@ pub struct Case {
     pub agents: Vec<AgentKind>,
     pub description: Option<String>,
     pub tags: Vec<String>,
-    pub seed: Seed,
+    pub setup: WorkspaceSetup,
     /// Where the case asks for the project to be a repository.
     pub git: Option<Span>,
     /// The variations that it can be run in.
@@ -38,8 +38,8 @@ pub struct Case {
 impl Case {
     /// The block in which a real model plays, if the case has one. That makes it an eval.
     pub fn eval(&self) -> Option<(&Block, &Task)> {
-        self.blocks().find_map(|block| match &block.probe {
-            Probe::Agent(task) if task.script.is_none() => Some((block, &**task)),
+        self.blocks().find_map(|block| match &block.action {
+            Action::Agent(task) if task.script.is_none() => Some((block, &**task)),
             _ => None,
         })
     }
@@ -57,13 +57,13 @@ impl Case {
     }
 
     /// The user's own folders that its commands could find their way to.
-    pub fn footprint(&self) -> Footprint {
+    pub fn outside_watch(&self) -> OutsideWatch {
         let runs_plugin =
-            self.blocks().any(|block| matches!(block.probe, Probe::Hook(_) | Probe::Agent(_)));
+            self.blocks().any(|block| matches!(block.action, Action::Hook(_) | Action::Agent(_)));
         let plugin = self.suite.plugin.as_ref().filter(|_| runs_plugin);
-        Footprint::of(
-            self.seed.fixture.origins(),
-            plugin.map_or(&[], |plugin| plugin.mirror().shared()),
+        OutsideWatch::of(
+            self.setup.fixture.origins(),
+            plugin.map_or(&[], |plugin| plugin.copy().shared()),
         )
     }
 
@@ -99,7 +99,7 @@ pub struct BlockId(pub usize);
 #[derive(Clone, Debug)]
 pub struct Block {
     pub id: BlockId,
-    pub probe: Probe,
+    pub action: Action,
     /// What it is about, for reports: a path, an event or arguments.
     pub subject: String,
     pub span: Span,
@@ -132,8 +132,8 @@ impl Block {
     /// All that its claims need to have observed.
     pub fn needs(&self) -> impl Iterator<Item = Need<'_>> {
         // Whatever a fix is said to do, it may do harm that the case did not think of.
-        let of_probe = matches!(self.probe, Probe::Fix(..)).then_some(Need::Changes);
-        self.assertions.iter().flat_map(|assertion| assertion.claim.needs()).chain(of_probe)
+        let of_action = matches!(self.action, Action::Fix(..)).then_some(Need::Changes);
+        self.assertions.iter().flat_map(|assertion| assertion.claim.needs()).chain(of_action)
     }
 
     /// Whether the block asserts, or expects as a failure, that the gate does not read the path.
@@ -156,7 +156,7 @@ impl Block {
 }
 
 #[derive(Clone, Debug)]
-pub enum Probe {
+pub enum Action {
     Check(profile::Call<profile::Check>),
     Fix(profile::Call<profile::Fix>, Option<Box<Recheck>>),
     Context(profile::Call<profile::Context>),
@@ -173,7 +173,7 @@ pub struct Recheck {
     pub claims: Vec<Claim>,
 }
 
-impl Probe {
+impl Action {
     pub fn surface(&self) -> Surface {
         match self {
             Self::Check(_) => Surface::Check,

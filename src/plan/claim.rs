@@ -8,10 +8,10 @@ use serde_json::Value;
 
 use super::profile::Query;
 use super::{BlockId, Need};
-use crate::diagnostic::{Span, Spanned};
+use crate::base::diagnostic::{Span, Spanned};
 use crate::hooks::{AgentKind, Permission};
-use crate::machine::{ArgPattern, ChangeKind, Content, Launch, TreePath, Variation};
 use crate::outcome::{Channel, Count, DoubtKind, Finding, Key, Tally};
+use crate::workspace::{ArgPattern, ChangeKind, Content, Launch, TreePath, Variation};
 
 /// It is the same in every trial and every variation of a case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -6,7 +6,7 @@ use semver::Version;
 
 use super::{Assertion, Block, Claim, Xfail};
 use crate::hooks::AgentKind;
-use crate::machine::Variation;
+use crate::workspace::Variation;
 
 /// The circumstances of one trial.
 #[derive(Clone, Debug, Default)]

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::Builtin;
-use crate::diagnostic::{Diagnostics, suggestion};
+use crate::base::diagnostic::{Diagnostics, suggestion};
+use crate::base::yaml::{
+    Decode, Entries, Text, with_one_spelling, {self},
+};
 use crate::spec::Either;
 use crate::spec::machine::{Machine, Part};
-use crate::yaml::{self, Decode, Entries, Text, with_one_spelling};
 
 /// A suite's own machines. The built-in ones are read when a case asks for them.
 #[derive(Debug, Default)]
@@ -45,13 +47,13 @@ impl Machines {
         Self(machines)
     }
 
-    /// Calls `seed` with each part that the machine `name` has for the `chosen` options.
+    /// Calls `add` with each part that the machine `name` has for the `chosen` options.
     pub fn for_each_part(
         &self,
         name: &Text,
         chosen: &Entries<Text>,
         problems: &mut Diagnostics,
-        mut seed: impl FnMut(&Part, &Options, &mut Diagnostics),
+        mut add: impl FnMut(&Part, &Options, &mut Diagnostics),
     ) {
         let builtin = Builtin::Machine
             .source(name)
@@ -102,7 +104,7 @@ impl Machines {
             })
         };
         for part in machine.parts.iter().filter(applies) {
-            seed(part, &options, problems);
+            add(part, &options, problems);
         }
     }
 }

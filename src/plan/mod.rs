@@ -10,15 +10,15 @@ mod machines;
 mod need;
 mod overrides;
 pub mod profile;
+mod requirements;
 mod schema;
-mod setup;
 mod signs;
 mod spelling;
 mod suite;
 mod vary;
 
 pub use builtin::Builtin;
-pub use case::{Block, BlockId, Case, Grading, Probe, Recheck, Stage, Step, Task, Turn};
+pub use case::{Action, Block, BlockId, Case, Grading, Recheck, Stage, Step, Task, Turn};
 pub use claim::{
     Assertion, AssertionId, ChangeClaim, Claim, FileTest, Phrase, TextTest, ToolTest, Xfail,
 };

@@ -1,6 +1,6 @@
 //! What must be observed in order to judge a claim.
 
-use crate::machine::{Launch, TreePath};
+use crate::workspace::{Launch, TreePath};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Need<'a> {

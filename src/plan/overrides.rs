@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::hooks::AgentKind;
-use crate::machine::shell_word;
+use crate::workspace::shell_word;
 
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {

@@ -6,9 +6,13 @@ use regex::bytes::{Regex, RegexBuilder};
 
 use super::Builtin;
 use super::profile::pattern;
-use crate::diagnostic::{Diagnostics, suggestion};
-use crate::spec::crashes::{self as spec, Crashes, Meaning, Overruling};
-use crate::yaml::{self, Decode, Entries};
+use crate::base::diagnostic::{Diagnostics, suggestion};
+use crate::base::yaml::{
+    Decode, Entries, {self},
+};
+use crate::spec::crashes::{
+    Crashes, Meaning, Overruling, {self as spec},
+};
 
 #[derive(Debug)]
 pub struct Sign {

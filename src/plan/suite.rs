@@ -4,19 +4,26 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Overrides, Signs};
-
 use super::agents::{Agents, agents_of};
 use super::machines::Machines;
-use super::profile::{self, Profile};
-use super::setup::{Setup, variables};
-use crate::diagnostic::{Diagnostic, Diagnostics, shortest, tidy};
+use super::profile::{
+    Profile, {self},
+};
+use super::requirements::{Requirements, variables};
+use super::{Overrides, Signs};
+use crate::base::diagnostic::{Diagnostic, Diagnostics, shortest, tidy};
+use crate::base::yaml::{
+    Decode, Node, Text, {self},
+};
 use crate::hooks::claude_code::ClaudeCode;
 use crate::hooks::claude_code::plugin::Plugin;
-use crate::machine::{Host, Seed, Variation};
 use crate::outcome::Law;
-use crate::spec::{self, SUITE_FILE, eval::Eval, laws::Laws};
-use crate::yaml::{self, Decode, Node, Text};
+use crate::spec::eval::Eval;
+use crate::spec::laws::Laws;
+use crate::spec::{
+    SUITE_FILE, {self},
+};
+use crate::workspace::{Host, Variation, WorkspaceSetup};
 
 const FORMAT_VERSION: usize = 1;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -39,8 +46,8 @@ pub struct Suite {
     pub eval: Eval,
     pub sweep: spec::sweep::Sweep,
     pub vary: Vec<Variation>,
-    /// What the machines of all its cases have in common.
-    pub seed: Seed,
+    /// What the workspaces of all its cases have in common.
+    pub setup: WorkspaceSetup,
     pub(super) machines: Machines,
     /// The programs that were not found. Its cases compile without them, and cannot run.
     pub missing: Vec<Diagnostic>,
@@ -97,13 +104,16 @@ impl Suite {
         host: &Host,
         problems: &mut Diagnostics,
     ) -> Option<Self> {
-        let mut setup = Setup {
+        let mut required = Requirements {
             host,
-            seed: Seed { system_path: spec.system_path.unwrap_or(true), ..Seed::default() },
+            setup: WorkspaceSetup {
+                system_path: spec.system_path.unwrap_or(true),
+                ..WorkspaceSetup::default()
+            },
             missing: Vec::new(),
         };
         let profile = target_of(spec.target.as_ref(), overrides, problems).and_then(|node| {
-            Profile::compile(&node, overrides.bin.as_deref(), &mut setup, problems)
+            Profile::compile(&node, overrides.bin.as_deref(), &mut required, problems)
         });
         let plugin = plugin_of(spec.plugin.as_ref(), overrides, problems).map(Arc::new);
         if profile.is_none() && problems.is_empty() && (plugin.is_none() || overrides.bin.is_some())
@@ -117,15 +127,15 @@ impl Suite {
                 );
             }
         }
-        setup.add_tools(&spec.tools);
-        setup.pass(spec.pass_env.iter().map(|name| name.as_str()).chain(COVERAGE_VARIABLES));
-        setup.seed.env.extend(variables(&spec.env, problems));
+        required.add_tools(&spec.tools);
+        required.pass(spec.pass_env.iter().map(|name| name.as_str()).chain(COVERAGE_VARIABLES));
+        required.setup.env.extend(variables(&spec.env, problems));
         let timeouts = [
             overrides.timeout,
             spec.timeout.map(|timeout| timeout.0),
             profile.as_ref().and_then(|profile| profile.timeout),
         ];
-        setup.seed.timeout = timeouts.into_iter().flatten().next().unwrap_or(DEFAULT_TIMEOUT);
+        required.setup.timeout = timeouts.into_iter().flatten().next().unwrap_or(DEFAULT_TIMEOUT);
         Some(Self {
             name: spec.name.map(|name| name.value),
             folder: folder.to_owned(),
@@ -152,9 +162,9 @@ impl Suite {
             laws: spec.laws.unwrap_or_default(),
             eval: spec.eval.unwrap_or_default(),
             sweep: spec.sweep.unwrap_or_default(),
-            seed: setup.seed,
+            setup: required.setup,
             machines: Machines::define(spec.machines, problems),
-            missing: setup.missing,
+            missing: required.missing,
         })
     }
 }

@@ -2,9 +2,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::*;
-use crate::diagnostic::{Diagnostics, Source};
-use crate::machine::{Fixture, Host, RelPath, Variation};
-use crate::yaml::{self, Decode};
+use crate::base::diagnostic::{Diagnostics, Source};
+use crate::base::yaml::{
+    Decode, {self},
+};
+use crate::workspace::{Fixture, Host, RelPath, Variation};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -48,7 +50,7 @@ fn blocks_are_numbered_in_the_order_in_which_they_run() {
     let order: Vec<_> = case
         .unwrap()
         .blocks()
-        .map(|block| format!("{} {}", block.id.0, block.probe.surface()))
+        .map(|block| format!("{} {}", block.id.0, block.action.surface()))
         .collect();
     assert_eq!(order, ["0 check", "1 fix", "2 hook", "3 command"]);
 }

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::Block;
 use super::spelling::respell;
-use super::{Case, Claim, FileTest, Probe, Step, TextTest};
+use super::{Action, Block, Case, Claim, FileTest, Step, TextTest};
 use crate::hooks::Permission;
-use crate::machine::{Edit, EditKind, RelPath, Root, Spelling, TreePath, Variation};
 use crate::outcome::{Channel, Field};
+use crate::workspace::{Edit, EditKind, RelPath, Root, Spelling, TreePath, Variation};
 
 #[derive(Clone, Debug)]
 pub struct Varied {
@@ -28,7 +27,7 @@ impl Case {
         let mut case = self.clone();
         match variation {
             Variation::CLocale => case
-                .seed
+                .setup
                 .env
                 .extend(["LANG", "LC_ALL"].map(|name| (name.to_owned(), "C".to_owned()))),
             Variation::OddPath => {}
@@ -42,7 +41,7 @@ impl Case {
                 }
             }
             for block in &mut stage.blocks {
-                if let Probe::Hook(firing) = &mut block.probe
+                if let Action::Hook(firing) = &mut block.action
                     && let Some(edit) = &mut firing.edit
                 {
                     varied.edit(edit);
@@ -60,7 +59,8 @@ impl Case {
         self.blocks().find_map(|block| block.spelt(kind))?;
         let mut case = self.clone();
         for block in case.stages.iter_mut().flat_map(|stage| &mut stage.blocks) {
-            let (Some(command), Probe::Hook(firing)) = (block.spelt(kind), &mut block.probe) else {
+            let (Some(command), Action::Hook(firing)) = (block.spelt(kind), &mut block.action)
+            else {
                 continue;
             };
             firing.call.as_mut()?.input["command"] = command.into();
@@ -87,10 +87,10 @@ impl Case {
     /// The files that the gate is asked about. Its config files are left as they are.
     fn content_paths(&self) -> impl Iterator<Item = RelPath> {
         self.blocks().flat_map(|block| {
-            let own = match &block.probe {
-                Probe::Check(call) => Some(call.path.clone()),
-                Probe::Fix(call, _) => Some(call.path.clone()),
-                Probe::Hook(firing) => firing.edit.as_ref().map(|edit| edit.path.clone()),
+            let own = match &block.action {
+                Action::Check(call) => Some(call.path.clone()),
+                Action::Fix(call, _) => Some(call.path.clone()),
+                Action::Hook(firing) => firing.edit.as_ref().map(|edit| edit.path.clone()),
                 _ => None,
             };
             let reported = block.claims().filter_map(|claim| {
@@ -111,7 +111,7 @@ impl Case {
                 if let Step::Write(edit) = &step.value { Some(edit) } else { None }
             });
         let edits = self.blocks().filter_map(|block| {
-            if let Probe::Hook(firing) = &block.probe { firing.edit.as_ref() } else { None }
+            if let Action::Hook(firing) = &block.action { firing.edit.as_ref() } else { None }
         });
         let mut written = steps.chain(edits).filter_map(|edit| {
             if let EditKind::Content(text) = &edit.kind {
@@ -120,7 +120,7 @@ impl Case {
                 None
             }
         });
-        self.seed
+        self.setup
             .bytes_of(path)
             .and_then(|bytes| String::from_utf8(bytes).ok())
             .filter(|text| !text.contains('\0'))
@@ -131,7 +131,7 @@ impl Case {
 impl Block {
     /// The command that its guard must stop, in another spelling.
     pub fn spelt(&self, kind: Spelling) -> Option<String> {
-        let Probe::Hook(firing) = &self.probe else { return None };
+        let Action::Hook(firing) = &self.action else { return None };
         let must_stop =
             firing.event.is_guard() && self.assertions.iter().any(|one| one.claim.is_refusal());
         let call = firing.call.as_ref().filter(|call| must_stop && call.tool == "Bash")?;

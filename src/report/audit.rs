@@ -3,7 +3,7 @@
 use super::matrix::blank_table;
 use super::{line, warnings};
 use crate::audit::Audit;
-use crate::diagnostic::{clip, count};
+use crate::base::diagnostic::{clip, count};
 use crate::study::RuleCoverage;
 
 /// With more rules than this that no case touches, they are named in a line and not in rows.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::failures::red_assertions;
-use crate::diagnostic::Label;
+use crate::base::diagnostic::Label;
 use crate::outcome::{CaseReport, Report, Status};
 
 /// Up to this many rows that differ only in their own source are worth seeing one by one.

@@ -5,7 +5,7 @@ use std::fmt::Write as _;
 use super::line;
 use super::matrix::blank_table;
 use super::style::quote_block;
-use crate::diagnostic::{clip, count};
+use crate::base::diagnostic::{clip, count};
 use crate::eval::{CaseRollup, Conditions, Cost, History, Outcome, Rates, Rollup, Stretch, Tally};
 
 pub(super) fn percent(share: Option<f64>) -> String {

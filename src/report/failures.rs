@@ -8,9 +8,10 @@ use super::budget::{Allowance, excerpt, first};
 use super::causes::by_cause;
 use super::grid::Grid;
 use super::snippet;
-use super::style::{self, diff_block, line, quote_block};
-use crate::diagnostic::Label;
-use crate::diagnostic::{clip, count};
+use super::style::{
+    diff_block, line, quote_block, {self},
+};
+use crate::base::diagnostic::{Label, clip, count};
 use crate::outcome::{AssertionReport, CaseReport, Law, Report, Status, Surface, Transcript};
 
 /// The most failures that are shown for one case. The JSON report has them all.

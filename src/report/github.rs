@@ -3,12 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::budget::first;
-use super::failures::MOST_LISTED;
-use super::style::inert;
-
-use super::failures::red_assertions;
+use super::failures::{MOST_LISTED, red_assertions};
 use super::grid::Grid;
-use crate::diagnostic::{Diagnostic, clip};
+use super::style::inert;
+use crate::base::diagnostic::{Diagnostic, clip};
 use crate::outcome::Report;
 
 /// Gives a file's path from the root of its repository.

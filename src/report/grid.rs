@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::diagnostic::count;
+use crate::base::diagnostic::count;
 use crate::hooks::AgentKind;
 use crate::outcome::{CaseReport, Cell, Report, Status, Surface, TargetInfo, XfailReport};
 

@@ -7,8 +7,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use super::budget::Allowance;
 use super::failures::of_cell;
 use super::style::plain;
-use crate::diagnostic::clip;
-use crate::diagnostic::printable;
+use crate::base::diagnostic::{clip, printable};
 use crate::outcome::{CaseReport, Cell, DoubtReport, Report, Status, Surface};
 
 /// The bytes that the failures of one run may take.

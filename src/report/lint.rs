@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::{github, snippet};
-use crate::diagnostic::{Excerpt, Label, count};
+use crate::base::diagnostic::{Excerpt, Label, count};
 use crate::lint::{Finding, Rule, Severity};
 
 const SARIF_SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";

@@ -6,7 +6,7 @@ use super::failures::{invalid_cases, of_group};
 use super::grid::{Grid, Line};
 use super::style::plain;
 use super::summary;
-use crate::diagnostic::{clip, printable};
+use crate::base::diagnostic::{clip, printable};
 use crate::outcome::{Report, Status};
 
 /// GitHub takes 65,536 characters in a comment. The rest is room for the notes that say what was cut.

@@ -8,9 +8,10 @@ use comfy_table::{Attribute, Cell, Color, Table};
 use super::budget::first;
 use super::failures::MOST_LISTED;
 use super::grid::Grid;
-use super::style::{self, line};
-use crate::diagnostic::clip;
-use crate::diagnostic::count;
+use super::style::{
+    line, {self},
+};
+use crate::base::diagnostic::{clip, count};
 use crate::outcome::{Report, Status};
 
 /// The most lines of the grids of one run.

@@ -31,19 +31,29 @@ pub mod sweep;
 #[cfg(feature = "cli")]
 pub mod triggers;
 
+#[cfg(feature = "cli")]
+pub use audit::audit;
+#[cfg(feature = "cli")]
+pub use budget::Collector;
 pub use failures::{commands, failures, invalid_cases, notices};
+#[cfg(feature = "cli")]
+pub use github::annotations;
+#[cfg(feature = "cli")]
+pub use junit::junit;
+#[cfg(feature = "cli")]
+pub use markdown::markdown;
+#[cfg(feature = "cli")]
+pub use matrix::comparison;
+#[cfg(feature = "cli")]
+pub use matrix::lines;
+#[cfg(feature = "cli")]
+pub use matrix::summary;
+#[cfg(feature = "cli")]
+pub use matrix::table;
+#[cfg(feature = "cli")]
+pub use page::html;
 pub use snippet::{diagnostics, warnings};
 pub use style::{diff_block, line, plain};
-#[cfg(feature = "cli")]
-pub use {
-    audit::audit,
-    budget::Collector,
-    github::annotations,
-    junit::junit,
-    markdown::markdown,
-    matrix::{comparison, lines, summary, table},
-    page::html,
-};
 
 pub fn json(value: &impl serde::Serialize) -> String {
     // Our reports are plain data with text keys, which always serialise.

@@ -2,8 +2,10 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::style::{self, BOLD, inert, line};
-use crate::diagnostic::{Diagnostic, Excerpt, Note};
+use super::style::{
+    BOLD, inert, line, {self},
+};
+use crate::base::diagnostic::{Diagnostic, Excerpt, Note};
 
 pub fn diagnostics<'a>(all: impl IntoIterator<Item = &'a Diagnostic>) -> String {
     all.into_iter()

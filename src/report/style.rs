@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use anstyle::{AnsiColor, Style};
 use regex::Regex;
 
-use crate::diagnostic::printable;
+use crate::base::diagnostic::printable;
 use crate::outcome::Status;
 
 pub const BOLD: Style = Style::new().bold();

@@ -1,8 +1,10 @@
 //! A sweep's findings, for the terminal and for a pull request.
 
 use super::markdown::{escape, fenced};
-use super::style::{self, BOLD, DIM, line};
-use crate::diagnostic::{clip, count};
+use super::style::{
+    BOLD, DIM, line, {self},
+};
+use crate::base::diagnostic::{clip, count};
 use crate::outcome::Status;
 use crate::sweep::{Changes, Example, Fault, Remark, Summary};
 

@@ -6,7 +6,7 @@ use std::fmt::Write as _;
 use super::eval::{changed_conditions, estimate_note, percent};
 use super::line;
 use super::matrix::blank_table;
-use crate::diagnostic::{clip, count};
+use crate::base::diagnostic::{clip, count};
 use crate::eval::triggers::{Gaps, Metrics, Query, TriggerHistory, Triggers};
 
 pub fn triggers(triggers: &Triggers) -> String {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Place;
-use crate::machine::{Ending, Ran};
-use crate::plan::{Claim, Need, Probe};
+use crate::plan::{Action, Claim, Need};
+use crate::workspace::{Ending, Ran};
 
 #[derive(Debug)]
 pub struct CommandRecord {
@@ -85,17 +85,17 @@ pub enum Phase {
 }
 
 impl Phase {
-    pub fn bears_on(self, claim: &Claim, probe: &Probe) -> bool {
-        claim.needs().into_iter().any(|need| self.serves(need, probe))
+    pub fn bears_on(self, claim: &Claim, action: &Action) -> bool {
+        claim.needs().into_iter().any(|need| self.serves(need, action))
     }
 
-    fn serves(self, need: Need<'_>, probe: &Probe) -> bool {
+    fn serves(self, need: Need<'_>, action: &Action) -> bool {
         match need {
             Need::SecondRun => self == Self::SecondRun,
             Need::Script(_) => self == Self::FollowUp,
             Need::Symptoms => true,
             Need::Log | Need::Parsing | Need::Tallies => self != Self::SecondRun,
-            Need::Findings | Need::Document if matches!(probe, Probe::Fix(..)) => {
+            Need::Findings | Need::Document if matches!(action, Action::Fix(..)) => {
                 self != Self::SecondRun
             }
             Need::Exit

@@ -1,12 +1,12 @@
 //! What a block's commands mean for it, if they show that the gate died.
 
-use crate::diagnostic::quoted;
+use crate::base::diagnostic::quoted;
 use crate::hooks::Flaw;
-use crate::machine::{Ending, Layout, Ran, Shim, Stream};
 use crate::outcome::{Channel, Doubt, DoubtKind, Fault, Observation};
 use crate::plan::profile::ReportSource;
-use crate::plan::{Block, Claim, Conditions, Probe, Suite, TextTest};
+use crate::plan::{Action, Block, Claim, Conditions, Suite, TextTest};
 use crate::target::{Ended, Examiner, Symptom};
+use crate::workspace::{Ending, Layout, Ran, Shim, Stream};
 
 pub struct Examination<'a> {
     pub suite: &'a Suite,
@@ -48,9 +48,9 @@ impl Examination<'_> {
             .ok()
             .and_then(|seen| seen.session.as_ref())
             .map(|session| session.hook_runs.clone());
-        let ends: Vec<Ended<'_>> = match (&self.block.probe, &hooks_of_agent) {
+        let ends: Vec<Ended<'_>> = match (&self.block.action, &hooks_of_agent) {
             // The agent's own output is a transcript, in which any program may have died.
-            (Probe::Agent(task), runs) => {
+            (Action::Agent(task), runs) => {
                 // An eval's trial would be excluded for an error, and the plugin spared the blame.
                 runs.iter().flatten().filter(|_| task.script.is_some()).map(Ended::from).collect()
             }
@@ -94,18 +94,18 @@ impl Examination<'_> {
     /// A command that asserts the shell's own 126 or 127 claims just what happened.
     fn expects_no_start(&self, ended: &Ended<'_>) -> bool {
         let is_it = |claim: &Claim| matches!(claim, Claim::Exit(code @ (126 | 127)) if Some(*code) == ended.exit);
-        matches!(self.block.probe, Probe::Command(_)) && self.block.claims().any(is_it)
+        matches!(self.block.action, Action::Command(_)) && self.block.claims().any(is_it)
     }
 
     fn examiner(&self) -> Examiner<'_> {
-        let (subject, exits) = match &self.block.probe {
-            Probe::Check(call) => (Some(&call.path), Some(&call.of.exits)),
-            Probe::Fix(call, _) => (Some(&call.path), None),
-            Probe::Context(call) => (Some(&call.path), None),
-            Probe::Hook(firing) => (firing.edit.as_ref().map(|edit| &edit.path), None),
-            Probe::Command(_) | Probe::Agent(_) => (None, None),
+        let (subject, exits) = match &self.block.action {
+            Action::Check(call) => (Some(&call.path), Some(&call.of.exits)),
+            Action::Fix(call, _) => (Some(&call.path), None),
+            Action::Context(call) => (Some(&call.path), None),
+            Action::Hook(firing) => (firing.edit.as_ref().map(|edit| &edit.path), None),
+            Action::Command(_) | Action::Agent(_) => (None, None),
         };
-        let runs_the_project = matches!(self.block.probe, Probe::Hook(_) | Probe::Agent(_));
+        let runs_the_project = matches!(self.block.action, Action::Hook(_) | Action::Agent(_));
         Examiner { signs: &self.suite.signs, layout: self.layout, subject, runs_the_project, exits }
     }
 
@@ -124,7 +124,7 @@ impl Examination<'_> {
 
     /// Whether the block already says what stderr holds.
     fn answers_for(&self, doubt: &Doubt) -> bool {
-        let is_report = matches!(&self.block.probe, Probe::Check(call) if matches!(call.of.report.source, ReportSource::Stream(Stream::Stderr)));
+        let is_report = matches!(&self.block.action, Action::Check(call) if matches!(call.of.report.source, ReportSource::Stream(Stream::Stderr)));
         let is_asserted = self.block.claims().any(|claim| {
             matches!(claim, Claim::Text(Channel::Stderr, test) if !matches!(test, TextTest::Omits(_)))
         });

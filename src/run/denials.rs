@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use crate::machine::{Machine, RelPath};
+use crate::base::yaml::decode_lossy;
 use crate::outcome::{Doubt, DoubtKind, Field, FieldValue, Finding, Findings};
 use crate::plan::profile::{Call, Check};
 use crate::plan::{Block, Claim};
-use crate::yaml::decode_lossy;
+use crate::workspace::{Executor, RelPath};
 
 /// Past this many pairs of an entry and a finding, near misses are not looked for.
 const MOST_PAIRS: usize = 1_000_000;
@@ -16,7 +16,7 @@ pub fn doubts(
     block: &Block,
     call: &Call<Check>,
     findings: &Findings,
-    machine: &Machine<'_>,
+    executor: &Executor<'_>,
 ) -> Vec<Doubt> {
     let denied: Vec<_> = block
         .claims()
@@ -24,7 +24,7 @@ pub fn doubts(
         .collect();
     let mut line_counts = HashMap::new();
     let out_of_reach =
-        denied.iter().find_map(|wanted| out_of_reach(wanted, call, machine, &mut line_counts));
+        denied.iter().find_map(|wanted| out_of_reach(wanted, call, executor, &mut line_counts));
     let pairs =
         denied.iter().flat_map(|wanted| findings.list.iter().map(move |finding| (wanted, finding)));
     let near = pairs.take(MOST_PAIRS).find_map(|(wanted, finding)| near_miss(wanted, finding));
@@ -34,14 +34,14 @@ pub fn doubts(
 fn out_of_reach(
     wanted: &Finding,
     call: &Call<Check>,
-    machine: &Machine<'_>,
+    executor: &Executor<'_>,
     line_counts: &mut HashMap<RelPath, usize>,
 ) -> Option<Doubt> {
     let named = wanted.text(Field::File);
     let file = named.map_or(Some(call.path.clone()), |file| {
         RelPath::parse(file).ok().filter(|_| !file.starts_with('<'))
     })?;
-    let place = file.under(machine.layout().project());
+    let place = file.under(executor.layout().project());
     let never =
         |why: String| Some(DoubtKind::NeverMatches.because(format!("`absent` names {why}")));
     if named.is_some() && !place.exists() {

@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 
-use crate::diagnostic::{code_list, is_near_miss, suggestion};
-use crate::hooks::claude_code::{self, ClaudeCode};
+use crate::base::diagnostic::{code_list, is_near_miss, suggestion};
+use crate::hooks::claude_code::{
+    ClaudeCode, {self},
+};
 use crate::hooks::{AgentKind, Firing};
 use crate::outcome::{Doubt, DoubtKind, Fault, Field, FieldKind, Finding, Observation, Unreadable};
 use crate::plan::profile::{Call, Check};
-use crate::plan::{Block, Claim, Probe, Suite, TextTest};
+use crate::plan::{Action, Block, Claim, Suite, TextTest};
 use crate::target::{Checked, RuleNames, Whereabouts};
 
 /// Doubts about the fields that findings lack. If the block relies on one, it is an error.
@@ -94,7 +96,7 @@ fn about_other_files<'c>(
 
 /// The rules which the block says are not there. A misspelt one would hold for ever.
 pub fn denied_rules(block: &Block) -> impl Iterator<Item = &str> {
-    let lists_rules = matches!(&block.probe, Probe::Context(call) if call.of.list.is_some());
+    let lists_rules = matches!(&block.action, Action::Context(call) if call.of.list.is_some());
     block.claims().flat_map(move |claim| match claim {
         Claim::Absent(wanted) => Vec::from_iter(wanted.text(Field::Rule)),
         Claim::Text(_, TextTest::Omits(rule)) if lists_rules && !rule.ignores_case => {
@@ -130,7 +132,7 @@ pub fn about_rules(
     let listing = suite.profile.as_ref().and_then(|profile| profile.rules.as_ref()?.list.as_ref());
     known.extend(listing.iter().flat_map(|listing| &listing.unlisted).map(String::as_str));
     let only =
-        if let Probe::Check(call) = &block.probe { call.of.report.only_rule() } else { None };
+        if let Action::Check(call) = &block.action { call.of.report.only_rule() } else { None };
     known.extend(only);
     let exact: HashSet<_> = known.iter().copied().collect();
     let folded: HashSet<_> = exact.iter().map(|rule| rule.to_lowercase()).collect();

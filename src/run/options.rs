@@ -3,12 +3,17 @@
 use std::num::NonZeroUsize;
 
 #[cfg(feature = "cli")]
-use crate::{
-    agent::{Agent, Played},
-    machine::Machine,
-    outcome::Fault,
-    plan::{Suite, Task},
-};
+use crate::agent::Agent;
+#[cfg(feature = "cli")]
+use crate::agent::Played;
+#[cfg(feature = "cli")]
+use crate::outcome::Fault;
+#[cfg(feature = "cli")]
+use crate::plan::Suite;
+#[cfg(feature = "cli")]
+use crate::plan::Task;
+#[cfg(feature = "cli")]
+use crate::workspace::Executor;
 
 #[derive(Debug, Default)]
 pub struct Options {
@@ -33,5 +38,5 @@ pub struct Options {
 /// Plays the agent in a block that has no script.
 pub trait Model {
     #[cfg(feature = "cli")]
-    fn play(&self, machine: &Machine<'_>, suite: &Suite, task: &Task) -> Result<Played, Fault>;
+    fn play(&self, executor: &Executor<'_>, suite: &Suite, task: &Task) -> Result<Played, Fault>;
 }

@@ -1,27 +1,31 @@
-//! The pool of workers, and the machines on which cases run.
+//! The pool of workers, and the workspaces in which cases run.
 
 use std::num::NonZeroUsize;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use rayon::prelude::*;
 
-use super::facts::{FactCache, Facts};
-
 use super::doubts::denied_rules;
+use super::facts::{FactCache, Facts};
 use super::stages::Pass;
 use super::target_use::TargetUse;
 use super::{Model, Options, Place, Raised, Stop, Trial};
 #[cfg(feature = "cli")]
-use crate::agent::{Agent, Program};
-use crate::diagnostic::Diagnostic;
-use crate::diagnostic::shortest;
-use crate::machine::{Host, Interrupt, Machine, Proxy, Seed, Supervisor, Variation, Workspaces};
+use crate::agent::Agent;
+#[cfg(feature = "cli")]
+use crate::agent::Program;
+use crate::base::diagnostic::{Diagnostic, shortest};
 use crate::outcome::{DoubtKind, Fault, TargetInfo, Warning};
 use crate::plan::{BlockId, Case, Conditions, Suite};
-use crate::target::{self, RuleNames};
-use std::path::Path;
+use crate::target::{
+    RuleNames, {self},
+};
+use crate::workspace::{
+    Executor, Host, Interrupt, Proxy, Supervisor, Variation, WorkspacePool, WorkspaceSetup,
+};
 
 const WORKSPACE_PREFIX: &str = "gateproof-";
 const ODD_PREFIX: &str = "gateproof-é ü-";
@@ -29,7 +33,7 @@ const ODD_PREFIX: &str = "gateproof-é ü-";
 pub struct Runner<'a> {
     pub(super) options: &'a Options,
     supervisor: &'a Supervisor,
-    workspaces: Workspaces,
+    workspaces: WorkspacePool,
     facts: FactCache,
     pub(super) target_use: TargetUse,
     is_closing: AtomicBool,
@@ -42,7 +46,7 @@ impl<'a> Runner<'a> {
         host: &Host,
     ) -> Result<Self, Diagnostic> {
         let folder = host.temp_dir();
-        let workspaces = Workspaces::inside(&folder).map_err(|error| {
+        let workspaces = WorkspacePool::inside(&folder).map_err(|error| {
             Diagnostic::new(format!("cannot use {} for workspaces: {error}", folder.display()))
                 .help("point TMPDIR at another folder")
         })?;
@@ -71,12 +75,12 @@ impl<'a> Runner<'a> {
         self.trial(case, Some(model), None, None, |_| ()).0
     }
 
-    /// Does `act` on a machine of its own that has been brought up to just before `block`.
+    /// Does `act` in a workspace of its own that has been brought up to just before `block`.
     pub fn at_block<T>(
         &self,
         case: &Case,
         block: BlockId,
-        act: impl FnOnce(&Machine<'_>) -> Result<T, Fault>,
+        act: impl FnOnce(&Executor<'_>) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         match self.trial(case, None, None, Some(block), act) {
             (_, Some(result)) => result,
@@ -84,15 +88,15 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// Does `act` on a machine that has the suite's tools and no case's files.
-    pub fn on_bare_machine<T>(
+    /// Does `act` in a workspace that has the suite's tools and no case's files.
+    pub fn in_bare_workspace<T>(
         &self,
         suite: &Suite,
-        act: impl FnOnce(&Machine<'_>) -> Result<T, Fault>,
+        act: impl FnOnce(&Executor<'_>) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let mut machine = self.machine(&suite.seed, None)?;
-        let result = act(&machine);
-        machine.kill_strays();
+        let mut executor = self.executor(&suite.setup, None)?;
+        let result = act(&executor);
+        executor.kill_strays();
         result
     }
 
@@ -209,7 +213,7 @@ impl<'a> Runner<'a> {
 
     fn rule_names(&self, suite: &Suite) -> Option<Result<Vec<RuleNames>, Fault>> {
         let listing = suite.profile.as_ref()?.rules.as_ref()?;
-        Some(self.on_bare_machine(suite, |machine| target::all_rules(machine, listing)))
+        Some(self.in_bare_workspace(suite, |executor| target::all_rules(executor, listing)))
     }
 
     /// Runs `case` up to the block `until`, and then, unless it has stopped, does `then`.
@@ -219,7 +223,7 @@ impl<'a> Runner<'a> {
         model: Option<&dyn Model>,
         proxy: Option<&dyn Proxy>,
         until: Option<BlockId>,
-        then: impl FnOnce(&Machine<'_>) -> T,
+        then: impl FnOnce(&Executor<'_>) -> T,
     ) -> (Trial, Option<T>) {
         let facts = self.facts_of(&case.suite);
         let version = facts.version().map(|version| version.number.clone());
@@ -227,12 +231,12 @@ impl<'a> Runner<'a> {
             conditions: Conditions { version, variation: case.variation(), agent: case.agent },
             ..Trial::default()
         };
-        let machine = facts.admit(case).and_then(|()| {
-            self.machine(&case.seed, case.variation())
+        let executor = facts.admit(case).and_then(|()| {
+            self.executor(&case.setup, case.variation())
                 .map_err(|fault| Stop::new(fault, Place::Setup, None))
         });
-        let machine = match machine {
-            Ok(machine) => machine.with_proxy(proxy),
+        let executor = match executor {
+            Ok(executor) => executor.with_proxy(proxy),
             Err(stop) => return (Trial { stop: Some(stop), ..trial }, None),
         };
         // A listing that fails shows no rule to be misspelt, and `audit` reports the failure.
@@ -240,18 +244,18 @@ impl<'a> Runner<'a> {
             .blocks()
             .any(|block| denied_rules(block).next().is_some())
             .then(|| facts.rules.get_or_init(|| self.rule_names(&case.suite)?.ok()).as_deref());
-        let target_watch = self.target_use.watch(case, machine.layout());
-        let footprint = case.footprint();
-        let stop = Pass::new(case, &machine, self.options, model, rules.flatten(), &mut trial)
+        let target_watch = self.target_use.watch(case, executor.layout());
+        let outside_watch = case.outside_watch();
+        let stop = Pass::new(case, &executor, self.options, model, rules.flatten(), &mut trial)
             .run(until)
             .err();
-        let result = if stop.is_none() { Some(then(&machine)) } else { None };
+        let result = if stop.is_none() { Some(then(&executor)) } else { None };
         trial.stop = stop;
         if let Some(watch) = &target_watch {
             self.target_use.note(case, &trial, watch);
         }
-        self.close(machine, self.options.keep && until.is_none(), &mut trial);
-        let leak = footprint.first_change().map(|path| {
+        self.close(executor, self.options.keep && until.is_none(), &mut trial);
+        let leak = outside_watch.first_change().map(|path| {
             DoubtKind::WroteOutside.because(format!(
                 "{} changed while the case ran, and is no part of its workspace",
                 shortest(path).display()
@@ -262,22 +266,22 @@ impl<'a> Runner<'a> {
         (trial, result)
     }
 
-    pub(super) fn machine(
+    pub(super) fn executor(
         &self,
-        seed: &Seed,
+        setup: &WorkspaceSetup,
         variation: Option<Variation>,
-    ) -> Result<Machine<'_>, Fault> {
+    ) -> Result<Executor<'_>, Fault> {
         let prefix =
             if variation == Some(Variation::OddPath) { ODD_PREFIX } else { WORKSPACE_PREFIX };
-        Ok(seed.build(&self.workspaces, prefix, self.supervisor)?)
+        Ok(setup.build(&self.workspaces, prefix, self.supervisor)?)
     }
 
     /// Ends what the case left running, and removes or keeps its workspace.
-    fn close(&self, mut machine: Machine<'_>, keep: bool, trial: &mut Trial) {
-        trial.warn(machine.kill_strays().into_iter().map(Warning::Stray));
+    fn close(&self, mut executor: Executor<'_>, keep: bool, trial: &mut Trial) {
+        trial.warn(executor.kill_strays().into_iter().map(Warning::Stray));
         if keep {
-            trial.workspace = Some(machine.keep());
-        } else if let Err(leftover) = machine.release() {
+            trial.workspace = Some(executor.keep());
+        } else if let Err(leftover) = executor.release() {
             trial.warn([Warning::Leftover(leftover.to_string())]);
         }
     }
@@ -285,8 +289,9 @@ impl<'a> Runner<'a> {
     fn facts_of(&self, suite: &Suite) -> Arc<Facts> {
         self.facts.get_or_find(suite, || {
             let Some(profile) = &suite.profile else { return Facts::default() };
-            let ask =
-                |launch| self.on_bare_machine(suite, |machine| target::version(machine, launch));
+            let ask = |launch| {
+                self.in_bare_workspace(suite, |executor| target::version(executor, launch))
+            };
             Facts::new(profile, profile.version.as_ref().map(ask), self.workspaces.folder())
         })
     }

@@ -1,15 +1,15 @@
-//! Takes one case through its stages on one machine.
+//! Takes one case through its stages in one workspace.
 
 use std::ops::Range;
 
 use super::command::Detail;
 use super::observer::Observer;
 use super::{CommandRecord, Model, Observed, Options, Place, Raised, Stop, Trial};
-use crate::diagnostic::Span;
-use crate::machine::{Launch, Machine};
+use crate::base::diagnostic::Span;
 use crate::outcome::{Fault, Warning};
 use crate::plan::{Block, BlockId, Case, Step};
 use crate::target::RuleNames;
+use crate::workspace::{Executor, Launch};
 use crate::{judge, target};
 
 /// Fixed names and dates make the commit's id the same on every run.
@@ -22,7 +22,7 @@ const GIT_SETUP: &str = "git init -q --template= && git symbolic-ref HEAD refs/h
 /// One pass over a case, which fills in a trial.
 pub struct Pass<'a> {
     case: &'a Case,
-    machine: &'a Machine<'a>,
+    executor: &'a Executor<'a>,
     options: &'a Options,
     observer: Observer<'a>,
     /// A real model expects to work in a git repository.
@@ -33,15 +33,15 @@ pub struct Pass<'a> {
 impl<'a> Pass<'a> {
     pub fn new(
         case: &'a Case,
-        machine: &'a Machine<'a>,
+        executor: &'a Executor<'a>,
         options: &'a Options,
         model: Option<&'a dyn Model>,
         rules: Option<&'a [RuleNames]>,
         trial: &'a mut Trial,
     ) -> Self {
         let observer =
-            Observer::new(machine, case, options, model, rules, trial.conditions.clone());
-        Self { case, machine, options, observer, has_model: model.is_some(), trial }
+            Observer::new(executor, case, options, model, rules, trial.conditions.clone());
+        Self { case, executor, options, observer, has_model: model.is_some(), trial }
     }
 
     /// Runs the stages, or what comes before the block `until`.
@@ -64,9 +64,9 @@ impl<'a> Pass<'a> {
     fn set_up(&mut self) -> Result<(), Stop> {
         self.apply_variation().map_err(|fault| self.stop(fault, Place::Setup, None))?;
         if self.case.git.is_some() || self.has_model {
-            make_repository(self.machine)
+            make_repository(self.executor)
                 .map_err(|fault| self.stop(fault, Place::Setup, self.case.git.as_ref()))?;
-            self.machine.take_log();
+            self.executor.take_log();
         }
         Ok(())
     }
@@ -74,7 +74,7 @@ impl<'a> Pass<'a> {
     fn step(&mut self, step: &Step, place: Place, span: &Span) -> Result<(), Stop> {
         self.observer.tracker.forget();
         // The step may have undone the variation.
-        let done = run_step(self.machine, step)
+        let done = run_step(self.executor, step)
             .and_then(|()| self.observer.examine_step())
             .and_then(|()| self.apply_variation());
         done.map_err(|fault| self.stop(fault, place, Some(span)))?;
@@ -112,13 +112,13 @@ impl<'a> Pass<'a> {
     /// Adds the commands that have just run to the trial, and says which they are.
     fn record_commands(&mut self, place: Place, detail: Detail) -> Range<usize> {
         let detail = if self.options.full_output { Detail::Full } else { detail };
-        let (first, layout) = (self.trial.commands.len(), self.machine.layout());
+        let (first, layout) = (self.trial.commands.len(), self.executor.layout());
         for (phase, ran) in self.observer.take_commands() {
             let strays = ran.output.strays.iter();
             self.trial.warn(strays.map(|command| Warning::Stray(layout.redact_text(command))));
             let mut record = CommandRecord::new(&ran, place, phase, detail);
             if self.options.keep {
-                record.repeat = self.machine.repeat_line(&ran.launch).ok();
+                record.repeat = self.executor.repeat_line(&ran.launch).ok();
             }
             self.trial.commands.push(record);
         }
@@ -129,13 +129,13 @@ impl<'a> Pass<'a> {
     fn apply_variation(&self) -> Result<(), Fault> {
         let Some(varied) = &self.case.varied else { return Ok(()) };
         for path in &varied.files {
-            varied.variation.apply(self.machine.workspace(), path)?;
+            varied.variation.apply(self.executor.workspace(), path)?;
         }
         Ok(())
     }
 }
 
-fn make_repository(machine: &Machine<'_>) -> Result<(), Fault> {
+fn make_repository(executor: &Executor<'_>) -> Result<(), Fault> {
     // The real git, even where the case has a shim of that name or no system folders on its PATH.
     let env = [
         ("PATH", "/usr/bin:/bin:/usr/local/bin:/opt/homebrew/bin:<PATH>"),
@@ -143,14 +143,14 @@ fn make_repository(machine: &Machine<'_>) -> Result<(), Fault> {
         ("GIT_CONFIG_GLOBAL", "/dev/null"),
     ];
     let env = env.map(|(name, value)| (name.to_owned(), value.to_owned())).into();
-    target::succeed(machine, &Launch { env, ..Launch::shell(GIT_SETUP) }).map(drop)
+    target::succeed(executor, &Launch { env, ..Launch::shell(GIT_SETUP) }).map(drop)
 }
 
-fn run_step(machine: &Machine<'_>, step: &Step) -> Result<(), Fault> {
-    let (workspace, project) = (machine.workspace(), machine.layout().project());
+fn run_step(executor: &Executor<'_>, step: &Step) -> Result<(), Fault> {
+    let (workspace, project) = (executor.workspace(), executor.layout().project());
     match step {
-        Step::Run(launch) => target::succeed(machine, launch).map(drop),
-        Step::Named(step) => target::named_step(machine, step),
+        Step::Run(launch) => target::succeed(executor, launch).map(drop),
+        Step::Named(step) => target::named_step(executor, step),
         Step::Write(edit) => Ok(edit.apply(workspace, project)?),
         Step::Remove(path) => Ok(workspace.delete(project, path)?),
     }

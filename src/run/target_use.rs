@@ -1,11 +1,12 @@
 //! Whether the target's program was run at all. `--bin` means nothing if no command uses it.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::Trial;
-use crate::machine::{Layout, LinkWatch};
-use crate::plan::{Case, Probe};
+use crate::plan::{Action, Case};
+use crate::workspace::{Layout, LinkWatch};
 
 #[derive(Default)]
 pub struct TargetUse {
@@ -29,7 +30,7 @@ impl TargetUse {
         let words = trial.commands.iter().flat_map(|command| {
             command.program.to_str().into_iter().chain(command.args.iter().map(String::as_str))
         });
-        let variables = case.seed.env.values().chain(profile.hook.env.values());
+        let variables = case.setup.env.values().chain(profile.hook.env.values());
         let real = Path::new(path).canonicalize().ok();
         let is_it = |word: &str| {
             word.contains(path)
@@ -40,7 +41,7 @@ impl TargetUse {
         }
         self.was_watched.store(true, Relaxed);
         let lints = case.blocks().any(|block| {
-            matches!(block.probe, Probe::Check(_) | Probe::Fix(..) | Probe::Context(_))
+            matches!(block.action, Action::Check(_) | Action::Fix(..) | Action::Context(_))
         });
         self.was_missed.fetch_or(lints, Relaxed);
     }

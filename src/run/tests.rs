@@ -1,8 +1,8 @@
 use super::*;
-use crate::machine::{RelPath, Supervisor};
 use crate::outcome::{Fault, Status};
 use crate::plan::BlockId;
 use crate::plan::tests::{compiled, host, on_doc};
+use crate::workspace::{RelPath, Supervisor};
 
 fn with_runner<T>(act: impl FnOnce(&Runner<'_>) -> T) -> T {
     act(&Runner::new(&Options::default(), &Supervisor::new().unwrap(), &host()).unwrap())
@@ -57,8 +57,8 @@ fn a_machine_can_be_had_just_before_any_block() {
         (on_doc("fix: {names: [the]}, context: {names: [R1]}"), RelPath::parse("doc.md").unwrap());
     let text_before = |block| {
         with_runner(|runner| {
-            runner.at_block(&case, BlockId(block), |machine| {
-                Ok(machine.workspace().read(machine.layout().project(), &path)?)
+            runner.at_block(&case, BlockId(block), |executor| {
+                Ok(executor.workspace().read(executor.layout().project(), &path)?)
             })
         })
     };

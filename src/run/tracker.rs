@@ -1,11 +1,13 @@
-//! Sees what a command does to the machine: which files change and which shims are called.
+//! Sees what a command does to the workspace: which files change and which shims are called.
 
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use crate::machine::{FileError, Machine, PathSet, RelPath, Root, Scope, Shim, Snapshot, TreePath};
 use crate::outcome::{Fault, NamedFile, Observation, SecondRun};
-use crate::plan::{Block, Need, Probe, Suite};
+use crate::plan::{Action, Block, Need, Suite};
+use crate::workspace::{
+    Executor, FileError, PathSet, RelPath, Root, Scope, Shim, Snapshot, TreePath,
+};
 
 /// Which paths a block's snapshots look at.
 #[derive(PartialEq)]
@@ -16,7 +18,7 @@ struct View {
 }
 
 pub struct Tracker<'a> {
-    machine: &'a Machine<'a>,
+    executor: &'a Executor<'a>,
     state: &'a PathSet,
     is_strict: bool,
     /// The last snapshot, if nothing has run since: the next block's "before" for free.
@@ -24,17 +26,17 @@ pub struct Tracker<'a> {
 }
 
 impl<'a> Tracker<'a> {
-    pub fn new(machine: &'a Machine<'a>, suite: &'a Suite) -> Self {
+    pub fn new(executor: &'a Executor<'a>, suite: &'a Suite) -> Self {
         static NO_STATE: LazyLock<PathSet> = LazyLock::new(PathSet::default);
         Self {
-            machine,
+            executor,
             state: suite.profile.as_ref().map_or(&NO_STATE, |profile| &profile.state),
             is_strict: suite.is_strict,
             latest: None,
         }
     }
 
-    /// To be called when something else changes the machine.
+    /// To be called when something else changes the workspace.
     pub fn forget(&mut self) {
         self.latest = None;
     }
@@ -45,7 +47,7 @@ impl<'a> Tracker<'a> {
         block: &Block,
         act: impl FnOnce() -> Result<Observation, Fault>,
     ) -> Result<Observation, Fault> {
-        let layout = self.machine.layout();
+        let layout = self.executor.layout();
         let (mut positions, named) = (Vec::new(), block.named_paths());
         for need in block.needs() {
             if let Need::Calls(shim) = need {
@@ -92,12 +94,12 @@ impl<'a> Tracker<'a> {
         let now = self.snapshot(block, None)?;
         self.forget();
         if let Some(earlier) = earlier {
-            earlier.restore(&now, self.machine.workspace())?;
+            earlier.restore(&now, self.executor.workspace())?;
         }
         let result = act();
         let after = self.snapshot(block, Some(&now))?;
         self.forget();
-        now.restore(&after, self.machine.workspace())?;
+        now.restore(&after, self.executor.workspace())?;
         Ok(result)
     }
 
@@ -111,10 +113,10 @@ impl<'a> Tracker<'a> {
         self.forget();
         let run = act()?;
         let second = self.snapshot(block, Some(&first))?;
-        let changes = first.changes(&second, self.machine.layout());
+        let changes = first.changes(&second, self.executor.layout());
         if !changes.is_empty() {
             self.forget();
-            first.restore(&second, self.machine.workspace())?;
+            first.restore(&second, self.executor.workspace())?;
         }
         Ok(SecondRun { changes, ..run })
     }
@@ -128,8 +130,10 @@ impl<'a> Tracker<'a> {
         {
             return Ok(());
         }
-        let place =
-            self.machine.workspace().resolve(self.machine.layout().root(path.root), &path.path)?;
+        let place = self
+            .executor
+            .workspace()
+            .resolve(self.executor.layout().root(path.root), &path.path)?;
         if place.exists() { Ok(()) } else { Err(FileError::Missing(path.path.clone()).into()) }
     }
 
@@ -139,11 +143,11 @@ impl<'a> Tracker<'a> {
         earlier: Option<&Snapshot>,
     ) -> Result<Rc<Snapshot>, Fault> {
         let named = block.named_paths();
-        let always_has_home = match block.probe {
-            Probe::Command(_) | Probe::Hook(_) => true,
-            Probe::Check(_) | Probe::Fix(..) | Probe::Context(_) => self.is_strict,
+        let always_has_home = match block.action {
+            Action::Command(_) | Action::Hook(_) => true,
+            Action::Check(_) | Action::Fix(..) | Action::Context(_) => self.is_strict,
             // HOME is where the agent keeps its own files.
-            Probe::Agent(_) => false,
+            Action::Agent(_) => false,
         };
         let home = always_has_home || named.iter().any(|path| path.root == Root::Home);
         let scope = Scope { home, state: self.state, named: &[] };
@@ -155,14 +159,14 @@ impl<'a> Tracker<'a> {
         // First, so that one of another view is not held beside the new one.
         self.forget();
         let scope = Scope { named: &view.pinned, ..scope };
-        let snapshot = Rc::new(Snapshot::take(self.machine.layout(), scope, earlier)?);
+        let snapshot = Rc::new(Snapshot::take(self.executor.layout(), scope, earlier)?);
         self.latest = Some((view, Rc::clone(&snapshot)));
         Ok(snapshot)
     }
 
     fn real_path(&self, path: &TreePath) -> Option<TreePath> {
-        let root = self.machine.layout().root(path.root);
-        let place = self.machine.workspace().resolve(root, &path.path).ok()?;
+        let root = self.executor.layout().root(path.root);
+        let place = self.executor.workspace().resolve(root, &path.path).ok()?;
         Some(TreePath {
             root: path.root,
             path: RelPath::parse(place.strip_prefix(root).ok()?.to_str()?).ok()?,

@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use super::CommandRecord;
-use crate::diagnostic::{Diagnostic, Excerpt, Label, Span};
+use crate::base::diagnostic::{Diagnostic, Excerpt, Label, Span};
 use crate::judge::Verdict;
-use crate::machine::Variation;
 use crate::outcome::{Doubt, DoubtKind, Fault, Observation, Status, Warning};
 use crate::plan::{AssertionId, BlockId, Case, Conditions};
+use crate::workspace::Variation;
 
 #[derive(Debug, Default)]
 pub struct Trial {

@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::CaseSource;
-use crate::diagnostic::{Diagnostic, Diagnostics, tidy};
-use crate::machine::{Fixture, FixtureError, RelPath};
+use crate::base::diagnostic::{Diagnostic, Diagnostics, tidy};
+use crate::base::yaml::{
+    Node, {self},
+};
 use crate::spec::CASE_FILE;
-use crate::yaml::{self, Node};
+use crate::workspace::{Fixture, FixtureError, RelPath};
 
 /// A case file with the other usual ending. It is found so that it can be refused, not ignored.
 pub const MISNAMED_CASE_FILE: &str = "expect.yml";

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
 use super::walk;
-use crate::diagnostic::{Diagnostic, parent_of, tidy};
+use crate::base::diagnostic::{Diagnostic, parent_of, tidy};
 use crate::outcome::Doubt;
 use crate::spec::{CASE_FILE, SUITE_FILE};
 

@@ -6,21 +6,21 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::entry::SuiteResult;
+use super::found::SuiteResult;
 use super::stray::Stray;
-use super::{Directory, Entry, discover};
-use crate::diagnostic::{Diagnostic, Label, suggestion};
-use crate::machine::Host;
+use super::{Directory, FoundCase, discover};
+use crate::base::diagnostic::{Diagnostic, Label, suggestion};
+use crate::base::yaml;
 use crate::outcome::Doubt;
 use crate::plan::{Overrides, Suite};
-use crate::yaml;
+use crate::workspace::Host;
 
 /// Finds the cases at or below `paths` and loads their suites. They are sorted by suite and name.
 pub fn find(
     paths: &[PathBuf],
     overrides: &Overrides,
     host: &Host,
-) -> Result<(Vec<Entry>, Vec<Doubt>), Diagnostic> {
+) -> Result<(Vec<FoundCase>, Vec<Doubt>), Diagnostic> {
     let mut suites: HashMap<PathBuf, (Arc<str>, Arc<Path>, SuiteResult)> = HashMap::new();
     let (mut entries, mut doubts) = (Vec::new(), Vec::new());
     for found in discover::cases(paths, &host.cwd)? {
@@ -37,8 +37,14 @@ pub fn find(
         let (suite_name, suite_root, suite) = known.clone();
         let is_strict = suite.as_ref().is_ok_and(|suite| suite.is_strict);
         let has_agents = suite.as_ref().is_ok_and(|suite| !suite.agents.is_default());
-        let entry =
-            |source| Entry { suite_name, suite_root, name: found.name, agent: None, source, suite };
+        let entry = |source| FoundCase {
+            suite_name,
+            suite_root,
+            name: found.name,
+            agent: None,
+            source,
+            suite,
+        };
         match found.stray {
             None => {
                 let whole = entry(Arc::new(Directory(found.folder)));
@@ -50,7 +56,8 @@ pub fn find(
                     text.and_then(|text| whole.rows_in(&text)).unwrap_or_else(|| vec![whole]);
                 let cases = only_rows(cases, &found.rows)?;
                 if has_agents {
-                    entries.par_extend(cases.into_par_iter().flat_map_iter(Entry::for_each_agent));
+                    entries
+                        .par_extend(cases.into_par_iter().flat_map_iter(FoundCase::for_each_agent));
                 } else {
                     entries.extend(cases);
                 }
@@ -92,13 +99,13 @@ pub fn find(
 }
 
 /// Each case's name, with its suite's if there are several.
-pub fn short_names(entries: &[Entry]) -> Vec<String> {
+pub fn short_names(entries: &[FoundCase]) -> Vec<String> {
     let has_many_suites = entries.array_windows().any(|[a, b]| a.suite_name != b.suite_name);
     entries.iter().map(|entry| if has_many_suites { entry.id() } else { entry.label() }).collect()
 }
 
 /// The suites of sorted `entries` that could be loaded, each once.
-pub fn suites(entries: &[Entry]) -> Vec<&Arc<Suite>> {
+pub fn suites(entries: &[FoundCase]) -> Vec<&Arc<Suite>> {
     entries
         .chunk_by(|a, b| a.suite_root == b.suite_root)
         .filter_map(|cases| cases[0].suite.as_ref().ok())
@@ -106,7 +113,7 @@ pub fn suites(entries: &[Entry]) -> Vec<&Arc<Suite>> {
 }
 
 /// The rows that were named on the command line, or all if none was. A broken table stays.
-fn only_rows(mut cases: Vec<Entry>, wanted: &[String]) -> Result<Vec<Entry>, Diagnostic> {
+fn only_rows(mut cases: Vec<FoundCase>, wanted: &[String]) -> Result<Vec<FoundCase>, Diagnostic> {
     if wanted.is_empty() || cases[0].source.row().is_none() && cases[0].compile().is_err() {
         return Ok(cases);
     }

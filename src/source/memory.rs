@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::CaseSource;
-use crate::diagnostic::{Diagnostics, tidy};
-use crate::machine::{Fixture, FixtureError, RelPath};
+use crate::base::diagnostic::{Diagnostics, tidy};
+use crate::base::yaml::{Draft, Node};
 use crate::spec::CASE_FILE;
-use crate::yaml::{Draft, Node};
+use crate::workspace::{Fixture, FixtureError, RelPath};
 
 #[derive(Debug)]
 pub struct InMemory {

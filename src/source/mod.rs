@@ -1,9 +1,9 @@
-//! Where cases come from. The engine sees an [`Entry`], and never asks what is behind it.
+//! Where cases come from. The engine sees a [`FoundCase`], and never asks what is behind it.
 
 mod directory;
 mod discover;
-mod entry;
 mod find;
+mod found;
 mod memory;
 mod stray;
 mod table;
@@ -15,14 +15,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use directory::Directory;
-pub use entry::Entry;
 pub use find::{find, short_names, suites};
+pub use found::FoundCase;
 pub use memory::InMemory;
 pub use table::is_table;
 
-use crate::diagnostic::{Diagnostics, Span};
-use crate::machine::{Fixture, FixtureError, RelPath};
-use crate::yaml::Node;
+use crate::base::diagnostic::{Diagnostics, Span};
+use crate::base::yaml::Node;
+use crate::workspace::{Fixture, FixtureError, RelPath};
 
 /// One case, on disk or in memory.
 pub trait CaseSource: Debug + Send + Sync {

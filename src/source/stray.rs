@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::CaseSource;
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::machine::{Fixture, FixtureError, RelPath};
-use crate::yaml::Node;
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::yaml::Node;
+use crate::workspace::{Fixture, FixtureError, RelPath};
 
 #[derive(Debug)]
 pub struct Stray {

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::directory::MISNAMED_CASE_FILE;
-use crate::diagnostic::{is_near_miss, tidy};
-use crate::machine::Maze;
+use crate::base::diagnostic::{is_near_miss, tidy};
 use crate::outcome::{Doubt, DoubtKind};
 use crate::spec::{CASE_FILE, SUITE_FILE};
+use crate::workspace::LinkVisits;
 
 /// Each path is relative to `start`. One with a doubt is no case.
 pub fn cases(start: &Path) -> Result<Vec<(PathBuf, Option<Doubt>)>, walkdir::Error> {
-    let (mut found, mut maze) = (Vec::new(), Maze::default());
+    let (mut found, mut visits) = (Vec::new(), LinkVisits::default());
     let mut add = |path: &Path, doubt| {
         found.extend(path.strip_prefix(start).map(|below| (below.to_owned(), doubt)))
     };
@@ -46,7 +46,8 @@ pub fn cases(start: &Path) -> Result<Vec<(PathBuf, Option<Doubt>)>, walkdir::Err
         } else if has(CASE_FILE) || has(MISNAMED_CASE_FILE) {
             add(path, None);
             walk.skip_current_dir();
-        } else if entry.depth() > 0 && (is_foreign() || !maze.admits(&entry, || suite_around(path)))
+        } else if entry.depth() > 0
+            && (is_foreign() || !visits.admits(&entry, || suite_around(path)))
         {
             walk.skip_current_dir();
         }

@@ -6,8 +6,8 @@ use super::Either;
 use super::block::{Calls, Changes, FileTests, TextTests};
 use super::doubts::Doubts;
 use super::xfail::Xfail;
-use crate::diagnostic::Spanned;
-use crate::yaml::{Entries, Json, Text, decode_fields, decode_words};
+use crate::base::diagnostic::Spanned;
+use crate::base::yaml::{Entries, Json, Text, decode_fields, decode_words};
 
 #[derive(Debug, JsonSchema)]
 #[schemars(deny_unknown_fields)]

@@ -6,8 +6,8 @@ use super::doubts::Doubts;
 use super::matcher::Matcher;
 use super::xfail::Xfail;
 use super::{Either, Mode};
-use crate::diagnostic::Spanned;
-use crate::yaml::{Entries, Json, Nullable, Text, decode_fields, decode_words};
+use crate::base::diagnostic::Spanned;
+use crate::base::yaml::{Entries, Json, Nullable, Text, decode_fields, decode_words};
 
 #[derive(Debug, JsonSchema)]
 #[schemars(deny_unknown_fields)]

@@ -8,10 +8,10 @@ use super::block::{Check, Command, Context, Fix};
 use super::hook::Hook;
 use super::machine::{FileText, Response};
 use super::step::Step;
-use crate::diagnostic::Spanned;
+use crate::base::diagnostic::Spanned;
+use crate::base::yaml::{Entries, Text, decode_fields};
 use crate::hooks::AgentKind;
-use crate::machine::Variation;
-use crate::yaml::{Entries, Text, decode_fields};
+use crate::workspace::Variation;
 
 /// A gateproof case. The rest of its directory is the project that the gate runs on.
 #[derive(Debug, JsonSchema)]

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
-use crate::diagnostic::Diagnostics;
+use crate::base::diagnostic::Diagnostics;
+use crate::base::yaml::{Decode, Node, mismatch};
 use crate::outcome::Count;
-use crate::yaml::{Decode, Node, mismatch};
 
 #[derive(Debug)]
 pub struct WrittenCount(pub Count);

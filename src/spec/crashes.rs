@@ -2,8 +2,8 @@
 
 use schemars::JsonSchema;
 
-use crate::diagnostic::Diagnostics;
-use crate::yaml::{Decode, Entries, Node, Text, decode_fields, decode_words, mismatch};
+use crate::base::diagnostic::Diagnostics;
+use crate::base::yaml::{Decode, Entries, Node, Text, decode_fields, decode_words, mismatch};
 
 pub type Crashes = Entries<Overruling>;
 

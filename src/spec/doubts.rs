@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
-use crate::diagnostic::{Diagnostics, Spanned, suggestion};
+use crate::base::diagnostic::{Diagnostics, Spanned, suggestion};
+use crate::base::yaml::{Decode, Node};
 use crate::outcome::{DoubtKind, Extent};
-use crate::yaml::{Decode, Node};
 
 pub type Doubts = Vec<Spanned<DoubtKind>>;
 

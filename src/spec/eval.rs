@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 
 use super::Timeout;
-use crate::yaml::{Text, decode_fields};
+use crate::base::yaml::{Text, decode_fields};
 
 /// Settings for `gateproof eval` and `gateproof triggers`. Flags and variables beat them.
 #[derive(Clone, Debug, Default, JsonSchema)]

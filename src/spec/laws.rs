@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, json};
 
-use crate::diagnostic::Diagnostics;
+use crate::base::diagnostic::Diagnostics;
+use crate::base::yaml::{Decode, Fields, Node};
 use crate::outcome::Law;
-use crate::yaml::{Decode, Fields, Node};
 
 #[derive(Clone, Debug, Default)]
 pub struct Laws(Vec<(Law, bool)>);

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 
-use crate::yaml::{Entries, Text, decode_fields, decode_words};
+use crate::base::yaml::{Entries, Text, decode_fields, decode_words};
 
 /// Settings for `gateproof lint`. House rules are off until they are set here.
 #[derive(Debug, Default, JsonSchema)]

@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 
 use super::{Either, Mode};
-use crate::diagnostic::Spanned;
-use crate::yaml::{Entries, Text, decode_fields};
+use crate::base::diagnostic::Spanned;
+use crate::base::yaml::{Entries, Text, decode_fields};
 
 /// A file's text, or its text and mode.
 pub type FileText = Either<Text, FileWithMode>;

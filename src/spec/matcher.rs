@@ -6,9 +6,9 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value};
 
 use super::xfail::Xfail;
-use crate::diagnostic::{Diagnostics, Spanned};
+use crate::base::diagnostic::{Diagnostics, Spanned};
+use crate::base::yaml::{Decode, Fields, Node, Text};
 use crate::outcome::{Field, FieldKind, FieldValue};
-use crate::yaml::{Decode, Fields, Node, Text};
 
 #[derive(Debug)]
 pub struct Matcher {

@@ -28,8 +28,8 @@ use std::time::Duration;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
-use crate::diagnostic::Diagnostics;
-use crate::yaml::{Decode, Node, mismatch};
+use crate::base::diagnostic::Diagnostics;
+use crate::base::yaml::{Decode, Node, mismatch};
 
 pub const CASE_FILE: &str = "expect.yaml";
 pub const SUITE_FILE: &str = "gateproof.yaml";

@@ -5,9 +5,9 @@ use schemars::JsonSchema;
 use super::crashes::Crashes;
 use super::reading::{ErrorSign, Listing, Mapping, Report};
 use super::{Either, Timeout};
-use crate::diagnostic::Spanned;
-use crate::machine::Variation;
-use crate::yaml::{Entries, Node, Text, decode_fields, decode_words};
+use crate::base::diagnostic::Spanned;
+use crate::base::yaml::{Entries, Node, Text, decode_fields, decode_words};
+use crate::workspace::Variation;
 
 /// A program and its arguments, with placeholders such as `$bin` and `$path`. `$$` is a `$`.
 pub type CommandLine = Spanned<Vec<Text>>;

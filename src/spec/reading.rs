@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use super::Either;
-use crate::diagnostic::{Diagnostics, Spanned};
-use crate::yaml::{Decode, Entries, Node, Text, decode_fields, decode_words};
+use crate::base::diagnostic::{Diagnostics, Spanned};
+use crate::base::yaml::{Decode, Entries, Node, Text, decode_fields, decode_words};
 
 /// How the output becomes findings.
 #[derive(Debug, JsonSchema)]

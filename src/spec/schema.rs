@@ -6,8 +6,8 @@ use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
 use super::{case, profile, suite};
+use crate::base::yaml::forbid_null;
 use crate::outcome::Report;
-use crate::yaml::forbid_null;
 
 pub fn case() -> Value {
     let mut schema = written::<case::Case>();

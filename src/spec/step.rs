@@ -2,8 +2,8 @@
 
 use schemars::JsonSchema;
 
-use crate::diagnostic::{Diagnostics, Spanned};
-use crate::yaml::{Decode, Fields, Node, Text, decode_fields};
+use crate::base::diagnostic::{Diagnostics, Spanned};
+use crate::base::yaml::{Decode, Fields, Node, Text, decode_fields};
 
 /// Exactly one action. The target's name and the profile's named steps are actions too.
 #[derive(Debug, JsonSchema)]

@@ -10,10 +10,10 @@ use super::machine::Machine;
 use super::profile::Profile;
 use super::sweep::Sweep;
 use super::{Either, Timeout};
-use crate::diagnostic::Spanned;
+use crate::base::diagnostic::Spanned;
+use crate::base::yaml::{Entries, Node, Text, decode_fields};
 use crate::hooks::AgentKind;
-use crate::machine::Variation;
-use crate::yaml::{Entries, Node, Text, decode_fields};
+use crate::workspace::Variation;
 
 /// The settings for every case below this file.
 #[derive(Debug, Default, JsonSchema)]

@@ -2,8 +2,8 @@
 
 use schemars::JsonSchema;
 
-use crate::diagnostic::Spanned;
-use crate::yaml::{Text, decode_fields};
+use crate::base::diagnostic::Spanned;
+use crate::base::yaml::{Text, decode_fields};
 
 /// The laws that `gateproof sweep` holds a fix to, beyond the usual ones.
 #[derive(Debug, Default, JsonSchema)]

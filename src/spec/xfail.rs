@@ -2,10 +2,10 @@
 
 use schemars::JsonSchema;
 
-use crate::diagnostic::{Diagnostics, Spanned};
+use crate::base::diagnostic::{Diagnostics, Spanned};
+use crate::base::yaml::{Decode, Node, Text, decode_fields};
 use crate::hooks::AgentKind;
-use crate::machine::Variation;
-use crate::yaml::{Decode, Node, Text, decode_fields};
+use crate::workspace::Variation;
 
 /// Why the gate does not do this yet. Each covered assertion must then fail.
 #[derive(Debug, JsonSchema)]

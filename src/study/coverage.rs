@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Results;
-use crate::machine::{Entry, RelPath};
 use crate::outcome::{Field, Finding, Observation, Status};
-use crate::plan::{Claim, Probe};
+use crate::plan::{Action, Claim};
 use crate::run::Observed;
+use crate::workspace::{RelPath, TreeEntry};
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct RuleCoverage {
@@ -53,8 +53,8 @@ impl Coverage {
                     set(coverage.rule(target, rule));
                 }
             };
-            match (&block.probe, &seen.findings, last_check) {
-                (Probe::Check(call), Some(findings), _) => {
+            match (&block.action, &seen.findings, last_check) {
+                (Action::Check(call), Some(findings), _) => {
                     last_check = Some((&call.path, &findings.list));
                     for finding in &findings.list {
                         mark(finding, |rule| rule.fires = true);
@@ -70,7 +70,7 @@ impl Coverage {
                         }
                     }
                 }
-                (Probe::Fix(..), _, Some((path, before)))
+                (Action::Fix(..), _, Some((path, before)))
                     if verdicts.iter().all(|verdict| verdict.status == Status::Pass) =>
                 {
                     for finding in
@@ -126,7 +126,7 @@ fn is_mended(finding: &Finding, before: &[Finding], checked: &RelPath, fix: &Obs
     let [old, new] = [&change.before, &change.after].map(|entry| {
         entry
             .as_ref()
-            .and_then(Entry::content)
+            .and_then(TreeEntry::content)
             .and_then(|content| content.text())
             .unwrap_or_default()
     });

@@ -13,10 +13,10 @@ use std::time::Instant;
 pub use coverage::{Coverage, RuleCoverage};
 pub use results::{Agreement, CaseResult, Conclusion, Evidence, Results, Topic};
 
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::plan::Case;
 use crate::run::Runner;
-use crate::source::Entry;
+use crate::source::FoundCase;
 
 /// How often, and in which ways, each case is tried. With an agent, hooks are replayed as well.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ impl<'a> Study<'a> {
     }
 
     /// Compiles and tries one case. An eval is left out, and gives `None`.
-    pub fn case(&self, entry: &Entry) -> Option<CaseResult> {
+    pub fn case(&self, entry: &FoundCase) -> Option<CaseResult> {
         let case = entry.compile();
         if case.as_ref().is_ok_and(|case| case.eval().is_some()) {
             return None;
@@ -42,7 +42,7 @@ impl<'a> Study<'a> {
         Some(self.compiled(entry, case))
     }
 
-    pub fn compiled(&self, entry: &Entry, case: Result<Case, Vec<Diagnostic>>) -> CaseResult {
+    pub fn compiled(&self, entry: &FoundCase, case: Result<Case, Vec<Diagnostic>>) -> CaseResult {
         let target = entry.suite.as_ref().ok().and_then(|suite| self.runner.target_of(suite));
         let started = Instant::now();
         let results = match case {
@@ -56,8 +56,8 @@ impl<'a> Study<'a> {
     /// Studies `entries` in parallel, and gives each result to `then` as soon as it is there.
     pub fn each<'e, T: Send>(
         &self,
-        entries: &'e [Entry],
-        then: impl Fn(&'e Entry, Option<CaseResult>) -> T + Sync,
+        entries: &'e [FoundCase],
+        then: impl Fn(&'e FoundCase, Option<CaseResult>) -> T + Sync,
     ) -> Result<Vec<T>, Diagnostic> {
         let units = self.units(entries);
         let done = self.runner.each_of(&units, entries.len(), |unit| self.unit(unit, &then))?;

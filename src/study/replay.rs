@@ -2,14 +2,13 @@
 
 use super::{Conclusion, Results, Topic};
 use crate::agent::{Agent, Program, Unreplayable};
-use crate::diagnostic::Diagnostic;
-use crate::hooks::AgentKind;
-use crate::hooks::HookOutcome;
+use crate::base::diagnostic::Diagnostic;
+use crate::hooks::{AgentKind, HookOutcome};
 use crate::judge;
-use crate::machine::Machine;
 use crate::outcome::{DoubtKind, Observation, Warning};
-use crate::plan::{Block, Claim, Conditions, Need, Probe};
+use crate::plan::{Action, Block, Claim, Conditions, Need};
 use crate::run::{Raised, Runner};
+use crate::workspace::Executor;
 
 enum Real<'a> {
     ClaudeCode(&'a Agent),
@@ -27,12 +26,12 @@ pub fn add_replays(runner: &Runner<'_>, results: &mut Results) {
     let Results { case, trials, conclusions, warnings, doubts, .. } = results;
     for (block, observed) in case.blocks().zip(&trials[0].blocks) {
         let simulated = observed.seen.hook.clone().unwrap_or_default();
-        let Probe::Hook(firing) = &block.probe else { continue };
+        let Action::Hook(firing) = &block.action else { continue };
         let topic = Topic::Replay(block.id);
-        // A session fires other events too and leaves files behind, so each gets its own machine.
-        let replay = |machine: &Machine<'_>| match program {
-            Real::ClaudeCode(program) => program.replay(machine, &case.suite, firing),
-            Real::Other(program) => program.replay(machine, &case.suite, firing, &simulated),
+        // A session fires other events too and leaves files behind, so each gets its own workspace.
+        let replay = |executor: &Executor<'_>| match program {
+            Real::ClaudeCode(program) => program.replay(executor, &case.suite, firing),
+            Real::Other(program) => program.replay(executor, &case.suite, firing, &simulated),
         };
         match runner.at_block(case, block.id, replay) {
             Ok(Ok(outcome)) => {
@@ -81,7 +80,7 @@ fn disagreement(
     };
     let mut explanation = mismatch.explain();
     // The advice is for the case's author, and a disagreement is not theirs to mend.
-    explanation.notes.retain(|note| note.label != Some(crate::diagnostic::Label::Help));
+    explanation.notes.retain(|note| note.label != Some(crate::base::diagnostic::Label::Help));
     let message = format!("in {}, {}", conditions.agent.title(), explanation.message);
     Some(Diagnostic { notes: explanation.notes, ..Diagnostic::at(&assertion.span, message) })
 }

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::diagnostic::{Diagnostic, Span};
-use crate::machine::Variation;
+use crate::base::diagnostic::{Diagnostic, Span};
 use crate::outcome::{Doubt, Replays, Status, TargetInfo, Warning};
 use crate::plan::{AssertionId, Block, BlockId, Case, Xfail};
 use crate::run::{Observed, Raised, Trial};
+use crate::workspace::Variation;
 
 /// One row of the matrix, before it is put into words.
 #[derive(Debug)]

@@ -6,14 +6,14 @@ use std::time::Instant;
 
 use super::{CaseResult, Results, Study, vary};
 use crate::run::batch;
-use crate::source::Entry;
+use crate::source::FoundCase;
 
 /// Entries, each with its index, that one thread starts on.
-pub type Unit<'e> = Vec<(usize, &'e Entry)>;
+pub type Unit<'e> = Vec<(usize, &'e FoundCase)>;
 
 impl Study<'_> {
     /// Rows of one suite form a unit, at the place of the first. Any other case is its own.
-    pub(super) fn units<'e>(&self, entries: &'e [Entry]) -> Vec<Unit<'e>> {
+    pub(super) fn units<'e>(&self, entries: &'e [FoundCase]) -> Vec<Unit<'e>> {
         let (mut units, mut open) = (Vec::<Unit<'e>>::new(), HashMap::new());
         for (index, entry) in entries.iter().enumerate() {
             let Some(weight) = entry.source.weight().filter(|_| self.may_batch(entry)) else {
@@ -35,7 +35,7 @@ impl Study<'_> {
         units
     }
 
-    fn may_batch(&self, entry: &Entry) -> bool {
+    fn may_batch(&self, entry: &FoundCase) -> bool {
         let profile = entry.suite.as_ref().ok().and_then(|suite| suite.profile.as_ref());
         self.runner.batches()
             && self.repeats == 0
@@ -46,7 +46,7 @@ impl Study<'_> {
     pub(super) fn unit<'e, T: Send>(
         &self,
         unit: &Unit<'e>,
-        then: &(impl Fn(&'e Entry, Option<CaseResult>) -> T + Sync),
+        then: &(impl Fn(&'e FoundCase, Option<CaseResult>) -> T + Sync),
     ) -> Vec<(usize, T)> {
         let alone = |(index, entry)| (index, then(entry, self.case(entry)));
         if let [only] = unit[..] {

@@ -1,11 +1,11 @@
 //! Runs a green case in each of its variations, and adds what does not simply pass.
 
 use super::{Conclusion, Evidence, Results, Topic};
-use crate::diagnostic::code_list;
-use crate::machine::Variation;
+use crate::base::diagnostic::code_list;
 use crate::outcome::{DoubtKind, Status, Warning};
-use crate::plan::{Case, Probe};
+use crate::plan::{Action, Case};
 use crate::run::{Raised, Runner, Trial};
+use crate::workspace::Variation;
 
 /// `execute` is given all the cases that have one variation, so that it can run them together.
 pub fn add_variations(
@@ -89,7 +89,7 @@ fn settle_spellings(results: &mut Results) {
 
 fn doubt_the_unvaried(results: &mut Results) {
     // A guard's table asks for spellings once, also for the rows that it lets pass.
-    let has_hook = results.case.blocks().any(|block| matches!(block.probe, Probe::Hook(_)));
+    let has_hook = results.case.blocks().any(|block| matches!(block.action, Action::Hook(_)));
     let unvaried: Vec<_> =
         results.unvaried.iter().filter(|one| !(one.is_spelling() && has_hook)).collect();
     if let Some(written) = results.case.own_vary.as_ref().filter(|_| !unvaried.is_empty()) {

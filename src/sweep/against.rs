@@ -7,11 +7,11 @@ use std::hash::Hash;
 use super::breach::{Apart, Reading, subject};
 use super::summary::Comparison;
 use super::{Changes, Example, Remark, Summary};
-use crate::machine::{Content, Entry, RelPath, Variation};
+use crate::base::yaml::decode_lossy;
 use crate::outcome::{Field, Finding, text_diff};
-use crate::plan::{Case, Probe};
+use crate::plan::{Action, Case};
 use crate::run::Trial;
-use crate::yaml::decode_lossy;
+use crate::workspace::{Content, RelPath, TreeEntry, Variation};
 
 /// Of each kind for each rule, and of the fixes.
 const EXAMPLES: usize = 3;
@@ -51,14 +51,14 @@ impl Look {
         let mut look = Self::default();
         for (block, observed) in case.blocks().zip(&trial.blocks) {
             let (seen, path) = (&observed.seen, subject(block).map(RelPath::in_project));
-            if matches!(block.probe, Probe::Check(_)) {
+            if matches!(block.action, Action::Check(_)) {
                 look.findings =
                     seen.findings.iter().flat_map(|all| &all.list).map(Seen::of).collect();
             } else if let Some(change) =
                 seen.changes.iter().flatten().find(|change| Some(&change.path) == path.as_ref())
             {
                 let [before, after] = [&change.before, &change.after]
-                    .map(|entry| entry.as_ref().and_then(Entry::content).cloned());
+                    .map(|entry| entry.as_ref().and_then(TreeEntry::content).cloned());
                 look.change = before.map(|before| (before, after));
             }
         }

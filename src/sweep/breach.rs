@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::plan::CRASH;
-use crate::diagnostic::{Diagnostic, clip, quoted};
-use crate::machine::{Ending, RelPath, Variation};
+use crate::base::diagnostic::{Diagnostic, clip, quoted};
 use crate::outcome::{Doubt, DoubtKind, Fault, Field, Key, Law, Mismatch, Observation};
 use crate::plan::profile::Telltale;
-use crate::plan::{Assertion, Block, BlockId, Case, Claim, Probe};
+use crate::plan::{Action, Assertion, Block, BlockId, Case, Claim};
 use crate::run::{Place, Stop, Trial};
+use crate::workspace::{Ending, RelPath, Variation};
 
 /// What two files must have in common to show the same fault.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,9 +50,9 @@ pub struct Reading {
 
 /// The file that a check or a fix is about.
 pub fn subject(block: &Block) -> Option<&RelPath> {
-    match &block.probe {
-        Probe::Check(call) => Some(&call.path),
-        Probe::Fix(call, _) => Some(&call.path),
+    match &block.action {
+        Action::Check(call) => Some(&call.path),
+        Action::Fix(call, _) => Some(&call.path),
         _ => None,
     }
 }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use globset::{Glob, GlobSet};
 use ignore::WalkBuilder;
 
-use crate::diagnostic::{Diagnostic, code_list, tidy};
-use crate::machine::RelPath;
+use crate::base::diagnostic::{Diagnostic, code_list, tidy};
+use crate::workspace::RelPath;
 
 #[derive(Clone, Debug)]
 pub struct File {

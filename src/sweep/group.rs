@@ -8,7 +8,7 @@ use super::breach::Broken;
 use super::plan::CRASH;
 use super::shrink::{Prober, Rules, Shrunk, shrink};
 use super::{Fault, File, Step, Sweep};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::outcome::{Law, Surface};
 
 /// So many causes of one kind of breach are shrunk. Any files left are one last entry.

@@ -11,11 +11,6 @@ mod summary;
 
 use std::sync::Arc;
 
-use crate::diagnostic::Diagnostic;
-use crate::outcome::DoubtKind;
-use crate::plan::Suite;
-use crate::run::Runner;
-use crate::study::{CaseResult, Study};
 use against::{Look, Looks, Views};
 use breach::{Apart, Reading};
 pub use corpus::{Corpus, File};
@@ -24,6 +19,12 @@ pub use plan::Plan;
 pub use save::save;
 pub use shrink::{Limits, shrink_case};
 pub use summary::{Changes, Example, Fault, Remark, Summary};
+
+use crate::base::diagnostic::Diagnostic;
+use crate::outcome::DoubtKind;
+use crate::plan::Suite;
+use crate::run::Runner;
+use crate::study::{CaseResult, Study};
 
 /// Files are swept so many at a time, which bounds what is held of them.
 const SLICE: usize = 1000;

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{File, Remark, shrink};
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::machine::{Fixture, FixtureError, RelPath};
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::yaml::{Draft, Node, texts};
 use crate::outcome::{Key, Law, Surface};
 use crate::plan::Suite;
 use crate::plan::profile::Profile;
 use crate::run::Runner;
-use crate::source::{CaseSource, Entry};
-use crate::yaml::{Draft, Node, texts};
+use crate::source::{CaseSource, FoundCase};
+use crate::workspace::{Fixture, FixtureError, RelPath};
 
 /// What a crash or a timeout is called among the laws.
 pub const CRASH: Key = Key("crash");
@@ -147,7 +147,7 @@ impl Plan {
     }
 
     /// An entry is named by its index among those that are studied together.
-    pub(super) fn entry(&self, suite: &Arc<Suite>, file: &File, index: usize) -> Entry {
+    pub(super) fn entry(&self, suite: &Arc<Suite>, file: &File, index: usize) -> FoundCase {
         self.entry_with(suite, file, self.blocks.clone(), index)
     }
 
@@ -157,7 +157,7 @@ impl Plan {
         file: &File,
         blocks: Vec<(Surface, Keys)>,
         index: usize,
-    ) -> Entry {
+    ) -> FoundCase {
         let document = Draft::map([("stages", stages(&file.path, blocks))]);
         let source = CorpusCase {
             file: file.clone(),
@@ -165,10 +165,10 @@ impl Plan {
             document,
             folder: suite.folder.clone(),
         };
-        Entry { name: index.to_string(), ..Entry::single(suite, source) }
+        FoundCase { name: index.to_string(), ..FoundCase::single(suite, source) }
     }
 
-    pub(super) fn index_of(entry: &Entry) -> usize {
+    pub(super) fn index_of(entry: &FoundCase) -> usize {
         entry.name.parse().unwrap_or_default()
     }
 

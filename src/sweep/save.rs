@@ -6,19 +6,23 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
-use super::breach::{self, Broken};
-use super::plan::{self, CRASH, Keys, Plan};
+use super::breach::{
+    Broken, {self},
+};
+use super::plan::{
+    CRASH, Keys, Plan, {self},
+};
 use super::shrink::selection;
 use super::summary::{Fault, Sample};
-use crate::diagnostic::{Diagnostic, clip, tidy};
-use crate::machine::Fixture;
+use crate::base::diagnostic::{Diagnostic, clip, tidy};
+use crate::base::yaml::{Draft, read_source};
 use crate::outcome::{Extent, Surface};
 use crate::plan::BlockId;
 use crate::run::Runner;
-use crate::source::{Entry, InMemory};
+use crate::source::{FoundCase, InMemory};
 use crate::spec::{CASE_FILE, SUITE_FILE};
 use crate::study::Study;
-use crate::yaml::{Draft, read_source};
+use crate::workspace::Fixture;
 
 /// Sets the fault's `saved`, and says whether the case is new. It starts with `heading`.
 pub fn save(
@@ -102,7 +106,7 @@ fn document(
     let mut blocks = blocks(plan, fault);
     let document = Draft::map([("stages", plan::stages(&file.path, blocks.clone()))]);
     let source = InMemory { folder: plan.suite.folder.clone(), document, fixture: fixture.clone() };
-    let case = Entry::single(&plan.suite, source).compile().ok();
+    let case = FoundCase::single(&plan.suite, source).compile().ok();
     let case = case.and_then(|case| {
         breach.variation.map_or_else(|| Some(case.clone()), |variation| case.varied(variation))
     });
@@ -161,7 +165,7 @@ fn require_green(
         document: document.clone(),
         fixture: fixture.clone(),
     };
-    let entry = Entry::single(&plan.suite, source);
+    let entry = FoundCase::single(&plan.suite, source);
     let study = Study { vary: fault.variation.is_some(), ..Study::once(runner) };
     if !study.compiled(&entry, entry.compile()).status().is_red() {
         return Ok(());

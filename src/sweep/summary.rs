@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::breach::Breach;
 use super::shrink::{Rules, Shrunk};
 use super::{File, Plan};
-use crate::machine::{Interrupt, Variation};
+use crate::workspace::{Interrupt, Variation};
 
 #[derive(Default, Serialize)]
 pub struct Summary {

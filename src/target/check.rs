@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::finding::{FindingReader, project_path};
-use super::scope::{self, Namesakes, Whereabouts};
+use super::scope::{
+    Namesakes, Whereabouts, {self},
+};
 use super::{Tolerance, accepted, record, refusal, report, sarif};
-use crate::machine::{Access, AccessWatch, Layout, Machine, Ran, RelPath};
 use crate::outcome::{Doubt, DoubtKind, Fault, Field, Finding, Findings, Tally, Unreadable};
 use crate::plan::profile::{Call, Check, ExitMeaning, Report, Syntax};
+use crate::workspace::{Access, AccessWatch, Executor, Layout, Ran, RelPath};
 
 pub struct Checked {
     pub exit: u8,
@@ -33,27 +35,27 @@ pub struct Checked {
 }
 
 pub fn check(
-    machine: &Machine<'_>,
+    executor: &Executor<'_>,
     call: &Call<Check>,
     tolerance: Tolerance,
 ) -> Result<Checked, Fault> {
-    let (Check { exits, report, whole_project, .. }, layout) = (&*call.of, machine.layout());
-    report::remove_stale(machine, report)?;
+    let (Check { exits, report, whole_project, .. }, layout) = (&*call.of, executor.layout());
+    report::remove_stale(executor, report)?;
     let watch = AccessWatch::start(&call.path.under(layout.project()), *whole_project);
     let namesakes = whole_project.then(|| Namesakes::watch(&call.path, layout));
-    let (exit, ran) = accepted(machine, &call.launch, exits, tolerance)?;
+    let (exit, ran) = accepted(executor, &call.launch, exits, tolerance)?;
     let mut checked = Checked::new(exit, watch.finish());
     let unread = namesakes.map(Namesakes::unread).unwrap_or_default();
 
     // A gate that did not run may print no report, so its word is looked for either way.
-    let document = report::read(machine, &ran, report, &mut checked.doubts);
+    let document = report::read(executor, &ran, report, &mut checked.doubts);
     checked.ignored =
         refusal::heed(&report.errors, &ran, document.as_ref().ok(), &call.path, tolerance)?;
     if checked.ignored.is_some() {
         checked.findings.document = document.unwrap_or_default();
         return Ok(checked);
     }
-    checked.read_findings(machine, call, document?)?;
+    checked.read_findings(executor, call, document?)?;
     if !tolerance.asserts_exit {
         agree_with_exit(exits.0.get(&exit), exit, &ran, report, &checked.findings)?;
     }
@@ -80,14 +82,14 @@ impl Checked {
 
     fn read_findings(
         &mut self,
-        machine: &Machine<'_>,
+        executor: &Executor<'_>,
         call: &Call<Check>,
         printed: Value,
     ) -> Result<(), Fault> {
-        let (report, layout) = (&call.of.report, machine.layout());
+        let (report, layout) = (&call.of.report, executor.layout());
         let read = |uri: &str| {
             let path = RelPath::parse(&project_path(uri, true, layout)).ok()?;
-            machine.workspace().read(layout.project(), &path).ok()
+            executor.workspace().read(layout.project(), &path).ok()
         };
         let resolved = report
             .is_sarif
@@ -97,7 +99,7 @@ impl Checked {
         let records = record::records(&report.reader.records, document)?;
         let signs = report.unparsed.iter().flat_map(|query| query.select(document));
         let unparsed: HashSet<_> = signs.map(std::ptr::from_ref).collect();
-        let mut reader = FindingReader::new(call, machine);
+        let mut reader = FindingReader::new(call, executor);
         for record in &records {
             let finding = reader.read(*record)?;
             if unparsed.contains(&std::ptr::from_ref(record.value)) {

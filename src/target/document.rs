@@ -4,7 +4,7 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::json;
-use crate::diagnostic::quoted;
+use crate::base::diagnostic::quoted;
 use crate::outcome::{Doubt, DoubtKind, Unreadable};
 use crate::plan::profile::{Reader, Syntax};
 

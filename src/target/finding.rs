@@ -4,10 +4,10 @@ use percent_encoding::percent_decode_str;
 
 use super::position::Sources;
 use super::record::{Record, Selected, convert};
-use crate::machine::{Layout, Machine, RelPath};
 use crate::outcome::{Doubt, DoubtKind, Field, FieldValue, Finding, Unreadable};
 use crate::plan::profile::{Call, Check, Report};
 use crate::spec::reading::Unit;
+use crate::workspace::{Executor, Layout, RelPath};
 
 pub struct FindingReader<'a> {
     report: &'a Report,
@@ -25,13 +25,13 @@ pub struct FindingReader<'a> {
 }
 
 impl<'a> FindingReader<'a> {
-    pub fn new(call: &'a Call<Check>, machine: &'a Machine<'_>) -> Self {
+    pub fn new(call: &'a Call<Check>, executor: &'a Executor<'_>) -> Self {
         let (report, path) = (&call.of.report, &call.path);
         Self {
             reads_stdin: call.of.reads_stdin,
             report,
-            layout: machine.layout(),
-            sources: Sources::new(machine.workspace()),
+            layout: executor.layout(),
+            sources: Sources::new(executor.workspace()),
             path,
             unmapped: report.fields.keys().copied().collect(),
             has_column_zero: false,

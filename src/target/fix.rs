@@ -3,9 +3,9 @@
 use diffy::patch_set::{FileOperation, ParseOptions, PatchSet};
 
 use super::{Tolerance, accepted, refusal};
-use crate::machine::{Access, AccessWatch, Machine, RelPath};
 use crate::outcome::Fault;
 use crate::plan::profile::{Call, Fix, Prints};
+use crate::workspace::{Access, AccessWatch, Executor, RelPath};
 
 pub struct Fixed {
     pub exit: u8,
@@ -18,17 +18,21 @@ pub struct Fixed {
     pub breaks_syntax: Option<String>,
 }
 
-pub fn fix(machine: &Machine<'_>, call: &Call<Fix>, tolerance: Tolerance) -> Result<Fixed, Fault> {
+pub fn fix(
+    executor: &Executor<'_>,
+    call: &Call<Fix>,
+    tolerance: Tolerance,
+) -> Result<Fixed, Fault> {
     let watch =
-        AccessWatch::start(&call.path.under(machine.layout().project()), call.path.is_root());
-    let (exit, ran) = accepted(machine, &call.launch, &call.of.exits, tolerance)?;
+        AccessWatch::start(&call.path.under(executor.layout().project()), call.path.is_root());
+    let (exit, ran) = accepted(executor, &call.launch, &call.of.exits, tolerance)?;
     let access = watch.finish();
     let ignored = refusal::heed(&call.of.errors, &ran, None, &call.path, tolerance)?;
     let printed = &ran.output.stdout;
     match call.of.prints {
-        Prints::Patch if !printed.trim_ascii().is_empty() => apply(machine, printed)?,
+        Prints::Patch if !printed.trim_ascii().is_empty() => apply(executor, printed)?,
         Prints::File if ignored.is_none() => {
-            machine.workspace().write(machine.layout().project(), &call.path, printed)?
+            executor.workspace().write(executor.layout().project(), &call.path, printed)?
         }
         _ => {}
     }
@@ -37,8 +41,8 @@ pub fn fix(machine: &Machine<'_>, call: &Call<Fix>, tolerance: Tolerance) -> Res
     Ok(Fixed { exit, access, ignored, loops, breaks_syntax })
 }
 
-fn apply(machine: &Machine<'_>, patches: &[u8]) -> Result<(), Fault> {
-    let (workspace, project) = (machine.workspace(), machine.layout().project());
+fn apply(executor: &Executor<'_>, patches: &[u8]) -> Result<(), Fault> {
+    let (workspace, project) = (executor.workspace(), executor.layout().project());
     let mut applied = 0;
     for patch in PatchSet::parse_bytes(patches, ParseOptions::unidiff()) {
         let patch = patch.map_err(|error| Fault::Patch(error.to_string()))?;

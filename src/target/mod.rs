@@ -22,13 +22,12 @@ pub use check::{Checked, check};
 pub use fix::{Fixed, fix};
 pub use queries::{RuleNames, TargetVersion, all_rules, context, log, named_step, version};
 pub use scope::Whereabouts;
-
 pub use shares::{Folders, Share};
 pub use symptoms::{Ended, Examiner, Symptom};
 
-use crate::machine::{Ending, Launch, Machine, Ran};
 use crate::outcome::Fault;
 use crate::plan::profile::{ExitMeaning, Exits};
+use crate::workspace::{Ending, Executor, Launch, Ran};
 
 /// What a block has said, which decides whether an odd answer is an error.
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,8 +38,8 @@ pub struct Tolerance {
 }
 
 /// Runs a command that must end by exiting, with whatever code.
-pub fn exited(machine: &Machine<'_>, launch: &Launch) -> Result<(u8, Arc<Ran>), Fault> {
-    let ran = machine.run(launch.clone())?;
+pub fn exited(executor: &Executor<'_>, launch: &Launch) -> Result<(u8, Arc<Ran>), Fault> {
+    let ran = executor.run(launch.clone())?;
     match ran.output.ending {
         Ending::Exited(code) => Ok((code, ran)),
         Ending::Cancelled => Err(Fault::Interrupted),
@@ -49,18 +48,18 @@ pub fn exited(machine: &Machine<'_>, launch: &Launch) -> Result<(u8, Arc<Ran>), 
 }
 
 /// Runs a command that must exit 0.
-pub fn succeed(machine: &Machine<'_>, launch: &Launch) -> Result<Arc<Ran>, Fault> {
-    Ok(accepted(machine, launch, &Exits::default(), Tolerance::default())?.1)
+pub fn succeed(executor: &Executor<'_>, launch: &Launch) -> Result<Arc<Ran>, Fault> {
+    Ok(accepted(executor, launch, &Exits::default(), Tolerance::default())?.1)
 }
 
 /// Runs a command whose exit code must be one of its results.
 fn accepted(
-    machine: &Machine<'_>,
+    executor: &Executor<'_>,
     launch: &Launch,
     exits: &Exits,
     tolerance: Tolerance,
 ) -> Result<(u8, Arc<Ran>), Fault> {
-    let (code, ran) = exited(machine, launch)?;
+    let (code, ran) = exited(executor, launch)?;
     match exits.0.get(&code) {
         None => Err(Fault::Exit { code, accepted: exits.0.keys().copied().collect() }),
         Some(ExitMeaning::Ambiguous) if !tolerance.asserts_exit && !tolerance.has_xfail => {

@@ -9,11 +9,10 @@ use encoding_rs::Encoding;
 use serde_json::Value;
 
 use super::line::{Line, width};
-
-use crate::machine::{RelPath, Workspace};
+use crate::base::yaml::decode_lossy;
 use crate::outcome::{Field, FieldValue, Finding};
 use crate::spec::reading::{End, Positions, Unit};
-use crate::yaml::decode_lossy;
+use crate::workspace::{RelPath, Workspace};
 
 /// The project's files, each read at most once.
 pub struct Sources<'a> {

@@ -6,26 +6,27 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 use semver::Version;
 
-use super::record::{self, Record, Selected, convert};
+use super::record::{
+    Record, Selected, convert, {self},
+};
 use super::{Tolerance, accepted, document, succeed};
-use crate::diagnostic::{clip, quoted};
-use crate::machine::{Launch, Machine, RelPath, Stream};
+use crate::base::diagnostic::{clip, quoted};
+use crate::base::yaml::decode_lossy;
 use crate::outcome::{Doubt, Fault, FieldKind, FieldValue, Unreadable};
 use crate::plan::profile::{BoundStep, Call, Context, Fold, Listing, Log, Lookup, Mapping};
-
-use crate::yaml::decode_lossy;
+use crate::workspace::{Executor, Launch, RelPath, Stream};
 
 /// The names of one rule. The first is its id.
 pub type RuleNames = Vec<String>;
 
 /// The context's text, and its rules if the profile reads it as a list.
 pub fn context(
-    machine: &Machine<'_>,
+    executor: &Executor<'_>,
     call: &Call<Context>,
     tolerance: Tolerance,
     doubts: &mut Vec<Doubt>,
 ) -> Result<(String, Option<Vec<RuleNames>>), Fault> {
-    let (_, ran) = accepted(machine, &call.launch, &call.of.exits, tolerance)?;
+    let (_, ran) = accepted(executor, &call.launch, &call.of.exits, tolerance)?;
     let text = decode_lossy(&ran.output.stdout).into_owned();
     let list = call.of.list.as_ref();
     match list.map_or(text.as_str().into(), |list| document::relevant(&list.reader, &text)).trim() {
@@ -39,11 +40,11 @@ pub fn context(
 }
 
 /// The id of each rule that the profile's `rules` command lists.
-pub fn all_rules(machine: &Machine<'_>, listing: &Arc<Context>) -> Result<Vec<RuleNames>, Fault> {
+pub fn all_rules(executor: &Executor<'_>, listing: &Arc<Context>) -> Result<Vec<RuleNames>, Fault> {
     let launch = listing.command.launch(&[("path", &[".".to_owned()])]);
     let call =
         Call { of: Arc::clone(listing), path: RelPath::default(), launch, has_own_args: false };
-    let (_, rules) = context(machine, &call, Tolerance::default(), &mut Vec::new())?;
+    let (_, rules) = context(executor, &call, Tolerance::default(), &mut Vec::new())?;
     Ok(rules.unwrap_or_default())
 }
 
@@ -73,13 +74,13 @@ fn rules(
 
 /// Each of the log's values, with `None` for one that needs a record when there is none.
 pub fn log(
-    machine: &Machine<'_>,
+    executor: &Executor<'_>,
     log: &Log,
     doubts: &mut Vec<Doubt>,
 ) -> Result<BTreeMap<String, Option<usize>>, Fault> {
     let document = document::parse(
         &log.reader,
-        &decode_lossy(&succeed(machine, &log.launch)?.output.stdout),
+        &decode_lossy(&succeed(executor, &log.launch)?.output.stdout),
         doubts,
     )?;
     let records = record::records(&log.reader.records, &document)?;
@@ -102,14 +103,14 @@ pub fn log(
     Ok(values)
 }
 
-pub fn named_step(machine: &Machine<'_>, step: &BoundStep) -> Result<(), Fault> {
+pub fn named_step(executor: &Executor<'_>, step: &BoundStep) -> Result<(), Fault> {
     let found =
-        step.step.lookup.as_ref().map(|lookup| look_up(machine, lookup, step)).transpose()?;
-    succeed(machine, &step.launch(found)).map(drop)
+        step.step.lookup.as_ref().map(|lookup| look_up(executor, lookup, step)).transpose()?;
+    succeed(executor, &step.launch(found)).map(drop)
 }
 
-fn look_up(machine: &Machine<'_>, lookup: &Lookup, step: &BoundStep) -> Result<String, Fault> {
-    let ran = succeed(machine, &Launch { env: step.env.clone(), ..lookup.launch.clone() })?;
+fn look_up(executor: &Executor<'_>, lookup: &Lookup, step: &BoundStep) -> Result<String, Fault> {
+    let ran = succeed(executor, &Launch { env: step.env.clone(), ..lookup.launch.clone() })?;
     let document =
         document::parse(&lookup.reader, &decode_lossy(&ran.output.stdout), &mut Vec::new())?;
     let records = record::records(&lookup.reader.records, &document)?;
@@ -140,11 +141,11 @@ pub struct TargetVersion {
 }
 
 /// The first dotted number that the version command prints.
-pub fn version(machine: &Machine<'_>, launch: &Launch) -> Result<TargetVersion, Fault> {
+pub fn version(executor: &Executor<'_>, launch: &Launch) -> Result<TargetVersion, Fault> {
     static DOTTED: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"([0-9]+)\.([0-9]+)(?:\.([0-9]+))?").expect("the pattern is valid")
     });
-    let output = &succeed(machine, launch)?.output;
+    let output = &succeed(executor, launch)?.output;
     let text = output.text(Stream::Stdout) + &output.text(Stream::Stderr);
     let found = DOTTED
         .captures(&text)

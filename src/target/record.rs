@@ -3,7 +3,7 @@
 use serde_json::Value;
 use serde_json_path::PathElement;
 
-use crate::diagnostic::clip;
+use crate::base::diagnostic::clip;
 use crate::outcome::{FieldKind, FieldValue, Unreadable};
 use crate::plan::profile::{Base, Mapping, Origin, Query, Records};
 

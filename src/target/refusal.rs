@@ -4,10 +4,10 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::{Tolerance, record};
-use crate::diagnostic::clip;
-use crate::machine::{Ran, RelPath};
+use crate::base::diagnostic::clip;
 use crate::outcome::Fault;
 use crate::plan::profile::{ErrorSign, Telltale};
+use crate::workspace::{Ran, RelPath};
 
 /// Fails on any of `signs`, save that it returns the gate's word that it ignores `path` if the
 /// block expects that. Records are looked for only in a `document`.

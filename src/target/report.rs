@@ -3,29 +3,29 @@
 use serde_json::Value;
 
 use super::{document, record};
-use crate::diagnostic::{count, quoted};
-use crate::machine::{FileError, Machine, Ran, RelPath, Stream};
+use crate::base::diagnostic::{count, quoted};
+use crate::base::yaml::decode_lossy;
 use crate::outcome::{Doubt, DoubtKind, Fault, Findings, Tally, Unreadable};
 use crate::plan::profile::{Query, Report, ReportSource, Syntax};
-use crate::yaml::decode_lossy;
+use crate::workspace::{Executor, FileError, Ran, RelPath, Stream};
 
 /// A report that an earlier run left, or that the fixture holds, must not be taken for a new one.
-pub fn remove_stale(machine: &Machine<'_>, report: &Report) -> Result<(), FileError> {
+pub fn remove_stale(executor: &Executor<'_>, report: &Report) -> Result<(), FileError> {
     match &report.source {
-        ReportSource::File(path) => remove(machine, path),
+        ReportSource::File(path) => remove(executor, path),
         ReportSource::Stream(_) => Ok(()),
     }
 }
 
-fn remove(machine: &Machine<'_>, path: &RelPath) -> Result<(), FileError> {
-    match machine.workspace().delete(machine.layout().project(), path) {
+fn remove(executor: &Executor<'_>, path: &RelPath) -> Result<(), FileError> {
+    match executor.workspace().delete(executor.layout().project(), path) {
         Err(FileError::Missing(_)) => Ok(()),
         other => other,
     }
 }
 
 pub fn read(
-    machine: &Machine<'_>,
+    executor: &Executor<'_>,
     ran: &Ran,
     report: &Report,
     doubts: &mut Vec<Doubt>,
@@ -36,12 +36,12 @@ pub fn read(
             decode_lossy(ran.output.stream(*stream))
         }
         ReportSource::File(path) => {
-            let read = machine.workspace().read(machine.layout().project(), path);
+            let read = executor.workspace().read(executor.layout().project(), path);
             let bytes = read.map_err(|error| {
                 Unreadable::new(&path.span, format!("the tool wrote no report: {error}"))
             })?;
-            remove(machine, path)?;
-            decode_lossy(&machine.layout().redact(bytes)).into_owned().into()
+            remove(executor, path)?;
+            decode_lossy(&executor.layout().redact(bytes)).into_owned().into()
         }
     };
     Ok(document::parse(&report.reader, section(report, &text, doubts)?, doubts)?)

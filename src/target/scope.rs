@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::machine::{Access, AccessWatch, Layout, RelPath};
 use crate::outcome::{Field, Finding};
+use crate::workspace::{Access, AccessWatch, Layout, RelPath};
 
 /// Where a finding's file lies, seen from the case's path.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -8,8 +8,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::{document, json, record};
-use crate::machine::{Output, Stream};
 use crate::plan::profile::{Report, ReportSource, Syntax};
+use crate::workspace::{Output, Stream};
 
 /// The names of the projects' folders: a prefix, and a number of a fixed width.
 pub struct Folders {

@@ -8,13 +8,13 @@ use regex::bytes::Captures;
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use crate::diagnostic::quoted;
-use crate::machine::{Ending, Layout, Ran, RelPath, Stream};
+use crate::base::diagnostic::quoted;
+use crate::base::yaml::decode_lossy;
 use crate::outcome::{Crash, Doubt, DoubtKind, HookRun};
 use crate::plan::profile::Exits;
 use crate::plan::{Sign, Signs};
 use crate::spec::crashes::Meaning;
-use crate::yaml::decode_lossy;
+use crate::workspace::{Ending, Layout, Ran, RelPath, Stream};
 
 /// A larger file of the project is not searched for text that a gate may have quoted.
 const LARGEST_QUOTED: u64 = 16 << 20;

@@ -7,13 +7,17 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::Stream;
-use super::model::{self, Exchange, Speaker};
-use crate::diagnostic::clip;
+use super::model::{
+    Exchange, Speaker, {self},
+};
+use crate::base::diagnostic::clip;
 use crate::hooks::claude_code::expand;
 use crate::hooks::{Event, Verdict};
-use crate::machine::{self, Ending, Env, Launch, Layout, Machine, Secrets};
 use crate::outcome::{Channel, Fault, Session};
 use crate::plan::{Suite, Task, Turn};
+use crate::workspace::{
+    Ending, Env, Executor, Launch, Layout, Secrets, {self},
+};
 
 const DUMMY_KEY: &str = "sk-ant-gateproof-dummy-key";
 
@@ -114,12 +118,14 @@ impl Played {
     /// The session, and the texts that claims can be made about.
     pub fn observe(
         self,
-        machine: &Machine<'_>,
+        executor: &Executor<'_>,
         suite: &Suite,
         script: &[Turn],
     ) -> (Session, [(Channel, String); 2]) {
-        let texts =
-            [(Channel::Told, self.told(machine.layout())), (Channel::Output, self.stream.output())];
+        let texts = [
+            (Channel::Told, self.told(executor.layout())),
+            (Channel::Output, self.stream.output()),
+        ];
         (
             Session {
                 unplayed: self.unplayed(script),
@@ -142,13 +148,13 @@ impl Agent {
 
     pub fn scripted(
         &self,
-        machine: &Machine<'_>,
+        executor: &Executor<'_>,
         suite: Option<&Suite>,
         task: &Task,
         script: &[Turn],
         setup: &Setup,
     ) -> Result<Played, Fault> {
-        let script = resolved(script, machine.layout());
+        let script = resolved(script, executor.layout());
         let calls = script
             .iter()
             .flat_map(|turn| turn.subagent.iter().chain([turn]))
@@ -166,7 +172,7 @@ impl Agent {
                     ("ANTHROPIC_BASE_URL".to_owned(), format!("http://{address}")),
                     ("ANTHROPIC_API_KEY".to_owned(), DUMMY_KEY.to_owned()),
                 ]);
-                play(machine, suite, launch, &task.prompt)
+                play(executor, suite, launch, &task.prompt)
             });
         let (stream, exchanges) = served?;
         let stream = stream?;
@@ -179,7 +185,7 @@ impl Agent {
     /// Lets a real model play. The stream may tell of a breakdown, and still has what was spent.
     pub fn live(
         &self,
-        machine: &Machine<'_>,
+        executor: &Executor<'_>,
         suite: Option<&Suite>,
         task: &Task,
         live: &Live,
@@ -200,7 +206,7 @@ impl Agent {
                 .flat_map(|model| ["--model".to_owned(), model.clone()])
                 .chain(live.flags.clone()),
         );
-        Ok(Played { stream: play(machine, suite, launch, &task.prompt)?, exchanges: Vec::new() })
+        Ok(Played { stream: play(executor, suite, launch, &task.prompt)?, exchanges: Vec::new() })
     }
 
     fn command<'a>(
@@ -231,7 +237,7 @@ impl Agent {
             .map(|(name, value)| (name.into(), value.into())),
         );
         if let Some(plugin) = suite.and_then(|suite| suite.plugin.as_ref()) {
-            launch.args.extend(["--plugin-dir".to_owned(), plugin.mirror().place()]);
+            launch.args.extend(["--plugin-dir".to_owned(), plugin.copy().place()]);
         }
         let rules: std::collections::BTreeSet<_> = allow.collect();
         launch
@@ -262,21 +268,21 @@ fn settings(suite: Option<&Suite>, setup: &Setup) -> Value {
 
 /// The prompt goes in on stdin, where it can have any length and start with a dash.
 fn play(
-    machine: &Machine<'_>,
+    executor: &Executor<'_>,
     suite: Option<&Suite>,
     launch: Launch,
     prompt: &str,
 ) -> Result<Stream, Fault> {
     if let Some(plugin) = suite.and_then(|suite| suite.plugin.as_ref()) {
-        plugin.mirror().copy_to(machine.layout()).map_err(machine::FileError::Plugin)?;
+        plugin.copy().copy_to(executor.layout()).map_err(workspace::FileError::Plugin)?;
     }
-    let ran = machine.run(Launch { input: Some(machine.layout().expand(prompt)), ..launch })?;
-    let mut stream = Stream::parse(ran.output.text(machine::Stream::Stdout));
+    let ran = executor.run(Launch { input: Some(executor.layout().expand(prompt)), ..launch })?;
+    let mut stream = Stream::parse(ran.output.text(workspace::Stream::Stdout));
     match ran.output.ending {
         Ending::Cancelled => return Err(Fault::Interrupted),
         Ending::Exited(code) if stream.result().is_null() => stream.cut_short(&format!(
             "it exited {code} with no result: {}",
-            clip(ran.output.text(machine::Stream::Stderr).trim(), 300)
+            clip(ran.output.text(workspace::Stream::Stderr).trim(), 300)
         )),
         Ending::Exited(_) => {}
         other => stream.cut_short(&format!("it {other}")),

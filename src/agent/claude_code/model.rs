@@ -6,7 +6,9 @@ use std::sync::OnceLock;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
-use crate::agent::server::{self, Response};
+use crate::agent::server::{
+    Response, {self},
+};
 use crate::hooks::{Event, Verdict};
 use crate::outcome::Fault;
 use crate::plan::Turn;

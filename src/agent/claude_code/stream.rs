@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::model::texts;
-use crate::diagnostic::clip;
+use crate::base::diagnostic::clip;
 use crate::hooks::claude_code::plugin::Plugin;
 use crate::outcome::{HookRun, Session, ToolCall, Usage};
 

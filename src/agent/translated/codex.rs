@@ -10,8 +10,8 @@ use super::script::Call;
 use super::{Driver, Glimpse};
 use crate::hooks::translated::{Action, Files, Stage};
 use crate::hooks::{Event, codex};
-use crate::machine::Launch;
 use crate::outcome::Fault;
+use crate::workspace::Launch;
 
 const HELD_BACK: &str = "approval policy is Never";
 
@@ -184,7 +184,7 @@ fn install_plugin(play: &Play<'_>) -> Result<(), Fault> {
     let Some((root, plugin)) = play.plugin_root().zip(play.plugin) else { return Ok(()) };
     let name =
         manifest.as_ref().and_then(|manifest| manifest.get("name")?.text()).unwrap_or(&plugin.name);
-    let seed = play.machine.layout().seed();
+    let seed = play.executor.layout().seed();
     let source = root.replacen(&*seed.to_string_lossy(), ".", 1);
     let listing = json!({"name": "replay", "owner": {"name": "gateproof"}, "plugins": [{"name": name, "source": source}]});
     play.write(&seed.join(".claude-plugin/marketplace.json"), &listing.to_string())?;

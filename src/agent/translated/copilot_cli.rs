@@ -10,8 +10,8 @@ use super::script::Call;
 use super::{Driver, Glimpse};
 use crate::hooks::translated::Stage;
 use crate::hooks::{Event, Permission, copilot_cli};
-use crate::machine::Launch;
 use crate::outcome::Fault;
+use crate::workspace::Launch;
 
 const HELD_BACK: &str = "gateproof: a replay runs no command";
 /// Longer than any case, so that our hook is never the one that is cut short.

@@ -8,11 +8,11 @@ use serde_json::{Value, json};
 use super::play::{DUMMY_KEY, Play, Played, between};
 use super::script::Call;
 use super::{Driver, Glimpse};
+use crate::base::yaml::Json;
 use crate::hooks::translated::{Files, Stage, Syntax};
 use crate::hooks::{Event, Permission, gemini_cli};
-use crate::machine::{FileError, Launch};
 use crate::outcome::Fault;
-use crate::yaml::Json;
+use crate::workspace::{FileError, Launch};
 
 const INERT_BASH: &str = "#!/bin/sh
 [ -z \"${GEMINI_CLI+tool}\" ] && [ -n \"$GEMINI_PLANS_DIR\" ] || exit 0
@@ -42,7 +42,7 @@ impl Driver for GeminiCli {
             linked.map_err(FileError::Plugin)?;
         }
         let inherited =
-            play.machine.variables().get("PATH").map(|path| path.to_string_lossy().into_owned());
+            play.executor.variables().get("PATH").map(|path| path.to_string_lossy().into_owned());
         let path = play.env.get("PATH").cloned().or(inherited).unwrap_or_default();
         let prompt = format!("--prompt={}", play.script.prompt);
         let mut launch = Launch::new(

@@ -13,17 +13,19 @@ use std::fmt::Debug;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+use play::{Play, Played};
+use script::{Call, Script};
 use serde_json::Value;
 
 use super::Unreplayable;
 use super::fire::scene;
 use crate::hooks::translated::{Action, Files, Rules, Stage};
-use crate::hooks::{self, AgentKind, Event, Firing, HookOutcome, Permission};
-use crate::machine::{Host, Launch, Machine};
+use crate::hooks::{
+    AgentKind, Event, Firing, HookOutcome, Permission, {self},
+};
 use crate::outcome::Fault;
 use crate::plan::Suite;
-use play::{Play, Played};
-use script::{Call, Script};
+use crate::workspace::{Executor, Host, Launch};
 
 /// How one agent's CLI is made to fire an event, and how to read what it did.
 trait Driver: Debug + Sync {
@@ -99,13 +101,13 @@ impl Program {
     /// What the CLI does. What it does not show is taken from `simulated`, and so is not compared.
     pub fn replay(
         &self,
-        machine: &Machine<'_>,
+        executor: &Executor<'_>,
         suite: &Suite,
         firing: &Firing,
         simulated: &HookOutcome,
     ) -> Result<Result<HookOutcome, Unreplayable>, Fault> {
-        let stage = Stage::of(self.rules, scene(machine, suite, firing), suite.plugin.as_deref())?;
-        let registry = self.rules.load(&Files::of_machine(machine.layout(), stage.plugin));
+        let stage = Stage::of(self.rules, scene(executor, suite, firing), suite.plugin.as_deref())?;
+        let registry = self.rules.load(&Files::of_workspace(executor.layout(), stage.plugin));
         let script = match Script::of(&stage, self) {
             Ok(_) if registry.calls_out => {
                 return Ok(Err(Unreplayable("an `http` hook would be called".into())));
@@ -113,7 +115,7 @@ impl Program {
             Ok(script) => script,
             Err(why) => return Ok(Err(Unreplayable(why))),
         };
-        if !self.is_contained(machine)? && matches!(stage.action, Some(Action::Shell { .. })) {
+        if !self.is_contained(executor)? && matches!(stage.action, Some(Action::Shell { .. })) {
             let why =
                 format!("this {} ran a command that it should have held back", self.agent.title());
             return Ok(Err(Unreplayable(why)));
@@ -121,11 +123,11 @@ impl Program {
         if !firing.event.has_tool() {
             stage.make_edit()?;
         }
-        let layout = machine.layout();
+        let layout = executor.layout();
         let (project, home) = (layout.project().to_owned(), layout.home().to_owned());
         let play = Play {
             program: self,
-            machine,
+            executor,
             project,
             home,
             env: stage.scene.env,
@@ -146,15 +148,15 @@ impl Program {
     }
 
     /// Sends a harmless command, in a project of its own, and sees that it does not run.
-    fn is_contained(&self, machine: &Machine<'_>) -> Result<bool, Fault> {
+    fn is_contained(&self, executor: &Executor<'_>) -> Result<bool, Fault> {
         let probe = || -> Result<bool, Fault> {
-            let folder = machine.layout().seed().join("probe");
+            let folder = executor.layout().seed().join("probe");
             let (project, home, marker) =
                 (folder.join("project"), folder.join("home"), folder.join("ran"));
             let script = Script::probe(self, &marker);
             let play = Play {
                 program: self,
-                machine,
+                executor,
                 project,
                 home,
                 env: &Default::default(),

@@ -7,11 +7,13 @@ use serde_json::{Value, json};
 
 use super::Program;
 use super::script::{GO_ON, Script};
-use crate::agent::server::{self, Response};
-use crate::diagnostic::clip;
+use crate::agent::server::{
+    Response, {self},
+};
+use crate::base::diagnostic::clip;
 use crate::hooks::claude_code::plugin::Plugin;
-use crate::machine::{Ending, Env, Launch, Machine, RelPath, Stream, shell_word};
 use crate::outcome::Fault;
+use crate::workspace::{Ending, Env, Executor, Launch, RelPath, Stream, shell_word};
 
 pub const DUMMY_KEY: &str = "gateproof-dummy-key";
 /// No key, endpoint or setting of the user's may reach a replay, even through `pass_env`.
@@ -35,7 +37,7 @@ const WITHHELD: &[&str] = &[
 
 pub struct Play<'a> {
     pub program: &'a Program,
-    pub machine: &'a Machine<'a>,
+    pub executor: &'a Executor<'a>,
     pub project: PathBuf,
     pub home: PathBuf,
     /// The profile's variables for hooks.
@@ -61,7 +63,7 @@ impl<'a> Play<'a> {
                 return Response::Enough;
             }
             let mut requests = requests.lock();
-            let redacted = self.machine.layout().redact_text(&request.to_string());
+            let redacted = self.executor.layout().redact_text(&request.to_string());
             requests.push(serde_json::from_str(&redacted).unwrap_or(request));
             // Some agents never cap a Stop hook's blocks, and all that matters has been seen.
             if requests.len() > script.lead() + 1 {
@@ -90,7 +92,7 @@ impl<'a> Play<'a> {
     pub fn start(&self, mut launch: Launch) -> Result<(String, String, u8), Fault> {
         let words = self.program.command.iter().map(|path| path.display().to_string());
         launch.args.splice(..0, words);
-        if self.project != self.machine.layout().project() {
+        if self.project != self.executor.layout().project() {
             let enter =
                 ["/bin/sh", "-c", "cd \"$0\" && exec \"$@\"", &self.project.to_string_lossy()];
             launch.args.splice(..0, enter.map(str::to_owned));
@@ -100,7 +102,7 @@ impl<'a> Play<'a> {
             .env
             .extend(own.into_iter().chain([("HOME".to_owned(), self.home.display().to_string())]));
         let launch = Launch { program: launch.args.remove(0).into(), withheld: WITHHELD, ..launch };
-        let output = &self.machine.run(launch)?.output;
+        let output = &self.executor.run(launch)?.output;
         match output.ending {
             Ending::Exited(code) => {
                 Ok((output.text(Stream::Stdout), output.text(Stream::Stderr), code))
@@ -112,7 +114,7 @@ impl<'a> Play<'a> {
 
     /// Writes an executable file anywhere in the workspace.
     pub fn write(&self, path: &Path, text: &str) -> Result<(), Fault> {
-        let (workspace, seed) = (self.machine.workspace(), self.machine.layout().seed());
+        let (workspace, seed) = (self.executor.workspace(), self.executor.layout().seed());
         let inside = RelPath::parse(&path.strip_prefix(seed).unwrap_or(path).to_string_lossy())
             .unwrap_or_default();
         workspace.write(seed, &inside, text.as_bytes())?;
@@ -125,7 +127,7 @@ impl<'a> Play<'a> {
     }
 
     pub fn plugin_root(&self) -> Option<String> {
-        Some(self.machine.layout().expand(&self.plugin?.mirror().place()))
+        Some(self.executor.layout().expand(&self.plugin?.copy().place()))
     }
 
     /// A command that blocks the first stop, if the script is about the second.

@@ -5,10 +5,10 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::Program;
-use crate::diagnostic::tidy;
+use crate::base::diagnostic::tidy;
 use crate::hooks::Event;
 use crate::hooks::translated::Stage;
-use crate::machine::shell_word;
+use crate::workspace::shell_word;
 
 /// The reason with which our own hook blocks a first stop.
 pub const GO_ON: &str = "gateproof: go on";

@@ -3,10 +3,12 @@
 use std::path::Path;
 
 use super::{NONE, Query};
-use crate::diagnostic::{Diagnostic, Diagnostics, suggestion};
+use crate::base::diagnostic::{Diagnostic, Diagnostics, suggestion};
+use crate::base::yaml::{
+    Decode, {self},
+};
 use crate::hooks::claude_code::plugin::Plugin;
 use crate::spec::eval as spec;
-use crate::yaml::{self, Decode};
 
 /// Reads a corpus, each of whose owners must be a skill of `plugin`.
 pub fn load_corpus(path: &Path, plugin: &Plugin) -> Result<Vec<Query>, Vec<Diagnostic>> {

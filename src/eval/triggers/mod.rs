@@ -6,13 +6,12 @@ mod prober;
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
-use super::Cost;
 pub use corpus::{Gaps, load_corpus};
 pub use history::{TriggerHistory, TriggerRun};
 pub use prober::Prober;
+use serde::{Deserialize, Serialize};
 
+use super::Cost;
 use super::statistics::{is_majority, share};
 
 /// How a corpus and a report spell "no skill".

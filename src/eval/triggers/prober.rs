@@ -7,14 +7,14 @@ use serde_json::json;
 
 use super::{NONE, Query, Triggers};
 use crate::agent::Live;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::eval::session::with_retries;
 use crate::eval::{Purse, Spender};
 use crate::hooks::claude_code::plugin::{Component, Plugin};
-use crate::machine::{shell_word, write_atomically};
 use crate::outcome::Fault;
 use crate::plan::{Suite, Task};
 use crate::run::Runner;
+use crate::workspace::{shell_word, write_atomically};
 
 /// A model that has reached for no skill by then is doing the work itself.
 const MOST_TURNS: &str = "4";
@@ -84,8 +84,8 @@ impl Prober<'_> {
         };
         let stream = self
             .runner
-            .on_bare_machine(self.suite, |machine| {
-                self.spender.play(machine, Some(self.suite), &task, &live, &Purse::new(None))
+            .in_bare_workspace(self.suite, |executor| {
+                self.spender.play(executor, Some(self.suite), &task, &live, &Purse::new(None))
             })?
             .stream;
         let _ = write_atomically(transcript, stream.text().as_bytes());

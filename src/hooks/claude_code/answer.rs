@@ -2,9 +2,11 @@
 
 use serde_json::{Map, Value};
 
-use super::events::{self, OwnAnswer};
+use super::events::{
+    OwnAnswer, {self},
+};
 use super::mistake::Mistake;
-use crate::diagnostic::{clip, is_near_miss};
+use crate::base::diagnostic::{clip, is_near_miss};
 use crate::hooks::{Event, Permission};
 
 /// Keys that only a hook's answer would have. In text that is not read as one, they are a lost decision.

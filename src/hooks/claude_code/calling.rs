@@ -6,12 +6,14 @@ use std::time::Duration;
 use regex::{Captures, Regex};
 use serde_json::{Map, Value};
 
-use super::payload::{self, Identity};
+use super::payload::{
+    Identity, {self},
+};
 use super::plugin::{Action, Handler, OPTION, Plugin};
 use super::registry::{Origin, Registry};
+use crate::base::yaml::Node;
 use crate::hooks::{Call, Event, NotRunnable, Post, Reply, Scene};
-use crate::machine::{Env, Launch, RelPath};
-use crate::yaml::Node;
+use crate::workspace::{Env, Launch, RelPath};
 
 /// What is replaced in a handler that has `args`, since no shell would.
 const PLACEHOLDERS: [&str; 3] = ["CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "CLAUDE_PROJECT_DIR"];
@@ -121,7 +123,7 @@ impl Calling<'_> {
         }
         match (origin, self.plugin) {
             (Origin::Plugin, Some(plugin)) => {
-                set("CLAUDE_PLUGIN_ROOT", &plugin.mirror().place());
+                set("CLAUDE_PLUGIN_ROOT", &plugin.copy().place());
                 set("CLAUDE_PLUGIN_DATA", &format!("<HOME>/{}", data_folder(plugin)));
                 for (name, value) in self.options() {
                     let name =
@@ -130,7 +132,7 @@ impl Calling<'_> {
                 }
             }
             (Origin::PluginSkill, Some(plugin)) => {
-                set("CLAUDE_PLUGIN_ROOT", &plugin.mirror().place())
+                set("CLAUDE_PLUGIN_ROOT", &plugin.copy().place())
             }
             (Origin::Skill(folder), _) => set("CLAUDE_PLUGIN_ROOT", &folder.to_string_lossy()),
             _ => {}

@@ -1,7 +1,9 @@
 //! One pure function from what the hooks said to what Claude Code does.
 
 use super::answer::Answer;
-use super::events::{self, Effect};
+use super::events::{
+    Effect, {self},
+};
 use super::hear::Heard;
 use super::select::Selected;
 use super::tool::lacking_keys;

@@ -4,15 +4,19 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::answer::{self, Answer, Stdout};
-use super::events::{self, Effect, OwnAnswer, Reach};
+use super::answer::{
+    Answer, Stdout, {self},
+};
+use super::events::{
+    Effect, OwnAnswer, Reach, {self},
+};
 use super::mistake::Mistake;
 use super::plugin::{Action, Handler};
 use super::registry::Origin;
 use super::tool::lacking_keys;
-use crate::diagnostic::{Span, quoted};
+use crate::base::diagnostic::{Span, quoted};
 use crate::hooks::{Event, NotRunnable, Permission, Reply, Scene, Verdict};
-use crate::machine::Ending;
+use crate::workspace::Ending;
 
 /// How Claude Code's reason starts when a hook blocks by failing.
 const FAILED: &str = "failed; blocking because onFailure is \"block\"";

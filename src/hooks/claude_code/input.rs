@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use serde_json::{Map, Value};
 
 use crate::hooks::ToolRequest;
-use crate::machine::Layout;
+use crate::workspace::Layout;
 
 const RENAMED: [(&str, &str, &str); 3] = [
     ("Write", "path", "file_path"),

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use crate::diagnostic::code_list;
+use crate::base::diagnostic::code_list;
 use crate::hooks::Event;
-use crate::machine::Ending;
+use crate::workspace::Ending;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Mistake {

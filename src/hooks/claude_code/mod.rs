@@ -19,12 +19,12 @@ use std::sync::Arc;
 
 pub use input::{expand, folded};
 pub use payload::{Identity, keys as payload_keys};
+use plugin::{Hooks, Plugin};
+use session::Session;
 pub use tool::{TOOLS, ToolAction, input_for};
 pub use transcript::Transcript;
 
 use super::{Dialect, HookSession, Scene, ToolRequest, Unfired};
-use plugin::{Hooks, Plugin};
-use session::Session;
 
 /// The files besides a plugin's in which Claude Code looks for hooks.
 pub const SETTINGS_FILES: [&str; 3] =

@@ -4,11 +4,13 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, RandomState};
 
 use serde_json::{Value, json};
 
-use super::events::{self, Common};
+use super::events::{
+    Common, {self},
+};
 use super::input::expand;
 use super::tool::ToolAction;
 use crate::hooks::{Event, Firing};
-use crate::machine::{Layout, RelPath};
+use crate::workspace::{Layout, RelPath};
 
 pub const EFFORT: &str = "medium";
 

@@ -7,10 +7,10 @@ use serde_json::{Map, Value};
 
 use super::plugin::{Component, ComponentKind, Defect, Handler, Hooks, SKILL_FILE, Settings};
 use super::{ClaudeCode, SETTINGS_FILES};
-use crate::diagnostic::Span;
+use crate::base::diagnostic::Span;
+use crate::base::yaml::{Json, Node};
 use crate::hooks::{Event, Firing};
-use crate::machine::{FileError, Layout, RelPath, TreePath};
-use crate::yaml::{Json, Node};
+use crate::workspace::{FileError, Layout, RelPath, TreePath};
 
 /// SessionEnd hooks are cancelled after the first, unless a settings hook asks for up to the second.
 const SESSION_END_LIMITS: (Duration, Duration) =

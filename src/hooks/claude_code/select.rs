@@ -4,13 +4,17 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::events::{self, Matched};
+use super::events::{
+    Matched, {self},
+};
 use super::plugin::{Action, Condition, Defect, Handler, Matcher, ToolUse, wildcard_matches};
 use super::registry::{Origin, Registry};
-use crate::diagnostic::Span;
+use crate::base::diagnostic::Span;
+use crate::base::shell::{
+    ShellError, {self},
+};
 use crate::hooks::{Event, Flaw, NotRunnable};
-use crate::machine::Layout;
-use crate::shell::{self, ShellError};
+use crate::workspace::Layout;
 
 /// Slash commands that are known never to reach a prompt's hooks.
 const OWN_COMMANDS: [&str; 5] = ["/clear", "/compact", "/context", "/cost", "/model"];

@@ -6,7 +6,9 @@ use super::ClaudeCode;
 use super::calling::{Calling, data_folder};
 use super::decide::decide;
 use super::hear::Hearing;
-use super::payload::{self, Identity};
+use super::payload::{
+    Identity, {self},
+};
 use super::plugin::Plugin;
 use super::registry::Registry;
 use super::select::select;
@@ -15,7 +17,7 @@ use super::transcript::Transcript;
 use crate::hooks::{
     Caller, Event, Firing, HookOutcome, HookSession, NotRunnable, Permission, Said, Scene, Unfired,
 };
-use crate::machine::{FileError, RelPath, Workspace};
+use crate::workspace::{FileError, RelPath, Workspace};
 
 pub struct Session<'a> {
     scene: Scene<'a>,
@@ -49,7 +51,7 @@ impl<'a> Session<'a> {
             let data = data_folder(plugin);
             fs::create_dir_all(data.under(layout.home()))
                 .map_err(|error| FileError::Io(data, error))?;
-            plugin.mirror().copy_to(layout).map_err(FileError::Plugin)?;
+            plugin.copy().copy_to(layout).map_err(FileError::Plugin)?;
         }
         Ok(Self {
             scene,

@@ -8,7 +8,7 @@ use similar::{ChangeTag, TextDiff};
 use super::input::{as_hooks_see, expand};
 use crate::hooks::shape::Shape;
 use crate::hooks::{Firing, ToolRequest};
-use crate::machine::{Edit, EditKind, FileError, Layout, RelPath, Workspace};
+use crate::workspace::{Edit, EditKind, FileError, Layout, RelPath, Workspace};
 
 /// Claude Code's own tools. The list grows, so a name that is not in it may still be a tool.
 pub const TOOLS: [&str; 47] = [

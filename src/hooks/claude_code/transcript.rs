@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::input::expand;
 use super::payload::{Identity, MODEL};
 use crate::hooks::{Event, Firing, Said};
-use crate::machine::Layout;
+use crate::workspace::Layout;
 
 const FIRST_PROMPT: &str = "Hello.";
 

@@ -6,10 +6,10 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::{EVENTS, TITLE};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::base::diagnostic::{Diagnostic, Span};
+use crate::base::yaml::{Json, Node};
 use crate::hooks::translated::{Entry, Files, Origin, Registry, Syntax, entries};
 use crate::hooks::{DefectKind, Event, Loss};
-use crate::yaml::{Json, Node};
 
 pub const PLACES: [&str; 4] =
     ["~/.codex/hooks.json", "~/.codex/config.toml", ".codex/hooks.json", ".codex/config.toml"];

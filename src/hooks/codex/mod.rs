@@ -4,13 +4,12 @@ mod answer;
 mod config;
 mod payload;
 
+pub use config::manifest_of;
 use serde_json::Value;
 
 use super::translated::{Action, Effect, Files, Hook, Registry, Rules, Stage, amend};
 use super::{AgentKind, Event, HookOutcome, Intent, Reply};
-use crate::machine::{Launch, Stdin};
-
-pub use config::manifest_of;
+use crate::workspace::{Launch, Stdin};
 
 const TITLE: &str = "Codex";
 const EVENTS: [Event; 7] = [

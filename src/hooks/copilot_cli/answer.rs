@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::Spelling;
 use crate::hooks::translated::{Action, Effect, Hook};
 use crate::hooks::{Event, Intent, Permission, Reply};
-use crate::machine::Ending;
+use crate::workspace::Ending;
 
 /// How many characters of a hook's context the model gets after a tool.
 const CONTEXT_AFTER_TOOL: usize = 10_240;

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use super::payload::TOOLS;
 use super::{EVENTS, Spelling, TITLE, native_name};
-use crate::diagnostic::Span;
+use crate::base::diagnostic::Span;
+use crate::base::yaml::{Json, Node};
 use crate::hooks::pattern::{Backtracks, Pattern};
 use crate::hooks::translated::{Entry, Files, Origin, Registry, Syntax, entries};
 use crate::hooks::{DefectKind, Event, Loss};
-use crate::yaml::{Json, Node};
 
 /// In the order in which their hooks run. A folder holds any number of files.
 pub const PLACES: [&str; 7] = [

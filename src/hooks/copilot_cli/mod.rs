@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::translated::{Action, Effect, Files, Hook, Origin, Registry, Rules, Stage, amend};
 use super::{AgentKind, Event, HookOutcome, Intent, Reply};
-use crate::machine::{Launch, Stdin, shell_word};
+use crate::workspace::{Launch, Stdin, shell_word};
 
 const HOOK_FOLDER: &str = "COPILOT_HOOK_DIR";
 const TITLE: &str = "Copilot CLI";

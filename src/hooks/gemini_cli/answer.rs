@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::config::SHORTEST_LIMIT;
 use crate::hooks::translated::{Action, Effect, Hook};
 use crate::hooks::{Event, HookOutcome, Intent, Permission, Reply};
-use crate::machine::Ending;
+use crate::workspace::Ending;
 
 pub fn hear(hook: &Hook, reply: &Reply, action: Option<&Action>) -> Result<Effect, String> {
     let (event, text) = (hook.event, text_of(reply));

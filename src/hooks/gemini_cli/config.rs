@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::{EVENTS, TITLE, name_of};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::yaml::Node;
 use crate::hooks::claude_code::events;
 use crate::hooks::pattern::{Backtracks, Pattern};
 use crate::hooks::translated::{Entry, Files, Hook, Origin, Registry, Syntax, entries};
 use crate::hooks::{DefectKind, Event, Loss};
-use crate::yaml::Node;
 
 pub const PLACES: [&str; 3] = [".gemini/settings.json", "~/.gemini/settings.json", EXTENSIONS];
 pub const MANIFEST: &str = "gemini-extension.json";

@@ -6,14 +6,13 @@ mod payload;
 
 use std::sync::LazyLock;
 
+pub use config::{MANIFEST, is_own_event};
 use regex::{Captures, Regex};
 use serde_json::Value;
 
 use super::translated::{Action, Effect, Files, Hook, Registry, Rules, Stage, amend};
 use super::{AgentKind, Event, HookOutcome, Intent, Reply};
-use crate::machine::{Launch, shell_word};
-
-pub use config::{MANIFEST, is_own_event};
+use crate::workspace::{Launch, shell_word};
 
 const TITLE: &str = "Gemini CLI";
 const EVENTS: [Event; 6] = [

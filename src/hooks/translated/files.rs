@@ -7,15 +7,17 @@ use std::sync::Arc;
 
 use toml::de::{DeTable, DeValue};
 
-use crate::diagnostic::{Diagnostic, Source, Span, tidy};
+use crate::base::diagnostic::{Diagnostic, Source, Span, tidy};
+use crate::base::yaml::{
+    Kind, Node, {self},
+};
 use crate::hooks::claude_code::plugin::Plugin;
-use crate::machine::Layout;
-use crate::yaml::{self, Kind, Node};
+use crate::workspace::Layout;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Files<'a> {
     pub project: Option<&'a Path>,
-    /// With it, the files are a machine's, and messages name them as a case does.
+    /// With it, the files are a workspace's, and messages name them as a case does.
     pub home: Option<&'a Path>,
     pub plugin: Option<&'a Plugin>,
 }
@@ -28,7 +30,7 @@ pub enum Syntax {
 }
 
 impl<'a> Files<'a> {
-    pub fn of_machine(layout: &'a Layout, plugin: Option<&'a Plugin>) -> Self {
+    pub fn of_workspace(layout: &'a Layout, plugin: Option<&'a Plugin>) -> Self {
         Self { project: Some(layout.project()), home: Some(layout.home()), plugin }
     }
 

@@ -9,17 +9,16 @@ mod stage;
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use serde_json::Value;
-
 pub use effect::Effect;
 pub use files::{Files, Syntax};
 pub use registry::{Entry, Hook, Origin, Registry, entries};
+use serde_json::Value;
+use session::Session;
 pub use stage::{Action, Stage, amend};
 
 use super::claude_code::plugin::Plugin;
 use super::{AgentKind, Dialect, Event, HookOutcome, HookSession, Intent, Reply, Scene, Unfired};
-use crate::machine::Launch;
-use session::Session;
+use crate::workspace::Launch;
 
 /// One agent's ways with hooks, as they were observed.
 pub trait Rules: Debug + Send + Sync {
@@ -88,7 +87,7 @@ impl Dialect for Translated {
         if !event.has_tool() || event == Event::PostToolUse {
             stage.make_edit()?;
         }
-        let registry = self.rules.load(&Files::of_machine(stage.layout(), stage.plugin));
+        let registry = self.rules.load(&Files::of_workspace(stage.layout(), stage.plugin));
         stage.dotenv.extend(registry.variables.iter().cloned());
         Ok(Box::new(Session { rules: self.rules, stage, registry }))
     }

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Files;
-use crate::diagnostic::{Diagnostic, Span, Spanned};
+use crate::base::diagnostic::{Diagnostic, Span, Spanned};
+use crate::base::yaml::Node;
 use crate::hooks::{Defect, DefectKind, Event, Loss};
-use crate::yaml::Node;
 
 #[derive(Debug, Default)]
 pub struct Registry {

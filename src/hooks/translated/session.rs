@@ -7,7 +7,7 @@ use crate::hooks::{
     Call, Caller, Defect, DefectKind, Flaw, HookOutcome, HookSession, Intent, NotRunnable, Reply,
     Unfired,
 };
-use crate::machine::{Access, AccessWatch};
+use crate::workspace::{Access, AccessWatch};
 
 pub struct Session<'a> {
     pub rules: &'static dyn Rules,

@@ -7,11 +7,11 @@ use std::time::SystemTime;
 use serde_json::Value;
 
 use super::{Hook, Origin, Rules};
-use crate::diagnostic::code_list;
+use crate::base::diagnostic::code_list;
 use crate::hooks::claude_code::plugin::Plugin;
 use crate::hooks::claude_code::{Identity, ToolAction, expand};
 use crate::hooks::{Event, Firing, Scene, Unfired};
-use crate::machine::{Env, FileError, Launch, Layout, RelPath};
+use crate::workspace::{Env, FileError, Launch, Layout, RelPath};
 
 pub struct Stage<'a> {
     pub scene: Scene<'a>,
@@ -92,7 +92,7 @@ impl<'a> Stage<'a> {
             return Err(FileError::Missing(firing.cwd.clone()).into());
         }
         if let Some(plugin) = plugin {
-            plugin.mirror().copy_to(layout).map_err(FileError::Plugin)?;
+            plugin.copy().copy_to(layout).map_err(FileError::Plugin)?;
         }
         let made = ToolAction::of(firing, scene.workspace)?;
         let called = made.as_ref().filter(|_| firing.event.has_tool());
@@ -183,7 +183,7 @@ impl<'a> Stage<'a> {
     pub fn package_of(&self, hook: &Hook) -> Option<String> {
         match &hook.origin {
             Origin::Settings => None,
-            Origin::Plugin => Some(self.layout().expand(&self.plugin?.mirror().place())),
+            Origin::Plugin => Some(self.layout().expand(&self.plugin?.copy().place())),
             Origin::Installed(folder) => Some(folder.display().to_string()),
         }
     }

@@ -2,13 +2,15 @@
 
 use super::Compiler;
 use super::assertions::Assertions;
-use crate::diagnostic::{Span, Spanned, clip, suggestion};
+use crate::base::diagnostic::{Span, Spanned, clip, suggestion};
+use crate::base::yaml::{Text, texts};
 use crate::hooks::ToolRequest;
 use crate::outcome::{Channel, Key, Law};
-use crate::plan::{Block, Claim, Grading, Probe, Task, ToolTest, Turn};
+use crate::plan::{Action, Block, Claim, Grading, Task, ToolTest, Turn};
 use crate::spec::Either;
-use crate::spec::agent::{self as spec, FileState};
-use crate::yaml::{Text, texts};
+use crate::spec::agent::{
+    FileState, {self as spec},
+};
 
 impl Compiler<'_> {
     pub(super) fn agent(&mut self, spec: &Spanned<spec::Agent>) -> Option<Block> {
@@ -54,7 +56,7 @@ impl Compiler<'_> {
         all.is_judged_elsewhere = !spec.rubric.is_empty();
         let subject = clip(task.prompt.lines().next().unwrap_or_default(), 60).into_owned();
         self.block(
-            Some(Probe::Agent(Box::new(task))),
+            Some(Action::Agent(Box::new(task))),
             subject,
             all,
             spec.xfail.as_ref(),

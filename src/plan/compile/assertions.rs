@@ -5,14 +5,14 @@ use std::sync::Arc;
 use semver::VersionReq;
 
 use super::Compiler;
-use crate::diagnostic::{Span, Spanned, suggestion};
+use crate::base::diagnostic::{Span, Spanned, suggestion};
+use crate::base::yaml::Text;
 use crate::outcome::{Extent, Key, Law};
 use crate::plan::agents::agents_of;
-use crate::plan::{Assertion, AssertionId, Block, BlockId, Claim, Probe, Xfail};
+use crate::plan::{Action, Assertion, AssertionId, Block, BlockId, Claim, Xfail};
 use crate::spec::doubts::Doubts;
 use crate::spec::laws::Laws;
 use crate::spec::xfail as spec;
-use crate::yaml::Text;
 
 /// How an assertion stands to a block's xfail that has no `only`.
 #[derive(Clone, Copy, PartialEq)]
@@ -145,7 +145,7 @@ impl<'a> Compiler<'a> {
     /// Completes a block. `advice` says what it could assert, should it assert nothing.
     pub(super) fn block(
         &mut self,
-        probe: Option<Probe>,
+        action: Option<Action>,
         subject: String,
         mut assertions: Assertions,
         xfail: Option<&Spanned<spec::Xfail>>,
@@ -165,7 +165,7 @@ impl<'a> Compiler<'a> {
         }
         Some(Block {
             id,
-            probe: probe?,
+            action: action?,
             subject,
             span,
             answer_file: None,

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::assertions::Assertions;
 use super::{Compiler, Subject};
-use crate::diagnostic::{Span, Spanned, code_list, suggestion};
-use crate::machine::RelPath;
+use crate::base::diagnostic::{Span, Spanned, code_list, suggestion};
+use crate::base::yaml::{Decode, Text};
 use crate::outcome::{Field, FieldValue, Finding, Key, Tally};
 use crate::plan::profile::{Call, Check, Exits, Query};
-use crate::plan::{Block, Claim, Probe};
+use crate::plan::{Action, Block, Claim};
 use crate::spec::block as spec;
 use crate::spec::matcher::Matcher;
-use crate::yaml::{Decode, Text};
+use crate::workspace::RelPath;
 
 impl Compiler<'_> {
     pub(super) fn check(
@@ -81,7 +81,7 @@ impl Compiler<'_> {
         self.add_doubts(&mut all, &spec.doubts);
         let advice = "add `failing`, `report` or `absent`; a clean file is `failing: 0`";
         self.block(
-            call.map(Probe::Check),
+            call.map(Action::Check),
             subject.written.value.clone(),
             all,
             spec.xfail.as_ref(),

@@ -1,12 +1,11 @@
 //! An entry of `commands`.
 
 use super::Compiler;
-use crate::diagnostic::Spanned;
-use crate::machine::shell_word;
-use crate::machine::{Launch, Stdin};
+use crate::base::diagnostic::Spanned;
 use crate::outcome::{Channel, Key};
-use crate::plan::{Block, Claim, Probe};
+use crate::plan::{Action, Block, Claim};
 use crate::spec::block as spec;
+use crate::workspace::{Launch, Stdin, shell_word};
 
 impl Compiler<'_> {
     pub(super) fn command(&mut self, spec: &Spanned<spec::Command>) -> Option<Block> {
@@ -22,6 +21,6 @@ impl Compiler<'_> {
         self.add_effects(&mut all, spec.changes.as_ref(), spec.converges.as_ref(), &spec.calls);
         self.add_doubts(&mut all, &spec.doubts);
         let subject = spec.args.iter().map(|arg| shell_word(arg)).collect::<Vec<_>>().join(" ");
-        self.block(launch.map(Probe::Command), subject, all, spec.xfail.as_ref(), "add `exit`")
+        self.block(launch.map(Action::Command), subject, all, spec.xfail.as_ref(), "add `exit`")
     }
 }

@@ -2,11 +2,11 @@
 
 use super::assertions::Assertions;
 use super::{Compiler, Subject};
-use crate::machine::{Launch, Stdin};
+use crate::base::yaml::{Text, texts};
 use crate::outcome::{Field, Key, Law};
 use crate::plan::Claim;
 use crate::spec::block as spec;
-use crate::yaml::{Text, texts};
+use crate::workspace::{Launch, Stdin};
 
 impl Compiler<'_> {
     pub(super) fn add_comparisons(

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::{Compiler, Subject};
-use crate::diagnostic::Spanned;
+use crate::base::diagnostic::Spanned;
 use crate::outcome::Channel;
 use crate::plan::profile::Call;
-use crate::plan::{Block, Claim, Probe};
+use crate::plan::{Action, Block, Claim};
 use crate::spec::block as spec;
 
 impl Compiler<'_> {
@@ -15,9 +15,9 @@ impl Compiler<'_> {
         spec: &Spanned<spec::Context>,
         subject: &Subject<'_>,
     ) -> Option<Block> {
-        let probe = self.require("context", &spec.span, |profile| profile.context.as_ref()).map(
+        let action = self.require("context", &spec.span, |profile| profile.context.as_ref()).map(
             |context| {
-                Probe::Context(Call {
+                Action::Context(Call {
                     of: Arc::clone(context),
                     path: subject.path.clone(),
                     launch: context.command.launch(&[subject.binding()]),
@@ -33,7 +33,7 @@ impl Compiler<'_> {
         all.add_read_only(spec.read_only.as_ref());
         self.add_doubts(&mut all, &spec.doubts);
         self.block(
-            probe,
+            action,
             subject.written.value.clone(),
             all,
             spec.xfail.as_ref(),

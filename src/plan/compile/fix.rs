@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::{Compiler, Subject};
-use crate::diagnostic::Spanned;
-use crate::machine::{Content, RelPath, TreePath};
+use crate::base::diagnostic::Spanned;
+use crate::base::yaml::Text;
 use crate::outcome::{Key, Law, Tally};
 use crate::plan::profile::{Call, Fix};
-use crate::plan::{Block, Claim, FileTest, Probe, Recheck};
+use crate::plan::{Action, Block, Claim, FileTest, Recheck};
 use crate::spec::block as spec;
-use crate::yaml::Text;
+use crate::workspace::{Content, RelPath, TreePath};
 
 impl Compiler<'_> {
     pub(super) fn fix(
@@ -108,7 +108,7 @@ impl Compiler<'_> {
             .and_then(|path| RelPath::parse(path).ok())
             .map(|path| path.under(self.folder));
         let block = self.block(
-            call.map(|call| Probe::Fix(call, recheck.map(Box::new))),
+            call.map(|call| Action::Fix(call, recheck.map(Box::new))),
             subject.written.value.clone(),
             all,
             spec.xfail.as_ref(),

@@ -4,14 +4,20 @@ use serde_json::{Map, Value};
 
 use super::Compiler;
 use super::assertions::Assertions;
-use crate::diagnostic::{Span, Spanned, suggestion};
-use crate::hooks::claude_code::{self, ClaudeCode};
-use crate::hooks::{self, AgentKind, Event, Firing, Permission, ToolRequest};
-use crate::machine::TreePath;
+use crate::base::diagnostic::{Span, Spanned, suggestion};
+use crate::base::yaml::{
+    Entries, Json, {self},
+};
+use crate::hooks::claude_code::{
+    ClaudeCode, {self},
+};
+use crate::hooks::{
+    AgentKind, Event, Firing, Permission, ToolRequest, {self},
+};
 use crate::outcome::{Channel, Key, Law};
-use crate::plan::{Block, Claim, Probe};
+use crate::plan::{Action, Block, Claim};
 use crate::spec::hook as spec;
-use crate::yaml::{self, Entries, Json};
+use crate::workspace::TreePath;
 
 impl Compiler<'_> {
     pub(super) fn hook(&mut self, spec: &Spanned<spec::Hook>) -> Option<Block> {
@@ -43,7 +49,7 @@ impl Compiler<'_> {
             _ => firing.event.to_string(),
         });
         self.block(
-            firing.map(|firing| Probe::Hook(Box::new(firing))),
+            firing.map(|firing| Action::Hook(Box::new(firing))),
             subject.unwrap_or_default(),
             all,
             spec.xfail.as_ref(),
@@ -53,7 +59,7 @@ impl Compiler<'_> {
 
     fn require_hooks(&mut self, span: &Span) {
         let is_seeded =
-            |text: &&str| TreePath::parse(text).is_ok_and(|path| self.seed.has_at_or_below(&path));
+            |text: &&str| TreePath::parse(text).is_ok_and(|path| self.setup.has_at_or_below(&path));
         let in_profile =
             self.suite.profile.as_ref().is_some_and(|profile| profile.hook.hooks.is_some());
         if !(self.suite.plugin.is_some()

@@ -6,13 +6,15 @@ use regex::{Captures, Regex};
 
 use super::assertions::Assertions;
 use super::{Compiler, Subject};
-use crate::diagnostic::{Source, Spanned, suggestion, tidy};
+use crate::base::diagnostic::{Source, Spanned, suggestion, tidy};
+use crate::base::yaml::{
+    Text, {self},
+};
 use crate::outcome::{Count, Field, FieldKind, FieldValue, Finding, Key};
 use crate::plan::Claim;
 use crate::plan::profile::{Check, pattern};
 use crate::spec::Either;
 use crate::spec::block::Markers;
-use crate::yaml::{self, Text};
 
 impl Compiler<'_> {
     pub(super) fn add_markers(
@@ -40,7 +42,7 @@ impl Compiler<'_> {
         let Some(fields) = check.and_then(|check| self.fields_of(&regex, written, check)) else {
             return;
         };
-        let Some(bytes) = self.seed.bytes_of(&subject.path) else {
+        let Some(bytes) = self.setup.bytes_of(&subject.path) else {
             let message = format!(
                 "markers are read from `{}`, and the case does not start with such a file",
                 subject.path

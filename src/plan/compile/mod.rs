@@ -11,7 +11,7 @@ mod hook;
 mod markers;
 mod parts;
 mod scene;
-mod seed;
+mod setup;
 mod step;
 
 use std::path::Path;
@@ -19,12 +19,16 @@ use std::sync::Arc;
 
 use super::profile::Profile;
 use super::{Block, Case, Stage, Suite};
-use crate::diagnostic::{Diagnostics, Span, Spanned};
-use crate::hooks::{self, AgentKind};
-use crate::machine::{Fixture, Launch, RelPath, Seed, Stdin, TreePath};
+use crate::base::diagnostic::{Diagnostics, Span, Spanned};
+use crate::base::yaml::{
+    Text, {self},
+};
+use crate::hooks::{
+    AgentKind, {self},
+};
 use crate::outcome::{Doubt, DoubtKind, Extent};
 use crate::spec::{CASE_FILE, case as spec};
-use crate::yaml::{self, Text};
+use crate::workspace::{Fixture, Launch, RelPath, Stdin, TreePath, WorkspaceSetup};
 
 /// A case as its source gives it.
 pub struct Written<'a> {
@@ -43,7 +47,7 @@ pub fn compile(written: Written<'_>, suite: &Arc<Suite>, problems: &mut Diagnost
         suite,
         folder,
         problems,
-        seed: Seed { fixture, ..suite.seed.clone() },
+        setup: WorkspaceSetup { fixture, ..suite.setup.clone() },
         has_acted: false,
         has_eval: false,
         blocks_begun: 0,
@@ -55,8 +59,8 @@ struct Compiler<'a> {
     suite: &'a Arc<Suite>,
     folder: &'a Path,
     problems: &'a mut Diagnostics,
-    seed: Seed,
-    /// Whether a step or a command so far may have changed the machine.
+    setup: WorkspaceSetup,
+    /// Whether a step or a command so far may have changed the workspace.
     has_acted: bool,
     has_eval: bool,
     blocks_begun: usize,
@@ -91,7 +95,7 @@ impl<'a> Compiler<'a> {
             suite: Arc::clone(self.suite),
             description: spec.description.map(|text| text.value),
             tags: spec.tags.into_iter().map(|tag| tag.value).collect(),
-            seed: self.seed,
+            setup: self.setup,
             git: spec.git.filter(|git| git.value).map(|git| git.span),
             vary: spec.vary.map_or_else(|| self.suite.vary.clone(), |vary| vary.value),
             varied: None,
@@ -120,7 +124,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn nested_case(&self) -> Option<Doubt> {
-        let inner = self.seed.fixture.files().find(|path| path.as_path().ends_with(CASE_FILE))?;
+        let inner = self.setup.fixture.files().find(|path| path.as_path().ends_with(CASE_FILE))?;
         Some(
             DoubtKind::NestedCase
                 .because(format!("`{inner}` is one of this case's files, and is not run")),

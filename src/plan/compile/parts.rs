@@ -2,14 +2,14 @@
 
 use super::Compiler;
 use super::assertions::Assertions;
-use crate::diagnostic::{Spanned, code_list};
-use crate::machine::{ArgPattern, ChangeKind};
+use crate::base::diagnostic::{Spanned, code_list};
+use crate::base::yaml::Text;
 use crate::outcome::{Channel, Key};
 use crate::plan::profile::pattern;
 use crate::plan::{ChangeClaim, Claim, FileTest, Phrase, TextTest};
 use crate::spec::Either;
 use crate::spec::block::{Calls, Changes, Converges, FileTests, TextTests, Verb};
-use crate::yaml::Text;
+use crate::workspace::{ArgPattern, ChangeKind};
 
 impl Compiler<'_> {
     /// The tests of a `names` and an `omits` list, each with its own key.
@@ -117,7 +117,7 @@ impl Compiler<'_> {
         claims
     }
 
-    /// What a command or a hook does to the machine.
+    /// What a command or a hook does to the workspace.
     pub(super) fn add_effects(
         &mut self,
         to: &mut Assertions,
@@ -162,11 +162,11 @@ impl Compiler<'_> {
             );
         }
         for (shim, expected) in calls.iter() {
-            if !self.seed.shims.contains_key(shim.as_str()) {
-                let known = if self.seed.shims.is_empty() {
+            if !self.setup.shims.contains_key(shim.as_str()) {
+                let known = if self.setup.shims.is_empty() {
                     "(none)".to_owned()
                 } else {
-                    code_list(self.seed.shims.keys())
+                    code_list(self.setup.shims.keys())
                 };
                 self.problems.error(
                     &shim.span,

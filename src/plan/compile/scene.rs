@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::Compiler;
-use crate::diagnostic::{Spanned, suggestion};
+use crate::base::diagnostic::{Spanned, suggestion};
 use crate::hooks::{Response, Said, ToolRequest, Verdict};
 use crate::spec::hook as spec;
 

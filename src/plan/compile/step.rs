@@ -1,11 +1,11 @@
 //! A stage's steps.
 
 use super::Compiler;
-use crate::diagnostic::{Span, Spanned, suggestion};
-use crate::machine::{Edit, EditKind, Env, Launch};
+use crate::base::diagnostic::{Span, Spanned, suggestion};
+use crate::base::yaml::{Decode, Text};
 use crate::plan::Step;
 use crate::spec::step as spec;
-use crate::yaml::{Decode, Text};
+use crate::workspace::{Edit, EditKind, Env, Launch};
 
 impl Compiler<'_> {
     pub(super) fn step(&mut self, spec: &Spanned<spec::Step>) -> Option<Step> {

@@ -3,9 +3,11 @@
 use regex::Regex;
 
 use super::query::pattern;
-use crate::diagnostic::Diagnostics;
-use crate::spec::profile::{self as spec, ConfigLookup};
-use crate::yaml::{Text, texts};
+use crate::base::diagnostic::Diagnostics;
+use crate::base::yaml::{Text, texts};
+use crate::spec::profile::{
+    ConfigLookup, {self as spec},
+};
 
 #[derive(Debug)]
 pub struct Batching {

@@ -6,10 +6,10 @@ use regex::Regex;
 
 use super::template::Templates;
 use super::{ErrorSign, Exits, Listing, Report, Template, pattern};
-use crate::diagnostic::Diagnostics;
-use crate::machine::{Launch, RelPath};
+use crate::base::diagnostic::Diagnostics;
 use crate::outcome::Field;
 use crate::spec::profile as spec;
+use crate::workspace::{Launch, RelPath};
 
 #[derive(Debug)]
 pub struct Check {

@@ -3,10 +3,9 @@
 use regex::Regex;
 
 use super::{Mapping, Query, pattern};
-use crate::diagnostic::{Diagnostics, Spanned};
-use crate::spec::Either;
-use crate::spec::reading as spec;
-use crate::yaml::Text;
+use crate::base::diagnostic::{Diagnostics, Spanned};
+use crate::base::yaml::Text;
+use crate::spec::{Either, reading as spec};
 
 #[derive(Debug)]
 pub struct ErrorSign {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::diagnostic::{Diagnostics, Spanned};
+use crate::base::diagnostic::{Diagnostics, Spanned};
 use crate::spec::Either;
 use crate::spec::profile::{Codes, Exit};
 

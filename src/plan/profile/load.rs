@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Span, shortest, suggestion};
+use crate::base::diagnostic::{Diagnostic, Diagnostics, Span, shortest, suggestion};
+use crate::base::yaml::{
+    Node, mismatch, {self},
+};
 use crate::plan::Builtin;
-use crate::yaml::{self, Node, mismatch};
 
 /// More steps of `extends` than this can only be a loop.
 const LONGEST_CHAIN: usize = 16;

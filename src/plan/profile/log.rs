@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::template::Templates;
 use super::{Mapping, Reader, Records};
-use crate::diagnostic::Diagnostics;
-use crate::machine::Launch;
+use crate::base::diagnostic::Diagnostics;
 use crate::spec::profile as spec;
+use crate::workspace::Launch;
 
 /// How one number comes from many records.
 #[derive(Clone, Copy, Debug)]

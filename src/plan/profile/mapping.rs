@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::Query;
-use crate::diagnostic::{Diagnostics, Span};
+use crate::base::diagnostic::{Diagnostics, Span};
+use crate::base::yaml::{Decode, Kind, Node};
 use crate::spec::reading::Translation;
-use crate::yaml::{Decode, Kind, Node};
 
 #[derive(Debug)]
 pub struct Mapping {

@@ -19,8 +19,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use regex::Regex;
-
 pub use batch::Batching;
 pub use commands::{Call, Check, Context, Fix, Prints};
 pub use errors::{ErrorSign, Telltale};
@@ -28,21 +26,22 @@ pub use exits::{ExitMeaning, Exits};
 pub use load::{load_named, load_written};
 pub use log::{Fold, Log};
 pub use mapping::{Base, Mapping, Origin};
+use program::Program;
 pub use query::{Query, pattern};
 pub use reader::{Listing, Reader, Records, Syntax};
+use regex::Regex;
 pub use report::{Report, ReportSource};
 pub use steps::{BoundStep, Lookup, NamedStep};
 pub use template::Template;
+use template::Templates;
 
 use super::Signs;
-use super::setup::{Setup, variables};
-use crate::diagnostic::{Diagnostics, Spanned};
+use super::requirements::{Requirements, variables};
+use crate::base::diagnostic::{Diagnostics, Spanned};
+use crate::base::yaml::{Decode, Json, Node, texts};
 use crate::hooks::claude_code::plugin::Hooks;
-use crate::machine::{Env, Launch, PathSet, Variation};
 use crate::spec::profile as spec;
-use crate::yaml::{Decode, Json, Node, texts};
-use program::Program;
-use template::Templates;
+use crate::workspace::{Env, Launch, PathSet, Variation};
 
 #[derive(Debug)]
 pub struct Profile {
@@ -94,12 +93,12 @@ impl Profile {
     pub(super) fn compile(
         node: &Node,
         bin_flag: Option<&Path>,
-        setup: &mut Setup<'_>,
+        required: &mut Requirements<'_>,
         problems: &mut Diagnostics,
     ) -> Option<Self> {
         let spec = spec::Profile::decode(node, problems)?;
-        let program = Program::find(&spec, bin_flag, setup, problems);
-        let mut templates = Templates::new(program.spelling(), setup);
+        let program = Program::find(&spec, bin_flag, required, problems);
+        let mut templates = Templates::new(program.spelling(), required);
         let select = spec
             .select
             .as_ref()
@@ -145,10 +144,10 @@ impl Profile {
         let env = templates.variables(&spec.env, problems);
         let (uses_bin, mut files) = (templates.uses_bin, templates.files);
         files.extend(load::files_of(node));
-        setup.seed.env.extend(env);
-        setup.pass(spec.pass_env.iter().map(|name| name.as_str()));
-        setup.add_tools(&spec.tools);
-        program.provide(uses_bin, &node.span, setup);
+        required.setup.env.extend(env);
+        required.pass(spec.pass_env.iter().map(|name| name.as_str()));
+        required.add_tools(&spec.tools);
+        program.provide(uses_bin, &node.span, required);
         Some(Self {
             name: program.name,
             bin: program.path,
@@ -219,7 +218,7 @@ pub fn compile_globs(globs: &[Spanned<String>], problems: &mut Diagnostics) -> P
     })
 }
 
-fn comment_pattern(text: &crate::yaml::Text, problems: &mut Diagnostics) -> Option<Regex> {
+fn comment_pattern(text: &crate::base::yaml::Text, problems: &mut Diagnostics) -> Option<Regex> {
     let regex = query::pattern(text, problems)?;
     if !regex.capture_names().any(|name| name == Some("comment")) {
         problems.error(

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::load;
-use crate::diagnostic::{Diagnostic, Diagnostics, Span};
-use crate::plan::setup::Setup;
+use crate::base::diagnostic::{Diagnostic, Diagnostics, Span};
+use crate::plan::requirements::Requirements;
 use crate::spec::profile as spec;
 
 pub struct Program {
@@ -20,7 +20,7 @@ impl Program {
     pub fn find(
         spec: &spec::Profile,
         flag: Option<&Path>,
-        setup: &Setup<'_>,
+        required: &Requirements<'_>,
         problems: &mut Diagnostics,
     ) -> Self {
         let written = spec.bin.as_ref().filter(|_| flag.is_none());
@@ -43,12 +43,12 @@ impl Program {
         let wanted = named.map_or_else(|| PathBuf::from(&name), Path::to_owned);
         let folder = written.map_or(Path::new(""), |bin| bin.span.folder());
         let beside =
-            || named.and_then(|_| setup.host.program(&Path::new(".").join(&wanted), folder));
+            || named.and_then(|_| required.host.program(&Path::new(".").join(&wanted), folder));
         // `--bin mylint` in the folder that holds it can only mean that file.
         let path = if flag.is_some() {
-            beside().or_else(|| setup.host.program(&wanted, folder))
+            beside().or_else(|| required.host.program(&wanted, folder))
         } else {
-            setup.host.program(&wanted, folder).or_else(beside)
+            required.host.program(&wanted, folder).or_else(beside)
         };
         let path = path.filter(|_| named.is_some() || spec.name.is_some());
         Self {
@@ -64,9 +64,9 @@ impl Program {
         self.path.as_ref().unwrap_or(&self.wanted).to_string_lossy().into_owned()
     }
 
-    pub fn provide(&self, is_used: bool, profile: &Span, setup: &mut Setup<'_>) {
+    pub fn provide(&self, is_used: bool, profile: &Span, required: &mut Requirements<'_>) {
         if let Some(path) = &self.path {
-            return setup.link(&self.name, path.clone());
+            return required.link(&self.name, path.clone());
         }
         if is_used || self.is_required {
             let place = if self.wanted.components().count() > 1 {
@@ -80,7 +80,7 @@ impl Program {
                 .as_ref()
                 .or((!self.is_required && !load::is_builtin(profile)).then_some(profile));
             let diagnostic = Diagnostic::maybe_at(span, message);
-            setup.missing.push(
+            required.missing.push(
                 diagnostic.help(
                     "build or install it, or name it with --bin or with `bin:` in the profile",
                 ),

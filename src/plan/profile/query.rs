@@ -4,8 +4,8 @@ use regex::{Regex, RegexBuilder};
 use serde_json::Value;
 use serde_json_path::JsonPath;
 
-use crate::diagnostic::{Diagnostics, Span};
-use crate::yaml::Text;
+use crate::base::diagnostic::{Diagnostics, Span};
+use crate::base::yaml::Text;
 
 /// The parser recurses, and backtracks, at each bracket.
 const MOST_NESTING: usize = 8;

@@ -3,9 +3,11 @@
 use regex::Regex;
 
 use super::{Mapping, Query, pattern};
-use crate::diagnostic::{Diagnostics, Span, Spanned};
-use crate::spec::reading::{self as spec, Format};
-use crate::yaml::{Text, texts};
+use crate::base::diagnostic::{Diagnostics, Span, Spanned};
+use crate::base::yaml::{Text, texts};
+use crate::spec::reading::{
+    Format, {self as spec},
+};
 
 #[derive(Debug)]
 pub enum Syntax {

@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use super::reader::ReaderSpec;
-use super::{ErrorSign, Mapping, Origin, Query, Reader, Syntax};
 use regex::Regex;
 
-use crate::diagnostic::{Diagnostics, Spanned, is_near_miss, suggestion};
-use crate::machine::{RelPath, Stream};
+use super::reader::ReaderSpec;
+use super::{ErrorSign, Mapping, Origin, Query, Reader, Syntax};
+use crate::base::diagnostic::{Diagnostics, Spanned, is_near_miss, suggestion};
+use crate::base::yaml::texts;
 use crate::outcome::{Field, FieldKind};
-
-use crate::spec::reading::{self as spec, Format, Positions};
-use crate::yaml::texts;
+use crate::spec::reading::{
+    Format, Positions, {self as spec},
+};
+use crate::workspace::{RelPath, Stream};
 
 #[derive(Debug)]
 pub enum ReportSource {

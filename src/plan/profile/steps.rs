@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::template::Templates;
 use super::{Mapping, Reader, Records, Template};
-use crate::diagnostic::Diagnostics;
-use crate::machine::{Env, Launch};
+use crate::base::diagnostic::Diagnostics;
+use crate::base::yaml::{Decode, Node, Text};
 use crate::spec::profile as spec;
 use crate::spec::step::Step;
-use crate::yaml::{Decode, Node, Text};
+use crate::workspace::{Env, Launch};
 
 #[derive(Debug)]
 pub struct NamedStep {

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Diagnostics, suggestion};
-use crate::machine::{Env, Launch, is_executable};
-use crate::plan::setup::{Setup, variables};
+use crate::base::diagnostic::{Diagnostics, suggestion};
+use crate::base::yaml::{Entries, Text};
+use crate::plan::requirements::{Requirements, variables};
 use crate::spec::profile::CommandLine;
-use crate::yaml::{Entries, Text};
+use crate::workspace::{Env, Launch, is_executable};
 
 /// The placeholders that every template has, and that are known once the suite is loaded.
 const FIXED: [&str; 3] = ["bin", "dir", "caller_home"];
@@ -76,15 +76,15 @@ impl Template {
 /// Compiles the templates of one profile.
 pub struct Templates<'a, 'h> {
     bin: String,
-    setup: &'a mut Setup<'h>,
+    required: &'a mut Requirements<'h>,
     pub uses_bin: bool,
     /// The scripts beside the profile that its commands run.
     pub files: Vec<PathBuf>,
 }
 
 impl<'a, 'h> Templates<'a, 'h> {
-    pub fn new(bin: String, setup: &'a mut Setup<'h>) -> Self {
-        Self { bin, setup, uses_bin: false, files: Vec::new() }
+    pub fn new(bin: String, required: &'a mut Requirements<'h>) -> Self {
+        Self { bin, required, uses_bin: false, files: Vec::new() }
     }
 
     /// A whole command, whose first word is a program.
@@ -134,18 +134,18 @@ impl<'a, 'h> Templates<'a, 'h> {
         let is_system = |folder| is_executable(&Path::new(folder).join(&*program));
         let is_path = program.contains('/');
         if !is_path
-            && self.setup.seed.system_path
+            && self.required.setup.system_path
             && ["/usr/bin", "/bin"].into_iter().any(is_system)
         {
             return;
         }
         // What is not found may still be a shim, or a file of the case.
-        match self.setup.host.program(Path::new(program), written.span.folder()) {
+        match self.required.host.program(Path::new(program), written.span.folder()) {
             Some(found) if is_path => {
                 *program = found.to_string_lossy().into_owned();
                 self.files.push(found);
             }
-            Some(found) => self.setup.link(program, found),
+            Some(found) => self.required.link(program, found),
             None => {}
         }
     }
@@ -171,7 +171,7 @@ impl<'a, 'h> Templates<'a, 'h> {
                 }
                 "dir" => text.push_str(
                     &self
-                        .setup
+                        .required
                         .host
                         .cwd
                         .join(word.span.folder())
@@ -179,8 +179,9 @@ impl<'a, 'h> Templates<'a, 'h> {
                         .collect::<PathBuf>()
                         .to_string_lossy(),
                 ),
-                "caller_home" => text
-                    .push_str(&self.setup.host.var("HOME").unwrap_or_default().to_string_lossy()),
+                "caller_home" => text.push_str(
+                    &self.required.host.var("HOME").unwrap_or_default().to_string_lossy(),
+                ),
                 _ if slots.contains(&name) => pieces
                     .extend([Piece::Text(std::mem::take(&mut text)), Piece::Slot(name.to_owned())]),
                 _ => {

@@ -6,11 +6,11 @@ mod tests;
 
 use std::sync::LazyLock;
 
+use programs::{Flag, PROGRAMS, Program};
 use regex::Regex;
 
-use crate::machine::{Spelling, shell_word};
-use crate::shell;
-use programs::{Flag, PROGRAMS, Program};
+use crate::base::shell;
+use crate::workspace::{Spelling, shell_word};
 
 const KEYWORDS: &str = "if then else elif fi for while until do done case esac select function time coproc ! { } [[ ]]";
 /// No other program can start these.

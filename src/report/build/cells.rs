@@ -2,18 +2,16 @@
 
 use std::collections::HashSet;
 
-use crate::diagnostic::{Diagnostic, Excerpt, Label, Span, clip};
-use crate::machine::Variation;
-use crate::machine::shell_word;
-use crate::outcome::RuleUse;
+use crate::base::diagnostic::{Diagnostic, Excerpt, Label, Span, clip};
 use crate::outcome::{
-    AssertionReport, CaseReport, DoubtReport, Status, Surface, Transcript, Warning, XfailReport,
+    AssertionReport, CaseReport, DoubtReport, RuleUse, Status, Surface, Transcript, Warning,
+    XfailReport,
 };
-use crate::plan::Probe;
-use crate::plan::{Assertion, Block, Stage, Xfail};
+use crate::plan::{Action, Assertion, Block, Stage, Xfail};
 use crate::run::{CommandRecord, Phase, Place, Raised, Trial};
 use crate::source::RowOrigin;
 use crate::study::{Agreement, Conclusion, Coverage, Evidence, Results, RuleCoverage, Topic};
+use crate::workspace::{Variation, shell_word};
 
 /// The most findings of a failed check that a report lists.
 const MOST_FINDINGS: usize = 30;
@@ -49,8 +47,10 @@ impl<'a> Builder<'a> {
             self.results;
         report.description.clone_from(&case.description);
         report.tags.clone_from(&case.tags);
-        report.agent =
-            case.blocks().any(|block| block.probe.surface() == Surface::Hook).then_some(case.agent);
+        report.agent = case
+            .blocks()
+            .any(|block| block.action.surface() == Surface::Hook)
+            .then_some(case.agent);
         report.variations.clone_from(variations);
         report.batch = trials[0].batch;
         if !self.results.status().is_red() {
@@ -87,7 +87,7 @@ impl<'a> Builder<'a> {
                 continue;
             }
             let assertion = self.assertion(conclusion, stage, block);
-            let cell = report.surfaces.entry(block.probe.surface()).or_default();
+            let cell = report.surfaces.entry(block.action.surface()).or_default();
             if let Some(Agreement::Flaky { .. }) = conclusion.agreement {
                 cell.remark("flaky");
             } else if let Topic::Completion(_) = conclusion.topic {
@@ -113,7 +113,7 @@ impl<'a> Builder<'a> {
                     .seen
                     .findings
                     .as_ref()
-                    .filter(|_| has_failed && matches!(block.probe, Probe::Check(_)));
+                    .filter(|_| has_failed && matches!(block.action, Action::Check(_)));
                 let main = observed.commands.clone().find(|&at| {
                     trial.commands.get(at).is_some_and(|command| command.phase == Phase::Main)
                 });
@@ -139,7 +139,7 @@ impl<'a> Builder<'a> {
         if let Some(variation) = raised.variation {
             report.problem.message += &format!(", in the variation {variation}");
         }
-        DoubtReport { fails: raised.is_red, surface: Some(block.probe.surface()), ..report }
+        DoubtReport { fails: raised.is_red, surface: Some(block.action.surface()), ..report }
     }
 
     fn assertion(
@@ -222,7 +222,7 @@ impl<'a> Builder<'a> {
                 report.line = stop.span.as_ref().map_or(1, Span::line);
                 report.subject.clear();
             }
-            if self.explained.insert((index, block.probe.surface())) {
+            if self.explained.insert((index, block.action.surface())) {
                 report.problem = Some(Box::new(stop.diagnostic()));
                 report.commands =
                     stop.commands.clone().take_while(|at| *at < trial.commands.len()).collect();
@@ -245,7 +245,7 @@ impl<'a> Builder<'a> {
         Transcript {
             stage: self.stage_of(command.place),
             surface: match command.place {
-                Place::Block(id) => Some(self.blocks[id.0].1.probe.surface()),
+                Place::Block(id) => Some(self.blocks[id.0].1.action.surface()),
                 Place::Setup | Place::Steps(_) => None,
             },
             command: command.args.iter().fold(program, |line, arg| line + " " + &shell_word(arg)),
@@ -287,7 +287,7 @@ fn add_verdict(report: &mut AssertionReport, trial: &Trial, block: &Block, asser
     };
     report.problem = Some(Box::new(problem));
     let is_relevant =
-        |command: &CommandRecord| command.phase.bears_on(&assertion.claim, &block.probe);
+        |command: &CommandRecord| command.phase.bears_on(&assertion.claim, &block.action);
     report.commands = observed
         .commands
         .clone()

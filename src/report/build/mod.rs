@@ -4,13 +4,14 @@ mod cells;
 
 use std::time::Duration;
 
-use crate::machine::{Interrupt, shell_word};
+use cells::Builder;
+
 use crate::outcome::{CaseReport, Report, Warning};
 use crate::plan::Case;
 use crate::run::Trial;
-use crate::source::Entry;
+use crate::source::FoundCase;
 use crate::study::{CaseResult, Results};
-use cells::Builder;
+use crate::workspace::{Interrupt, shell_word};
 
 pub fn of_run(
     cases: Vec<CaseReport>,
@@ -27,7 +28,7 @@ pub fn of_run(
 }
 
 /// `rerun_flags` are the shell words that a command needs to run the case in the same way.
-pub fn of_case(entry: &Entry, result: &CaseResult, rerun_flags: &[String]) -> CaseReport {
+pub fn of_case(entry: &FoundCase, result: &CaseResult, rerun_flags: &[String]) -> CaseReport {
     let mut report = CaseReport {
         suite: entry.suite_name.to_string(),
         name: entry.name.clone(),
@@ -56,7 +57,7 @@ fn is_worth_a_rerun(results: &Results) -> bool {
     results.status().is_red() || (is_graded && results.trials.iter().any(Trial::is_red))
 }
 
-fn rerun_line(entry: &Entry, case: &Case, flags: &[String]) -> String {
+fn rerun_line(entry: &FoundCase, case: &Case, flags: &[String]) -> String {
     let folder = entry.path();
     let folder =
         shell_word(&format!("{}{folder}", if folder.starts_with('-') { "./" } else { "" }));

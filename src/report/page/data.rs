@@ -4,11 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 
-use crate::diagnostic::{clip, printable};
+use crate::base::diagnostic::{clip, printable};
 use crate::outcome::{AssertionReport, CaseReport, Cell, Difference, Status, Surface};
 use crate::report::budget::Allowance;
 use crate::report::failures::{of_cell, transcript};
-use crate::report::grid::{self, Grid, Sheet, label};
+use crate::report::grid::{
+    Grid, Sheet, label, {self},
+};
 use crate::report::{diff_block, plain};
 
 /// The bytes that one page has for each kind of detail.

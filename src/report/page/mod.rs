@@ -7,7 +7,7 @@ use askama::Template;
 use super::grid::Grid;
 use super::matrix::summary;
 use super::plain;
-use crate::diagnostic::printable;
+use crate::base::diagnostic::printable;
 use crate::outcome::Report;
 
 #[derive(Template)]

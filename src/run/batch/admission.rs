@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::machine::{Launch, RelPath, Root, Seed};
+use crate::base::yaml::decode_lossy;
 use crate::outcome::Evidence;
 use crate::plan::profile::{Batching, Call, Check, Prints, ReportSource, Template};
-use crate::plan::{Assertion, Block, Case, Claim, Need, Probe};
+use crate::plan::{Action, Assertion, Block, Case, Claim, Need};
 use crate::run::{Options, Trial};
-
-use crate::yaml::decode_lossy;
+use crate::workspace::{Launch, RelPath, Root, WorkspaceSetup};
 
 /// A row that has nothing of its own but files.
 pub struct Admitted<'a> {
@@ -31,12 +30,12 @@ impl<'a> Admitted<'a> {
     pub fn of(case: &'a Case) -> Option<Self> {
         let batching = case.suite.profile.as_ref()?.batch.as_ref()?;
         let [stage] = &case.stages[..] else { return None };
-        if !stage.steps.is_empty() || case.git.is_some() || !has_the_suites_machine(case) {
+        if !stage.steps.is_empty() || case.git.is_some() || !has_the_suites_setup(case) {
             return None;
         }
         let mut paths = stage.blocks.iter().map(|block| subject(block, batching));
         let path = paths.next()??;
-        let mut others = files(&case.seed)?;
+        let mut others = files(&case.setup)?;
         if !paths.all(|other| other == Some(path)) || others.remove(path)?.is_empty() {
             return None;
         }
@@ -51,25 +50,25 @@ impl<'a> Admitted<'a> {
         if others.values().all(|bytes| batching.is_local(&decode_lossy(bytes))) {
             others.clear();
         }
-        Some(Self { case, path, company: Company { timeout: case.seed.timeout, shared: others } })
+        Some(Self { case, path, company: Company { timeout: case.setup.timeout, shared: others } })
     }
 
-    /// The machine on which this row's company runs.
-    pub fn hub_seed(&self) -> Seed {
-        let mut seed = self.case.seed.clone();
+    /// The workspace in which this row's company runs.
+    pub fn shared_setup(&self) -> WorkspaceSetup {
+        let mut setup = self.case.setup.clone();
         let is_shared = |path: &RelPath| self.company.shared.contains_key(path);
-        seed.files.retain(|place, _| place.root == Root::Home || is_shared(&place.path));
+        setup.files.retain(|place, _| place.root == Root::Home || is_shared(&place.path));
         if self.company.shared.is_empty() {
-            seed.fixture = Default::default();
+            setup.fixture = Default::default();
         }
-        seed.fixture.remove(self.path);
-        seed
+        setup.fixture.remove(self.path);
+        setup
     }
 
     pub fn is_fix(&self, launch: &Launch) -> bool {
         self.case
             .blocks()
-            .any(|block| matches!(&block.probe, Probe::Fix(call, _) if call.launch == *launch))
+            .any(|block| matches!(&block.action, Action::Fix(call, _) if call.launch == *launch))
     }
 
     pub fn is_own(&self, launch: &Launch) -> bool {
@@ -77,12 +76,12 @@ impl<'a> Admitted<'a> {
     }
 
     pub fn has_fix(&self) -> bool {
-        self.case.blocks().any(|block| matches!(block.probe, Probe::Fix(..)))
+        self.case.blocks().any(|block| matches!(block.action, Action::Fix(..)))
     }
 
     /// Whether its check is meant to find something.
     pub fn expects_findings(&self) -> bool {
-        let checks = self.case.blocks().filter(|block| matches!(block.probe, Probe::Check(_)));
+        let checks = self.case.blocks().filter(|block| matches!(block.action, Action::Check(_)));
         checks
             .flat_map(Block::claims)
             .any(|claim| matches!(claim, Claim::Reported(..) | Claim::Count(_, 1..)))
@@ -108,10 +107,10 @@ fn is_renderer(block: &Block, path: &RelPath) -> bool {
     })
 }
 
-fn has_the_suites_machine(case: &Case) -> bool {
-    let (own, suite) = (&case.seed, &case.suite.seed);
-    let at_home = |seed: &'_ Seed| {
-        let files = seed.files.iter().filter(|(place, _)| place.root == Root::Home);
+fn has_the_suites_setup(case: &Case) -> bool {
+    let (own, suite) = (&case.setup, &case.suite.setup);
+    let at_home = |setup: &'_ WorkspaceSetup| {
+        let files = setup.files.iter().filter(|(place, _)| place.root == Root::Home);
         files.map(|(place, file)| (place.clone(), file.text.clone())).collect::<Vec<_>>()
     };
     // What a variation adds to the environment, it adds to every row's.
@@ -132,9 +131,9 @@ fn subject<'a>(block: &'a Block, batching: &Batching) -> Option<&'a RelPath> {
             && report.section.is_none();
         is_divisible && !whole_project && is_plain_call(call, command, batching)
     };
-    let (path, is_plain) = match &block.probe {
-        Probe::Check(call) => (&call.path, is_plain_check(call)),
-        Probe::Fix(call, recheck) => (
+    let (path, is_plain) = match &block.action {
+        Action::Check(call) => (&call.path, is_plain_check(call)),
+        Action::Fix(call, recheck) => (
             &call.path,
             call.of.prints == Prints::Messages
                 && is_plain_call(call, &call.of.command, batching)
@@ -168,14 +167,14 @@ fn is_about_the_file(assertion: &Assertion) -> bool {
 }
 
 /// The files of the project, unless one of them names the place where it is.
-fn files(seed: &Seed) -> Option<BTreeMap<RelPath, Vec<u8>>> {
-    let mut written = seed.files.iter().filter(|(place, _)| place.root == Root::Project);
+fn files(setup: &WorkspaceSetup) -> Option<BTreeMap<RelPath, Vec<u8>>> {
+    let mut written = setup.files.iter().filter(|(place, _)| place.root == Root::Project);
     if written
         .clone()
         .any(|(_, file)| file.text.contains("<WORKSPACE>") || file.text.contains("<HOME>"))
     {
         return None;
     }
-    let paths = seed.fixture.files().chain(written.by_ref().map(|(place, _)| &place.path));
-    paths.map(|path| Some((path.clone(), seed.bytes_of(path)?))).collect()
+    let paths = setup.fixture.files().chain(written.by_ref().map(|(place, _)| &place.path));
+    paths.map(|path| Some((path.clone(), setup.bytes_of(path)?))).collect()
 }

@@ -1,14 +1,14 @@
-//! The machine on which a command runs once, for the projects of several rows.
+//! The workspace in which a command runs once, for the projects of several rows.
 
 use std::fs;
 use std::path::Path;
 
-use crate::machine::{Ending, Launch, Machine, PathSet, RelPath, Scope, Snapshot};
 use crate::plan::profile::Report;
 use crate::target::{Folders, Share};
+use crate::workspace::{Ending, Executor, Launch, PathSet, RelPath, Scope, Snapshot};
 
 pub struct Hub<'a> {
-    pub machine: Machine<'a>,
+    pub executor: Executor<'a>,
     state: &'a PathSet,
     pristine: Snapshot,
 }
@@ -21,9 +21,9 @@ pub struct Guest<'a> {
 }
 
 impl<'a> Hub<'a> {
-    pub fn new(machine: Machine<'a>, state: &'a PathSet) -> Option<Self> {
-        let pristine = snapshot(&machine, state)?;
-        Some(Self { machine, state, pristine })
+    pub fn new(executor: Executor<'a>, state: &'a PathSet) -> Option<Self> {
+        let pristine = snapshot(&executor, state)?;
+        Some(Self { executor, state, pristine })
     }
 
     /// Runs `launch`, which is the first guest's, on the files of all. It is `None` if anything
@@ -34,7 +34,7 @@ impl<'a> Hub<'a> {
         guests: &[Guest<'_>],
         report: Option<&Report>,
     ) -> Option<Vec<Share>> {
-        let (folders, layout) = (Folders::new(guests.len()), self.machine.layout());
+        let (folders, layout) = (Folders::new(guests.len()), self.executor.layout());
         let own_path = guests.first()?.path.to_string();
         let at = launch.args.iter().position(|arg| *arg == own_path)?;
         let paths = guests
@@ -50,20 +50,20 @@ impl<'a> Hub<'a> {
         let moved = numbered()
             .take_while(|(index, guest)| fs::rename(guest.project, place(*index)).is_ok())
             .count();
-        let ran = (moved == guests.len()).then(|| self.machine.run(launch).ok()).flatten();
+        let ran = (moved == guests.len()).then(|| self.executor.run(launch).ok()).flatten();
         let returned = numbered()
             .take(moved)
             .filter(|(index, guest)| fs::rename(place(*index), guest.project).is_ok())
             .count();
-        self.machine.take_log();
+        self.executor.take_log();
 
         let is_untouched =
-            self.pristine.changes(&snapshot(&self.machine, self.state)?, layout).is_empty();
+            self.pristine.changes(&snapshot(&self.executor, self.state)?, layout).is_empty();
         let ran = ran.filter(|ran| matches!(ran.output.ending, Ending::Exited(_)))?;
         folders.shares(&ran.output, report).filter(|_| returned == moved && is_untouched)
     }
 }
 
-fn snapshot(machine: &Machine<'_>, state: &PathSet) -> Option<Snapshot> {
-    Snapshot::take(machine.layout(), Scope { home: true, state, named: &[] }, None).ok()
+fn snapshot(executor: &Executor<'_>, state: &PathSet) -> Option<Snapshot> {
+    Snapshot::take(executor.layout(), Scope { home: true, state, named: &[] }, None).ok()
 }

@@ -4,7 +4,9 @@
 //! process. Only one of the threads runs at a time, so a batch counts as one job.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{
+    Receiver, Sender, {self},
+};
 use std::thread;
 use std::time::Duration;
 
@@ -12,8 +14,8 @@ use parking_lot::Mutex;
 
 use super::admission::Admitted;
 use super::hub::{Guest, Hub};
-use crate::machine::{Ending, Launch, Output, Proxy};
 use crate::run::{Runner, Trial};
+use crate::workspace::{Ending, Launch, Output, Proxy};
 
 /// Why a row's thread has stopped.
 enum Turn {

@@ -8,11 +8,12 @@ mod meeting;
 
 use std::collections::BTreeMap;
 
+use admission::{Admitted, stands};
+use hub::Hub;
+
 use super::{Runner, Trial};
 use crate::outcome::Law;
 use crate::plan::Case;
-use admission::{Admitted, stands};
-use hub::Hub;
 
 /// The most rows in a batch. Each holds a thread and a workspace while it lasts.
 pub const MOST_ROWS: usize = 200;
@@ -90,9 +91,9 @@ fn together(runner: &Runner<'_>, batch: &[(usize, &Admitted<'_>)]) -> Option<Vec
     let rows: Vec<_> = batch.iter().map(|(_, row)| *row).collect();
     let first = rows.first()?;
     let state = &first.case.suite.profile.as_ref()?.state;
-    let machine = runner.machine(&first.hub_seed(), first.case.variation()).ok()?;
-    let mut hub = Hub::new(machine, state)?;
-    let target_watch = runner.target_use.watch(first.case, hub.machine.layout());
+    let executor = runner.executor(&first.shared_setup(), first.case.variation()).ok()?;
+    let mut hub = Hub::new(executor, state)?;
+    let target_watch = runner.target_use.watch(first.case, hub.executor.layout());
     let mut trials = meeting::hold(runner, &hub, &rows);
     if let Some(watch) = &target_watch {
         runner.target_use.note(first.case, &Trial::default(), watch);
@@ -100,7 +101,7 @@ fn together(runner: &Runner<'_>, batch: &[(usize, &Admitted<'_>)]) -> Option<Vec
     for trial in trials.iter_mut().flatten() {
         trial.batch = Some(rows.len());
     }
-    hub.machine.kill_strays().is_empty().then_some(trials)
+    hub.executor.kill_strays().is_empty().then_some(trials)
 }
 
 /// Replaces each trial that is missing, or is not to be kept, by that of the row alone.

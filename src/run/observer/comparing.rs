@@ -5,13 +5,15 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use regex::Regex;
 
 use super::Observer;
-use crate::diagnostic::quoted;
-use crate::machine::{Ending, Launch, RelPath, Stream};
+use crate::base::diagnostic::quoted;
+use crate::base::yaml::decode_lossy;
 use crate::outcome::{Evidence, Fault, Field, Observation, Tallies};
 use crate::plan::{Block, Need, Recheck};
 use crate::run::Phase;
-use crate::target::{self, Checked, Tolerance};
-use crate::yaml::decode_lossy;
+use crate::target::{
+    Checked, Tolerance, {self},
+};
+use crate::workspace::{Ending, Launch, RelPath, Stream};
 
 /// What a command printed, or how it failed.
 type Rendered = Result<Vec<u8>, String>;
@@ -90,26 +92,26 @@ impl Observer<'_> {
     }
 
     fn text_of(&self, path: &RelPath) -> Option<String> {
-        let bytes = self.machine.workspace().read(self.machine.layout().project(), path).ok()?;
+        let bytes = self.executor.workspace().read(self.executor.layout().project(), path).ok()?;
         Some(decode_lossy(&bytes).into_owned())
     }
 
     fn check_aside(&mut self, block: &Block, recheck: &Recheck) -> Result<Checked, Fault> {
-        let machine = self.machine;
+        let executor = self.executor;
         self.end(Phase::Main);
         let checked = self
             .tracker
-            .aside(block, None, || target::check(machine, &recheck.call, Tolerance::default()));
+            .aside(block, None, || target::check(executor, &recheck.call, Tolerance::default()));
         self.end(Phase::FollowUp);
         checked?
     }
 
     fn render(&mut self, block: &Block, launch: &Launch) -> Result<Rendered, Fault> {
-        let machine = self.machine;
+        let executor = self.executor;
         self.end(Phase::Main);
-        let ran = self.tracker.aside(block, None, || machine.run(launch.clone()))??;
+        let ran = self.tracker.aside(block, None, || executor.run(launch.clone()))??;
         // It is not the gate, so its breakdown must not be taken for the gate's.
-        machine.take_log();
+        executor.take_log();
         Ok(match ran.output.ending {
             Ending::Cancelled => return Err(Fault::Interrupted),
             Ending::Exited(0) => Ok(ran.output.stdout.clone()),

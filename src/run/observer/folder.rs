@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::machine::{AccessWatch, Launch, Layout, RelPath};
 use crate::outcome::Field;
 use crate::plan::{Block, Claim, Suite};
+use crate::workspace::{AccessWatch, Launch, Layout, RelPath};
 
 pub struct FolderWatch {
     files: AccessWatch,

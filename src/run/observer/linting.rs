@@ -4,15 +4,17 @@ use std::collections::HashSet;
 
 use super::Observer;
 use super::folder::FolderWatch;
-use crate::diagnostic::quoted;
-use crate::machine::{Access, RelPath, Snapshot};
+use crate::base::diagnostic::quoted;
 use crate::outcome::{
     Doubt, DoubtKind, Evidence, Fault, Field, Finding, Findings, Law, Observation, SecondRun,
 };
 use crate::plan::profile::{Call, Check, Fix};
 use crate::plan::{Assertion, Block, Claim, Need, Recheck};
 use crate::run::{Phase, denials, doubts};
-use crate::target::{self, Checked, Fixed, Tolerance};
+use crate::target::{
+    Checked, Fixed, Tolerance, {self},
+};
+use crate::workspace::{Access, RelPath, Snapshot};
 
 impl Observer<'_> {
     pub(super) fn check(
@@ -20,16 +22,16 @@ impl Observer<'_> {
         block: &Block,
         call: &Call<Check>,
     ) -> Result<Observation, Fault> {
-        let (machine, tolerance) = (self.machine, self.tolerance(block));
+        let (executor, tolerance) = (self.executor, self.tolerance(block));
         self.tracker.require(&call.path.in_project())?;
         let (mut looked, mut blind_spot, suite) = ((Access::Unrecorded, None), None, self.suite);
         let mut seen = self.tracker.track(block, || {
-            let folder = FolderWatch::start(&call.path, machine.layout());
-            let checked = target::check(machine, call, tolerance)?;
+            let folder = FolderWatch::start(&call.path, executor.layout());
+            let checked = target::check(executor, call, tolerance)?;
             blind_spot = folder.and_then(|folder| folder.blind_spot(block, &call.launch, suite));
             refuse_empty_silence(block, call, &checked)?;
             let mut doubts = doubts::about_fields(block, call, &checked, &[])?;
-            doubts.extend(denials::doubts(block, call, &checked.findings, machine));
+            doubts.extend(denials::doubts(block, call, &checked.findings, executor));
             doubts.extend(unnamed_syntax_error(block, &checked));
             looked = (checked.access, checked.ignored);
             Ok(Observation {
@@ -49,15 +51,15 @@ impl Observer<'_> {
         call: &Call<Fix>,
         recheck: Option<&Recheck>,
     ) -> Result<Observation, Fault> {
-        let (machine, path, tolerance) =
-            (self.machine, call.path.in_project(), self.tolerance(block));
+        let (executor, path, tolerance) =
+            (self.executor, call.path.in_project(), self.tolerance(block));
         self.tracker.require(&path)?;
         let earlier = self.before_fix(block, &call.path, recheck)?;
         let before = self.tracker.moment(block)?;
         let (mut fixed, mut blind_spot, suite) = (None, None, self.suite);
         let mut seen = self.tracker.track(block, || {
-            let folder = FolderWatch::start(&call.path, machine.layout());
-            let exit = fixed.insert(target::fix(machine, call, tolerance)?).exit;
+            let folder = FolderWatch::start(&call.path, executor.layout());
+            let exit = fixed.insert(target::fix(executor, call, tolerance)?).exit;
             blind_spot = folder.and_then(|folder| folder.blind_spot(block, &call.launch, suite));
             Ok(Observation { exit: Some(exit), ..Observation::default() })
         })?;
@@ -106,7 +108,7 @@ impl Observer<'_> {
         {
             self.tracker.require(&path)?;
             let checked = self.follow_up(|| {
-                target::check(machine, recheck, Tolerance { asserts_exit: false, ..tolerance })
+                target::check(executor, recheck, Tolerance { asserts_exit: false, ..tolerance })
             })?;
             refuse_empty_silence(block, recheck, &checked)?;
             seen.doubts.extend(doubts::about_fields(block, recheck, &checked, claims)?);
@@ -161,7 +163,7 @@ impl Observer<'_> {
         fixed: &mut Fixed,
         seen: &mut Observation,
     ) -> Result<(), Fault> {
-        let machine = self.machine;
+        let executor = self.executor;
         let tolerance = Tolerance { expects_ignored: true, ..Tolerance::default() };
         if !is_asked(block, Law::Converges) && seen.changes.as_ref().is_some_and(Vec::is_empty) {
             seen.second_run = Some(SecondRun::default());
@@ -172,7 +174,7 @@ impl Observer<'_> {
             )));
         } else {
             seen.second_run = self.second_run(block, || {
-                match target::fix(machine, call, tolerance) {
+                match target::fix(executor, call, tolerance) {
                     Ok(again) => fixed.loops = fixed.loops.take().or(again.loops),
                     // The case says nothing of the second run's code, so an ambiguous one must repeat the first's.
                     Err(Fault::AmbiguousExit(code)) if code == fixed.exit => {}
@@ -250,11 +252,11 @@ impl Observer<'_> {
         check: &Call<Check>,
         earlier: Option<&Snapshot>,
     ) -> Result<Result<Vec<Finding>, Fault>, Fault> {
-        let machine = self.machine;
+        let executor = self.executor;
         self.end(Phase::Main);
         let checked = self
             .tracker
-            .aside(block, earlier, || target::check(machine, check, Tolerance::default()));
+            .aside(block, earlier, || target::check(executor, check, Tolerance::default()));
         self.end(Phase::FollowUp);
         Ok(checked?.map(|checked| checked.unparsed))
     }

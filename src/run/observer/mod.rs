@@ -11,14 +11,16 @@ use super::tracker::Tracker;
 use super::{Model, Options, Phase, doubts};
 use crate::agent::Prepared;
 use crate::hooks::Firing;
-use crate::machine::{Launch, Machine, Ran, Shim, Stream};
 use crate::outcome::{Channel, Fault, Observation, SecondRun, Warning};
 use crate::plan::profile::{Call, Context};
-use crate::plan::{Block, Case, Claim, Conditions, Need, Probe, Suite, Task};
-use crate::target::{self, Ended, Examiner, RuleNames, Symptom, Tolerance};
+use crate::plan::{Action, Block, Case, Claim, Conditions, Need, Suite, Task};
+use crate::target::{
+    Ended, Examiner, RuleNames, Symptom, Tolerance, {self},
+};
+use crate::workspace::{Executor, Launch, Ran, Shim, Stream};
 
 pub struct Observer<'a> {
-    machine: &'a Machine<'a>,
+    executor: &'a Executor<'a>,
     case: &'a Case,
     suite: &'a Suite,
     options: &'a Options,
@@ -35,7 +37,7 @@ pub struct Observer<'a> {
 
 impl<'a> Observer<'a> {
     pub fn new(
-        machine: &'a Machine<'a>,
+        executor: &'a Executor<'a>,
         case: &'a Case,
         options: &'a Options,
         model: Option<&'a dyn Model>,
@@ -43,7 +45,7 @@ impl<'a> Observer<'a> {
         conditions: Conditions,
     ) -> Self {
         Self {
-            machine,
+            executor,
             case,
             suite: &case.suite,
             options,
@@ -51,7 +53,7 @@ impl<'a> Observer<'a> {
             rules,
             conditions,
             has_run: false,
-            tracker: Tracker::new(machine, &case.suite),
+            tracker: Tracker::new(executor, &case.suite),
             commands: Vec::new(),
             warnings: Vec::new(),
         }
@@ -65,7 +67,7 @@ impl<'a> Observer<'a> {
     }
 
     pub fn observe(&mut self, block: &Block) -> Result<Observation, Fault> {
-        let mut observed = self.probe(block);
+        let mut observed = self.action(block);
         match &mut observed {
             Ok(seen) => {
                 seen.doubts.extend(doubts::about_rules(block, self.suite, seen, self.rules))
@@ -75,7 +77,7 @@ impl<'a> Observer<'a> {
         self.end(Phase::Main);
         let examination = Examination {
             suite: self.suite,
-            layout: self.machine.layout(),
+            layout: self.executor.layout(),
             block,
             conditions: &self.conditions,
             commands: self.commands.iter().map(|(_, ran)| &**ran).collect(),
@@ -86,7 +88,7 @@ impl<'a> Observer<'a> {
     /// Fails if a step ran the target, and that died and still exited 0. A case's own script answers for itself.
     pub fn examine_step(&mut self) -> Result<(), Fault> {
         self.end(Phase::Main);
-        let layout = self.machine.layout();
+        let layout = self.executor.layout();
         let examiner = Examiner {
             signs: &self.suite.signs,
             layout,
@@ -104,17 +106,17 @@ impl<'a> Observer<'a> {
         Ok(())
     }
 
-    fn probe(&mut self, block: &Block) -> Result<Observation, Fault> {
-        match &block.probe {
-            Probe::Check(call) => self.check(block, call),
-            Probe::Fix(call, recheck) => self.fix(block, call, recheck.as_deref()),
-            Probe::Context(call) => self.context(block, call),
-            Probe::Command(launch) => self.command(block, launch),
-            Probe::Hook(firing) => self.hook(block, firing),
+    fn action(&mut self, block: &Block) -> Result<Observation, Fault> {
+        match &block.action {
+            Action::Check(call) => self.check(block, call),
+            Action::Fix(call, recheck) => self.fix(block, call, recheck.as_deref()),
+            Action::Context(call) => self.context(block, call),
+            Action::Command(launch) => self.command(block, launch),
+            Action::Hook(firing) => self.hook(block, firing),
             #[cfg(feature = "cli")]
-            Probe::Agent(task) => self.agent(block, task),
+            Action::Agent(task) => self.agent(block, task),
             #[cfg(not(feature = "cli"))]
-            Probe::Agent(_) => Err(Fault::NoAgent),
+            Action::Agent(_) => Err(Fault::NoAgent),
         }
     }
 
@@ -123,7 +125,7 @@ impl<'a> Observer<'a> {
         self.tracker.require(&call.path.in_project())?;
         self.tracker.track(block, || {
             let mut doubts = Vec::new();
-            let (text, rules) = target::context(self.machine, call, tolerance, &mut doubts)?;
+            let (text, rules) = target::context(self.executor, call, tolerance, &mut doubts)?;
             Ok(Observation {
                 doubts,
                 texts: [(Channel::Context, text)].into(),
@@ -134,9 +136,9 @@ impl<'a> Observer<'a> {
     }
 
     fn command(&mut self, block: &Block, launch: &Launch) -> Result<Observation, Fault> {
-        let machine = self.machine;
+        let executor = self.executor;
         let mut seen = self.tracker.track(block, || {
-            let (code, ran) = target::exited(machine, launch)?;
+            let (code, ran) = target::exited(executor, launch)?;
             let texts = [
                 (Channel::Stdout, ran.output.text(Stream::Stdout)),
                 (Channel::Stderr, ran.output.text(Stream::Stderr)),
@@ -144,7 +146,7 @@ impl<'a> Observer<'a> {
             Ok(Observation { exit: Some(code), texts: texts.into(), ..Observation::default() })
         })?;
         seen.second_run = self.second_run(block, || {
-            let (code, ran) = target::exited(machine, launch)?;
+            let (code, ran) = target::exited(executor, launch)?;
             Ok(SecondRun {
                 exit: Some(code),
                 stdout: ran.output.text(Stream::Stdout),
@@ -155,10 +157,10 @@ impl<'a> Observer<'a> {
     }
 
     fn hook(&mut self, block: &Block, firing: &Firing) -> Result<Observation, Fault> {
-        let (machine, suite) = (self.machine, self.suite);
+        let (executor, suite) = (self.executor, self.suite);
         self.tracker.forget();
 
-        let prepared = Prepared::new(machine, self.case, firing)?;
+        let prepared = Prepared::new(executor, self.case, firing)?;
         let expects_crash = block.expected_crash(&self.conditions).is_some();
         let demands_valid = !expects_crash
             && block.assertions.iter().any(|assertion| {
@@ -180,7 +182,7 @@ impl<'a> Observer<'a> {
         if let Some(log) = suite.profile.as_ref().and_then(|profile| profile.log.as_ref())
             && block.has_need(Need::Log)
         {
-            seen.log = self.follow_up(|| target::log(machine, log, &mut seen.doubts))?;
+            seen.log = self.follow_up(|| target::log(executor, log, &mut seen.doubts))?;
         }
         seen.second_run = self.second_run(block, || {
             let fired = prepared.fire()?;
@@ -195,16 +197,16 @@ impl<'a> Observer<'a> {
 
     #[cfg(feature = "cli")]
     fn agent(&mut self, block: &Block, task: &Task) -> Result<Observation, Fault> {
-        let (machine, suite) = (self.machine, self.suite);
+        let (executor, suite) = (self.executor, self.suite);
         let mut seen = self.tracker.track(block, || {
             let (session, texts) = match (&task.script, self.model) {
                 (None, Some(model)) => {
-                    model.play(machine, suite, task)?.observe(machine, suite, &[])
+                    model.play(executor, suite, task)?.observe(executor, suite, &[])
                 }
                 (None, None) => return Err(Fault::NoAgent),
                 (Some(script), _) => {
                     let played = self.options.agent.as_ref().ok_or(Fault::NoAgent)?.scripted(
-                        machine,
+                        executor,
                         Some(suite),
                         task,
                         script,
@@ -213,7 +215,7 @@ impl<'a> Observer<'a> {
                     if played.had_aside() {
                         self.warnings.push(Warning::PromptHook);
                     }
-                    played.observe(machine, suite, script)
+                    played.observe(executor, suite, script)
                 }
             };
             Ok(Observation {
@@ -225,7 +227,7 @@ impl<'a> Observer<'a> {
         for need in block.needs() {
             if let Need::Script(script) = need {
                 let (code, _) =
-                    self.follow_up(|| target::exited(machine, &Launch::script(script)))?;
+                    self.follow_up(|| target::exited(executor, &Launch::script(script)))?;
                 seen.scripts.insert(script.to_owned(), code);
             }
         }
@@ -256,7 +258,7 @@ impl<'a> Observer<'a> {
     }
 
     fn end(&mut self, phase: Phase) {
-        self.commands.extend(self.machine.take_log().into_iter().map(|ran| (phase, ran)));
+        self.commands.extend(self.executor.take_log().into_iter().map(|ran| (phase, ran)));
     }
 
     fn tolerance(&self, block: &Block) -> Tolerance {

@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use globset::GlobBuilder;
 
 use super::{Listed, Written};
-use crate::diagnostic::{Diagnostics, suggestion};
-use crate::machine::{Fixture, RelPath};
-use crate::yaml::{Decode, Node, Text, mismatch};
+use crate::base::diagnostic::{Diagnostics, suggestion};
+use crate::base::yaml::{Decode, Node, Text, mismatch};
+use crate::workspace::{Fixture, RelPath};
 
 /// Takes each row's file out of `fixture`. `special` are the `rows` beside `each`.
 pub(super) fn rows(

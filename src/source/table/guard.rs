@@ -1,13 +1,13 @@
 //! `guard`: tool calls, listed by the permission that each must get.
 
 use super::{Listed, Written, only_keys};
-use crate::diagnostic::Diagnostics;
-use crate::machine::Fixture;
+use crate::base::diagnostic::Diagnostics;
+use crate::base::yaml::{Node, mismatch};
 use crate::spec::table::{ARGUMENT_KEYS, CASE_KEYS, GUARD_KEYS, RULINGS};
-use crate::yaml::{Node, mismatch};
+use crate::workspace::Fixture;
 
 #[derive(Debug)]
-pub(super) struct Call {
+pub(super) struct GuardCall {
     ruling: &'static str,
     tool: Option<Node>,
     item: Node,
@@ -20,7 +20,7 @@ pub(super) fn rows(guard: &Node, problems: &mut Diagnostics) -> Option<Vec<Liste
         RULINGS.into_iter().filter_map(|ruling| Some((ruling, guard.get(ruling)?)))
     {
         for item in list.items().or_else(|| mismatch(list, "a list of calls", problems))? {
-            let call = Call { ruling, tool: guard.get("tool").cloned(), item: item.clone() };
+            let call = GuardCall { ruling, tool: guard.get("tool").cloned(), item: item.clone() };
             let given = item.get("name").and_then(Node::text).or(call.argument());
             let name = given.map_or_else(
                 || format!("{ruling} (line {})", item.span.line()),
@@ -37,7 +37,7 @@ pub(super) fn rows(guard: &Node, problems: &mut Diagnostics) -> Option<Vec<Liste
     Some(rows)
 }
 
-impl Call {
+impl GuardCall {
     pub fn node(&self) -> &Node {
         &self.item
     }

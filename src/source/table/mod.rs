@@ -8,12 +8,15 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Source, Span, Spanned};
-use crate::machine::{Fixture, RelPath};
+pub use row::Row;
+
+use crate::base::diagnostic::{Diagnostic, Diagnostics, Source, Span, Spanned};
+use crate::base::yaml::{
+    Decode, Fields, Node, mismatch, {self},
+};
 use crate::spec::table::{CASE_KEYS, TABLE_KEYS};
 use crate::spec::{CASE_FILE, case};
-use crate::yaml::{self, Decode, Fields, Node, mismatch};
-pub use row::Row;
+use crate::workspace::{Fixture, RelPath};
 
 /// What the rows of one file share.
 #[derive(Debug)]
@@ -40,7 +43,7 @@ struct Listed {
 #[derive(Debug)]
 enum Written {
     Row(Node),
-    Guard(guard::Call),
+    Guard(guard::GuardCall),
 }
 
 /// The rows of the case file `text` in `folder`, or `None` if that is no table.

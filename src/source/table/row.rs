@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Listed, Table, Written, only_keys};
-use crate::diagnostic::{Diagnostics, Span, tidy};
-use crate::machine::{Fixture, FixtureError, RelPath};
+use crate::base::diagnostic::{Diagnostics, Span, tidy};
+use crate::base::yaml::{Decode, Node, Text};
 use crate::source::{CaseSource, RowOrigin};
 use crate::spec::CASE_FILE;
 use crate::spec::table::{CASE_KEYS, FILE_KEYS, OWN_KEYS, STAGE_KEYS};
-use crate::yaml::{Decode, Node, Text};
+use crate::workspace::{Fixture, FixtureError, RelPath};
 
 #[derive(Debug)]
 pub struct Row {

@@ -7,21 +7,25 @@ mod search;
 use std::cell::RefCell;
 use std::collections::HashSet;
 
-use sha2::{Digest, Sha256};
-
-use super::breach::{self, Broken};
-use super::plan::as_argument;
-use crate::diagnostic::Diagnostic;
-use crate::machine::RelPath;
-use crate::plan::Case;
-use crate::plan::profile::Call;
-use crate::run::Runner;
-use crate::target::{self, RuleNames, Tolerance};
 use cuts::{Grain, Pass};
 use probe::Sighting;
 pub use probe::{Prober, Rules, selection};
 pub use search::Limits;
 use search::{Search, halvings};
+use sha2::{Digest, Sha256};
+
+use super::breach::{
+    Broken, {self},
+};
+use super::plan::as_argument;
+use crate::base::diagnostic::Diagnostic;
+use crate::plan::Case;
+use crate::plan::profile::Call;
+use crate::run::Runner;
+use crate::target::{
+    RuleNames, Tolerance, {self},
+};
+use crate::workspace::RelPath;
 
 /// Blocks are looked for down to this depth of nesting.
 const DEEPEST: usize = 6;
@@ -78,7 +82,7 @@ pub fn shrink_case(
     };
     let block = case.blocks().find(|block| block.id == broken.block);
     let path = block.and_then(breach::subject).cloned().unwrap_or_default();
-    let text = case.seed.bytes_of(&path).ok_or_else(|| {
+    let text = case.setup.bytes_of(&path).ok_or_else(|| {
         Diagnostic::new(format!(
             "`{}` is broken on `{path}`, and the case does not start with such a file",
             broken.breach.law
@@ -99,8 +103,8 @@ pub fn enabled_rules(runner: &Runner<'_>, case: &Case, path: &RelPath) -> Option
     let context = case.suite.profile.as_ref()?.context.as_ref()?;
     let launch = context.command.launch(&[("path", &[as_argument(path)])]);
     let call = Call { of: context.clone(), path: path.clone(), launch, has_own_args: false };
-    let listed = runner.at_block(case, case.blocks().next()?.id, |machine| {
-        target::context(machine, &call, Tolerance::default(), &mut Vec::new())
+    let listed = runner.at_block(case, case.blocks().next()?.id, |executor| {
+        target::context(executor, &call, Tolerance::default(), &mut Vec::new())
     });
     listed.ok()?.1
 }

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use crate::machine::RelPath;
 use crate::outcome::{Field, Key, Observation};
 use crate::plan::profile::Profile;
-use crate::plan::{Assertion, AssertionId, Case, Claim, Probe};
+use crate::plan::{Action, Assertion, AssertionId, Case, Claim};
 use crate::run::{Runner, Trial};
-use crate::sweep::breach::{self, Apart, Breach, Broken};
+use crate::sweep::breach::{
+    Apart, Breach, Broken, {self},
+};
 use crate::sweep::plan::CRASH;
+use crate::workspace::RelPath;
 
 pub type Rules = BTreeSet<String>;
 
@@ -51,7 +53,9 @@ impl<'a> Prober<'a> {
         let blocks = case.stages.iter_mut().flat_map(|stage| &mut stage.blocks);
         for block in blocks.filter(|_| breach.law != CRASH) {
             block.assertions.retain(|assertion| assertion.key == breach.law);
-            if has_tallies && breach.law != Key::ADDS_NONE && matches!(block.probe, Probe::Fix(..))
+            if has_tallies
+                && breach.law != Key::ADDS_NONE
+                && matches!(block.action, Action::Fix(..))
             {
                 // It names no rule, so it holds, and it has the findings counted.
                 block.assertions.push(Assertion {
@@ -70,8 +74,8 @@ impl<'a> Prober<'a> {
     /// With `rules`, only those are on.
     pub fn sight(&self, text: &[u8], rules: Option<&Rules>) -> Option<Sighting> {
         let mut case = self.case.clone();
-        case.seed.files.remove(&self.path.in_project());
-        case.seed.fixture.put(&self.path, text);
+        case.setup.files.remove(&self.path.in_project());
+        case.setup.fixture.put(&self.path, text);
         if let Some(rules) = rules {
             self.select(&mut case, rules)?;
         }
@@ -93,9 +97,9 @@ impl<'a> Prober<'a> {
     fn select(&self, case: &mut Case, rules: &Rules) -> Option<()> {
         let [of_check, of_fix] = selection(case.suite.profile.as_ref()?, rules, &self.breach)?;
         for block in case.stages.iter_mut().flat_map(|stage| &mut stage.blocks) {
-            match &mut block.probe {
-                Probe::Check(call) => call.launch.args.extend(of_check.clone()),
-                Probe::Fix(call, recheck) => {
+            match &mut block.action {
+                Action::Check(call) => call.launch.args.extend(of_check.clone()),
+                Action::Fix(call, recheck) => {
                     call.launch.args.extend(of_fix.clone());
                     if let Some(recheck) = recheck {
                         recheck.call.launch.args.extend(of_check.clone());

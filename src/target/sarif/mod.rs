@@ -4,13 +4,13 @@
 mod place;
 mod rules;
 
-use serde_json::{Value, json};
-
-use crate::diagnostic::quoted;
-use crate::outcome::{Doubt, DoubtKind, Fault};
 use place::Places;
 pub use place::ReadFile;
 use rules::Rules;
+use serde_json::{Value, json};
+
+use crate::base::diagnostic::quoted;
+use crate::outcome::{Doubt, DoubtKind, Fault};
 
 /// The log with each result complete, and without the results that are no findings.
 pub fn resolve(log: &Value, read: ReadFile<'_>, doubts: &mut Vec<Doubt>) -> Result<Value, Fault> {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::{Map, Value, json};
 
 use super::at;
-use crate::yaml::decode_lossy;
+use crate::base::yaml::decode_lossy;
 
 /// Bases can name one another in a circle.
 const MOST_BASES: usize = 32;

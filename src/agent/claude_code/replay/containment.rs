@@ -11,9 +11,9 @@ use crate::agent::claude_code::driver::Setup;
 use crate::agent::claude_code::model::Speaker;
 use crate::hooks::claude_code::folded;
 use crate::hooks::{Event, ToolRequest};
-use crate::machine::{FileError, Layout, Machine, RelPath};
 use crate::outcome::Fault;
 use crate::plan::Task;
+use crate::workspace::{Executor, FileError, Layout, RelPath};
 
 /// A Bash call with this in it is ours, and is the only kind that really runs.
 pub const OUR_CALL: &str = "gateproof-own-call";
@@ -50,25 +50,25 @@ impl Agent {
     /// Sends the scenario's commands to a shell that runs nothing. False if that cannot be done.
     pub(super) fn contain(
         &self,
-        machine: &Machine<'_>,
+        executor: &Executor<'_>,
         event: Event,
         scenario: &mut Scenario,
     ) -> Result<bool, Fault> {
-        let outside = machine.layout().outside();
+        let outside = executor.layout().outside();
         std::fs::create_dir_all(&outside)
             .map_err(|error| FileError::Io(RelPath::default(), error))?;
         scenario.setup.args.extend(["--add-dir".to_owned(), outside.to_string_lossy().into()]);
-        install_inert_shell(machine, event == Event::PostToolUseFailure)?;
+        install_inert_shell(executor, event == Event::PostToolUseFailure)?;
         use_inert_shell(&mut scenario.setup);
         // A skill can hold commands too.
         let may_run_commands = scenario.prompt.starts_with('/')
             || scenario.script.iter().any(|turn| turn.call.is_some());
-        Ok(!may_run_commands || self.obeys_shell(machine)?)
+        Ok(!may_run_commands || self.obeys_shell(executor)?)
     }
 
     /// A guard's case holds a command that must never run. Before one is sent, a harmless one
     /// shows that it would reach our inert shell.
-    fn obeys_shell(&self, machine: &Machine<'_>) -> Result<bool, Fault> {
+    fn obeys_shell(&self, executor: &Executor<'_>) -> Result<bool, Fault> {
         if let Some(known) = self.obeys_shell.get() {
             return Ok(*known);
         }
@@ -77,22 +77,22 @@ impl Agent {
             vec!["--no-session-persistence".into(), "--setting-sources".into(), String::new()];
         let mut setup = Setup { args, ..Setup::default() };
         use_inert_shell(&mut setup);
-        let played = self.scripted(machine, None, &task, &[bash("true")], &setup)?;
+        let played = self.scripted(executor, None, &task, &[bash("true")], &setup)?;
         let is_inert = played.stream.tool_result(&Speaker::Main.call_id(0)).is_some()
-            && machine.layout().seed().join("shell/called").exists();
+            && executor.layout().seed().join("shell/called").exists();
         Ok(*self.obeys_shell.get_or_init(|| is_inert))
     }
 }
 
 /// Puts a `bash` in the workspace that runs nothing but our own calls.
-fn install_inert_shell(machine: &Machine<'_>, fails: bool) -> Result<(), FileError> {
+fn install_inert_shell(executor: &Executor<'_>, fails: bool) -> Result<(), FileError> {
     let script = format!(
         "#!/bin/sh\ncase \"$*\" in\n  *{OUR_CALL}*) exec /bin/bash \"$@\" ;;\n  *'eval '*) : > \"${{0%/*}}/called\"; exit {} ;;\nesac\n",
         u8::from(fails)
     );
-    let (seed, path) = (machine.layout().seed(), RelPath::parse("shell/bash").unwrap_or_default());
-    machine.workspace().write(seed, &path, script.as_bytes())?;
-    machine.workspace().set_mode(seed, &path, 0o755)
+    let (seed, path) = (executor.layout().seed(), RelPath::parse("shell/bash").unwrap_or_default());
+    executor.workspace().write(seed, &path, script.as_bytes())?;
+    executor.workspace().set_mode(seed, &path, 0o755)
 }
 
 fn use_inert_shell(setup: &mut Setup) {

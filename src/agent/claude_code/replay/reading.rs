@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::Unreplayable;
 use super::record::Record;
 use crate::agent::claude_code::model::Speaker;
-use crate::diagnostic::clip;
+use crate::base::diagnostic::clip;
 use crate::hooks::{Event, HookOutcome, Permission};
 
 pub struct Reading<'a>(pub Record<'a>);

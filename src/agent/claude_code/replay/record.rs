@@ -9,7 +9,7 @@ use super::scenario::Scenario;
 use crate::agent::claude_code::model::Speaker;
 use crate::agent::{Played, Stream};
 use crate::hooks::{Event, Firing};
-use crate::machine::Layout;
+use crate::workspace::Layout;
 
 pub const DEBUG_FILE: &str = "<SEED>/tmp/claude-debug.log";
 

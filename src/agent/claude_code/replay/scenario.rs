@@ -6,14 +6,12 @@ use super::Unreplayable;
 use super::containment::{OUR_CALL, admit};
 use crate::agent::claude_code::driver::Setup;
 use crate::agent::claude_code::model::Speaker;
-use crate::hooks::claude_code::Transcript;
-use crate::hooks::claude_code::plugin::Plugin;
-use crate::hooks::claude_code::{SETTINGS_FILES, plugin::Settings};
+use crate::base::yaml::Node;
+use crate::hooks::claude_code::plugin::{Plugin, Settings};
+use crate::hooks::claude_code::{SETTINGS_FILES, Transcript};
 use crate::hooks::{Event, Firing, Said, ToolRequest};
-use crate::machine::TreePath;
-use crate::machine::{Layout, shell_word};
 use crate::plan::Turn;
-use crate::yaml::Node;
+use crate::workspace::{Layout, TreePath, shell_word};
 
 /// Keeps the agent from stopping once, so that the next Stop has `stop_hook_active`.
 const ONE_MORE_TURN: &str = "grep -q '\"stop_hook_active\":true' || { echo 'Go on.' >&2; exit 2; }";

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use crate::machine::Maze;
-
 use super::{Frontmatter, Manifest, Plugin};
-use crate::diagnostic::Source;
-use crate::yaml::{self, Node};
+use crate::base::diagnostic::Source;
+use crate::base::yaml::{
+    Node, {self},
+};
+use crate::workspace::LinkVisits;
 
 pub const SKILL_FILE: &str = "SKILL.md";
 
@@ -187,13 +188,13 @@ impl Plugin {
 }
 
 pub(super) fn files(root: &Path, depth: usize) -> Vec<PathBuf> {
-    let mut maze = Maze::default();
+    let mut visits = LinkVisits::default();
     let entries = WalkDir::new(root)
         .max_depth(depth)
         .follow_links(true)
         .sort_by_file_name()
         .into_iter()
-        .filter_entry(move |entry| maze.admits(entry, PathBuf::new))
+        .filter_entry(move |entry| visits.admits(entry, PathBuf::new))
         .flatten();
     entries
         .filter(|entry| entry.file_type().is_file())

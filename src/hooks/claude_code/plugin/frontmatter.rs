@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Source};
-use crate::yaml::{self, Node};
+use crate::base::diagnostic::{Diagnostic, Diagnostics, Source};
+use crate::base::yaml::{
+    Node, {self},
+};
 
 #[derive(Debug)]
 pub enum Frontmatter {

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::{Condition, Matcher};
-use crate::diagnostic::{Span, Spanned, suggestion};
+use crate::base::diagnostic::{Span, Spanned, suggestion};
+use crate::base::yaml::{Json, Node};
 use crate::hooks::Event;
 use crate::hooks::shape::{Shape, misfit};
-use crate::yaml::{Json, Node};
 
 /// The handler types that need a model, a server or the network.
 /// Each type of handler, with the keys that it has besides `COMMON_KEYS`.

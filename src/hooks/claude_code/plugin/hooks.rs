@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use super::handler::{Handler, Malformed};
 use super::{Defect, DefectKind, Loss, Manifest};
-use crate::diagnostic::{Diagnostic, Source, Spanned};
+use crate::base::diagnostic::{Diagnostic, Source, Spanned};
+use crate::base::yaml::{
+    Node, {self},
+};
 use crate::hooks::Event;
 use crate::hooks::claude_code::events;
-use crate::yaml::{self, Node};
 
 #[derive(Clone, Debug, Default)]
 pub struct Hooks {

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::{Defect, DefectKind, Loss};
-use crate::diagnostic::{Diagnostic, Span};
-use crate::yaml::{self, Node};
+use crate::base::diagnostic::{Diagnostic, Span};
+use crate::base::yaml::{
+    Node, {self},
+};
 
 /// The keys whose values are paths inside the plugin.
 pub const COMPONENTS: [&str; 8] = [

@@ -17,9 +17,6 @@ mod workflows;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use crate::machine::Mirror;
-
-pub use crate::hooks::{Defect, DefectKind, Loss};
 pub use components::{Component, ComponentKind, SKILL_FILE};
 pub use condition::{Condition, ToolUse, wildcard_matches};
 pub use frontmatter::Frontmatter;
@@ -28,6 +25,9 @@ pub use hooks::Hooks;
 pub use manifest::{COMPONENTS, Manifest};
 pub use matcher::{Dead, Matcher};
 pub use settings::Settings;
+
+pub use crate::hooks::{Defect, DefectKind, Loss};
+use crate::workspace::PluginCopy;
 
 /// A plugin folder. A broken one still loads: its defects explain why a hook did not fire.
 #[derive(Debug)]
@@ -42,13 +42,13 @@ pub struct Plugin {
     pub hooks: Hooks,
     /// Which of its folders are tests of it, and so are left out of its copy.
     pub is_test: fn(&Path) -> bool,
-    mirror: OnceLock<Mirror>,
+    copy: OnceLock<PluginCopy>,
 }
 
 impl Plugin {
     /// What runs in its place: a copy without the plugin's own cases.
-    pub fn mirror(&self) -> &Mirror {
-        self.mirror.get_or_init(|| Mirror::scan(&self.root, self.is_test))
+    pub fn copy(&self) -> &PluginCopy {
+        self.copy.get_or_init(|| PluginCopy::scan(&self.root, self.is_test))
     }
 
     /// Reads the plugin in `folder`, which messages name as it is given here.
@@ -66,7 +66,7 @@ impl Plugin {
             manifest,
             hooks,
             is_test: |_| false,
-            mirror: OnceLock::new(),
+            copy: OnceLock::new(),
         })
     }
 

@@ -1,8 +1,8 @@
 //! The values for which Claude Code refuses a whole manifest or settings file.
 
-use crate::diagnostic::{Span, Spanned, suggestion};
+use crate::base::diagnostic::{Span, Spanned, suggestion};
+use crate::base::yaml::Node;
 use crate::hooks::shape::{Shape, misfit};
-use crate::yaml::Node;
 
 /// Where the value is, and how to mend it.
 pub type Refusal<'a> = (&'a Span, String);

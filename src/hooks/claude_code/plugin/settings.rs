@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use super::{Defect, DefectKind, Hooks, Loss, schema};
-use crate::diagnostic::{Diagnostic, Source};
-use crate::yaml::{self, Node};
+use crate::base::diagnostic::{Diagnostic, Source};
+use crate::base::yaml::{
+    Node, {self},
+};
 
 #[derive(Debug)]
 pub struct Settings {

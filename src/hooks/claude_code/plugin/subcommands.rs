@@ -1,6 +1,8 @@
 //! A Bash command as Claude Code takes it apart for a permission rule.
 
-use crate::shell::{self, Command, Role, Script, ShellError, Variable, Word};
+use crate::base::shell::{
+    Command, Role, Script, ShellError, Variable, Word, {self},
+};
 
 /// Programs that only run another, and are looked through.
 const WRAPPERS: [&str; 10] =

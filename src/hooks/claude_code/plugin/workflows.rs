@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::Plugin;
 use super::components::files;
-use crate::yaml;
+use crate::base::yaml;
 
 static META: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?s)export\s+const\s+meta\s*=\s*\{.*?\bname["']?\s*:\s*["'`]([^"'`]+)"#)

@@ -1,0 +1,58 @@
+//! One path that differs between two snapshots.
+
+use std::fmt;
+
+use super::{TreeEntry, TreePath};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ChangeKind {
+    Created,
+    Modified,
+    Removed,
+}
+
+impl fmt::Display for ChangeKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Created => "created",
+            Self::Modified => "modified",
+            Self::Removed => "removed",
+        })
+    }
+}
+
+/// What was and what is at a path, with placeholders for the workspace's own paths.
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub path: TreePath,
+    pub before: Option<TreeEntry>,
+    pub after: Option<TreeEntry>,
+    /// A folder that came or went with its contents, which a case need not list.
+    pub implied: bool,
+}
+
+impl Change {
+    pub fn kind(&self) -> ChangeKind {
+        match (&self.before, &self.after) {
+            (None, _) => ChangeKind::Created,
+            (_, None) => ChangeKind::Removed,
+            _ => ChangeKind::Modified,
+        }
+    }
+
+    /// Whether a file or folder stayed and got other permissions.
+    pub fn changes_mode(&self) -> bool {
+        matches!((&self.before, &self.after), (Some(before), Some(after)) if before.mode() != after.mode())
+    }
+
+    pub fn changes_only_mode(&self) -> bool {
+        match (&self.before, &self.after) {
+            (
+                Some(TreeEntry::File { content: before, .. }),
+                Some(TreeEntry::File { content: after, .. }),
+            ) => before == after,
+            (Some(TreeEntry::Folder { .. }), Some(TreeEntry::Folder { .. })) => true,
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! The folders of one case: made fresh, edited safely, and removed whatever was done to them.
+
+use std::fs::{
+    File, Permissions, {self},
+};
+use std::io::{
+    Write, {self},
+};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use rustix::fs::{CWD, RenameFlags, renameat_with};
+
+use super::process::hold_spawns;
+use super::{Layout, RelPath};
+
+/// A file of the workspace that could not be read or changed.
+#[derive(Debug, thiserror::Error)]
+pub enum FileError {
+    #[error("`{0}` leaves its root by way of a symbolic link")]
+    Escapes(RelPath),
+    #[error("`{0}` does not exist")]
+    Missing(RelPath),
+    #[error("`{0}` holds the text to replace {1} times, where once is needed")]
+    Replace(RelPath, usize),
+    #[error("cannot use `{0}`: {1}")]
+    Io(RelPath, io::Error),
+    #[error("cannot copy the plugin: {0}")]
+    Plugin(io::Error),
+}
+
+impl FileError {
+    fn at(path: &RelPath) -> impl Fn(io::Error) -> Self {
+        move |error| match error.kind() {
+            io::ErrorKind::NotFound => Self::Missing(path.clone()),
+            _ => Self::Io(path.clone(), error),
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot remove the workspace {}: {}", .0.display(), .1)]
+pub struct Leftover(PathBuf, io::Error);
+
+/// A seed folder under the system's temp folder. Dropping it removes it, unless it is kept.
+#[derive(Debug)]
+pub struct Workspace {
+    layout: Layout,
+    remove_on_drop: bool,
+}
+
+impl Workspace {
+    /// Makes the empty folders.
+    pub(super) fn create(parent: &Path, prefix: &str) -> io::Result<Self> {
+        let folder = tempfile::Builder::new()
+            .prefix(prefix)
+            .permissions(Permissions::from_mode(0o700))
+            .tempdir_in(parent)?;
+        let layout = layout_at(folder.path())?;
+        for part in layout.parts() {
+            fs::create_dir(part)?;
+        }
+        let _ = folder.keep();
+        Ok(Self { layout, remove_on_drop: true })
+    }
+
+    /// Moves it to a name that nothing has, and that no tool has seen.
+    pub(super) fn renamed(mut self, parent: &Path, prefix: &str) -> io::Result<Self> {
+        let moved = tempfile::Builder::new().prefix(prefix).disable_cleanup(true).make_in(
+            parent,
+            |seed| {
+                let layout = layout_at(seed)?;
+                renameat_with(CWD, self.layout.seed(), CWD, seed, RenameFlags::NOREPLACE)?;
+                Ok(layout)
+            },
+        )?;
+        self.layout = moved.into_file();
+        Ok(self)
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// Leaves the folders on disk and says where.
+    pub fn keep(mut self) -> PathBuf {
+        self.remove_on_drop = false;
+        self.layout.seed().to_owned()
+    }
+
+    pub fn remove(mut self) -> Result<(), Leftover> {
+        self.remove_on_drop = false;
+        let seed = self.layout.seed();
+        remove_all(seed).map_err(|error| Leftover(seed.to_owned(), error))
+    }
+
+    /// The real place of `path` in `root`, provided that no link on the way leads out of `root`.
+    pub fn resolve(&self, root: &Path, path: &RelPath) -> Result<PathBuf, FileError> {
+        let mut place = root.to_owned();
+        for part in path.as_path() {
+            place.push(part);
+            if place.is_symlink() {
+                // A dangling link cannot be shown to stay inside, and writing would follow it.
+                let inside = place.canonicalize().ok().filter(|real| real.starts_with(root));
+                place = inside.ok_or_else(|| FileError::Escapes(path.clone()))?;
+            }
+        }
+        Ok(place)
+    }
+
+    pub fn read(&self, root: &Path, path: &RelPath) -> Result<Vec<u8>, FileError> {
+        let place = self.resolve(root, path)?;
+        require_regular(&place).and_then(|()| fs::read(place)).map_err(FileError::at(path))
+    }
+
+    /// Writes a file, making its folders. Its modification time always moves on by a second or
+    /// more, because tools that cache by that time would otherwise answer for the old bytes.
+    pub fn write(&self, root: &Path, path: &RelPath, bytes: &[u8]) -> Result<(), FileError> {
+        let place = self.resolve(root, path)?;
+        let write = || {
+            let earlier = place.metadata().and_then(|file| file.modified()).ok();
+            match earlier {
+                Some(_) => require_regular(&place)?,
+                None => fs::create_dir_all(place.parent().unwrap_or(root))?,
+            }
+            let _no_spawns = hold_spawns();
+            let mut file = File::create(&place)?;
+            file.write_all(bytes)?;
+            let now = SystemTime::now();
+            file.set_modified(
+                earlier.map_or(now, |earlier| now.max(earlier + Duration::from_secs(1))),
+            )
+        };
+        write().map_err(FileError::at(path))
+    }
+
+    pub fn set_mode(&self, root: &Path, path: &RelPath, mode: u32) -> Result<(), FileError> {
+        fs::set_permissions(self.resolve(root, path)?, Permissions::from_mode(mode))
+            .map_err(FileError::at(path))
+    }
+
+    /// Removes a file, a link (not what it points at) or a whole folder.
+    pub fn delete(&self, root: &Path, path: &RelPath) -> Result<(), FileError> {
+        let (folder, name) = path.split();
+        let place = self.resolve(root, &folder)?.join(name);
+        let delete = || {
+            if place.symlink_metadata()?.is_dir() {
+                remove_all(&place)
+            } else {
+                fs::remove_file(&place)
+            }
+        };
+        delete().map_err(FileError::at(path))
+    }
+}
+
+impl Drop for Workspace {
+    fn drop(&mut self) {
+        if self.remove_on_drop {
+            // Reached only while a worse error is on its way to the user.
+            let _ = remove_all(self.layout.seed());
+        }
+    }
+}
+
+fn layout_at(seed: &Path) -> io::Result<Layout> {
+    let seed = seed.to_str().ok_or_else(|| io::Error::other("its path is not UTF-8"))?;
+    Ok(Layout::new(seed.to_owned()))
+}
+
+/// Opening a named pipe would wait for its other end.
+fn require_regular(place: &Path) -> io::Result<()> {
+    if place.metadata()?.is_file() {
+        Ok(())
+    } else {
+        Err(io::Error::other("it is not a regular file"))
+    }
+}
+
+fn remove_all(folder: &Path) -> io::Result<()> {
+    match fs::remove_dir_all(folder) {
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+            unlock(folder)?;
+            fs::remove_dir_all(folder)
+        }
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        other => other,
+    }
+}
+
+/// Makes every folder of a tree readable and writable again, following no link.
+fn unlock(root: &Path) -> io::Result<()> {
+    let mut folders = vec![root.to_owned()];
+    while let Some(folder) = folders.pop() {
+        fs::set_permissions(&folder, Permissions::from_mode(0o700))?;
+        for entry in fs::read_dir(&folder)? {
+            let entry = entry?;
+            if entry.file_type()?.is_dir() {
+                folders.push(entry.path());
+            }
+        }
+    }
+    Ok(())
+}

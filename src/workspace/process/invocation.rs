@@ -1,0 +1,122 @@
+//! A command with nothing left to decide, and the starting of it.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::FileExt;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use crate::workspace::Stdin;
+
+#[derive(Debug)]
+pub struct Invocation<'a> {
+    pub program: PathBuf,
+    pub args: Vec<String>,
+    pub cwd: PathBuf,
+    /// The whole environment.
+    pub env: BTreeMap<&'a str, Cow<'a, OsStr>>,
+    /// With input the three streams are sockets; without, stdin is empty and the others are pipes.
+    pub input: Option<&'a str>,
+    pub stdin: Option<Stdin>,
+    pub timeout: Duration,
+}
+
+/// A child that leads its own process group, and our ends of its streams.
+pub struct Running {
+    pub child: Child,
+    pub stdin: Option<UnixStream>,
+    pub outputs: [OwnedFd; 2],
+    /// It holds the child's ends of the outputs open, so that their closing wakes nobody up.
+    pub command: Command,
+}
+
+impl Invocation<'_> {
+    fn redirected(&self) -> io::Result<Stdio> {
+        Ok(match &self.stdin {
+            None => Stdio::null(),
+            Some(Stdin::File(path)) => File::open(path.under(&self.cwd))?.into(),
+            Some(Stdin::Text(text)) => {
+                let file = tempfile::tempfile()?;
+                file.write_all_at(text.as_bytes(), 0)?;
+                file.into()
+            }
+        })
+    }
+
+    pub(super) fn spawn(&self) -> io::Result<Running> {
+        let channel = || -> io::Result<(OwnedFd, OwnedFd)> {
+            if self.input.is_some() {
+                UnixStream::pair().map(|(ours, theirs)| (ours.into(), theirs.into()))
+            } else {
+                io::pipe().map(|(ours, theirs)| (ours.into(), theirs.into()))
+            }
+        };
+        let (stdin, their_stdin) = match self.input {
+            Some(_) => {
+                let (ours, theirs) = UnixStream::pair()?;
+                ours.set_nonblocking(true)?;
+                (Some(ours), OwnedFd::from(theirs).into())
+            }
+            None => (None, self.redirected()?),
+        };
+        let ((stdout, their_stdout), (stderr, their_stderr)) = (channel()?, channel()?);
+        let mut command = Command::new(&self.program);
+        let child = command
+            .args(&self.args)
+            .current_dir(&self.cwd)
+            .env_clear()
+            .envs(&self.env)
+            .process_group(0)
+            .stdin(their_stdin)
+            .stdout(their_stdout)
+            .stderr(their_stderr)
+            .spawn()?;
+        // Our copy of its stdin would keep a program that closes it from being noticed.
+        command.stdin(Stdio::null());
+        Ok(Running { child, stdin, outputs: [stdout, stderr], command })
+    }
+
+    /// The same command for a person to paste into a shell. The variables in `hidden` are named
+    /// and not shown: they are the caller's own, and may be secrets.
+    pub fn shell_line(&self, hidden: &[String]) -> String {
+        let mut words =
+            vec!["(cd".to_owned(), shell_word(&self.cwd.to_string_lossy()), "&&".to_owned()];
+        if let Some(input) = &self.input {
+            words.push(format!("printf '%s\\n' {} |", shell_word(input.trim_end())));
+        }
+        match &self.stdin {
+            Some(Stdin::File(path)) => words.push(format!("< {}", shell_word(&path.to_string()))),
+            Some(Stdin::Text(text)) => words.push(format!("printf %s {} |", shell_word(text))),
+            None => {}
+        }
+        words.push("env -i".to_owned());
+        words.extend(self.env.iter().map(|(name, value)| {
+            let value = if hidden.iter().any(|hidden| hidden == name) {
+                format!("\"${name}\"")
+            } else {
+                shell_word(&value.to_string_lossy())
+            };
+            format!("{name}={value}")
+        }));
+        words.push(shell_word(&self.program.to_string_lossy()));
+        words.extend(self.args.iter().map(|arg| shell_word(arg)));
+        words.join(" ") + ")"
+    }
+}
+
+/// `text` as one word of a POSIX shell.
+pub fn shell_word(text: &str) -> String {
+    let is_safe = |c: char| c.is_ascii_alphanumeric() || "_-./:,+@%=".contains(c);
+    if !text.is_empty() && text.chars().all(is_safe) {
+        text.to_owned()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}

@@ -1,0 +1,101 @@
+//! Runs programs so that none can hang, bloat or outlive a run.
+
+mod exit_watch;
+mod invocation;
+mod output;
+mod strays;
+mod watch;
+
+use std::io;
+use std::path::Path;
+
+pub use invocation::{Invocation, shell_word};
+pub use output::{Ending, Output, Stream};
+use parking_lot::{RwLock, RwLockWriteGuard};
+use rustix::process::{Resource, getrlimit};
+use strays::Adoption;
+
+use super::Cancel;
+
+/// Descriptors that we need ourselves, and for a command: both ends of its streams, and its exit.
+const OWN_FILES: usize = 16;
+const FILES_PER_COMMAND: usize = 8;
+
+static SPAWNS: RwLock<()> = RwLock::new(());
+
+/// Keeps other threads from starting a process while a program file is open for writing.
+/// The child would briefly inherit the handle, and running the file would fail as "text file busy".
+pub fn hold_spawns() -> RwLockWriteGuard<'static, ()> {
+    SPAWNS.write()
+}
+
+/// Which system calls may be used.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Platform {
+    /// Adds pidfds and `/proc` to POSIX.
+    Linux,
+    Posix,
+}
+
+/// Starts commands and sees them to their end.
+#[derive(Debug)]
+pub struct Supervisor {
+    cancel: Cancel,
+    platform: Platform,
+    adoption: Option<Adoption>,
+}
+
+impl Supervisor {
+    /// A supervisor that changes nothing about the process it runs in.
+    pub fn new() -> io::Result<Self> {
+        let platform = if cfg!(target_os = "linux") { Platform::Linux } else { Platform::Posix };
+        Ok(Self { cancel: Cancel::new()?, platform, adoption: None })
+    }
+
+    /// A supervisor for a process of our own: SIGINT and SIGTERM cancel, and on Linux orphans
+    /// become our children. The main thread must then start no commands itself.
+    pub fn for_main() -> io::Result<Self> {
+        let supervisor = Self { adoption: Adoption::begin(), ..Self::new()? };
+        supervisor.cancel.on_signals()?;
+        Ok(supervisor)
+    }
+
+    pub fn cancel(&self) -> &Cancel {
+        &self.cancel
+    }
+
+    /// How many commands can run at once within the limit on open files.
+    pub fn most_commands(&self) -> usize {
+        let limit = getrlimit(Resource::Nofile).current.and_then(|files| files.try_into().ok());
+        limit.unwrap_or(usize::MAX).saturating_sub(OWN_FILES) / FILES_PER_COMMAND
+    }
+
+    pub(super) fn run(&self, invocation: &Invocation<'_>) -> io::Result<Output> {
+        let running = {
+            let _shared = SPAWNS.read();
+            invocation.spawn()?
+        };
+        watch::to_end(running, invocation, &self.cancel, self.platform)
+    }
+
+    /// Kills the processes that left their group and belong to the workspace at `seed`.
+    pub(super) fn kill_strays_of(&self, setup: &Path) -> Vec<String> {
+        match self.platform {
+            Platform::Linux => strays::kill_of_workspace(setup, self.adoption.as_ref()),
+            Platform::Posix => Vec::new(),
+        }
+    }
+
+    /// Whether it is certain that no process has outlived its command.
+    pub(super) fn has_no_strays(&self) -> bool {
+        self.adoption.as_ref().and_then(Adoption::living).is_some_and(|living| living.is_empty())
+    }
+
+    /// Kills the orphans that no workspace could be blamed for. Call it when no command runs.
+    pub fn kill_orphans(&self) -> Vec<String> {
+        self.adoption.as_ref().map(Adoption::kill_all).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,161 @@
+//! What a workspace starts with, and the making of one.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::os::unix::fs::symlink;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use super::fixture::FixtureError;
+use super::{
+    Env, Executor, FileError, Fixture, Layout, RelPath, Root, Shim, Supervisor, TreePath,
+    WorkspacePool,
+};
+
+const UTF8_LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
+
+/// The parts of a locale besides its character set. As `C` they sort and format alike on every
+/// system, and a program reads no file for them, which is a tenth of a small command's time.
+const PLAIN_CATEGORIES: [&str; 11] = [
+    "LC_ADDRESS",
+    "LC_COLLATE",
+    "LC_IDENTIFICATION",
+    "LC_MEASUREMENT",
+    "LC_MESSAGES",
+    "LC_MONETARY",
+    "LC_NAME",
+    "LC_NUMERIC",
+    "LC_PAPER",
+    "LC_TELEPHONE",
+    "LC_TIME",
+];
+
+/// A workspace's whole environment.
+pub type Variables = BTreeMap<Cow<'static, str>, Cow<'static, OsStr>>;
+
+/// A workspace that could not be made.
+#[derive(Debug, thiserror::Error)]
+pub enum SetupError {
+    #[error("cannot make a workspace in {}: {}", .0.display(), .1)]
+    Folder(PathBuf, io::Error),
+    #[error(transparent)]
+    Fixture(#[from] FixtureError),
+    #[error(transparent)]
+    File(#[from] FileError),
+}
+
+/// A file written from YAML. Its text may hold placeholders.
+#[derive(Clone, Debug)]
+pub struct SeededFile {
+    pub text: String,
+    pub mode: u32,
+}
+
+/// Everything that is in a workspace before its first command.
+#[derive(Clone, Debug, Default)]
+pub struct WorkspaceSetup {
+    pub fixture: Fixture,
+    pub files: BTreeMap<TreePath, SeededFile>,
+    pub shims: BTreeMap<String, Shim>,
+    /// Real programs to put on the PATH, by the name that they get there.
+    pub tools: BTreeMap<String, PathBuf>,
+    /// The caller's variables that are passed through.
+    pub passed: BTreeMap<String, OsString>,
+    pub env: Env,
+    /// Whether `/usr/bin` and `/bin` are on the PATH.
+    pub system_path: bool,
+    /// The limit for each command.
+    pub timeout: Duration,
+}
+
+impl WorkspaceSetup {
+    /// The bytes of a file that the project starts with.
+    pub fn bytes_of(&self, path: &RelPath) -> Option<Vec<u8>> {
+        self.files
+            .get(&path.in_project())
+            .map(|file| file.text.clone().into_bytes())
+            .or_else(|| self.fixture.read(path).ok())
+    }
+
+    /// Makes a workspace in a folder of `workspaces` whose name starts with `prefix`.
+    pub fn build<'a>(
+        &self,
+        workspaces: &'a WorkspacePool,
+        prefix: &str,
+        supervisor: &'a Supervisor,
+    ) -> Result<Executor<'a>, SetupError> {
+        let in_parent = |error| SetupError::Folder(workspaces.folder().to_owned(), error);
+        let workspace = workspaces.take(prefix).map_err(in_parent)?;
+        let layout = workspace.layout();
+        self.fixture.copy_to(layout.project())?;
+        for (place, file) in &self.files {
+            let root = layout.root(place.root);
+            workspace.write(root, &place.path, layout.expand(&file.text).as_bytes())?;
+            workspace.set_mode(root, &place.path, file.mode)?;
+        }
+        for (name, shim) in &self.shims {
+            shim.install(name, layout).map_err(in_parent)?;
+        }
+        for (name, program) in self.tools.iter().filter(|(name, _)| !self.shims.contains_key(*name))
+        {
+            symlink(program, layout.bin().join(name)).map_err(in_parent)?;
+        }
+        let env = self.environment(layout);
+        let passed =
+            self.passed.keys().filter(|name| !self.env.contains_key(*name)).cloned().collect();
+        Ok(Executor {
+            proxy: None,
+            workspaces,
+            workspace,
+            supervisor,
+            env,
+            passed,
+            timeout: self.timeout,
+            log: Mutex::default(),
+            is_deserted: false,
+        })
+    }
+
+    fn environment(&self, layout: &Layout) -> Variables {
+        let home = layout.home();
+        let mut search_path = layout.bin();
+        if self.system_path {
+            search_path.as_mut_os_string().push(":/usr/bin:/bin");
+        }
+        let places = [
+            ("HOME", home.to_owned()),
+            ("PATH", search_path),
+            ("TMPDIR", layout.tmp()),
+            ("XDG_CACHE_HOME", home.join(".cache")),
+            ("XDG_CONFIG_HOME", home.join(".config")),
+            ("XDG_DATA_HOME", home.join(".local/share")),
+            ("XDG_RUNTIME_DIR", layout.tmp()),
+            ("XDG_STATE_HOME", home.join(".local/state")),
+        ];
+        let places = places.map(|(name, path)| (name.into(), path.into_os_string().into()));
+        let constants = [("LANG", UTF8_LOCALE), ("NO_COLOR", "1"), ("TZ", "UTC")]
+            .into_iter()
+            .chain(PLAIN_CATEGORIES.map(|name| (name, "C")))
+            .map(|(name, value)| (name.into(), OsStr::new(value).into()));
+        let written =
+            self.env.iter().map(|(name, value)| (name.clone(), layout.expand(value).into()));
+        let chosen = self.passed.clone().into_iter().chain(written);
+        let mut variables: Variables = constants.chain(places).collect();
+        variables.extend(chosen.map(|(name, value)| (name.into(), value.into())));
+        variables
+    }
+
+    /// Whether the workspace starts with something at `path`.
+    pub fn has_at_or_below(&self, path: &TreePath) -> bool {
+        self.has(path) || self.files.keys().any(|file| path.holds(file))
+    }
+
+    pub fn has(&self, path: &TreePath) -> bool {
+        self.files.contains_key(path)
+            || (path.root == Root::Project && self.fixture.has(&path.path))
+    }
+}

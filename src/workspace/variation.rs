@@ -1,0 +1,119 @@
+//! The ways in which users' files and machines differ from a tidy fixture.
+
+use std::fmt;
+use std::os::unix::fs::PermissionsExt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{FileError, RelPath, Spelling, Workspace};
+use crate::base::diagnostic::{Diagnostics, suggestion};
+use crate::base::yaml::{Decode, Node};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Variation {
+    /// The content files have CRLF line endings.
+    Crlf,
+    /// They start with a UTF-8 byte order mark.
+    Bom,
+    /// They are executable.
+    Executable,
+    /// The workspace's path has a space and letters outside ASCII.
+    OddPath,
+    /// The locale is `C`.
+    CLocale,
+    /// Each kind of spelling, for the commands that a guard must deny or ask about.
+    Spellings,
+    #[serde(untagged)]
+    Spelt(Spelling),
+}
+impl Decode for Variation {
+    fn decode(node: &Node, problems: &mut Diagnostics) -> Option<Self> {
+        let written = String::decode(node, problems)?;
+        let all = || Self::ALL.into_iter().chain([Self::Spellings]).chain(Self::Spellings.kinds());
+        let found = all().find(|variation| variation.to_string() == written);
+        if found.is_none() {
+            let names: Vec<_> = all().map(|variation| variation.to_string()).collect();
+            problems.error(
+                &node.span,
+                format!("unknown value `{written}`"),
+                suggestion(&written, names.iter().map(String::as_str)),
+            );
+        }
+        found
+    }
+}
+
+impl Variation {
+    /// Those that `--vary` tries unless others are written.
+    pub const ALL: [Self; 5] =
+        [Self::Crlf, Self::Bom, Self::Executable, Self::OddPath, Self::CLocale];
+
+    /// Whether a file with this text can be given the variation, and would still mean the same.
+    pub fn suits(self, text: &str) -> bool {
+        match self {
+            Self::Crlf => text.contains('\n') && !text.contains('\r') && !text.starts_with("#!"),
+            Self::Bom => {
+                !text.is_empty() && !text.starts_with('\u{feff}') && !text.starts_with("#!")
+            }
+            Self::Executable => true,
+            Self::OddPath | Self::CLocale | Self::Spellings | Self::Spelt(_) => false,
+        }
+    }
+
+    /// The single variations that it stands for.
+    pub fn kinds(self) -> Vec<Self> {
+        if self == Self::Spellings { Spelling::ALL.map(Self::Spelt).into() } else { vec![self] }
+    }
+
+    pub fn is_spelling(self) -> bool {
+        matches!(self, Self::Spellings | Self::Spelt(_))
+    }
+
+    /// A part of a file's text, as it is in this variation.
+    pub fn passage(self, text: &str) -> String {
+        if self == Self::Crlf {
+            text.replace("\r\n", "\n").replace('\n', "\r\n")
+        } else {
+            text.to_owned()
+        }
+    }
+
+    /// A file's whole text, as it is in this variation.
+    pub fn whole(self, text: &str) -> String {
+        if self == Self::Bom && !text.starts_with('\u{feff}') {
+            format!("\u{feff}{text}")
+        } else {
+            self.passage(text)
+        }
+    }
+
+    pub fn mode(self, mode: u32) -> u32 {
+        if self == Self::Executable { mode | ((mode & 0o444) >> 2) } else { mode }
+    }
+
+    /// Gives a file of the project this variation, if the file is there.
+    pub fn apply(self, workspace: &Workspace, path: &RelPath) -> Result<(), FileError> {
+        let project = workspace.layout().project();
+        let (Ok(bytes), Ok(metadata)) =
+            (workspace.read(project, path), path.under(project).metadata())
+        else {
+            return Ok(());
+        };
+        if let Some(varied) = str::from_utf8(&bytes)
+            .ok()
+            .map(|text| self.whole(text))
+            .filter(|varied| varied.as_bytes() != bytes)
+        {
+            workspace.write(project, path, varied.as_bytes())?;
+        }
+        workspace.set_mode(project, path, self.mode(metadata.permissions().mode() & 0o777))
+    }
+}
+
+impl fmt::Display for Variation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
