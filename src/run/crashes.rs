@@ -13,7 +13,7 @@ pub struct Examination<'a> {
     pub layout: &'a Layout,
     pub block: &'a Block,
     pub conditions: &'a Conditions,
-    /// Every command that ran for the block, second runs too.
+    /// Every command of the gate that ran for the block, second runs too.
     pub commands: Vec<&'a Ran>,
 }
 

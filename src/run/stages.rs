@@ -9,7 +9,7 @@ use crate::base::diagnostic::Span;
 use crate::outcome::{Fault, Warning};
 use crate::plan::{Block, BlockId, Case, Step};
 use crate::target::RuleNames;
-use crate::workspace::{Executor, Launch};
+use crate::workspace::{Executor, Launch, Owner};
 use crate::{judge, target};
 
 /// Fixed names and dates make the commit's id the same on every run.
@@ -143,7 +143,11 @@ fn make_repository(executor: &Executor<'_>) -> Result<(), Fault> {
         ("GIT_CONFIG_GLOBAL", "/dev/null"),
     ];
     let env = env.map(|(name, value)| (name.to_owned(), value.to_owned())).into();
-    target::succeed(executor, &Launch { env, ..Launch::shell(GIT_SETUP) }).map(drop)
+    target::succeed(
+        executor,
+        &Launch { env, ..Launch::new(Owner::Gateproof, "/bin/sh", ["-c", GIT_SETUP]) },
+    )
+    .map(drop)
 }
 
 fn run_step(executor: &Executor<'_>, step: &Step) -> Result<(), Fault> {

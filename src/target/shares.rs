@@ -25,13 +25,13 @@ pub struct Share {
 
 /// Whom a text or a value names.
 #[derive(Clone, Copy, PartialEq)]
-enum Owner {
+enum Whose {
     Nobody,
     One(usize),
     Several,
 }
 
-impl Owner {
+impl Whose {
     fn and(self, other: Self) -> Self {
         match (self, other) {
             (Self::Nobody, one) | (one, Self::Nobody) => one,
@@ -96,15 +96,15 @@ impl Folders {
         let (mut texts, mut copied) = (vec![String::new(); self.count + 1], 0);
         for line in text.split_inclusive('\n') {
             match self.owner(line) {
-                Owner::Nobody if copied > MOST_COPIED => return None,
-                Owner::Nobody => {
+                Whose::Nobody if copied > MOST_COPIED => return None,
+                Whose::Nobody => {
                     copied += line.len() * self.count;
                     for text in &mut texts {
                         *text += line;
                     }
                 }
-                Owner::One(index) => texts[index] += line,
-                Owner::Several => return None,
+                Whose::One(index) => texts[index] += line,
+                Whose::Several => return None,
             }
         }
         Some(texts)
@@ -120,7 +120,7 @@ impl Folders {
             let entries: IndexMap<_, _> = serde_json::from_str(json).ok()?;
             (entries.into_iter().map(|(key, value)| (Some(key), value)).collect(), ['{', '}'])
         } else {
-            return (self.owner(json) == Owner::Nobody)
+            return (self.owner(json) == Whose::Nobody)
                 .then(|| vec![json.to_owned(); self.count + 1]);
         };
         let mut shares = vec![Vec::new(); self.count + 1];
@@ -128,9 +128,9 @@ impl Folders {
             let label =
                 key.as_deref().map(|key| format!("{}:", Value::from(key))).unwrap_or_default();
             match self.owner(key.as_deref().unwrap_or(part.get())) {
-                Owner::One(index) => shares[index].push(format!("{label}{part}")),
-                Owner::Several if key.is_some() => return None,
-                Owner::Nobody | Owner::Several => {
+                Whose::One(index) => shares[index].push(format!("{label}{part}")),
+                Whose::Several if key.is_some() => return None,
+                Whose::Nobody | Whose::Several => {
                     for (share, part) in shares.iter_mut().zip(self.divide_json(part.get())?) {
                         share.push(format!("{label}{part}"));
                     }
@@ -140,12 +140,12 @@ impl Folders {
         Some(shares.into_iter().map(|parts| format!("{open}{}{close}", parts.join(","))).collect())
     }
 
-    fn owner(&self, text: &str) -> Owner {
+    fn owner(&self, text: &str) -> Whose {
         let named = text.split(&self.prefix).skip(1).map(|rest| {
             let index = rest.get(..DIGITS).and_then(|digits| digits.parse().ok());
-            index.filter(|index| *index < self.count).map_or(Owner::Several, Owner::One)
+            index.filter(|index| *index < self.count).map_or(Whose::Several, Whose::One)
         });
-        named.fold(Owner::Nobody, Owner::and)
+        named.fold(Whose::Nobody, Whose::and)
     }
 
     /// With paths as they are inside the project. `None` if the folder is named in another way.

@@ -14,7 +14,7 @@ use crate::outcome::{Crash, Doubt, DoubtKind, HookRun};
 use crate::plan::profile::Exits;
 use crate::plan::{Sign, Signs};
 use crate::spec::crashes::Meaning;
-use crate::workspace::{Ending, Layout, Ran, RelPath, Stream};
+use crate::workspace::{Ending, Layout, Ran, RelPath, Stdin, Stream};
 
 /// A larger file of the project is not searched for text that a gate may have quoted.
 const LARGEST_QUOTED: u64 = 16 << 20;
@@ -54,7 +54,7 @@ impl<'a> From<&'a Ran> for Ended<'a> {
             exit: if let Ending::Exited(code) = output.ending { Some(code) } else { None },
             stdout: &output.stdout,
             stderr: &output.stderr,
-            input: launch.input.as_deref(),
+            input: launch.stdin.as_ref().and_then(Stdin::sent),
             command: format!("{} {}", launch.program.display(), launch.args.join(" ")),
         }
     }

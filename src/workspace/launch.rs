@@ -10,8 +10,9 @@ use super::{RelPath, Secrets};
 pub type Env = BTreeMap<String, String>;
 
 /// A command to start. Its arguments and variables may hold placeholders such as `<HOME>`.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Launch {
+    pub owner: Owner,
     /// A path, or a bare name to look up on the workspace's PATH.
     pub program: PathBuf,
     pub args: Vec<String>,
@@ -19,48 +20,76 @@ pub struct Launch {
     pub env: Env,
     /// The working directory, from the project's root.
     pub cwd: RelPath,
-    /// Text for stdin. With it, all three streams are sockets, as they are for an agent's hook.
-    pub input: Option<String>,
-    /// Standard input as a shell's `<` gives it.
+    /// With none, standard input is empty.
     pub stdin: Option<Stdin>,
-    /// The starts of names of the workspace's variables that this command must not see.
-    pub withheld: &'static [&'static str],
+    /// The names of the workspace's variables that this command must not see.
+    pub withheld: Vec<String>,
     /// Variables whose values are shown nowhere.
     pub secrets: Secrets,
     /// A limit other than the workspace's.
     pub timeout: Option<Duration>,
 }
 
-impl Launch {
-    pub fn new(
-        program: impl Into<PathBuf>,
-        args: impl IntoIterator<Item = impl Into<String>>,
-    ) -> Self {
-        Self {
-            program: program.into(),
-            args: args.into_iter().map(Into::into).collect(),
-            ..Self::default()
-        }
-    }
-
-    pub fn shell(script: &str) -> Self {
-        Self::new("/bin/sh", ["-c", script])
-    }
-
-    /// A case's own script, which stops at its first failing command.
-    pub fn script(script: &str) -> Self {
-        Self::new("/bin/sh", ["-ec", script])
-    }
-
-    pub fn is_script(&self) -> bool {
-        self.program.as_os_str() == "/bin/sh"
-            && self.args.first().is_some_and(|flags| flags == "-ec")
-    }
+/// Whose command it is, which says who answers for what it does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Owner {
+    /// The target, as its profile calls it.
+    Gate,
+    Hook,
+    /// The case itself: a step's script, `then` or `preserves`.
+    Step,
+    /// A coding agent's own program.
+    Agent,
+    Gateproof,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Stdin {
-    /// A file of the project.
+    /// A file of the project, as a shell's `<` gives it.
     File(RelPath),
+    /// The same for a text, which may hold placeholders.
     Text(String),
+    Pipe(String),
+    /// The two outputs are then sockets too, as Node makes them for a child.
+    Socket(String),
+}
+
+impl Launch {
+    pub fn new(
+        owner: Owner,
+        program: impl Into<PathBuf>,
+        args: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        Self {
+            owner,
+            program: program.into(),
+            args: args.into_iter().map(Into::into).collect(),
+            env: Env::new(),
+            cwd: RelPath::default(),
+            stdin: None,
+            withheld: Vec::new(),
+            secrets: Secrets::default(),
+            timeout: None,
+        }
+    }
+
+    /// A case's own script, which stops at its first failing command.
+    pub fn script(script: &str) -> Self {
+        Self::new(Owner::Step, "/bin/sh", ["-ec", script])
+    }
+
+    /// Whether its breakdown is the fault of what is being tested.
+    pub fn is_under_test(&self) -> bool {
+        matches!(self.owner, Owner::Gate | Owner::Hook)
+    }
+}
+
+impl Stdin {
+    /// What is sent while the command runs.
+    pub fn sent(&self) -> Option<&str> {
+        match self {
+            Self::Pipe(text) | Self::Socket(text) => Some(text),
+            Self::File(_) | Self::Text(_) => None,
+        }
+    }
 }

@@ -41,7 +41,7 @@ pub use entry::{Content, TreeEntry};
 pub use fixture::{Fixture, FixtureError};
 pub use folders::{FileError, Leftover, Workspace};
 pub use host::{Host, is_executable};
-pub use launch::{Env, Launch, Stdin};
+pub use launch::{Env, Launch, Owner, Stdin};
 pub use layout::Layout;
 pub use link_visits::LinkVisits;
 pub use outside_watch::OutsideWatch;
@@ -88,10 +88,8 @@ pub struct Executor<'a> {
     is_deserted: bool,
 }
 
-/// Runs a workspace's commands in its stead.
+/// Runs the gate's commands in an executor's stead.
 pub trait Proxy: Sync {
-    fn takes(&self, launch: &Launch) -> bool;
-
     /// What comes of `launch` on the files in `project`.
     fn run(&self, launch: &Launch, project: &Path) -> Output;
 }
@@ -114,13 +112,20 @@ impl<'a> Executor<'a> {
         &self.env
     }
 
+    /// The names of the variables that start with one of `starts`.
+    pub fn variables_starting(&self, starts: &[&str]) -> Vec<String> {
+        let names =
+            self.env.keys().filter(|name| starts.iter().any(|start| name.starts_with(start)));
+        names.map(ToString::to_string).collect()
+    }
+
     pub fn timeout(&self) -> Duration {
         self.timeout
     }
 
     /// Runs a command to its end, whatever that is.
     pub fn run(&self, launch: Launch) -> Result<Arc<Ran>, StartError> {
-        let started = match self.proxy.filter(|proxy| proxy.takes(&launch)) {
+        let started = match self.proxy.filter(|_| launch.owner == Owner::Gate) {
             Some(proxy) => Ok(proxy.run(&launch, self.layout().project())),
             None => {
                 self.invocation(&launch).and_then(|invocation| self.supervisor.run(&invocation))
@@ -173,7 +178,7 @@ impl<'a> Executor<'a> {
 
     fn invocation<'l>(&'l self, launch: &'l Launch) -> io::Result<Invocation<'l>> {
         let layout = self.layout();
-        let is_withheld = |name: &str| launch.withheld.iter().any(|start| name.starts_with(start));
+        let is_withheld = |name: &str| launch.withheld.iter().any(|own| own == name);
         let own = self.env.iter().map(|(name, value)| (&**name, Cow::Borrowed(&**value)));
         let mut env: BTreeMap<_, _> = own.filter(|(name, _)| !is_withheld(name)).collect();
         let expanded = |value| Cow::Owned(layout.expand(value).into());
@@ -186,10 +191,10 @@ impl<'a> Executor<'a> {
         Ok(Invocation {
             program: locate(&launch.program, &cwd, search_path)?,
             args: launch.args.iter().map(|arg| layout.expand(arg)).collect(),
-            input: launch.input.as_deref(),
+
             stdin: launch.stdin.as_ref().map(|stdin| match stdin {
-                Stdin::File(path) => Stdin::File(path.clone()),
-                Stdin::Text(text) => Stdin::Text(layout.expand(text)),
+                Stdin::Text(text) => Cow::Owned(Stdin::Text(layout.expand(text))),
+                other => Cow::Borrowed(other),
             }),
             timeout: launch.timeout.unwrap_or(self.timeout),
             cwd,

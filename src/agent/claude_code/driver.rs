@@ -16,7 +16,7 @@ use crate::hooks::{Event, Verdict};
 use crate::outcome::{Channel, Fault, Session};
 use crate::plan::{Suite, Task, Turn};
 use crate::workspace::{
-    Ending, Env, Executor, Launch, Layout, Secrets, {self},
+    Ending, Env, Executor, Launch, Layout, Owner, Secrets, Stdin, {self},
 };
 
 const DUMMY_KEY: &str = "sk-ant-gateproof-dummy-key";
@@ -215,6 +215,7 @@ impl Agent {
         allow: impl Iterator<Item = &'a String>,
     ) -> Launch {
         let mut launch = Launch::new(
+            Owner::Agent,
             &self.program,
             [
                 "-p",
@@ -226,7 +227,7 @@ impl Agent {
                 "acceptEdits",
             ],
         );
-        launch.withheld = WITHHELD;
+
         let settings = suite.and_then(|suite| suite.profile.as_ref()).map(|profile| &profile.hook);
         launch.env = settings.map(|settings| settings.env.clone()).unwrap_or_default();
         launch.env.extend(
@@ -276,7 +277,11 @@ fn play(
     if let Some(plugin) = suite.and_then(|suite| suite.plugin.as_ref()) {
         plugin.copy().copy_to(executor.layout()).map_err(workspace::FileError::Plugin)?;
     }
-    let ran = executor.run(Launch { input: Some(executor.layout().expand(prompt)), ..launch })?;
+    let ran = executor.run(Launch {
+        stdin: Some(Stdin::Socket(executor.layout().expand(prompt))),
+        withheld: executor.variables_starting(WITHHELD),
+        ..launch
+    })?;
     let mut stream = Stream::parse(ran.output.text(workspace::Stream::Stdout));
     match ran.output.ending {
         Ending::Cancelled => return Err(Fault::Interrupted),

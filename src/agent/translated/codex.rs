@@ -11,7 +11,7 @@ use super::{Driver, Glimpse};
 use crate::hooks::translated::{Action, Files, Stage};
 use crate::hooks::{Event, codex};
 use crate::outcome::Fault;
-use crate::workspace::Launch;
+use crate::workspace::{Launch, Owner};
 
 const HELD_BACK: &str = "approval policy is Never";
 
@@ -65,6 +65,7 @@ impl Driver for Codex {
             format!("hooks.Stop=[{{hooks=[{{type=\"command\",command={}}}]}}]", json!(command))
         }));
         let mut launch = Launch::new(
+            Owner::Agent,
             "",
             [
                 "exec",
@@ -188,6 +189,11 @@ fn install_plugin(play: &Play<'_>) -> Result<(), Fault> {
     let source = root.replacen(&*seed.to_string_lossy(), ".", 1);
     let listing = json!({"name": "replay", "owner": {"name": "gateproof"}, "plugins": [{"name": name, "source": source}]});
     play.write(&seed.join(".claude-plugin/marketplace.json"), &listing.to_string())?;
-    play.start(Launch::new("", ["plugin", "marketplace", "add", &seed.to_string_lossy()]))?;
-    play.start(Launch::new("", ["plugin", "add", &format!("{name}@replay")])).map(drop)
+    play.start(Launch::new(
+        Owner::Agent,
+        "",
+        ["plugin", "marketplace", "add", &seed.to_string_lossy()],
+    ))?;
+    play.start(Launch::new(Owner::Agent, "", ["plugin", "add", &format!("{name}@replay")]))
+        .map(drop)
 }

@@ -11,7 +11,7 @@ use super::{Driver, Glimpse};
 use crate::hooks::translated::Stage;
 use crate::hooks::{Event, Permission, copilot_cli};
 use crate::outcome::Fault;
-use crate::workspace::Launch;
+use crate::workspace::{Launch, Owner};
 
 const HELD_BACK: &str = "gateproof: a replay runs no command";
 /// Longer than any case, so that our hook is never the one that is cut short.
@@ -46,7 +46,7 @@ impl Driver for CopilotCli {
         )?;
         let flags = "--output-format json --allow-all-tools --allow-all-paths --deny-tool shell --trust-folder \
             --disable-builtin-mcps --disable-client-telemetry --no-auto-update";
-        let mut launch = Launch::new("", flags.split_whitespace());
+        let mut launch = Launch::new(Owner::Agent, "", flags.split_whitespace());
         for folder in play.plugin_root().into_iter().chain([own.display().to_string()]) {
             launch.args.extend(["--plugin-dir".to_owned(), folder]);
         }

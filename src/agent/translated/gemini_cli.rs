@@ -12,7 +12,7 @@ use crate::base::yaml::Json;
 use crate::hooks::translated::{Files, Stage, Syntax};
 use crate::hooks::{Event, Permission, gemini_cli};
 use crate::outcome::Fault;
-use crate::workspace::{FileError, Launch};
+use crate::workspace::{FileError, Launch, Owner};
 
 const INERT_BASH: &str = "#!/bin/sh
 [ -z \"${GEMINI_CLI+tool}\" ] && [ -n \"$GEMINI_PLANS_DIR\" ] || exit 0
@@ -46,6 +46,7 @@ impl Driver for GeminiCli {
         let path = play.env.get("PATH").cloned().or(inherited).unwrap_or_default();
         let prompt = format!("--prompt={}", play.script.prompt);
         let mut launch = Launch::new(
+            Owner::Agent,
             "",
             ["--model", "gemini-2.5-flash", "--approval-mode", "yolo", "--debug", &prompt],
         );

@@ -101,7 +101,11 @@ impl<'a> Play<'a> {
         launch
             .env
             .extend(own.into_iter().chain([("HOME".to_owned(), self.home.display().to_string())]));
-        let launch = Launch { program: launch.args.remove(0).into(), withheld: WITHHELD, ..launch };
+        let launch = Launch {
+            program: launch.args.remove(0).into(),
+            withheld: self.executor.variables_starting(WITHHELD),
+            ..launch
+        };
         let output = &self.executor.run(launch)?.output;
         match output.ending {
             Ending::Exited(code) => {

@@ -13,7 +13,7 @@ use super::plugin::{Action, Handler, OPTION, Plugin};
 use super::registry::{Origin, Registry};
 use crate::base::yaml::Node;
 use crate::hooks::{Call, Event, NotRunnable, Post, Reply, Scene};
-use crate::workspace::{Env, Launch, RelPath};
+use crate::workspace::{Env, Launch, Owner, RelPath, Stdin};
 
 /// What is replaced in a handler that has `args`, since no shell would.
 const PLACEHOLDERS: [&str; 3] = ["CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "CLAUDE_PROJECT_DIR"];
@@ -37,7 +37,7 @@ impl Calling<'_> {
             Action::Shell(script) if is_of_plugin(origin) && OPTION.is_match(script) => Err(
                 "Claude Code does not start a shell command with `${user_config…}` in it; use `args`, or the variable CLAUDE_PLUGIN_OPTION_…".to_owned(),
             ),
-            Action::Shell(script) => Ok(Launch::shell(script)),
+            Action::Shell(script) => Ok(Launch::new(Owner::Hook, "/bin/sh", ["-c", script])),
             Action::Exec { program, args } => self.without_shell(program, args, origin, &env),
             Action::Http(url) if Post::may_go_to(url) => {
                 let (url, body) = (url.clone(), self.input.clone());
@@ -53,9 +53,9 @@ impl Calling<'_> {
                 return Err(refuse(&format!("what Claude Code does with a handler of type `{kind}` has not been observed")));
             }
         };
-        let (cwd, input) = (firing.cwd.clone(), Some(self.input.clone()));
+        let (cwd, stdin) = (firing.cwd.clone(), Some(Stdin::Socket(self.input.clone())));
         Ok(match launch {
-            Ok(launch) => Call::Process(Launch { env, cwd, input, timeout, ..launch }),
+            Ok(launch) => Call::Process(Launch { env, cwd, stdin, timeout, ..launch }),
             Err(why) => Call::Given(Reply::unstarted(why)),
         })
     }
@@ -89,7 +89,11 @@ impl Calling<'_> {
                 .into_owned())
         };
         let args: Vec<_> = args.iter().map(|arg| substitute(arg)).collect::<Result<_, _>>()?;
-        Ok(Launch::new(self.scene.workspace.layout().expand(&substitute(program)?), args))
+        Ok(Launch::new(
+            Owner::Hook,
+            self.scene.workspace.layout().expand(&substitute(program)?),
+            args,
+        ))
     }
 
     fn options(&self) -> Map<String, Value> {

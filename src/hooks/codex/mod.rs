@@ -81,7 +81,7 @@ impl Rules for Codex {
         };
         let script = variables.iter().fold(hook.script().to_owned(), paste);
         Launch {
-            stdin: Some(Stdin::Text(payload.to_string())),
+            stdin: Some(Stdin::Pipe(payload.to_string())),
             ..stage.bash(hook, &script, variables)
         }
     }

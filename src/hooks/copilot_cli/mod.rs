@@ -131,7 +131,7 @@ impl Rules for CopilotCli {
         }
         variables.extend(hook.own_variables());
         let text = payload::spelt(payload, Spelling::of(hook), stage).to_string();
-        Launch { stdin: Some(Stdin::Text(text)), ..stage.bash(hook, &script, variables) }
+        Launch { stdin: Some(Stdin::Pipe(text)), ..stage.bash(hook, &script, variables) }
     }
 
     fn is_sequential(&self, _: &[&Hook]) -> bool {

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::translated::{Action, Effect, Files, Hook, Registry, Rules, Stage, amend};
 use super::{AgentKind, Event, HookOutcome, Intent, Reply};
-use crate::workspace::{Launch, shell_word};
+use crate::workspace::{Launch, Stdin, shell_word};
 
 const TITLE: &str = "Gemini CLI";
 const EVENTS: [Event; 6] = [
@@ -93,7 +93,10 @@ impl Rules for GeminiCli {
             hook.own_variables().map(|(name, value)| (name, as_loaded(&value, hook, stage)));
         let variables =
             own.map(|(name, value)| (name.to_owned(), value)).into_iter().chain(of_hook);
-        Launch { input: Some(payload.to_string()), ..stage.bash(hook, &script, variables) }
+        Launch {
+            stdin: Some(Stdin::Socket(payload.to_string())),
+            ..stage.bash(hook, &script, variables)
+        }
     }
 
     fn is_sequential(&self, hooks: &[&Hook]) -> bool {

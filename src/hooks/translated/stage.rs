@@ -11,7 +11,7 @@ use crate::base::diagnostic::code_list;
 use crate::hooks::claude_code::plugin::Plugin;
 use crate::hooks::claude_code::{Identity, ToolAction, expand};
 use crate::hooks::{Event, Firing, Scene, Unfired};
-use crate::workspace::{Env, FileError, Launch, Layout, RelPath};
+use crate::workspace::{Env, FileError, Launch, Layout, Owner, RelPath};
 
 pub struct Stage<'a> {
     pub scene: Scene<'a>,
@@ -203,7 +203,11 @@ impl<'a> Stage<'a> {
             .chain(variables)
             .collect();
         let bash = if Path::new("/bin/bash").exists() { "/bin/bash" } else { "bash" };
-        Launch { env, timeout: Some(hook.timeout), ..Launch::new(bash, ["-c", script]) }
+        Launch {
+            env,
+            timeout: Some(hook.timeout),
+            ..Launch::new(Owner::Hook, bash, ["-c", script])
+        }
     }
 }
 

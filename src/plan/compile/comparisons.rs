@@ -6,7 +6,7 @@ use crate::base::yaml::{Text, texts};
 use crate::outcome::{Field, Key, Law};
 use crate::plan::Claim;
 use crate::spec::block as spec;
-use crate::workspace::{Launch, Stdin};
+use crate::workspace::{Launch, Owner, Stdin};
 
 impl Compiler<'_> {
     pub(super) fn add_comparisons(
@@ -70,5 +70,5 @@ fn rendering(words: &[Text], subject: &Subject<'_>) -> Option<Launch> {
     let stdin =
         words.iter().all(|word| !word.contains("$path")).then(|| Stdin::File(subject.path.clone()));
     let mut words = words.iter().map(|word| word.replace("$path", &subject.written.value));
-    Some(Launch { stdin, ..Launch::new(words.next()?, words) })
+    Some(Launch { stdin, ..Launch::new(Owner::Step, words.next()?, words) })
 }

@@ -6,7 +6,7 @@ use crate::base::diagnostic::{Diagnostics, suggestion};
 use crate::base::yaml::{Entries, Text};
 use crate::plan::requirements::{Requirements, variables};
 use crate::spec::profile::CommandLine;
-use crate::workspace::{Env, Launch, is_executable};
+use crate::workspace::{Env, Launch, Owner, is_executable};
 
 /// The placeholders that every template has, and that are known once the suite is loaded.
 const FIXED: [&str; 3] = ["bin", "dir", "caller_home"];
@@ -69,7 +69,7 @@ impl Template {
                 .flat_map(|(_, args)| args.to_vec()),
         );
         let mut words = words.into_iter();
-        Launch::new(words.next().unwrap_or_default(), words)
+        Launch::new(Owner::Gate, words.next().unwrap_or_default(), words)
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::base::yaml::decode_lossy;
 use crate::outcome::Evidence;
 use crate::plan::profile::{Batching, Call, Check, Prints, ReportSource, Template};
-use crate::plan::{Action, Assertion, Block, Case, Claim, Need};
+use crate::plan::{Action, Assertion, Block, Case, Claim};
 use crate::run::{Options, Trial};
 use crate::workspace::{Launch, RelPath, Root, WorkspaceSetup};
 
@@ -69,10 +69,6 @@ impl<'a> Admitted<'a> {
         self.case
             .blocks()
             .any(|block| matches!(&block.action, Action::Fix(call, _) if call.launch == *launch))
-    }
-
-    pub fn is_own(&self, launch: &Launch) -> bool {
-        self.case.blocks().any(|block| block.has_need(Need::Rendering(launch)))
     }
 
     pub fn has_fix(&self) -> bool {

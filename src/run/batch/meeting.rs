@@ -24,17 +24,12 @@ enum Turn {
 }
 
 /// The row's end of the line.
-struct Seat<'a> {
-    row: &'a Admitted<'a>,
+struct Seat {
     turns: Sender<Turn>,
     answers: Mutex<Receiver<Output>>,
 }
 
-impl Proxy for Seat<'_> {
-    fn takes(&self, launch: &Launch) -> bool {
-        !self.row.is_own(launch)
-    }
-
+impl Proxy for Seat {
     fn run(&self, launch: &Launch, project: &Path) -> Output {
         let asked = self.turns.send(Turn::Asks(launch.clone(), project.to_owned()));
         asked.ok().and_then(|()| self.answers.lock().recv().ok()).unwrap_or_else(called_off)
@@ -103,7 +98,7 @@ pub fn hold(runner: &Runner<'_>, hub: &Hub<'_>, rows: &[&Admitted<'_>]) -> Vec<O
         let mut members = Vec::new();
         for row in rows {
             let ((say, turns), (answers, heard)) = (mpsc::channel(), mpsc::channel());
-            let seat = Seat { row, turns: say, answers: Mutex::new(heard) };
+            let seat = Seat { turns: say, answers: Mutex::new(heard) };
             // Without a thread the line is dead, and the row runs alone later.
             let _ = thread::Builder::new().spawn_scoped(scope, move || {
                 let _ = seat.turns.send(Turn::Done(runner.execute_by(row.case, &seat)));

@@ -110,8 +110,7 @@ impl Observer<'_> {
         let executor = self.executor;
         self.end(Phase::Main);
         let ran = self.tracker.aside(block, None, || executor.run(launch.clone()))??;
-        // It is not the gate, so its breakdown must not be taken for the gate's.
-        executor.take_log();
+
         Ok(match ran.output.ending {
             Ending::Cancelled => return Err(Fault::Interrupted),
             Ending::Exited(0) => Ok(ran.output.stdout.clone()),

@@ -80,7 +80,12 @@ impl<'a> Observer<'a> {
             layout: self.executor.layout(),
             block,
             conditions: &self.conditions,
-            commands: self.commands.iter().map(|(_, ran)| &**ran).collect(),
+            commands: self
+                .commands
+                .iter()
+                .map(|(_, ran)| &**ran)
+                .filter(|ran| ran.launch.is_under_test())
+                .collect(),
         };
         examination.conclude(observed)
     }
@@ -98,7 +103,7 @@ impl<'a> Observer<'a> {
         };
         // What a step's shim refused is not the next block's doing.
         Shim::take_refusals(layout);
-        for (_, ran) in self.commands.iter().filter(|(_, ran)| !ran.launch.is_script()) {
+        for (_, ran) in self.commands.iter().filter(|(_, ran)| ran.launch.is_under_test()) {
             if let Some(Symptom::Crash(crash)) = examiner.examine(&Ended::from(&**ran)) {
                 return Err(Fault::Crashed(crash));
             }

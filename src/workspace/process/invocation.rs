@@ -22,51 +22,50 @@ pub struct Invocation<'a> {
     pub cwd: PathBuf,
     /// The whole environment.
     pub env: BTreeMap<&'a str, Cow<'a, OsStr>>,
-    /// With input the three streams are sockets; without, stdin is empty and the others are pipes.
-    pub input: Option<&'a str>,
-    pub stdin: Option<Stdin>,
+    pub stdin: Option<Cow<'a, Stdin>>,
     pub timeout: Duration,
 }
 
 /// A child that leads its own process group, and our ends of its streams.
 pub struct Running {
     pub child: Child,
-    pub stdin: Option<UnixStream>,
+    pub stdin: Option<OwnedFd>,
     pub outputs: [OwnedFd; 2],
     /// It holds the child's ends of the outputs open, so that their closing wakes nobody up.
     pub command: Command,
 }
 
 impl Invocation<'_> {
-    fn redirected(&self) -> io::Result<Stdio> {
-        Ok(match &self.stdin {
-            None => Stdio::null(),
-            Some(Stdin::File(path)) => File::open(path.under(&self.cwd))?.into(),
+    /// Our end of standard input, if we feed it, and the child's.
+    fn stdin(&self) -> io::Result<(Option<OwnedFd>, Stdio)> {
+        Ok(match self.stdin.as_deref() {
+            None => (None, Stdio::null()),
+            Some(Stdin::File(path)) => (None, File::open(path.under(&self.cwd))?.into()),
             Some(Stdin::Text(text)) => {
                 let file = tempfile::tempfile()?;
                 file.write_all_at(text.as_bytes(), 0)?;
-                file.into()
+                (None, file.into())
+            }
+            Some(Stdin::Pipe(_) | Stdin::Socket(_)) => {
+                let (theirs, ours) = self.channel()?;
+                rustix::io::ioctl_fionbio(&ours, true)?;
+                (Some(ours), theirs.into())
             }
         })
     }
 
+    /// The end to read from, and the end to write to.
+    fn channel(&self) -> io::Result<(OwnedFd, OwnedFd)> {
+        if matches!(self.stdin.as_deref(), Some(Stdin::Socket(_))) {
+            UnixStream::pair().map(|(reader, writer)| (reader.into(), writer.into()))
+        } else {
+            io::pipe().map(|(reader, writer)| (reader.into(), writer.into()))
+        }
+    }
+
     pub(super) fn spawn(&self) -> io::Result<Running> {
-        let channel = || -> io::Result<(OwnedFd, OwnedFd)> {
-            if self.input.is_some() {
-                UnixStream::pair().map(|(ours, theirs)| (ours.into(), theirs.into()))
-            } else {
-                io::pipe().map(|(ours, theirs)| (ours.into(), theirs.into()))
-            }
-        };
-        let (stdin, their_stdin) = match self.input {
-            Some(_) => {
-                let (ours, theirs) = UnixStream::pair()?;
-                ours.set_nonblocking(true)?;
-                (Some(ours), OwnedFd::from(theirs).into())
-            }
-            None => (None, self.redirected()?),
-        };
-        let ((stdout, their_stdout), (stderr, their_stderr)) = (channel()?, channel()?);
+        let (stdin, their_stdin) = self.stdin()?;
+        let ((stdout, their_stdout), (stderr, their_stderr)) = (self.channel()?, self.channel()?);
         let mut command = Command::new(&self.program);
         let child = command
             .args(&self.args)
@@ -88,12 +87,11 @@ impl Invocation<'_> {
     pub fn shell_line(&self, hidden: &[String]) -> String {
         let mut words =
             vec!["(cd".to_owned(), shell_word(&self.cwd.to_string_lossy()), "&&".to_owned()];
-        if let Some(input) = &self.input {
-            words.push(format!("printf '%s\\n' {} |", shell_word(input.trim_end())));
-        }
-        match &self.stdin {
+        match self.stdin.as_deref() {
             Some(Stdin::File(path)) => words.push(format!("< {}", shell_word(&path.to_string()))),
-            Some(Stdin::Text(text)) => words.push(format!("printf %s {} |", shell_word(text))),
+            Some(Stdin::Text(text) | Stdin::Pipe(text) | Stdin::Socket(text)) => {
+                words.push(format!("printf %s {} |", shell_word(text)))
+            }
             None => {}
         }
         words.push("env -i".to_owned());

@@ -4,16 +4,16 @@ use std::ffi::OsStr;
 use std::time::Duration;
 
 use super::*;
+use crate::workspace::Stdin;
 
-fn on_both(script: &str, input: Option<String>, timeout: Duration, check: impl Fn(Output)) {
+fn on_both(script: &str, stdin: Option<Stdin>, timeout: Duration, check: impl Fn(Output)) {
     for platform in [Supervisor::new().unwrap().platform, Platform::Posix] {
         let invocation = Invocation {
             program: "/bin/sh".into(),
             args: vec!["-c".into(), script.into()],
             cwd: "/".into(),
             env: [("PATH", OsStr::new("/usr/bin:/bin").into())].into(),
-            input: input.as_deref(),
-            stdin: None,
+            stdin: stdin.as_ref().map(std::borrow::Cow::Borrowed),
             timeout,
         };
         check(Supervisor { platform, ..Supervisor::new().unwrap() }.run(&invocation).unwrap());
@@ -65,7 +65,9 @@ fn output_may_reach_the_cap_and_not_pass_it() {
 
 #[test]
 fn large_input_may_be_read_or_ignored() {
-    let input = Some("x".repeat(2 << 20));
-    on_both("cat", input.clone(), AMPLE, |output| assert_eq!(output.stdout.len(), 2 << 20));
-    on_both("true", input, AMPLE, |output| assert_eq!(output.ending, Ending::Exited(0)));
+    for kind in [Stdin::Pipe, Stdin::Socket] {
+        let input = Some(kind("x".repeat(2 << 20)));
+        on_both("cat", input.clone(), AMPLE, |output| assert_eq!(output.stdout.len(), 2 << 20));
+        on_both("true", input, AMPLE, |output| assert_eq!(output.ending, Ending::Exited(0)));
+    }
 }

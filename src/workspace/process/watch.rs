@@ -3,11 +3,8 @@
 //! A command is over when its process exits. Its pipes closing is a separate event, which a
 //! background grandchild can put off for ever.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
 use std::time::{Duration, Instant};
 
@@ -18,6 +15,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::invocation::Running;
 use super::{Cancel, Ending, Invocation, Output, Platform, Stream, exit_watch, strays};
+use crate::workspace::Stdin;
 
 const MAX_OUTPUT: usize = 64 << 20;
 
@@ -41,7 +39,7 @@ pub fn to_end(
     let group = Pid::from_child(&child);
     let mut streams = Streams {
         stdin,
-        unsent: invocation.input.unwrap_or_default().as_bytes(),
+        unsent: invocation.stdin.as_deref().and_then(Stdin::sent).unwrap_or_default().as_bytes(),
         captures: outputs.map(|fd| Capture { fd: Some(fd), bytes: Vec::new() }),
     };
     let cut_short = exit_watch::open(group, platform).and_then(|exit| {
@@ -102,7 +100,7 @@ impl Capture {
 }
 
 struct Streams<'a> {
-    stdin: Option<UnixStream>,
+    stdin: Option<OwnedFd>,
     unsent: &'a [u8],
     captures: [Capture; 2],
 }
@@ -175,14 +173,10 @@ impl Streams<'_> {
     }
 
     fn feed(&mut self) {
-        let Some(stdin) = &mut self.stdin else { return };
-        match stdin.write(self.unsent) {
+        let Some(stdin) = &self.stdin else { return };
+        match rustix::io::write(stdin, self.unsent) {
             Ok(sent) => self.unsent = &self.unsent[sent..],
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted
-                ) => {}
+            Err(Errno::AGAIN | Errno::INTR) => {}
             // A program need not read its input.
             Err(_) => self.unsent = &[],
         }
