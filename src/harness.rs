@@ -3,10 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::sync::mpsc::{
-    Sender, {self},
-};
+use std::sync::mpsc::Sender;
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 use std::{panic, thread};
 
@@ -15,13 +13,11 @@ use libtest_mimic::{Arguments, Failed, Trial};
 use crate::base::diagnostic::Diagnostic;
 use crate::outcome::{CaseReport, Report};
 use crate::plan::Overrides;
-use crate::report;
 use crate::run::{Options, Runner};
-use crate::source::{
-    FoundCase, {self},
-};
+use crate::source::FoundCase;
 use crate::study::Study;
 use crate::workspace::{Host, Supervisor};
+use crate::{report, source};
 
 /// A suite as a test target of a Rust project.
 ///

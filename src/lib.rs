@@ -8,7 +8,7 @@
 // The harness uses only a part of each shared module.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod agent;
+mod agents;
 #[cfg(feature = "cli")]
 mod audit;
 mod base;
@@ -19,7 +19,7 @@ mod cli;
 #[cfg(feature = "cli")]
 mod eval;
 mod harness;
-mod hooks;
+
 mod judge;
 #[cfg(feature = "cli")]
 mod lint;

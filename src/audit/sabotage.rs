@@ -1,6 +1,6 @@
 //! The ways in which a gate could go wrong, as changes to what was observed.
 
-use crate::hooks::{HookOutcome, Permission};
+use crate::agents::hooks::{HookOutcome, Permission};
 use crate::outcome::{Channel, Field, FieldValue, Finding, Observation, Tally};
 use crate::plan::profile::Report;
 use crate::plan::{Action, Block};

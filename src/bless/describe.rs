@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use crate::agents::hooks::{Event, HookOutcome, Permission};
 use crate::base::yaml::{Draft, flow_scalar};
-use crate::hooks::{Event, HookOutcome, Permission};
 use crate::outcome::{Channel, Evidence, Field, FieldValue, Finding, Findings, Observation, Tally};
 use crate::workspace::{Content, RelPath, TreeEntry};
 

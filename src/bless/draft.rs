@@ -4,9 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Preview, describe};
+use crate::agents::AgentKind;
+use crate::agents::hooks::Event;
 use crate::base::diagnostic::{Diagnostic, Label, Span};
 use crate::base::yaml::Draft;
-use crate::hooks::{AgentKind, Event};
 use crate::plan::Suite;
 use crate::plan::profile::Profile;
 use crate::run::Runner;
@@ -179,9 +180,9 @@ impl Drafter<'_> {
                 Err(_) => {}
             }
         }
-        for handler in registered
-            .filter(|one| !ran.contains(&one.node.span) && !explained.contains(&one.event))
-        {
+        for handler in registered.filter(|one| {
+            !ran.iter().any(|place| place.is_at(&one.node.span)) && !explained.contains(&one.event)
+        }) {
             let matcher = handler
                 .matcher
                 .as_ref()

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::entries;
+use crate::agents::hooks::HookOutcome;
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::base::yaml::{NewValue, Revision};
-use crate::hooks::HookOutcome;
 use crate::judge::{Verdict, is_emptied};
 use crate::outcome::{ChangeFault, DoubtKind, Key, Mismatch, Observation, Status, TextFault};
 use crate::plan::{Action, Assertion, Block, Claim, FileTest, Xfail};

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use super::rewrite::Rewrite;
 use super::{Preview, describe};
+use crate::agents::hooks::Permission;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::base::yaml::{Document, Draft, Node, read_source};
-use crate::hooks::Permission;
 use crate::outcome::Observation;
 use crate::plan::Action;
 use crate::plan::profile::Profile;

@@ -3,24 +3,18 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
-use super::engine::{
-    Jobs, parse_share, {self},
-};
+use super::engine::{Jobs, parse_share};
 use super::progress::Progress;
 use super::selection::Selection;
 use super::summary::Summary;
-use super::{Exit, Failure, console};
-use crate::audit::{
-    Audit, {self},
-};
+use super::{Exit, Failure, console, engine};
+use crate::audit::Audit;
 use crate::outcome::Report;
-use crate::report;
 use crate::run::Runner;
-use crate::source::{
-    FoundCase, {self},
-};
+use crate::source::FoundCase;
 use crate::study::Study;
 use crate::workspace::Host;
+use crate::{audit, report, source};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -1,26 +1,22 @@
 //! What `init`, `new` and `inspect` share: finding the suite, and making a case's folder.
 
-use std::fs;
-use std::io::{
-    Write, {self},
-};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fs, io};
 
 use super::{Exit, Failure, console, engine};
+use crate::agents::Survey;
 use crate::base::diagnostic::tidy;
 use crate::bless::Drafter;
-use crate::hooks::Survey;
 use crate::outcome::Report;
-use crate::plan::{
-    Overrides, Suite, {self},
-};
+use crate::plan::{Overrides, Suite};
 use crate::run::{Options, Runner};
 use crate::source::{Directory, FoundCase};
 use crate::spec::{CASE_FILE, SUITE_FILE};
 use crate::study::Study;
 use crate::workspace::{Fixture, Host, RelPath};
-use crate::{report, spec};
+use crate::{plan, report, spec};
 
 const SCHEMA_FOLDER: &str = ".schema";
 

@@ -4,12 +4,11 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::engine::{
-    Jobs, {self},
-};
+use super::engine::Jobs;
 use super::progress::Progress;
 use super::selection::Selection;
-use super::{Exit, Failure, console};
+use super::{Exit, Failure, console, engine};
+use crate::agents::AgentKind;
 use crate::base::diagnostic::count;
 use crate::bless::{Blessing, Leave, Ownership, Wishes};
 use crate::outcome::CaseReport;
@@ -50,8 +49,12 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         source::find(&suites, &args.selection.target.overrides(), host).unwrap_or_default();
     let ownership = Ownership::among(entries.iter().chain(&others));
     let supervisor = engine::supervisor()?;
-    let agent = args.agent.as_ref().map(|path| engine::agent(path, host)).transpose()?;
-    let options = Options { agent, ..args.jobs.options() };
+    let agent = args
+        .agent
+        .as_ref()
+        .map(|path| engine::program(AgentKind::default(), path, host))
+        .transpose()?;
+    let options = Options { programs: Vec::from_iter(agent), ..args.jobs.options() };
     let runner = Runner::new(&options, &supervisor, host)?;
     let leave = Leave { blind: args.allow_blind, messages: args.messages, findings: args.findings };
     let progress = Progress::new(entries.len());

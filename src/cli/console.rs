@@ -1,8 +1,7 @@
 //! Writes to stdout, stderr and files, and never panics over it.
 
-use std::io::{
-    Write, {self},
-};
+use std::io;
+use std::io::Write;
 use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};

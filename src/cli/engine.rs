@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::Failure;
-use crate::agent::{Agent, Program};
+use crate::agents::{AgentKind, Program};
 use crate::base::diagnostic::Diagnostic;
-use crate::hooks::AgentKind;
 use crate::outcome::{CaseReport, Report};
 use crate::report;
 use crate::run::{Options, Runner};
@@ -33,15 +32,14 @@ pub fn supervisor() -> Result<Supervisor, Failure> {
     Supervisor::for_main().map_err(|error| Failure::new(format!("cannot handle signals: {error}")))
 }
 
-pub fn agent(path: &Path, host: &Host) -> Result<Agent, Failure> {
-    Ok(Agent::new(locate(AgentKind::ClaudeCode, path, host)?))
-}
-
-fn locate(agent: AgentKind, path: &Path, host: &Host) -> Result<PathBuf, Diagnostic> {
-    host.program(path, Path::new("")).ok_or_else(|| {
+/// The agent's program at `path`, which may be a name on the PATH.
+pub fn program(agent: AgentKind, path: &Path, host: &Host) -> Result<Program, Failure> {
+    let found = host.program(path, Path::new("")).ok_or_else(|| {
         Diagnostic::new(format!("the agent `{}` was not found", path.display()))
-            .help(format!("install it with `npm install -g {}`", agent.npm_package()))
-    })
+            .help(format!("install it with `npm install -g {}`", agent.about().npm_package))
+    })?;
+    Program::new(agent, found, host)
+        .map_err(|error| Failure::new(format!("cannot use {}: {error}", path.display())))
 }
 
 /// The value of `--agent`.
@@ -58,27 +56,18 @@ impl AgentPath {
             .filter(|(name, _)| !name.contains('/') && !Path::new(text).exists())
         {
             Some((name, path)) => Ok(Self { agent: name.parse()?, path: path.into() }),
-            None => Ok(Self { agent: AgentKind::ClaudeCode, path: text.into() }),
+            None => Ok(Self { agent: AgentKind::default(), path: text.into() }),
         }
     }
 
     pub fn flag(&self) -> String {
-        let name = if self.agent == AgentKind::ClaudeCode {
-            String::new()
-        } else {
-            format!("{}=", self.agent)
-        };
+        let name = if self.agent.is_native() { String::new() } else { format!("{}=", self.agent) };
         format!("--agent {name}{}", shell_word(&self.path.to_string_lossy()))
     }
 
     pub fn add_to(&self, options: &mut Options, host: &Host) -> Result<(), Failure> {
-        let path = locate(self.agent, &self.path, host)?;
-        let unusable = |error| Failure::new(format!("cannot use {}: {error}", path.display()));
         options.programs.retain(|program| program.agent != self.agent);
-        match Program::new(self.agent, path.clone(), host).map_err(unusable)? {
-            Some(program) => options.programs.push(program),
-            None => options.agent = Some(Agent::new(path)),
-        }
+        options.programs.push(program(self.agent, &self.path, host)?);
         Ok(())
     }
 }

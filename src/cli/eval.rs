@@ -10,6 +10,7 @@ use super::progress::Progress;
 use super::selection::Selection;
 use super::spending::{Spending, announce};
 use super::{Exit, Failure, console, engine, validate};
+use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostic, count};
 use crate::eval::{
     Arm, Artifacts, Conditions, Eval, Evaluator, History, Origin, Purse, Recorded, Rollup, Spender,
@@ -60,15 +61,19 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         warnings = keep_recorded(&mut evals, run)?;
     }
     let can_spend = rejudge.is_none() || evals.iter().any(Eval::has_rubric);
-    let agent = if can_spend { Some(engine::agent(&args.spending.agent, host)?) } else { None };
-    let options = Options { jobs: args.spending.jobs(&suite.eval), agent, ..Options::default() };
+    let programs = can_spend
+        .then(|| engine::program(AgentKind::default(), &args.spending.agent, host))
+        .transpose()?
+        .into_iter()
+        .collect();
+    let options = Options { jobs: args.spending.jobs(&suite.eval), programs, ..Options::default() };
     let (supervisor, settings) = (
         engine::supervisor()?,
         args.spending.settings(&suite.eval, args.judge_model.as_deref(), host),
     );
     let (runner, spender) = (
         Runner::new(&options, &supervisor, host)?,
-        Spender::new(options.agent.as_ref(), &settings),
+        Spender::new(options.programs.first(), &settings),
     );
     let artifacts = Artifacts::new(&results);
     let evaluator = Evaluator {

@@ -6,10 +6,10 @@ use super::authoring::{
     ChosenBy, all_or_nothing, create, hook_files, load_suite, make_folder, schema_line, write_case,
 };
 use super::{Exit, Failure, console};
+use crate::agents::Survey;
+use crate::agents::claude_code::plugin::Plugin;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::yaml::flow_scalar;
-use crate::hooks::Survey;
-use crate::hooks::claude_code::plugin::Plugin;
 use crate::plan::{Builtin, Overrides};
 use crate::spec::SUITE_FILE;
 use crate::workspace::{Fixture, Host, RelPath};

@@ -4,10 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::output::{from_repository, is_on_github};
 use super::{Exit, Failure, console};
+use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostic, count, tidy};
-use crate::hooks::{
-    AgentKind, {self},
-};
 use crate::lint::{Config, Rule, Severity, lint, lint_as, repair};
 use crate::report;
 use crate::spec::SUITE_FILE;
@@ -64,15 +62,15 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let lint = |folder, config| -> Result<Vec<_>, Diagnostic> {
         let agents =
             if args.agents.is_empty() { &[AgentKind::default()] } else { &args.agents[..] };
-        let of_agent = |agent| {
-            hooks::rules_of(agent)
-                .map_or_else(|| lint(folder, config), |rules| lint_as(rules, folder, config))
+        let of_agent = |agent: AgentKind| {
+            if agent.is_native() {
+                lint(folder, config)
+            } else {
+                lint_as(agent.dialect(), folder, config)
+            }
         };
-        let each: Result<Vec<_>, _> = AgentKind::ALL
-            .into_iter()
-            .filter(|agent| agents.contains(agent))
-            .map(of_agent)
-            .collect();
+        let each: Result<Vec<_>, _> =
+            AgentKind::all().filter(|agent| agents.contains(agent)).map(of_agent).collect();
         Ok(each?.into_iter().flatten().collect())
     };
     let mut findings = lint(&folder, &config)?;

@@ -1,19 +1,15 @@
 //! `gateproof new`, where it adds a row to a table.
 
-use std::fs;
-use std::io::{
-    IsTerminal, Read, {self},
-};
+use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fs, io};
 
-use super::authoring::{
-    all_or_nothing, gather, is_config, schema_line, {self},
-};
-use super::{Exit, Failure, console};
+use super::authoring::{all_or_nothing, gather, is_config, schema_line};
+use super::{Exit, Failure, authoring, console};
+use crate::agents::Survey;
 use crate::base::diagnostic::Diagnostic;
 use crate::bless::{NewRow, RowDrafter};
-use crate::hooks::Survey;
 use crate::plan::Suite;
 use crate::report;
 use crate::source::{Directory, FoundCase};

@@ -1,8 +1,7 @@
 //! The arguments that say where a report goes, and the sending of it there.
 
-use std::fs::{
-    OpenOptions, {self},
-};
+use std::fs;
+use std::fs::OpenOptions;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 

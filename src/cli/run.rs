@@ -6,26 +6,22 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 
-use super::engine::{
-    Jobs, {self},
-};
+use super::engine::Jobs;
 use super::memory::Memory;
 use super::output::Output;
 use super::progress::Progress;
 use super::selection::Selection;
 use super::watch::Watch;
-use super::{Exit, Failure};
+use super::{Exit, Failure, engine};
+use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostic, count};
-use crate::hooks::AgentKind;
 use crate::outcome::{Doubt, DoubtKind, Report, Shard};
-use crate::report;
 use crate::run::{Options, Runner};
-use crate::source::{
-    FoundCase, {self},
-};
+use crate::source::FoundCase;
 use crate::spec::SUITE_FILE;
 use crate::study::Study;
 use crate::workspace::{Host, Supervisor};
+use crate::{report, source};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -94,7 +90,9 @@ fn once(
     for program in &args.agent {
         program.add_to(&mut options, host)?;
     }
-    let is_idle = |agent: &AgentKind| entries.iter().all(|entry| entry.agent != Some(*agent));
+    let is_idle = |agent: &AgentKind| {
+        !agent.is_native() && entries.iter().all(|entry| entry.agent != Some(*agent))
+    };
     let idle = options.programs.iter().map(|program| program.agent).filter(is_idle).map(|agent| {
         DoubtKind::SelectsNothing.because(format!(
             "--agent {agent}=… replays nothing, since no case runs as it: add `--as {agent}`"

@@ -7,16 +7,14 @@ use globset::{Glob, GlobMatcher};
 use rayon::prelude::*;
 
 use super::{Failure, console};
+use crate::agents::AgentKind;
 use crate::base::diagnostic::Diagnostic;
-use crate::hooks::AgentKind;
 use crate::outcome::{Doubt, DoubtKind, Report};
 use crate::plan::Overrides;
-use crate::report;
-use crate::source::{
-    FoundCase, {self},
-};
+use crate::source::FoundCase;
 use crate::spec::CASE_FILE;
 use crate::workspace::Host;
+use crate::{report, source};
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "What is under test")]

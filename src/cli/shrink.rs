@@ -3,11 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::engine::{
-    Jobs, {self},
-};
+use super::engine::Jobs;
 use super::selection::{Target, parse_timeout};
-use super::{Exit, Failure, console};
+use super::{Exit, Failure, console, engine};
 use crate::base::diagnostic::{Diagnostic, code_list, count};
 use crate::run::Runner;
 use crate::sweep::{Limits, shrink_case};

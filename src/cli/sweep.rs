@@ -4,27 +4,21 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::authoring::{
-    schema_line, {self},
-};
-use super::engine::{
-    Jobs, {self},
-};
+use super::authoring::schema_line;
+use super::engine::Jobs;
 use super::progress::Progress;
 use super::selection::Target;
 use super::shrink::Budget;
-use super::{Exit, Failure, console};
+use super::{Exit, Failure, authoring, console, engine};
 use crate::base::diagnostic::{Diagnostic, count};
 use crate::base::yaml::Draft;
 use crate::outcome::Shard;
 use crate::plan::{Overrides, Suite};
-use crate::report;
 use crate::run::{Options, Runner};
 use crate::spec::{CASE_FILE, SUITE_FILE};
-use crate::sweep::{
-    Corpus, File, Plan, Step, Summary, Sweep, {self},
-};
+use crate::sweep::{Corpus, File, Plan, Step, Summary, Sweep};
 use crate::workspace::{Fixture, Host, RelPath};
+use crate::{report, sweep};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::engine::{
-    parse_share, {self},
-};
+use super::engine::parse_share;
 use super::progress::Progress;
 use super::spending::{Spending, announce};
 use super::summary::Summary;
-use super::{Exit, Failure, console};
+use super::{Exit, Failure, console, engine};
+use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostic, count, tidy};
 use crate::eval::triggers::{Gaps, Prober, Query, TriggerHistory, TriggerRun, load_corpus};
 use crate::eval::{ATTEMPTS, Artifacts, Conditions, Spender};
@@ -64,7 +63,8 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         args.summary.emit(&gaps, report::triggers::gaps)?;
         return Ok(Exit::red_if(!gaps.conflicting_queries.is_empty()));
     }
-    let (agent, supervisor) = (engine::agent(&args.spending.agent, host)?, engine::supervisor()?);
+    let (agent, supervisor) =
+        (engine::program(AgentKind::default(), &args.spending.agent, host)?, engine::supervisor()?);
     let (options, settings) = (
         Options { jobs: args.spending.jobs(&suite.eval), ..Options::default() },
         args.spending.settings(&suite.eval, None, host),

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{
-    Receiver, {self},
-};
+use std::sync::mpsc;
+use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
@@ -12,9 +11,8 @@ use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use super::output::Output;
 use super::selection::Selection;
 use super::{Exit, Failure, console};
-use crate::source::{
-    FoundCase, {self},
-};
+use crate::source;
+use crate::source::FoundCase;
 use crate::spec::SUITE_FILE;
 use crate::workspace::{Host, Supervisor};
 

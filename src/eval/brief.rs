@@ -5,7 +5,7 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-use crate::agent::Happening;
+use crate::agents::claude_code::cli::Happening;
 
 /// A text shorter than this says too little, so whole happenings go instead.
 const LEAST: usize = 200;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::{ENDPOINT, Settings};
-use crate::hooks::claude_code::plugin::Plugin;
+use crate::agents::claude_code::plugin::Plugin;
 use crate::workspace::is_executable;
 
 /// `None` stands for what is not known.

@@ -1,8 +1,7 @@
 //! A file of JSON lines that only grows.
 
-use std::fs::{
-    OpenOptions, {self},
-};
+use std::fs;
+use std::fs::OpenOptions;
 use std::io::Write;
 use std::path::PathBuf;
 

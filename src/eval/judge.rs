@@ -8,10 +8,12 @@ use serde_json::json;
 use super::grade::{Grade, Verdict};
 use super::purse::Purse;
 use super::session::{Spender, with_retries};
-use crate::agent::Live;
+use crate::agents::claude_code::cli::Live;
+use crate::agents::hooks::Installation;
+use crate::agents::replay::Script;
 use crate::base::diagnostic::{Diagnostic, clip};
 use crate::outcome::Fault;
-use crate::plan::{Suite, Task};
+use crate::plan::Suite;
 use crate::run::Runner;
 use crate::workspace::write_atomically;
 
@@ -45,12 +47,12 @@ impl Judge<'_> {
         transcript: &str,
         folder: &Path,
     ) -> Result<Vec<Grade>, Fault> {
-        let task = Task { prompt: prompt(statements, transcript), ..Task::default() };
+        let script = Script::asking(&prompt(statements, transcript));
         with_retries(|attempt| {
             // The second request is plain, for a CLI or a model that has no structured output.
             let live = self.session(attempt == 1);
             let played = self.runner.in_bare_workspace(self.suite, |executor| {
-                self.spender.play(executor, None, &task, &live, self.purse)
+                self.spender.play(executor, &Installation::default(), &script, &live, self.purse)
             });
             let stream = played?.stream;
             let _ = write_atomically(

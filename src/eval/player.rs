@@ -5,11 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::artifacts::{
-    BROKEN_DOWN, TRANSCRIPT, {self},
-};
-use super::{Arm, Eval, Spender};
-use crate::agent::{Live, Played};
+use super::artifacts::{BROKEN_DOWN, TRANSCRIPT};
+use super::{Arm, Eval, Spender, artifacts};
+use crate::agents::claude_code::cli::{Live, Recording};
+use crate::agents::hooks::Installation;
+use crate::agents::replay::Script;
 use crate::outcome::{Fault, Warning};
 use crate::plan::{Claim, Suite, Task, ToolTest};
 use crate::run::Model;
@@ -31,7 +31,12 @@ pub struct Player<'a> {
 }
 
 impl Model for Player<'_> {
-    fn play(&self, executor: &Executor<'_>, suite: &Suite, task: &Task) -> Result<Played, Fault> {
+    fn play(
+        &self,
+        executor: &Executor<'_>,
+        suite: &Suite,
+        task: &Task,
+    ) -> Result<Recording, Fault> {
         let project = executor.layout().project();
         let Some(spender) = self.spender else {
             if let Some(what) = self.needed_and_not_kept() {
@@ -40,17 +45,17 @@ impl Model for Player<'_> {
                 )));
             }
             return artifacts::restore(self.folder, project)
-                .map(Played::recorded)
+                .map(Recording::recorded)
                 .map_err(|error| Fault::Agent(format!("the trial was not kept whole: {error}")));
         };
-        let (suite, prompt) = match self.arm {
-            Arm::WithPlugin => (Some(suite), &task.prompt),
-            Arm::WithoutPlugin => (None, &task.grading.plain_prompt),
+        let (installed, prompt) = match self.arm {
+            Arm::WithPlugin => (&suite.installation, &task.prompt),
+            Arm::WithoutPlugin => (&Installation::default(), &task.grading.plain_prompt),
         };
-        let task = Task { prompt: prompt.clone(), ..task.clone() };
+        let script = Script { allow: task.allow.clone(), ..Script::asking(prompt) };
         let live = Live { budget_usd: self.eval.budget_usd, ..spender.trial() };
         let repository = repository_state(project);
-        let played = spender.play(executor, suite, &task, &live, &self.eval.purse)?;
+        let played = spender.play(executor, installed, &script, &live, &self.eval.purse)?;
         let has_changed_git = repository != repository_state(project);
         scrub(executor.layout().seed(), &spender.settings.credentials);
         let transcript = played.stream.text();
@@ -74,7 +79,7 @@ impl Model for Player<'_> {
 }
 
 impl Player<'_> {
-    fn calls_forbidden_tool(&self, played: &Played) -> bool {
+    fn calls_forbidden_tool(&self, played: &Recording) -> bool {
         let calls = played.stream.calls();
         self.eval.case.eval().iter().flat_map(|(block, _)| &block.assertions).any(|assertion| {
             matches!(&assertion.claim, Claim::Tools(ToolTest::Forbidden(name)) if calls.iter().any(|call| call.is(name)))

@@ -3,10 +3,14 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use cli::{Live, Recording};
+
 use super::purse::{Cost, Purse};
-use crate::agent::{Agent, Live, Played};
+use crate::agents::Program;
+use crate::agents::claude_code::cli;
+use crate::agents::hooks::Installation;
+use crate::agents::replay::Script;
 use crate::outcome::Fault;
-use crate::plan::{Suite, Task};
 use crate::workspace::{Executor, Secrets};
 
 /// A session that dies on infrastructure is tried this many times in all.
@@ -27,14 +31,14 @@ pub struct Settings {
 /// The one way to start a paid session.
 pub struct Spender<'a> {
     /// `None` where nothing is to be spent.
-    agent: Option<&'a Agent>,
+    agent: Option<&'a Program>,
     pub settings: &'a Settings,
     total: Purse,
     is_unauthorized: AtomicBool,
 }
 
 impl<'a> Spender<'a> {
-    pub fn new(agent: Option<&'a Agent>, settings: &'a Settings) -> Self {
+    pub fn new(agent: Option<&'a Program>, settings: &'a Settings) -> Self {
         Self {
             agent,
             settings,
@@ -57,11 +61,11 @@ impl<'a> Spender<'a> {
     pub fn play(
         &self,
         executor: &Executor<'_>,
-        suite: Option<&Suite>,
-        task: &Task,
+        installed: &Installation,
+        script: &Script,
         live: &Live,
         purse: &Purse,
-    ) -> Result<Played, Fault> {
+    ) -> Result<Recording, Fault> {
         let agent = self.agent.ok_or(Fault::NoAgent)?;
         let own = purse.promise(live.budget_usd).ok_or(Fault::OverOwnBudget)?;
         let granted = self.total.promise(own.usd).ok_or(Fault::OverBudget)?;
@@ -69,7 +73,13 @@ impl<'a> Spender<'a> {
             return Err(Fault::Unauthorized);
         }
         let budget_usd = granted.usd;
-        let played = agent.live(executor, suite, task, &Live { budget_usd, ..live.clone() });
+        let played = cli::live(
+            &agent.executable,
+            executor,
+            installed,
+            script,
+            &Live { budget_usd, ..live.clone() },
+        );
         let told = played.as_ref().ok().filter(|played| !played.stream.result().is_null());
         let cost = Cost {
             usd: told.map_or(budget_usd, |played| played.stream.usage().cost_usd),

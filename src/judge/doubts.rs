@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
+use crate::agents::hooks::{HookOutcome, Permission};
 use crate::base::diagnostic::{clip, code_list};
 use crate::base::yaml::decode_lossy;
-use crate::hooks::{HookOutcome, Permission};
 use crate::outcome::{Doubt, DoubtKind, Observation};
 use crate::plan::{Action, Block, ChangeClaim, Claim, Conditions, FileTest};
 use crate::workspace::{Change, TreeEntry, TreePath};

@@ -1,7 +1,8 @@
 //! Claims about an agent's session.
 
 use super::{Judgement, check};
-use crate::outcome::{Mismatch, Session, ToolFault};
+use crate::agents::Session;
+use crate::outcome::{Mismatch, ToolFault};
 use crate::plan::ToolTest;
 
 pub fn tools(session: &Session, test: &ToolTest) -> Judgement {

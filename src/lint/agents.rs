@@ -1,10 +1,10 @@
 //! An agent's frontmatter.
 
 use super::{Linter, Owner, Rule, first_line, is_kebab_case};
+use crate::agents::claude_code::TOOLS;
+use crate::agents::claude_code::plugin::{Component, ComponentKind};
 use crate::base::diagnostic::suggestion;
 use crate::base::yaml::Node;
-use crate::hooks::claude_code::TOOLS;
-use crate::hooks::claude_code::plugin::{Component, ComponentKind};
 use crate::spec::lint::AgentRules;
 
 const KEYS: [&str; 13] = [

@@ -6,12 +6,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{Linter, Owner, Repair, Rule};
+use crate::agents::claude_code::plugin::{Handler, OPTION, Plugin};
+use crate::agents::hooks::HandlerKind;
 use crate::base::diagnostic::{Diagnostic, Span};
-use crate::base::shell::{
-    Role, Word, {self},
-};
+use crate::base::shell;
+use crate::base::shell::{Role, Word};
 use crate::base::yaml::Node;
-use crate::hooks::claude_code::plugin::{Action, Handler, OPTION, Plugin};
 use crate::workspace::is_executable;
 
 const ROOT_NAME: &str = "CLAUDE_PLUGIN_ROOT";
@@ -36,9 +36,9 @@ static IMAGINED: LazyLock<Regex> = LazyLock::new(|| {
 impl Linter<'_> {
     pub(super) fn command(&mut self, owner: Owner<'_>, handler: &Handler) {
         let Some(span) = handler.node.get("command").map(|command| &command.span) else { return };
-        let (whole, commands) = match &handler.action {
-            Action::Shell(script) => (script.clone(), self.shell_form(handler, script, span)),
-            Action::Exec { program, args } => {
+        let (whole, commands) = match &handler.kind {
+            HandlerKind::Shell(script) => (script.clone(), self.shell_form(handler, script, span)),
+            HandlerKind::Exec { program, args } => {
                 let words: Vec<_> = [program].into_iter().chain(args).cloned().collect();
                 if words.iter().any(|word| word.starts_with(&format!("${ROOT_NAME}"))) {
                     self.report(
@@ -58,7 +58,7 @@ impl Linter<'_> {
                 }
                 (words.join(" "), vec![words])
             }
-            Action::Remote(_) | Action::Prompt(_) | Action::Http(_) => return,
+            HandlerKind::Remote(_) | HandlerKind::Prompt(_) | HandlerKind::Http(_) => return,
         };
         for found in IMAGINED
             .captures_iter(&whole)
@@ -82,7 +82,7 @@ impl Linter<'_> {
 
     fn options(&mut self, plugin: &Plugin, handler: &Handler, command: &str, span: &Span) {
         for found in OPTION.captures_iter(command) {
-            let (message, help) = if matches!(handler.action, Action::Shell(_)) {
+            let (message, help) = if matches!(handler.kind, HandlerKind::Shell(_)) {
                 let variable = format!("CLAUDE_PLUGIN_OPTION_{}", found[1].to_uppercase());
                 (
                     "a shell command with an option in it is never started".to_owned(),

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::config::covers;
 use super::mentions::Mentions;
 use super::{Linter, Rule};
+use crate::agents::claude_code::plugin::{Component, Plugin, SKILL_FILE};
 use crate::base::diagnostic::Source;
 use crate::base::yaml;
-use crate::hooks::claude_code::plugin::{Component, Plugin, SKILL_FILE};
 
 impl Linter<'_> {
     pub(super) fn files(&mut self, plugin: &Plugin, components: &[Component]) {

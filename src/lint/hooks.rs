@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use super::{Linter, Owner, Repair, Rule};
+use crate::agents::claude_code::events;
+use crate::agents::claude_code::plugin::{Condition, Dead, Handler, Matcher};
+use crate::agents::hooks::Event;
 use crate::base::diagnostic::{Diagnostic, Span, Spanned, is_near_miss, suggestion};
 use crate::base::yaml::Node;
-use crate::hooks::Event;
-use crate::hooks::claude_code::events;
-use crate::hooks::claude_code::plugin::{Condition, Dead, Handler, Matcher};
 
 const GROUP_KEYS: [&str; 2] = ["matcher", "hooks"];
 /// Keys that Claude Code does not have, and whose author expects an effect.

@@ -9,8 +9,8 @@ use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 use regex::Regex;
 
 use super::{Linter, Rule, line_at};
+use crate::agents::claude_code::plugin::{Component, ComponentKind, Plugin, SKILL_FILE};
 use crate::base::diagnostic::{Source, tidy};
-use crate::hooks::claude_code::plugin::{Component, ComponentKind, Plugin, SKILL_FILE};
 
 static PATH_IN_PROSE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(

@@ -3,12 +3,11 @@
 use std::path::Path;
 
 use super::{Linter, Rule, is_kebab_case};
+use crate::agents::claude_code::plugin::{COMPONENTS, Manifest, Plugin};
+use crate::agents::hooks::shape::{Shape, misfit};
 use crate::base::diagnostic::tidy;
-use crate::base::yaml::{
-    Json, Node, {self},
-};
-use crate::hooks::claude_code::plugin::{COMPONENTS, Manifest, Plugin};
-use crate::hooks::shape::{Shape, misfit};
+use crate::base::yaml;
+use crate::base::yaml::{Json, Node};
 
 /// A manifest's keys besides its components.
 const OTHER_KEYS: [&str; 18] = [

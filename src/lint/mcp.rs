@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use super::{Linter, Rule};
-use crate::base::yaml::{
-    Node, {self},
-};
-use crate::hooks::claude_code::plugin::Plugin;
+use crate::agents::claude_code::plugin::Plugin;
+use crate::base::yaml;
+use crate::base::yaml::Node;
 
 const REMOTE_TYPES: [&str; 4] = ["http", "sse", "ws", "streamable-http"];
 

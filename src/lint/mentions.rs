@@ -8,8 +8,8 @@ use regex::Regex;
 
 use super::config::covers;
 use super::{Linter, Rule, line_at};
+use crate::agents::claude_code::plugin::{Component, Plugin};
 use crate::base::diagnostic::{Source, suggestion};
-use crate::hooks::claude_code::plugin::{Component, Plugin};
 
 /// Each suggestion compares a name with every known one.
 const MOST_SUGGESTIONS: usize = 20;

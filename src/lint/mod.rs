@@ -22,12 +22,13 @@ pub use other_agents::lint_as;
 pub use repair::{Repair, repair};
 pub use rules::{Rule, Severity};
 
+use crate::agents::AgentKind;
+use crate::agents::claude_code::plugin::{
+    Component, ComponentKind, Frontmatter, Hooks, Manifest, Plugin, Settings,
+};
+use crate::agents::hooks::{Defect, DefectKind};
 use crate::base::diagnostic::{Diagnostic, Excerpt, Source, Span, parent_of, suggestion, tidy};
 use crate::base::yaml::Text;
-use crate::hooks::claude_code::plugin::{
-    Component, ComponentKind, Defect, DefectKind, Frontmatter, Hooks, Manifest, Plugin, Settings,
-};
-use crate::hooks::gemini_cli;
 
 #[derive(Debug)]
 pub struct Finding {
@@ -135,15 +136,17 @@ struct Linter<'a> {
 
 impl Linter<'_> {
     fn plugin(&mut self, plugin: &Plugin, is_listed: bool) {
-        // A plugin that is a Gemini CLI extension too has that agent's events in the same file.
-        let is_extension = plugin.folder.join(gemini_cli::MANIFEST).exists();
-        let is_geminis = |defect: &Defect| {
-            let name = defect.diagnostic.message.split('`').nth(1);
-            is_extension
-                && defect.kind == DefectKind::UnknownEvent
-                && name.is_some_and(gemini_cli::is_own_event)
+        // A plugin that is for other agents too may have their events in the same file.
+        let is_meant = |agent: &AgentKind| {
+            agent.about().own_manifests.iter().any(|name| plugin.folder.join(name).exists())
         };
-        self.defects(plugin.defects().filter(|defect| !is_geminis(defect)));
+        let others = Vec::from_iter(AgentKind::all().filter(is_meant));
+        let is_theirs = |defect: &Defect| {
+            let name = defect.diagnostic.message.split('`').nth(1).unwrap_or_default();
+            defect.kind == DefectKind::UnknownEvent
+                && others.iter().any(|agent| agent.dialect().knows_event(name))
+        };
+        self.defects(plugin.defects().filter(|defect| !is_theirs(defect)));
         self.manifest(plugin, is_listed);
         self.mcp_of_plugin(plugin);
         for handler in &plugin.hooks.handlers {

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use super::{Config, Finding, Linter, Rule, in_order};
+use crate::agents::claude_code::plugin::{Manifest, Plugin};
+use crate::agents::hooks::{Dialect, Files};
 use crate::base::diagnostic::Diagnostic;
-use crate::hooks::claude_code::plugin::{Manifest, Plugin};
-use crate::hooks::translated::{Files, Rules};
 
 /// Lints the agent's own hook files in `folder`, and the plugin or the marketplace that it is.
 pub fn lint_as(
-    rules: &dyn Rules,
+    dialect: &dyn Dialect,
     folder: &Path,
     config: &Config,
 ) -> Result<Vec<Finding>, Diagnostic> {
@@ -19,7 +19,7 @@ pub fn lint_as(
         .marketplace(folder)
         .unwrap_or_default();
     let signs = [Manifest::PATH, "hooks/hooks.json"];
-    if signs.iter().chain(rules.own_manifests()).any(|name| folder.join(name).exists()) {
+    if signs.iter().chain(dialect.about().own_manifests).any(|name| folder.join(name).exists()) {
         plugins.push(own);
     }
     let project = Files { project: Some(folder), home: None, plugin: None };
@@ -28,7 +28,7 @@ pub fn lint_as(
     let mut linter = Linter { root: folder, config, findings: Vec::new() };
     let mut has_hooks = false;
     for files in of_plugins.chain([project]) {
-        let registry = rules.load(&files);
+        let registry = dialect.load(&files);
         has_hooks |= !registry.hooks.is_empty()
             || !registry.defects.is_empty()
             || !registry.unread.is_empty();
@@ -41,8 +41,8 @@ pub fn lint_as(
     }
     if !has_hooks && plugins.is_empty() {
         let (agent, places) = (
-            rules.agent().title(),
-            rules.config_places().iter().filter(|place| !place.starts_with('~')),
+            dialect.about().title,
+            dialect.about().config_places.iter().filter(|place| !place.starts_with('~')),
         );
         let help = format!(
             "name a plugin, or a project with {}",

@@ -1,9 +1,8 @@
 //! The repairs that cannot change what a working plugin does.
 
 use std::collections::BTreeMap;
-use std::fs::{
-    Permissions, {self},
-};
+use std::fs;
+use std::fs::Permissions;
 use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};

@@ -6,8 +6,8 @@ use pulldown_cmark::{Event, Parser, Tag};
 use regex::Regex;
 
 use super::{Linter, Rule, first_line, is_kebab_case};
+use crate::agents::claude_code::plugin::{Component, Frontmatter};
 use crate::base::diagnostic::suggestion;
-use crate::hooks::claude_code::plugin::{Component, Frontmatter};
 
 const KEYS: [&str; 21] = [
     "name",

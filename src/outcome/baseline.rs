@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{CaseReport, Report, Status, Surface};
-use crate::hooks::AgentKind;
+use crate::agents::AgentKind;
 
 /// The cells and the cases that differ from a baseline.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]

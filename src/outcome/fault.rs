@@ -4,8 +4,8 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::Finding;
+use crate::agents::{AgentError, NotRunnable};
 use crate::base::diagnostic::{Span, code_list, quoted};
-use crate::hooks::{NotRunnable, Unfired};
 use crate::workspace::{
     CallLogError, Ending, FileError, RelPath, SetupError, SnapshotError, StartError,
 };
@@ -164,12 +164,16 @@ impl Unreadable {
     }
 }
 
-impl From<Unfired> for Fault {
-    fn from(why: Unfired) -> Self {
-        match why {
-            Unfired::Scene(error) => error.into(),
-            Unfired::Hook(hook) => hook.into(),
-            Unfired::Unobserved(what) => Self::Unobserved(what),
+impl From<AgentError> for Fault {
+    fn from(error: AgentError) -> Self {
+        match error {
+            AgentError::File(error) => error.into(),
+            AgentError::Start(error) => error.into(),
+            AgentError::Hook(hook) => hook.into(),
+            AgentError::Unobserved(why) | AgentError::Unreplayable(why) => Self::Unobserved(why),
+            AgentError::Ended(Ending::Cancelled) => Self::Interrupted,
+            AgentError::Ended(ending) => Self::Ended(ending),
+            AgentError::Broke(why) => Self::Agent(why),
         }
     }
 }

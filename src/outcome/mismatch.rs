@@ -5,9 +5,10 @@ use std::fmt::Display;
 use serde_json::Value;
 
 use super::explanation::{Explanation, MOST_LISTED};
-use super::{Channel, DoubtKind, Field, Finding, Key, Tally, ToolCall, text_diff, tree_diff};
+use super::{Channel, DoubtKind, Field, Finding, Key, Tally, text_diff, tree_diff};
+use crate::agents::ToolCall;
+use crate::agents::hooks::{Flaw, Permission};
 use crate::base::diagnostic::{Label, clip, code_list, count, quoted};
-use crate::hooks::{Flaw, Permission};
 use crate::workspace::{Change, ChangeKind, Content, ShimCall, TreeEntry, TreePath, shell_word};
 
 /// How a text fails a test.

@@ -12,7 +12,6 @@ mod law;
 mod mismatch;
 mod observation;
 mod report;
-mod session;
 mod shard;
 mod status;
 mod warning;
@@ -31,7 +30,6 @@ pub use report::{
     AssertionReport, CaseReport, Cell, DoubtReport, Replays, Report, RuleUse, TargetInfo,
     Transcript, TrialReport, XfailReport,
 };
-pub use session::{HookRun, Session, ToolCall, Usage};
 pub use shard::{Shard, merge};
 pub use status::{Status, Surface};
 pub use warning::Warning;

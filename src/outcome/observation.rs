@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{Doubt, Findings, Session};
-use crate::hooks::HookOutcome;
+use super::{Doubt, Findings};
+use crate::agents::Session;
+use crate::agents::hooks::HookOutcome;
 use crate::workspace::{Change, ShimCall, TreeEntry, TreePath};
 
 /// A text that `names`, `omits`, `equals` and `matches` can be asked of.

@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Comparison, Doubt, Shard, Status, Surface};
+use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostic, Span};
-use crate::hooks::AgentKind;
 use crate::workspace::{Interrupt, Variation};
 
 /// The format of a report.

@@ -1,7 +1,7 @@
 //! Which agents a case is run as.
 
+use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostics, Spanned};
-use crate::hooks::AgentKind;
 use crate::spec::case::Case;
 
 /// What a suite and the command line say of agents.
@@ -47,7 +47,7 @@ impl Agents {
 }
 
 fn each_once(agents: &[AgentKind]) -> Vec<AgentKind> {
-    AgentKind::ALL.into_iter().filter(|agent| agents.contains(agent)).collect()
+    AgentKind::all().filter(|agent| agents.contains(agent)).collect()
 }
 
 pub(super) fn agents_of(

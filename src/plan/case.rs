@@ -4,17 +4,19 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Assertion, AssertionId, Claim, Need, Suite, Varied, profile};
+use crate::agents::AgentKind;
+use crate::agents::hooks::Firing;
+use crate::agents::replay::Turn;
 use crate::base::diagnostic::{Span, Spanned};
-use crate::hooks::{AgentKind, Dialect, Firing, ToolRequest};
 use crate::outcome::{Doubt, DoubtKind, Finding, Surface};
 use crate::workspace::{Edit, Launch, OutsideWatch, RelPath, TreePath, Variation, WorkspaceSetup};
 
 #[derive(Clone, Debug)]
 pub struct Case {
     pub suite: Arc<Suite>,
-    /// The agent whose part is played when a hook is fired, with its dialect.
+    /// The agent whose part is played when a hook is fired.
     pub agent: AgentKind,
-    pub dialect: Arc<dyn Dialect>,
+
     /// All the agents that its hooks are meant for.
     pub agents: Vec<AgentKind>,
     pub description: Option<String>,
@@ -195,15 +197,6 @@ pub struct Task {
     /// Permission rules that are granted, besides edits to the project.
     pub allow: Vec<String>,
     pub grading: Grading,
-}
-
-/// One message of a scripted model.
-#[derive(Clone, Debug, Default)]
-pub struct Turn {
-    pub say: Option<String>,
-    pub call: Option<ToolRequest>,
-    /// The turns of the subagent that the call starts.
-    pub subagent: Vec<Turn>,
 }
 
 /// How an eval's trials become one verdict.

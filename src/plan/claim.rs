@@ -8,8 +8,9 @@ use serde_json::Value;
 
 use super::profile::Query;
 use super::{BlockId, Need};
+use crate::agents::AgentKind;
+use crate::agents::hooks::Permission;
 use crate::base::diagnostic::{Span, Spanned};
-use crate::hooks::{AgentKind, Permission};
 use crate::outcome::{Channel, Count, DoubtKind, Finding, Key, Tally};
 use crate::workspace::{ArgPattern, ChangeKind, Content, Launch, TreePath, Variation};
 

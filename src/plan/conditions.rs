@@ -5,7 +5,7 @@ use std::sync::Arc;
 use semver::Version;
 
 use super::{Assertion, Block, Claim, Xfail};
-use crate::hooks::AgentKind;
+use crate::agents::AgentKind;
 use crate::workspace::Variation;
 
 /// The circumstances of one trial.

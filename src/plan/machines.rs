@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use super::Builtin;
 use crate::base::diagnostic::{Diagnostics, suggestion};
-use crate::base::yaml::{
-    Decode, Entries, Text, with_one_spelling, {self},
-};
+use crate::base::yaml;
+use crate::base::yaml::{Decode, Entries, Text, with_one_spelling};
 use crate::spec::Either;
 use crate::spec::machine::{Machine, Part};
 

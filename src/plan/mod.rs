@@ -18,7 +18,7 @@ mod suite;
 mod vary;
 
 pub use builtin::Builtin;
-pub use case::{Action, Block, BlockId, Case, Grading, Recheck, Stage, Step, Task, Turn};
+pub use case::{Action, Block, BlockId, Case, Grading, Recheck, Stage, Step, Task};
 pub use claim::{
     Assertion, AssertionId, ChangeClaim, Claim, FileTest, Phrase, TextTest, ToolTest, Xfail,
 };

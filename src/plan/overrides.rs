@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::hooks::AgentKind;
+use crate::agents::AgentKind;
 use crate::workspace::shell_word;
 
 #[derive(Clone, Debug, Default)]

@@ -7,9 +7,8 @@ use regex::bytes::{Regex, RegexBuilder};
 use super::Builtin;
 use super::profile::pattern;
 use crate::base::diagnostic::{Diagnostics, suggestion};
-use crate::base::yaml::{
-    Decode, Entries, {self},
-};
+use crate::base::yaml;
+use crate::base::yaml::{Decode, Entries};
 use crate::spec::crashes::{
     Crashes, Meaning, Overruling, {self as spec},
 };

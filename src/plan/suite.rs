@@ -6,23 +6,19 @@ use std::time::Duration;
 
 use super::agents::{Agents, agents_of};
 use super::machines::Machines;
-use super::profile::{
-    Profile, {self},
-};
+use super::profile::Profile;
 use super::requirements::{Requirements, variables};
-use super::{Overrides, Signs};
+use super::{Overrides, Signs, profile};
+use crate::agents::claude_code::plugin::Plugin;
+use crate::agents::hooks::Installation;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, shortest, tidy};
-use crate::base::yaml::{
-    Decode, Node, Text, {self},
-};
-use crate::hooks::claude_code::ClaudeCode;
-use crate::hooks::claude_code::plugin::Plugin;
+use crate::base::yaml;
+use crate::base::yaml::{Decode, Node, Text};
 use crate::outcome::Law;
+use crate::spec;
+use crate::spec::SUITE_FILE;
 use crate::spec::eval::Eval;
 use crate::spec::laws::Laws;
-use crate::spec::{
-    SUITE_FILE, {self},
-};
 use crate::workspace::{Host, Variation, WorkspaceSetup};
 
 const FORMAT_VERSION: usize = 1;
@@ -38,8 +34,7 @@ pub struct Suite {
     pub profile: Option<Profile>,
     pub plugin: Option<Arc<Plugin>>,
     pub agents: Agents,
-    /// The agent in whose words cases are written.
-    pub claude_code: Arc<ClaudeCode>,
+    pub installation: Installation,
     pub is_strict: bool,
     pub laws: Laws,
     pub signs: Signs,
@@ -147,10 +142,10 @@ impl Suite {
                 of_suite: spec.agents.and_then(|written| agents_of(&written, problems)),
                 chosen: overrides.agents.clone(),
             },
-            claude_code: Arc::new(ClaudeCode {
-                plugin: plugin.clone(),
-                of_target: profile.as_ref().and_then(|profile| profile.hook.hooks.clone()),
-            }),
+            installation: Installation {
+                plugin: plugin.as_ref().map(|plugin| plugin.package.clone()),
+                ..profile.as_ref().map(|profile| profile.hook.clone()).unwrap_or_default()
+            },
             signs: profile
                 .as_ref()
                 .map(|profile| profile.signs.clone())
@@ -195,6 +190,6 @@ fn plugin_of(
         Diagnostic::maybe_at(at.map(|path| &path.span), message)
             .help("name the folder that holds `hooks/` or `.claude-plugin/`")
     }))?;
-    plugin.is_test = |folder| folder.join(spec::CASE_FILE).is_file();
+    plugin.package.is_test = |folder| folder.join(spec::CASE_FILE).is_file();
     Some(plugin)
 }

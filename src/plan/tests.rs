@@ -3,9 +3,8 @@ use std::sync::Arc;
 
 use super::*;
 use crate::base::diagnostic::{Diagnostics, Source};
-use crate::base::yaml::{
-    Decode, {self},
-};
+use crate::base::yaml;
+use crate::base::yaml::Decode;
 use crate::workspace::{Fixture, Host, RelPath, Variation};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -24,7 +23,7 @@ pub fn compiled(text: &str) -> Result<Case, Vec<String>> {
     let node = yaml::parse(&Source::new("expect.yaml", text), &mut problems).unwrap();
     let spec = Decode::decode(&node, &mut problems).unwrap();
     let case = compile(
-        Written { agent: crate::hooks::AgentKind::default(), spec, fixture, folder: &folder },
+        Written { agent: crate::agents::AgentKind::default(), spec, fixture, folder: &folder },
         &Arc::new(suite.unwrap()),
         &mut problems,
     );

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::spelling::respell;
 use super::{Action, Block, Case, Claim, FileTest, Step, TextTest};
-use crate::hooks::Permission;
+use crate::agents::hooks::Permission;
 use crate::outcome::{Channel, Field};
 use crate::workspace::{Edit, EditKind, RelPath, Root, Spelling, TreePath, Variation};
 

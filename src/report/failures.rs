@@ -7,10 +7,8 @@ use annotate_snippets::Level;
 use super::budget::{Allowance, excerpt, first};
 use super::causes::by_cause;
 use super::grid::Grid;
-use super::snippet;
-use super::style::{
-    diff_block, line, quote_block, {self},
-};
+use super::style::{diff_block, line, quote_block};
+use super::{snippet, style};
 use crate::base::diagnostic::{Label, clip, count};
 use crate::outcome::{AssertionReport, CaseReport, Law, Report, Status, Surface, Transcript};
 

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::agents::AgentKind;
 use crate::base::diagnostic::count;
-use crate::hooks::AgentKind;
 use crate::outcome::{CaseReport, Cell, Report, Status, Surface, TargetInfo, XfailReport};
 
 /// Beside other suites, a green one with more lines than this is folded into one.

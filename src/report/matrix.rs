@@ -8,9 +8,8 @@ use comfy_table::{Attribute, Cell, Color, Table};
 use super::budget::first;
 use super::failures::MOST_LISTED;
 use super::grid::Grid;
-use super::style::{
-    line, {self},
-};
+use super::style;
+use super::style::line;
 use crate::base::diagnostic::{clip, count};
 use crate::outcome::{Report, Status};
 

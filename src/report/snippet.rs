@@ -2,9 +2,8 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::style::{
-    BOLD, inert, line, {self},
-};
+use super::style;
+use super::style::{BOLD, inert, line};
 use crate::base::diagnostic::{Diagnostic, Excerpt, Note};
 
 pub fn diagnostics<'a>(all: impl IntoIterator<Item = &'a Diagnostic>) -> String {

@@ -1,9 +1,8 @@
 //! A sweep's findings, for the terminal and for a pull request.
 
 use super::markdown::{escape, fenced};
-use super::style::{
-    BOLD, DIM, line, {self},
-};
+use super::style;
+use super::style::{BOLD, DIM, line};
 use crate::base::diagnostic::{clip, count};
 use crate::outcome::Status;
 use crate::sweep::{Changes, Example, Fault, Remark, Summary};

@@ -1,7 +1,7 @@
 //! What a block's commands mean for it, if they show that the gate died.
 
+use crate::agents::hooks::Flaw;
 use crate::base::diagnostic::quoted;
-use crate::hooks::Flaw;
 use crate::outcome::{Channel, Doubt, DoubtKind, Fault, Observation};
 use crate::plan::profile::ReportSource;
 use crate::plan::{Action, Block, Claim, Conditions, Suite, TextTest};

@@ -2,11 +2,9 @@
 
 use std::collections::HashSet;
 
+use crate::agents::hooks::Firing;
+use crate::agents::{AgentKind, claude_code};
 use crate::base::diagnostic::{code_list, is_near_miss, suggestion};
-use crate::hooks::claude_code::{
-    ClaudeCode, {self},
-};
-use crate::hooks::{AgentKind, Firing};
 use crate::outcome::{Doubt, DoubtKind, Fault, Field, FieldKind, Finding, Observation, Unreadable};
 use crate::plan::profile::{Call, Check};
 use crate::plan::{Action, Block, Claim, Suite, TextTest};
@@ -56,11 +54,11 @@ fn about_mapping(unreadable: &Unreadable) -> Doubt {
 /// A guard that does not find its key in the input lets anything through.
 pub fn about_input(firing: &Firing) -> Option<Doubt> {
     let call = firing.call.as_ref().filter(|_| !firing.payload.contains_key("tool_input"))?;
-    let lacking = ClaudeCode::lacking_keys(call);
+    let lacking = claude_code::incomplete_keys(call);
     if lacking.is_empty() {
         return None;
     }
-    let (tool, lacking, agent) = (&call.tool, code_list(lacking), AgentKind::ClaudeCode.title());
+    let (tool, lacking, agent) = (&call.tool, code_list(lacking), AgentKind::default().title());
     Some(
         DoubtKind::PartialCall
             .because(format!("the {tool} call lacks {lacking}, which {agent} always sends")),
@@ -160,7 +158,7 @@ pub fn about_payload(firing: &Firing) -> Option<Doubt> {
         let meant = known
             .iter()
             .find(|proper| is_near_miss(key, proper) && !firing.payload.contains_key(**proper))?;
-        let (agent, event) = (AgentKind::ClaudeCode.title(), firing.event);
+        let (agent, event) = (AgentKind::default().title(), firing.event);
         Some(
             DoubtKind::PayloadKey
                 .because(format!("{agent} sends no `{key}` with {event}; did you mean `{meant}`?")),

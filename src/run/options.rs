@@ -2,17 +2,10 @@
 
 use std::num::NonZeroUsize;
 
-#[cfg(feature = "cli")]
-use crate::agent::Agent;
-#[cfg(feature = "cli")]
-use crate::agent::Played;
-#[cfg(feature = "cli")]
+use crate::agents::claude_code::cli::Recording;
+use crate::agents::{AgentKind, Program};
 use crate::outcome::Fault;
-#[cfg(feature = "cli")]
-use crate::plan::Suite;
-#[cfg(feature = "cli")]
-use crate::plan::Task;
-#[cfg(feature = "cli")]
+use crate::plan::{Suite, Task};
 use crate::workspace::Executor;
 
 #[derive(Debug, Default)]
@@ -27,16 +20,18 @@ pub struct Options {
     pub ignores_doubts: bool,
     /// Whether commands' output is kept in full where nothing went wrong too.
     pub full_output: bool,
-    /// The real Claude Code, for `agent` blocks and for replaying hooks.
-    #[cfg(feature = "cli")]
-    pub agent: Option<Agent>,
-    /// The programs of other agents, in which their runs of a hook are replayed.
-    #[cfg(feature = "cli")]
-    pub programs: Vec<crate::agent::Program>,
+    /// The agents' own programs, in which hooks are replayed and `agent` blocks are played.
+    pub programs: Vec<Program>,
 }
 
 /// Plays the agent in a block that has no script.
 pub trait Model {
-    #[cfg(feature = "cli")]
-    fn play(&self, executor: &Executor<'_>, suite: &Suite, task: &Task) -> Result<Played, Fault>;
+    fn play(&self, executor: &Executor<'_>, suite: &Suite, task: &Task)
+    -> Result<Recording, Fault>;
+}
+
+impl Options {
+    pub fn program_of(&self, agent: AgentKind) -> Option<&Program> {
+        self.programs.iter().find(|program| program.agent == agent)
+    }
 }

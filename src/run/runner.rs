@@ -13,16 +13,11 @@ use super::facts::{FactCache, Facts};
 use super::stages::Pass;
 use super::target_use::TargetUse;
 use super::{Model, Options, Place, Raised, Stop, Trial};
-#[cfg(feature = "cli")]
-use crate::agent::Agent;
-#[cfg(feature = "cli")]
-use crate::agent::Program;
 use crate::base::diagnostic::{Diagnostic, shortest};
 use crate::outcome::{DoubtKind, Fault, TargetInfo, Warning};
 use crate::plan::{BlockId, Case, Conditions, Suite};
-use crate::target::{
-    RuleNames, {self},
-};
+use crate::target;
+use crate::target::RuleNames;
 use crate::workspace::{
     Executor, Host, Interrupt, Proxy, Supervisor, Variation, WorkspacePool, WorkspaceSetup,
 };
@@ -31,7 +26,7 @@ const WORKSPACE_PREFIX: &str = "gateproof-";
 const ODD_PREFIX: &str = "gateproof-é ü-";
 
 pub struct Runner<'a> {
-    pub(super) options: &'a Options,
+    pub options: &'a Options,
     supervisor: &'a Supervisor,
     workspaces: WorkspacePool,
     facts: FactCache,
@@ -167,16 +162,6 @@ impl<'a> Runner<'a> {
     /// Kills what no workspace could be blamed for. Call it when no case runs any more.
     pub fn clear_up(&self) -> Vec<Warning> {
         self.supervisor.kill_orphans().into_iter().map(Warning::Orphan).collect()
-    }
-
-    #[cfg(feature = "cli")]
-    pub fn agent(&self) -> Option<&Agent> {
-        self.options.agent.as_ref()
-    }
-
-    #[cfg(feature = "cli")]
-    pub fn program_of(&self, agent: crate::hooks::AgentKind) -> Option<&Program> {
-        self.options.programs.iter().find(|program| program.agent == agent)
     }
 
     pub fn target_of(&self, suite: &Suite) -> Option<TargetInfo> {

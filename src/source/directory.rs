@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::CaseSource;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, tidy};
-use crate::base::yaml::{
-    Node, {self},
-};
+use crate::base::yaml;
+use crate::base::yaml::Node;
 use crate::spec::CASE_FILE;
 use crate::workspace::{Fixture, FixtureError, RelPath};
 

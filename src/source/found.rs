@@ -5,14 +5,12 @@ use std::sync::Arc;
 
 use super::stray::Stray;
 use super::{CaseSource, table};
+use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Source};
-use crate::base::yaml::{
-    Decode, Node, {self},
-};
-use crate::hooks::AgentKind;
-use crate::plan::{
-    Case, Suite, Written, {self},
-};
+use crate::base::yaml;
+use crate::base::yaml::{Decode, Node};
+use crate::plan;
+use crate::plan::{Case, Suite, Written};
 use crate::spec::case as spec;
 use crate::workspace::RelPath;
 

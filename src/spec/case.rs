@@ -8,9 +8,9 @@ use super::block::{Check, Command, Context, Fix};
 use super::hook::Hook;
 use super::machine::{FileText, Response};
 use super::step::Step;
+use crate::agents::AgentKind;
 use crate::base::diagnostic::Spanned;
 use crate::base::yaml::{Entries, Text, decode_fields};
-use crate::hooks::AgentKind;
 use crate::workspace::Variation;
 
 /// A gateproof case. The rest of its directory is the project that the gate runs on.

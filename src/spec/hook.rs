@@ -6,9 +6,9 @@ use super::block::{Calls, Changes, Converges, TextTests};
 use super::doubts::Doubts;
 use super::step::Write;
 use super::xfail::Xfail;
+use crate::agents::hooks::Permission;
 use crate::base::diagnostic::Spanned;
 use crate::base::yaml::{Entries, Json, Text, decode_fields, decode_words};
-use crate::hooks::Permission;
 
 #[derive(Debug, JsonSchema)]
 #[schemars(deny_unknown_fields)]

@@ -10,9 +10,9 @@ use super::machine::Machine;
 use super::profile::Profile;
 use super::sweep::Sweep;
 use super::{Either, Timeout};
+use crate::agents::AgentKind;
 use crate::base::diagnostic::Spanned;
 use crate::base::yaml::{Entries, Node, Text, decode_fields};
-use crate::hooks::AgentKind;
 use crate::workspace::Variation;
 
 /// The settings for every case below this file.

@@ -2,9 +2,9 @@
 
 use schemars::JsonSchema;
 
+use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostics, Spanned};
 use crate::base::yaml::{Decode, Node, Text, decode_fields};
-use crate::hooks::AgentKind;
 use crate::workspace::Variation;
 
 /// Why the gate does not do this yet. Each covered assertion must then fail.

@@ -2,7 +2,6 @@
 
 mod coverage;
 mod repeat;
-#[cfg(feature = "cli")]
 mod replay;
 mod results;
 mod table;
@@ -74,7 +73,6 @@ impl<'a> Study<'a> {
             };
             vary::add_variations(self.runner, &mut [&mut results], alone);
         }
-        #[cfg(feature = "cli")]
         replay::add_replays(self.runner, &mut results);
         results
     }

@@ -1,44 +1,40 @@
 //! Puts each hook expectation of a case to the agent's own program as well.
 
 use super::{Conclusion, Results, Topic};
-use crate::agent::{Agent, Program, Unreplayable};
+use crate::agents::AgentError;
+use crate::agents::hooks::HookOutcome;
 use crate::base::diagnostic::Diagnostic;
-use crate::hooks::{AgentKind, HookOutcome};
 use crate::judge;
 use crate::outcome::{DoubtKind, Observation, Warning};
 use crate::plan::{Action, Block, Claim, Conditions, Need};
 use crate::run::{Raised, Runner};
 use crate::workspace::Executor;
 
-enum Real<'a> {
-    ClaudeCode(&'a Agent),
-    Other(&'a Program),
-}
-
 /// Adds a conclusion for each hook block that was observed, or a warning that says why not.
 pub fn add_replays(runner: &Runner<'_>, results: &mut Results) {
     let agent = results.case.agent;
-    let program = match (runner.agent(), runner.program_of(agent)) {
-        (Some(claude_code), _) if agent == AgentKind::ClaudeCode => Real::ClaudeCode(claude_code),
-        (_, Some(program)) => Real::Other(program),
-        _ => return,
-    };
+    let Some(program) = runner.options.program_of(agent) else { return };
     let Results { case, trials, conclusions, warnings, doubts, .. } = results;
     for (block, observed) in case.blocks().zip(&trials[0].blocks) {
         let simulated = observed.seen.hook.clone().unwrap_or_default();
         let Action::Hook(firing) = &block.action else { continue };
         let topic = Topic::Replay(block.id);
         // A session fires other events too and leaves files behind, so each gets its own workspace.
-        let replay = |executor: &Executor<'_>| match program {
-            Real::ClaudeCode(program) => program.replay(executor, &case.suite, firing),
-            Real::Other(program) => program.replay(executor, &case.suite, firing, &simulated),
+        let replay = |executor: &Executor<'_>| match program.replay(
+            executor,
+            &case.suite.installation,
+            firing,
+            &simulated,
+        ) {
+            Err(AgentError::Unreplayable(why)) => Ok(Err(why)),
+            ended => Ok(Ok(ended?)),
         };
         match runner.at_block(case, block.id, replay) {
             Ok(Ok(outcome)) => {
                 let problem = disagreement(block, outcome, &trials[0].conditions);
                 conclusions.push(Conclusion::stated(topic, problem));
             }
-            Ok(Err(Unreplayable(why))) => {
+            Ok(Err(why)) => {
                 let kind = DoubtKind::NotReplayed;
                 if case.suite.is_strict && !case.settled.contains(&kind) {
                     let doubt = kind.because(format!("the block was not replayed: {why}"));

@@ -6,14 +6,11 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
-use super::breach::{
-    Broken, {self},
-};
-use super::plan::{
-    CRASH, Keys, Plan, {self},
-};
+use super::breach::Broken;
+use super::plan::{CRASH, Keys, Plan};
 use super::shrink::selection;
 use super::summary::{Fault, Sample};
+use super::{breach, plan};
 use crate::base::diagnostic::{Diagnostic, clip, tidy};
 use crate::base::yaml::{Draft, read_source};
 use crate::outcome::{Extent, Surface};

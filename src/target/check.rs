@@ -6,10 +6,8 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::finding::{FindingReader, project_path};
-use super::scope::{
-    Namesakes, Whereabouts, {self},
-};
-use super::{Tolerance, accepted, record, refusal, report, sarif};
+use super::scope::{Namesakes, Whereabouts};
+use super::{Tolerance, accepted, record, refusal, report, sarif, scope};
 use crate::outcome::{Doubt, DoubtKind, Fault, Field, Finding, Findings, Tally, Unreadable};
 use crate::plan::profile::{Call, Check, ExitMeaning, Report, Syntax};
 use crate::workspace::{Access, AccessWatch, Executor, Layout, Ran, RelPath};

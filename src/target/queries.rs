@@ -6,10 +6,8 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 use semver::Version;
 
-use super::record::{
-    Record, Selected, convert, {self},
-};
-use super::{Tolerance, accepted, document, succeed};
+use super::record::{Record, Selected, convert};
+use super::{Tolerance, accepted, document, record, succeed};
 use crate::base::diagnostic::{clip, quoted};
 use crate::base::yaml::decode_lossy;
 use crate::outcome::{Doubt, Fault, FieldKind, FieldValue, Unreadable};

@@ -8,9 +8,10 @@ use regex::bytes::Captures;
 use serde_json::Value;
 use walkdir::WalkDir;
 
+use crate::agents::HookRun;
 use crate::base::diagnostic::quoted;
 use crate::base::yaml::decode_lossy;
-use crate::outcome::{Crash, Doubt, DoubtKind, HookRun};
+use crate::outcome::{Crash, Doubt, DoubtKind};
 use crate::plan::profile::Exits;
 use crate::plan::{Sign, Signs};
 use crate::spec::crashes::Meaning;

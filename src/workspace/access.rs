@@ -1,8 +1,7 @@
 //! Tells whether a command read a file, by setting the file's access time back beforehand.
 
-use std::fs::{
-    File, {self},
-};
+use std::fs;
+use std::fs::File;
 use std::io::Read;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};

@@ -1,13 +1,10 @@
 //! Replaces a user's file in one step.
 
-use std::fs::{
-    Permissions, {self},
-};
-use std::io::{
-    Write, {self},
-};
+use std::fs::Permissions;
+use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
+use std::{fs, io};
 
 /// Writes `bytes` beside `path` and renames them into place, so that a crash or a full disk
 /// leaves the old file whole. The mode is kept, and so is a link to the file.

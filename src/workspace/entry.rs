@@ -1,14 +1,11 @@
 //! What is at one path of a workspace.
 
-use std::fs::{
-    File, Metadata, {self},
-};
-use std::io::{
-    Read, {self},
-};
+use std::fs::{File, Metadata};
+use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fs, io};
 
 use sha2::{Digest, Sha256};
 

@@ -1,16 +1,13 @@
 //! A case's own files: listed when the case is compiled, copied when it runs.
 
 use std::collections::BTreeMap;
-use std::fs::{
-    File, OpenOptions, Permissions, {self},
-};
-use std::io::{
-    Read, {self},
-};
+use std::fs::{File, OpenOptions, Permissions};
+use std::io::Read;
 use std::ops::Bound;
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fs, io};
 
 use super::RelPath;
 use super::process::hold_spawns;

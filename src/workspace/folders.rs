@@ -1,14 +1,11 @@
 //! The folders of one case: made fresh, edited safely, and removed whatever was done to them.
 
-use std::fs::{
-    File, Permissions, {self},
-};
-use std::io::{
-    Write, {self},
-};
+use std::fs::{File, Permissions};
+use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
+use std::{fs, io};
 
 use rustix::fs::{CWD, RenameFlags, renameat_with};
 

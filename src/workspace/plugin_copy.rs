@@ -1,11 +1,9 @@
 //! A folder of the user's that each workspace gets a copy of, so that what is written there stays there.
 
-use std::fs::{
-    File, {self},
-};
-use std::io;
+use std::fs::File;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use super::Layout;
 use super::fixture::write_file;

@@ -4,11 +4,9 @@
 //! running program is the user's.
 
 use std::fmt::Write as _;
-use std::fs::{
-    Permissions, {self},
-};
-use std::io;
+use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
+use std::{fs, io};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 

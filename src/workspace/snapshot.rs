@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
-use std::fs::{
-    Metadata, {self},
-};
-use std::io;
+use std::fs::Metadata;
 use std::os::unix::fs::symlink;
 use std::path::Path;
+use std::{fs, io};
 
 use super::{
     Change, Content, FileError, Layout, PathSet, RelPath, Root, TreeEntry, TreePath, Workspace,

@@ -11,10 +11,10 @@ use crate::support::{ROOT, Scratch, wordgate};
 
 /// Each module may import those on lower floors, and those before it in its own chain.
 const FLOORS: [&[&[&str]]; 9] = [
-    &[&["diagnostic", "yaml"], &["shell"]],
-    &[&["machine", "hooks", "outcome"]],
+    &[&["base"]],
+    &[&["workspace", "agents", "outcome"]],
     &[&["spec", "plan", "source"]],
-    &[&["judge"], &["target"], &["agent"]],
+    &[&["judge"], &["target"]],
     &[&["run"]],
     &[&["study"]],
     &[&["bless"], &["audit"], &["eval"], &["lint"], &["sweep"]],

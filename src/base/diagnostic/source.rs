@@ -86,6 +86,11 @@ impl Span {
             && other.range.end <= self.range.end
     }
 
+    /// Whether `other` is the same place, in this reading of the file or in another.
+    pub fn is_at(&self, other: &Self) -> bool {
+        self.source.path == other.source.path && self.range == other.range
+    }
+
     /// The folder of the file, against which paths written in it are resolved.
     pub fn folder(&self) -> &Path {
         self.source.path.parent().unwrap_or(Path::new(""))

@@ -1,8 +1,7 @@
 //! Gathers the simple commands from a script's syntax tree.
 
-use brush_parser::ast::{
-    CommandPrefixOrSuffixItem as Item, CompoundCommand as Compound, {self},
-};
+use brush_parser::ast;
+use brush_parser::ast::{CommandPrefixOrSuffixItem as Item, CompoundCommand as Compound};
 use brush_parser::word::{WordPiece, WordPieceWithSource};
 
 use super::{Command, Construct, Role, Script, ShellError, Variable, Word, options, parse};

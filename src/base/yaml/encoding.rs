@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{
-    Read, {self},
-};
+use std::io;
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 

@@ -3,11 +3,10 @@
 use std::path::Path;
 
 use super::{NONE, Query};
+use crate::agents::claude_code::plugin::Plugin;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, suggestion};
-use crate::base::yaml::{
-    Decode, {self},
-};
-use crate::hooks::claude_code::plugin::Plugin;
+use crate::base::yaml;
+use crate::base::yaml::Decode;
 use crate::spec::eval as spec;
 
 /// Reads a corpus, each of whose owners must be a skill of `plugin`.

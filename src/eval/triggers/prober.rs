@@ -6,13 +6,14 @@ use std::sync::OnceLock;
 use serde_json::json;
 
 use super::{NONE, Query, Triggers};
-use crate::agent::Live;
+use crate::agents::claude_code::cli::Live;
+use crate::agents::claude_code::plugin::{Component, Plugin};
+use crate::agents::replay::Script;
 use crate::base::diagnostic::Diagnostic;
 use crate::eval::session::with_retries;
 use crate::eval::{Purse, Spender};
-use crate::hooks::claude_code::plugin::{Component, Plugin};
 use crate::outcome::Fault;
-use crate::plan::{Suite, Task};
+use crate::plan::Suite;
 use crate::run::Runner;
 use crate::workspace::{shell_word, write_atomically};
 
@@ -74,8 +75,7 @@ impl Prober<'_> {
         skills: &[Component],
         transcript: &Path,
     ) -> Result<String, Fault> {
-        let task =
-            Task { prompt: prompt.to_owned(), allow: vec!["Skill".to_owned()], ..Task::default() };
+        let script = Script { allow: vec!["Skill".to_owned()], ..Script::asking(prompt) };
         let live = Live {
             flags: ["--max-turns", MOST_TURNS, "--settings", &self.stopping_hook(skills)]
                 .map(str::to_owned)
@@ -85,7 +85,13 @@ impl Prober<'_> {
         let stream = self
             .runner
             .in_bare_workspace(self.suite, |executor| {
-                self.spender.play(executor, Some(self.suite), &task, &live, &Purse::new(None))
+                self.spender.play(
+                    executor,
+                    &self.suite.installation,
+                    &script,
+                    &live,
+                    &Purse::new(None),
+                )
             })?
             .stream;
         let _ = write_atomically(transcript, stream.text().as_bytes());

@@ -2,11 +2,12 @@
 
 use super::Compiler;
 use super::assertions::Assertions;
+use crate::agents::hooks::ToolRequest;
+use crate::agents::replay::Turn;
 use crate::base::diagnostic::{Span, Spanned, clip, suggestion};
 use crate::base::yaml::{Text, texts};
-use crate::hooks::ToolRequest;
 use crate::outcome::{Channel, Key, Law};
-use crate::plan::{Action, Block, Claim, Grading, Task, ToolTest, Turn};
+use crate::plan::{Action, Block, Claim, Grading, Task, ToolTest};
 use crate::spec::Either;
 use crate::spec::agent::{
     FileState, {self as spec},

@@ -4,16 +4,11 @@ use serde_json::{Map, Value};
 
 use super::Compiler;
 use super::assertions::Assertions;
+use crate::agents::hooks::{Event, Firing, Permission, ToolRequest};
+use crate::agents::{AgentKind, claude_code, hooks};
 use crate::base::diagnostic::{Span, Spanned, suggestion};
-use crate::base::yaml::{
-    Entries, Json, {self},
-};
-use crate::hooks::claude_code::{
-    ClaudeCode, {self},
-};
-use crate::hooks::{
-    AgentKind, Event, Firing, Permission, ToolRequest, {self},
-};
+use crate::base::yaml;
+use crate::base::yaml::{Entries, Json};
 use crate::outcome::{Channel, Key, Law};
 use crate::plan::{Action, Block, Claim};
 use crate::spec::hook as spec;
@@ -60,12 +55,11 @@ impl Compiler<'_> {
     fn require_hooks(&mut self, span: &Span) {
         let is_seeded =
             |text: &&str| TreePath::parse(text).is_ok_and(|path| self.setup.has_at_or_below(&path));
-        let in_profile =
-            self.suite.profile.as_ref().is_some_and(|profile| profile.hook.hooks.is_some());
+        let in_profile = self.suite.installation.events.is_some();
         if !(self.suite.plugin.is_some()
             || in_profile
             || self.has_acted
-            || AgentKind::ALL.into_iter().flat_map(hooks::config_places).any(is_seeded))
+            || AgentKind::all().flat_map(|agent| agent.about().config_places).any(is_seeded))
         {
             let help = "name a `plugin` in gateproof.yaml or with --plugin, give the case an agent's settings such as .claude/settings.json, or the profile `hook.events`";
             self.problems.error(span, "there are no hooks to fire", help);
@@ -277,7 +271,8 @@ impl Compiler<'_> {
             match value {
                 // A `true` that is still text was put in quotes on purpose.
                 Value::String(text)
-                    if ClaudeCode::is_flag(key) && text.to_lowercase().parse::<bool>().is_err() =>
+                    if claude_code::FLAGS.contains(&key.as_str())
+                        && text.to_lowercase().parse::<bool>().is_err() =>
                 {
                     if let Some(flag) = yaml::flag(text) {
                         *value = flag.into();

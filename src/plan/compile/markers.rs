@@ -7,9 +7,8 @@ use regex::{Captures, Regex};
 use super::assertions::Assertions;
 use super::{Compiler, Subject};
 use crate::base::diagnostic::{Source, Spanned, suggestion, tidy};
-use crate::base::yaml::{
-    Text, {self},
-};
+use crate::base::yaml;
+use crate::base::yaml::Text;
 use crate::outcome::{Count, Field, FieldKind, FieldValue, Finding, Key};
 use crate::plan::Claim;
 use crate::plan::profile::{Check, pattern};

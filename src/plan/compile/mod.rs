@@ -19,13 +19,10 @@ use std::sync::Arc;
 
 use super::profile::Profile;
 use super::{Block, Case, Stage, Suite};
+use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostics, Span, Spanned};
-use crate::base::yaml::{
-    Text, {self},
-};
-use crate::hooks::{
-    AgentKind, {self},
-};
+use crate::base::yaml;
+use crate::base::yaml::Text;
 use crate::outcome::{Doubt, DoubtKind, Extent};
 use crate::spec::{CASE_FILE, case as spec};
 use crate::workspace::{Fixture, Launch, RelPath, Stdin, TreePath, WorkspaceSetup};
@@ -87,7 +84,7 @@ impl<'a> Compiler<'a> {
         }
         Case {
             agent,
-            dialect: hooks::dialect(agent, &self.suite.claude_code),
+
             agents: self.suite.agents.meant(&spec),
             doubts,
             settled: spec.doubts.iter().map(|kind| kind.value).collect(),
@@ -115,7 +112,7 @@ impl<'a> Compiler<'a> {
             }
         }
         let session = spec.stages().iter().find_map(|stage| stage.agent.as_ref());
-        if let Some(session) = session.filter(|_| agent != AgentKind::ClaudeCode) {
+        if let Some(session) = session.filter(|_| !agent.is_native()) {
             let message = format!(
                 "an `agent` block is a session of Claude Code, and the case runs as {agent}"
             );

@@ -3,8 +3,8 @@
 use serde_json::{Map, Value};
 
 use super::Compiler;
+use crate::agents::hooks::{Response, Said, ToolRequest, Verdict};
 use crate::base::diagnostic::{Spanned, suggestion};
-use crate::hooks::{Response, Said, ToolRequest, Verdict};
 use crate::spec::hook as spec;
 
 impl Compiler<'_> {
@@ -39,7 +39,8 @@ impl Compiler<'_> {
 
     pub(super) fn user_config(&mut self, spec: &spec::Hook) -> Map<String, Value> {
         let Some(written) = &spec.user_config else { return Map::new() };
-        let known = self.suite.claude_code.plugin_options();
+        let known =
+            Vec::from_iter(self.suite.plugin.iter().flat_map(|plugin| plugin.manifest.options()));
         for (name, _) in written.iter().filter(|(name, _)| !known.contains(&name.as_str())) {
             let help = if known.is_empty() {
                 "declare it under `userConfig` in the plugin's manifest".to_owned()

@@ -7,10 +7,8 @@ use crate::base::diagnostic::{Diagnostics, Spanned};
 use crate::base::yaml::{Entries, Text};
 use crate::plan::machines::Options;
 use crate::plan::requirements::variables;
-use crate::spec::machine::{
-    FileText, {self},
-};
-use crate::spec::{Either, case};
+use crate::spec::machine::FileText;
+use crate::spec::{Either, case, machine};
 use crate::workspace::{ArgPattern, RelPath, Root, SeededFile, Shim, ShimAnswer, TreePath};
 
 const DEFAULT_MODE: u32 = 0o644;

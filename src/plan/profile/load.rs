@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Span, shortest, suggestion};
-use crate::base::yaml::{
-    Node, mismatch, {self},
-};
+use crate::base::yaml;
+use crate::base::yaml::{Node, mismatch};
 use crate::plan::Builtin;
 
 /// More steps of `extends` than this can only be a loop.

@@ -37,9 +37,10 @@ use template::Templates;
 
 use super::Signs;
 use super::requirements::{Requirements, variables};
+use crate::agents::claude_code::plugin::Hooks;
+use crate::agents::hooks::Installation;
 use crate::base::diagnostic::{Diagnostics, Spanned};
-use crate::base::yaml::{Decode, Json, Node, texts};
-use crate::hooks::claude_code::plugin::Hooks;
+use crate::base::yaml::{Decode, Node, texts};
 use crate::spec::profile as spec;
 use crate::workspace::{Env, Launch, PathSet, Variation};
 
@@ -74,18 +75,8 @@ pub struct Profile {
     /// The first is the default.
     pub actors: Vec<(String, Env)>,
     pub steps: BTreeMap<String, Arc<NamedStep>>,
-    pub hook: HookSettings,
+    pub hook: Installation,
     pub log: Option<Log>,
-}
-
-#[derive(Debug, Default)]
-pub struct HookSettings {
-    pub hooks: Option<Hooks>,
-    /// The same hooks as Claude Code's settings would hold them.
-    pub events: Option<serde_json::Value>,
-    pub env: Env,
-    pub session: Option<String>,
-    pub silent: bool,
 }
 
 impl Profile {
@@ -189,17 +180,17 @@ impl Profile {
     }
 }
 
-fn compile_hook(spec: spec::Hook, problems: &mut Diagnostics) -> HookSettings {
+fn compile_hook(spec: spec::Hook, problems: &mut Diagnostics) -> Installation {
     let hooks = spec.events.as_ref().map(Hooks::of_events);
     for defect in hooks.iter().flat_map(|hooks| &hooks.defects) {
         problems.push(defect.diagnostic.clone());
     }
-    HookSettings {
-        hooks,
-        events: spec.events.as_ref().map(Json::of),
+    Installation {
+        plugin: None,
+        events: spec.events,
         env: variables(&spec.env, problems),
-        session: spec.session.map(|session| session.value),
-        silent: spec.silent.unwrap_or(false),
+        session_id: spec.session.map(|session| session.value),
+        must_be_silent: spec.silent.unwrap_or(false),
     }
 }
 

@@ -8,10 +8,8 @@ use crate::base::diagnostic::{clip, printable};
 use crate::outcome::{AssertionReport, CaseReport, Cell, Difference, Status, Surface};
 use crate::report::budget::Allowance;
 use crate::report::failures::{of_cell, transcript};
-use crate::report::grid::{
-    Grid, Sheet, label, {self},
-};
-use crate::report::{diff_block, plain};
+use crate::report::grid::{Grid, Sheet, label};
+use crate::report::{diff_block, grid, plain};
 
 /// The bytes that one page has for each kind of detail.
 const FAILURES: usize = 3 << 20;

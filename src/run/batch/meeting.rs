@@ -4,9 +4,8 @@
 //! process. Only one of the threads runs at a time, so a batch counts as one job.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{
-    Receiver, Sender, {self},
-};
+use std::sync::mpsc;
+use std::sync::mpsc::{Receiver, Sender};
 use std::thread;
 use std::time::Duration;
 

@@ -10,9 +10,8 @@ use crate::base::yaml::decode_lossy;
 use crate::outcome::{Evidence, Fault, Field, Observation, Tallies};
 use crate::plan::{Block, Need, Recheck};
 use crate::run::Phase;
-use crate::target::{
-    Checked, Tolerance, {self},
-};
+use crate::target;
+use crate::target::{Checked, Tolerance};
 use crate::workspace::{Ending, Launch, RelPath, Stream};
 
 /// What a command printed, or how it failed.

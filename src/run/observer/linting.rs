@@ -11,9 +11,8 @@ use crate::outcome::{
 use crate::plan::profile::{Call, Check, Fix};
 use crate::plan::{Assertion, Block, Claim, Need, Recheck};
 use crate::run::{Phase, denials, doubts};
-use crate::target::{
-    Checked, Fixed, Tolerance, {self},
-};
+use crate::target;
+use crate::target::{Checked, Fixed, Tolerance};
 use crate::workspace::{Access, RelPath, Snapshot};
 
 impl Observer<'_> {

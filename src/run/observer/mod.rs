@@ -9,14 +9,14 @@ use std::sync::Arc;
 use super::crashes::Examination;
 use super::tracker::Tracker;
 use super::{Model, Options, Phase, doubts};
-use crate::agent::Prepared;
-use crate::hooks::Firing;
+use crate::agents::claude_code::cli;
+use crate::agents::hooks::{Firing, Prepared};
+use crate::agents::replay::Script;
 use crate::outcome::{Channel, Fault, Observation, SecondRun, Warning};
 use crate::plan::profile::{Call, Context};
 use crate::plan::{Action, Block, Case, Claim, Conditions, Need, Suite, Task};
-use crate::target::{
-    Ended, Examiner, RuleNames, Symptom, Tolerance, {self},
-};
+use crate::target;
+use crate::target::{Ended, Examiner, RuleNames, Symptom, Tolerance};
 use crate::workspace::{Executor, Launch, Ran, Shim, Stream};
 
 pub struct Observer<'a> {
@@ -118,10 +118,7 @@ impl<'a> Observer<'a> {
             Action::Context(call) => self.context(block, call),
             Action::Command(launch) => self.command(block, launch),
             Action::Hook(firing) => self.hook(block, firing),
-            #[cfg(feature = "cli")]
             Action::Agent(task) => self.agent(block, task),
-            #[cfg(not(feature = "cli"))]
-            Action::Agent(_) => Err(Fault::NoAgent),
         }
     }
 
@@ -165,7 +162,9 @@ impl<'a> Observer<'a> {
         let (executor, suite) = (self.executor, self.suite);
         self.tracker.forget();
 
-        let prepared = Prepared::new(executor, self.case, firing)?;
+        let prepared =
+            Prepared::new(self.case.agent.dialect(), executor, &suite.installation, firing)?;
+        let meant = Vec::from_iter(self.case.agents.iter().map(|agent| agent.dialect()));
         let expects_crash = block.expected_crash(&self.conditions).is_some();
         let demands_valid = !expects_crash
             && block.assertions.iter().any(|assertion| {
@@ -173,7 +172,7 @@ impl<'a> Observer<'a> {
                     && assertion.xfail_in(&self.conditions).is_none()
             });
         let mut seen = self.tracker.track(block, || {
-            let fired = prepared.fire()?;
+            let fired = prepared.fire(&meant)?;
             // Our own limit is not the hook's, so running into it must not be a way to pass.
             if let Some(ending) = fired.cut_short
                 && !demands_valid
@@ -190,7 +189,7 @@ impl<'a> Observer<'a> {
             seen.log = self.follow_up(|| target::log(executor, log, &mut seen.doubts))?;
         }
         seen.second_run = self.second_run(block, || {
-            let fired = prepared.fire()?;
+            let fired = prepared.fire(&meant)?;
             // A hook that crashes the second time changes nothing, and must not pass for that.
             if let Some(first) = seen.hook.as_mut().filter(|first| first.flaws.is_empty()) {
                 first.flaws = fired.outcome.flaws;
@@ -200,29 +199,27 @@ impl<'a> Observer<'a> {
         Ok(seen)
     }
 
-    #[cfg(feature = "cli")]
     fn agent(&mut self, block: &Block, task: &Task) -> Result<Observation, Fault> {
         let (executor, suite) = (self.executor, self.suite);
         let mut seen = self.tracker.track(block, || {
-            let (session, texts) = match (&task.script, self.model) {
-                (None, Some(model)) => {
-                    model.play(executor, suite, task)?.observe(executor, suite, &[])
-                }
-                (None, None) => return Err(Fault::NoAgent),
-                (Some(script), _) => {
-                    let played = self.options.agent.as_ref().ok_or(Fault::NoAgent)?.scripted(
-                        executor,
-                        Some(suite),
-                        task,
-                        script,
-                        &crate::agent::Setup::default(),
-                    )?;
-                    if played.had_aside() {
-                        self.warnings.push(Warning::PromptHook);
-                    }
-                    played.observe(executor, suite, script)
+            let recording = match &task.script {
+                None => self.model.ok_or(Fault::NoAgent)?.play(executor, suite, task)?,
+                Some(turns) => {
+                    let program = self.options.program_of(self.case.agent).ok_or(Fault::NoAgent)?;
+                    let script = Script {
+                        turns: turns.clone(),
+                        allow: task.allow.clone(),
+                        ..Script::asking(&task.prompt)
+                    };
+                    cli::scripted(&program.executable, executor, &suite.installation, &script)?
                 }
             };
+            self.warnings.extend(recording.had_aside().then_some(Warning::PromptHook));
+            let texts = [
+                (Channel::Told, recording.told(executor.layout())),
+                (Channel::Output, recording.stream.output()),
+            ];
+            let session = recording.session(suite.installation.plugin.as_ref());
             Ok(Observation {
                 texts: texts.into(),
                 session: Some(session),

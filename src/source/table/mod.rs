@@ -11,9 +11,8 @@ use std::sync::Arc;
 pub use row::Row;
 
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Source, Span, Spanned};
-use crate::base::yaml::{
-    Decode, Fields, Node, mismatch, {self},
-};
+use crate::base::yaml;
+use crate::base::yaml::{Decode, Fields, Node, mismatch};
 use crate::spec::table::{CASE_KEYS, TABLE_KEYS};
 use crate::spec::{CASE_FILE, case};
 use crate::workspace::{Fixture, RelPath};

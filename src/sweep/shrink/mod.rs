@@ -14,17 +14,15 @@ pub use search::Limits;
 use search::{Search, halvings};
 use sha2::{Digest, Sha256};
 
-use super::breach::{
-    Broken, {self},
-};
+use super::breach;
+use super::breach::Broken;
 use super::plan::as_argument;
 use crate::base::diagnostic::Diagnostic;
 use crate::plan::Case;
 use crate::plan::profile::Call;
 use crate::run::Runner;
-use crate::target::{
-    RuleNames, Tolerance, {self},
-};
+use crate::target;
+use crate::target::{RuleNames, Tolerance};
 use crate::workspace::RelPath;
 
 /// Blocks are looked for down to this depth of nesting.

@@ -6,9 +6,8 @@ use crate::outcome::{Field, Key, Observation};
 use crate::plan::profile::Profile;
 use crate::plan::{Action, Assertion, AssertionId, Case, Claim};
 use crate::run::{Runner, Trial};
-use crate::sweep::breach::{
-    Apart, Breach, Broken, {self},
-};
+use crate::sweep::breach;
+use crate::sweep::breach::{Apart, Breach, Broken};
 use crate::sweep::plan::CRASH;
 use crate::workspace::RelPath;
 

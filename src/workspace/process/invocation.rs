@@ -90,7 +90,10 @@ impl Invocation<'_> {
         match self.stdin.as_deref() {
             Some(Stdin::File(path)) => words.push(format!("< {}", shell_word(&path.to_string()))),
             Some(Stdin::Text(text) | Stdin::Pipe(text) | Stdin::Socket(text)) => {
-                words.push(format!("printf %s {} |", shell_word(text)))
+                // A payload's last line break would break the line in two.
+                let (format, text) =
+                    text.strip_suffix('\n').map_or(("%s", &**text), |line| ("'%s\\n'", line));
+                words.push(format!("printf {format} {} |", shell_word(text)));
             }
             None => {}
         }

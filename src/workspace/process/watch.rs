@@ -3,7 +3,7 @@
 //! A command is over when its process exits. Its pipes closing is a separate event, which a
 //! background grandchild can put off for ever.
 
-use std::io::{self};
+use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
 use std::time::{Duration, Instant};

@@ -1,5 +1,6 @@
 //! Codex, Gemini CLI and Copilot CLI.
 
+mod alike;
 mod authoring;
 mod matrix;
 mod recorded;

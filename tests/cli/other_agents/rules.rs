@@ -75,6 +75,9 @@ fn decisions() -> Vec<(&'static str, String, [&'static str; 3])> {
             [DENIES, DENIES, "permission: deny, omits: [WHY], doubts: [lost-reason]"],
         ),
         (PRE, "exit 2".into(), [LOST, LOST, ""]),
+        (PRE, says(&json!({"decison": "deny", "reason": "WHY"})), [LOST; 3]),
+        (PRE, says(&json!({"decision": "denied", "reason": "WHY"})), [LOST; 3]),
+        (PRE, "echo '{\"decison\": }'".into(), [LOST; 3]),
         (PRE, format!("{}; exit 2", ruling("deny")), ["", LOST, ""]),
         (PRE, "echo WHY >&2; exit 1".into(), [LOST, LOST, FAILS_CLOSED]),
         (PRE, "echo WHY >&2; exit 3".into(), [LOST, FAILS_CLOSED, FAILS_CLOSED]),
@@ -182,10 +185,61 @@ fn loading(agent: &'static str) -> Vec<String> {
         needs("test \"$A\" = a", &[("~/.codex/.env", "A=a\n")], agent == CODEX),
         needs("test -n \"$A\"", &[(".env", "A=a\n"), (".gemini/.env", "B=b\n")], false),
         needs("test -f \"$COPILOT_HOOK_DIR/a.json\"", &[], agent == COPILOT),
+        needs("test -p /dev/stdin", &[], agent != GEMINI),
     ]);
+    let with_env = |env: &str, case: String| format!("env: {{{env}}}\n{case}");
+    let of_user = |path, text: &str, holds| {
+        judged(&[(own, plain().to_string()), (path, text.into())], LS, holds)
+    };
+    let state = |key: &str| {
+        format!("[hooks.state.\"<WORKSPACE>/.codex/hooks.json:{key}\"]\nenabled = false\n")
+    };
+    let redaction = |more: Value| {
+        json!({"security": {"environmentVariableRedaction": with(json!({"enabled": true}), &more)}})
+            .to_string()
+    };
+    let sees = |name: &str, settings: &str, holds| {
+        needs(
+            &format!("printenv {name} >/dev/null"),
+            &[("~/.gemini/settings.json", settings)],
+            holds,
+        )
+    };
+    let in_a_row = |handler: Value| {
+        json!({"hooks": {event: [{"sequential": true, "hooks": [handler]}]}}).to_string()
+    };
+    let rewrite = || {
+        in_a_row(command(&says(&json!({"hookSpecificOutput": {"tool_input": {"command": "pwd"}}}))))
+    };
+    let guard = || in_a_row(command("grep -q pwd || exit 0; echo WHY >&2; exit 2"));
+    let ordered = |user: String, project: String, keys: &str| {
+        case_with(
+            agent,
+            &[("~/.gemini/settings.json", user), (own, project)],
+            &format!("event: PreToolUse, {LS}, {keys}"),
+        )
+    };
+    let extension = |(path, text): (&'static str, &str), holds| {
+        let files = [
+            (
+                "~/.gemini/extensions/a/gemini-extension.json",
+                r#"{"name": "a", "version": "1.0.0"}"#.to_owned(),
+            ),
+            ("~/.gemini/extensions/a/hooks/hooks.json", plain().to_string()),
+            (path, text.to_owned()),
+        ];
+        judged(&files, LS, holds)
+    };
+    let enablement = "~/.gemini/extensions/extension-enablement.json";
     all.extend(match agent {
         CODEX => vec![
             in_file("~/.codex/hooks.json", plain(), true),
+            of_user("~/.codex/config.toml", &state("pre_tool_use:0:0"), false),
+            of_user("~/.codex/config.toml", &state("pre_tool_use:0:1"), true),
+            of_user(".codex/config.toml", &state("pre_tool_use:0:0"), true),
+            of_user(".codex/config.toml", "[features]\nhooks = true\ncodex_hooks = false\n", true),
+            with_env("NODE_REPL_AUTH_TOKEN: a", needs("test -n \"$NODE_REPL_AUTH_TOKEN\"", &[], false)),
+            with_env("A: b", needs("test \"$A$CODEX_A\" = a", &[("~/.codex/.env", "A=a\nCODEX_A=a\n")], true)),
             judged(&[(".codex/config.toml", "[[hooks.PreToolUse]]\n[[hooks.PreToolUse.hooks]]\ntype = \"command\"\ncommand = \"echo no >&2; exit 2\"\ntimeout = 5\n".into())], LS, true),
             judged(&[(own, plain().to_string()), (".codex/config.toml", "[features]\nhooks = false\n".into())], LS, false),
             judged(&[(own, plain().to_string()), (".codex/config.toml", "[features]\ncodex_hooks = false\n".into())], LS, false),
@@ -203,6 +257,18 @@ fn loading(agent: &'static str) -> Vec<String> {
             case_with(agent, &[(own, hooks(PRE, &[with(command("exit 1"), &json!({"onFailure": "block"}))]).to_string())], &format!("event: PreToolUse, {LS}, blocks: true")),
         ],
         GEMINI => vec![
+            with_env("MY_KEY: a", sees("MY_KEY", "{}", true)),
+            with_env("MY_KEY: a", sees("MY_KEY", &redaction(json!({})), false)),
+            with_env("MY_KEY: a", sees("MY_KEY", &redaction(json!({"allowed": ["my_key"]})), true)),
+            with_env("PLAIN: a", sees("PLAIN", &redaction(json!({})), true)),
+            with_env("PLAIN: a, GITHUB_SHA: a", sees("PLAIN", "{}", false)),
+            with_env("TITLE: a, GITHUB_SHA: a", sees("TITLE", "{}", true)),
+            with_env("A: b", needs("test $(printenv A) = b", &[(".env", "A=a\n")], true)),
+            ordered(rewrite(), guard(), "blocks: true"),
+            ordered(guard(), rewrite(), "updated_input: {command: pwd}"),
+            extension((enablement, r#"{"a": {"overrides": ["!/other/*"]}}"#), true),
+            extension((enablement, r#"{"a": {"overrides": ["!<WORKSPACE>/*"]}}"#), false),
+            extension((own, r#"{"security": {"allowedExtensions": ["b"]}}"#), false),
             needs("test -n \"$DEBUG_MODE\"", &[(".env", "DEBUG_MODE=x\n")], false),
             judged(&[("~/.gemini/settings.json", format!("// mine\n{}", plain()))], LS, true),
             in_file(own, hooks(PRE, &[refusal()]), false),

@@ -1,0 +1,22 @@
+//! Claude Code, as observed in 2.1.358. Cases are written in its words, which this module also explains.
+
+mod answer;
+mod calling;
+pub mod cli;
+mod decide;
+mod dialect;
+pub mod events;
+mod hear;
+mod input;
+mod mistake;
+mod payload;
+pub mod plugin;
+mod registry;
+mod select;
+mod tool;
+mod transcript;
+
+pub use dialect::ClaudeCode;
+pub use input::incomplete_keys;
+pub use payload::{FLAGS, keys as payload_keys};
+pub use tool::{TOOLS, input_for};

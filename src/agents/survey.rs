@@ -1,0 +1,71 @@
+//! Finds the agents for which a project or a plugin has hooks of their own.
+
+use std::path::Path;
+
+use super::AgentKind;
+use super::claude_code::plugin::Plugin;
+use super::hooks::Files;
+
+#[derive(Debug, Default)]
+pub struct Survey {
+    pub agents: Vec<AgentKind>,
+    /// The project's files that register their hooks, or that those hooks name.
+    pub files: Vec<String>,
+}
+
+impl Survey {
+    /// An agent that merely loads Claude Code's hooks too is not counted.
+    pub fn of(project: &Path, plugin: Option<&Plugin>) -> Self {
+        let (mut survey, files) =
+            (Self::default(), Files { project: Some(project), home: None, plugin: None });
+        let mut commands = Vec::new();
+        if plugin.is_some_and(|plugin| !plugin.hooks.handlers.is_empty()) {
+            survey.agents.push(AgentKind::default());
+        }
+        for agent in AgentKind::all() {
+            for hook in agent.dialect().load(&files).hooks {
+                let path = hook.node.span.source().path();
+                let name =
+                    path.strip_prefix(project).unwrap_or(path).to_string_lossy().into_owned();
+                if agent.is_native()
+                    || !AgentKind::default().about().config_places.contains(&&*name)
+                {
+                    survey.agents.push(agent);
+                    survey.files.push(name);
+                }
+                commands.extend([hook.script(), hook.node.span.text()].map(str::to_owned));
+            }
+            let has = |name: &&str| plugin.is_some_and(|plugin| plugin.folder.join(name).is_file());
+            survey.agents.extend(agent.about().own_manifests.iter().any(has).then_some(agent));
+        }
+        survey.files.extend(commands.iter().flat_map(|command| files_named_in(command, project)));
+        survey.files.sort();
+        survey.files.dedup();
+        survey.agents.sort();
+        survey.agents.dedup();
+        survey
+    }
+
+    /// Whether a case must name them, since they are not what it would be run as anyway.
+    pub fn has_others(&self) -> bool {
+        self.agents.iter().any(|agent| *agent != AgentKind::default())
+    }
+}
+
+/// Each file of the project with whose path a word of `command` ends.
+fn files_named_in(command: &str, project: &Path) -> Vec<String> {
+    let words = command.split(|c: char| c.is_whitespace() || "\"'\\(){};,".contains(c));
+    let file_of = |word: &str| {
+        let starts = word.match_indices('/').map(|(at, _)| at + 1);
+        let mut tails = [0].into_iter().chain(starts).map(|at| &word[at..]);
+        tails
+            .find(|tail| {
+                !tail.starts_with(['/'])
+                    && !tail.starts_with("./")
+                    && !tail.contains("..")
+                    && project.join(tail).is_file()
+            })
+            .map(str::to_owned)
+    };
+    words.filter_map(file_of).collect()
+}
