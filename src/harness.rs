@@ -11,13 +11,12 @@ use std::{panic, thread};
 use libtest_mimic::{Arguments, Failed, Trial};
 
 use crate::base::diagnostic::Diagnostic;
-use crate::outcome::{CaseReport, Report};
-use crate::plan::Overrides;
-use crate::run::{Options, Runner};
-use crate::source::FoundCase;
-use crate::study::Study;
+use crate::case::source::FoundCase;
+use crate::case::{Overrides, source};
+use crate::engine::{Options, Runner, Study};
+use crate::report;
+use crate::report::data::{CaseReport, Report};
 use crate::workspace::{Host, Supervisor};
-use crate::{report, source};
 
 /// A suite as a test target of a Rust project.
 ///

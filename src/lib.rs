@@ -9,32 +9,19 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod agents;
-#[cfg(feature = "cli")]
-mod audit;
 mod base;
-#[cfg(feature = "cli")]
-mod bless;
+mod case;
+mod checks;
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg(feature = "cli")]
-mod eval;
+mod engine;
+mod gate;
 mod harness;
-
-mod judge;
-#[cfg(feature = "cli")]
-mod lint;
-mod outcome;
-mod plan;
 mod report;
-mod run;
-mod source;
-mod spec;
-mod study;
-#[cfg(feature = "cli")]
-mod sweep;
-mod target;
 #[cfg(test)]
 mod testing;
+#[cfg(feature = "cli")]
+mod tools;
 mod workspace;
 
 #[cfg(feature = "cli")]

@@ -3,3 +3,5 @@
 pub mod diagnostic;
 pub mod shell;
 pub mod yaml;
+
+pub mod builtin;

@@ -8,13 +8,14 @@ use super::progress::Progress;
 use super::selection::Selection;
 use super::summary::Summary;
 use super::{Exit, Failure, console, engine};
-use crate::audit::Audit;
-use crate::outcome::Report;
-use crate::run::Runner;
-use crate::source::FoundCase;
-use crate::study::Study;
+use crate::case::source;
+use crate::case::source::FoundCase;
+use crate::engine::{Runner, Study};
+use crate::report;
+use crate::report::data::Report;
+use crate::tools::audit;
+use crate::tools::audit::Audit;
 use crate::workspace::Host;
-use crate::{audit, report, source};
 
 #[derive(clap::Args)]
 pub struct Args {

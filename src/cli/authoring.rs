@@ -8,15 +8,14 @@ use std::{fs, io};
 use super::{Exit, Failure, console, engine};
 use crate::agents::Survey;
 use crate::base::diagnostic::tidy;
-use crate::bless::Drafter;
-use crate::outcome::Report;
-use crate::plan::{Overrides, Suite};
-use crate::run::{Options, Runner};
-use crate::source::{Directory, FoundCase};
-use crate::spec::{CASE_FILE, SUITE_FILE};
-use crate::study::Study;
+use crate::case::source::{Directory, FoundCase};
+use crate::case::spec::{CASE_FILE, SUITE_FILE};
+use crate::case::{Overrides, Suite, spec};
+use crate::engine::{Options, Runner, Study};
+use crate::report::data::Report;
+use crate::tools::bless::Drafter;
 use crate::workspace::{Fixture, Host, RelPath};
-use crate::{plan, report, spec};
+use crate::{case, report};
 
 const SCHEMA_FOLDER: &str = ".schema";
 
@@ -152,7 +151,7 @@ pub fn schema_line(file: &str, depth: usize) -> String {
 
 pub fn write_missing_schemas(suite: &Suite) -> Result<(), Failure> {
     for (name, schema) in [
-        ("expect", plan::case_schema(suite.profile.as_ref())),
+        ("expect", case::case_schema(suite.profile.as_ref())),
         ("gateproof", spec::schema::suite()),
     ] {
         let path = schema_file(&suite.folder, name);

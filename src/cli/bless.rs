@@ -10,12 +10,12 @@ use super::selection::Selection;
 use super::{Exit, Failure, console, engine};
 use crate::agents::AgentKind;
 use crate::base::diagnostic::count;
-use crate::bless::{Blessing, Leave, Ownership, Wishes};
-use crate::outcome::CaseReport;
-use crate::run::{Options, Runner};
-use crate::study::{Results, Study};
+use crate::case::source;
+use crate::engine::{Options, Results, Runner, Study};
+use crate::report;
+use crate::report::data::CaseReport;
+use crate::tools::bless::{Blessing, Leave, Ownership, Wishes};
 use crate::workspace::Host;
-use crate::{report, source};
 
 #[derive(clap::Args)]
 pub struct Args {

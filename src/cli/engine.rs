@@ -7,9 +7,9 @@ use std::time::Instant;
 use super::Failure;
 use crate::agents::{AgentKind, Program};
 use crate::base::diagnostic::Diagnostic;
-use crate::outcome::{CaseReport, Report};
+use crate::engine::{Options, Runner};
 use crate::report;
-use crate::run::{Options, Runner};
+use crate::report::data::{CaseReport, Report};
 use crate::workspace::{Host, Supervisor, shell_word};
 
 #[derive(clap::Args, Clone, Copy)]

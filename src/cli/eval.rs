@@ -12,13 +12,13 @@ use super::spending::{Spending, announce};
 use super::{Exit, Failure, console, engine, validate};
 use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostic, count};
-use crate::eval::{
+use crate::case::source::FoundCase;
+use crate::engine::{Options, Runner};
+use crate::report;
+use crate::report::data::CaseReport;
+use crate::tools::eval::{
     Arm, Artifacts, Conditions, Eval, Evaluator, History, Origin, Purse, Recorded, Rollup, Spender,
 };
-use crate::outcome::CaseReport;
-use crate::report;
-use crate::run::{Options, Runner};
-use crate::source::FoundCase;
 use crate::workspace::{Host, shell_word};
 
 #[derive(clap::Args)]

@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use super::console;
 use crate::base::diagnostic::Diagnostic;
-use crate::outcome::Report;
 use crate::report;
+use crate::report::data::Report;
 use crate::workspace::Interrupt;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -8,10 +8,11 @@ use super::authoring::{
 use super::{Exit, Failure, console};
 use crate::agents::Survey;
 use crate::agents::claude_code::plugin::Plugin;
+use crate::base::builtin::Builtin;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::yaml::flow_scalar;
-use crate::plan::{Builtin, Overrides};
-use crate::spec::SUITE_FILE;
+use crate::case::Overrides;
+use crate::case::spec::SUITE_FILE;
 use crate::workspace::{Fixture, Host, RelPath};
 
 #[derive(clap::Args)]

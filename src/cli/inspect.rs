@@ -6,11 +6,11 @@ use super::authoring::{gather, load_suite, suite_folder, with_drafter};
 use super::selection::Target;
 use super::{Exit, Failure, console};
 use crate::base::diagnostic::{Label, count, tidy};
-use crate::bless::Preview;
-use crate::outcome::Tally;
+use crate::case::source::{CaseSource, Directory};
+use crate::case::spec::CASE_FILE;
+use crate::gate::Tally;
 use crate::report;
-use crate::source::{CaseSource, Directory};
-use crate::spec::CASE_FILE;
+use crate::tools::bless::Preview;
 use crate::workspace::{Fixture, Host, RelPath};
 
 #[derive(clap::Args)]

@@ -6,9 +6,9 @@ use super::output::{from_repository, is_on_github};
 use super::{Exit, Failure, console};
 use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostic, count, tidy};
-use crate::lint::{Config, Rule, Severity, lint, lint_as, repair};
+use crate::case::spec::SUITE_FILE;
 use crate::report;
-use crate::spec::SUITE_FILE;
+use crate::tools::lint::{Config, Rule, Severity, lint, lint_as, repair};
 use crate::workspace::Host;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]

@@ -2,8 +2,9 @@
 
 use super::selection::Selection;
 use super::{Exit, Failure, console, validate};
+use crate::case::source;
+use crate::report;
 use crate::workspace::Host;
-use crate::{report, source};
 
 #[derive(clap::Args)]
 pub struct Args {

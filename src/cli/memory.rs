@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::outcome::Report;
-use crate::source::FoundCase;
+use crate::case::source::FoundCase;
+use crate::report::data::Report;
 use crate::workspace::Host;
 
 /// Shorter times are noise, and are remembered as none. A quick, green suite thus stores nothing.

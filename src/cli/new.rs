@@ -9,8 +9,8 @@ use super::new_row::{STDIN, Table};
 use super::selection::Target;
 use super::{Exit, Failure, console};
 use crate::base::diagnostic::{Diagnostic, tidy};
-use crate::source;
-use crate::spec::CASE_FILE;
+use crate::case::source;
+use crate::case::spec::CASE_FILE;
 use crate::workspace::{Fixture, Host, RelPath, write_atomically};
 
 #[derive(clap::Args)]

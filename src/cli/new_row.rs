@@ -9,11 +9,11 @@ use super::authoring::{all_or_nothing, gather, is_config, schema_line};
 use super::{Exit, Failure, authoring, console};
 use crate::agents::Survey;
 use crate::base::diagnostic::Diagnostic;
-use crate::bless::{NewRow, RowDrafter};
-use crate::plan::Suite;
+use crate::case::Suite;
+use crate::case::source::{Directory, FoundCase};
+use crate::case::spec::CASE_FILE;
 use crate::report;
-use crate::source::{Directory, FoundCase};
-use crate::spec::CASE_FILE;
+use crate::tools::bless::{NewRow, RowDrafter};
 use crate::workspace::{Fixture, Host, RelPath};
 
 /// What stands for standard input among the files.

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use super::{Failure, console};
 use crate::base::diagnostic::{Diagnostic, tidy};
 use crate::base::yaml::decode_lossy;
-use crate::outcome::{Comparison, Report};
+use crate::case::spec::{CASE_FILE, SUITE_FILE};
 use crate::report;
-use crate::spec::{CASE_FILE, SUITE_FILE};
+use crate::report::data::{Comparison, Report};
 use crate::workspace::Host;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::console;
-use crate::outcome::CaseReport;
 use crate::report;
+use crate::report::data::CaseReport;
 
 pub struct Progress {
     bar: ProgressBar,

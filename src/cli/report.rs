@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::output::{Output, read_report};
 use super::{Exit, Failure};
-use crate::outcome::merge;
+use crate::report::data::merge;
 use crate::workspace::Host;
 
 #[derive(clap::Args)]

@@ -15,13 +15,14 @@ use super::watch::Watch;
 use super::{Exit, Failure, engine};
 use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostic, count};
-use crate::outcome::{Doubt, DoubtKind, Report, Shard};
-use crate::run::{Options, Runner};
-use crate::source::FoundCase;
-use crate::spec::SUITE_FILE;
-use crate::study::Study;
+use crate::case::source;
+use crate::case::source::FoundCase;
+use crate::case::spec::SUITE_FILE;
+use crate::checks::{Doubt, DoubtKind};
+use crate::engine::{Options, Runner, Study};
+use crate::report;
+use crate::report::data::{Report, Shard};
 use crate::workspace::{Host, Supervisor};
-use crate::{report, source};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::{Exit, Failure, console};
-use crate::plan::{Overrides, Suite, case_schema};
+use crate::case::spec::schema;
+use crate::case::{Overrides, Suite, case_schema};
 use crate::report;
-use crate::spec::schema;
 use crate::workspace::Host;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -40,7 +40,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         },
         Kind::Gateproof => schema::suite(),
         Kind::Profile => schema::profile(),
-        Kind::Report => schema::report(),
+        Kind::Report => report::data::Report::schema(),
     };
     console::data(&report::json(&schema)).map(|()| Exit::Success)
 }

@@ -9,12 +9,13 @@ use rayon::prelude::*;
 use super::{Failure, console};
 use crate::agents::AgentKind;
 use crate::base::diagnostic::Diagnostic;
-use crate::outcome::{Doubt, DoubtKind, Report};
-use crate::plan::Overrides;
-use crate::source::FoundCase;
-use crate::spec::CASE_FILE;
+use crate::case::source::FoundCase;
+use crate::case::spec::CASE_FILE;
+use crate::case::{Overrides, source};
+use crate::checks::{Doubt, DoubtKind};
+use crate::report;
+use crate::report::data::Report;
 use crate::workspace::Host;
-use crate::{report, source};
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "What is under test")]

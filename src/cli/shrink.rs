@@ -7,10 +7,12 @@ use super::engine::Jobs;
 use super::selection::{Target, parse_timeout};
 use super::{Exit, Failure, console, engine};
 use crate::base::diagnostic::{Diagnostic, code_list, count};
-use crate::run::Runner;
-use crate::sweep::{Limits, shrink_case};
+use crate::case::source;
+use crate::engine::Runner;
+use crate::report;
+use crate::tools::bless;
+use crate::tools::sweep::{Limits, shrink_case};
 use crate::workspace::Host;
-use crate::{bless, report, source};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shrinking")]

@@ -7,8 +7,8 @@ use std::time::Duration;
 use super::selection::parse_timeout;
 use super::{Failure, console};
 use crate::base::diagnostic::{Diagnostic, tidy};
-use crate::eval::{ENDPOINT, Settings};
-use crate::spec::eval::Eval;
+use crate::case::spec::eval::Eval;
+use crate::tools::eval::{ENDPOINT, Settings};
 use crate::workspace::{Host, Secrets};
 
 const KEYS: [&str; 3] = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"];

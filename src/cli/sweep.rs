@@ -12,13 +12,14 @@ use super::shrink::Budget;
 use super::{Exit, Failure, authoring, console, engine};
 use crate::base::diagnostic::{Diagnostic, count};
 use crate::base::yaml::Draft;
-use crate::outcome::Shard;
-use crate::plan::{Overrides, Suite};
-use crate::run::{Options, Runner};
-use crate::spec::{CASE_FILE, SUITE_FILE};
-use crate::sweep::{Corpus, File, Plan, Step, Summary, Sweep};
+use crate::case::spec::{CASE_FILE, SUITE_FILE};
+use crate::case::{Overrides, Suite};
+use crate::engine::{Options, Runner};
+use crate::report;
+use crate::report::data::Shard;
+use crate::tools::sweep;
+use crate::tools::sweep::{Corpus, File, Plan, Step, Summary, Sweep};
 use crate::workspace::{Fixture, Host, RelPath};
-use crate::{report, sweep};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -3,10 +3,10 @@
 use std::fmt::Write as _;
 
 use super::{Exit, Failure, console};
+use crate::base::builtin::Builtin;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, suggestion};
 use crate::base::yaml;
 use crate::base::yaml::Node;
-use crate::plan::Builtin;
 
 #[derive(clap::Args)]
 pub struct Args {

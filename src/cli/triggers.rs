@@ -10,12 +10,12 @@ use super::summary::Summary;
 use super::{Exit, Failure, console, engine};
 use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostic, count, tidy};
-use crate::eval::triggers::{Gaps, Prober, Query, TriggerHistory, TriggerRun, load_corpus};
-use crate::eval::{ATTEMPTS, Artifacts, Conditions, Spender};
-use crate::plan::{Overrides, Suite};
+use crate::case::spec::SUITE_FILE;
+use crate::case::{Overrides, Suite};
+use crate::engine::{Options, Runner};
 use crate::report;
-use crate::run::{Options, Runner};
-use crate::spec::SUITE_FILE;
+use crate::tools::eval::triggers::{Gaps, Prober, Query, TriggerHistory, TriggerRun, load_corpus};
+use crate::tools::eval::{ATTEMPTS, Artifacts, Conditions, Spender};
 use crate::workspace::Host;
 
 #[derive(clap::Args)]

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::selection::Selection;
 use super::{Exit, Failure, console};
 use crate::base::diagnostic::count;
-use crate::source::FoundCase;
+use crate::case::source::FoundCase;
 use crate::workspace::Host;
 
 #[derive(clap::Args)]

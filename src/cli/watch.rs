@@ -11,9 +11,9 @@ use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use super::output::Output;
 use super::selection::Selection;
 use super::{Exit, Failure, console};
-use crate::source;
-use crate::source::FoundCase;
-use crate::spec::SUITE_FILE;
+use crate::case::source;
+use crate::case::source::FoundCase;
+use crate::case::spec::SUITE_FILE;
 use crate::workspace::{Host, Supervisor};
 
 /// An editor or a linker writes in bursts. A change is acted on once this long has been quiet.

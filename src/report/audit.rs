@@ -2,9 +2,9 @@
 
 use super::matrix::blank_table;
 use super::{line, warnings};
-use crate::audit::Audit;
 use crate::base::diagnostic::{clip, count};
-use crate::study::RuleCoverage;
+use crate::engine::RuleCoverage;
+use crate::tools::audit::Audit;
 
 /// With more rules than this that no case touches, they are named in a line and not in rows.
 const MOST_UNTOUCHED_ROWS: usize = 30;

@@ -1,7 +1,7 @@
 //! Keeps the output of a whole run within bounds, however many cases are red and however much they print.
 
+use super::data::CaseReport;
 use crate::base::diagnostic::count;
-use crate::outcome::CaseReport;
 
 /// What the report of one run holds of its commands' output and its diffs.
 const KEPT: usize = 32 << 20;

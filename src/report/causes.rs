@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::data::{CaseReport, Report};
 use super::failures::red_assertions;
 use crate::base::diagnostic::Label;
-use crate::outcome::{CaseReport, Report, Status};
+use crate::checks::Status;
 
 /// Up to this many rows that differ only in their own source are worth seeing one by one.
 const FEW: usize = 10;

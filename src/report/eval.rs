@@ -6,7 +6,9 @@ use super::line;
 use super::matrix::blank_table;
 use super::style::quote_block;
 use crate::base::diagnostic::{clip, count};
-use crate::eval::{CaseRollup, Conditions, Cost, History, Outcome, Rates, Rollup, Stretch, Tally};
+use crate::tools::eval::{
+    CaseRollup, Conditions, Cost, History, Outcome, Rates, Rollup, Stretch, Tally,
+};
 
 pub(super) fn percent(share: Option<f64>) -> String {
     share.map_or("n/a".to_owned(), |share| format!("{:.0}%", share * 100.0))

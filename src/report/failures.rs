@@ -6,11 +6,12 @@ use annotate_snippets::Level;
 
 use super::budget::{Allowance, excerpt, first};
 use super::causes::by_cause;
+use super::data::{AssertionReport, CaseReport, Report, Transcript};
 use super::grid::Grid;
 use super::style::{diff_block, line, quote_block};
 use super::{snippet, style};
 use crate::base::diagnostic::{Label, clip, count};
-use crate::outcome::{AssertionReport, CaseReport, Law, Report, Status, Surface, Transcript};
+use crate::checks::{Law, Status, Surface};
 
 /// The most failures that are shown for one case. The JSON report has them all.
 const MOST_SHOWN: usize = 50;

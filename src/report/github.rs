@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::budget::first;
+use super::data::Report;
 use super::failures::{MOST_LISTED, red_assertions};
 use super::grid::Grid;
 use super::style::inert;
 use crate::base::diagnostic::{Diagnostic, clip};
-use crate::outcome::Report;
 
 /// Gives a file's path from the root of its repository.
 pub type FromRoot<'a> = &'a dyn Fn(&Path) -> PathBuf;

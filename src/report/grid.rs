@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::data::{CaseReport, Cell, Report, XfailReport};
 use crate::agents::AgentKind;
 use crate::base::diagnostic::count;
-use crate::outcome::{CaseReport, Cell, Report, Status, Surface, TargetInfo, XfailReport};
+use crate::checks::{Status, Surface};
+use crate::engine::TargetInfo;
 
 /// Beside other suites, a green one with more lines than this is folded into one.
 const LONG_SUITE: usize = 25;

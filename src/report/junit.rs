@@ -5,10 +5,11 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::budget::Allowance;
+use super::data::{CaseReport, Cell, DoubtReport, Report};
 use super::failures::of_cell;
 use super::style::plain;
 use crate::base::diagnostic::{clip, printable};
-use crate::outcome::{CaseReport, Cell, DoubtReport, Report, Status, Surface};
+use crate::checks::{Status, Surface};
 
 /// The bytes that the failures of one run may take.
 const ROOM: usize = 5 << 20;

@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::{github, snippet};
 use crate::base::diagnostic::{Excerpt, Label, count};
-use crate::lint::{Finding, Rule, Severity};
+use crate::tools::lint::{Finding, Rule, Severity};
 
 const SARIF_SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
 const IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');

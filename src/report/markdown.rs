@@ -2,12 +2,13 @@
 
 use super::budget::excerpt;
 use super::causes::by_cause;
+use super::data::Report;
 use super::failures::{invalid_cases, of_group};
 use super::grid::{Grid, Line};
 use super::style::plain;
 use super::summary;
 use crate::base::diagnostic::{clip, printable};
-use crate::outcome::{Report, Status};
+use crate::checks::Status;
 
 /// GitHub takes 65,536 characters in a comment. The rest is room for the notes that say what was cut.
 const LIMIT: usize = 64_000;

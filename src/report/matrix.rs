@@ -6,12 +6,13 @@ use comfy_table::presets::UTF8_FULL_CONDENSED;
 use comfy_table::{Attribute, Cell, Color, Table};
 
 use super::budget::first;
+use super::data::Report;
 use super::failures::MOST_LISTED;
 use super::grid::Grid;
 use super::style;
 use super::style::line;
 use crate::base::diagnostic::{clip, count};
-use crate::outcome::{Report, Status};
+use crate::checks::Status;
 
 /// The most lines of the grids of one run.
 const MOST_LINES: usize = 5_000;

@@ -5,6 +5,7 @@
 mod budget;
 pub mod build;
 mod causes;
+pub mod data;
 mod failures;
 mod grid;
 mod snippet;

@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use regex::Regex;
 
 use crate::base::diagnostic::printable;
-use crate::outcome::Status;
+use crate::checks::Status;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();

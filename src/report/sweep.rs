@@ -4,8 +4,8 @@ use super::markdown::{escape, fenced};
 use super::style;
 use super::style::{BOLD, DIM, line};
 use crate::base::diagnostic::{clip, count};
-use crate::outcome::Status;
-use crate::sweep::{Changes, Example, Fault, Remark, Summary};
+use crate::checks::Status;
+use crate::tools::sweep::{Changes, Example, Fault, Remark, Summary};
 
 /// Longer lists end with how many more there are.
 const MOST_NAMES: usize = 5;

@@ -7,7 +7,7 @@ use super::eval::{changed_conditions, estimate_note, percent};
 use super::line;
 use super::matrix::blank_table;
 use crate::base::diagnostic::{clip, count};
-use crate::eval::triggers::{Gaps, Metrics, Query, TriggerHistory, Triggers};
+use crate::tools::eval::triggers::{Gaps, Metrics, Query, TriggerHistory, Triggers};
 
 pub fn triggers(triggers: &Triggers) -> String {
     let mut text = String::new();

@@ -2,8 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Hook, HookOutcome, Reply};
-use crate::agents::hooks::Permission;
+use super::{Hook, HookOutcome, Permission, Reply};
 
 #[derive(Debug, Default)]
 pub struct Effect {

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{Files, Flaw};
+use super::{Defect, DefectKind, Event, Files, Flaw, Loss};
 use crate::agents::NotRunnable;
-use crate::agents::hooks::{Defect, DefectKind, Event, Loss};
 use crate::base::diagnostic::{Diagnostic, Span, Spanned};
 use crate::base::yaml::Node;
 

@@ -4,8 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::Event;
-use crate::agents::hooks::{Firing, ToolRequest};
+use super::{Event, Firing, ToolRequest};
 use crate::workspace::{Edit, EditKind, FileError, Layout, RelPath, Workspace};
 
 /// Gives the input that a tool gets when the model sends a call from a folder.

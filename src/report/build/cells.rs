@@ -3,14 +3,16 @@
 use std::collections::HashSet;
 
 use crate::base::diagnostic::{Diagnostic, Excerpt, Label, Span, clip};
-use crate::outcome::{
-    AssertionReport, CaseReport, DoubtReport, RuleUse, Status, Surface, Transcript, Warning,
-    XfailReport,
+use crate::case::Stage;
+use crate::case::source::RowOrigin;
+use crate::checks::{Action, Assertion, Block, Status, Surface, Xfail};
+use crate::engine::{
+    Agreement, CommandRecord, Conclusion, Coverage, Evidence, Phase, Place, Raised, Results,
+    RuleCoverage, Topic, Trial, Warning,
 };
-use crate::plan::{Action, Assertion, Block, Stage, Xfail};
-use crate::run::{CommandRecord, Phase, Place, Raised, Trial};
-use crate::source::RowOrigin;
-use crate::study::{Agreement, Conclusion, Coverage, Evidence, Results, RuleCoverage, Topic};
+use crate::report::data::{
+    AssertionReport, CaseReport, DoubtReport, RuleUse, Transcript, XfailReport,
+};
 use crate::workspace::{Variation, shell_word};
 
 /// The most findings of a failed check that a report lists.

@@ -6,11 +6,10 @@ use std::time::Duration;
 
 use cells::Builder;
 
-use crate::outcome::{CaseReport, Report, Warning};
-use crate::plan::Case;
-use crate::run::Trial;
-use crate::source::FoundCase;
-use crate::study::{CaseResult, Results};
+use super::data::{CaseReport, Report};
+use crate::case::Case;
+use crate::case::source::FoundCase;
+use crate::engine::{CaseResult, Results, Trial, Warning};
 use crate::workspace::{Interrupt, shell_word};
 
 pub fn of_run(

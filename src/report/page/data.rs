@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use serde::Serialize;
 
 use crate::base::diagnostic::{clip, printable};
-use crate::outcome::{AssertionReport, CaseReport, Cell, Difference, Status, Surface};
+use crate::checks::{Status, Surface};
 use crate::report::budget::Allowance;
+use crate::report::data::{AssertionReport, CaseReport, Cell, Difference};
 use crate::report::failures::{of_cell, transcript};
 use crate::report::grid::{Grid, Sheet, label};
 use crate::report::{diff_block, grid, plain};

@@ -4,11 +4,11 @@ mod data;
 
 use askama::Template;
 
+use super::data::Report;
 use super::grid::Grid;
 use super::matrix::summary;
 use super::plain;
 use crate::base::diagnostic::printable;
-use crate::outcome::Report;
 
 #[derive(Template)]
 #[template(path = "page/page.html")]

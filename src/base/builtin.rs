@@ -1,0 +1,43 @@
+//! The YAML that is embedded in the program.
+
+use std::sync::Arc;
+
+use include_dir::{Dir, include_dir};
+
+use super::diagnostic::Source;
+
+static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/builtin");
+
+/// A kind of embedded file.
+#[derive(Clone, Copy, Debug)]
+pub enum Builtin {
+    Profile,
+    Machine,
+    /// Defaults for a report format, laid under a profile that uses it.
+    Format,
+    Signs,
+}
+
+impl Builtin {
+    fn folder(self) -> &'static str {
+        match self {
+            Self::Profile => "profiles",
+            Self::Machine => "machines",
+            Self::Format => "formats",
+            Self::Signs => "signs",
+        }
+    }
+
+    pub fn names(self) -> Vec<&'static str> {
+        let files = FILES.get_dir(self.folder()).into_iter().flat_map(Dir::files);
+        let mut names: Vec<_> =
+            files.filter_map(|file| file.path().file_stem()?.to_str()).collect();
+        names.sort_unstable();
+        names
+    }
+
+    pub fn source(self, name: &str) -> Option<Arc<Source>> {
+        let text = FILES.get_file(format!("{}/{name}.yaml", self.folder()))?.contents_utf8()?;
+        Some(Source::new(format!("<built-in>/{name}.yaml"), text))
+    }
+}

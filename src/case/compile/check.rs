@@ -1,0 +1,197 @@
+//! The `check` block.
+
+use std::sync::Arc;
+
+use super::assertions::Assertions;
+use super::{Compiler, Subject};
+use crate::base::diagnostic::{Span, Spanned, code_list, suggestion};
+use crate::base::yaml::{Decode, Text};
+use crate::case::spec::block as spec;
+use crate::case::spec::matcher::Matcher;
+use crate::checks::{Action, Block, Claim, Key};
+use crate::gate::profile::{Call, Check, Exits, Query};
+use crate::gate::{Field, FieldValue, Finding, Tally};
+use crate::workspace::RelPath;
+
+impl Compiler<'_> {
+    pub(super) fn check(
+        &mut self,
+        spec: &Spanned<spec::Check>,
+        subject: &Subject<'_>,
+        args: &[String],
+    ) -> Option<Block> {
+        let call = self.check_call(&spec.span, subject, args);
+        let check = call.as_ref().map(|call| &*call.of);
+        let mut all = self.assertions(&spec.span);
+        self.add_exit(&mut all, spec.exit.as_ref(), check.map(|check| &check.exits));
+        all.add_written(Key("failing"), spec.failing.as_ref(), |count| {
+            Claim::Count(Tally::Failing, count)
+        });
+        all.add_written(Key("reporting"), spec.reporting.as_ref(), |count| {
+            Claim::Count(Tally::Reporting, count)
+        });
+        for (path, value) in spec.json.iter() {
+            if let Some(query) = Query::of(path, self.problems) {
+                all.add(Key("json"), &path.span, Claim::Json(query, value.0.clone()));
+            }
+        }
+        for entry in &spec.report {
+            if let Some(zero) = entry.count.as_ref().filter(|count| count.value.0.most == 0) {
+                self.problems.error(
+                    &zero.span,
+                    "an entry of `report` needs a finding",
+                    "move it to `absent`",
+                );
+            }
+            let claim = Claim::Reported(
+                self.matcher(entry, check),
+                entry.count.as_ref().map(|count| count.value.0),
+            );
+            all.add_with_xfail(
+                Key("report"),
+                &entry.span,
+                claim,
+                entry.xfail.as_ref().map(|xfail| self.own_xfail(xfail)),
+            );
+        }
+        for entry in &spec.absent {
+            if let Some(count) = &entry.count {
+                self.problems.error(
+                    &count.span,
+                    "`count` would be ignored in `absent`",
+                    "remove it, or move the entry to `report`",
+                );
+            }
+            let claim = Claim::Absent(self.matcher(entry, check));
+            all.add_with_xfail(
+                Key("absent"),
+                &entry.span,
+                claim,
+                entry.xfail.as_ref().map(|xfail| self.own_xfail(xfail)),
+            );
+        }
+        if let Some(markers) = &spec.markers {
+            self.add_markers(&mut all, markers, subject, check);
+        }
+        all.add_written(Key("exact"), spec.exact.as_ref().filter(|exact| exact.value), |_| {
+            Claim::Exact
+        });
+        self.add_reads(&mut all, spec.reads.as_ref());
+        all.add_read_only(spec.read_only.as_ref());
+        self.add_doubts(&mut all, &spec.doubts);
+        let advice = "add `failing`, `report` or `absent`; a clean file is `failing: 0`";
+        self.block(
+            call.map(Action::Check),
+            subject.written.value.clone(),
+            all,
+            spec.xfail.as_ref(),
+            advice,
+        )
+    }
+
+    pub(super) fn check_call(
+        &mut self,
+        span: &Span,
+        subject: &Subject<'_>,
+        args: &[String],
+    ) -> Option<Call<Check>> {
+        let check = self.require("check", span, |profile| profile.check.as_ref())?;
+        Some(Call {
+            of: Arc::clone(check),
+            path: subject.path.clone(),
+            launch: subject.given(
+                check.command.launch(&[subject.binding(), ("args", args)]),
+                check.reads_stdin,
+            ),
+            has_own_args: false,
+        })
+    }
+
+    pub(super) fn add_exit(
+        &mut self,
+        to: &mut Assertions,
+        written: Option<&Spanned<u8>>,
+        accepted: Option<&Exits>,
+    ) {
+        if let Some((code, accepted)) =
+            written.zip(accepted).filter(|(code, accepted)| !accepted.0.contains_key(code))
+        {
+            let help = format!(
+                "the profile's results are {}; assert another code under `commands`",
+                code_list(accepted.0.keys())
+            );
+            self.problems.error(
+                &code.span,
+                format!("exit {} is an error for this target", code.value),
+                help,
+            );
+        }
+        to.add_written(Key("exit"), written, Claim::Exit);
+    }
+
+    fn matcher(&mut self, spec: &Spanned<Matcher>, check: Option<&Check>) -> Finding {
+        let mut wanted = Finding::default();
+        for (field, value) in &spec.fields {
+            if let Some(check) = check.filter(|check| !check.report.supplies(*field)) {
+                let supplied = code_list(check.report.supplied());
+                self.problems.error(
+                    &value.span,
+                    format!("the profile cannot supply `{field}`"),
+                    format!("its findings have {supplied}"),
+                );
+            }
+            let value = match &value.value {
+                FieldValue::Text(text) if text.is_empty() && *field != Field::Replacement => {
+                    self.problems.error(
+                        &value.span,
+                        format!("an empty `{field}` would be ignored"),
+                        "write a value, or remove the key",
+                    );
+                    continue;
+                }
+                FieldValue::Number(0) => {
+                    self.problems.error(
+                        &value.span,
+                        "lines and columns start at 1",
+                        "count from 1, whatever the tool does",
+                    );
+                    continue;
+                }
+                FieldValue::Text(path) if *field == Field::File => FieldValue::Text(
+                    RelPath::parse(path).map_or(path.clone(), |path| path.to_string()),
+                ),
+                other => other.clone(),
+            };
+            wanted.0.insert(*field, value);
+        }
+        for (key, value) in &spec.further {
+            let supplied = || check.iter().flat_map(|check| check.report.supplied());
+            if let Some(field) = supplied().find(|field| field.name() == key.value) {
+                wanted.0.extend(
+                    Text::decode(value, self.problems)
+                        .map(|text| (field, FieldValue::Text(text.value))),
+                );
+            } else {
+                let further = supplied().filter(|field| matches!(field, Field::Further(_)));
+                let known = Field::ALL
+                    .into_iter()
+                    .chain(further)
+                    .map(Field::name)
+                    .chain(["count", "xfail"]);
+                self.problems.error(
+                    &key.span,
+                    format!("unknown key `{}`", key.value),
+                    suggestion(key, known),
+                );
+            }
+        }
+        if wanted.0.is_empty() && spec.further.is_empty() {
+            self.problems.lacking(
+                &spec.span,
+                "an empty matcher would match any finding",
+                "give it a field, such as `rule` or `quote`",
+            );
+        }
+        wanted
+    }
+}

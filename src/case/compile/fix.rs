@@ -1,0 +1,194 @@
+//! The `fix` block.
+
+use std::sync::Arc;
+
+use super::{Compiler, Subject};
+use crate::base::diagnostic::Spanned;
+use crate::base::yaml::Text;
+use crate::case::spec::block as spec;
+use crate::checks::{Action, Block, Claim, FileTest, Key, Law, Recheck};
+use crate::gate::Tally;
+use crate::gate::profile::{Call, Fix};
+use crate::workspace::{Content, RelPath, TreePath};
+
+impl Compiler<'_> {
+    pub(super) fn fix(
+        &mut self,
+        spec: &Spanned<spec::Fix>,
+        subject: &Subject<'_>,
+        check_args: &[String],
+        check: Option<&Block>,
+    ) -> Option<Block> {
+        let args = spec.args.0.as_ref().map(|args| self.arguments(args));
+        let call = self
+            .require("fix", &spec.span, |profile| profile.fix.as_ref())
+            .map(|fix| fix_call(fix, subject, args.as_deref()));
+        let can_tell_parsing = self
+            .suite
+            .profile
+            .as_ref()
+            .and_then(|profile| profile.check.as_ref())
+            .is_some_and(|check| check.report.unparsed.is_some());
+        let has_check = self.suite.profile.as_ref().is_some_and(|profile| profile.check.is_some());
+        let asked_at = spec
+            .failing
+            .as_ref()
+            .map(|failing| &failing.span)
+            .or(spec.adds_none.as_ref().map(|rules| &rules.span))
+            .or(has_check.then_some(&spec.span));
+        let recheck =
+            asked_at.and_then(|span| self.check_call(span, subject, check_args)).map(|call| {
+                Recheck {
+                    call,
+                    claims: check.iter().flat_map(|check| check.claims()).cloned().collect(),
+                }
+            });
+        let path = subject.path.in_project();
+        let listed = spec.changes.as_ref().map(|changes| self.changes(changes)).unwrap_or_default();
+        let listed_paths: Vec<TreePath> = listed.iter().map(|change| change.path.clone()).collect();
+
+        let mut all = self.assertions(&spec.span);
+        self.add_exit(&mut all, spec.exit.as_ref(), call.as_ref().map(|call| &call.of.exits));
+        let tests = self.content_tests(spec, subject);
+        // For a folder, `changes` is the way to say what the fix does.
+        let is_described = listed_paths.iter().any(|listed| path.holds(listed));
+        let may_change = spec.may_change.as_ref().is_some_and(|flag| flag.value);
+        if tests.is_empty() && !is_described && !may_change {
+            all.add(Key("after"), &spec.span, Claim::Unchanged(path.clone()));
+        }
+        for (key, test) in tests {
+            all.add(key, &test.span, Claim::File(path.clone(), test.value));
+        }
+        if let Some(changes) = spec.changes.as_ref().filter(|_| !listed.is_empty()) {
+            all.add(
+                Key("changes"),
+                &changes.span,
+                Claim::Changes { listed, only: false, journal: Vec::new() },
+            );
+        }
+        for other in &spec.unchanged {
+            if let Some(other_path) = self.tree_path(other) {
+                all.add_apart(Key("unchanged"), &other.span, Claim::Unchanged(other_path));
+            }
+        }
+        all.add_written(Key("failing"), spec.failing.as_ref(), |count| {
+            Claim::Count(Tally::Failing, count)
+        });
+
+        // With `args` the fix is free to touch other files, until the case lists them.
+        let is_free = args.is_some() && spec.changes.is_none();
+        let confined =
+            Claim::Confined { free: (!is_described).then_some(path), listed: listed_paths };
+        let is_on = !is_free && self.suite.laws.setting(Law::Confined) != Some(false);
+        all.add_law_if(is_on, Law::Confined, spec.confined.as_ref(), confined);
+        all.add_law(
+            Law::Converges,
+            spec.converges.as_ref(),
+            Claim::Converges { stdout: Vec::new(), journal: Vec::new() },
+        );
+        self.add_reads(&mut all, spec.reads.as_ref());
+        let owns_up = call.as_ref().is_some_and(|call| call.of.breaks_syntax.is_some());
+        if let Some(written) =
+            spec.parses.as_ref().filter(|_| call.is_some() && !can_tell_parsing && !owns_up)
+        {
+            self.problems.error(
+                &written.span,
+                "the profile cannot tell whether a file parses",
+                "give its report an `unparsed`",
+            );
+        }
+        let is_on = (owns_up && self.suite.laws.setting(Law::Parses) != Some(false))
+            || (can_tell_parsing && self.suite.demands(Law::Parses));
+        all.add_law_if(is_on, Law::Parses, spec.parses.as_ref(), Claim::Parses);
+        self.add_comparisons(&mut all, spec, subject);
+        self.add_doubts(&mut all, &spec.doubts);
+        let answer_file = spec
+            .after_file
+            .as_ref()
+            .and_then(|path| RelPath::parse(path).ok())
+            .map(|path| path.under(self.folder));
+        let block = self.block(
+            call.map(|call| Action::Fix(call, recheck.map(Box::new))),
+            subject.written.value.clone(),
+            all,
+            spec.xfail.as_ref(),
+            "add `after`",
+        )?;
+        Some(Block { answer_file, ..block })
+    }
+
+    fn content_tests(
+        &mut self,
+        spec: &spec::Fix,
+        subject: &Subject<'_>,
+    ) -> Vec<(Key, Spanned<FileTest>)> {
+        let mut tests = Vec::new();
+        match (&spec.after, &spec.after_file) {
+            (Some(_), Some(file)) => self.problems.error(
+                &file.span,
+                "`after` and `after_file` both give the file's bytes",
+                "keep one",
+            ),
+            (Some(text), None) => tests.push((
+                Key("after"),
+                text.span.wrap(FileTest::Is(text.value.clone().into_bytes().into())),
+            )),
+            (None, Some(file)) => tests.extend(
+                self.after_file(file, subject)
+                    .map(|content| (Key("after_file"), file.span.wrap(FileTest::Is(content)))),
+            ),
+            (None, None) => {}
+        }
+        let texts =
+            self.names_and_omits(&spec.names, &spec.omits, spec.ignore_case.as_ref()).into_iter();
+        tests.extend(texts.map(|(key, test)| (key, test.span.wrap(FileTest::Text(test.value)))));
+        if let Some((key, test)) = tests.first().filter(|_| subject.path.is_root()) {
+            self.problems.error(
+                &test.span,
+                format!("`{key}` is about one file, and `.` is the whole project"),
+                "describe each file under `changes`",
+            );
+        }
+        tests
+    }
+
+    fn after_file(&mut self, written: &Text, subject: &Subject<'_>) -> Option<Content> {
+        let path = self.inner_path(written)?;
+        if path == subject.path {
+            self.problems.error(
+                &written.span,
+                "`after_file` is the file under test",
+                "a fix that changes nothing is written `fix: {}`",
+            );
+        }
+        let place = path.under(self.folder);
+        let content = place.metadata().and_then(|file| {
+            if file.is_file() {
+                Content::read(&place, file.len())
+            } else {
+                Err(std::io::Error::other("it is not a regular file"))
+            }
+        });
+        let help = "put the expected file in the case's directory";
+        content
+            .map_err(|error| {
+                self.problems.error(&written.span, format!("cannot read `{path}`: {error}"), help)
+            })
+            .ok()
+    }
+}
+
+/// The case's `args` take the place of the path, or of `$args` if the command has one.
+fn fix_call(fix: &Arc<Fix>, subject: &Subject<'_>, args: Option<&[String]>) -> Call<Fix> {
+    let binding = match args {
+        None => subject.binding(),
+        Some(args) if fix.command.has("path") && !fix.command.has("args") => ("path", args),
+        Some(args) => ("args", args),
+    };
+    Call {
+        of: Arc::clone(fix),
+        path: subject.path.clone(),
+        launch: subject.given(fix.command.launch(&[binding]), fix.reads_stdin),
+        has_own_args: args.is_some(),
+    }
+}

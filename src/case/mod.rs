@@ -1,0 +1,21 @@
+//! Suites and cases: as they are written, where they come from, compiled, and derived from another.
+
+mod agents;
+mod compile;
+mod compiled;
+mod machines;
+mod overrides;
+mod schema;
+pub mod source;
+pub mod spec;
+mod spelling;
+mod suite;
+#[cfg(test)]
+pub mod tests;
+mod vary;
+
+pub use compile::{Written, compile};
+pub use compiled::{Case, Stage, Step, Varied};
+pub use overrides::Overrides;
+pub use schema::case_schema;
+pub use suite::Suite;

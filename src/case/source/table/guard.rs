@@ -1,0 +1,83 @@
+//! `guard`: tool calls, listed by the permission that each must get.
+
+use super::{Listed, Written, only_keys};
+use crate::base::diagnostic::Diagnostics;
+use crate::base::yaml::{Node, mismatch};
+use crate::case::spec::table::{ARGUMENT_KEYS, CASE_KEYS, GUARD_KEYS, RULINGS};
+use crate::workspace::Fixture;
+
+#[derive(Debug)]
+pub(super) struct GuardCall {
+    ruling: &'static str,
+    tool: Option<Node>,
+    item: Node,
+}
+
+pub(super) fn rows(guard: &Node, problems: &mut Diagnostics) -> Option<Vec<Listed>> {
+    only_keys(guard, &[&RULINGS, &["tool"]], problems)?;
+    let mut rows = Vec::new();
+    for (ruling, list) in
+        RULINGS.into_iter().filter_map(|ruling| Some((ruling, guard.get(ruling)?)))
+    {
+        for item in list.items().or_else(|| mismatch(list, "a list of calls", problems))? {
+            let call = GuardCall { ruling, tool: guard.get("tool").cloned(), item: item.clone() };
+            let given = item.get("name").and_then(Node::text).or(call.argument());
+            let name = given.map_or_else(
+                || format!("{ruling} (line {})", item.span.line()),
+                |given| format!("{ruling} {}", given.trim_end()),
+            );
+            rows.push(Listed {
+                name,
+                span: item.span.clone(),
+                keys: Written::Guard(call),
+                file: Fixture::default(),
+            });
+        }
+    }
+    Some(rows)
+}
+
+impl GuardCall {
+    pub fn node(&self) -> &Node {
+        &self.item
+    }
+
+    pub fn argument(&self) -> Option<&str> {
+        self.item.text().or_else(|| ARGUMENT_KEYS.iter().find_map(|key| self.item.get(key)?.text()))
+    }
+
+    /// The same, as a row with a `hook`.
+    pub fn as_row(&self, problems: &mut Diagnostics) -> Option<Node> {
+        let (item, span) = (&self.item, &self.item.span);
+        let mut arguments: Vec<_> = item.picked(&ARGUMENT_KEYS).map(|(_, value)| value).collect();
+        if item.entries().is_some() {
+            only_keys(
+                item,
+                &[&ARGUMENT_KEYS, &["name", "steps"], &GUARD_KEYS, &CASE_KEYS],
+                problems,
+            )?;
+        } else {
+            arguments.push(item.clone());
+        }
+        if arguments.len() > 1 || (arguments.is_empty() && item.get("input").is_none()) {
+            problems.error(
+                span,
+                "a guard's row needs one call",
+                "give it one of `command`, `path` and `input`",
+            );
+            return None;
+        }
+        let word = |text| Node::implied_text(span, text);
+        let tool = item.get("tool").or(self.tool.as_ref()).cloned().unwrap_or_else(|| word("Bash"));
+        let hook =
+            [("event", word("PreToolUse")), ("tool", tool), ("permission", word(self.ruling))]
+                .into_iter()
+                .chain(arguments.pop().map(|argument| ("argument", argument)))
+                .chain(item.picked(&GUARD_KEYS).filter(|(key, _)| *key != "tool"));
+        let of_case = item
+            .picked(&CASE_KEYS)
+            .filter(|(key, _)| *key != "doubts")
+            .chain(item.picked(&["steps"]));
+        Some(Node::implied_map(span, of_case.chain([("hook", Node::implied_map(span, hook))])))
+    }
+}

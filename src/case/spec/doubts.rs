@@ -1,0 +1,40 @@
+//! An entry of `doubts`.
+
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+
+use crate::base::diagnostic::{Diagnostics, Spanned, suggestion};
+use crate::base::yaml::{Decode, Node};
+use crate::checks::{DoubtKind, Extent};
+
+pub type Doubts = Vec<Spanned<DoubtKind>>;
+
+fn names() -> impl Iterator<Item = &'static str> {
+    DoubtKind::ALL.iter().filter(|kind| kind.extent() != Extent::Run).map(|kind| kind.name())
+}
+
+impl Decode for DoubtKind {
+    fn decode(node: &Node, problems: &mut Diagnostics) -> Option<Self> {
+        let name = String::decode(node, problems)?;
+        let kind = Self::named(&name);
+        if kind.is_none() {
+            problems.error(
+                &node.span,
+                format!("unknown doubt `{name}`"),
+                suggestion(&name, names()),
+            );
+        }
+        kind
+    }
+}
+
+impl JsonSchema for DoubtKind {
+    fn schema_name() -> Cow<'static, str> {
+        "Doubt".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": "string", "enum": names().collect::<Vec<_>>()})
+    }
+}

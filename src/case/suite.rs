@@ -1,0 +1,195 @@
+//! A compiled `gateproof.yaml`, with the command line's flags laid over it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::agents::{Agents, agents_of};
+use super::machines::Machines;
+use super::spec::SUITE_FILE;
+use super::spec::eval::Eval;
+use super::spec::laws::Laws;
+use super::{Overrides, spec};
+use crate::agents::claude_code::plugin::Plugin;
+use crate::agents::hooks::Installation;
+use crate::base::diagnostic::{Diagnostic, Diagnostics, shortest, tidy};
+use crate::base::yaml;
+use crate::base::yaml::{Decode, Node, Text};
+use crate::checks::Law;
+use crate::gate::profile::Profile;
+use crate::gate::requirements::{Requirements, variables};
+use crate::gate::{Signs, profile};
+use crate::workspace::{Host, Variation, WorkspaceSetup};
+
+const FORMAT_VERSION: usize = 1;
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+
+/// Passed to every gate, so that its coverage can be measured.
+const COVERAGE_VARIABLES: [&str; 2] = ["LLVM_PROFILE_FILE", "GOCOVERDIR"];
+
+#[derive(Debug)]
+pub struct Suite {
+    pub name: Option<String>,
+    pub folder: PathBuf,
+    pub profile: Option<Profile>,
+    pub plugin: Option<Arc<Plugin>>,
+    pub agents: Agents,
+    pub installation: Installation,
+    pub is_strict: bool,
+    pub laws: Laws,
+    pub signs: Signs,
+    pub eval: Eval,
+    pub sweep: spec::sweep::Sweep,
+    pub vary: Vec<Variation>,
+    /// What the workspaces of all its cases have in common.
+    pub setup: WorkspaceSetup,
+    pub(super) machines: Machines,
+    /// The programs that were not found. Its cases compile without them, and cannot run.
+    pub missing: Vec<Diagnostic>,
+}
+
+impl Suite {
+    /// Whether a law holds here that `strict` switches on, unless the suite says otherwise.
+    pub fn demands(&self, law: Law) -> bool {
+        self.laws.setting(law).unwrap_or(self.is_strict)
+    }
+
+    /// Reads the suite in `folder`, which need not have a `gateproof.yaml`.
+    pub fn load(
+        folder: &Path,
+        overrides: &Overrides,
+        host: &Host,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        let mut problems = Diagnostics::default();
+        let file = tidy(&folder.join(SUITE_FILE));
+        let spec = if file.exists() {
+            Self::read(&file, &mut problems)
+        } else {
+            Some(spec::suite::Suite::default())
+        };
+        let suite =
+            spec.and_then(|spec| Self::compile(folder, spec, overrides, host, &mut problems));
+        problems.finish(suite)
+    }
+
+    /// A `gateproof.yaml` as it is written.
+    pub fn read(file: &Path, problems: &mut Diagnostics) -> Option<spec::suite::Suite> {
+        let node = yaml::load(file, problems)?;
+        // A newer format has keys that we would call unknown, so this comes first and alone.
+        let version =
+            node.get("version").and_then(|version| Some((version, version.number::<usize>()?)));
+        if let Some((node, version)) = version.filter(|(_, version)| *version != FORMAT_VERSION) {
+            let message = format!(
+                "the suite has format version {version}, and this gateproof reads version {FORMAT_VERSION}"
+            );
+            problems.error(
+                &node.span,
+                message,
+                if version == 0 { "write `version: 1`" } else { "install a newer gateproof" },
+            );
+            return None;
+        }
+        spec::suite::Suite::decode(&node, problems)
+    }
+
+    fn compile(
+        folder: &Path,
+        spec: spec::suite::Suite,
+        overrides: &Overrides,
+        host: &Host,
+        problems: &mut Diagnostics,
+    ) -> Option<Self> {
+        let mut required = Requirements {
+            host,
+            setup: WorkspaceSetup {
+                system_path: spec.system_path.unwrap_or(true),
+                ..WorkspaceSetup::default()
+            },
+            missing: Vec::new(),
+        };
+        let profile = target_of(spec.target.as_ref(), overrides, problems).and_then(|node| {
+            Profile::compile(&node, overrides.bin.as_deref(), &mut required, problems)
+        });
+        let plugin = plugin_of(spec.plugin.as_ref(), overrides, problems).map(Arc::new);
+        if profile.is_none() && problems.is_empty() && (plugin.is_none() || overrides.bin.is_some())
+        {
+            let has_file = folder.join(SUITE_FILE).exists();
+            // With a file and nothing to test named in it, the hooks are each project's own.
+            if !has_file || overrides.bin.is_some() {
+                problems.push(
+                    Diagnostic::new(format!("the suite in {} has no target", folder.display()))
+                        .help("pass --target or --plugin, or write `target:` in a gateproof.yaml there; `gateproof targets` lists the built-in ones"),
+                );
+            }
+        }
+        required.add_tools(&spec.tools);
+        required.pass(spec.pass_env.iter().map(|name| name.as_str()).chain(COVERAGE_VARIABLES));
+        required.setup.env.extend(variables(&spec.env, problems));
+        let timeouts = [
+            overrides.timeout,
+            spec.timeout.map(|timeout| timeout.0),
+            profile.as_ref().and_then(|profile| profile.timeout),
+        ];
+        required.setup.timeout = timeouts.into_iter().flatten().next().unwrap_or(DEFAULT_TIMEOUT);
+        Some(Self {
+            name: spec.name.map(|name| name.value),
+            folder: folder.to_owned(),
+            vary: spec
+                .vary
+                .or_else(|| profile.as_ref()?.vary.clone())
+                .unwrap_or_else(|| Variation::ALL.into()),
+            agents: Agents {
+                of_suite: spec.agents.and_then(|written| agents_of(&written, problems)),
+                chosen: overrides.agents.clone(),
+            },
+            installation: Installation {
+                plugin: plugin.as_ref().map(|plugin| plugin.package.clone()),
+                ..profile.as_ref().map(|profile| profile.hook.clone()).unwrap_or_default()
+            },
+            signs: profile
+                .as_ref()
+                .map(|profile| profile.signs.clone())
+                .unwrap_or_default()
+                .overruled(&spec.crashes, problems),
+            profile,
+            plugin,
+            is_strict: overrides.strict || spec.strict == Some(true),
+            laws: spec.laws.unwrap_or_default(),
+            eval: spec.eval.unwrap_or_default(),
+            sweep: spec.sweep.unwrap_or_default(),
+            setup: required.setup,
+            machines: Machines::define(spec.machines, problems),
+            missing: required.missing,
+        })
+    }
+}
+
+fn target_of(
+    written: Option<&Node>,
+    overrides: &Overrides,
+    problems: &mut Diagnostics,
+) -> Option<Node> {
+    match &overrides.target {
+        Some(name) => profile::load_named(name, problems),
+        None => profile::load_written(written?, problems),
+    }
+}
+
+fn plugin_of(
+    written: Option<&Text>,
+    overrides: &Overrides,
+    problems: &mut Diagnostics,
+) -> Option<Plugin> {
+    let folder = overrides
+        .plugin
+        .clone()
+        .or_else(|| written.map(|path| shortest(&path.span.folder().join(&path.value))))?;
+    let mut plugin = problems.keep(Plugin::read(&folder).map_err(|error| {
+        let message = format!("cannot read the plugin at {}: {error}", folder.display());
+        let at = written.filter(|_| overrides.plugin.is_none());
+        Diagnostic::maybe_at(at.map(|path| &path.span), message)
+            .help("name the folder that holds `hooks/` or `.claude-plugin/`")
+    }))?;
+    plugin.package.is_test = |folder| folder.join(spec::CASE_FILE).is_file();
+    Some(plugin)
+}

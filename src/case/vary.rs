@@ -1,0 +1,201 @@
+//! Makes a variation of a case, with its expectations changed to match.
+
+use std::collections::BTreeSet;
+
+use super::spelling::respell;
+use super::{Case, Step, Varied};
+use crate::agents::hooks::Permission;
+use crate::checks::{Action, Block, Channel, Claim, FileTest, TextTest};
+use crate::gate::Field;
+use crate::workspace::{Edit, EditKind, RelPath, Root, Spelling, TreePath, Variation};
+
+impl Case {
+    /// The case in `variation`, or `None` if that would change nothing.
+    pub fn varied(&self, variation: Variation) -> Option<Self> {
+        if let Variation::Spelt(kind) = variation {
+            return self.respelt(kind);
+        }
+        let suits =
+            |path: &RelPath| self.first_text(path).is_some_and(|text| variation.suits(&text));
+        let varied = Varied { variation, files: self.content_paths().filter(suits).collect() };
+        let mut case = self.clone();
+        match variation {
+            Variation::CLocale => case
+                .setup
+                .env
+                .extend(["LANG", "LC_ALL"].map(|name| (name.to_owned(), "C".to_owned()))),
+            Variation::OddPath => {}
+            _ if varied.files.is_empty() => return None,
+            _ => {}
+        }
+        for stage in &mut case.stages {
+            for step in &mut stage.steps {
+                if let Step::Write(edit) = &mut step.value {
+                    varied.edit(edit);
+                }
+            }
+            for block in &mut stage.blocks {
+                if let Action::Hook(firing) = &mut block.action
+                    && let Some(edit) = &mut firing.edit
+                {
+                    varied.edit(edit);
+                }
+                block.assertions.retain(|assertion| varied.keeps(&assertion.claim));
+                for assertion in &mut block.assertions {
+                    varied.claim(&mut assertion.claim);
+                }
+            }
+        }
+        Some(Self { varied: Some(varied), ..case })
+    }
+
+    fn respelt(&self, kind: Spelling) -> Option<Self> {
+        self.blocks().find_map(|block| block.spelt(kind))?;
+        let mut case = self.clone();
+        for block in case.stages.iter_mut().flat_map(|stage| &mut stage.blocks) {
+            let (Some(command), Action::Hook(firing)) = (block.spelt(kind), &mut block.action)
+            else {
+                continue;
+            };
+            firing.call.as_mut()?.input["command"] = command.into();
+            // A reason may quote the command, and a guard may be stricter with a spelling than it is asked to be.
+            block.assertions.retain(|one| {
+                one.claim.is_refusal()
+                    || one.is_implied
+                    || matches!(one.claim, Claim::Valid | Claim::Doubted(_))
+            });
+            for asks in block
+                .assertions
+                .iter_mut()
+                .filter(|one| matches!(one.claim, Claim::Permission(Some(Permission::Ask))))
+            {
+                asks.claim = Claim::Blocks(true);
+            }
+        }
+        Some(Self {
+            varied: Some(Varied { variation: Variation::Spelt(kind), files: BTreeSet::new() }),
+            ..case
+        })
+    }
+
+    /// The files that the gate is asked about. Its config files are left as they are.
+    fn content_paths(&self) -> impl Iterator<Item = RelPath> {
+        self.blocks().flat_map(|block| {
+            let own = match &block.action {
+                Action::Check(call) => Some(call.path.clone()),
+                Action::Fix(call, _) => Some(call.path.clone()),
+                Action::Hook(firing) => firing.edit.as_ref().map(|edit| edit.path.clone()),
+                _ => None,
+            };
+            let reported = block.claims().filter_map(|claim| {
+                if let Claim::Reported(wanted, _) = claim {
+                    RelPath::parse(wanted.text(Field::File)?).ok()
+                } else {
+                    None
+                }
+            });
+            own.into_iter().chain(reported)
+        })
+    }
+
+    /// The text with which a file starts out: the fixture's, or that of the first write.
+    fn first_text(&self, path: &RelPath) -> Option<String> {
+        let steps =
+            self.stages.iter().flat_map(|stage| &stage.steps).filter_map(|step| {
+                if let Step::Write(edit) = &step.value { Some(edit) } else { None }
+            });
+        let edits = self.blocks().filter_map(|block| {
+            if let Action::Hook(firing) = &block.action { firing.edit.as_ref() } else { None }
+        });
+        let mut written = steps.chain(edits).filter_map(|edit| {
+            if let EditKind::Content(text) = &edit.kind {
+                (edit.path == *path).then(|| text.clone())
+            } else {
+                None
+            }
+        });
+        self.setup
+            .bytes_of(path)
+            .and_then(|bytes| String::from_utf8(bytes).ok())
+            .filter(|text| !text.contains('\0'))
+            .or_else(|| written.next())
+    }
+}
+
+impl Block {
+    /// The command that its guard must stop, in another spelling.
+    pub fn spelt(&self, kind: Spelling) -> Option<String> {
+        let Action::Hook(firing) = &self.action else { return None };
+        let must_stop =
+            firing.event.is_guard() && self.assertions.iter().any(|one| one.claim.is_refusal());
+        let call = firing.call.as_ref().filter(|call| must_stop && call.tool == "Bash")?;
+        respell(call.input["command"].as_str()?, kind)
+    }
+}
+
+impl Claim {
+    fn is_refusal(&self) -> bool {
+        matches!(
+            self,
+            Self::Blocks(true) | Self::Permission(Some(Permission::Deny | Permission::Ask))
+        )
+    }
+}
+
+impl Varied {
+    fn has(&self, path: &TreePath) -> bool {
+        path.root == Root::Project && self.files.contains(&path.path)
+    }
+
+    fn edit(&self, edit: &mut Edit) {
+        let variation = self.variation;
+        match &mut edit.kind {
+            _ if !self.files.contains(&edit.path) => {}
+            EditKind::Content(text) => *text = variation.whole(text),
+            EditKind::Append(text) => *text = variation.passage(text),
+            EditKind::Replace { old, new } => {
+                (*old, *new) = (variation.passage(old), variation.passage(new))
+            }
+        }
+    }
+
+    /// Raw reports and whole outputs may rightly differ with the bytes: they hold offsets and quotes.
+    fn keeps(&self, claim: &Claim) -> bool {
+        let is_raw = matches!(
+            claim,
+            Claim::Json(..) | Claim::Text(Channel::Stdout | Channel::Stderr, TextTest::Equals(_))
+        );
+        !is_raw || !matches!(self.variation, Variation::Crlf | Variation::Bom)
+    }
+
+    fn claim(&self, claim: &mut Claim) {
+        match claim {
+            Claim::File(path, test) if self.has(path) => self.test(test),
+            Claim::Changes { listed, .. } => {
+                for test in listed
+                    .iter_mut()
+                    .filter(|change| self.has(&change.path))
+                    .flat_map(|change| &mut change.tests)
+                {
+                    self.test(&mut test.value);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn test(&self, test: &mut FileTest) {
+        match test {
+            FileTest::Is(content) => {
+                if let Some(text) = content.text() {
+                    *content = self.variation.whole(text).into_bytes().into();
+                }
+            }
+            FileTest::Text(TextTest::Names(phrase) | TextTest::Omits(phrase)) => {
+                phrase.text = self.variation.passage(&phrase.text)
+            }
+            FileTest::Text(_) => {}
+            FileTest::Mode(mode) => *mode = self.variation.mode(*mode),
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! One thing that is done to the gate, and what is claimed of the result.
+
+use std::path::PathBuf;
+
+use super::{Assertion, AssertionId, BlockId, Claim, Need, Surface};
+use crate::agents::hooks::Firing;
+use crate::agents::replay::Turn;
+use crate::base::diagnostic::{Span, Spanned};
+use crate::gate::{Finding, profile};
+use crate::workspace::{Launch, TreePath};
+
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub id: BlockId,
+    pub action: Action,
+    /// What it is about, for reports: a path, an event or arguments.
+    pub subject: String,
+    pub span: Span,
+    pub assertions: Vec<Assertion>,
+    /// The file that a fix's `after_file` names.
+    pub answer_file: Option<PathBuf>,
+}
+
+impl Block {
+    /// The entries of its `report` and `absent`.
+    pub fn entries(&self) -> impl Iterator<Item = &Finding> {
+        self.claims().filter_map(|claim| {
+            if let Claim::Reported(wanted, _) | Claim::Absent(wanted) = claim {
+                Some(wanted)
+            } else {
+                None
+            }
+        })
+    }
+
+    pub fn assertion(&self, id: AssertionId) -> Option<&Assertion> {
+        let at = self.assertions.binary_search_by_key(&id, |assertion| assertion.id).ok()?;
+        self.assertions.get(at)
+    }
+
+    pub fn claims(&self) -> impl Iterator<Item = &Claim> {
+        self.assertions.iter().map(|assertion| assertion.claim.positive())
+    }
+
+    /// All that its claims need to have observed.
+    pub fn needs(&self) -> impl Iterator<Item = Need<'_>> {
+        // Whatever a fix is said to do, it may do harm that the case did not think of.
+        let of_action = matches!(self.action, Action::Fix(..)).then_some(Need::Changes);
+        self.assertions.iter().flat_map(|assertion| assertion.claim.needs()).chain(of_action)
+    }
+
+    /// Whether the block asserts, or expects as a failure, that the gate does not read the path.
+    pub fn expects_ignored(&self) -> bool {
+        self.assertions.iter().any(|one| match &one.claim {
+            Claim::Not(law) => matches!(**law, Claim::Reads),
+            claim => matches!(claim, Claim::Reads) && one.xfail.is_some(),
+        })
+    }
+
+    pub fn has_need(&self, need: Need<'_>) -> bool {
+        self.needs().any(|own| own == need)
+    }
+
+    /// The paths that its claims name.
+    pub fn named_paths(&self) -> Vec<TreePath> {
+        let path = |need| if let Need::File(path) = need { Some(path) } else { None };
+        self.needs().filter_map(path).cloned().collect()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Action {
+    Check(profile::Call<profile::Check>),
+    Fix(profile::Call<profile::Fix>, Option<Box<Recheck>>),
+    Context(profile::Call<profile::Context>),
+    Command(Launch),
+    Hook(Box<Firing>),
+    Agent(Box<Task>),
+}
+
+/// The check that can follow a fix, for `failing` and to see whether the file parses.
+#[derive(Clone, Debug)]
+pub struct Recheck {
+    pub call: profile::Call<profile::Check>,
+    /// What the case's own check of the path claims before the fix.
+    pub claims: Vec<Claim>,
+}
+
+impl Action {
+    pub fn surface(&self) -> Surface {
+        match self {
+            Self::Check(_) => Surface::Check,
+            Self::Fix(..) => Surface::Fix,
+            Self::Context(_) => Surface::Context,
+            Self::Command(_) => Surface::Command,
+            Self::Hook(_) => Surface::Hook,
+            Self::Agent(_) => Surface::Agent,
+        }
+    }
+}
+
+/// What an agent is asked to do.
+#[derive(Clone, Debug, Default)]
+pub struct Task {
+    pub prompt: String,
+    /// The model's turns. With none, a real model plays.
+    pub script: Option<Vec<Turn>>,
+    /// Permission rules that are granted, besides edits to the project.
+    pub allow: Vec<String>,
+    pub grading: Grading,
+}
+
+/// How an eval's trials become one verdict.
+#[derive(Clone, Debug, Default)]
+pub struct Grading {
+    pub trials: Option<usize>,
+    pub budget_usd: Option<f64>,
+    pub total_budget_usd: Option<f64>,
+    /// The prompt without the skill that it calls, for the trials that have no plugin.
+    pub plain_prompt: String,
+    /// It is scored and shown, and never fails.
+    pub is_capability: bool,
+    /// Its routing guards against refusing too much, and is counted apart.
+    pub guards_overblocking: bool,
+    pub rubric: Vec<Spanned<String>>,
+    /// The mean score that passes, in place of a majority for each statement.
+    pub threshold: Option<Spanned<f64>>,
+}

@@ -1,0 +1,5 @@
+//! Where doubts are raised.
+
+pub mod absent;
+pub mod effects;
+pub mod findings;

@@ -1,0 +1,265 @@
+//! Compares claims with observations. Nothing here touches a file or starts a process.
+
+mod files;
+mod findings;
+mod index;
+mod pairing;
+mod session;
+mod text;
+
+use std::sync::Arc;
+
+use findings::FindingsJudge;
+pub use index::FindingIndex;
+
+use super::doubts::effects;
+use super::{
+    Assertion, AssertionId, Block, Channel, Claim, Conditions, Doubt, Evidence, Key, Mismatch,
+    Observation, Status, Tallies, Xfail,
+};
+use crate::workspace::{ArgPattern, ShimCall};
+
+/// The judgement of one assertion.
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    pub id: AssertionId,
+    pub status: Status,
+    /// Why it does not hold, whether or not that was expected.
+    pub mismatch: Option<Mismatch>,
+    /// The xfail that applied.
+    pub xfail: Option<Arc<Xfail>>,
+}
+
+/// `Ok` if a claim holds.
+type Judgement = Result<(), Mismatch>;
+
+/// One verdict for each of the block's assertions, in their order.
+pub fn block(block: &Block, seen: &Observation, conditions: &Conditions) -> Vec<Verdict> {
+    let findings =
+        seen.findings.as_ref().map(|findings| FindingsJudge::new(block, findings, conditions));
+    let judge = Judge { block, seen, conditions, findings };
+    let verdict = |(index, assertion): (usize, &Assertion)| {
+        if seen.crash.is_some() && !matches!(assertion.claim, Claim::Survives(_)) {
+            return Verdict {
+                id: assertion.id,
+                status: Status::NotCovered,
+                mismatch: None,
+                xfail: None,
+            };
+        }
+        let mismatch = judge.claim(index, assertion, &assertion.claim).err();
+        let xfail = assertion.xfail_in(conditions).cloned();
+        let status = match (&mismatch, &xfail) {
+            (Some(Mismatch::Untried(_)), _) if assertion.is_implied => Status::NotCovered,
+            (Some(Mismatch::Unobserved | Mismatch::Untried(_)), _) => Status::Error,
+            (None, None) => Status::Pass,
+            (None, Some(_)) => Status::UnexpectedPass,
+            (Some(_), None) => Status::Fail,
+            (Some(_), Some(_)) => Status::ExpectedFail,
+        };
+        Verdict { id: assertion.id, status, mismatch, xfail }
+    };
+    let mut verdicts: Vec<_> = block.assertions.iter().enumerate().map(verdict).collect();
+    excuse_the_cause(block, &mut verdicts);
+    // A file's markers are one assertion to an xfail, which is met if any of them fails.
+    let is_marker =
+        |verdict: &Verdict| block.assertion(verdict.id).is_some_and(|own| own.key == Key::MARKERS);
+    if verdicts.iter().any(|verdict| verdict.status == Status::ExpectedFail && is_marker(verdict)) {
+        for held in verdicts
+            .iter_mut()
+            .filter(|verdict| verdict.status == Status::UnexpectedPass && is_marker(verdict))
+        {
+            (held.status, held.xfail) = (Status::Pass, None);
+        }
+    }
+    verdicts
+}
+
+/// The doubts that the block has not settled. A red block is spared those about what it did not
+/// ask for, since its failure says more.
+pub fn open_doubts(
+    block: &Block,
+    seen: &Observation,
+    verdicts: &[Verdict],
+    conditions: &Conditions,
+) -> Vec<Doubt> {
+    let mut open = seen.doubts.clone();
+    if verdicts.iter().all(|verdict| !verdict.status.is_red()) {
+        open.extend(effects::raised(block, seen, conditions));
+    }
+    open.retain(|doubt| {
+        !block.claims().any(|claim| matches!(claim, Claim::Doubted(kind) if *kind == doubt.kind))
+    });
+    open
+}
+
+struct Judge<'a> {
+    block: &'a Block,
+    seen: &'a Observation,
+    conditions: &'a Conditions,
+    findings: Option<FindingsJudge<'a>>,
+}
+
+impl Judge<'_> {
+    fn claim(&self, index: usize, assertion: &Assertion, claim: &Claim) -> Judgement {
+        let seen = self.seen;
+        let findings = || observed(self.findings.as_ref());
+        let hook = || observed(seen.hook.as_ref());
+        match claim {
+            Claim::Exit(expected) => exit(*expected, seen.exit),
+            Claim::Count(tally, expected) => findings()?.count(*tally, *expected),
+            Claim::Json(query, expected) => findings()?.json(query, expected),
+            Claim::Reported(wanted, count) => findings()?.reported(index, wanted, *count),
+            Claim::Absent(wanted) => findings()?.absent(wanted),
+            Claim::Exact => findings()?.exact(),
+            Claim::Text(channel, test) => text::of_channel(seen, *channel, test),
+            Claim::File(path, test) => {
+                files::content(path, observed(seen.files.get(path))?.entry.as_ref(), test)
+            }
+            Claim::Unchanged(path) => files::unchanged(seen, path),
+            Claim::Changes { listed, only, journal } => {
+                files::changes(seen, listed, *only, journal)
+            }
+            Claim::Confined { free, listed } => files::confined(seen, free.as_ref(), listed),
+            Claim::Converges { stdout, journal } => match &seen.converges {
+                Some(evidence) => by_evidence(evidence),
+                None => files::converges(seen, stdout, journal),
+            },
+            Claim::Reads => by_evidence(observed(seen.reads.as_ref())?),
+            Claim::Parses => by_evidence(observed(seen.parses.as_ref())?),
+            Claim::KeepsComments => by_evidence(observed(seen.keeps_comments.as_ref())?),
+            Claim::Preserves(_) => by_evidence(observed(seen.preserves.as_ref())?),
+            Claim::AddsNone(rules) => adds_none(rules, observed(seen.tallies.as_ref())?),
+            Claim::Calls(shim, expected) => calls(shim, expected, observed(seen.calls.get(shim))?),
+            Claim::Blocks(expected) => hook().and_then(|hook| {
+                check(hook.blocks == *expected, || Mismatch::Blocks {
+                    seen: hook.blocks,
+                    reasons: hook.reasons.clone(),
+                    caveats: hook.caveats.clone(),
+                })
+            }),
+            Claim::Permission(expected) => hook().and_then(|hook| {
+                check(hook.permission == *expected, || Mismatch::Permission {
+                    expected: *expected,
+                    seen: hook.permission,
+                    caveats: hook.caveats.clone(),
+                })
+            }),
+            Claim::Halts(expected) => hook().and_then(|hook| {
+                check(hook.halts == *expected, || Mismatch::Halts { seen: hook.halts })
+            }),
+            Claim::UpdatedInput(expected) => hook().and_then(|hook| {
+                check(hook.updated_input.as_ref() == Some(expected), || Mismatch::UpdatedInput {
+                    seen: hook.updated_input.clone(),
+                })
+            }),
+            Claim::Fires => hook().and_then(|hook| {
+                check(hook.fired > 0, || Mismatch::NotFired(hook.passed_over.clone()))
+            }),
+            Claim::Valid => hook().and_then(|hook| {
+                check(hook.flaws.is_empty(), || Mismatch::Invalid(hook.flaws.clone()))
+            }),
+            Claim::Log(name, expected) => {
+                let seen = *observed(seen.log.get(name))?;
+                check(seen == Some(*expected), || Mismatch::Log {
+                    name: name.clone(),
+                    expected: *expected,
+                    seen,
+                })
+            }
+            Claim::Exists(path, true) => {
+                check(observed(seen.files.get(path))?.entry.is_some(), || Mismatch::NotAFile {
+                    path: path.clone(),
+                    seen: None,
+                })
+            }
+            Claim::Exists(path, false) => {
+                check(observed(seen.files.get(path))?.entry.is_none(), || {
+                    Mismatch::Exists(path.clone())
+                })
+            }
+            Claim::Tools(test) => session::tools(observed(seen.session.as_ref())?, test),
+            Claim::Script(script, expected) => exit(*expected, seen.scripts.get(script).copied()),
+            Claim::Routes(tests) => {
+                tests.iter().try_for_each(|test| text::of_channel(seen, Channel::Output, test))
+            }
+            Claim::Loads => session::loads(observed(seen.session.as_ref())?),
+            Claim::Finishes => session::finishes(observed(seen.session.as_ref())?),
+            Claim::Survives(_) => {
+                seen.crash.clone().map_or(Ok(()), |how| Err(Mismatch::Crashed(how)))
+            }
+            Claim::Doubted(kind) => {
+                let judged = effects::raised(self.block, seen, self.conditions);
+                let is_raised = seen.doubts.iter().chain(&judged).any(|doubt| doubt.kind == *kind);
+                // The case speaks of its files as they are written.
+                check(is_raised || self.conditions.variation.is_some(), || {
+                    Mismatch::Undoubted(*kind)
+                })
+            }
+            Claim::Not(law) => match self.claim(index, assertion, law) {
+                Ok(()) => Err(Mismatch::Holds(assertion.key)),
+                Err(unknown @ (Mismatch::Unobserved | Mismatch::Untried(_))) => Err(unknown),
+                Err(_) => Ok(()),
+            },
+        }
+    }
+}
+
+fn by_evidence(evidence: &Evidence) -> Judgement {
+    match evidence {
+        Evidence::Holds => Ok(()),
+        Evidence::Broken(how) => Err(Mismatch::Broken(how.clone())),
+        Evidence::Untried(why) => Err(Mismatch::Untried(why.clone())),
+    }
+}
+
+fn adds_none(rules: &[String], tallies: &Tallies) -> Judgement {
+    if !tallies.had_parsed {
+        return Err(Mismatch::Untried("the file did not parse before the fix".to_owned()));
+    }
+    rules.iter().find(|rule| tallies.has_risen(rule)).map_or(Ok(()), |rule| {
+        let [before, after] = tallies.of(rule);
+        Err(Mismatch::Broken(format!("the findings of `{rule}` go from {before} to {after}")))
+    })
+}
+
+fn exit(expected: u8, seen: Option<u8>) -> Judgement {
+    let seen = observed(seen)?;
+    check(seen == expected, || Mismatch::Exit { expected, seen })
+}
+
+fn calls(shim: &str, expected: &[Vec<ArgPattern>], seen: &[ShimCall]) -> Judgement {
+    let fits = |(call, patterns): (&ShimCall, &Vec<ArgPattern>)| {
+        call.len() == patterns.len()
+            && call.iter().zip(patterns).all(|(arg, pattern)| pattern.accepts(arg))
+    };
+    check(seen.len() == expected.len() && seen.iter().zip(expected).all(fits), || Mismatch::Calls {
+        shim: shim.to_owned(),
+        seen: seen.to_vec(),
+    })
+}
+
+fn observed<T>(part: Option<T>) -> Result<T, Mismatch> {
+    part.ok_or(Mismatch::Unobserved)
+}
+
+fn check(holds: bool, mismatch: impl FnOnce() -> Mismatch) -> Judgement {
+    if holds { Ok(()) } else { Err(mismatch()) }
+}
+
+/// An agent that loses a decision breaks `valid` or `fires` with it, and its xfail means that too.
+fn excuse_the_cause(block: &Block, verdicts: &mut [Verdict]) {
+    let met = verdicts.iter().filter(|verdict| verdict.status == Status::ExpectedFail);
+    let Some(xfail) =
+        met.filter_map(|verdict| verdict.xfail.clone()).find(|xfail| xfail.covers_causes)
+    else {
+        return;
+    };
+    for (assertion, verdict) in block.assertions.iter().zip(verdicts) {
+        let is_cause =
+            assertion.is_implied && matches!(assertion.claim, Claim::Valid | Claim::Fires);
+        if is_cause && verdict.status == Status::Fail {
+            (verdict.status, verdict.xfail) = (Status::ExpectedFail, Some(xfail.clone()));
+        }
+    }
+}

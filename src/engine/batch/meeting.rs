@@ -1,0 +1,150 @@
+//! Lets rows that want the same command wait for each other.
+//!
+//! Each row is carried out as always, on a thread of its own, and stops wherever it would start a
+//! process. Only one of the threads runs at a time, so a batch counts as one job.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::sync::mpsc::{Receiver, Sender};
+use std::thread;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use super::admission::Admitted;
+use super::hub::{Guest, Hub};
+use crate::engine::{Runner, Trial};
+use crate::workspace::{Ending, Launch, Output, Proxy};
+
+/// Why a row's thread has stopped.
+enum Turn {
+    Asks(Launch, PathBuf),
+    Done(Trial),
+}
+
+/// The row's end of the line.
+struct Seat {
+    turns: Sender<Turn>,
+    answers: Mutex<Receiver<Output>>,
+}
+
+impl Proxy for Seat {
+    fn run(&self, launch: &Launch, project: &Path) -> Output {
+        let asked = self.turns.send(Turn::Asks(launch.clone(), project.to_owned()));
+        asked.ok().and_then(|()| self.answers.lock().recv().ok()).unwrap_or_else(called_off)
+    }
+}
+
+/// An answer that ends the row's trial.
+fn called_off() -> Output {
+    Output {
+        ending: Ending::Cancelled,
+        stdout: Vec::new(),
+        stderr: Vec::new(),
+        elapsed: Duration::ZERO,
+        strays: Vec::new(),
+    }
+}
+
+/// Commands are run in this order, which is that of a row's own, so that few starts are needed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Purpose {
+    CheckForFindings,
+    /// Of files that should be clean.
+    CheckBeforeFix,
+    Fix,
+    /// Of files that were fixed, or should be clean and have no fix to wait for.
+    LastCheck,
+}
+
+struct Member<'a> {
+    row: &'a Admitted<'a>,
+    turns: Receiver<Turn>,
+    answers: Sender<Output>,
+    turn: Option<Turn>,
+    is_first_turn: bool,
+}
+
+impl Member<'_> {
+    /// What it waits for, with its own file left out of the command.
+    fn wish(&self) -> Option<(Purpose, Launch)> {
+        let Some(Turn::Asks(launch, _)) = &self.turn else { return None };
+        let purpose = match (self.row.is_fix(launch), self.is_first_turn) {
+            (true, _) => Purpose::Fix,
+            (false, true) if self.row.expects_findings() => Purpose::CheckForFindings,
+            (false, true) if self.row.has_fix() => Purpose::CheckBeforeFix,
+            (false, _) => Purpose::LastCheck,
+        };
+        let (mut command, path) = (launch.clone(), self.row.path.to_string());
+        command.args.iter_mut().filter(|arg| **arg == path).for_each(String::clear);
+        Some((purpose, command))
+    }
+
+    fn request(&self) -> Option<(&Launch, Guest<'_>)> {
+        let Some(Turn::Asks(launch, project)) = &self.turn else { return None };
+        Some((launch, Guest { project, path: self.row.path }))
+    }
+
+    fn answer(&mut self, output: Output) {
+        self.turn = self.answers.send(output).ok().and_then(|()| self.turns.recv().ok());
+        self.is_first_turn = false;
+    }
+}
+
+/// The trial of each row, if it came to an end.
+pub fn hold(runner: &Runner<'_>, hub: &Hub<'_>, rows: &[&Admitted<'_>]) -> Vec<Option<Trial>> {
+    thread::scope(|scope| {
+        let mut members = Vec::new();
+        for row in rows {
+            let ((say, turns), (answers, heard)) = (mpsc::channel(), mpsc::channel());
+            let seat = Seat { turns: say, answers: Mutex::new(heard) };
+            // Without a thread the line is dead, and the row runs alone later.
+            let _ = thread::Builder::new().spawn_scoped(scope, move || {
+                let _ = seat.turns.send(Turn::Done(runner.execute_by(row.case, &seat)));
+            });
+            members.push(Member {
+                row,
+                turn: turns.recv().ok(),
+                turns,
+                answers,
+                is_first_turn: true,
+            });
+        }
+        while let Some(wish) =
+            members.iter().filter_map(Member::wish).min_by_key(|(purpose, _)| *purpose)
+        {
+            let alike = members.iter_mut().filter(|member| member.wish().as_ref() == Some(&wish));
+            serve(hub, alike.collect(), wish.0);
+        }
+        let trial = |member: Member<'_>| match member.turn {
+            Some(Turn::Done(trial)) => Some(trial),
+            _ => None,
+        };
+        members.into_iter().map(trial).collect()
+    })
+}
+
+fn serve(hub: &Hub<'_>, members: Vec<&mut Member<'_>>, purpose: Purpose) {
+    let (launches, guests): (Vec<_>, Vec<_>) =
+        members.iter().filter_map(|member| member.request()).unzip();
+    let check =
+        members[0].row.case.suite.profile.as_ref().and_then(|profile| profile.check.as_ref());
+    let report = check.filter(|_| purpose != Purpose::Fix).map(|check| &check.report);
+    let Some(shares) = hub.run(launches[0], &guests, report) else {
+        return members.into_iter().for_each(|member| member.answer(called_off()));
+    };
+    // The exit code is owed to the files with findings. The others are asked about again, for their own.
+    let is_mixed =
+        shares.iter().any(|share| share.has_findings && share.output.ending != Ending::Exited(0));
+    let mut again = Vec::new();
+    for (member, share) in members.into_iter().zip(shares) {
+        if is_mixed && !share.has_findings {
+            again.push(member);
+        } else {
+            member.answer(share.output);
+        }
+    }
+    if !again.is_empty() {
+        serve(hub, again, purpose);
+    }
+}

@@ -1,0 +1,120 @@
+//! One process for many rows, since starting a gate is nearly all that a row costs.
+//!
+//! Only a green is taken from a batch. Every other result comes from running the row alone.
+
+mod admission;
+mod hub;
+mod meeting;
+
+use std::collections::BTreeMap;
+
+use admission::{Admitted, stands};
+use hub::Hub;
+
+use super::{Runner, Trial};
+use crate::case::Case;
+use crate::checks::Law;
+
+/// The most rows in a batch. Each holds a thread and a workspace while it lasts.
+pub const MOST_ROWS: usize = 200;
+/// A batch takes no further row once its files are this large, since their findings are all held at once.
+pub const MOST_BYTES: u64 = 128 << 10;
+/// How many smaller batches are made of one that was spoilt.
+const PARTS: usize = 8;
+
+pub fn can_join(case: &Case) -> bool {
+    Admitted::of(case).is_some()
+}
+
+/// A trial for each of `rows`, which are of one suite. It is `None` if the run ended before the row's turn.
+pub fn execute(runner: &Runner<'_>, rows: &[&Case]) -> Vec<Option<Trial>> {
+    let admitted: Vec<_> = rows.iter().map(|case| Admitted::of(case)).collect();
+    let mut companies = BTreeMap::<_, Vec<_>>::new();
+    for (index, row) in admitted.iter().enumerate() {
+        if let Some(row) = row {
+            companies.entry(&row.company).or_default().push((index, row));
+        }
+    }
+    let mut trials: Vec<Option<Trial>> = rows.iter().map(|_| None).collect();
+    let mut batches: Vec<_> = companies.into_values().collect();
+    let mut is_first_round = true;
+    while !batches.is_empty() {
+        batches.retain(|batch| batch.len() > 1);
+        let mut spoilt = Vec::new();
+        for (batch, ended) in
+            batches.iter().zip(runner.meanwhile(&batches, |batch| together(runner, batch)))
+        {
+            let mut fallen = Vec::new();
+            let mut ended = ended.flatten().unwrap_or_default().into_iter();
+            for &(index, row) in batch {
+                trials[index] = ended.next().flatten();
+                if !trials[index].as_ref().is_some_and(|trial| stands(trial, runner.options)) {
+                    fallen.push((index, row));
+                }
+            }
+            spoilt.extend((fallen.len() * 2 > batch.len()).then_some(fallen));
+        }
+        // One row can spoil a batch for all. Smaller ones free the others, unless they fare no better.
+        let is_hopeless = !is_first_round && spoilt.len() == batches.len();
+        spoilt.retain(|fallen| !is_hopeless && fallen.len() >= 2 * PARTS);
+        batches = spoilt
+            .iter()
+            .flat_map(|fallen| fallen.chunks(fallen.len().div_ceil(PARTS)))
+            .map(<[_]>::to_vec)
+            .collect();
+        is_first_round = false;
+    }
+
+    let was_wrong: Vec<_> = rows
+        .iter()
+        .zip(&trials)
+        .map(|(case, trial)| trial.as_ref().is_some_and(|trial| is_wrong(case, trial)))
+        .collect();
+    alone_unless(runner, rows, &mut trials, |trial| stands(trial, runner.options));
+    let passes_alone = |(trial, was_wrong): (&Option<Trial>, &bool)| {
+        *was_wrong && trial.as_ref().is_some_and(|trial| !trial.is_red())
+    };
+    if trials.iter().zip(&was_wrong).any(passes_alone) {
+        // The gate does not judge each file on its own after all, so no green of the batch is trusted.
+        alone_unless(runner, rows, &mut trials, |trial| trial.batch.is_none());
+    }
+    trials
+}
+
+/// Whether the findings or the fixed text are not what the row says. A law may break on another row's word.
+fn is_wrong(case: &Case, trial: &Trial) -> bool {
+    let mut own = case.assertions().filter(|assertion| Law::named(assertion.key.0).is_none());
+    own.any(|assertion| trial.verdict(assertion.id).is_some_and(|verdict| verdict.status.is_red()))
+}
+
+fn together(runner: &Runner<'_>, batch: &[(usize, &Admitted<'_>)]) -> Option<Vec<Option<Trial>>> {
+    let rows: Vec<_> = batch.iter().map(|(_, row)| *row).collect();
+    let first = rows.first()?;
+    let state = &first.case.suite.profile.as_ref()?.state;
+    let executor = runner.executor(&first.shared_setup(), first.case.variation()).ok()?;
+    let mut hub = Hub::new(executor, state)?;
+    let target_watch = runner.target_use.watch(first.case, hub.executor.layout());
+    let mut trials = meeting::hold(runner, &hub, &rows);
+    if let Some(watch) = &target_watch {
+        runner.target_use.note(first.case, &Trial::default(), watch);
+    }
+    for trial in trials.iter_mut().flatten() {
+        trial.batch = Some(rows.len());
+    }
+    hub.executor.kill_strays().is_empty().then_some(trials)
+}
+
+/// Replaces each trial that is missing, or is not to be kept, by that of the row alone.
+fn alone_unless(
+    runner: &Runner<'_>,
+    rows: &[&Case],
+    trials: &mut [Option<Trial>],
+    is_kept: impl Fn(&Trial) -> bool,
+) {
+    let open: Vec<_> =
+        (0..rows.len()).filter(|&index| !trials[index].as_ref().is_some_and(&is_kept)).collect();
+    let alone = runner.meanwhile(&open, |&index| runner.execute(rows[index]));
+    for (index, trial) in open.into_iter().zip(alone) {
+        trials[index] = trial;
+    }
+}

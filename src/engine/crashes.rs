@@ -1,0 +1,159 @@
+//! What a block's commands mean for it, if they show that the gate died.
+
+use crate::agents::hooks::Flaw;
+use crate::base::diagnostic::quoted;
+use crate::case::Suite;
+use crate::checks::{
+    Action, Block, Channel, Claim, Conditions, Doubt, DoubtKind, Observation, TextTest,
+};
+use crate::gate::Fault;
+use crate::gate::profile::ReportSource;
+use crate::gate::target::{Ended, Examiner, Symptom};
+use crate::workspace::{Ending, Layout, Ran, Shim, Stream};
+
+pub struct Examination<'a> {
+    pub suite: &'a Suite,
+    pub layout: &'a Layout,
+    pub block: &'a Block,
+    pub conditions: &'a Conditions,
+    /// Every command of the gate that ran for the block, second runs too.
+    pub commands: Vec<&'a Ran>,
+}
+
+impl Examination<'_> {
+    /// Turns a crash into an error, a breach of `valid`, or what the block's xfail expects.
+    pub fn conclude(&self, observed: Result<Observation, Fault>) -> Result<Observation, Fault> {
+        let refusals = Shim::take_refusals(self.layout);
+        let mut result = self.with_symptoms(observed);
+        if let Ok(seen) = &mut result {
+            seen.doubts.extend(self.about_refusals(&refusals));
+        }
+        match (result, self.block.expected_crash(self.conditions)) {
+            (Err(fault), Some(text)) if fault.is_breakdown() && self.shows(text) => {
+                Ok(Observation { crash: Some(fault.to_string()), ..Observation::default() })
+            }
+            (Err(fault), Some(text)) if fault.is_breakdown() => {
+                Err(Fault::OtherCrash { fault: Box::new(fault), expected: text.to_owned() })
+            }
+            (result, _) => result,
+        }
+    }
+
+    fn with_symptoms(
+        &self,
+        mut observed: Result<Observation, Fault>,
+    ) -> Result<Observation, Fault> {
+        if observed.as_ref().is_err_and(|fault| !fault.is_breakdown()) {
+            return observed;
+        }
+        let hooks_of_agent = observed
+            .as_ref()
+            .ok()
+            .and_then(|seen| seen.session.as_ref())
+            .map(|session| session.hook_runs.clone());
+        let ends: Vec<Ended<'_>> = match (&self.block.action, &hooks_of_agent) {
+            // The agent's own output is a transcript, in which any program may have died.
+            (Action::Agent(task), runs) => {
+                // An eval's trial would be excluded for an error, and the plugin spared the blame.
+                runs.iter().flatten().filter(|_| task.script.is_some()).map(Ended::from).collect()
+            }
+            _ => self.commands.iter().copied().map(Ended::from).collect(),
+        };
+        let examiner = self.examiner();
+        for ended in &ends {
+            match (examiner.examine(ended), &mut observed) {
+                (Some(Symptom::Crash(crash)), Ok(Observation { hook: Some(hook), .. }))
+                    if self.is_for_valid(crash.is_unstarted) =>
+                {
+                    // The dialect has its own, better words for a hook that did not start.
+                    let is_said = crash.is_unstarted && !hook.flaws.is_empty();
+                    let flaw =
+                        Flaw { hook: ended.command.clone(), why: format!("it crashed: {crash}") };
+                    hook.flaws.splice(..0, (!is_said).then_some(flaw));
+                }
+                (Some(Symptom::Crash(crash)), Ok(seen)) if self.expects_no_start(ended) => {
+                    let doubt =
+                        DoubtKind::NotFound.because(format!("a program did not start: {crash}"));
+                    seen.doubts.push(doubt);
+                }
+                (Some(Symptom::Crash(crash)), _) => return Err(Fault::Crashed(crash)),
+                (Some(Symptom::Doubt(doubt)), Ok(seen))
+                    if !self.answers_for(&doubt) && !seen.doubts.contains(&doubt) =>
+                {
+                    seen.doubts.push(doubt)
+                }
+                _ => {}
+            }
+        }
+        let mut endings = self.commands.iter().map(|ran| ran.output.ending);
+        match endings.find(|ending| matches!(ending, Ending::Signalled(_))) {
+            Some(ending) if observed.is_ok() && !self.is_for_valid(true) => {
+                Err(Fault::Ended(ending))
+            }
+            _ => observed,
+        }
+    }
+
+    /// A command that asserts the shell's own 126 or 127 claims just what happened.
+    fn expects_no_start(&self, ended: &Ended<'_>) -> bool {
+        let is_it = |claim: &Claim| matches!(claim, Claim::Exit(code @ (126 | 127)) if Some(*code) == ended.exit);
+        matches!(self.block.action, Action::Command(_)) && self.block.claims().any(is_it)
+    }
+
+    fn examiner(&self) -> Examiner<'_> {
+        let (subject, exits) = match &self.block.action {
+            Action::Check(call) => (Some(&call.path), Some(&call.of.exits)),
+            Action::Fix(call, _) => (Some(&call.path), None),
+            Action::Context(call) => (Some(&call.path), None),
+            Action::Hook(firing) => (firing.edit.as_ref().map(|edit| &edit.path), None),
+            Action::Command(_) | Action::Agent(_) => (None, None),
+        };
+        let runs_the_project = matches!(self.block.action, Action::Hook(_) | Action::Agent(_));
+        Examiner { signs: &self.suite.signs, layout: self.layout, subject, runs_the_project, exits }
+    }
+
+    /// Whether a hook's death is left to `valid`. A case that expects that law to break may mean a
+    /// hook that is registered wrongly or is killed, which the agent loses; it never means a crash.
+    fn is_for_valid(&self, is_lost: bool) -> bool {
+        let valid =
+            self.block.assertions.iter().find(|one| matches!(one.claim.positive(), Claim::Valid));
+        self.block.expected_crash(self.conditions).is_none()
+            && valid.is_some_and(|valid| {
+                is_lost
+                    || (matches!(valid.claim, Claim::Valid)
+                        && valid.xfail_in(self.conditions).is_none())
+            })
+    }
+
+    /// Whether the block already says what stderr holds.
+    fn answers_for(&self, doubt: &Doubt) -> bool {
+        let is_report = matches!(&self.block.action, Action::Check(call) if matches!(call.of.report.source, ReportSource::Stream(Stream::Stderr)));
+        let is_asserted = self.block.claims().any(|claim| {
+            matches!(claim, Claim::Text(Channel::Stderr, test) if !matches!(test, TextTest::Omits(_)))
+        });
+        doubt.kind == DoubtKind::NotFound && (is_report || is_asserted)
+    }
+
+    fn about_refusals(&self, calls: &[String]) -> Option<Doubt> {
+        let is_asserted = |call: &&String| {
+            let program = call.split(' ').next();
+            self.block.claims().any(
+                |claim| matches!(claim, Claim::Calls(shim, _) if Some(shim.as_str()) == program),
+            )
+        };
+        let call = calls.iter().find(|call| !is_asserted(call))?;
+        Some(
+            DoubtKind::RefusedCall
+                .because(format!("the case's shim has no answer for {}", quoted(call))),
+        )
+    }
+
+    fn shows(&self, text: &str) -> bool {
+        self.commands.iter().any(|Ran { output, .. }| {
+            let holds = |bytes: &[u8]| memchr::memmem::find(bytes, text.as_bytes()).is_some();
+            holds(&output.stderr)
+                || holds(&output.stdout)
+                || output.ending.to_string().contains(text)
+        })
+    }
+}

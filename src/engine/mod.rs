@@ -1,0 +1,38 @@
+//! The only place where cases run. One [`Runner`] takes a case and gives a [`Trial`], and runs the
+//! cases that are derived from it.
+//!
+//! Nothing here knows of reports, and no case is changed by running it.
+
+mod batch;
+mod command;
+mod coverage;
+mod crashes;
+mod executing;
+mod observer;
+mod options;
+mod repeat;
+mod replay;
+mod reruns;
+mod results;
+mod scheduling;
+mod stages;
+mod target_details;
+mod target_use;
+#[cfg(test)]
+mod tests;
+mod tracker;
+mod trial;
+mod vary;
+mod warning;
+
+pub use command::{CommandRecord, Phase};
+pub use coverage::{Coverage, RuleCoverage};
+pub use executing::Runner;
+pub use options::{Model, Options};
+pub use reruns::Study;
+pub use results::{
+    Agreement, CaseResult, Conclusion, Evidence, Replays, Results, Topic, TrialReport,
+};
+pub use target_details::TargetInfo;
+pub use trial::{Observed, Place, Raised, Stop, Trial};
+pub use warning::Warning;

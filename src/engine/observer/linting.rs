@@ -1,0 +1,324 @@
+//! Observes a check or a fix, and whether the gate really looked at the file.
+
+use std::collections::HashSet;
+
+use super::Observer;
+use super::folder::FolderWatch;
+use crate::base::diagnostic::quoted;
+use crate::checks::doubts::{absent, findings};
+use crate::checks::{
+    Assertion, Block, Claim, Doubt, DoubtKind, Evidence, Law, Need, Observation, Recheck, SecondRun,
+};
+use crate::engine::Phase;
+use crate::gate::profile::{Call, Check, Fix};
+use crate::gate::target::{Checked, Fixed, Tolerance};
+use crate::gate::{Fault, Field, Finding, Findings, target};
+use crate::workspace::{Access, RelPath, Snapshot};
+
+impl Observer<'_> {
+    pub(super) fn check(
+        &mut self,
+        block: &Block,
+        call: &Call<Check>,
+    ) -> Result<Observation, Fault> {
+        let (executor, tolerance) = (self.executor, self.tolerance(block));
+        self.tracker.require(&call.path.in_project())?;
+        let (mut looked, mut blind_spot, suite) = ((Access::Unrecorded, None), None, self.suite);
+        let mut seen = self.tracker.track(block, || {
+            let folder = FolderWatch::start(&call.path, executor.layout());
+            let checked = target::check(executor, call, tolerance)?;
+            blind_spot = folder.and_then(|folder| folder.blind_spot(block, &call.launch, suite));
+            refuse_empty_silence(block, call, &checked)?;
+            let mut doubts = findings::about_fields(block, call, &checked, &[])?;
+            doubts.extend(absent::doubts(block, call, &checked.findings, executor));
+            doubts.extend(unnamed_syntax_error(block, &checked));
+            looked = (checked.access, checked.ignored);
+            Ok(Observation {
+                doubts,
+                exit: Some(checked.exit),
+                findings: Some(worth_keeping(block, checked.findings)),
+                ..Observation::default()
+            })
+        })?;
+        self.note_reading(block, &call.path, looked.0, looked.1, blind_spot, &mut seen);
+        Ok(seen)
+    }
+
+    pub(super) fn fix(
+        &mut self,
+        block: &Block,
+        call: &Call<Fix>,
+        recheck: Option<&Recheck>,
+    ) -> Result<Observation, Fault> {
+        let (executor, path, tolerance) =
+            (self.executor, call.path.in_project(), self.tolerance(block));
+        self.tracker.require(&path)?;
+        let earlier = self.before_fix(block, &call.path, recheck)?;
+        let before = self.tracker.moment(block)?;
+        let (mut fixed, mut blind_spot, suite) = (None, None, self.suite);
+        let mut seen = self.tracker.track(block, || {
+            let folder = FolderWatch::start(&call.path, executor.layout());
+            let exit = fixed.insert(target::fix(executor, call, tolerance)?).exit;
+            blind_spot = folder.and_then(|folder| folder.blind_spot(block, &call.launch, suite));
+            Ok(Observation { exit: Some(exit), ..Observation::default() })
+        })?;
+        let mut fixed = fixed.ok_or(Fault::Interrupted)?;
+        let real = seen.files.get(&path).map_or(&path, |named| &named.real);
+        let is_changed = seen
+            .changes
+            .iter()
+            .flatten()
+            .any(|change| real.holds(&change.path) && !change.changes_only_mode());
+        let access = if is_changed { Access::Read } else { fixed.access };
+        self.note_reading(
+            block,
+            &call.path,
+            access,
+            fixed.ignored.clone().filter(|_| !is_changed),
+            blind_spot.filter(|_| !is_changed),
+            &mut seen,
+        );
+        self.fix_again(block, call, &mut fixed, &mut seen)?;
+
+        let parser = recheck.filter(|recheck| {
+            recheck.call.of.report.unparsed.is_some() && !tolerance.expects_ignored
+        });
+        if let Some(parser) = parser.filter(|_| !is_changed) {
+            self.refuse_idle_fix(block, call, parser)?;
+        }
+        if block.has_need(Need::Parsing) {
+            seen.parses = Some(
+                match (fixed.breaks_syntax, parser.filter(|_| self.must_try_parsing(block))) {
+                    (Some(said), _) => Evidence::Broken(format!(
+                        "the gate says that its fix broke the syntax: {}",
+                        quoted(&said)
+                    )),
+                    _ if !is_changed => Evidence::Holds,
+                    (None, Some(parser)) => self.try_parsing(block, &parser.call, &before)?,
+                    (None, None) => {
+                        Evidence::Untried("the profile's report has no `unparsed`".to_owned())
+                    }
+                },
+            );
+        }
+        self.compare(block, &call.path, recheck, earlier, &mut seen)?;
+        if let Some(Recheck { call: recheck, claims }) =
+            recheck.filter(|_| block.has_need(Need::Findings))
+        {
+            self.tracker.require(&path)?;
+            let checked = self.follow_up(|| {
+                target::check(executor, recheck, Tolerance { asserts_exit: false, ..tolerance })
+            })?;
+            refuse_empty_silence(block, recheck, &checked)?;
+            seen.doubts.extend(findings::about_fields(block, recheck, &checked, claims)?);
+            seen.findings = Some(worth_keeping(block, checked.findings));
+        }
+        Ok(seen)
+    }
+
+    fn note_reading(
+        &self,
+        block: &Block,
+        path: &RelPath,
+        access: Access,
+        ignored: Option<String>,
+        blind_spot: Option<String>,
+        seen: &mut Observation,
+    ) {
+        let may_be_cached =
+            self.has_run && self.suite.profile.as_ref().is_some_and(|profile| profile.caches);
+        let untried = |why: &str| Evidence::Untried(why.to_owned());
+        let evidence = match (ignored, access) {
+            (Some(said), _) => Evidence::Broken(format!(
+                "the gate says that it ignores `{path}`: {}",
+                quoted(&said)
+            )),
+            (None, Access::Read) => {
+                blind_spot.filter(|_| !may_be_cached).map_or(Evidence::Holds, Evidence::Broken)
+            }
+            (None, Access::Unread) if may_be_cached => {
+                untried("the gate has run before, and may answer from its cache")
+            }
+            (None, Access::Unread) => Evidence::Broken(format!("the gate never read `{path}`")),
+            (None, Access::Empty) => untried("there is no byte to read"),
+            (None, Access::Unrecorded) => {
+                untried("this file system keeps no access times; point TMPDIR at one that does")
+            }
+        };
+        if let Evidence::Broken(how) = &evidence
+            && !block.has_need(Need::Access)
+            && self.suite.laws.setting(Law::Reads).is_none()
+        {
+            seen.doubts.push(DoubtKind::Unread.because(how));
+        }
+        seen.reads = Some(evidence);
+    }
+
+    /// Tries `converges`. A fix that changed nothing runs again only if the case asks for the law.
+    fn fix_again(
+        &mut self,
+        block: &Block,
+        call: &Call<Fix>,
+        fixed: &mut Fixed,
+        seen: &mut Observation,
+    ) -> Result<(), Fault> {
+        let executor = self.executor;
+        let tolerance = Tolerance { expects_ignored: true, ..Tolerance::default() };
+        if !is_asked(block, Law::Converges) && seen.changes.as_ref().is_some_and(Vec::is_empty) {
+            seen.second_run = Some(SecondRun::default());
+        } else if call.takes_path() && self.tracker.require(&call.path.in_project()).is_err() {
+            seen.converges = Some(Evidence::Untried(format!(
+                "`{}` is gone, so it cannot be fixed again",
+                call.path
+            )));
+        } else {
+            seen.second_run = self.second_run(block, || {
+                match target::fix(executor, call, tolerance) {
+                    Ok(again) => fixed.loops = fixed.loops.take().or(again.loops),
+                    // The case says nothing of the second run's code, so an ambiguous one must repeat the first's.
+                    Err(Fault::AmbiguousExit(code)) if code == fixed.exit => {}
+                    Err(fault) => return Err(fault),
+                }
+                Ok(SecondRun::default())
+            })?;
+        }
+        if let Some(said) = &fixed.loops {
+            seen.converges = Some(Evidence::Broken(format!(
+                "the gate says that its fixes loop: {}",
+                quoted(said)
+            )));
+        }
+        Ok(())
+    }
+
+    /// A fixer leaves alone what it cannot parse, which shows nothing of what it would leave alone.
+    fn refuse_idle_fix(
+        &mut self,
+        block: &Block,
+        call: &Call<Fix>,
+        parser: &Recheck,
+    ) -> Result<(), Fault> {
+        let path = call.path.in_project();
+        let relies_on_it = |assertion: &Assertion| {
+            let is_about_it = matches!(&assertion.claim, Claim::Unchanged(own) | Claim::File(own, _) if *own == path);
+            is_about_it && assertion.xfail.is_none()
+        };
+        if !block.assertions.iter().any(relies_on_it) {
+            return Ok(());
+        }
+        let unparsed = match self.unparsed(block, &parser.call, None)? {
+            // With arguments of its own, a fix may be about a path that no check takes.
+            Err(_) if call.has_own_args => Vec::new(),
+            other => other?,
+        };
+        first_unnamed(unparsed.iter(), &parser.claims.iter().collect::<Vec<_>>())
+            .map_or(Ok(()), Err)
+    }
+
+    fn must_try_parsing(&self, block: &Block) -> bool {
+        self.suite.demands(Law::Parses) || is_asked(block, Law::Parses)
+    }
+
+    fn try_parsing(
+        &mut self,
+        block: &Block,
+        check: &Call<Check>,
+        before: &Snapshot,
+    ) -> Result<Evidence, Fault> {
+        if self.tracker.require(&check.path.in_project()).is_err() {
+            return Ok(Evidence::Untried(format!("`{}` is gone", check.path)));
+        }
+        let untried = |fault: Fault| Evidence::Untried(format!("the check broke down: {fault}"));
+        let after = match self.unparsed(block, check, None)? {
+            Ok(after) if after.is_empty() => return Ok(Evidence::Holds),
+            Ok(after) => after,
+            Err(fault) => return Ok(untried(fault)),
+        };
+        Ok(self.unparsed(block, check, Some(before))?.map_or_else(untried, |earlier| {
+            let is_new = |finding: &&Finding| {
+                earlier.iter().all(|old| old.text(Field::File) != finding.text(Field::File))
+            };
+            let broken =
+                |finding| Evidence::Broken(format!("the file no longer parses: {finding}"));
+            after.iter().find(is_new).map_or(Evidence::Holds, broken)
+        }))
+    }
+
+    /// What a check that leaves no trace cannot parse, now or at an `earlier` moment.
+    fn unparsed(
+        &mut self,
+        block: &Block,
+        check: &Call<Check>,
+        earlier: Option<&Snapshot>,
+    ) -> Result<Result<Vec<Finding>, Fault>, Fault> {
+        let executor = self.executor;
+        self.end(Phase::Main);
+        let checked = self
+            .tracker
+            .aside(block, earlier, || target::check(executor, check, Tolerance::default()));
+        self.end(Phase::FollowUp);
+        Ok(checked?.map(|checked| checked.unparsed))
+    }
+}
+
+fn is_asked(block: &Block, law: Law) -> bool {
+    block.assertions.iter().any(|assertion| assertion.key == law.key() && !assertion.is_implied)
+}
+
+/// Refuses a claim that something is not reported, where the gate could not parse the file.
+fn refuse_empty_silence(block: &Block, call: &Call<Check>, checked: &Checked) -> Result<(), Fault> {
+    let claims: Vec<_> = block.claims().collect();
+    let counts_some = claims.iter().any(|claim| matches!(claim, Claim::Count(_, 1..)));
+    let is_relied_on = |finding: &&Finding| {
+        let is_seen = checked.findings.list.contains(finding);
+        let is_elsewhere = |wanted: &Finding| {
+            let files = wanted.text(Field::File).zip(finding.text(Field::File));
+            !call.of.whole_project && files.is_some_and(|(wanted, own)| wanted != own)
+        };
+        // Such a count fails by itself, and so shows the finding.
+        let is_counted = is_seen
+            && claims
+                .iter()
+                .any(|claim| matches!(claim, Claim::Count(tally, 0) if *tally == finding.tally()));
+        !is_counted
+            && claims.iter().any(|claim| match claim {
+                Claim::Absent(wanted) => !is_elsewhere(wanted),
+                Claim::Count(_, 0) => !counts_some,
+                Claim::Exact => !is_seen,
+                _ => false,
+            })
+    };
+    first_unnamed(checked.unparsed.iter().filter(is_relied_on), &claims).map_or(Ok(()), Err)
+}
+
+/// A syntax error is counted like any finding, and so can stand in for the one that was meant.
+fn unnamed_syntax_error(block: &Block, checked: &Checked) -> Option<Doubt> {
+    let own = checked.unparsed.iter().filter(|finding| checked.findings.list.contains(finding));
+    let Fault::Unparsed(finding) = first_unnamed(own, &block.claims().collect::<Vec<_>>())? else {
+        return None;
+    };
+    Some(DoubtKind::Unparsed.because(format!("the file does not parse: {finding}")))
+}
+
+/// One syntax error can give several findings. To name one of them speaks for its whole file.
+fn first_unnamed<'f>(
+    mut unparsed: impl Iterator<Item = &'f Finding> + Clone,
+    claims: &[&Claim],
+) -> Option<Fault> {
+    let is_named = |finding: &&Finding| {
+        claims.iter().any(|claim| matches!(claim, Claim::Reported(wanted, _) | Claim::Absent(wanted) if finding.meets(wanted)))
+    };
+    let named: HashSet<_> =
+        unparsed.clone().filter(is_named).map(|finding| finding.text(Field::File)).collect();
+    unparsed
+        .find(|finding| !named.contains(&finding.text(Field::File)))
+        .cloned()
+        .map(Fault::Unparsed)
+}
+
+fn worth_keeping(block: &Block, mut findings: Findings) -> Findings {
+    if !block.has_need(Need::Document) {
+        findings.document.take();
+    }
+    findings
+}

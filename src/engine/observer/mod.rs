@@ -1,0 +1,278 @@
+//! Does what a block says, and gathers whatever its claims need to be judged.
+
+mod comparing;
+mod folder;
+mod linting;
+
+use std::sync::Arc;
+
+use super::crashes::Examination;
+use super::tracker::Tracker;
+use super::{Model, Options, Phase, Warning};
+use crate::agents::claude_code::cli;
+use crate::agents::hooks::{Firing, Prepared};
+use crate::agents::replay::Script;
+use crate::case::{Case, Suite};
+use crate::checks::doubts::findings;
+use crate::checks::{
+    Action, Block, Channel, Claim, Conditions, Need, Observation, SecondRun, Task,
+};
+use crate::gate::profile::{Call, Context};
+use crate::gate::target::{Ended, Examiner, RuleNames, Symptom, Tolerance};
+use crate::gate::{Fault, target};
+use crate::workspace::{Executor, Launch, Ran, Shim, Stream};
+
+pub struct Observer<'a> {
+    executor: &'a Executor<'a>,
+    case: &'a Case,
+    suite: &'a Suite,
+    options: &'a Options,
+    model: Option<&'a dyn Model>,
+    /// Every rule of the target, if the case needs them and the profile can list them.
+    rules: Option<&'a [RuleNames]>,
+    conditions: Conditions,
+    /// Whether an earlier step or block has run a command.
+    has_run: bool,
+    pub tracker: Tracker<'a>,
+    commands: Vec<(Phase, Arc<Ran>)>,
+    pub warnings: Vec<Warning>,
+}
+
+impl<'a> Observer<'a> {
+    pub fn new(
+        executor: &'a Executor<'a>,
+        case: &'a Case,
+        options: &'a Options,
+        model: Option<&'a dyn Model>,
+        rules: Option<&'a [RuleNames]>,
+        conditions: Conditions,
+    ) -> Self {
+        Self {
+            executor,
+            case,
+            suite: &case.suite,
+            options,
+            model,
+            rules,
+            conditions,
+            has_run: false,
+            tracker: Tracker::new(executor, &case.suite),
+            commands: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// The commands that have run since this was last asked.
+    pub fn take_commands(&mut self) -> Vec<(Phase, Arc<Ran>)> {
+        self.end(Phase::Main);
+        self.has_run |= !self.commands.is_empty();
+        std::mem::take(&mut self.commands)
+    }
+
+    pub fn observe(&mut self, block: &Block) -> Result<Observation, Fault> {
+        let mut observed = self.action(block);
+        match &mut observed {
+            Ok(seen) => {
+                seen.doubts.extend(findings::about_rules(block, self.suite, seen, self.rules))
+            }
+            Err(_) => self.tracker.forget(),
+        }
+        self.end(Phase::Main);
+        let examination = Examination {
+            suite: self.suite,
+            layout: self.executor.layout(),
+            block,
+            conditions: &self.conditions,
+            commands: self
+                .commands
+                .iter()
+                .map(|(_, ran)| &**ran)
+                .filter(|ran| ran.launch.is_under_test())
+                .collect(),
+        };
+        examination.conclude(observed)
+    }
+
+    /// Fails if a step ran the target, and that died and still exited 0. A case's own script answers for itself.
+    pub fn examine_step(&mut self) -> Result<(), Fault> {
+        self.end(Phase::Main);
+        let layout = self.executor.layout();
+        let examiner = Examiner {
+            signs: &self.suite.signs,
+            layout,
+            subject: None,
+            runs_the_project: false,
+            exits: None,
+        };
+        // What a step's shim refused is not the next block's doing.
+        Shim::take_refusals(layout);
+        for (_, ran) in self.commands.iter().filter(|(_, ran)| ran.launch.is_under_test()) {
+            if let Some(Symptom::Crash(crash)) = examiner.examine(&Ended::from(&**ran)) {
+                return Err(Fault::Crashed(crash));
+            }
+        }
+        Ok(())
+    }
+
+    fn action(&mut self, block: &Block) -> Result<Observation, Fault> {
+        match &block.action {
+            Action::Check(call) => self.check(block, call),
+            Action::Fix(call, recheck) => self.fix(block, call, recheck.as_deref()),
+            Action::Context(call) => self.context(block, call),
+            Action::Command(launch) => self.command(block, launch),
+            Action::Hook(firing) => self.hook(block, firing),
+            Action::Agent(task) => self.agent(block, task),
+        }
+    }
+
+    fn context(&mut self, block: &Block, call: &Call<Context>) -> Result<Observation, Fault> {
+        let tolerance = self.tolerance(block);
+        self.tracker.require(&call.path.in_project())?;
+        self.tracker.track(block, || {
+            let mut doubts = Vec::new();
+            let (text, rules) = target::context(self.executor, call, tolerance, &mut doubts)?;
+            Ok(Observation {
+                doubts,
+                texts: [(Channel::Context, text)].into(),
+                rules: rules.map(|rules| rules.concat()),
+                ..Observation::default()
+            })
+        })
+    }
+
+    fn command(&mut self, block: &Block, launch: &Launch) -> Result<Observation, Fault> {
+        let executor = self.executor;
+        let mut seen = self.tracker.track(block, || {
+            let (code, ran) = target::exited(executor, launch)?;
+            let texts = [
+                (Channel::Stdout, ran.output.text(Stream::Stdout)),
+                (Channel::Stderr, ran.output.text(Stream::Stderr)),
+            ];
+            Ok(Observation { exit: Some(code), texts: texts.into(), ..Observation::default() })
+        })?;
+        seen.second_run = self.second_run(block, || {
+            let (code, ran) = target::exited(executor, launch)?;
+            Ok(SecondRun {
+                exit: Some(code),
+                stdout: ran.output.text(Stream::Stdout),
+                ..SecondRun::default()
+            })
+        })?;
+        Ok(seen)
+    }
+
+    fn hook(&mut self, block: &Block, firing: &Firing) -> Result<Observation, Fault> {
+        let (executor, suite) = (self.executor, self.suite);
+        self.tracker.forget();
+
+        let prepared =
+            Prepared::new(self.case.agent.dialect(), executor, &suite.installation, firing)?;
+        let meant = Vec::from_iter(self.case.agents.iter().map(|agent| agent.dialect()));
+        let expects_crash = block.expected_crash(&self.conditions).is_some();
+        let demands_valid = !expects_crash
+            && block.assertions.iter().any(|assertion| {
+                matches!(assertion.claim, Claim::Valid)
+                    && assertion.xfail_in(&self.conditions).is_none()
+            });
+        let mut seen = self.tracker.track(block, || {
+            let fired = prepared.fire(&meant)?;
+            // Our own limit is not the hook's, so running into it must not be a way to pass.
+            if let Some(ending) = fired.cut_short
+                && !demands_valid
+            {
+                return Err(Fault::Ended(ending));
+            }
+            Ok(Observation { hook: Some(fired.outcome), ..Observation::default() })
+        })?;
+        seen.doubts.extend(findings::about_input(firing));
+        seen.doubts.extend(findings::about_payload(firing));
+        if let Some(log) = suite.profile.as_ref().and_then(|profile| profile.log.as_ref())
+            && block.has_need(Need::Log)
+        {
+            seen.log = self.follow_up(|| target::log(executor, log, &mut seen.doubts))?;
+        }
+        seen.second_run = self.second_run(block, || {
+            let fired = prepared.fire(&meant)?;
+            // A hook that crashes the second time changes nothing, and must not pass for that.
+            if let Some(first) = seen.hook.as_mut().filter(|first| first.flaws.is_empty()) {
+                first.flaws = fired.outcome.flaws;
+            }
+            Ok(SecondRun { stdout: fired.stdout, ..SecondRun::default() })
+        })?;
+        Ok(seen)
+    }
+
+    fn agent(&mut self, block: &Block, task: &Task) -> Result<Observation, Fault> {
+        let (executor, suite) = (self.executor, self.suite);
+        let mut seen = self.tracker.track(block, || {
+            let recording = match &task.script {
+                None => self.model.ok_or(Fault::NoAgent)?.play(executor, suite, task)?,
+                Some(turns) => {
+                    let program = self.options.program_of(self.case.agent).ok_or(Fault::NoAgent)?;
+                    let script = Script {
+                        turns: turns.clone(),
+                        allow: task.allow.clone(),
+                        ..Script::asking(&task.prompt)
+                    };
+                    cli::scripted(&program.executable, executor, &suite.installation, &script)?
+                }
+            };
+            self.warnings.extend(recording.had_aside().then_some(Warning::PromptHook));
+            let texts = [
+                (Channel::Told, recording.told(executor.layout())),
+                (Channel::Output, recording.stream.output()),
+            ];
+            let session = recording.session(suite.installation.plugin.as_ref());
+            Ok(Observation {
+                texts: texts.into(),
+                session: Some(session),
+                ..Observation::default()
+            })
+        })?;
+        for need in block.needs() {
+            if let Need::Script(script) = need {
+                let (code, _) =
+                    self.follow_up(|| target::exited(executor, &Launch::script(script)))?;
+                seen.scripts.insert(script.to_owned(), code);
+            }
+        }
+        Ok(seen)
+    }
+
+    /// Does `act` as a second run, if the block asks about one.
+    fn second_run(
+        &mut self,
+        block: &Block,
+        act: impl FnOnce() -> Result<SecondRun, Fault>,
+    ) -> Result<Option<SecondRun>, Fault> {
+        if !block.has_need(Need::SecondRun) {
+            return Ok(None);
+        }
+        self.end(Phase::Main);
+        let run = self.tracker.again(block, act);
+        self.end(Phase::SecondRun);
+        run.map(Some)
+    }
+
+    fn follow_up<T>(&mut self, act: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+        self.end(Phase::Main);
+        self.tracker.forget();
+        let result = act();
+        self.end(Phase::FollowUp);
+        result
+    }
+
+    fn end(&mut self, phase: Phase) {
+        self.commands.extend(self.executor.take_log().into_iter().map(|ran| (phase, ran)));
+    }
+
+    fn tolerance(&self, block: &Block) -> Tolerance {
+        let mut assertions = block.assertions.iter();
+        Tolerance {
+            asserts_exit: block.has_need(Need::Exit),
+            expects_ignored: block.expects_ignored(),
+            has_xfail: block.expected_crash(&self.conditions).is_none()
+                && assertions.any(|assertion| assertion.xfail_in(&self.conditions).is_some()),
+        }
+    }
+}

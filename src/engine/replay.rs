@@ -1,0 +1,79 @@
+//! Puts each hook expectation of a case to the agent's own program as well.
+
+use super::{Conclusion, Raised, Results, Runner, Topic, Warning};
+use crate::agents::AgentError;
+use crate::agents::hooks::HookOutcome;
+use crate::base::diagnostic::Diagnostic;
+use crate::checks::{Action, Block, Claim, Conditions, DoubtKind, Need, Observation, judge};
+use crate::workspace::Executor;
+
+/// Adds a conclusion for each hook block that was observed, or a warning that says why not.
+pub fn add_replays(runner: &Runner<'_>, results: &mut Results) {
+    let agent = results.case.agent;
+    let Some(program) = runner.options.program_of(agent) else { return };
+    let Results { case, trials, conclusions, warnings, doubts, .. } = results;
+    for (block, observed) in case.blocks().zip(&trials[0].blocks) {
+        let simulated = observed.seen.hook.clone().unwrap_or_default();
+        let Action::Hook(firing) = &block.action else { continue };
+        let topic = Topic::Replay(block.id);
+        // A session fires other events too and leaves files behind, so each gets its own workspace.
+        let replay = |executor: &Executor<'_>| match program.replay(
+            executor,
+            &case.suite.installation,
+            firing,
+            &simulated,
+        ) {
+            Err(AgentError::Unreplayable(why)) => Ok(Err(why)),
+            ended => Ok(Ok(ended?)),
+        };
+        match runner.at_block(case, block.id, replay) {
+            Ok(Ok(outcome)) => {
+                let problem = disagreement(block, outcome, &trials[0].conditions);
+                conclusions.push(Conclusion::stated(topic, problem));
+            }
+            Ok(Err(why)) => {
+                let kind = DoubtKind::NotReplayed;
+                if case.suite.is_strict && !case.settled.contains(&kind) {
+                    let doubt = kind.because(format!("the block was not replayed: {why}"));
+                    let problem = doubt.diagnostic(Some(&block.span));
+                    conclusions.push(Conclusion::stated(
+                        Topic::Doubt(block.id, doubt.clone()),
+                        Some(problem),
+                    ));
+                    doubts.push(Raised::new(case, block.id, doubt));
+                }
+                warnings.push(Warning::NotReplayed { line: block.span.line(), why });
+            }
+            Err(fault) => {
+                let problem = Diagnostic::at(&block.span, format!("in {}, {fault}", agent.title()));
+                conclusions.push(Conclusion::error(topic, problem));
+            }
+        }
+    }
+}
+
+/// The first of the block's claims about the decision that the program's own outcome turns red.
+fn disagreement(
+    block: &Block,
+    outcome: HookOutcome,
+    conditions: &Conditions,
+) -> Option<Diagnostic> {
+    let seen = Observation { hook: Some(outcome), ..Observation::default() };
+    let is_replayed = |claim: &Claim| {
+        claim.needs().iter().all(|need| matches!(need, Need::Decision | Need::Text))
+    };
+    let mut judged = block.assertions.iter().zip(judge::block(block, &seen, conditions));
+    let (assertion, verdict) = judged
+        .find(|(assertion, verdict)| is_replayed(&assertion.claim) && verdict.status.is_red())?;
+    let Some(mismatch) = verdict.mismatch else {
+        return Some(Diagnostic::at(
+            &assertion.span,
+            format!("in {}, this holds despite its xfail", conditions.agent.title()),
+        ));
+    };
+    let mut explanation = mismatch.explain();
+    // The advice is for the case's author, and a disagreement is not theirs to mend.
+    explanation.notes.retain(|note| note.label != Some(crate::base::diagnostic::Label::Help));
+    let message = format!("in {}, {}", conditions.agent.title(), explanation.message);
+    Some(Diagnostic { notes: explanation.notes, ..Diagnostic::at(&assertion.span, message) })
+}

@@ -1,0 +1,93 @@
+//! What is found out once for each suite, before its first case.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Place, Stop};
+use crate::case::{Case, Suite};
+use crate::gate::Fault;
+use crate::gate::profile::Profile;
+use crate::gate::target::{RuleNames, TargetVersion};
+
+#[derive(Debug, Default)]
+pub struct Facts {
+    /// The version, or why the profile's command gave none.
+    version: Option<Result<TargetVersion, String>>,
+    /// A config file of the target's in a folder above the workspaces.
+    config_above: Option<PathBuf>,
+    /// The target's rules, listed when a case first needs them.
+    pub rules: OnceLock<Option<Vec<RuleNames>>>,
+}
+
+impl Facts {
+    pub fn new(
+        profile: &Profile,
+        version: Option<Result<TargetVersion, Fault>>,
+        workspaces: &Path,
+    ) -> Self {
+        let mut places = workspaces
+            .ancestors()
+            .flat_map(|folder| profile.config_files.iter().map(move |name| folder.join(name)));
+        let describe = |fault| match fault {
+            Fault::NoVersion(why) => why,
+            other => other.to_string(),
+        };
+        Self {
+            version: version.map(|version| version.map_err(describe)),
+            config_above: places.find(|path| path.exists()),
+            rules: OnceLock::new(),
+        }
+    }
+
+    pub fn version(&self) -> Option<&TargetVersion> {
+        self.version.as_ref()?.as_ref().ok()
+    }
+
+    /// Refuses a case whose results would be wrong here.
+    pub fn admit(&self, case: &Case) -> Result<(), Stop> {
+        if let Some(file) = &self.config_above {
+            return Err(Stop::new(Fault::ConfigAbove(file.clone()), Place::Setup, None));
+        }
+        let mut xfails = case.assertions().filter_map(|assertion| assertion.xfail.as_ref());
+        if let Some(Err(why)) = &self.version
+            && let Some(xfail) =
+                xfails.find(|xfail| xfail.versions.is_some() && xfail.applies_in(case.variation()))
+        {
+            return Err(Stop::new(Fault::NoVersion(why.clone()), Place::Setup, Some(&xfail.span)));
+        }
+        Ok(())
+    }
+}
+
+/// Facts by the folder of their suite.
+#[derive(Default)]
+pub struct FactCache(Mutex<HashMap<PathBuf, Arc<OnceLock<Arc<Facts>>>>>);
+
+impl FactCache {
+    /// While one worker finds a suite's facts, only those that need the same wait for it.
+    pub fn get_or_find(&self, suite: &Suite, find: impl FnOnce() -> Facts) -> Arc<Facts> {
+        let slot = Arc::clone(self.0.lock().entry(suite.folder.clone()).or_default());
+        Arc::clone(slot.get_or_init(|| Arc::new(find())))
+    }
+}
+
+/// The gate that a case ran against.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct TargetInfo {
+    pub name: String,
+    /// What the profile's version command said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+}
+
+impl std::fmt::Display for TargetInfo {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.name)?;
+        self.version.iter().try_for_each(|version| write!(f, " {version}"))
+    }
+}

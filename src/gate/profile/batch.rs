@@ -1,0 +1,48 @@
+//! What a profile says of running its tool on several files at once.
+
+use regex::Regex;
+
+use super::query::pattern;
+use crate::base::diagnostic::Diagnostics;
+use crate::base::yaml::{Text, texts};
+use crate::gate::spec::profile::{
+    ConfigLookup, {self as spec},
+};
+
+#[derive(Debug)]
+pub struct Batching {
+    config: ConfigLookup,
+    run_wide: Option<Regex>,
+    config_files: Vec<String>,
+    alone: Option<Regex>,
+    args: Option<Regex>,
+}
+
+impl Batching {
+    pub(super) fn compile(
+        spec: &spec::Batch,
+        config_files: &[Text],
+        problems: &mut Diagnostics,
+    ) -> Self {
+        let [run_wide, alone, args] =
+            [&spec.run_wide, &spec.alone, &spec.args].map(|text| pattern(text.as_ref()?, problems));
+        let config_files = texts(spec.files.as_deref().unwrap_or(config_files));
+        Self { config: spec.config, config_files, run_wide, alone, args }
+    }
+
+    /// Whether a config with this text works from the folder of the file, wherever the tool starts.
+    pub fn is_local(&self, text: &str) -> bool {
+        self.config == ConfigLookup::EachFile
+            && self.run_wide.as_ref().is_none_or(|wide| !wide.is_match(text))
+    }
+
+    pub fn admits_config(&self, path: &str, text: &str) -> bool {
+        self.config_files.iter().any(|config| config == path)
+            && self.alone.as_ref().is_none_or(|alone| !alone.is_match(text))
+    }
+
+    pub fn admits_arg(&self, arg: &str) -> bool {
+        let found = self.args.as_ref().and_then(|args| args.find(arg));
+        found.is_some_and(|found| found.len() == arg.len())
+    }
+}

@@ -1,0 +1,222 @@
+//! A compiled profile: the commands of a target, and how their output is read.
+
+mod batch;
+mod commands;
+mod errors;
+mod exits;
+mod load;
+mod log;
+mod mapping;
+mod program;
+mod query;
+mod reader;
+mod report;
+mod steps;
+mod template;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use batch::Batching;
+pub use commands::{Call, Check, Context, Fix, Prints};
+pub use errors::{ErrorSign, Telltale};
+pub use exits::{ExitMeaning, Exits};
+pub use load::{load_named, load_written};
+pub use log::{Fold, Log};
+pub use mapping::{Base, Mapping, Origin};
+use program::Program;
+pub use query::{Query, pattern};
+pub use reader::{Listing, Reader, Records, Syntax};
+use regex::Regex;
+pub use report::{Report, ReportSource};
+pub use steps::{BoundStep, Lookup, NamedStep};
+pub use template::Template;
+use template::Templates;
+
+use super::Signs;
+use super::requirements::{Requirements, variables};
+use super::spec::profile as spec;
+use crate::agents::claude_code::plugin::Hooks;
+use crate::agents::hooks::Installation;
+use crate::base::diagnostic::{Diagnostics, Spanned};
+use crate::base::yaml::{Decode, Node, texts};
+use crate::workspace::{Env, Launch, PathSet, Variation};
+
+#[derive(Debug)]
+pub struct Profile {
+    pub name: String,
+    /// The target's program, if it was found.
+    pub bin: Option<PathBuf>,
+    /// The files that it is written in and that its commands name, for watching.
+    pub files: Vec<PathBuf>,
+    pub version: Option<Launch>,
+    pub timeout: Option<Duration>,
+    pub state: PathSet,
+    /// The tool may answer without reading a file again.
+    pub caches: bool,
+    pub config_files: Vec<String>,
+    pub reserved: Vec<String>,
+    pub signs: Signs,
+    pub comments: Option<Regex>,
+    /// Arguments that leave only some rules on.
+    pub select: Option<Template>,
+    pub batch: Option<Batching>,
+    pub check: Option<Arc<Check>>,
+    pub fix: Option<Arc<Fix>>,
+    pub context: Option<Arc<Context>>,
+    pub rules: Option<Arc<Context>>,
+    pub vary: Option<Vec<Variation>>,
+    /// Paths and texts for a first case.
+    pub sample: Vec<(String, String)>,
+    /// `None` if the profile has no program of its own to run.
+    pub run: Option<Template>,
+    /// The first is the default.
+    pub actors: Vec<(String, Env)>,
+    pub steps: BTreeMap<String, Arc<NamedStep>>,
+    pub hook: Installation,
+    pub log: Option<Log>,
+}
+
+impl Profile {
+    /// Compiles a profile whose `extends` has been resolved, and adds what it needs to `setup`.
+    pub fn compile(
+        node: &Node,
+        bin_flag: Option<&Path>,
+        required: &mut Requirements<'_>,
+        problems: &mut Diagnostics,
+    ) -> Option<Self> {
+        let spec = spec::Profile::decode(node, problems)?;
+        let program = Program::find(&spec, bin_flag, required, problems);
+        let mut templates = Templates::new(program.spelling(), required);
+        let select = spec
+            .select
+            .as_ref()
+            .map(|line| templates.arguments(line, &["rule", "rules"], problems));
+        let check =
+            spec.check.as_ref().and_then(|check| Check::compile(check, &mut templates, problems));
+        let fix = spec.fix.as_ref().map(|fix| Fix::compile(fix, &mut templates, problems));
+        let context = spec
+            .context
+            .as_ref()
+            .map(|context| Context::compile(context, &mut templates, problems));
+        let rules =
+            spec.rules.as_ref().map(|rules| Context::compile(rules, &mut templates, problems));
+        if let Some(rules) = spec.rules.as_ref().filter(|rules| rules.list.is_none()) {
+            problems.lacking(
+                &rules.command.span,
+                "`rules` needs a `list`",
+                "say how the output is read, as for `context`",
+            );
+        }
+        let version = spec
+            .version
+            .as_ref()
+            .map(|command| templates.command(command, &[], problems).launch(&[]));
+        let run = match &spec.run {
+            Some(command) => Some(templates.command(command, &["args"], problems)),
+            None if program.path.is_some() || program.is_required || templates.uses_bin => {
+                Some(Template::bin_and_args(&program.spelling()))
+            }
+            None => None,
+        };
+        let steps = spec
+            .steps
+            .iter()
+            .filter_map(|(key, step)| {
+                Some((
+                    key.value.clone(),
+                    Arc::new(NamedStep::compile(key, step, &mut templates, problems)?),
+                ))
+            })
+            .collect();
+        let log = spec.log.as_ref().and_then(|log| Log::compile(log, &mut templates, problems));
+        let env = templates.variables(&spec.env, problems);
+        let (uses_bin, mut files) = (templates.uses_bin, templates.files);
+        files.extend(load::files_of(node));
+        required.setup.env.extend(env);
+        required.pass(spec.pass_env.iter().map(|name| name.as_str()));
+        required.add_tools(&spec.tools);
+        program.provide(uses_bin, &node.span, required);
+        Some(Self {
+            name: program.name,
+            bin: program.path,
+            files,
+            version,
+            timeout: spec.timeout.map(|timeout| timeout.0),
+            state: compile_globs(&spec.state, problems),
+            caches: spec.caches.unwrap_or(false),
+            config_files: texts(&spec.config_files),
+            reserved: texts(&spec.reserved),
+            comments: spec.comments.as_ref().and_then(|text| comment_pattern(text, problems)),
+            select,
+            batch: spec
+                .batch
+                .as_ref()
+                .map(|batch| Batching::compile(batch, &spec.config_files, problems)),
+            signs: Signs::default().overruled(&spec.crashes, problems),
+            check: check.map(Arc::new),
+            fix: fix.map(Arc::new),
+            context: context.map(Arc::new),
+            rules: rules.map(Arc::new),
+            vary: spec.vary,
+            sample: spec
+                .sample
+                .0
+                .into_iter()
+                .map(|(path, text)| (path.value, text.value))
+                .collect(),
+            run,
+            actors: spec
+                .actors
+                .iter()
+                .map(|(name, env)| (name.value.clone(), variables(env, problems)))
+                .collect(),
+            steps,
+            hook: spec.hook.map(|hook| compile_hook(hook, problems)).unwrap_or_default(),
+            log,
+        })
+    }
+}
+
+fn compile_hook(spec: spec::Hook, problems: &mut Diagnostics) -> Installation {
+    let hooks = spec.events.as_ref().map(Hooks::of_events);
+    for defect in hooks.iter().flat_map(|hooks| &hooks.defects) {
+        problems.push(defect.diagnostic.clone());
+    }
+    Installation {
+        plugin: None,
+        events: spec.events,
+        env: variables(&spec.env, problems),
+        session_id: spec.session.map(|session| session.value),
+        must_be_silent: spec.silent.unwrap_or(false),
+    }
+}
+
+pub fn compile_globs(globs: &[Spanned<String>], problems: &mut Diagnostics) -> PathSet {
+    PathSet::new(globs.iter().map(|glob| glob.as_str())).unwrap_or_else(|_| {
+        for glob in globs {
+            if let Err(error) = PathSet::new([glob.as_str()]) {
+                problems.error(
+                    &glob.span,
+                    format!("invalid glob: {}", error.kind()),
+                    "write a pattern such as `.cache` or `**/*.log`",
+                );
+            }
+        }
+        PathSet::default()
+    })
+}
+
+fn comment_pattern(text: &crate::base::yaml::Text, problems: &mut Diagnostics) -> Option<Regex> {
+    let regex = query::pattern(text, problems)?;
+    if !regex.capture_names().any(|name| name == Some("comment")) {
+        problems.error(
+            &text.span,
+            "this would find no comment",
+            "put one in a group, as in (?<comment>#.*)",
+        );
+    }
+    Some(regex)
+}

@@ -1,0 +1,200 @@
+//! Command lines with placeholders.
+
+use std::path::{Path, PathBuf};
+
+use crate::base::diagnostic::{Diagnostics, suggestion};
+use crate::base::yaml::{Entries, Text};
+use crate::gate::requirements::{Requirements, variables};
+use crate::gate::spec::profile::CommandLine;
+use crate::workspace::{Env, Launch, Owner, is_executable};
+
+/// The placeholders that every template has, and that are known once the suite is loaded.
+const FIXED: [&str; 3] = ["bin", "dir", "caller_home"];
+
+#[derive(Clone, Debug, PartialEq)]
+enum Piece {
+    Text(String),
+    Slot(String),
+}
+
+/// The words of a command. A word that is one slot becomes any number of arguments.
+#[derive(Clone, Debug, Default)]
+pub struct Template(Vec<Vec<Piece>>);
+
+/// The arguments for each slot, by its name.
+pub type Bindings<'a> = [(&'a str, &'a [String])];
+
+impl Template {
+    pub(super) fn bin_and_args(bin: &str) -> Self {
+        Self(vec![vec![Piece::Text(bin.to_owned())], vec![Piece::Slot("args".to_owned())]])
+    }
+
+    pub fn has(&self, slot: &str) -> bool {
+        self.0.iter().flatten().any(|piece| matches!(piece, Piece::Slot(name) if name == slot))
+    }
+
+    /// The words with their slots filled. A word whose slot is empty is left out.
+    pub fn words(&self, bindings: &Bindings<'_>) -> Vec<String> {
+        let bound = |slot: &str| {
+            bindings
+                .iter()
+                .find(|(name, _)| *name == slot)
+                .map(|(_, values)| *values)
+                .unwrap_or_default()
+        };
+        let mut words = Vec::new();
+        for word in &self.0 {
+            let fill = |starts: Vec<String>, piece: &Piece| {
+                let ends = match piece {
+                    Piece::Text(text) => std::slice::from_ref(text),
+                    Piece::Slot(slot) => bound(slot),
+                };
+                starts
+                    .iter()
+                    .flat_map(|start| ends.iter().map(move |end| format!("{start}{end}")))
+                    .collect()
+            };
+            words.extend(word.iter().fold(vec![String::new()], fill));
+        }
+        words
+    }
+
+    /// The command to start. `args` go last if the template has no place for them.
+    pub fn launch(&self, bindings: &Bindings<'_>) -> Launch {
+        let mut words = self.words(bindings);
+        words.extend(
+            bindings
+                .iter()
+                .filter(|(slot, _)| *slot == "args" && !self.has(slot))
+                .flat_map(|(_, args)| args.to_vec()),
+        );
+        let mut words = words.into_iter();
+        Launch::new(Owner::Gate, words.next().unwrap_or_default(), words)
+    }
+}
+
+/// Compiles the templates of one profile.
+pub struct Templates<'a, 'h> {
+    bin: String,
+    required: &'a mut Requirements<'h>,
+    pub uses_bin: bool,
+    /// The scripts beside the profile that its commands run.
+    pub files: Vec<PathBuf>,
+}
+
+impl<'a, 'h> Templates<'a, 'h> {
+    pub fn new(bin: String, required: &'a mut Requirements<'h>) -> Self {
+        Self { bin, required, uses_bin: false, files: Vec::new() }
+    }
+
+    /// A whole command, whose first word is a program.
+    pub fn command(
+        &mut self,
+        line: &CommandLine,
+        slots: &[&str],
+        problems: &mut Diagnostics,
+    ) -> Template {
+        let mut template = self.arguments(line, slots, problems);
+        match (line.first(), template.0.first_mut().map(Vec::as_mut_slice)) {
+            (None, _) => problems.lacking(
+                &line.span,
+                "the command is empty",
+                "write the program and its arguments, such as [$bin, check, $path]",
+            ),
+            (Some(first), Some([Piece::Text(program)])) if !first.contains('$') => {
+                self.provide(program, first)
+            }
+            _ => {}
+        }
+        template
+    }
+
+    pub fn arguments(
+        &mut self,
+        line: &CommandLine,
+        slots: &[&str],
+        problems: &mut Diagnostics,
+    ) -> Template {
+        Template(line.iter().map(|word| self.word(word, slots, problems)).collect())
+    }
+
+    pub fn variables(&mut self, entries: &Entries<Text>, problems: &mut Diagnostics) -> Env {
+        let mut env = variables(entries, problems);
+        for (name, value) in entries.iter() {
+            env.insert(
+                name.value.clone(),
+                Template(vec![self.word(value, &[], problems)]).words(&[]).concat(),
+            );
+        }
+        env
+    }
+
+    /// Makes a command's program reachable from the workspace.
+    fn provide(&mut self, program: &mut String, written: &Text) {
+        let is_system = |folder| is_executable(&Path::new(folder).join(&*program));
+        let is_path = program.contains('/');
+        if !is_path
+            && self.required.setup.system_path
+            && ["/usr/bin", "/bin"].into_iter().any(is_system)
+        {
+            return;
+        }
+        // What is not found may still be a shim, or a file of the case.
+        match self.required.host.program(Path::new(program), written.span.folder()) {
+            Some(found) if is_path => {
+                *program = found.to_string_lossy().into_owned();
+                self.files.push(found);
+            }
+            Some(found) => self.required.link(program, found),
+            None => {}
+        }
+    }
+
+    /// Only `$` before a lower-case name is a placeholder, so `$1` and `$HOME` reach a shell.
+    fn word(&mut self, word: &Text, slots: &[&str], problems: &mut Diagnostics) -> Vec<Piece> {
+        let (mut pieces, mut text, mut rest) = (Vec::new(), String::new(), word.as_str());
+        while let Some((before, after)) = rest.split_once('$') {
+            text.push_str(before);
+            let length =
+                after.find(|c: char| !c.is_ascii_lowercase() && c != '_').unwrap_or(after.len());
+            let name = &after[..length];
+            rest = if name.is_empty() {
+                after.strip_prefix('$').unwrap_or(after)
+            } else {
+                &after[length..]
+            };
+            match name {
+                "" => text.push('$'),
+                "bin" => {
+                    self.uses_bin = true;
+                    text.push_str(&self.bin);
+                }
+                "dir" => text.push_str(
+                    &self
+                        .required
+                        .host
+                        .cwd
+                        .join(word.span.folder())
+                        .components()
+                        .collect::<PathBuf>()
+                        .to_string_lossy(),
+                ),
+                "caller_home" => text.push_str(
+                    &self.required.host.var("HOME").unwrap_or_default().to_string_lossy(),
+                ),
+                _ if slots.contains(&name) => pieces
+                    .extend([Piece::Text(std::mem::take(&mut text)), Piece::Slot(name.to_owned())]),
+                _ => {
+                    let help = suggestion(name, FIXED.into_iter().chain(slots.iter().copied()));
+                    problems.error(
+                        &word.span,
+                        format!("unknown placeholder `${name}`"),
+                        format!("{help} (a literal `$` is written `$$`)"),
+                    );
+                }
+            }
+        }
+        pieces.push(Piece::Text(text + rest));
+        pieces
+    }
+}

@@ -1,0 +1,286 @@
+//! A profile: how to call a target.
+
+use schemars::JsonSchema;
+
+use super::crashes::Crashes;
+use super::reading::{ErrorSign, Listing, Mapping, Report};
+use crate::base::diagnostic::Spanned;
+use crate::base::yaml::{Either, Entries, Node, Text, Timeout, decode_fields, decode_words};
+use crate::workspace::Variation;
+
+/// A program and its arguments, with placeholders such as `$bin` and `$path`. `$$` is a `$`.
+pub type CommandLine = Spanned<Vec<Text>>;
+
+/// All that gateproof knows of one tool.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields, title = "gateproof profile")]
+pub struct Profile {
+    /// A built-in profile or a profile file to start from. Maps merge, and `null` removes a key.
+    #[expect(dead_code, reason = "it is resolved before the profile is decoded")]
+    pub extends: Option<Text>,
+    /// The tool's name: on the workspace's PATH, as a step's key, and in reports.
+    pub name: Option<Text>,
+    /// One line for `gateproof targets`.
+    #[expect(dead_code, reason = "it is read from the tree, without compiling the profile")]
+    pub description: Option<Text>,
+    /// A path from this file, or a name on the caller's PATH; `name` unless written.
+    pub bin: Option<Text>,
+    /// A command whose output holds the tool's version.
+    pub version: Option<CommandLine>,
+    /// The limit for each command, unless the suite sets one.
+    pub timeout: Option<Timeout>,
+    /// Variables for every command.
+    #[schemars(default)]
+    pub env: Entries<Text>,
+    /// The caller's variables that commands may see.
+    #[schemars(default)]
+    pub pass_env: Vec<Text>,
+    /// Programs that the tool needs on its PATH.
+    #[schemars(default)]
+    pub tools: Vec<Text>,
+    /// Globs of the tool's own state and caches, which no law looks at. `~/` is HOME.
+    #[schemars(default)]
+    pub state: Vec<Text>,
+    /// Whether the tool may answer from a cache, without reading a file again.
+    pub caches: Option<bool>,
+    /// Config files that the tool also looks for above the project.
+    #[schemars(default)]
+    pub config_files: Vec<Text>,
+    /// Flags that the profile supplies, and a case may not repeat.
+    #[schemars(default)]
+    pub reserved: Vec<Text>,
+    /// A regex for the language's comments, which are its group `comment`. Its other matches pass over strings.
+    pub comments: Option<Text>,
+    /// Arguments that leave only some rules on: `$rules` has them with commas, and a word with `$rule` is repeated for each.
+    pub select: Option<CommandLine>,
+    /// Says that the tool judges each file on its own, so that rows can share a process.
+    pub batch: Option<Batch>,
+    /// Signs of a crash to switch off or to add, by name.
+    #[schemars(default)]
+    pub crashes: Crashes,
+    pub check: Option<Check>,
+    pub fix: Option<Fix>,
+    /// The command that says which rules apply to `$path`.
+    pub context: Option<Context>,
+    /// The command that lists every rule that the tool has, for `gateproof audit`.
+    pub rules: Option<Context>,
+    /// The variations that suit the tool; all unless written.
+    pub vary: Option<Vec<Variation>>,
+    /// Files for the first case of `gateproof init`. The first is the one that is checked.
+    #[schemars(default)]
+    pub sample: Entries<Text>,
+    /// The command line of `run` steps and of `commands`; `[$bin, $args]` unless written.
+    pub run: Option<CommandLine>,
+    /// The variables of each actor that can run a step. The first is the default.
+    #[schemars(default)]
+    pub actors: Entries<Entries<Text>>,
+    /// Further kinds of step, by their key.
+    #[schemars(default)]
+    pub steps: Entries<NamedStep>,
+    pub hook: Option<Hook>,
+    pub log: Option<Log>,
+}
+decode_fields!(Profile:
+    extends, name, description, bin, version, timeout, env, pass_env, tools, state, caches, config_files,
+    reserved, crashes, comments, select, batch, check, fix, context, rules, vary, sample, run, actors, steps, hook, log,
+);
+
+/// When one run of the tool on several files gives what a run on each would give.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct Batch {
+    pub config: ConfigLookup,
+    /// The only files that a row may have beside its own; `config_files` unless written.
+    pub files: Option<Vec<Text>>,
+    /// A regex for settings that hold for a whole run. A row whose config has one runs only with rows that have the same config.
+    pub run_wide: Option<Text>,
+    /// A regex for settings that depend on where the tool starts. A row whose config has one runs alone.
+    pub alone: Option<Text>,
+    /// A regex for the `args` that rows may have in common. A row with any other runs alone.
+    pub args: Option<Text>,
+}
+decode_fields!(Batch: config, files, run_wide, alone, args);
+
+/// Where a tool looks for its config.
+#[derive(Clone, Copy, Debug, PartialEq, JsonSchema)]
+#[schemars(rename_all = "kebab-case")]
+pub enum ConfigLookup {
+    /// From each file upward, so rows with different config files can run together.
+    EachFile,
+    /// Once for the run, so rows run together only if their projects are otherwise the same.
+    EachRun,
+}
+decode_words!(ConfigLookup: "each-file" => EachFile, "each-run" => EachRun);
+
+/// The exit codes that are results; `[0]` unless written. Any other is an error.
+pub type Exit = Either<Vec<u8>, ExitMeanings>;
+
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct ExitMeanings {
+    /// Results that say nothing about the findings.
+    pub ok: Option<Codes>,
+    /// A check's "nothing fails": a failing finding beside it is an error.
+    pub clean: Option<Codes>,
+    /// A check's "found something": a report with no finding beside it is an error.
+    pub findings: Option<Codes>,
+    /// A result or a breakdown: an error unless the block has `exit` or an xfail.
+    pub ambiguous: Option<Codes>,
+}
+decode_fields!(ExitMeanings: ok, clean, findings, ambiguous);
+
+pub type Codes = Either<Vec<u8>, Bits>;
+
+/// Exit codes that are a bit mask.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct Bits {
+    /// Every code but 0 that has no other bit than these.
+    pub bits: Vec<u8>,
+}
+
+decode_fields!(Bits: bits);
+
+/// The command that reports findings.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields, rename = "CheckCommand")]
+pub struct Check {
+    /// The case's `args` go at `$args`, else last.
+    pub command: CommandLine,
+    pub exit: Option<Spanned<Exit>>,
+    /// With `project`, findings in files outside the case's `path` are left out.
+    pub scope: Option<Spanned<Scope>>,
+    /// Whether the file is given on standard input.
+    pub stdin: Option<bool>,
+    pub report: Spanned<Report>,
+}
+decode_fields!(Check: command, exit, scope, stdin, report);
+
+#[derive(Clone, Copy, Debug, PartialEq, JsonSchema)]
+#[schemars(rename_all = "lowercase")]
+pub enum Scope {
+    Path,
+    Project,
+}
+decode_words!(Scope: "path" => Path, "project" => Project);
+
+/// The command that mends files.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields, rename = "FixCommand")]
+pub struct Fix {
+    /// The case's `args` replace `$path`.
+    pub command: CommandLine,
+    pub exit: Option<Spanned<Exit>>,
+    /// Whether it prints a unified diff, which gateproof then applies.
+    pub patch: Option<bool>,
+    /// Whether the file is given on standard input.
+    pub stdin: Option<bool>,
+    /// Whether it prints the fixed file. That is so by default if it reads standard input and prints no patch.
+    pub prints_file: Option<Spanned<bool>>,
+    /// Regular expressions for output which means that it did not run.
+    #[schemars(default)]
+    pub errors: Vec<Either<Text, Spanned<ErrorSign>>>,
+    /// A regular expression for the tool's own word that its fixes loop. It breaks `converges`.
+    pub loops: Option<Text>,
+    /// A regular expression for its own word that a fix broke the syntax. It breaks `parses`.
+    pub breaks_syntax: Option<Text>,
+}
+decode_fields!(Fix: command, exit, patch, stdin, prints_file, errors, loops, breaks_syntax);
+
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields, rename = "ContextCommand")]
+pub struct Context {
+    pub command: CommandLine,
+    pub exit: Option<Spanned<Exit>>,
+    /// Whether empty output is an answer.
+    pub allow_empty: Option<bool>,
+    /// How to read the output as a list of rules, which `names` and `omits` then match whole.
+    pub list: Option<Spanned<Listing>>,
+}
+decode_fields!(Context: command, exit, allow_empty, list);
+
+/// A step that may look a value up, and then runs a command.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct NamedStep {
+    pub lookup: Option<Lookup>,
+    /// `$value` is the step's text, `$found` what was looked up, and `$name` an option's arguments.
+    pub command: CommandLine,
+    /// Further keys that the step can have.
+    #[schemars(default)]
+    pub options: Entries<Spanned<StepOption>>,
+}
+decode_fields!(NamedStep: lookup, command, options);
+
+/// Finds the first record in a command's JSON whose `key` is the step's text.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct Lookup {
+    pub command: CommandLine,
+    /// A JSONPath to the records.
+    pub records: Text,
+    /// What is compared with the step's text.
+    pub key: Mapping,
+    /// What becomes `$found`.
+    pub found: Mapping,
+}
+decode_fields!(Lookup: command, records, key, found);
+
+/// A `flag` or a `text` option.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct StepOption {
+    /// The arguments for an option that is true.
+    pub flag: Option<CommandLine>,
+    /// The arguments for an option that has a text, which is `$value`.
+    pub text: Option<CommandLine>,
+    /// The text when none is given. Without it, the arguments are then left out.
+    pub default: Option<Text>,
+}
+decode_fields!(StepOption: flag, text, default);
+
+/// The tool's hooks for a coding agent.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields, rename = "ProfileHooks")]
+pub struct Hook {
+    /// The hooks to fire when the suite has no plugin, as under `hooks` in a `hooks.json`.
+    pub events: Option<Node>,
+    /// Variables for hooks only.
+    #[schemars(default)]
+    pub env: Entries<Text>,
+    /// The payloads' `session_id`.
+    pub session: Option<Text>,
+    /// Whether output without a block, a `systemMessage` or any exit but 0 breaks `valid`.
+    pub silent: Option<bool>,
+}
+decode_fields!(Hook: events, env, session, silent);
+
+/// The command that prints, as JSON, what the hooks recorded.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct Log {
+    pub command: CommandLine,
+    /// A JSONPath to the records.
+    pub records: Text,
+    /// A JSONPath that must select something; by default the list of the records.
+    pub require: Option<Text>,
+    /// The numbers that a case's `log` can assert.
+    pub values: Entries<Spanned<LogValue>>,
+}
+decode_fields!(Log: command, records, require, values);
+
+/// Exactly one of `first`, `last` and `sum`.
+#[derive(Debug, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct LogValue {
+    /// A number of the first record.
+    pub first: Option<Mapping>,
+    /// A number of the last record.
+    pub last: Option<Mapping>,
+    /// A number, added up over the records.
+    pub sum: Option<Mapping>,
+}
+decode_fields!(LogValue: first, last, sum);
+
+/// The keys that every step has, and that a profile's own cannot be called.
+pub const STEP_KEYS: [&str; 5] = ["run", "actor", "sh", "write", "remove"];

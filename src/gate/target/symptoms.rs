@@ -1,0 +1,230 @@
+//! Looks through what a command printed for the signs that it died.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::path::Path;
+
+use regex::bytes::Captures;
+use serde_json::Value;
+use walkdir::WalkDir;
+
+use crate::agents::HookRun;
+use crate::base::diagnostic::quoted;
+use crate::base::yaml::decode_lossy;
+use crate::checks::{Doubt, DoubtKind};
+use crate::gate::profile::Exits;
+use crate::gate::spec::crashes::Meaning;
+use crate::gate::{Crash, Sign, Signs};
+use crate::workspace::{Ending, Layout, Ran, RelPath, Stdin, Stream};
+
+/// A larger file of the project is not searched for text that a gate may have quoted.
+const LARGEST_QUOTED: u64 = 16 << 20;
+
+pub enum Symptom {
+    Crash(Crash),
+    Doubt(Doubt),
+}
+
+/// What is known of the commands of one block.
+pub struct Examiner<'a> {
+    pub signs: &'a Signs,
+    pub layout: &'a Layout,
+    /// The path that the gate was asked about.
+    pub subject: Option<&'a RelPath>,
+    /// Whether the gate may run the project's own programs and pass on how they died, as a hook
+    /// does that runs the tests.
+    pub runs_the_project: bool,
+    /// The profile's meanings for the exit codes. A code that means findings is no sign.
+    pub exits: Option<&'a Exits>,
+}
+
+/// One command's end, whoever ran it.
+pub struct Ended<'a> {
+    pub exit: Option<u8>,
+    pub stdout: &'a [u8],
+    pub stderr: &'a [u8],
+    /// What it was given on stdin.
+    pub input: Option<&'a str>,
+    /// Its program and arguments.
+    pub command: String,
+}
+
+impl<'a> From<&'a Ran> for Ended<'a> {
+    fn from(Ran { launch, output }: &'a Ran) -> Self {
+        Self {
+            exit: if let Ending::Exited(code) = output.ending { Some(code) } else { None },
+            stdout: &output.stdout,
+            stderr: &output.stderr,
+            input: launch.stdin.as_ref().and_then(Stdin::sent),
+            command: format!("{} {}", launch.program.display(), launch.args.join(" ")),
+        }
+    }
+}
+
+impl<'a> From<&'a HookRun> for Ended<'a> {
+    fn from(run: &'a HookRun) -> Self {
+        let (stdout, stderr) = (run.stdout.as_bytes(), run.stderr.as_bytes());
+        Self { exit: run.exit, stdout, stderr, input: None, command: run.name.clone() }
+    }
+}
+
+impl Examiner<'_> {
+    /// The gravest thing that the command shows.
+    pub fn examine(&self, ended: &Ended<'_>) -> Option<Symptom> {
+        let mut doubt = None;
+        for (stream, bytes) in [(Stream::Stderr, ended.stderr), (Stream::Stdout, ended.stdout)] {
+            let Some((sign, line)) = self.first_sign(ended, stream, bytes) else { continue };
+            let shown = quoted(line.as_deref().unwrap_or_default());
+            doubt = doubt.or(Some(match sign.meaning {
+                Meaning::Missing => DoubtKind::NotFound
+                    .because(format!("the gate says {shown} on stderr, and goes on")),
+                // Stdout is where a sound gate shows other people's text.
+                Meaning::Misused => {
+                    DoubtKind::CrashText.because(format!("the hook says {shown} on stderr"))
+                }
+                _ if stream == Stream::Stdout && ended.exit == Some(0) => DoubtKind::CrashText
+                    .because(format!("the gate exits 0, and prints {}, {shown}", sign.called)),
+                Meaning::Crashed | Meaning::Unstarted => {
+                    let (name, called) = (sign.name.clone(), sign.called.clone());
+                    let is_unstarted = sign.meaning == Meaning::Unstarted;
+                    return Some(Symptom::Crash(Crash { sign: name, called, line, is_unstarted }));
+                }
+            }));
+        }
+        doubt.or_else(|| self.in_a_script(ended)).map(Symptom::Doubt)
+    }
+
+    /// A stack that starts in the project may be the user's tests, which the hook ran, or the hook's own script.
+    fn in_a_script(&self, ended: &Ended<'_>) -> Option<Doubt> {
+        if !self.runs_the_project || ended.stderr.is_empty() {
+            return None;
+        }
+        let stacks = self
+            .signs
+            .iter()
+            .filter_map(|sign| Some((sign, sign.regex()?.captures(ended.stderr)?)));
+        let (sign, file) = stacks
+            .filter_map(|(sign, found)| {
+                Some((sign, self.project_file(found.name("frame")?.as_bytes())?))
+            })
+            .next()?;
+        let message =
+            format!("the hook prints {} of `{file}`, which may be a part of the hook", sign.called);
+        (self.subject != Some(&file)).then(|| DoubtKind::CrashText.because(message))
+    }
+
+    fn project_file(&self, name: &[u8]) -> Option<RelPath> {
+        let name = str::from_utf8(name)
+            .ok()?
+            .trim_start_matches("file://")
+            .trim_start_matches("<WORKSPACE>/");
+        RelPath::parse(name).ok().filter(|path| path.under(self.layout.project()).is_file())
+    }
+
+    fn first_sign(
+        &self,
+        ended: &Ended<'_>,
+        stream: Stream,
+        bytes: &[u8],
+    ) -> Option<(&Sign, Option<String>)> {
+        let means_findings = |code| self.exits.is_some_and(|exits| exits.means_findings(code));
+        // The texts that a sign has passed over as the project's own are not tried again.
+        let mut excused: Vec<Range<usize>> = Vec::new();
+        for sign in self.signs.iter().filter(|sign| sign.exit.is_none() || sign.exit == ended.exit)
+        {
+            if !sign.has_pattern() && !ended.exit.is_some_and(means_findings) {
+                return Some((sign, None));
+            }
+            let is_looked_for = match sign.meaning {
+                Meaning::Crashed | Meaning::Unstarted => true,
+                Meaning::Missing => stream == Stream::Stderr,
+                Meaning::Misused => stream == Stream::Stderr && self.runs_the_project,
+            };
+            if bytes.is_empty() || !is_looked_for {
+                continue;
+            }
+            // On one long line, as in minified JSON, `is_match` falls back to the slowest engine.
+            let Some(regex) = sign.regex().filter(|regex| regex.find(bytes).is_some()) else {
+                continue;
+            };
+            let quotable = Quotable::gather(self, ended);
+            let earlier = std::mem::take(&mut excused);
+            for found in regex.captures_iter(bytes) {
+                let range = found.get_match().range();
+                let text = String::from_utf8_lossy(&bytes[range.clone()]);
+                let is_known =
+                    earlier.iter().any(|known| known.start < range.end && range.start < known.end);
+                if !is_known && !quotable.has(&text) && !self.is_about_the_project(&found, ended) {
+                    return Some((sign, text.lines().next().map(|line| line.trim().to_owned())));
+                }
+                excused.push(range);
+            }
+            excused.extend(earlier);
+        }
+        None
+    }
+
+    fn is_about_the_project(&self, found: &Captures<'_>, ended: &Ended<'_>) -> bool {
+        let named = found.name("source").or(found.name("frame").filter(|_| self.runs_the_project));
+        let Some(path) = named.and_then(|name| self.project_file(name.as_bytes())) else {
+            return false;
+        };
+        let is_the_gate =
+            is_hidden(path.as_path()) || ended.command.contains(&*path.split().1.to_string_lossy());
+        self.subject == Some(&path) || !is_the_gate
+    }
+}
+
+/// Hidden folders hold a project's hooks, which are the gate and no fixture.
+fn is_hidden(path: &Path) -> bool {
+    path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."))
+}
+
+/// The texts that a gate was given, and may repeat.
+struct Quotable {
+    /// The file that it was asked about, and the strings of its input.
+    given: String,
+    /// The project's other files. The gate's own script may be among them, so only whole lines count.
+    lines: HashSet<String>,
+}
+
+impl Quotable {
+    fn gather(examiner: &Examiner<'_>, ended: &Ended<'_>) -> Self {
+        let (mut given, mut lines) = (String::new(), HashSet::new());
+        if let Some(input) = ended.input.and_then(|input| serde_json::from_str(input).ok()) {
+            add_strings(&input, &mut given);
+        }
+        let project = examiner.layout.project();
+        let subject = examiner.subject.map(|path| path.under(project));
+        let entries = WalkDir::new(project)
+            .into_iter()
+            .filter_entry(|entry| entry.file_name() != ".git")
+            .flatten();
+        for entry in entries.filter(|entry| {
+            entry.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_QUOTED)
+        }) {
+            let bytes = std::fs::read(entry.path()).unwrap_or_default();
+            if subject.as_deref() == Some(entry.path()) {
+                given += &decode_lossy(&bytes);
+            } else {
+                lines.extend(decode_lossy(&bytes).lines().map(|line| line.trim().to_owned()));
+            }
+        }
+        Self { given, lines }
+    }
+
+    fn has(&self, text: &str) -> bool {
+        text.lines()
+            .map(str::trim)
+            .all(|line| self.lines.contains(line) || self.given.contains(line))
+    }
+}
+
+fn add_strings(value: &Value, to: &mut String) {
+    match value {
+        Value::String(text) => to.extend([text.as_str(), "\n"]),
+        Value::Array(items) => items.iter().for_each(|item| add_strings(item, to)),
+        Value::Object(fields) => fields.values().for_each(|field| add_strings(field, to)),
+        Value::Null | Value::Bool(_) | Value::Number(_) => {}
+    }
+}

@@ -1,0 +1,245 @@
+//! Reads from a trial which laws the gate broke, or why the file says nothing about that.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::plan::CRASH;
+use crate::base::diagnostic::{Diagnostic, clip, quoted};
+use crate::case::Case;
+use crate::checks::{
+    Action, Assertion, Block, BlockId, Claim, Doubt, DoubtKind, Key, Law, Mismatch, Observation,
+};
+use crate::engine::{Place, Stop, Trial};
+use crate::gate::profile::Telltale;
+use crate::gate::{Fault, Field};
+use crate::workspace::{Ending, RelPath, Variation};
+
+/// What two files must have in common to show the same fault.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Breach {
+    pub law: Key,
+    /// The rule that was added, or the crash without what differs from file to file.
+    pub cause: String,
+    pub variation: Option<Variation>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Broken {
+    pub breach: Breach,
+    pub block: BlockId,
+    pub message: String,
+    /// For a crash, some of what the gate printed or how it ended.
+    pub sign: Option<String>,
+}
+
+/// Why a file is not clean, though no law was broken on it.
+pub enum Apart {
+    Unparsed,
+    Ignored,
+    Refused(String),
+}
+
+#[derive(Default)]
+pub struct Reading {
+    pub broken: Vec<Broken>,
+    pub apart: Option<Apart>,
+    /// Why a law could not be tried.
+    pub untried: Vec<String>,
+    pub doubts: Vec<Doubt>,
+    /// The rule and line of each finding, if a law was broken.
+    pub findings: Vec<(String, Option<usize>)>,
+}
+
+/// The file that a check or a fix is about.
+pub fn subject(block: &Block) -> Option<&RelPath> {
+    match &block.action {
+        Action::Check(call) => Some(&call.path),
+        Action::Fix(call, _) => Some(&call.path),
+        _ => None,
+    }
+}
+
+pub fn is_law(key: Key) -> bool {
+    Law::named(key.0).is_some() || [Key::ADDS_NONE, Key::PRESERVES].contains(&key)
+}
+
+/// It is `None` after an interrupt, and an error if no file would fare better.
+pub fn read(case: &Case, trial: &Trial) -> Result<Option<Reading>, Diagnostic> {
+    let mut reading = Reading {
+        doubts: trial.doubts.iter().map(|raised| raised.doubt.clone()).collect(),
+        ..Reading::default()
+    };
+    let variation = trial.conditions.variation;
+    for (block, observed) in
+        case.blocks().zip(&trial.blocks).filter(|(block, _)| subject(block).is_some())
+    {
+        if is_unparsed(&observed.seen) {
+            reading.apart.get_or_insert(Apart::Unparsed);
+        }
+        for verdict in &observed.verdicts {
+            let Some((assertion, mismatch)) =
+                block.assertion(verdict.id).zip(verdict.mismatch.as_ref())
+            else {
+                continue;
+            };
+            let (law, message) = (assertion.key, mismatch.explain().message);
+            match mismatch {
+                Mismatch::Untried(_) | Mismatch::Unobserved => {
+                    reading.untried.push(format!("`{law}`: {message}"))
+                }
+                _ if law == Law::Reads.key() => drop(reading.apart.get_or_insert(Apart::Ignored)),
+                _ => {
+                    let breach =
+                        Breach { law, cause: added_rule(assertion, &observed.seen), variation };
+                    reading.broken.push(Broken { breach, block: block.id, message, sign: None });
+                }
+            }
+        }
+    }
+    if reading.apart.is_some() {
+        reading.broken.clear();
+    }
+    if let Some(stop) = &trial.stop {
+        if matches!(*stop.fault, Fault::Interrupted) {
+            return Ok(None);
+        }
+        reading.add_stop(case, trial, stop)?;
+    }
+    if !reading.broken.is_empty() {
+        let checked = trial.blocks.iter().find_map(|block| block.seen.findings.as_ref());
+        let findings = checked.iter().flat_map(|findings| &findings.list);
+        reading.findings = findings
+            .filter_map(|it| Some((it.text(Field::Rule)?.to_owned(), it.number(Field::Line))))
+            .collect();
+    }
+    Ok(Some(reading))
+}
+
+fn is_unparsed(seen: &Observation) -> bool {
+    seen.doubts.iter().any(|doubt| doubt.kind == DoubtKind::Unparsed)
+        || seen.tallies.as_ref().is_some_and(|tallies| !tallies.had_parsed)
+}
+
+fn added_rule(assertion: &Assertion, seen: &Observation) -> String {
+    let (Claim::AddsNone(rules), Some(tallies)) = (&assertion.claim, &seen.tallies) else {
+        return String::new();
+    };
+    rules.iter().find(|rule| tallies.has_risen(rule)).cloned().unwrap_or_default()
+}
+
+impl Reading {
+    fn add_stop(&mut self, case: &Case, trial: &Trial, stop: &Stop) -> Result<(), Diagnostic> {
+        let block = case.blocks().find(|block| stop.place == Place::Block(block.id));
+        let (block, path) = block
+            .and_then(|block| Some((block.id, subject(block)?)))
+            .ok_or_else(|| stop.diagnostic())?;
+        let last = trial.commands[stop.commands.clone()].last();
+        let printed = last
+            .map(|command| format!("{}\n{}", command.stderr, command.stdout))
+            .unwrap_or_default();
+        let ending = last.map(|command| command.ending.to_string());
+        let first_line =
+            printed.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
+        let is_apart = self.apart.is_some();
+        let mut set_apart = |why| {
+            self.apart = Some(why);
+            Ok(())
+        };
+        let mut cause = None;
+        let (said, sign) = match &*stop.fault {
+            Fault::Crashed(crash) if crash.is_unstarted => return Err(stop.diagnostic()),
+            Fault::Crashed(crash) => {
+                match crash.line.as_deref().and_then(|line| end_of_stack(&printed, line)) {
+                    Some((frame, error)) => {
+                        let kind = error.split(':').next().unwrap_or(error);
+                        cause = Some(format!("{kind} at {frame}"));
+                        (format!("{}, {}", crash.called, quoted(error)), Some(kind.to_owned()))
+                    }
+                    None => {
+                        (crash.to_string(), crash.line.as_deref().map(str::to_owned).or(ending))
+                    }
+                }
+            }
+            Fault::Ended(Ending::Flooded(_)) => {
+                return set_apart(Apart::Refused(stop.fault.to_string()));
+            }
+            Fault::Ended(_) => (stop.fault.to_string(), ending),
+            // What a gate does with a file that it could not read says nothing more.
+            _ if is_apart => return Ok(()),
+            Fault::Ignored(_) => return set_apart(Apart::Ignored),
+            Fault::Unparsed(_) => return set_apart(Apart::Unparsed),
+            Fault::DidNotRun(_)
+            | Fault::AmbiguousExit(_)
+            | Fault::Mislaid { .. }
+            | Fault::Snapshot(_)
+            | Fault::File(_) => {
+                return set_apart(Apart::Refused(stop.fault.to_string()));
+            }
+            Fault::Exit { .. } if trial.blocks.is_empty() && is_a_refusal(case, &printed) => {
+                return set_apart(Apart::Refused(format!(
+                    "the gate says: {}",
+                    clip(first_line, 200)
+                )));
+            }
+            Fault::Exit { code, .. } => {
+                (format!("the command exited {code}: {}", clip(first_line, 200)), ending)
+            }
+            fault if fault.is_breakdown() => (fault.to_string(), ending),
+            _ => return Err(stop.diagnostic()),
+        };
+        let breach = Breach {
+            law: CRASH,
+            cause: without_particulars(cause.as_ref().unwrap_or(&said), path),
+            variation: trial.conditions.variation,
+        };
+        self.broken.push(Broken {
+            breach,
+            block,
+            message: said,
+            sign: sign.map(|sign| lasting_part(&sign, path)),
+        });
+        Ok(())
+    }
+}
+
+/// For a stack that is printed from the outside in, under `heading`: its last frame, and the error.
+fn end_of_stack<'a>(printed: &'a str, heading: &str) -> Option<(&'a str, &'a str)> {
+    let (_, stack) = printed.rsplit_once(heading).filter(|_| heading.ends_with(':'))?;
+    let mut lines = stack.lines().skip(1);
+    let frames = lines.clone().take_while(|line| line.starts_with(' '));
+    let frame = frames.filter(|line| !line.starts_with("    ")).last()?;
+    Some((frame.trim(), lines.find(|line| !line.starts_with(' '))?))
+}
+
+/// Whether the gate printed one of the profile's signs that it did not run.
+fn is_a_refusal(case: &Case, printed: &str) -> bool {
+    let profile = case.suite.profile.iter();
+    let of_check =
+        profile.clone().flat_map(|profile| &profile.check).flat_map(|check| &check.report.errors);
+    let of_fix = profile.flat_map(|profile| &profile.fix).flat_map(|fix| &fix.errors);
+    of_check.chain(of_fix).any(
+        |sign| matches!(&sign.telltale, Telltale::Output(pattern) if pattern.is_match(printed)),
+    )
+}
+
+/// A number after a colon stays, unless it is a place in the file: it is the line of the gate's own source.
+fn without_particulars(said: &str, path: &RelPath) -> String {
+    static PARTICULAR: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r"(<FILE>)[:\d]*|(\.\w+:\d+)|`[^`]*`|'[^']*'|\b\d+\b").ok());
+    let said = said.replace(&path.to_string(), "<FILE>");
+    PARTICULAR.as_ref().map_or_else(
+        || said.clone(),
+        |particular| particular.replace_all(&said, "$1$2").into_owned(),
+    )
+}
+
+/// The longest stretch of `sign` that has no number and does not name the file, for an xfail to look for.
+fn lasting_part(sign: &str, path: &RelPath) -> String {
+    let path = path.to_string();
+    let parts = sign
+        .split(&path)
+        .flat_map(|part| part.split(|letter: char| letter.is_ascii_digit() || letter == '…'));
+    let longest = parts.map(str::trim).max_by_key(|part| part.len()).filter(|part| part.len() > 8);
+    longest.unwrap_or(sign).to_owned()
+}

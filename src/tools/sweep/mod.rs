@@ -1,0 +1,190 @@
+//! Holds a gate to its laws on files that nobody wrote a case for.
+
+mod against;
+mod breach;
+mod corpus;
+mod group;
+mod plan;
+mod save;
+mod shrink;
+mod summary;
+
+use std::sync::Arc;
+
+use against::{Look, Looks, Views};
+use breach::{Apart, Reading};
+pub use corpus::{Corpus, File};
+use group::Member;
+pub use plan::Plan;
+pub use save::save;
+pub use shrink::{Limits, shrink_case};
+pub use summary::{Changes, Example, Fault, Remark, Summary};
+
+use crate::base::diagnostic::Diagnostic;
+use crate::case::Suite;
+use crate::checks::DoubtKind;
+use crate::engine::{CaseResult, Runner, Study};
+
+/// Files are swept so many at a time, which bounds what is held of them.
+const SLICE: usize = 1000;
+
+pub struct Sweep<'a> {
+    pub runner: &'a Runner<'a>,
+    pub plan: &'a Plan,
+    pub vary: bool,
+    /// The same suite with an older build of its target.
+    pub against: Option<&'a Arc<Suite>>,
+    pub limits: Limits,
+}
+
+/// What a sweep has come to, for a progress bar.
+pub enum Step<'a> {
+    Swept(&'a str),
+    Shrinking(&'a str),
+}
+
+/// What is kept of one file's run.
+struct Swept {
+    readings: Vec<Reading>,
+    views: Views,
+}
+
+impl Sweep<'_> {
+    pub fn run(
+        &self,
+        files: &[File],
+        tell: &(impl Fn(Step<'_>) + Sync),
+    ) -> Result<Summary, Vec<Diagnostic>> {
+        let mut summary = Summary::new(self.plan);
+        let (mut members, mut looks) = (Vec::new(), Looks::default());
+        let (mut files, mut empty) = (Vec::from_iter(files), Vec::new());
+        empty.extend(files.extract_if(.., |file| file.size == 0));
+        files.retain(|file| {
+            let why = self.plan.obstacle(file).map(str::to_owned);
+            summary
+                .unchecked
+                .extend(why.clone().map(|why| Remark { subject: file.name.clone(), why }));
+            why.is_none()
+        });
+        summary.files = empty.len() + summary.unchecked.len();
+        summary.empty = empty.len();
+        summary.unjudged.extend(
+            files
+                .first()
+                .into_iter()
+                .flat_map(|file| self.plan.rules_that_are_off(self.runner, file)),
+        );
+        for slice in files.chunks(SLICE) {
+            let swept = self.sweep(slice, &self.plan.suite, self.vary, tell)?;
+            let older =
+                self.against.map(|suite| self.sweep(slice, suite, self.vary, tell)).transpose()?;
+            let mut older = older.into_iter().flatten();
+            for (file, swept) in slice.iter().zip(swept) {
+                let old = older.next().flatten();
+                let Some(Swept { readings, views }) = swept else { continue };
+                if let Some(old) = old {
+                    looks.compare(&file.name, &old.views, &views);
+                }
+                members.extend(note(&mut summary, file, readings));
+            }
+        }
+        group::require_a_cause_in_the_files(self, &members, files.len())
+            .map_err(|problem| vec![problem])?;
+        summary.faults = group::faults(self, members, tell);
+        if self.against.is_some() {
+            looks.conclude(&mut summary);
+        }
+        summary.interrupted = self.runner.interrupt();
+        Ok(summary)
+    }
+
+    /// A result for each file, unless an interrupt came first.
+    fn sweep(
+        &self,
+        files: &[&File],
+        suite: &Arc<Suite>,
+        vary: bool,
+        tell: &(impl Fn(Step<'_>) + Sync),
+    ) -> Result<Vec<Option<Swept>>, Vec<Diagnostic>> {
+        let entries: Vec<_> = files
+            .iter()
+            .enumerate()
+            .map(|(index, file)| self.plan.entry(suite, file, index))
+            .collect();
+        let study = Study { vary, ..Study::once(self.runner) };
+        let ended = study.each(&entries, |entry, result| {
+            let index = Plan::index_of(entry);
+            tell(Step::Swept(&files[index].name));
+            let swept = result.map(|result| self.reduce(result));
+            if matches!(swept, Some(Err(_))) {
+                self.runner.start_no_more();
+            }
+            (index, swept)
+        });
+        let mut all: Vec<_> = files.iter().map(|_| None).collect();
+        for (index, swept) in ended.map_err(|problem| vec![problem])? {
+            all[index] = swept.transpose()?.flatten();
+        }
+        Ok(all)
+    }
+
+    fn reduce(&self, result: CaseResult) -> Result<Option<Swept>, Vec<Diagnostic>> {
+        let results = result.results?;
+        let readings = results.trials.iter().map(|trial| breach::read(&results.case, trial));
+        let readings =
+            readings.collect::<Result<Option<Vec<_>>, _>>().map_err(|problem| vec![problem])?;
+        let Some(readings) = readings else { return Ok(None) };
+        let mut views = Views::new();
+        if self.against.is_some() {
+            views.push((None, Look::of(&results.case, results.trial(), &readings[0])));
+            // A study keeps only the trials of variations that broke something.
+            for case in
+                results.variations.iter().filter_map(|variation| results.case.varied(*variation))
+            {
+                let trial = self.runner.execute(&case);
+                let Ok(Some(reading)) = breach::read(&case, &trial) else { continue };
+                views.push((case.variation(), Look::of(&case, &trial, &reading)));
+            }
+        }
+        Ok(Some(Swept { readings, views }))
+    }
+}
+
+/// Counts the file, and returns its breaches. The first reading is of the file as it is, and the others of its variations.
+fn note<'f>(summary: &mut Summary, file: &'f File, readings: Vec<Reading>) -> Vec<Member<'f>> {
+    summary.files += 1;
+    let mut members = Vec::new();
+    let mut is_clean = true;
+    for (index, reading) in readings.into_iter().enumerate() {
+        let remark = |why: &str| Remark { subject: file.name.clone(), why: why.to_owned() };
+        is_clean &=
+            reading.broken.is_empty() && reading.apart.is_none() && reading.untried.is_empty();
+        match &reading.apart {
+            _ if !reading.broken.is_empty() => {}
+            Some(_) if index > 0 => {
+                summary.unchecked.push(remark("a variation of it was not judged"))
+            }
+            Some(Apart::Unparsed) => summary.unparsed.push(file.name.clone()),
+            Some(Apart::Ignored) => summary.ignored.push(file.name.clone()),
+            Some(Apart::Refused(why)) => summary.unchecked.push(remark(why)),
+            None => summary.unchecked.extend(reading.untried.first().map(|why| remark(why))),
+        }
+        for doubt in reading.doubts.iter().filter(|doubt| doubt.kind != DoubtKind::Unparsed) {
+            let subject = doubt.kind.to_string();
+            if summary.doubts.iter().all(|known| known.subject != subject) {
+                summary
+                    .doubts
+                    .push(Remark { subject, why: format!("{}: {}", file.name, doubt.message) });
+            }
+        }
+        let findings = Arc::new(reading.findings);
+        members.extend(reading.broken.into_iter().map(|broken| Member {
+            file,
+            broken,
+            findings: Arc::clone(&findings),
+            start: None,
+        }));
+    }
+    summary.clean += usize::from(is_clean);
+    members
+}

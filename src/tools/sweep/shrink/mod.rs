@@ -1,0 +1,220 @@
+//! Makes the file that shows a fault as small as it can be, and finds the rules that are to blame.
+
+mod cuts;
+mod probe;
+mod search;
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+
+use cuts::{Grain, Pass};
+use probe::Sighting;
+pub use probe::{Prober, Rules, selection};
+pub use search::Limits;
+use search::{Search, halvings};
+use sha2::{Digest, Sha256};
+
+use super::breach;
+use super::breach::Broken;
+use super::plan::as_argument;
+use crate::base::diagnostic::Diagnostic;
+use crate::case::Case;
+use crate::engine::Runner;
+use crate::gate::profile::Call;
+use crate::gate::target;
+use crate::gate::target::{RuleNames, Tolerance};
+use crate::workspace::RelPath;
+
+/// Blocks are looked for down to this depth of nesting.
+const DEEPEST: usize = 6;
+
+pub struct Shrunk {
+    pub text: Vec<u8>,
+    pub broken: Broken,
+    /// The rules that are to blame, if that is known.
+    pub rules: Rules,
+    /// Whether they were seen to show the fault with every other rule off.
+    pub is_selected: bool,
+    /// Whether every cut was tried.
+    pub is_finished: bool,
+}
+
+struct Shrinker<'a> {
+    prober: &'a Prober<'a>,
+    search: Search<'a>,
+    text: Vec<u8>,
+    seen: Sighting,
+    rules: Option<Rules>,
+    /// Digests of the texts that did not show the fault.
+    tried: HashSet<Vec<u8>>,
+}
+
+/// `None` if `text` does not show the fault.
+pub fn shrink(prober: &Prober<'_>, text: Vec<u8>, limits: Limits) -> Option<Shrunk> {
+    let search = Search::new(prober.runner, limits);
+    let seen = prober.sight(&text, None)?;
+    let mut shrinker = Shrinker { prober, search, text, seen, rules: None, tried: HashSet::new() };
+    shrinker.select_rules();
+    while shrinker.round() {}
+    let Shrinker { text, seen, rules, search, .. } = shrinker;
+    let blamed = if seen.mended.is_empty() { seen.found } else { seen.mended };
+    Some(Shrunk {
+        text,
+        broken: seen.broken,
+        is_selected: rules.is_some(),
+        rules: rules.unwrap_or(blamed),
+        is_finished: !search.was_cut_short,
+    })
+}
+
+/// Shrinks the file on which `case` first breaks a law, whatever the case says of that.
+pub fn shrink_case(
+    runner: &Runner<'_>,
+    case: Case,
+    limits: Limits,
+) -> Result<Option<(RelPath, Shrunk)>, Diagnostic> {
+    let case = probe::with_only_laws(case);
+    let reading = breach::read(&case, &runner.execute(&case))?;
+    let Some(broken) = reading.and_then(|reading| reading.broken.into_iter().next()) else {
+        return Ok(None);
+    };
+    let block = case.blocks().find(|block| block.id == broken.block);
+    let path = block.and_then(breach::subject).cloned().unwrap_or_default();
+    let text = case.setup.bytes_of(&path).ok_or_else(|| {
+        Diagnostic::new(format!(
+            "`{}` is broken on `{path}`, and the case does not start with such a file",
+            broken.breach.law
+        ))
+        .help("give the block the path of one file of the case")
+    })?;
+    let shrunk = shrink(&Prober::new(runner, case, path.clone(), broken.breach), text, limits);
+    Ok(Some((
+        path,
+        shrunk.ok_or_else(|| {
+            Diagnostic::new("the law was broken once, and held when the case ran again")
+        })?,
+    )))
+}
+
+/// The rules that are on for `path`, if the profile's context lists them.
+pub fn enabled_rules(runner: &Runner<'_>, case: &Case, path: &RelPath) -> Option<Vec<RuleNames>> {
+    let context = case.suite.profile.as_ref()?.context.as_ref()?;
+    let launch = context.command.launch(&[("path", &[as_argument(path)])]);
+    let call = Call { of: context.clone(), path: path.clone(), launch, has_own_args: false };
+    let listed = runner.at_block(case, case.blocks().next()?.id, |executor| {
+        target::context(executor, &call, Tolerance::default(), &mut Vec::new())
+    });
+    listed.ok()?.1
+}
+
+impl Shrinker<'_> {
+    /// A rule that never shows in a report can be to blame, so all that are on are the second guess.
+    fn select_rules(&mut self) {
+        let Prober { runner, case, path, .. } = self.prober;
+        if case.suite.profile.as_ref().is_none_or(|profile| profile.select.is_none()) {
+            return;
+        }
+        let shows_it = |rules: &Rules| self.prober.sight(&self.text, Some(rules)).is_some();
+        let enabled = || {
+            Some(
+                enabled_rules(runner, case, path)?
+                    .into_iter()
+                    .filter_map(|names| names.into_iter().next())
+                    .collect(),
+            )
+        };
+        self.rules =
+            Some(self.seen.found.clone()).filter(shows_it).or_else(|| enabled().filter(shows_it));
+        self.reduce_rules();
+    }
+
+    fn reduce_rules(&mut self) {
+        for size in halvings(self.rules.as_ref().map_or(0, Rules::len)) {
+            let mut start = 0;
+            while let Some(rules) = self.rules.clone() {
+                let without = |at: usize| {
+                    rules
+                        .iter()
+                        .take(at)
+                        .chain(rules.iter().skip(at + size))
+                        .cloned()
+                        .collect::<Rules>()
+                };
+                let fewer = (start..rules.len()).step_by(size).map(|at| (at, without(at)));
+                let shows_it = |(at, fewer): &(usize, Rules)| {
+                    self.prober.sight(&self.text, Some(fewer)).map(|_| (*at, fewer.clone()))
+                };
+                let Some((at, fewer)) = self.search.first(fewer, shows_it, drop) else { break };
+                (start, self.rules) = (at, Some(fewer));
+            }
+        }
+    }
+
+    /// Goes through every kind of cut, from the coarse to the fine, and says whether one was made.
+    fn round(&mut self) -> bool {
+        let size = self.text.len();
+        for grain in [Grain::Paragraphs].into_iter().chain((0..DEEPEST).map(Grain::Blocks)) {
+            self.halve(grain);
+        }
+        self.cut(Pass::Headers);
+        self.halve(Grain::Lines);
+        for size in 2..=3 {
+            self.cut(Pass::Windows(Grain::Lines, size));
+        }
+        // Tokens are many, so they wait until no line will go.
+        if self.text.len() == size {
+            self.cut(Pass::Brackets);
+            self.halve(Grain::Tokens);
+            for size in 2..=4 {
+                self.cut(Pass::Windows(Grain::Tokens, size));
+            }
+        }
+        self.text.len() < size
+    }
+
+    fn halve(&mut self, grain: Grain) {
+        for size in halvings(grain.parts(&self.text).len()) {
+            self.cut(Pass::Runs(grain, size));
+        }
+    }
+
+    fn cut(&mut self, pass: Pass) {
+        let mut start = 0;
+        loop {
+            let Self { prober, search, text, seen, rules, tried } = self;
+            let (cuts, tried) = (pass.cuts(text), RefCell::new(tried));
+            let smaller =
+                cuts.iter().enumerate().skip(start).map(|(at, cut)| (at, cuts::apply(text, cut)));
+            let new = smaller.filter(|(_, new)| {
+                (1..text.len()).contains(&new.len()) && !tried.borrow().contains(&digest(new))
+            });
+            let attempt = |(at, new): &(usize, Vec<u8>)| {
+                Some((*at, new.clone(), same_fault(prober, new, rules.as_ref(), seen)?))
+            };
+            let Some(found) =
+                search.first(new, attempt, |(_, new)| tried.borrow_mut().extend([digest(&new)]))
+            else {
+                return;
+            };
+            (start, self.text, self.seen) = found;
+        }
+    }
+}
+
+/// A cut can make a new mistake, whose fix breaks the law in another way. That is not the same fault.
+fn same_fault(
+    prober: &Prober<'_>,
+    text: &[u8],
+    rules: Option<&Rules>,
+    earlier: &Sighting,
+) -> Option<Sighting> {
+    if rules.is_some() {
+        prober.sight(text, rules)?;
+    }
+    let is_same = |seen: &Sighting| rules.is_some() || seen.mended.is_subset(&earlier.mended);
+    prober.sight(text, None).filter(|seen| is_same(seen) && (seen.parses || !earlier.parses))
+}
+
+fn digest(text: &[u8]) -> Vec<u8> {
+    Sha256::digest(text).to_vec()
+}
