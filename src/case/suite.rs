@@ -15,7 +15,7 @@ use crate::agents::hooks::Installation;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, shortest, tidy};
 use crate::base::yaml;
 use crate::base::yaml::{Decode, Node, Text};
-use crate::checks::Law;
+use crate::checks::{MayChange, Site, Switch};
 use crate::gate::profile::Profile;
 use crate::gate::requirements::{Requirements, variables};
 use crate::gate::{Signs, profile};
@@ -49,9 +49,14 @@ pub struct Suite {
 }
 
 impl Suite {
-    /// Whether a law holds here that `strict` switches on, unless the suite says otherwise.
-    pub fn demands(&self, law: Law) -> bool {
-        self.laws.setting(law).unwrap_or(self.is_strict)
+    /// What decides whether a block of this suite is held to `law`.
+    pub fn site<'a>(&'a self, law: &Switch, may_change: &'a MayChange) -> Site<'a> {
+        Site {
+            profile: self.profile.as_ref(),
+            of_suite: self.laws.setting(law),
+            is_strict: self.is_strict,
+            may_change,
+        }
     }
 
     /// Reads the suite in `folder`, which need not have a `gateproof.yaml`.

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::spelling::respell;
 use super::{Case, Step, Varied};
 use crate::agents::hooks::Permission;
+use crate::checks::laws::valid;
 use crate::checks::{Action, Block, Channel, Claim, FileTest, TextTest};
 use crate::gate::Field;
 use crate::workspace::{Edit, EditKind, RelPath, Root, Spelling, TreePath, Variation};
@@ -62,7 +63,8 @@ impl Case {
             block.assertions.retain(|one| {
                 one.claim.is_refusal()
                     || one.is_implied
-                    || matches!(one.claim, Claim::Valid | Claim::Doubted(_))
+                    || one.upholds(&valid::SWITCH)
+                    || matches!(one.claim, Claim::Doubted(_))
             });
             for asks in block
                 .assertions

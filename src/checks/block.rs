@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::{Assertion, AssertionId, BlockId, Claim, Need, Surface};
+use super::{Assertion, AssertionId, BlockId, Claim, Need, Surface, Switch};
 use crate::agents::hooks::Firing;
 use crate::agents::replay::Turn;
 use crate::base::diagnostic::{Span, Spanned};
+use crate::checks::laws::reads;
 use crate::gate::{Finding, profile};
 use crate::workspace::{Launch, TreePath};
 
@@ -51,10 +52,18 @@ impl Block {
 
     /// Whether the block asserts, or expects as a failure, that the gate does not read the path.
     pub fn expects_ignored(&self) -> bool {
-        self.assertions.iter().any(|one| match &one.claim {
-            Claim::Not(law) => matches!(**law, Claim::Reads),
-            claim => matches!(claim, Claim::Reads) && one.xfail.is_some(),
-        })
+        self.asserted(&reads::SWITCH)
+            .is_some_and(|one| !one.upholds(&reads::SWITCH) || one.xfail.is_some())
+    }
+
+    /// What it asserts of `law`, either way.
+    pub fn asserted(&self, law: &Switch) -> Option<&Assertion> {
+        self.assertions.iter().find(|one| one.key == law.key)
+    }
+
+    /// Whether the case itself writes `law`, or names it in an xfail.
+    pub fn asks_for(&self, law: &Switch) -> bool {
+        self.asserted(law).is_some_and(|one| !one.is_implied)
     }
 
     pub fn has_need(&self, need: Need<'_>) -> bool {

@@ -5,13 +5,15 @@ use std::sync::Arc;
 use semver::VersionReq;
 use serde_json::Value;
 
-use super::{ChangeClaim, Channel, Count, DoubtKind, FileTest, Key, Need, TextTest, ToolTest};
+use super::{
+    ChangeClaim, Channel, Count, DoubtKind, FileTest, Key, Law, Need, Switch, TextTest, ToolTest,
+};
 use crate::agents::AgentKind;
 use crate::agents::hooks::Permission;
 use crate::base::diagnostic::Span;
 use crate::gate::profile::Query;
 use crate::gate::{Finding, Tally};
-use crate::workspace::{ArgPattern, Launch, TreePath, Variation};
+use crate::workspace::{ArgPattern, TreePath, Variation};
 
 /// A block's place among those of its case, in the order in which they run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -71,22 +73,13 @@ pub enum Claim {
         only: bool,
         journal: Vec<TreePath>,
     },
-    /// Nothing changes but the `listed` paths and what is at or below `free`, which keeps its mode.
-    Confined {
-        free: Option<TreePath>,
-        listed: Vec<TreePath>,
-    },
-    Converges {
-        stdout: Vec<TextTest>,
-        journal: Vec<TreePath>,
-    },
+
     Calls(String, Vec<Vec<ArgPattern>>),
     Blocks(bool),
     Permission(Option<Permission>),
     Halts(bool),
     UpdatedInput(Value),
-    Fires,
-    Valid,
+
     Log(String, usize),
     Exists(TreePath, bool),
     Tools(ToolTest),
@@ -94,24 +87,26 @@ pub enum Claim {
     Script(String, u8),
     /// The agent's output passes all of these.
     Routes(Vec<TextTest>),
-    Loads,
-    Finishes,
+
     /// The gate does not crash. Every block demands that; this is for an xfail to cover, and holds
     /// the text by which its crash is known.
     Survives(String),
     /// The block raises this doubt.
     Doubted(DoubtKind),
-    /// The gate reads the block's path.
-    Reads,
-    /// What parsed before the fix still does.
-    Parses,
-    KeepsComments,
-    /// None of these rules has more findings after the fix.
-    AddsNone(Vec<String>),
-    /// The command prints the same before the fix and after it.
-    Preserves(Box<Launch>),
+    Law(Arc<dyn Law>),
     /// A law that is written as `false`.
     Not(Box<Claim>),
+}
+
+impl Assertion {
+    /// Whether it asserts that this law holds.
+    pub fn upholds(&self, law: &Switch) -> bool {
+        self.key == law.key && matches!(self.claim, Claim::Law(_))
+    }
+
+    pub fn is_law(&self) -> bool {
+        matches!(self.claim.positive(), Claim::Law(_))
+    }
 }
 
 impl Claim {
@@ -138,24 +133,17 @@ impl Claim {
                 .map(|change| Need::File(&change.path))
                 .chain([Need::Changes])
                 .collect(),
-            Self::Confined { .. } => vec![Need::Changes],
-            Self::Converges { journal, .. } => {
-                journal.iter().map(Need::File).chain([Need::Changes, Need::SecondRun]).collect()
-            }
+
             Self::Calls(shim, _) => vec![Need::Calls(shim)],
-            Self::Blocks(_) | Self::Permission(_) | Self::Halts(_) | Self::Fires => {
+            Self::Blocks(_) | Self::Permission(_) | Self::Halts(_) => {
                 vec![Need::Decision]
             }
-            Self::UpdatedInput(_) | Self::Valid => vec![Need::Answers],
+            Self::UpdatedInput(_) => vec![Need::Answers],
             Self::Log(..) => vec![Need::Log],
-            Self::Tools(_) | Self::Loads | Self::Finishes => vec![Need::Session],
+            Self::Tools(_) => vec![Need::Session],
             Self::Script(script, _) => vec![Need::Script(script)],
             Self::Survives(_) | Self::Doubted(_) => vec![Need::Symptoms],
-            Self::Reads => vec![Need::Access],
-            Self::Parses => vec![Need::Parsing],
-            Self::KeepsComments => vec![Need::Comments],
-            Self::AddsNone(_) => vec![Need::Tallies],
-            Self::Preserves(launch) => vec![Need::Rendering(launch)],
+            Self::Law(law) => law.needs(),
             Self::Not(law) => law.needs(),
         }
     }

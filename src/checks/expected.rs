@@ -2,7 +2,6 @@
 
 use regex::Regex;
 
-use super::TextFault;
 use crate::base::diagnostic::Spanned;
 use crate::workspace::{ChangeKind, Content, TreePath};
 
@@ -70,4 +69,13 @@ impl TextTest {
             Self::Names(_) | Self::Omits(_) | Self::Equals(_) | Self::Matches(_) => None,
         }
     }
+}
+
+/// How a text fails a test.
+#[derive(Clone, Debug)]
+pub enum TextFault {
+    Lacks(String),
+    Has(String),
+    Differs(String),
+    NoMatch(String),
 }

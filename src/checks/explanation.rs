@@ -7,7 +7,7 @@ use crate::base::diagnostic::{Label, Note, clip};
 /// The most items of one kind that an explanation lists.
 pub(super) const MOST_LISTED: usize = 20;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Explanation {
     pub message: String,
     pub notes: Vec<Note>,

@@ -8,8 +8,6 @@ use std::fmt;
 pub struct Key(pub &'static str);
 
 impl Key {
-    pub const ADDS_NONE: Self = Self("adds_none");
-    pub const PRESERVES: Self = Self("preserves");
     pub const MARKERS: Self = Self("markers");
 }
 

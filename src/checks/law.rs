@@ -1,59 +1,72 @@
-//! The laws: what a block asserts without being asked to.
+//! What a law is. The laws themselves are in `laws`, one to a file.
 
-use super::Key;
+use std::fmt::Debug;
+use std::sync::Arc;
 
-/// How a law's breach stands to the other failures of its block.
-#[derive(PartialEq)]
-enum Breach {
-    /// It is why they fail, and is shown before them.
-    Cause,
-    Apart,
+use super::mismatch::Judgement;
+use super::{Key, Need, Observation, Surface};
+use crate::gate::profile::Profile;
+use crate::workspace::TreePath;
+
+/// A claim that holds of every sound gate, whatever the case is about.
+pub trait Law: Debug + Send + Sync {
+    fn needs(&self) -> Vec<Need<'_>>;
+
+    fn judge(&self, seen: &Observation) -> Judgement;
+
+    /// The rules that it names. A misspelt one would make it hold for ever.
+    fn rules(&self) -> &[String] {
+        &[]
+    }
 }
 
-macro_rules! laws {
-    ($($variant:ident $key:literal $breach:ident $summary:literal,)+) => {
-        #[derive(Clone, Copy, Debug, PartialEq)]
-        pub enum Law { $($variant),+ }
-
-        impl Law {
-            pub const ALL: &[Self] = &[$(Self::$variant),+];
-
-            fn facts(self) -> (Key, Breach, &'static str) {
-                match self { $(Self::$variant => (Key($key), Breach::$breach, $summary)),+ }
-            }
-        }
-    };
+/// A law that a block or a suite switches with `true` or `false`.
+pub struct Switch {
+    pub key: Key,
+    /// What an editor shows for the key.
+    pub summary: &'static str,
+    pub surfaces: &'static [Surface],
+    /// Whether its breach is why the rest of its block fails, and is shown first.
+    pub is_cause: bool,
+    /// Whether a block that does not write it is held to it.
+    pub is_on: fn(&Site<'_>) -> bool,
+    /// Why it cannot be tried with a profile.
+    pub obstacle: fn(&Profile) -> Option<Obstacle>,
+    pub make: fn(&Site<'_>) -> Arc<dyn Law>,
 }
 
-laws! {
-    ReadOnly  "read_only" Apart "A check or a context leaves the project unchanged.",
-    Confined  "confined"  Apart "A fix changes only what the case lists.",
-    Converges "converges" Apart "A second fix changes nothing.",
-    Reads     "reads"     Cause "A check or a fix reads the file. It is a law under `strict`, and else a doubt.",
-    Parses    "parses"    Apart "A file that parsed before a fix still does.",
-    KeepsComments "keeps_comments" Apart "A fix loses no comment. It is off unless it is switched on.",
-    Fires     "fires"     Cause "At least one hook matches the event.",
-    Valid     "valid"     Cause "Every hook's answer is accepted.",
-    Loads     "loads"     Cause "The agent loads the plugin without errors.",
-    Finishes  "finishes"  Apart "The agent plays every turn of its script.",
+/// The block that a law is made for.
+pub struct Site<'a> {
+    pub profile: Option<&'a Profile>,
+    /// What the suite's `laws` say of this law.
+    pub of_suite: Option<bool>,
+    pub is_strict: bool,
+    pub may_change: &'a MayChange,
 }
 
-impl Law {
-    /// The law that a stored report means by `key`.
-    pub fn named(key: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|law| law.key().0 == key)
+/// What a block lets its gate change.
+#[derive(Clone, Debug, Default)]
+pub struct MayChange {
+    /// What is at or below this path, as long as it keeps its mode.
+    pub free: Option<TreePath>,
+    pub listed: Vec<TreePath>,
+    /// The block gives `args`, and does not say what they change.
+    pub is_open: bool,
+}
+
+pub struct Obstacle {
+    /// The key that the profile lacks.
+    pub lacks: &'static str,
+    pub message: &'static str,
+    pub help: &'static str,
+}
+
+impl Site<'_> {
+    pub fn unless_off(&self) -> bool {
+        self.of_suite != Some(false)
     }
 
-    pub fn key(self) -> Key {
-        self.facts().0
-    }
-
-    /// Whether its breach is why the rest of its block fails.
-    pub fn is_cause(self) -> bool {
-        self.facts().1 == Breach::Cause
-    }
-
-    pub fn summary(self) -> &'static str {
-        self.facts().2
+    pub fn if_strict(&self) -> bool {
+        self.of_suite.unwrap_or(self.is_strict)
     }
 }

@@ -5,21 +5,12 @@ use std::fmt::Display;
 use serde_json::Value;
 
 use super::explanation::{Explanation, MOST_LISTED};
-use super::{Channel, DoubtKind, Key, text_diff, tree_diff};
+use super::{Channel, DoubtKind, Key, Observation, TextFault, text_diff, tree_diff};
 use crate::agents::ToolCall;
-use crate::agents::hooks::{Flaw, Permission};
+use crate::agents::hooks::Permission;
 use crate::base::diagnostic::{Label, clip, code_list, count, quoted};
 use crate::gate::{Field, Finding, Tally};
 use crate::workspace::{Change, ChangeKind, Content, ShimCall, TreeEntry, TreePath, shell_word};
-
-/// How a text fails a test.
-#[derive(Clone, Debug)]
-pub enum TextFault {
-    Lacks(String),
-    Has(String),
-    Differs(String),
-    NoMatch(String),
-}
 
 #[derive(Clone, Debug)]
 pub enum ToolFault {
@@ -102,8 +93,7 @@ pub enum Mismatch {
     /// Paths changed that should have stayed.
     Touched(Vec<Change>),
     Changes(Vec<ChangeFault>),
-    Unsettled(Vec<Change>),
-    SecondRun(Box<Mismatch>),
+
     Calls {
         shim: String,
         seen: Vec<ShimCall>,
@@ -124,8 +114,7 @@ pub enum Mismatch {
     UpdatedInput {
         seen: Option<Value>,
     },
-    NotFired(Vec<String>),
-    Invalid(Vec<Flaw>),
+
     Log {
         name: String,
         expected: usize,
@@ -137,15 +126,12 @@ pub enum Mismatch {
         fault: ToolFault,
         made: Vec<ToolCall>,
     },
-    NotLoaded(Vec<String>),
-    Unfinished {
-        unplayed: usize,
-    },
+
     Crashed(String),
     /// The case asserts this doubt, and nothing raises it.
     Undoubted(DoubtKind),
     /// How a law was seen to be broken.
-    Broken(String),
+    Broken(Explanation),
     /// Why a law could not be tried.
     Untried(String),
     /// The case says `false`, and it holds.
@@ -229,14 +215,7 @@ impl Mismatch {
             )),
             Self::Touched(changes) => say(summarise(changes)).diff(tree_diff(changes)),
             Self::Changes(faults) => explain_changes(faults),
-            Self::Unsettled(changes) => {
-                say(format!("it does not converge: on a second run {}", summarise(changes)))
-                    .diff(tree_diff(changes))
-            }
-            Self::SecondRun(inner) => {
-                let inner = inner.explain();
-                Explanation { message: format!("on the second run, {}", inner.message), ..inner }
-            }
+
             Self::Calls { shim, seen } if seen.is_empty() => {
                 say(format!("`{shim}` was not called"))
             }
@@ -270,10 +249,7 @@ impl Mismatch {
             Self::UpdatedInput { seen: Some(input) } => {
                 say("the tool's input was updated otherwise".into()).note(Label::Found, input)
             }
-            Self::NotFired(reasons) => say("no hook fired".into()).list(Label::Because, reasons),
-            Self::Invalid(flaws) => {
-                say("a hook's answer is not valid".into()).list(Label::Because, flaws)
-            }
+
             Self::Log { name, expected, seen: Some(seen) } => {
                 say(format!("expected the log's `{name}` to be {expected}, found {seen}"))
             }
@@ -290,13 +266,9 @@ impl Mismatch {
                 ToolFault::Denials => "the denied calls are not the expected ones".to_owned(),
             })
             .list(Label::Called, made),
-            Self::NotLoaded(problems) => {
-                say("the plugin did not load cleanly".into()).list(Label::Because, problems)
-            }
-            Self::Unfinished { unplayed } => {
-                say(format!("the run ended with {} of the script left", count(*unplayed, "turn")))
-            }
-            Self::Crashed(how) | Self::Broken(how) => say(how.clone()),
+
+            Self::Crashed(how) => say(how.clone()),
+            Self::Broken(how) => how.clone(),
             Self::Untried(why) => say(format!("the law could not be tried: {why}")),
             Self::Undoubted(kind) => say(format!("nothing here raises the doubt `{kind}`"))
                 .note(Label::Help, "take it out of `doubts`"),
@@ -364,7 +336,7 @@ fn explain_changes(faults: &[ChangeFault]) -> Explanation {
     whole
 }
 
-fn summarise(changes: &[Change]) -> String {
+pub fn summarise(changes: &[Change]) -> String {
     let describe = |change: &Change| {
         if change.changes_only_mode() {
             format!("`{}` changed its mode", change.path)
@@ -377,4 +349,31 @@ fn summarise(changes: &[Change]) -> String {
         parts.push(format!("and {} more", changes.len() - parts.len()));
     }
     parts.join(", ")
+}
+
+/// `Ok` if a claim holds.
+pub type Judgement = Result<(), Mismatch>;
+
+pub fn observed<T>(part: Option<T>) -> Result<T, Mismatch> {
+    part.ok_or(Mismatch::Unobserved)
+}
+
+pub fn check(holds: bool, mismatch: impl FnOnce() -> Mismatch) -> Judgement {
+    if holds { Ok(()) } else { Err(mismatch()) }
+}
+
+/// Fails for the changes that are forbidden, apart from those that others imply.
+pub fn untouched(seen: &Observation, is_forbidden: impl Fn(&Change) -> bool) -> Judgement {
+    let changes = observed(seen.changes.as_ref())?.iter();
+    let forbidden =
+        Vec::from_iter(changes.filter(|change| !change.implied && is_forbidden(change)).cloned());
+    check(forbidden.is_empty(), || Mismatch::Touched(forbidden))
+}
+
+pub fn broken(how: impl Into<String>) -> Judgement {
+    Err(Mismatch::Broken(Explanation::new(how)))
+}
+
+pub fn untried(why: impl Into<String>) -> Judgement {
+    Err(Mismatch::Untried(why.into()))
 }

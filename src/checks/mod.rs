@@ -13,6 +13,7 @@ mod explanation;
 pub mod judge;
 mod key;
 mod law;
+pub mod laws;
 mod mismatch;
 mod need;
 mod observation;
@@ -24,10 +25,13 @@ pub use conditions::Conditions;
 pub use count::Count;
 pub use diff::{text_diff, tree_diff};
 pub use doubt::{Doubt, DoubtKind, Extent};
-pub use expected::{ChangeClaim, FileTest, Phrase, TextTest, ToolTest};
+pub use expected::{ChangeClaim, FileTest, Phrase, TextFault, TextTest, ToolTest};
 pub use key::Key;
-pub use law::Law;
-pub use mismatch::{ChangeFault, Mismatch, TextFault, ToolFault};
+pub use law::{Law, MayChange, Site, Switch};
+pub use mismatch::{ChangeFault, Mismatch, ToolFault};
 pub use need::Need;
-pub use observation::{Channel, Evidence, NamedFile, Observation, SecondRun, Tallies};
+pub use observation::{
+    BlindSpot, Channel, FixedText, NamedFile, Observation, Parsing, Reading, Renderings, SecondRun,
+    Tallies,
+};
 pub use status::{Status, Surface};

@@ -21,8 +21,8 @@ pub enum Need<'a> {
     Access,
     /// Whether the files still parse.
     Parsing,
-    /// The file's comments, before a fix and after it.
-    Comments,
+    /// The file's text, before a fix and after it.
+    FixedText,
     /// The findings, before a fix and after it.
     Tallies,
     /// What a command prints, before a fix and after it.

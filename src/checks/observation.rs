@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
+use std::path::PathBuf;
 
 use super::Doubt;
 use crate::agents::Session;
 use crate::agents::hooks::HookOutcome;
-use crate::gate::Findings;
-use crate::workspace::{Change, ShimCall, TreeEntry, TreePath};
+use crate::gate::{Finding, Findings};
+use crate::workspace::{Access, Change, RelPath, ShimCall, TreeEntry, TreePath};
 
 /// A text that `names`, `omits`, `equals` and `matches` can be asked of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -84,13 +85,15 @@ pub struct Observation {
     pub crash: Option<String>,
     /// The doubts that only looking at the workspace could raise. The judge adds its own.
     pub doubts: Vec<Doubt>,
-    pub reads: Option<Evidence>,
-    pub parses: Option<Evidence>,
-    pub keeps_comments: Option<Evidence>,
-    pub preserves: Option<Evidence>,
+    pub reading: Option<Reading>,
+    pub parsing: Option<Parsing>,
+    pub fixed_text: Option<FixedText>,
+    pub renderings: Option<Renderings>,
     pub tallies: Option<Tallies>,
-    /// What speaks against convergence, apart from the second run.
-    pub converges: Option<Evidence>,
+    /// The gate's own word that its fixes loop.
+    pub loops: Option<String>,
+    /// The file, if the fix has removed it.
+    pub gone: Option<RelPath>,
 }
 
 impl Observation {
@@ -104,13 +107,57 @@ impl Observation {
     }
 }
 
-/// What a run shows of a law.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Evidence {
-    Holds,
-    Broken(String),
-    /// The law could not be tried, for this reason.
-    Untried(String),
+/// Whether the gate looked at the block's path.
+#[derive(Clone, Debug)]
+pub struct Reading {
+    pub path: RelPath,
+    pub access: Access,
+    /// The gate's own word that it ignores the file.
+    pub ignored: Option<String>,
+    pub blind_spot: Option<BlindSpot>,
+    /// The gate has run before, and may remember the file.
+    pub may_be_cached: bool,
+}
+
+/// A file that the gate did not read, in a folder of which it read something.
+#[derive(Clone, Debug)]
+pub enum BlindSpot {
+    /// `absent` names it.
+    Denied(PathBuf),
+    AllButConfig(PathBuf),
+}
+
+/// What is known of a file's syntax after a fix.
+#[derive(Clone, Debug)]
+pub enum Parsing {
+    /// The gate's own word that it broke it.
+    Admitted(String),
+    Unchanged,
+    NotAsked,
+    Gone(RelPath),
+    CheckBroke(String),
+    /// What the check cannot parse. With none afterwards, it is not asked about before.
+    Errors {
+        before: Vec<Finding>,
+        after: Vec<Finding>,
+    },
+}
+
+/// A file's text around a fix, where it is a file.
+#[derive(Clone, Debug)]
+pub struct FixedText {
+    pub path: RelPath,
+    pub before: Option<String>,
+    pub after: Option<String>,
+}
+
+/// What a command printed around a fix, or how it failed.
+#[derive(Clone, Debug)]
+pub struct Renderings {
+    pub before: Result<Vec<u8>, String>,
+    pub after: Result<Vec<u8>, String>,
+    /// Where the two differ: whether it printed `after` once more.
+    pub is_repeatable: bool,
 }
 
 /// How many findings each rule has, before a fix and after it.

@@ -106,7 +106,7 @@ impl Phase {
             | Need::Existing(_)
             | Need::Changes
             | Need::Access
-            | Need::Comments
+            | Need::FixedText
             | Need::Rendering(_)
             | Need::Calls(_)
             | Need::Decision

@@ -3,6 +3,7 @@
 use crate::agents::hooks::Flaw;
 use crate::base::diagnostic::quoted;
 use crate::case::Suite;
+use crate::checks::laws::valid;
 use crate::checks::{
     Action, Block, Channel, Claim, Conditions, Doubt, DoubtKind, Observation, TextTest,
 };
@@ -115,13 +116,11 @@ impl Examination<'_> {
     /// Whether a hook's death is left to `valid`. A case that expects that law to break may mean a
     /// hook that is registered wrongly or is killed, which the agent loses; it never means a crash.
     fn is_for_valid(&self, is_lost: bool) -> bool {
-        let valid =
-            self.block.assertions.iter().find(|one| matches!(one.claim.positive(), Claim::Valid));
+        let valid = self.block.asserted(&valid::SWITCH);
         self.block.expected_crash(self.conditions).is_none()
             && valid.is_some_and(|valid| {
                 is_lost
-                    || (matches!(valid.claim, Claim::Valid)
-                        && valid.xfail_in(self.conditions).is_none())
+                    || (valid.upholds(&valid::SWITCH) && valid.xfail_in(self.conditions).is_none())
             })
     }
 

@@ -11,7 +11,7 @@ use super::grid::Grid;
 use super::style::{diff_block, line, quote_block};
 use super::{snippet, style};
 use crate::base::diagnostic::{Label, clip, count};
-use crate::checks::{Law, Status, Surface};
+use crate::checks::{Status, Surface, laws};
 
 /// The most failures that are shown for one case. The JSON report has them all.
 const MOST_SHOWN: usize = 50;
@@ -108,7 +108,7 @@ pub fn red_assertions(case: &CaseReport) -> Vec<(Surface, &AssertionReport)> {
             is_error,
             assertion.commands.first().copied().unwrap_or(usize::MAX),
             is_error && ran_for(assertion) != Some(*surface),
-            !Law::named(&assertion.key).is_some_and(Law::is_cause),
+            !laws::switch(&assertion.key).is_some_and(|law| law.is_cause),
             assertion.line,
         )
     });
@@ -203,7 +203,7 @@ fn of_assertion(
         .variation
         .iter()
         .fold(title, |title, variation| format!("{title}, in the variation {variation}"));
-    let is_law = assertion.status == Status::Fail && Law::named(&assertion.key).is_some();
+    let is_law = assertion.status == Status::Fail && laws::switch(&assertion.key).is_some();
     let label = if is_law {
         format!("`{}`: {}", assertion.key, problem.message)
     } else {

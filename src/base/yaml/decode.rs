@@ -90,9 +90,10 @@ impl<'a> Fields<'a> {
     }
 }
 
-/// Implements [`Decode`] for a struct whose fields are the keys of a map.
+/// Implements [`Decode`] for a struct whose fields are the keys of a map. The field after `with` takes
+/// several keys of the same map.
 macro_rules! decode_fields {
-    ($name:ident: $($field:ident),+ $(,)? $(; suggesting $others:expr)?) => {
+    ($name:ident: $($field:ident),+ $(,)? $(; with $own:ident: $group:ty)? $(; suggesting $others:expr)?) => {
         impl $crate::base::yaml::Decode for $name {
             fn decode(
                 node: &$crate::base::yaml::Node,
@@ -100,9 +101,10 @@ macro_rules! decode_fields {
             ) -> Option<Self> {
                 let mut fields = $crate::base::yaml::Fields::of(node, problems)?;
                 $(let $field = fields.take(stringify!($field));)+
+                $(let $own = <$group>::take_from(&mut fields);)?
                 $(fields.pass_over(&$others);)?
                 fields.finish();
-                Some(Self { $($field: $field?),+ })
+                Some(Self { $($field: $field?,)+ $($own)? })
             }
         }
     };

@@ -9,7 +9,9 @@ use crate::base::yaml::{Either, Text, texts};
 use crate::case::spec::agent::{
     FileState, {self as spec},
 };
-use crate::checks::{Action, Block, Channel, Claim, Grading, Key, Law, Task, ToolTest};
+use crate::case::spec::laws::Laws;
+use crate::checks::laws::{finishes, loads};
+use crate::checks::{Action, Block, Channel, Claim, Grading, Key, MayChange, Task, ToolTest};
 
 impl Compiler<'_> {
     pub(super) fn agent(&mut self, spec: &Spanned<spec::Agent>) -> Option<Block> {
@@ -47,9 +49,12 @@ impl Compiler<'_> {
             }
             all.add(Key("routing"), &routing.span, Claim::Routes(tests));
         }
-        self.add_loads(&mut all, spec);
-        if spec.script.is_some() {
-            all.add_law(Law::Finishes, spec.finishes.as_ref(), Claim::Finishes);
+        for law in Laws::<spec::Agent>::switches() {
+            if law.key == loads::SWITCH.key {
+                self.add_loads(&mut all, spec);
+            } else if law.key != finishes::SWITCH.key || spec.script.is_some() {
+                self.add_law(&mut all, law, spec.laws.written(law), &MayChange::default());
+            }
         }
         self.add_doubts(&mut all, &spec.doubts);
         all.is_judged_elsewhere = !spec.rubric.is_empty();
@@ -64,21 +69,20 @@ impl Compiler<'_> {
     }
 
     fn add_loads(&mut self, to: &mut Assertions, spec: &spec::Agent) {
-        let (is_eval, has_plugin) = (spec.script.is_none(), self.suite.plugin.is_some());
-        let is_off = self.suite.laws.setting(Law::Loads) == Some(false);
-        match &spec.loads {
-            Some(loads) if !has_plugin => self.problems.error(
-                &loads.span,
+        let (law, nothing) = (&loads::SWITCH, &MayChange::default());
+        let (site, has_plugin) = (self.suite.site(law, nothing), self.suite.plugin.is_some());
+        match spec.laws.written(law) {
+            Some(written) if !has_plugin => self.problems.error(
+                &written.span,
                 "the suite has no plugin to load",
                 "name one in gateproof.yaml, or with --plugin",
             ),
-            Some(loads) => to.add_law(Law::Loads, Some(loads), Claim::Loads),
             // An eval needs an assertion to be cut off by an error, and with no plugin this one holds.
-            None if is_eval => to.add_law_if(true, Law::Loads, None, Claim::Loads),
+            None if spec.script.is_none() => to.add_implied(law.key, Claim::Law((law.make)(&site))),
             None if !has_plugin => {}
-            None if is_off => to.add_law(Law::Loads, None, Claim::Loads),
             // That the plugin loads is all that a smoke test asserts.
-            None => to.add_default(Law::Loads.key(), Claim::Loads),
+            None if site.unless_off() => to.add_default(law.key, Claim::Law((law.make)(&site))),
+            written => self.add_law(to, law, written, nothing),
         }
     }
 
@@ -170,7 +174,13 @@ impl Compiler<'_> {
         ];
         let (misplaced, help) = match spec.script {
             Some(_) => (for_evals.to_vec(), "it is for an eval, which has no `script`"),
-            None => (vec![span_of(&spec.told), span_of(&spec.finishes)], "it needs a `script`"),
+            None => (
+                vec![
+                    span_of(&spec.told),
+                    spec.laws.written(&finishes::SWITCH).map(|flag| &flag.span),
+                ],
+                "it needs a `script`",
+            ),
         };
         for span in misplaced.into_iter().flatten() {
             self.problems.error(span, "this would be ignored here", help);

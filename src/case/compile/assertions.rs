@@ -9,10 +9,10 @@ use crate::base::diagnostic::{Span, Spanned, suggestion};
 use crate::base::yaml::Text;
 use crate::case::agents::agents_of;
 use crate::case::spec::doubts::Doubts;
-use crate::case::spec::laws::Laws;
+use crate::case::spec::laws::{HasLaws, Laws};
 use crate::case::spec::xfail as spec;
 use crate::checks::{
-    Action, Assertion, AssertionId, Block, BlockId, Claim, Extent, Key, Law, Xfail,
+    Action, Assertion, AssertionId, Block, BlockId, Claim, Extent, Key, MayChange, Switch, Xfail,
 };
 
 /// How an assertion stands to a block's xfail that has no `only`.
@@ -28,16 +28,16 @@ enum Role {
     DormantLaw,
 }
 
-pub struct Assertions<'a> {
+pub struct Assertions {
     id: BlockId,
     block: Span,
-    laws: &'a Laws,
+
     list: Vec<(Assertion, Role)>,
     /// The block has a rubric, which asserts enough.
     pub is_judged_elsewhere: bool,
 }
 
-impl Assertions<'_> {
+impl Assertions {
     pub fn add(&mut self, key: Key, span: &Span, claim: Claim) {
         self.add_with_xfail(key, span, claim, None);
     }
@@ -72,34 +72,12 @@ impl Assertions<'_> {
         self.push(key, self.block.clone(), claim, Role::Default);
     }
 
+    pub fn add_implied(&mut self, key: Key, claim: Claim) {
+        self.push(key, self.block.clone(), claim, Role::UnwrittenLaw);
+    }
+
     pub fn add_apart(&mut self, key: Key, span: &Span, claim: Claim) {
         self.push(key, span.clone(), claim, Role::Apart);
-    }
-
-    /// Adds a law that holds unless the block or the suite says otherwise.
-    pub fn add_law(&mut self, law: Law, written: Option<&Spanned<bool>>, claim: Claim) {
-        self.add_law_if(self.laws.setting(law) != Some(false), law, written, claim);
-    }
-
-    /// Adds a law that is asserted if it is written, if an xfail names it, or if it `is_on`.
-    pub fn add_law_if(
-        &mut self,
-        is_on: bool,
-        law: Law,
-        written: Option<&Spanned<bool>>,
-        claim: Claim,
-    ) {
-        let key = law.key();
-        match written {
-            Some(written) if written.value => self.add_apart(key, &written.span, claim),
-            Some(written) => self.add_apart(key, &written.span, Claim::Not(Box::new(claim))),
-            None if is_on => self.push(key, self.block.clone(), claim, Role::UnwrittenLaw),
-            None => self.push(key, self.block.clone(), claim, Role::DormantLaw),
-        }
-    }
-
-    pub fn add_read_only(&mut self, written: Option<&Spanned<bool>>) {
-        self.add_law(Law::ReadOnly, written, Claim::Confined { free: None, listed: Vec::new() });
     }
 
     fn push(&mut self, key: Key, span: Span, claim: Claim, role: Role) {
@@ -115,22 +93,45 @@ impl Assertions<'_> {
     }
 }
 
-impl<'a> Compiler<'a> {
-    pub(super) fn add_reads(&self, to: &mut Assertions, written: Option<&Spanned<bool>>) {
-        to.add_law_if(self.suite.demands(Law::Reads), Law::Reads, written, Claim::Reads);
+impl Compiler<'_> {
+    /// Adds every law of a block.
+    pub(super) fn add_laws<T: HasLaws>(
+        &mut self,
+        to: &mut Assertions,
+        written: &Laws<T>,
+        may_change: &MayChange,
+    ) {
+        for law in Laws::<T>::switches() {
+            self.add_law(to, law, written.written(law), may_change);
+        }
+    }
+
+    /// A law is asserted if it is written, if an xfail names it, or if it is on by default.
+    pub(super) fn add_law(
+        &mut self,
+        to: &mut Assertions,
+        law: &Switch,
+        written: Option<&Spanned<bool>>,
+        may_change: &MayChange,
+    ) {
+        let site = self.suite.site(law, may_change);
+        if let Some((written, obstacle)) = written.zip(site.profile.and_then(law.obstacle)) {
+            self.problems.error(&written.span, obstacle.message, obstacle.help);
+        }
+        let (key, claim) = (law.key, Claim::Law((law.make)(&site)));
+        match written {
+            Some(written) if written.value => to.add_apart(key, &written.span, claim),
+            Some(written) => to.add_apart(key, &written.span, Claim::Not(Box::new(claim))),
+            None if (law.is_on)(&site) => to.add_implied(key, claim),
+            None => to.push(key, to.block.clone(), claim, Role::DormantLaw),
+        }
     }
 
     /// Begins the block at `span`. Blocks are begun in the order in which they run.
-    pub(super) fn assertions(&mut self, span: &Span) -> Assertions<'a> {
+    pub(super) fn assertions(&mut self, span: &Span) -> Assertions {
         let id = BlockId(self.blocks_begun);
         self.blocks_begun += 1;
-        Assertions {
-            id,
-            block: span.clone(),
-            laws: &self.suite.laws,
-            list: Vec::new(),
-            is_judged_elsewhere: false,
-        }
+        Assertions { id, block: span.clone(), list: Vec::new(), is_judged_elsewhere: false }
     }
 
     pub(super) fn add_doubts(&mut self, to: &mut Assertions, written: &Doubts) {

@@ -8,7 +8,7 @@ use crate::base::diagnostic::{Span, Spanned, code_list, suggestion};
 use crate::base::yaml::{Decode, Text};
 use crate::case::spec::block as spec;
 use crate::case::spec::matcher::Matcher;
-use crate::checks::{Action, Block, Claim, Key};
+use crate::checks::{Action, Block, Claim, Key, MayChange};
 use crate::gate::profile::{Call, Check, Exits, Query};
 use crate::gate::{Field, FieldValue, Finding, Tally};
 use crate::workspace::RelPath;
@@ -76,8 +76,7 @@ impl Compiler<'_> {
         all.add_written(Key("exact"), spec.exact.as_ref().filter(|exact| exact.value), |_| {
             Claim::Exact
         });
-        self.add_reads(&mut all, spec.reads.as_ref());
-        all.add_read_only(spec.read_only.as_ref());
+        self.add_laws(&mut all, &spec.laws, &MayChange::default());
         self.add_doubts(&mut all, &spec.doubts);
         let advice = "add `failing`, `report` or `absent`; a clean file is `failing: 0`";
         self.block(

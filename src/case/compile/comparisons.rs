@@ -1,10 +1,13 @@
-//! The laws that compare something before a fix and after it.
+//! The laws of a fix that take a value.
 
 use super::assertions::Assertions;
-use super::{Compiler, Subject};
+use super::{Arc, Compiler, Subject};
 use crate::base::yaml::{Text, texts};
 use crate::case::spec::block as spec;
-use crate::checks::{Claim, Key, Law};
+use crate::checks::Claim;
+use crate::checks::laws::adds_none::AddsNone;
+use crate::checks::laws::preserves::Preserves;
+use crate::checks::laws::{adds_none, preserves};
 use crate::gate::Field;
 use crate::workspace::{Launch, Owner, Stdin};
 
@@ -16,22 +19,6 @@ impl Compiler<'_> {
         subject: &Subject<'_>,
     ) {
         let profile = self.suite.profile.as_ref();
-        let is_on = self.suite.laws.setting(Law::KeepsComments) == Some(true);
-        if let Some(written) = &spec.keeps_comments
-            && profile.is_some_and(|profile| profile.comments.is_none())
-        {
-            self.problems.error(
-                &written.span,
-                "the profile does not say what a comment is",
-                "give it `comments`",
-            );
-        }
-        to.add_law_if(
-            is_on,
-            Law::KeepsComments,
-            spec.keeps_comments.as_ref(),
-            Claim::KeepsComments,
-        );
 
         if let Some(rules) = &spec.adds_none {
             let check = profile.and_then(|profile| profile.check.as_ref());
@@ -48,14 +35,16 @@ impl Compiler<'_> {
                     "add it to the report's `fields`",
                 );
             }
-            to.add_apart(Key::ADDS_NONE, &rules.span, Claim::AddsNone(texts(rules)));
+            to.add_apart(adds_none::KEY, &rules.span, Claim::Law(Arc::new(AddsNone(texts(rules)))));
         }
 
         if let Some(words) = &spec.preserves {
             match rendering(words, subject) {
-                Some(launch) => {
-                    to.add_apart(Key::PRESERVES, &words.span, Claim::Preserves(Box::new(launch)))
-                }
+                Some(launch) => to.add_apart(
+                    preserves::KEY,
+                    &words.span,
+                    Claim::Law(Arc::new(Preserves(launch))),
+                ),
                 None => self.problems.lacking(
                     &words.span,
                     "the command is empty",

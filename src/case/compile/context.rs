@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Compiler, Subject};
 use crate::base::diagnostic::Spanned;
 use crate::case::spec::block as spec;
-use crate::checks::{Action, Block, Channel, Claim};
+use crate::checks::{Action, Block, Channel, Claim, MayChange};
 use crate::gate::profile::Call;
 
 impl Compiler<'_> {
@@ -29,7 +29,7 @@ impl Compiler<'_> {
         {
             all.add(key, &test.span, Claim::Text(Channel::Context, test.value));
         }
-        all.add_read_only(spec.read_only.as_ref());
+        self.add_laws(&mut all, &spec.laws, &MayChange::default());
         self.add_doubts(&mut all, &spec.doubts);
         self.block(
             action,

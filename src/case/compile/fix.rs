@@ -6,7 +6,7 @@ use super::{Compiler, Subject};
 use crate::base::diagnostic::Spanned;
 use crate::base::yaml::Text;
 use crate::case::spec::block as spec;
-use crate::checks::{Action, Block, Claim, FileTest, Key, Law, Recheck};
+use crate::checks::{Action, Block, Claim, FileTest, Key, MayChange, Recheck};
 use crate::gate::Tally;
 use crate::gate::profile::{Call, Fix};
 use crate::workspace::{Content, RelPath, TreePath};
@@ -23,12 +23,7 @@ impl Compiler<'_> {
         let call = self
             .require("fix", &spec.span, |profile| profile.fix.as_ref())
             .map(|fix| fix_call(fix, subject, args.as_deref()));
-        let can_tell_parsing = self
-            .suite
-            .profile
-            .as_ref()
-            .and_then(|profile| profile.check.as_ref())
-            .is_some_and(|check| check.report.unparsed.is_some());
+
         let has_check = self.suite.profile.as_ref().is_some_and(|profile| profile.check.is_some());
         let asked_at = spec
             .failing
@@ -76,30 +71,10 @@ impl Compiler<'_> {
         });
 
         // With `args` the fix is free to touch other files, until the case lists them.
-        let is_free = args.is_some() && spec.changes.is_none();
-        let confined =
-            Claim::Confined { free: (!is_described).then_some(path), listed: listed_paths };
-        let is_on = !is_free && self.suite.laws.setting(Law::Confined) != Some(false);
-        all.add_law_if(is_on, Law::Confined, spec.confined.as_ref(), confined);
-        all.add_law(
-            Law::Converges,
-            spec.converges.as_ref(),
-            Claim::Converges { stdout: Vec::new(), journal: Vec::new() },
-        );
-        self.add_reads(&mut all, spec.reads.as_ref());
-        let owns_up = call.as_ref().is_some_and(|call| call.of.breaks_syntax.is_some());
-        if let Some(written) =
-            spec.parses.as_ref().filter(|_| call.is_some() && !can_tell_parsing && !owns_up)
-        {
-            self.problems.error(
-                &written.span,
-                "the profile cannot tell whether a file parses",
-                "give its report an `unparsed`",
-            );
-        }
-        let is_on = (owns_up && self.suite.laws.setting(Law::Parses) != Some(false))
-            || (can_tell_parsing && self.suite.demands(Law::Parses));
-        all.add_law_if(is_on, Law::Parses, spec.parses.as_ref(), Claim::Parses);
+        let is_open = args.is_some() && spec.changes.is_none();
+        let allowed =
+            MayChange { free: (!is_described).then_some(path), listed: listed_paths, is_open };
+        self.add_laws(&mut all, &spec.laws, &allowed);
         self.add_comparisons(&mut all, spec, subject);
         self.add_doubts(&mut all, &spec.doubts);
         let answer_file = spec

@@ -10,7 +10,7 @@ use crate::base::diagnostic::{Span, Spanned, suggestion};
 use crate::base::yaml;
 use crate::base::yaml::{Entries, Json};
 use crate::case::spec::hook as spec;
-use crate::checks::{Action, Block, Channel, Claim, Key, Law};
+use crate::checks::{Action, Block, Channel, Claim, Key, MayChange};
 use crate::workspace::TreePath;
 
 impl Compiler<'_> {
@@ -34,8 +34,7 @@ impl Compiler<'_> {
         if let Some(log) = &spec.log {
             self.add_log(&mut all, log);
         }
-        all.add_law(Law::Fires, spec.fires.as_ref(), Claim::Fires);
-        all.add_law(Law::Valid, spec.valid.as_ref(), Claim::Valid);
+        self.add_laws(&mut all, &spec.laws, &MayChange::default());
         self.add_doubts(&mut all, &spec.doubts);
         let subject = firing.as_ref().map(|firing| match (&firing.call, &firing.edit) {
             (Some(call), _) => format!("{} {}", firing.event, call.tool),

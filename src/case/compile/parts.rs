@@ -1,11 +1,11 @@
 //! The keys that several blocks share: text tests, `changes`, `converges` and `calls`.
 
-use super::Compiler;
 use super::assertions::Assertions;
+use super::{Arc, Compiler};
 use crate::base::diagnostic::{Spanned, code_list};
 use crate::base::yaml::{Either, Text};
 use crate::case::spec::block::{Calls, Changes, Converges, FileTests, TextTests, Verb};
-use crate::checks::{ChangeClaim, Channel, Claim, FileTest, Key, Phrase, TextTest};
+use crate::checks::{ChangeClaim, Channel, Claim, FileTest, Key, Phrase, TextTest, laws};
 use crate::gate::profile::pattern;
 use crate::workspace::{ArgPattern, ChangeKind};
 
@@ -148,10 +148,10 @@ impl Compiler<'_> {
                 .and_then(|run| run.stdout.as_ref())
                 .map(|tests| self.text_tests(tests))
                 .unwrap_or_default();
-            let claim = Claim::Converges {
+            let claim = Claim::Law(Arc::new(laws::converges::Converges {
                 stdout: stdout.into_iter().map(|test| test.value).collect(),
                 journal,
-            };
+            }));
             let is_denied = matches!(converges.value, Either::Short(false));
             to.add(
                 Key("converges"),

@@ -4,9 +4,11 @@ use schemars::JsonSchema;
 
 use super::block::{Calls, Changes, FileTests, TextTests};
 use super::doubts::Doubts;
+use super::laws::{HasLaws, Laws};
 use super::xfail::Xfail;
 use crate::base::diagnostic::Spanned;
 use crate::base::yaml::{Either, Entries, Json, Text, decode_fields, decode_words};
+use crate::checks::Surface;
 
 #[derive(Debug, JsonSchema)]
 #[schemars(deny_unknown_fields)]
@@ -38,10 +40,8 @@ pub struct Agent {
     /// The exact calls that each named shim gets.
     #[schemars(default)]
     pub calls: Calls,
-    /// Law: the plugin loads without errors.
-    pub loads: Option<Spanned<bool>>,
-    /// Law: every turn of the script is played.
-    pub finishes: Option<Spanned<bool>>,
+    #[schemars(flatten)]
+    pub laws: Laws<Self>,
     /// For an eval: how many trials.
     pub trials: Option<Spanned<usize>>,
     /// For an eval: the most that one of its trials may cost, in US dollars.
@@ -63,9 +63,12 @@ pub struct Agent {
     pub xfail: Option<Spanned<Xfail>>,
 }
 decode_fields!(Agent:
-    prompt, skill, script, allow, files, changes, tools, denied, told, output, then, calls, loads,
-    finishes, trials, budget, total_budget, routing, rubric, threshold, capability, doubts, xfail,
-);
+    prompt, skill, script, allow, files, changes, tools, denied, told, output, then, calls,
+    trials, budget, total_budget, routing, rubric, threshold, capability, doubts, xfail; with laws: Laws<Self>);
+
+impl HasLaws for Agent {
+    const SURFACE: Option<Surface> = Some(Surface::Agent);
+}
 
 /// Each turn is a text, which ends the model's turn, or a tool call.
 pub type Script = Vec<Either<Text, Spanned<Turn>>>;

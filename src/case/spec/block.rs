@@ -3,10 +3,12 @@
 use schemars::JsonSchema;
 
 use super::doubts::Doubts;
+use super::laws::{HasLaws, Laws};
 use super::matcher::Matcher;
 use super::xfail::Xfail;
 use crate::base::diagnostic::Spanned;
 use crate::base::yaml::{Either, Entries, Json, Mode, Nullable, Text, decode_fields, decode_words};
+use crate::checks::Surface;
 
 #[derive(Debug, JsonSchema)]
 #[schemars(deny_unknown_fields)]
@@ -33,16 +35,18 @@ pub struct Check {
     pub absent: Vec<Spanned<Matcher>>,
     /// A regular expression for the marks in the file itself that say where findings are. There is no other finding.
     pub markers: Option<Spanned<Either<Text, Markers>>>,
-    /// Law: the gate reads the file. `false` asserts that it ignores the file.
-    pub reads: Option<Spanned<bool>>,
-    /// Law: the check leaves the project unchanged.
-    pub read_only: Option<Spanned<bool>>,
+    #[schemars(flatten)]
+    pub laws: Laws<Self>,
     /// Doubts that this block raises on purpose.
     #[schemars(default)]
     pub doubts: Doubts,
     pub xfail: Option<Spanned<Xfail>>,
 }
-decode_fields!(Check: args, failing, reporting, exit, json, exact, report, absent, markers, reads, read_only, doubts, xfail);
+decode_fields!(Check: args, failing, reporting, exit, json, exact, report, absent, markers, doubts, xfail; with laws: Laws<Self>);
+
+impl HasLaws for Check {
+    const SURFACE: Option<Surface> = Some(Surface::Check);
+}
 
 /// With none of `after`, `after_file`, `names` and `omits`, the file must keep its bytes.
 #[derive(Debug, JsonSchema)]
@@ -72,29 +76,25 @@ pub struct Fix {
     pub failing: Option<Spanned<usize>>,
     /// The exact exit code.
     pub exit: Option<Spanned<u8>>,
-    /// Law: nothing changes but the path and those in `changes`, and the path keeps its mode.
-    pub confined: Option<Spanned<bool>>,
-    /// Law: the gate reads the file. `false` asserts that it ignores the file.
-    pub reads: Option<Spanned<bool>>,
-    /// Law: a file that parsed before still does.
-    pub parses: Option<Spanned<bool>>,
-    /// No comment is lost. It is off unless it is written here or under the suite's `laws`.
-    pub keeps_comments: Option<Spanned<bool>>,
+    #[schemars(flatten)]
+    pub laws: Laws<Self>,
     /// Rules that have no more findings after the fix than before.
     pub adds_none: Option<Spanned<Vec<Text>>>,
     /// A command that prints the same before the fix and after it. It gets the file as `$path`, or else on standard input.
     pub preserves: Option<Spanned<Vec<Text>>>,
     /// Says nothing of the file's new text, so that only the laws are asserted.
     pub may_change: Option<Spanned<bool>>,
-    /// Law: a second fix changes nothing.
-    pub converges: Option<Spanned<bool>>,
     /// Doubts that this block raises on purpose.
     #[schemars(default)]
     pub doubts: Doubts,
     pub xfail: Option<Spanned<Xfail>>,
 }
-decode_fields!(Fix: args, after, after_file, names, omits, ignore_case, changes, unchanged, failing, exit, confined, reads, parses,
-    keeps_comments, adds_none, preserves, may_change, converges, doubts, xfail);
+decode_fields!(Fix: args, after, after_file, names, omits, ignore_case, changes, unchanged, failing, exit,
+    adds_none, preserves, may_change, doubts, xfail; with laws: Laws<Self>);
+
+impl HasLaws for Fix {
+    const SURFACE: Option<Surface> = Some(Surface::Fix);
+}
 
 #[derive(Debug, JsonSchema)]
 #[schemars(deny_unknown_fields)]
@@ -107,14 +107,18 @@ pub struct Context {
     pub omits: Vec<Text>,
     /// Whether `names` and `omits` take no notice of letter case.
     pub ignore_case: Option<Spanned<bool>>,
-    /// Law: asking leaves the project unchanged.
-    pub read_only: Option<Spanned<bool>>,
+    #[schemars(flatten)]
+    pub laws: Laws<Self>,
     /// Doubts that this block raises on purpose.
     #[schemars(default)]
     pub doubts: Doubts,
     pub xfail: Option<Spanned<Xfail>>,
 }
-decode_fields!(Context: names, omits, ignore_case, read_only, doubts, xfail);
+decode_fields!(Context: names, omits, ignore_case, doubts, xfail; with laws: Laws<Self>);
+
+impl HasLaws for Context {
+    const SURFACE: Option<Surface> = Some(Surface::Context);
+}
 
 /// Any other command of the target.
 #[derive(Debug, JsonSchema)]

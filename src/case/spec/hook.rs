@@ -4,11 +4,13 @@ use schemars::JsonSchema;
 
 use super::block::{Calls, Changes, Converges, TextTests};
 use super::doubts::Doubts;
+use super::laws::{HasLaws, Laws};
 use super::step::Write;
 use super::xfail::Xfail;
 use crate::agents::hooks::Permission;
 use crate::base::diagnostic::Spanned;
 use crate::base::yaml::{Entries, Json, Text, decode_fields, decode_words};
+use crate::checks::Surface;
 
 #[derive(Debug, JsonSchema)]
 #[schemars(deny_unknown_fields)]
@@ -74,10 +76,8 @@ pub struct Hook {
     pub calls: Calls,
     /// Values of the target's log afterwards, by the names that its profile gives them.
     pub log: Option<Spanned<Entries<usize>>>,
-    /// Law: at least one hook matches the event.
-    pub fires: Option<Spanned<bool>>,
-    /// Law: every answer is one that the agent accepts, and no decision is lost.
-    pub valid: Option<Spanned<bool>>,
+    #[schemars(flatten)]
+    pub laws: Laws<Self>,
     /// Doubts that this block raises on purpose.
     #[schemars(default)]
     pub doubts: Doubts,
@@ -86,8 +86,11 @@ pub struct Hook {
 decode_fields!(Hook:
     event, edit, outside, tool, input, argument, prompt, payload, cwd, conversation, transcript,
     skill, subagent, user_config, verdict, response, blocks, names, omits, ignore_case, context,
-    user, permission, halts, updated_input, changes, converges, calls, log, fires, valid, doubts, xfail,
-);
+    user, permission, halts, updated_input, changes, converges, calls, log, doubts, xfail; with laws: Laws<Self>);
+
+impl HasLaws for Hook {
+    const SURFACE: Option<Surface> = Some(Surface::Hook);
+}
 
 /// One of: what the user says, what the agent says, or a call that the agent makes.
 #[derive(Debug, JsonSchema)]

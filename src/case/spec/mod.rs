@@ -1,6 +1,6 @@
 //! Our files as they are written, and their JSON Schemas.
 //!
-//! Nothing here is run: [`crate::case`] compiles it first. The doc comments on fields are what an
+//! Nothing here is run: it is compiled first. The doc comments on fields are what an
 //! editor shows for each key.
 
 pub mod agent;

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use crate::agents::hooks::{HookOutcome, Permission};
 use crate::base::diagnostic::{clip, code_list};
 use crate::base::yaml::decode_lossy;
+use crate::checks::laws::{confined, fires};
 use crate::checks::{
     Action, Block, ChangeClaim, Claim, Conditions, Doubt, DoubtKind, FileTest, Observation,
 };
@@ -23,7 +24,7 @@ pub fn raised(block: &Block, seen: &Observation, conditions: &Conditions) -> Vec
         doubts.extend(unasked_decisions(block, hook));
         // Where a hook was expected and none fired, `fires` names the same matcher.
         let is_named =
-            hook.fired == 0 && block.assertions.iter().any(|one| matches!(one.claim, Claim::Fires));
+            hook.fired == 0 && block.assertions.iter().any(|one| one.upholds(&fires::SWITCH));
         let dead = hook.dead.first().filter(|_| !is_named);
         doubts.extend(dead.map(|flaw| DoubtKind::DeadMatcher.because(flaw.to_string())));
         doubts.extend(
@@ -87,7 +88,7 @@ impl<'a> Harm<'a> {
                 !own.holds(&change.path)
                     && !self.real(&own).holds(&change.path)
                     && !listed.contains(&change.path)
-                    && !self.block.claims().any(|claim| matches!(claim, Claim::Confined { .. }))
+                    && self.block.asserted(&confined::SWITCH).is_none()
             }
             _ => false,
         };

@@ -6,7 +6,8 @@ use crate::agents::hooks::Firing;
 use crate::agents::{AgentKind, claude_code};
 use crate::base::diagnostic::{code_list, is_near_miss, suggestion};
 use crate::case::Suite;
-use crate::checks::{Action, Block, Claim, Doubt, DoubtKind, Observation, TextTest};
+use crate::checks::laws::reads::Reads;
+use crate::checks::{Action, Block, Claim, Doubt, DoubtKind, Law, Mismatch, Observation, TextTest};
 use crate::gate::profile::{Call, Check};
 use crate::gate::target::{Checked, RuleNames, Whereabouts};
 use crate::gate::{Fault, Field, FieldKind, Finding, Unreadable};
@@ -101,7 +102,7 @@ pub fn denied_rules(block: &Block) -> impl Iterator<Item = &str> {
         Claim::Text(_, TextTest::Omits(rule)) if lists_rules && !rule.ignores_case => {
             vec![&*rule.text]
         }
-        Claim::AddsNone(rules) => rules.iter().map(String::as_str).collect(),
+        Claim::Law(law) => law.rules().iter().map(String::as_str).collect(),
         _ => Vec::new(),
     })
 }
@@ -165,4 +166,10 @@ pub fn about_payload(firing: &Firing) -> Option<Doubt> {
                 .because(format!("{agent} sends no `{key}` with {event}; did you mean `{meant}`?")),
         )
     })
+}
+
+/// Where `reads` is no law, its breach is a doubt.
+pub fn about_reading(seen: &Observation) -> Option<Doubt> {
+    let Err(Mismatch::Broken(how)) = Reads.judge(seen) else { return None };
+    Some(DoubtKind::Unread.because(how.message))
 }

@@ -1,11 +1,11 @@
 //! Claims about files and what changed.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::{Judgement, check, observed};
 use crate::base::yaml::{decode_lossy, decode_text};
+use crate::checks::mismatch::{Judgement, check, observed, untouched};
 use crate::checks::{
-    ChangeClaim, ChangeFault, Channel, FileTest, Mismatch, Observation, Phrase, TextFault, TextTest,
+    ChangeClaim, ChangeFault, FileTest, Mismatch, Observation, Phrase, TextFault, TextTest,
 };
 use crate::workspace::{Change, ChangeKind, TreeEntry, TreePath};
 
@@ -54,18 +54,8 @@ fn holds(bytes: &[u8], part: &Phrase) -> bool {
 
 pub fn unchanged(seen: &Observation, path: &TreePath) -> Judgement {
     let real = &observed(seen.files.get(path))?.real;
-    none_of(observed(seen.changes.as_ref())?, Mismatch::Touched, |change| {
+    untouched(seen, |change| {
         (path.holds(&change.path) || real.holds(&change.path)) && !change.changes_only_mode()
-    })
-}
-
-pub fn confined(seen: &Observation, free: Option<&TreePath>, listed: &[TreePath]) -> Judgement {
-    let real = free.and_then(|path| seen.files.get(path)).map(|named| &named.real);
-    let listed: HashSet<_> = listed.iter().collect();
-    none_of(observed(seen.changes.as_ref())?, Mismatch::Touched, |change| {
-        let is_free = free.into_iter().chain(real).any(|free| free.holds(&change.path))
-            && !change.changes_mode();
-        !is_free && !listed.contains(&change.path)
     })
 }
 
@@ -106,42 +96,4 @@ pub fn changes(
     };
     faults.extend(all.iter().filter(is_stray).cloned().map(ChangeFault::Unlisted));
     check(faults.is_empty(), || Mismatch::Changes(faults))
-}
-
-pub fn converges(seen: &Observation, stdout: &[TextTest], journal: &[TreePath]) -> Judgement {
-    let second = observed(seen.second_run.as_ref())?;
-    let counts = |change: &&Change| match journal.iter().find(|folder| folder.holds(&change.path)) {
-        Some(folder) => {
-            change.path.path.split().0 == folder.path && change.kind() != ChangeKind::Modified
-        }
-        None => !change.implied,
-    };
-    let unsettled: Vec<_> = second.changes.iter().filter(counts).cloned().collect();
-    check(unsettled.is_empty(), || Mismatch::Unsettled(unsettled))?;
-    let on_second_run = |mismatch| Mismatch::SecondRun(Box::new(mismatch));
-    // A second run that breaks down changes nothing, and has not converged.
-    if let Some((expected, seen)) =
-        seen.exit.zip(second.exit).filter(|(first, second)| first != second && *second != 0)
-    {
-        return Err(on_second_run(Mismatch::Exit { expected, seen }));
-    }
-    let Some(fault) = stdout.iter().find_map(|test| test.fault(&second.stdout)) else {
-        return Ok(());
-    };
-    Err(on_second_run(Mismatch::Text {
-        channel: Channel::Stdout,
-        fault,
-        seen: second.stdout.clone(),
-        shown_to_user: false,
-    }))
-}
-
-fn none_of(
-    changes: &[Change],
-    mismatch: fn(Vec<Change>) -> Mismatch,
-    is_forbidden: impl Fn(&Change) -> bool,
-) -> Judgement {
-    let forbidden: Vec<_> =
-        changes.iter().filter(|change| !change.implied && is_forbidden(change)).cloned().collect();
-    check(forbidden.is_empty(), || mismatch(forbidden))
 }

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
+use super::FindingIndex;
 use super::pairing::Pairing;
-use super::{FindingIndex, Judgement, check};
+use crate::checks::mismatch::{Judgement, check};
 use crate::checks::{Block, Claim, Conditions, Count, Mismatch};
 use crate::gate::profile::Query;
 use crate::gate::{Field, Finding, Findings, Tally};

@@ -13,10 +13,12 @@ use findings::FindingsJudge;
 pub use index::FindingIndex;
 
 use super::doubts::effects;
+use super::mismatch::{Judgement, check, observed};
 use super::{
-    Assertion, AssertionId, Block, Channel, Claim, Conditions, Doubt, Evidence, Key, Mismatch,
-    Observation, Status, Tallies, Xfail,
+    Assertion, AssertionId, Block, Channel, Claim, Conditions, Doubt, Key, Mismatch, Observation,
+    Status, Xfail,
 };
+use crate::checks::laws::{fires, valid};
 use crate::workspace::{ArgPattern, ShimCall};
 
 /// The judgement of one assertion.
@@ -29,9 +31,6 @@ pub struct Verdict {
     /// The xfail that applied.
     pub xfail: Option<Arc<Xfail>>,
 }
-
-/// `Ok` if a claim holds.
-type Judgement = Result<(), Mismatch>;
 
 /// One verdict for each of the block's assertions, in their order.
 pub fn block(block: &Block, seen: &Observation, conditions: &Conditions) -> Vec<Verdict> {
@@ -120,16 +119,7 @@ impl Judge<'_> {
             Claim::Changes { listed, only, journal } => {
                 files::changes(seen, listed, *only, journal)
             }
-            Claim::Confined { free, listed } => files::confined(seen, free.as_ref(), listed),
-            Claim::Converges { stdout, journal } => match &seen.converges {
-                Some(evidence) => by_evidence(evidence),
-                None => files::converges(seen, stdout, journal),
-            },
-            Claim::Reads => by_evidence(observed(seen.reads.as_ref())?),
-            Claim::Parses => by_evidence(observed(seen.parses.as_ref())?),
-            Claim::KeepsComments => by_evidence(observed(seen.keeps_comments.as_ref())?),
-            Claim::Preserves(_) => by_evidence(observed(seen.preserves.as_ref())?),
-            Claim::AddsNone(rules) => adds_none(rules, observed(seen.tallies.as_ref())?),
+            Claim::Law(law) => law.judge(seen),
             Claim::Calls(shim, expected) => calls(shim, expected, observed(seen.calls.get(shim))?),
             Claim::Blocks(expected) => hook().and_then(|hook| {
                 check(hook.blocks == *expected, || Mismatch::Blocks {
@@ -153,12 +143,7 @@ impl Judge<'_> {
                     seen: hook.updated_input.clone(),
                 })
             }),
-            Claim::Fires => hook().and_then(|hook| {
-                check(hook.fired > 0, || Mismatch::NotFired(hook.passed_over.clone()))
-            }),
-            Claim::Valid => hook().and_then(|hook| {
-                check(hook.flaws.is_empty(), || Mismatch::Invalid(hook.flaws.clone()))
-            }),
+
             Claim::Log(name, expected) => {
                 let seen = *observed(seen.log.get(name))?;
                 check(seen == Some(*expected), || Mismatch::Log {
@@ -183,8 +168,7 @@ impl Judge<'_> {
             Claim::Routes(tests) => {
                 tests.iter().try_for_each(|test| text::of_channel(seen, Channel::Output, test))
             }
-            Claim::Loads => session::loads(observed(seen.session.as_ref())?),
-            Claim::Finishes => session::finishes(observed(seen.session.as_ref())?),
+
             Claim::Survives(_) => {
                 seen.crash.clone().map_or(Ok(()), |how| Err(Mismatch::Crashed(how)))
             }
@@ -205,24 +189,6 @@ impl Judge<'_> {
     }
 }
 
-fn by_evidence(evidence: &Evidence) -> Judgement {
-    match evidence {
-        Evidence::Holds => Ok(()),
-        Evidence::Broken(how) => Err(Mismatch::Broken(how.clone())),
-        Evidence::Untried(why) => Err(Mismatch::Untried(why.clone())),
-    }
-}
-
-fn adds_none(rules: &[String], tallies: &Tallies) -> Judgement {
-    if !tallies.had_parsed {
-        return Err(Mismatch::Untried("the file did not parse before the fix".to_owned()));
-    }
-    rules.iter().find(|rule| tallies.has_risen(rule)).map_or(Ok(()), |rule| {
-        let [before, after] = tallies.of(rule);
-        Err(Mismatch::Broken(format!("the findings of `{rule}` go from {before} to {after}")))
-    })
-}
-
 fn exit(expected: u8, seen: Option<u8>) -> Judgement {
     let seen = observed(seen)?;
     check(seen == expected, || Mismatch::Exit { expected, seen })
@@ -239,14 +205,6 @@ fn calls(shim: &str, expected: &[Vec<ArgPattern>], seen: &[ShimCall]) -> Judgeme
     })
 }
 
-fn observed<T>(part: Option<T>) -> Result<T, Mismatch> {
-    part.ok_or(Mismatch::Unobserved)
-}
-
-fn check(holds: bool, mismatch: impl FnOnce() -> Mismatch) -> Judgement {
-    if holds { Ok(()) } else { Err(mismatch()) }
-}
-
 /// An agent that loses a decision breaks `valid` or `fires` with it, and its xfail means that too.
 fn excuse_the_cause(block: &Block, verdicts: &mut [Verdict]) {
     let met = verdicts.iter().filter(|verdict| verdict.status == Status::ExpectedFail);
@@ -256,8 +214,8 @@ fn excuse_the_cause(block: &Block, verdicts: &mut [Verdict]) {
         return;
     };
     for (assertion, verdict) in block.assertions.iter().zip(verdicts) {
-        let is_cause =
-            assertion.is_implied && matches!(assertion.claim, Claim::Valid | Claim::Fires);
+        let is_cause = assertion.is_implied
+            && (assertion.upholds(&valid::SWITCH) || assertion.upholds(&fires::SWITCH));
         if is_cause && verdict.status == Status::Fail {
             (verdict.status, verdict.xfail) = (Status::ExpectedFail, Some(xfail.clone()));
         }

@@ -1,7 +1,7 @@
 //! Claims about an agent's session.
 
-use super::{Judgement, check};
 use crate::agents::Session;
+use crate::checks::mismatch::{Judgement, check};
 use crate::checks::{Mismatch, ToolFault, ToolTest};
 
 pub fn tools(session: &Session, test: &ToolTest) -> Judgement {
@@ -27,12 +27,4 @@ pub fn tools(session: &Session, test: &ToolTest) -> Judgement {
             check(denied.len() == names.len() && are_named, || mismatch(ToolFault::Denials))
         }
     }
-}
-
-pub fn loads(session: &Session) -> Judgement {
-    check(session.load_problems.is_empty(), || Mismatch::NotLoaded(session.load_problems.clone()))
-}
-
-pub fn finishes(session: &Session) -> Judgement {
-    check(session.unplayed == 0, || Mismatch::Unfinished { unplayed: session.unplayed })
 }

@@ -1,6 +1,6 @@
 //! Claims about texts.
 
-use super::{Judgement, check, observed};
+use crate::checks::mismatch::{Judgement, check, observed};
 use crate::checks::{Channel, Mismatch, Observation, TextFault, TextTest};
 
 pub fn of_channel(seen: &Observation, channel: Channel, test: &TextTest) -> Judgement {

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use super::laws::reads::Reads;
 use crate::base::yaml::decode_lossy;
 use crate::case::Case;
-use crate::checks::{Action, Assertion, Block, Claim, Evidence};
+use crate::checks::{Action, Assertion, Block, Claim, Law, Need};
 use crate::engine::{Options, Trial};
 use crate::gate::profile::{Batching, Call, Check, Prints, ReportSource, Template};
 use crate::workspace::{Launch, RelPath, Root, WorkspaceSetup};
@@ -86,8 +87,7 @@ impl<'a> Admitted<'a> {
 
 /// Only a green with nothing to remark stands, and only if the gate was seen to read the file.
 pub fn stands(trial: &Trial, options: &Options) -> bool {
-    let is_sure =
-        trial.blocks.iter().all(|block| matches!(block.seen.reads, Some(Evidence::Holds)));
+    let is_sure = trial.blocks.iter().all(|block| Reads.judge(&block.seen).is_ok());
     is_sure
         && !trial.is_red()
         && (options.ignores_doubts || trial.doubts.is_empty())
@@ -96,8 +96,8 @@ pub fn stands(trial: &Trial, options: &Options) -> bool {
 
 /// Whether `path` is a script of the block's `preserves`, which the row runs for itself.
 fn is_renderer(block: &Block, path: &RelPath) -> bool {
-    block.claims().any(|claim| {
-        let Claim::Preserves(launch) = claim else { return false };
+    block.needs().any(|need| {
+        let Need::Rendering(launch) = need else { return false };
         let mut words = launch.args.iter().map(String::as_str).chain(launch.program.to_str());
         words.any(|word| RelPath::parse(word).is_ok_and(|named| named == *path))
     })

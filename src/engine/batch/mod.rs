@@ -13,7 +13,7 @@ use hub::Hub;
 
 use super::{Runner, Trial};
 use crate::case::Case;
-use crate::checks::Law;
+use crate::checks::laws;
 
 /// The most rows in a batch. Each holds a thread and a workspace while it lasts.
 pub const MOST_ROWS: usize = 200;
@@ -83,7 +83,7 @@ pub fn execute(runner: &Runner<'_>, rows: &[&Case]) -> Vec<Option<Trial>> {
 
 /// Whether the findings or the fixed text are not what the row says. A law may break on another row's word.
 fn is_wrong(case: &Case, trial: &Trial) -> bool {
-    let mut own = case.assertions().filter(|assertion| Law::named(assertion.key.0).is_none());
+    let mut own = case.assertions().filter(|assertion| laws::switch(assertion.key.0).is_none());
     own.any(|assertion| trial.verdict(assertion.id).is_some_and(|verdict| verdict.status.is_red()))
 }
 

@@ -1,13 +1,11 @@
 //! Observes what must be the same after a fix as before it.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-
-use regex::Regex;
+use std::collections::BTreeMap;
 
 use super::Observer;
 use crate::base::diagnostic::quoted;
 use crate::base::yaml::decode_lossy;
-use crate::checks::{Block, Evidence, Need, Observation, Recheck, Tallies};
+use crate::checks::{Block, FixedText, Need, Observation, Recheck, Renderings, Tallies};
 use crate::engine::Phase;
 use crate::gate::target::{Checked, Tolerance};
 use crate::gate::{Fault, Field, target};
@@ -31,7 +29,7 @@ impl Observer<'_> {
         path: &RelPath,
         recheck: Option<&Recheck>,
     ) -> Result<Earlier<'b>, Fault> {
-        let text = block.has_need(Need::Comments).then(|| self.text_of(path)).flatten();
+        let text = block.has_need(Need::FixedText).then(|| self.text_of(path)).flatten();
         let recheck = recheck.filter(|_| block.has_need(Need::Tallies));
         let checked = recheck.map(|recheck| self.check_aside(block, recheck)).transpose()?;
         let command = block
@@ -53,12 +51,11 @@ impl Observer<'_> {
         seen: &mut Observation,
     ) -> Result<(), Fault> {
         let is_unchanged = seen.changes.as_ref().is_some_and(Vec::is_empty);
-        if block.has_need(Need::Comments) {
-            let pattern = self.suite.profile.as_ref().and_then(|profile| profile.comments.as_ref());
-            seen.keeps_comments = Some(match (pattern, earlier.text.zip(self.text_of(path))) {
-                (None, _) => Evidence::Untried("the profile has no `comments`".to_owned()),
-                (_, None) => Evidence::Untried(format!("`{path}` is not a file before and after")),
-                (Some(pattern), Some((before, after))) => kept_comments(pattern, &before, &after),
+        if block.has_need(Need::FixedText) {
+            seen.fixed_text = Some(FixedText {
+                path: path.clone(),
+                before: earlier.text,
+                after: self.text_of(path),
             });
         }
         if let Some((first, recheck)) = earlier.checked.zip(recheck) {
@@ -71,20 +68,14 @@ impl Observer<'_> {
             seen.tallies = Some(Tallies { before, after, had_parsed: first.unparsed.is_empty() });
         }
         if let Some((launch, before)) = earlier.rendered {
-            seen.preserves = Some(match before {
-                Err(why) => Evidence::Untried(format!("before the fix, the command {why}")),
-                Ok(_) if is_unchanged => Evidence::Holds,
-                Ok(before) => match self.render(block, launch)? {
-                    // The fix is blamed only by a command that can print the same twice.
-                    Ok(after)
-                        if after != before
-                            && self.render(block, launch)?.as_ref() != Ok(&after) =>
-                    {
-                        Evidence::Untried("the command's output differs from run to run".to_owned())
-                    }
-                    after => same_rendering(&before, after),
-                },
-            });
+            let after = if is_unchanged || before.is_err() {
+                before.clone()
+            } else {
+                self.render(block, launch)?
+            };
+            let is_repeatable =
+                after == before || after.is_err() || self.render(block, launch)? == after;
+            seen.renderings = Some(Renderings { before, after, is_repeatable });
         }
         Ok(())
     }
@@ -129,47 +120,4 @@ fn tally(checked: &Checked) -> BTreeMap<String, usize> {
         *counts.entry(rule.to_owned()).or_default() += 1;
     }
     counts
-}
-
-/// A fix may respace, rewrap or join comments, so it is their words that must stay.
-fn kept_comments(pattern: &Regex, before: &str, after: &str) -> Evidence {
-    let comments = |text| {
-        pattern.captures_iter(text).filter_map(|found| Some(found.name("comment")?.as_str()))
-    };
-    let mut left: HashMap<&str, usize> = HashMap::new();
-    for word in comments(after).flat_map(words) {
-        *left.entry(word).or_default() += 1;
-    }
-    let mut take =
-        |word| left.get_mut(word).filter(|count| **count > 0).map(|count| *count -= 1).is_some();
-    // Those that are still there as they were take their words first, so that the lost one is named.
-    let intact: HashSet<_> = comments(after).collect();
-    let (kept, others): (Vec<_>, Vec<_>) =
-        comments(before).partition(|comment| intact.contains(comment));
-    let lost = kept.into_iter().chain(others).find(|comment| !words(comment).all(&mut take));
-    lost.map_or(Evidence::Holds, |comment| {
-        Evidence::Broken(format!("the comment {} is lost", quoted(comment.trim())))
-    })
-}
-
-fn words(comment: &str) -> impl Iterator<Item = &str> {
-    comment.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty())
-}
-
-fn same_rendering(before: &[u8], after: Rendered) -> Evidence {
-    match after {
-        Err(why) => Evidence::Broken(format!("after the fix, the command {why}")),
-        Ok(after) if after == before => Evidence::Holds,
-        Ok(after) => {
-            let [before, after] = [before, &after].map(String::from_utf8_lossy);
-            let same =
-                before.lines().zip(after.lines()).take_while(|(old, new)| old == new).count();
-            let [old, new] =
-                [before, after].map(|text| quoted(text.lines().nth(same).unwrap_or_default()));
-            Evidence::Broken(format!(
-                "line {} of the command's output was {old}, and is now {new}",
-                same + 1
-            ))
-        }
-    }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::case::Suite;
-use crate::checks::{Block, Claim};
+use crate::checks::{BlindSpot, Block, Claim};
 use crate::gate::Field;
 use crate::workspace::{AccessWatch, Launch, Layout, RelPath};
 
@@ -20,14 +20,14 @@ impl FolderWatch {
     }
 
     /// Why the gate's silence says nothing, though it read something.
-    pub fn blind_spot(self, block: &Block, launch: &Launch, suite: &Suite) -> Option<String> {
+    pub fn blind_spot(self, block: &Block, launch: &Launch, suite: &Suite) -> Option<BlindSpot> {
         let (read, unread) = self.files.split()?;
         let relative = |file: &'_ Path| file.strip_prefix(&self.project).unwrap_or(file).to_owned();
         let is_denied = |file: &PathBuf| {
             block.claims().any(|claim| matches!(claim, Claim::Absent(wanted) if wanted.text(Field::File).is_some_and(|named| Path::new(named) == file)))
         };
         if let Some(file) = unread.iter().map(|file| relative(file)).find(is_denied) {
-            return Some(format!("the gate never read `{}`, which `absent` names", file.display()));
+            return Some(BlindSpot::Denied(file));
         }
         let config = suite.profile.iter().flat_map(|profile| &profile.config_files);
         let is_config = |file: &&PathBuf| {
@@ -37,6 +37,6 @@ impl FolderWatch {
             .iter()
             .find(|file| !is_config(file))
             .filter(|_| read.iter().all(|file| is_config(&file)))?;
-        Some(format!("the gate read only its config, and not `{}`", relative(skipped).display()))
+        Some(BlindSpot::AllButConfig(relative(skipped)))
     }
 }

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use super::Observer;
 use super::folder::FolderWatch;
-use crate::base::diagnostic::quoted;
 use crate::checks::doubts::{absent, findings};
+use crate::checks::laws::{converges, parses, reads};
 use crate::checks::{
-    Assertion, Block, Claim, Doubt, DoubtKind, Evidence, Law, Need, Observation, Recheck, SecondRun,
+    Assertion, BlindSpot, Block, Claim, Doubt, DoubtKind, MayChange, Need, Observation, Parsing,
+    Reading, Recheck, SecondRun,
 };
 use crate::engine::Phase;
 use crate::gate::profile::{Call, Check, Fix};
@@ -87,17 +88,12 @@ impl Observer<'_> {
             self.refuse_idle_fix(block, call, parser)?;
         }
         if block.has_need(Need::Parsing) {
-            seen.parses = Some(
+            seen.parsing = Some(
                 match (fixed.breaks_syntax, parser.filter(|_| self.must_try_parsing(block))) {
-                    (Some(said), _) => Evidence::Broken(format!(
-                        "the gate says that its fix broke the syntax: {}",
-                        quoted(&said)
-                    )),
-                    _ if !is_changed => Evidence::Holds,
+                    (Some(said), _) => Parsing::Admitted(said),
+                    _ if !is_changed => Parsing::Unchanged,
                     (None, Some(parser)) => self.try_parsing(block, &parser.call, &before)?,
-                    (None, None) => {
-                        Evidence::Untried("the profile's report has no `unparsed`".to_owned())
-                    }
+                    (None, None) => Parsing::NotAsked,
                 },
             );
         }
@@ -122,36 +118,16 @@ impl Observer<'_> {
         path: &RelPath,
         access: Access,
         ignored: Option<String>,
-        blind_spot: Option<String>,
+        blind_spot: Option<BlindSpot>,
         seen: &mut Observation,
     ) {
         let may_be_cached =
             self.has_run && self.suite.profile.as_ref().is_some_and(|profile| profile.caches);
-        let untried = |why: &str| Evidence::Untried(why.to_owned());
-        let evidence = match (ignored, access) {
-            (Some(said), _) => Evidence::Broken(format!(
-                "the gate says that it ignores `{path}`: {}",
-                quoted(&said)
-            )),
-            (None, Access::Read) => {
-                blind_spot.filter(|_| !may_be_cached).map_or(Evidence::Holds, Evidence::Broken)
-            }
-            (None, Access::Unread) if may_be_cached => {
-                untried("the gate has run before, and may answer from its cache")
-            }
-            (None, Access::Unread) => Evidence::Broken(format!("the gate never read `{path}`")),
-            (None, Access::Empty) => untried("there is no byte to read"),
-            (None, Access::Unrecorded) => {
-                untried("this file system keeps no access times; point TMPDIR at one that does")
-            }
-        };
-        if let Evidence::Broken(how) = &evidence
-            && !block.has_need(Need::Access)
-            && self.suite.laws.setting(Law::Reads).is_none()
-        {
-            seen.doubts.push(DoubtKind::Unread.because(how));
+        seen.reading =
+            Some(Reading { path: path.clone(), access, ignored, blind_spot, may_be_cached });
+        if !block.has_need(Need::Access) && self.suite.laws.setting(&reads::SWITCH).is_none() {
+            seen.doubts.extend(findings::about_reading(seen));
         }
-        seen.reads = Some(evidence);
     }
 
     /// Tries `converges`. A fix that changed nothing runs again only if the case asks for the law.
@@ -164,13 +140,10 @@ impl Observer<'_> {
     ) -> Result<(), Fault> {
         let executor = self.executor;
         let tolerance = Tolerance { expects_ignored: true, ..Tolerance::default() };
-        if !is_asked(block, Law::Converges) && seen.changes.as_ref().is_some_and(Vec::is_empty) {
+        if !block.asks_for(&converges::SWITCH) && seen.changes.as_ref().is_some_and(Vec::is_empty) {
             seen.second_run = Some(SecondRun::default());
         } else if call.takes_path() && self.tracker.require(&call.path.in_project()).is_err() {
-            seen.converges = Some(Evidence::Untried(format!(
-                "`{}` is gone, so it cannot be fixed again",
-                call.path
-            )));
+            seen.gone = Some(call.path.clone());
         } else {
             seen.second_run = self.second_run(block, || {
                 match target::fix(executor, call, tolerance) {
@@ -182,12 +155,7 @@ impl Observer<'_> {
                 Ok(SecondRun::default())
             })?;
         }
-        if let Some(said) = &fixed.loops {
-            seen.converges = Some(Evidence::Broken(format!(
-                "the gate says that its fixes loop: {}",
-                quoted(said)
-            )));
-        }
+        seen.loops = fixed.loops.take();
         Ok(())
     }
 
@@ -216,7 +184,8 @@ impl Observer<'_> {
     }
 
     fn must_try_parsing(&self, block: &Block) -> bool {
-        self.suite.demands(Law::Parses) || is_asked(block, Law::Parses)
+        self.suite.site(&parses::SWITCH, &MayChange::default()).if_strict()
+            || block.asks_for(&parses::SWITCH)
     }
 
     fn try_parsing(
@@ -224,24 +193,18 @@ impl Observer<'_> {
         block: &Block,
         check: &Call<Check>,
         before: &Snapshot,
-    ) -> Result<Evidence, Fault> {
+    ) -> Result<Parsing, Fault> {
         if self.tracker.require(&check.path.in_project()).is_err() {
-            return Ok(Evidence::Untried(format!("`{}` is gone", check.path)));
+            return Ok(Parsing::Gone(check.path.clone()));
         }
-        let untried = |fault: Fault| Evidence::Untried(format!("the check broke down: {fault}"));
-        let after = match self.unparsed(block, check, None)? {
-            Ok(after) if after.is_empty() => return Ok(Evidence::Holds),
-            Ok(after) => after,
-            Err(fault) => return Ok(untried(fault)),
-        };
-        Ok(self.unparsed(block, check, Some(before))?.map_or_else(untried, |earlier| {
-            let is_new = |finding: &&Finding| {
-                earlier.iter().all(|old| old.text(Field::File) != finding.text(Field::File))
-            };
-            let broken =
-                |finding| Evidence::Broken(format!("the file no longer parses: {finding}"));
-            after.iter().find(is_new).map_or(Evidence::Holds, broken)
-        }))
+        let after = self.unparsed(block, check, None)?;
+        let has_errors = after.as_ref().is_ok_and(|errors| !errors.is_empty());
+        let before =
+            if has_errors { self.unparsed(block, check, Some(before))? } else { Ok(Vec::new()) };
+        Ok(match (before, after) {
+            (Ok(before), Ok(after)) => Parsing::Errors { before, after },
+            (_, Err(fault)) | (Err(fault), _) => Parsing::CheckBroke(fault.to_string()),
+        })
     }
 
     /// What a check that leaves no trace cannot parse, now or at an `earlier` moment.
@@ -259,10 +222,6 @@ impl Observer<'_> {
         self.end(Phase::FollowUp);
         Ok(checked?.map(|checked| checked.unparsed))
     }
-}
-
-fn is_asked(block: &Block, law: Law) -> bool {
-    block.assertions.iter().any(|assertion| assertion.key == law.key() && !assertion.is_implied)
 }
 
 /// Refuses a claim that something is not reported, where the gate could not parse the file.

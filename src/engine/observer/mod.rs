@@ -14,9 +14,8 @@ use crate::agents::hooks::{Firing, Prepared};
 use crate::agents::replay::Script;
 use crate::case::{Case, Suite};
 use crate::checks::doubts::findings;
-use crate::checks::{
-    Action, Block, Channel, Claim, Conditions, Need, Observation, SecondRun, Task,
-};
+use crate::checks::laws::valid;
+use crate::checks::{Action, Block, Channel, Conditions, Need, Observation, SecondRun, Task};
 use crate::gate::profile::{Call, Context};
 use crate::gate::target::{Ended, Examiner, RuleNames, Symptom, Tolerance};
 use crate::gate::{Fault, target};
@@ -171,8 +170,7 @@ impl<'a> Observer<'a> {
         let expects_crash = block.expected_crash(&self.conditions).is_some();
         let demands_valid = !expects_crash
             && block.assertions.iter().any(|assertion| {
-                matches!(assertion.claim, Claim::Valid)
-                    && assertion.xfail_in(&self.conditions).is_none()
+                assertion.upholds(&valid::SWITCH) && assertion.xfail_in(&self.conditions).is_none()
             });
         let mut seen = self.tracker.track(block, || {
             let fired = prepared.fire(&meant)?;

@@ -162,7 +162,7 @@ pub struct ErrorSign {
 }
 decode_fields!(ErrorSign: records, message, pattern, ignored);
 
-/// Where a value comes from. [`crate::case`] gives the text its meaning.
+/// Where a value comes from. The compiled profile gives the text its meaning.
 #[derive(Debug)]
 pub struct Mapping(pub Node);
 

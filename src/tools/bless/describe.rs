@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use crate::agents::hooks::{Event, HookOutcome, Permission};
 use crate::base::yaml::{Draft, flow_scalar};
-use crate::checks::{Channel, Evidence, Observation};
+use crate::checks::laws::reads::Reads;
+use crate::checks::{Channel, Law, Mismatch, Observation};
 use crate::gate::{Field, FieldValue, Finding, Findings, Tally};
 use crate::workspace::{Content, RelPath, TreeEntry};
 
@@ -124,7 +125,7 @@ fn lasting_phrase(texts: &[String]) -> Option<&str> {
 }
 
 fn unread(seen: &Observation) -> Option<(&'static str, Draft)> {
-    matches!(seen.reads, Some(Evidence::Broken(_))).then_some(("reads", Draft::Flag(false)))
+    matches!(Reads.judge(seen), Err(Mismatch::Broken(_))).then_some(("reads", Draft::Flag(false)))
 }
 
 /// `None` if it holds a null, or a number that is no count.

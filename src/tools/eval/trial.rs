@@ -17,6 +17,7 @@ use super::statistics::share;
 use super::{Arm, Eval, Evaluator};
 use crate::agents::Session;
 use crate::agents::claude_code::cli::{Happening, Stream};
+use crate::checks::laws::loads;
 use crate::checks::{Assertion, AssertionId, Block, Channel, Claim, Grading, Status};
 use crate::engine::{Trial, TrialReport, Warning};
 use crate::workspace::write_atomically;
@@ -133,7 +134,7 @@ impl<'a> Attempt<'a> {
         let output = seen.text(Channel::Output).unwrap_or_default().into_owned();
         let counts = |id| {
             self.arm == Arm::WithPlugin
-                || !matches!(block.assertion(id), Some(Assertion { claim: Claim::Loads, .. }))
+                || !block.assertion(id).is_some_and(|own| own.upholds(&loads::SWITCH))
         };
         let red: Vec<_> = trial
             .verdicts()

@@ -7,8 +7,9 @@ use regex::Regex;
 use super::plan::CRASH;
 use crate::base::diagnostic::{Diagnostic, clip, quoted};
 use crate::case::Case;
+use crate::checks::laws::reads;
 use crate::checks::{
-    Action, Assertion, Block, BlockId, Claim, Doubt, DoubtKind, Key, Law, Mismatch, Observation,
+    Action, Assertion, Block, BlockId, Claim, Doubt, DoubtKind, Key, Mismatch, Observation,
 };
 use crate::engine::{Place, Stop, Trial};
 use crate::gate::profile::Telltale;
@@ -60,10 +61,6 @@ pub fn subject(block: &Block) -> Option<&RelPath> {
     }
 }
 
-pub fn is_law(key: Key) -> bool {
-    Law::named(key.0).is_some() || [Key::ADDS_NONE, Key::PRESERVES].contains(&key)
-}
-
 /// It is `None` after an interrupt, and an error if no file would fare better.
 pub fn read(case: &Case, trial: &Trial) -> Result<Option<Reading>, Diagnostic> {
     let mut reading = Reading {
@@ -88,7 +85,7 @@ pub fn read(case: &Case, trial: &Trial) -> Result<Option<Reading>, Diagnostic> {
                 Mismatch::Untried(_) | Mismatch::Unobserved => {
                     reading.untried.push(format!("`{law}`: {message}"))
                 }
-                _ if law == Law::Reads.key() => drop(reading.apart.get_or_insert(Apart::Ignored)),
+                _ if law == reads::SWITCH.key => drop(reading.apart.get_or_insert(Apart::Ignored)),
                 _ => {
                     let breach =
                         Breach { law, cause: added_rule(assertion, &observed.seen), variation };
@@ -122,10 +119,10 @@ fn is_unparsed(seen: &Observation) -> bool {
 }
 
 fn added_rule(assertion: &Assertion, seen: &Observation) -> String {
-    let (Claim::AddsNone(rules), Some(tallies)) = (&assertion.claim, &seen.tallies) else {
+    let (Claim::Law(law), Some(tallies)) = (&assertion.claim, &seen.tallies) else {
         return String::new();
     };
-    rules.iter().find(|rule| tallies.has_risen(rule)).cloned().unwrap_or_default()
+    law.rules().iter().find(|rule| tallies.has_risen(rule)).cloned().unwrap_or_default()
 }
 
 impl Reading {

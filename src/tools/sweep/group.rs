@@ -9,7 +9,8 @@ use super::plan::CRASH;
 use super::shrink::{Prober, Rules, Shrunk, shrink};
 use super::{Fault, File, Step, Sweep};
 use crate::base::diagnostic::Diagnostic;
-use crate::checks::{Law, Surface};
+use crate::checks::Surface;
+use crate::checks::laws::read_only;
 
 /// So many causes of one kind of breach are shrunk. Any files left are one last entry.
 const MOST_CAUSES: usize = 20;
@@ -98,7 +99,7 @@ fn by_cause(sweep: &Sweep<'_>, mut rest: Vec<Member<'_>>, tell: &impl Fn(Step<'_
 fn prober<'a>(sweep: &Sweep<'a>, member: &Member<'_>) -> Option<Prober<'a>> {
     let (plan, breach) = (sweep.plan, &member.broken.breach);
     // For a law of the fix, the prober looks at the findings itself.
-    let needs_check = [CRASH, Law::ReadOnly.key()].contains(&breach.law);
+    let needs_check = [CRASH, read_only::SWITCH.key].contains(&breach.law);
     let blocks = plan.blocks.iter().filter(|(surface, _)| needs_check || *surface == Surface::Fix);
     let case =
         plan.entry_with(&plan.suite, member.file, blocks.cloned().collect(), 0).compile().ok()?;

@@ -8,7 +8,8 @@ use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::yaml::{Draft, Node, texts};
 use crate::case::Suite;
 use crate::case::source::{CaseSource, FoundCase};
-use crate::checks::{Key, Law, Surface};
+use crate::checks::laws::{adds_none, converges, keeps_comments, preserves, reads};
+use crate::checks::{Key, Surface, laws};
 use crate::engine::Runner;
 use crate::gate::profile::Profile;
 use crate::workspace::{Fixture, FixtureError, RelPath};
@@ -45,35 +46,38 @@ impl Plan {
             laws: Vec::new(),
             unjudged: Vec::new(),
         };
-        let lacks = |surface: &str, is_there: bool| {
-            (!is_there).then(|| format!("the profile has no {surface}"))
-        };
-        let (no_check, no_fix) =
-            (lacks("check", profile.check.is_some()), lacks("fix", profile.fix.is_some()));
-        let no_parser = lacks("`unparsed`", can_tell_parsing(profile));
-
         let mut check = vec![("reads", Draft::Flag(true))];
         let mut fix = vec![("may_change", Draft::Flag(true)), ("reads", Draft::Flag(true))];
-        plan.ask(Law::ReadOnly, no_check.as_ref(), &mut check);
-        plan.ask(Law::Confined, no_fix.as_ref(), &mut fix);
-        // Written out, it would also fix a second time the many files that the first time left alone.
-        plan.ask(Law::Converges, no_fix.as_ref(), &mut Keys::new());
-        plan.ask(Law::Parses, no_fix.as_ref().or(no_parser.as_ref()), &mut fix);
+        plan.ask(Surface::Check, profile.check.is_some(), profile, &mut check);
+        plan.ask(Surface::Fix, profile.fix.is_some(), profile, &mut fix);
         plan.ask_further(profile, &mut fix)?;
         plan.laws.push(CRASH);
-        plan.blocks.extend(no_check.is_none().then_some((Surface::Check, check)));
-        plan.blocks.extend(no_fix.is_none().then_some((Surface::Fix, fix)));
+        plan.blocks.extend(profile.check.is_some().then_some((Surface::Check, check)));
+        plan.blocks.extend(profile.fix.is_some().then_some((Surface::Fix, fix)));
         Ok(plan)
     }
 
-    fn ask(&mut self, law: Law, obstacle: Option<&String>, block: &mut Keys) {
-        let is_off = (self.suite.laws.setting(law) == Some(false))
-            .then(|| "the suite's `laws` turn it off".to_owned());
-        if let Some(why) = obstacle.cloned().or(is_off) {
-            self.unjudged.push(Remark { subject: law.key().to_string(), why });
-        } else {
-            self.laws.push(law.key());
-            block.push((law.key().0, Draft::Flag(true)));
+    /// Asks for the laws of `surface`. A file that is not read is skipped, and comments are kept only on request.
+    fn ask(&mut self, surface: Surface, is_there: bool, profile: &Profile, block: &mut Keys) {
+        let apart = [reads::SWITCH.key, keeps_comments::SWITCH.key];
+        for law in laws::of_surface(surface).filter(|law| !apart.contains(&law.key)) {
+            let why = match (law.obstacle)(profile) {
+                _ if !is_there => format!("the profile has no {surface}"),
+                Some(obstacle) => format!("the profile has no `{}`", obstacle.lacks),
+                None if self.suite.laws.setting(law) == Some(false) => {
+                    "the suite's `laws` turn it off".to_owned()
+                }
+                None => {
+                    self.laws.push(law.key);
+                    // Written out, it would also fix a second time the many files that the first time left alone.
+                    block.extend(
+                        (law.key != converges::SWITCH.key)
+                            .then_some((law.key.0, Draft::Flag(true))),
+                    );
+                    continue;
+                }
+            };
+            self.unjudged.push(Remark { subject: law.key.to_string(), why });
         }
     }
 
@@ -81,21 +85,18 @@ impl Plan {
     fn ask_further(&mut self, profile: &Profile, fix: &mut Keys) -> Result<(), Diagnostic> {
         let asked = &self.suite.sweep;
         let comments = asked.keeps_comments.as_ref().filter(|flag| flag.value);
-        if let Some(written) = comments.filter(|_| profile.comments.is_none()) {
-            return Err(Diagnostic::at(
-                &written.span,
-                "the profile does not say what a comment is",
-            )
-            .help("give it `comments`"));
+        if let Some((written, obstacle)) = comments.zip((keeps_comments::SWITCH.obstacle)(profile))
+        {
+            return Err(Diagnostic::at(&written.span, obstacle.message).help(obstacle.help));
         }
         let further =
             [
-                comments.map(|flag| (Law::KeepsComments.key(), &flag.span, Draft::Flag(true))),
+                comments.map(|flag| (keeps_comments::SWITCH.key, &flag.span, Draft::Flag(true))),
                 asked.adds_none.first().map(|rule| {
-                    (Key::ADDS_NONE, &rule.span, Draft::words(texts(&asked.adds_none)))
+                    (adds_none::KEY, &rule.span, Draft::words(texts(&asked.adds_none)))
                 }),
                 asked.preserves.first().map(|word| {
-                    (Key::PRESERVES, &word.span, Draft::words(texts(&asked.preserves)))
+                    (preserves::KEY, &word.span, Draft::words(texts(&asked.preserves)))
                 }),
             ];
         for (key, span, value) in further.into_iter().flatten() {
@@ -188,11 +189,6 @@ impl Plan {
         })
         .collect()
     }
-}
-
-fn can_tell_parsing(profile: &Profile) -> bool {
-    profile.check.as_ref().is_some_and(|check| check.report.unparsed.is_some())
-        || profile.fix.as_ref().is_some_and(|fix| fix.breaks_syntax.is_some())
 }
 
 /// How a command names the file, so that no tool takes it for a flag.

@@ -83,7 +83,7 @@ fn the_real_codex_gives_a_session_end_hook_three_seconds() {
     scratch
         .write("out/keep", "")
         .case("a", slow_end(&scratch.path("out").to_string_lossy(), "event: Stop"));
-    scratch.run_with(&[&real(CODEX)]).exits(0).says(&["1 of 1 hook blocks replayed"]);
+    scratch.run_with(&[&real(CODEX)]).exits(0).says(&["1 of 1 hook block replayed"]);
     assert_eq!(["out/started", "out/ended"].map(|name| scratch.path(name).exists()), [true, false]);
 }
 

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::case::Case;
-use crate::checks::{Action, Assertion, AssertionId, Claim, Key, Observation};
+use crate::checks::laws::adds_none;
+use crate::checks::{Action, Assertion, AssertionId, Claim, Observation};
 use crate::engine::{Runner, Trial};
 use crate::gate::Field;
 use crate::gate::profile::Profile;
@@ -35,7 +36,7 @@ pub struct Sighting {
 /// `case` with nothing but its laws, each of which is expected to hold.
 pub fn with_only_laws(mut case: Case) -> Case {
     for block in case.stages.iter_mut().flat_map(|stage| &mut stage.blocks) {
-        block.assertions.retain(|assertion| breach::is_law(assertion.key));
+        block.assertions.retain(|assertion| assertion.is_law());
         for assertion in &mut block.assertions {
             (assertion.claim, assertion.xfail) = (assertion.claim.positive().clone(), None);
         }
@@ -54,15 +55,15 @@ impl<'a> Prober<'a> {
         for block in blocks.filter(|_| breach.law != CRASH) {
             block.assertions.retain(|assertion| assertion.key == breach.law);
             if has_tallies
-                && breach.law != Key::ADDS_NONE
+                && breach.law != adds_none::KEY
                 && matches!(block.action, Action::Fix(..))
             {
                 // It names no rule, so it holds, and it has the findings counted.
                 block.assertions.push(Assertion {
                     id: AssertionId { block: block.id, position: usize::MAX },
-                    key: Key::ADDS_NONE,
+                    key: adds_none::KEY,
                     span: block.span.clone(),
-                    claim: Claim::AddsNone(Vec::new()),
+                    claim: Claim::Law(std::sync::Arc::new(adds_none::AddsNone(Vec::new()))),
                     xfail: None,
                     is_implied: true,
                 });
@@ -116,7 +117,7 @@ impl<'a> Prober<'a> {
 pub fn selection(profile: &Profile, rules: &Rules, breach: &Breach) -> Option<[Vec<String>; 2]> {
     let select = profile.select.as_ref().filter(|_| !rules.is_empty())?;
     let mut watched = rules.clone();
-    watched.extend((breach.law == Key::ADDS_NONE).then(|| breach.cause.clone()));
+    watched.extend((breach.law == adds_none::KEY).then(|| breach.cause.clone()));
     Some([&watched, rules].map(|rules| {
         let rules = Vec::from_iter(rules.iter().cloned());
         select.words(&[("rule", &rules), ("rules", &[rules.join(",")])])

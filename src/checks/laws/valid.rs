@@ -1,0 +1,36 @@
+//! The agent hears what each hook meant.
+
+use std::sync::Arc;
+
+use crate::base::diagnostic::Label;
+use crate::checks::explanation::Explanation;
+use crate::checks::mismatch::{Judgement, check, observed};
+use crate::checks::{Key, Law, Mismatch, Need, Observation, Surface, Switch};
+
+pub const SWITCH: Switch = Switch {
+    key: Key("valid"),
+    summary: "Law: every answer is one that the agent accepts, and no decision is lost.",
+    surfaces: &[Surface::Hook],
+    is_cause: true,
+    is_on: |site| site.unless_off(),
+    obstacle: |_| None,
+    make: |_| Arc::new(Valid),
+};
+
+#[derive(Debug)]
+struct Valid;
+
+impl Law for Valid {
+    fn needs(&self) -> Vec<Need<'_>> {
+        vec![Need::Answers]
+    }
+
+    fn judge(&self, seen: &Observation) -> Judgement {
+        let hook = observed(seen.hook.as_ref())?;
+        check(hook.flaws.is_empty(), || {
+            Mismatch::Broken(
+                Explanation::new("a hook's answer is not valid").list(Label::Because, &hook.flaws),
+            )
+        })
+    }
+}
