@@ -25,13 +25,12 @@ pub struct Block {
 impl Block {
     /// The entries of its `report` and `absent`.
     pub fn entries(&self) -> impl Iterator<Item = &Finding> {
-        self.claims().filter_map(|claim| {
-            if let Claim::Reported(wanted, _) | Claim::Absent(wanted) = claim {
-                Some(wanted)
-            } else {
-                None
-            }
-        })
+        self.claims().filter_map(Claim::entry)
+    }
+
+    /// The entries of its `absent`.
+    pub fn denied(&self) -> impl Iterator<Item = &Finding> {
+        self.claims().filter(|claim| matches!(claim, Claim::Absent(_))).filter_map(Claim::entry)
     }
 
     pub fn assertion(&self, id: AssertionId) -> Option<&Assertion> {

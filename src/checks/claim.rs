@@ -118,6 +118,15 @@ impl Claim {
         }
     }
 
+    /// The finding that it describes, if it is an entry of `report` or `absent`.
+    pub fn entry(&self) -> Option<&Finding> {
+        if let Self::Reported(wanted, _) | Self::Absent(wanted) = self {
+            Some(wanted)
+        } else {
+            None
+        }
+    }
+
     pub fn needs(&self) -> Vec<Need<'_>> {
         match self {
             Self::Exit(_) => vec![Need::Exit],

@@ -85,7 +85,7 @@ impl DoubtKind {
         self.facts().1
     }
 
-    pub fn because(self, message: impl Into<String>) -> Doubt {
+    pub(super) fn because(self, message: impl Into<String>) -> Doubt {
         Doubt { kind: self, message: message.into(), span: None }
     }
 
@@ -116,7 +116,7 @@ pub struct Doubt {
 }
 
 impl Doubt {
-    pub fn at(self, span: &Span) -> Self {
+    pub(super) fn at(self, span: &Span) -> Self {
         Self { span: Some(span.clone()), ..self }
     }
 

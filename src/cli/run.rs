@@ -18,7 +18,7 @@ use crate::base::diagnostic::{Diagnostic, count};
 use crate::case::source;
 use crate::case::source::FoundCase;
 use crate::case::spec::SUITE_FILE;
-use crate::checks::{Doubt, DoubtKind};
+use crate::checks::{Doubt, doubts};
 use crate::engine::{Options, Runner, Study};
 use crate::report;
 use crate::report::data::{Report, Shard};
@@ -94,11 +94,12 @@ fn once(
     let is_idle = |agent: &AgentKind| {
         !agent.is_native() && entries.iter().all(|entry| entry.agent != Some(*agent))
     };
-    let idle = options.programs.iter().map(|program| program.agent).filter(is_idle).map(|agent| {
-        DoubtKind::SelectsNothing.because(format!(
-            "--agent {agent}=… replays nothing, since no case runs as it: add `--as {agent}`"
-        ))
-    });
+    let idle = options
+        .programs
+        .iter()
+        .map(|program| program.agent)
+        .filter(is_idle)
+        .map(doubts::case::idle_program);
     let doubts = &Vec::from_iter(doubts.iter().cloned().chain(idle));
     let runner = Runner::new(&options, supervisor, host)?;
     let shard =

@@ -12,7 +12,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::case::source::FoundCase;
 use crate::case::spec::CASE_FILE;
 use crate::case::{Overrides, source};
-use crate::checks::{Doubt, DoubtKind};
+use crate::checks::{Doubt, doubts};
 use crate::report;
 use crate::report::data::Report;
 use crate::workspace::Host;
@@ -127,9 +127,7 @@ impl Selection {
                 .help("`gateproof list` prints their names")
                 .into());
         }
-        let idle = idle
-            .into_iter()
-            .map(|flag| DoubtKind::SelectsNothing.because(format!("{flag} selects no case")));
+        let idle = idle.iter().map(|flag| doubts::case::idle_flag(flag));
         if idle.len() > 0 && entries.iter().any(FoundCase::is_strict) {
             return Err(Failure(idle.map(|doubt| doubt.diagnostic(None)).collect()));
         }

@@ -1,16 +1,13 @@
 //! What a block's commands mean for it, if they show that the gate died.
 
 use crate::agents::hooks::Flaw;
-use crate::base::diagnostic::quoted;
 use crate::case::Suite;
+use crate::checks::doubts::output;
 use crate::checks::laws::valid;
-use crate::checks::{
-    Action, Block, Channel, Claim, Conditions, Doubt, DoubtKind, Observation, TextTest,
-};
+use crate::checks::{Action, Block, Claim, Conditions, Observation};
 use crate::gate::Fault;
-use crate::gate::profile::ReportSource;
 use crate::gate::target::{Ended, Examiner, Symptom};
-use crate::workspace::{Ending, Layout, Ran, Shim, Stream};
+use crate::workspace::{Ending, Layout, Ran, Shim};
 
 pub struct Examination<'a> {
     pub suite: &'a Suite,
@@ -27,7 +24,7 @@ impl Examination<'_> {
         let refusals = Shim::take_refusals(self.layout);
         let mut result = self.with_symptoms(observed);
         if let Ok(seen) = &mut result {
-            seen.doubts.extend(self.about_refusals(&refusals));
+            seen.doubts.extend(output::about_refusals(self.block, &refusals));
         }
         match (result, self.block.expected_crash(self.conditions)) {
             (Err(fault), Some(text)) if fault.is_breakdown() && self.shows(text) => {
@@ -73,15 +70,12 @@ impl Examination<'_> {
                     hook.flaws.splice(..0, (!is_said).then_some(flaw));
                 }
                 (Some(Symptom::Crash(crash)), Ok(seen)) if self.expects_no_start(ended) => {
-                    let doubt =
-                        DoubtKind::NotFound.because(format!("a program did not start: {crash}"));
-                    seen.doubts.push(doubt);
+                    seen.doubts.push(output::not_started(&crash));
                 }
                 (Some(Symptom::Crash(crash)), _) => return Err(Fault::Crashed(crash)),
-                (Some(Symptom::Doubt(doubt)), Ok(seen))
-                    if !self.answers_for(&doubt) && !seen.doubts.contains(&doubt) =>
-                {
-                    seen.doubts.push(doubt)
+                (Some(Symptom::Odd(oddity)), Ok(seen)) => {
+                    let doubt = output::of_symptom(self.block, &oddity);
+                    seen.doubts.extend(doubt.filter(|doubt| !seen.doubts.contains(doubt)));
                 }
                 _ => {}
             }
@@ -122,29 +116,6 @@ impl Examination<'_> {
                 is_lost
                     || (valid.upholds(&valid::SWITCH) && valid.xfail_in(self.conditions).is_none())
             })
-    }
-
-    /// Whether the block already says what stderr holds.
-    fn answers_for(&self, doubt: &Doubt) -> bool {
-        let is_report = matches!(&self.block.action, Action::Check(call) if matches!(call.of.report.source, ReportSource::Stream(Stream::Stderr)));
-        let is_asserted = self.block.claims().any(|claim| {
-            matches!(claim, Claim::Text(Channel::Stderr, test) if !matches!(test, TextTest::Omits(_)))
-        });
-        doubt.kind == DoubtKind::NotFound && (is_report || is_asserted)
-    }
-
-    fn about_refusals(&self, calls: &[String]) -> Option<Doubt> {
-        let is_asserted = |call: &&String| {
-            let program = call.split(' ').next();
-            self.block.claims().any(
-                |claim| matches!(claim, Claim::Calls(shim, _) if Some(shim.as_str()) == program),
-            )
-        };
-        let call = calls.iter().find(|call| !is_asserted(call))?;
-        Some(
-            DoubtKind::RefusedCall
-                .because(format!("the case's shim has no answer for {}", quoted(call))),
-        )
     }
 
     fn shows(&self, text: &str) -> bool {

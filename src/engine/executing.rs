@@ -8,14 +8,14 @@ use std::thread;
 
 use rayon::prelude::*;
 
+use super::executing::doubts::rules::denied_rules;
 use super::stages::Pass;
 use super::target_details::{FactCache, Facts};
 use super::target_use::TargetUse;
 use super::{Model, Options, Place, Raised, Stop, TargetInfo, Trial, Warning};
-use crate::base::diagnostic::{Diagnostic, shortest};
+use crate::base::diagnostic::Diagnostic;
 use crate::case::{Case, Suite};
-use crate::checks::doubts::findings::denied_rules;
-use crate::checks::{BlockId, Conditions, DoubtKind};
+use crate::checks::{BlockId, Conditions, doubts};
 use crate::gate::target::RuleNames;
 use crate::gate::{Fault, target};
 use crate::workspace::{
@@ -240,12 +240,7 @@ impl<'a> Runner<'a> {
             self.target_use.note(case, &trial, watch);
         }
         self.close(executor, self.options.keep && until.is_none(), &mut trial);
-        let leak = outside_watch.first_change().map(|path| {
-            DoubtKind::WroteOutside.because(format!(
-                "{} changed while the case ran, and is no part of its workspace",
-                shortest(path).display()
-            ))
-        });
+        let leak = outside_watch.first_change().map(doubts::case::wrote_outside);
         let of_case = case.doubts.iter().cloned().chain(leak);
         trial.doubts.extend(of_case.filter_map(|doubt| Raised::of_case(case, doubt)));
         (trial, result)

@@ -4,7 +4,7 @@ use super::{Conclusion, Raised, Results, Runner, Topic, Warning};
 use crate::agents::AgentError;
 use crate::agents::hooks::HookOutcome;
 use crate::base::diagnostic::Diagnostic;
-use crate::checks::{Action, Block, Claim, Conditions, DoubtKind, Need, Observation, judge};
+use crate::checks::{Action, Block, Claim, Conditions, Need, Observation, doubts, judge};
 use crate::workspace::Executor;
 
 /// Adds a conclusion for each hook block that was observed, or a warning that says why not.
@@ -32,9 +32,8 @@ pub fn add_replays(runner: &Runner<'_>, results: &mut Results) {
                 conclusions.push(Conclusion::stated(topic, problem));
             }
             Ok(Err(why)) => {
-                let kind = DoubtKind::NotReplayed;
-                if case.suite.is_strict && !case.settled.contains(&kind) {
-                    let doubt = kind.because(format!("the block was not replayed: {why}"));
+                let doubt = doubts::case::not_replayed(&why);
+                if case.suite.is_strict && !case.settled.contains(&doubt.kind) {
                     let problem = doubt.diagnostic(Some(&block.span));
                     conclusions.push(Conclusion::stated(
                         Topic::Doubt(block.id, doubt.clone()),

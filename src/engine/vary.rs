@@ -1,9 +1,8 @@
 //! Runs a green case in each of its variations, and adds what does not simply pass.
 
 use super::{Conclusion, Evidence, Raised, Results, Runner, Topic, Trial, Warning};
-use crate::base::diagnostic::code_list;
 use crate::case::Case;
-use crate::checks::{Action, DoubtKind, Status};
+use crate::checks::{Action, Status, doubts};
 use crate::workspace::Variation;
 
 /// `execute` is given all the cases that have one variation, so that it can run them together.
@@ -90,12 +89,9 @@ fn doubt_the_unvaried(results: &mut Results) {
     // A guard's table asks for spellings once, also for the rows that it lets pass.
     let has_hook = results.case.blocks().any(|block| matches!(block.action, Action::Hook(_)));
     let unvaried: Vec<_> =
-        results.unvaried.iter().filter(|one| !(one.is_spelling() && has_hook)).collect();
+        results.unvaried.iter().copied().filter(|one| !(one.is_spelling() && has_hook)).collect();
     if let Some(written) = results.case.own_vary.as_ref().filter(|_| !unvaried.is_empty()) {
-        let message =
-            format!("{} did not run: no file of the case can be varied so", code_list(unvaried));
-        let raised =
-            Raised::of_case(&results.case, DoubtKind::NotVaried.because(message).at(written));
+        let raised = Raised::of_case(&results.case, doubts::case::not_varied(&unvaried, written));
         if let Some(raised) = raised.as_ref().filter(|raised| raised.is_red) {
             let topic = Topic::Doubt(raised.block, raised.doubt.clone());
             results.conclusions.push(Conclusion {

@@ -2,6 +2,7 @@
 
 mod fault;
 mod finding;
+mod oddity;
 pub mod profile;
 pub mod requirements;
 mod signs;
@@ -10,4 +11,5 @@ pub mod target;
 
 pub use fault::{Crash, Fault, Unreadable};
 pub use finding::{Field, FieldKind, FieldValue, Finding, Findings, Tally};
+pub use oddity::Oddity;
 pub use signs::{Sign, Signs};

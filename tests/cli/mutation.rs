@@ -6,7 +6,6 @@ use std::fs;
 
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
-
 use serde_json::json;
 
 use crate::support::{Outcome, ROOT, Scratch, guarded, quoted};

@@ -23,7 +23,7 @@ use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostics, Span, Spanned};
 use crate::base::yaml;
 use crate::base::yaml::Text;
-use crate::checks::{Block, Doubt, DoubtKind, Extent};
+use crate::checks::{Block, Doubt, Extent, doubts};
 use crate::gate::profile::Profile;
 use crate::workspace::{Fixture, Launch, RelPath, Stdin, TreePath, WorkspaceSetup};
 
@@ -122,10 +122,7 @@ impl<'a> Compiler<'a> {
 
     fn nested_case(&self) -> Option<Doubt> {
         let inner = self.setup.fixture.files().find(|path| path.as_path().ends_with(CASE_FILE))?;
-        Some(
-            DoubtKind::NestedCase
-                .because(format!("`{inner}` is one of this case's files, and is not run")),
-        )
+        Some(doubts::case::nested_case(inner))
     }
 
     fn stage(&mut self, number: usize, spec: &spec::Stage) -> Stage {

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::directory::MISNAMED_CASE_FILE;
-use crate::base::diagnostic::{is_near_miss, tidy};
+use crate::base::diagnostic::is_near_miss;
 use crate::case::spec::{CASE_FILE, SUITE_FILE};
-use crate::checks::{Doubt, DoubtKind};
+use crate::checks::{Doubt, doubts};
 use crate::workspace::LinkVisits;
 
 /// Each path is relative to `start`. One with a doubt is no case.
@@ -24,7 +24,7 @@ pub fn cases(start: &Path) -> Result<Vec<(PathBuf, Option<Doubt>)>, walkdir::Err
             Err(error) => {
                 match (error.path(), error.io_error()) {
                     (Some(link), _) if link.is_symlink() && !link.exists() => {
-                        add(link, Some(dangling(link)))
+                        add(link, Some(doubts::case::dangling(link)))
                     }
                     (_, Some(io)) if io.kind() != ErrorKind::NotFound => return Err(error),
                     _ => {}
@@ -61,12 +61,6 @@ fn suite_around(path: &Path) -> PathBuf {
     suite.and_then(|folder| folder.canonicalize().ok()).unwrap_or_default()
 }
 
-fn dangling(link: &Path) -> Doubt {
-    let message =
-        format!("the link {} leads nowhere, so no case behind it is run", tidy(link).display());
-    DoubtKind::DanglingLink.because(message)
-}
-
 fn misnamed(file: &Path) -> Option<Doubt> {
     let name = file.file_name()?.to_string_lossy();
     let lower = name.trim().to_lowercase();
@@ -84,10 +78,5 @@ fn misnamed(file: &Path) -> Option<Doubt> {
     } else {
         return None;
     };
-    Some(
-        DoubtKind::Misnamed.because(format!(
-            "{} is not read, since it is not called {meant}",
-            tidy(file).display()
-        )),
-    )
+    Some(doubts::case::misnamed(file, meant))
 }

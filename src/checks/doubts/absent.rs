@@ -3,30 +3,34 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use crate::base::yaml::decode_lossy;
-use crate::checks::{Block, Claim, Doubt, DoubtKind};
+use crate::checks::{Block, Doubt, DoubtKind};
 use crate::gate::profile::{Call, Check};
 use crate::gate::{Field, FieldValue, Finding, Findings};
-use crate::workspace::{Executor, RelPath};
+use crate::workspace::RelPath;
 
 /// Past this many pairs of an entry and a finding, near misses are not looked for.
 const MOST_PAIRS: usize = 1_000_000;
+
+/// What the project has at a path.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Found {
+    Nothing,
+    Folder,
+    File { lines: Option<usize> },
+}
 
 pub fn doubts(
     block: &Block,
     call: &Call<Check>,
     findings: &Findings,
-    executor: &Executor<'_>,
+    look_at: impl Fn(&RelPath) -> Found,
 ) -> Vec<Doubt> {
-    let denied: Vec<_> = block
-        .claims()
-        .filter_map(|claim| if let Claim::Absent(wanted) = claim { Some(wanted) } else { None })
-        .collect();
-    let mut line_counts = HashMap::new();
-    let out_of_reach =
-        denied.iter().find_map(|wanted| out_of_reach(wanted, call, executor, &mut line_counts));
-    let pairs =
-        denied.iter().flat_map(|wanted| findings.list.iter().map(move |finding| (wanted, finding)));
+    let mut known = HashMap::new();
+    let mut look_at = |file: &RelPath| *known.entry(file.clone()).or_insert_with_key(&look_at);
+    let out_of_reach = block.denied().find_map(|wanted| out_of_reach(wanted, call, &mut look_at));
+    let pairs = block
+        .denied()
+        .flat_map(|wanted| findings.list.iter().map(move |finding| (wanted, finding)));
     let near = pairs.take(MOST_PAIRS).find_map(|(wanted, finding)| near_miss(wanted, finding));
     out_of_reach.into_iter().chain(near).collect()
 }
@@ -34,22 +38,21 @@ pub fn doubts(
 fn out_of_reach(
     wanted: &Finding,
     call: &Call<Check>,
-    executor: &Executor<'_>,
-    line_counts: &mut HashMap<RelPath, usize>,
+    mut look_at: impl FnMut(&RelPath) -> Found,
 ) -> Option<Doubt> {
     let named = wanted.text(Field::File);
     let file = named.map_or(Some(call.path.clone()), |file| {
         RelPath::parse(file).ok().filter(|_| !file.starts_with('<'))
     })?;
-    let place = file.under(executor.layout().project());
+
     let never =
         |why: String| Some(DoubtKind::NeverMatches.because(format!("`absent` names {why}")));
-    if named.is_some() && !place.exists() {
+    if named.is_some() && look_at(&file) == Found::Nothing {
         return Some(
             DoubtKind::NoSuchFile
                 .because(format!("`absent` names `{file}`, which the project does not have")),
         );
-    } else if named.is_some() && place.is_dir() {
+    } else if named.is_some() && look_at(&file) == Found::Folder {
         return never(format!("the folder `{file}`, and a finding is in a file"));
     }
     let is_given =
@@ -59,12 +62,8 @@ fn out_of_reach(
     {
         return never(format!("`{file}`, and the check is of `{}`", call.path));
     }
-    let line = wanted.number(Field::Line).filter(|_| place.is_file())?;
-    let count = || {
-        std::fs::read(&place)
-            .map_or(usize::MAX, |bytes| decode_lossy(&bytes).split(['\n', '\r']).count())
-    };
-    if line > *line_counts.entry(file.clone()).or_insert_with(count) {
+    let line = wanted.number(Field::Line)?;
+    if matches!(look_at(&file), Found::File { lines: Some(lines) } if line > lines) {
         never(format!("line {line}, past the end of `{file}`"))
     } else {
         None

@@ -1,11 +1,10 @@
-//! The doubts about a block: above all, what happened and was not asked for.
+//! Doubts about files that changed, and of which the block says nothing.
 
 use std::collections::HashSet;
 
-use crate::agents::hooks::{HookOutcome, Permission};
-use crate::base::diagnostic::{clip, code_list};
+use crate::base::diagnostic::code_list;
 use crate::base::yaml::decode_lossy;
-use crate::checks::laws::{confined, fires};
+use crate::checks::laws::confined;
 use crate::checks::{
     Action, Block, ChangeClaim, Claim, Conditions, Doubt, DoubtKind, FileTest, Observation,
 };
@@ -14,55 +13,16 @@ use crate::workspace::{Change, TreeEntry, TreePath};
 /// The most paths that one doubt names.
 const MOST_NAMED: usize = 5;
 
-/// The doubts that no claim settles by asserting the thing itself.
-pub fn raised(block: &Block, seen: &Observation, conditions: &Conditions) -> Vec<Doubt> {
+pub(super) fn about_changes(
+    block: &Block,
+    seen: &Observation,
+    conditions: &Conditions,
+) -> Vec<Doubt> {
     // What an xfail covers did not happen, so it vouches for nothing that did.
     let firm = block.assertions.iter().filter(|one| one.xfail_in(conditions).is_none());
-    let claims: Vec<&Claim> = firm.map(|assertion| &assertion.claim).collect();
-    let mut doubts = Vec::new();
-    if let Some(hook) = &seen.hook {
-        doubts.extend(unasked_decisions(block, hook));
-        // Where a hook was expected and none fired, `fires` names the same matcher.
-        let is_named =
-            hook.fired == 0 && block.assertions.iter().any(|one| one.upholds(&fires::SWITCH));
-        let dead = hook.dead.first().filter(|_| !is_named);
-        doubts.extend(dead.map(|flaw| DoubtKind::DeadMatcher.because(flaw.to_string())));
-        doubts.extend(
-            hook.lost_reasons.first().map(|flaw| DoubtKind::LostReason.because(flaw.to_string())),
-        );
-        doubts.extend(
-            hook.unsteady.first().map(|flaw| DoubtKind::Unsteady.because(flaw.to_string())),
-        );
-    }
-    if let Some(changes) = &seen.changes {
-        let changes: Vec<_> = changes.iter().filter(|change| !change.implied).collect();
-        doubts.extend(Harm { block, seen, claims }.doubts(&changes));
-    }
-    doubts
-}
-
-/// Each of these has one key, and a case that writes the key has thought of it, even under an xfail.
-fn unasked_decisions(block: &Block, hook: &HookOutcome) -> Vec<Doubt> {
-    let lacks = |is_it: fn(&Claim) -> bool| !block.claims().any(is_it);
-    let mut doubts = Vec::new();
-    if hook.halts && lacks(|claim| matches!(claim, Claim::Halts(_))) {
-        doubts.push(DoubtKind::Halts.because("the hook ends the agent's whole run"));
-    }
-    if hook.permission == Some(Permission::Allow)
-        && lacks(|claim| matches!(claim, Claim::Permission(_)))
-    {
-        doubts.push(
-            DoubtKind::Grants
-                .because("the hook allows the call, which skips the user's own permission prompt"),
-        );
-    }
-    if let Some(input) = &hook.updated_input
-        && lacks(|claim| matches!(claim, Claim::UpdatedInput(_)))
-    {
-        let message = format!("the hook rewrites the call to {}", clip(&input.to_string(), 200));
-        doubts.push(DoubtKind::Rewrites.because(message));
-    }
-    doubts
+    let claims = firm.map(|assertion| &assertion.claim).collect();
+    let changes = Vec::from_iter(seen.changes.iter().flatten().filter(|change| !change.implied));
+    Harm { block, seen, claims }.doubts(&changes)
 }
 
 /// What a block's changes cost, beside the claims that could answer for them.
@@ -74,7 +34,7 @@ struct Harm<'a> {
 
 impl<'a> Harm<'a> {
     fn doubts(&self, changes: &[&Change]) -> Vec<Doubt> {
-        if matches!(self.block.action, Action::Agent(_)) {
+        if changes.is_empty() || matches!(self.block.action, Action::Agent(_)) {
             return Vec::new();
         }
         let listed: HashSet<_> = self.listed().map(|claim| &claim.path).collect();

@@ -12,12 +12,12 @@ use std::sync::Arc;
 use findings::FindingsJudge;
 pub use index::FindingIndex;
 
-use super::doubts::effects;
 use super::mismatch::{Judgement, check, observed};
 use super::{
     Assertion, AssertionId, Block, Channel, Claim, Conditions, Doubt, Key, Mismatch, Observation,
     Status, Xfail,
 };
+use crate::checks::doubts;
 use crate::checks::laws::{fires, valid};
 use crate::workspace::{ArgPattern, ShimCall};
 
@@ -84,7 +84,7 @@ pub fn open_doubts(
 ) -> Vec<Doubt> {
     let mut open = seen.doubts.clone();
     if verdicts.iter().all(|verdict| !verdict.status.is_red()) {
-        open.extend(effects::raised(block, seen, conditions));
+        open.extend(doubts::unasked(block, seen, conditions));
     }
     open.retain(|doubt| {
         !block.claims().any(|claim| matches!(claim, Claim::Doubted(kind) if *kind == doubt.kind))
@@ -173,7 +173,7 @@ impl Judge<'_> {
                 seen.crash.clone().map_or(Ok(()), |how| Err(Mismatch::Crashed(how)))
             }
             Claim::Doubted(kind) => {
-                let judged = effects::raised(self.block, seen, self.conditions);
+                let judged = doubts::unasked(self.block, seen, self.conditions);
                 let is_raised = seen.doubts.iter().chain(&judged).any(|doubt| doubt.kind == *kind);
                 // The case speaks of its files as they are written.
                 check(is_raised || self.conditions.variation.is_some(), || {

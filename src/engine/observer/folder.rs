@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::case::Suite;
-use crate::checks::{BlindSpot, Block, Claim};
+use crate::checks::{BlindSpot, Block};
 use crate::gate::Field;
 use crate::workspace::{AccessWatch, Launch, Layout, RelPath};
 
@@ -24,7 +24,10 @@ impl FolderWatch {
         let (read, unread) = self.files.split()?;
         let relative = |file: &'_ Path| file.strip_prefix(&self.project).unwrap_or(file).to_owned();
         let is_denied = |file: &PathBuf| {
-            block.claims().any(|claim| matches!(claim, Claim::Absent(wanted) if wanted.text(Field::File).is_some_and(|named| Path::new(named) == file)))
+            block
+                .denied()
+                .filter_map(|wanted| wanted.text(Field::File))
+                .any(|named| Path::new(named) == file)
         };
         if let Some(file) = unread.iter().map(|file| relative(file)).find(is_denied) {
             return Some(BlindSpot::Denied(file));

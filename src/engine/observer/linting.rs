@@ -1,20 +1,22 @@
 //! Observes a check or a fix, and whether the gate really looked at the file.
 
-use std::collections::HashSet;
+use std::fs;
 
 use super::Observer;
 use super::folder::FolderWatch;
+use super::linting::absent::Found;
+use crate::base::yaml::decode_lossy;
 use crate::checks::doubts::{absent, findings};
 use crate::checks::laws::{converges, parses, reads};
 use crate::checks::{
-    Assertion, BlindSpot, Block, Claim, Doubt, DoubtKind, MayChange, Need, Observation, Parsing,
-    Reading, Recheck, SecondRun,
+    Assertion, BlindSpot, Block, Claim, MayChange, Need, Observation, Parsing, Reading, Recheck,
+    SecondRun,
 };
 use crate::engine::Phase;
 use crate::gate::profile::{Call, Check, Fix};
 use crate::gate::target::{Checked, Fixed, Tolerance};
 use crate::gate::{Fault, Field, Finding, Findings, target};
-use crate::workspace::{Access, RelPath, Snapshot};
+use crate::workspace::{Access, Executor, RelPath, Snapshot};
 
 impl Observer<'_> {
     pub(super) fn check(
@@ -31,8 +33,10 @@ impl Observer<'_> {
             blind_spot = folder.and_then(|folder| folder.blind_spot(block, &call.launch, suite));
             refuse_empty_silence(block, call, &checked)?;
             let mut doubts = findings::about_fields(block, call, &checked, &[])?;
-            doubts.extend(absent::doubts(block, call, &checked.findings, executor));
-            doubts.extend(unnamed_syntax_error(block, &checked));
+            doubts.extend(absent::doubts(block, call, &checked.findings, |file| {
+                named_file(executor, file)
+            }));
+            doubts.extend(findings::about_syntax(block, &checked));
             looked = (checked.access, checked.ignored);
             Ok(Observation {
                 doubts,
@@ -179,8 +183,8 @@ impl Observer<'_> {
             Err(_) if call.has_own_args => Vec::new(),
             other => other?,
         };
-        first_unnamed(unparsed.iter(), &parser.claims.iter().collect::<Vec<_>>())
-            .map_or(Ok(()), Err)
+        findings::first_unnamed(unparsed.iter(), &parser.claims.iter().collect::<Vec<_>>())
+            .map_or(Ok(()), |finding| Err(Fault::Unparsed(finding.clone())))
     }
 
     fn must_try_parsing(&self, block: &Block) -> bool {
@@ -247,32 +251,8 @@ fn refuse_empty_silence(block: &Block, call: &Call<Check>, checked: &Checked) ->
                 _ => false,
             })
     };
-    first_unnamed(checked.unparsed.iter().filter(is_relied_on), &claims).map_or(Ok(()), Err)
-}
-
-/// A syntax error is counted like any finding, and so can stand in for the one that was meant.
-fn unnamed_syntax_error(block: &Block, checked: &Checked) -> Option<Doubt> {
-    let own = checked.unparsed.iter().filter(|finding| checked.findings.list.contains(finding));
-    let Fault::Unparsed(finding) = first_unnamed(own, &block.claims().collect::<Vec<_>>())? else {
-        return None;
-    };
-    Some(DoubtKind::Unparsed.because(format!("the file does not parse: {finding}")))
-}
-
-/// One syntax error can give several findings. To name one of them speaks for its whole file.
-fn first_unnamed<'f>(
-    mut unparsed: impl Iterator<Item = &'f Finding> + Clone,
-    claims: &[&Claim],
-) -> Option<Fault> {
-    let is_named = |finding: &&Finding| {
-        claims.iter().any(|claim| matches!(claim, Claim::Reported(wanted, _) | Claim::Absent(wanted) if finding.meets(wanted)))
-    };
-    let named: HashSet<_> =
-        unparsed.clone().filter(is_named).map(|finding| finding.text(Field::File)).collect();
-    unparsed
-        .find(|finding| !named.contains(&finding.text(Field::File)))
-        .cloned()
-        .map(Fault::Unparsed)
+    findings::first_unnamed(checked.unparsed.iter().filter(is_relied_on), &claims)
+        .map_or(Ok(()), |finding| Err(Fault::Unparsed(finding.clone())))
 }
 
 fn worth_keeping(block: &Block, mut findings: Findings) -> Findings {
@@ -280,4 +260,18 @@ fn worth_keeping(block: &Block, mut findings: Findings) -> Findings {
         findings.document.take();
     }
     findings
+}
+
+fn named_file(executor: &Executor<'_>, file: &RelPath) -> Found {
+    let place = file.under(executor.layout().project());
+    match fs::metadata(&place) {
+        Err(_) => Found::Nothing,
+        Ok(entry) if entry.is_dir() => Found::Folder,
+        Ok(entry) => {
+            let bytes = entry.is_file().then(|| fs::read(&place).ok()).flatten();
+            Found::File {
+                lines: bytes.map(|bytes| decode_lossy(&bytes).split(['\n', '\r']).count()),
+            }
+        }
+    }
 }

@@ -13,7 +13,7 @@ use crate::agents::claude_code::cli;
 use crate::agents::hooks::{Firing, Prepared};
 use crate::agents::replay::Script;
 use crate::case::{Case, Suite};
-use crate::checks::doubts::findings;
+use crate::checks::doubts::{hook, output, rules};
 use crate::checks::laws::valid;
 use crate::checks::{Action, Block, Channel, Conditions, Need, Observation, SecondRun, Task};
 use crate::gate::profile::{Call, Context};
@@ -71,9 +71,12 @@ impl<'a> Observer<'a> {
     pub fn observe(&mut self, block: &Block) -> Result<Observation, Fault> {
         let mut observed = self.action(block);
         match &mut observed {
-            Ok(seen) => {
-                seen.doubts.extend(findings::about_rules(block, self.suite, seen, self.rules))
-            }
+            Ok(seen) => seen.doubts.extend(rules::about_rules(
+                block,
+                self.suite.profile.as_ref(),
+                seen,
+                self.rules,
+            )),
             Err(_) => self.tracker.forget(),
         }
         self.end(Phase::Main);
@@ -128,10 +131,10 @@ impl<'a> Observer<'a> {
         let tolerance = self.tolerance(block);
         self.tracker.require(&call.path.in_project())?;
         self.tracker.track(block, || {
-            let mut doubts = Vec::new();
-            let (text, rules) = target::context(self.executor, call, tolerance, &mut doubts)?;
+            let mut oddities = Vec::new();
+            let (text, rules) = target::context(self.executor, call, tolerance, &mut oddities)?;
             Ok(Observation {
-                doubts,
+                doubts: oddities.iter().map(output::of_oddity).collect(),
                 texts: [(Channel::Context, text)].into(),
                 rules: rules.map(|rules| rules.concat()),
                 ..Observation::default()
@@ -182,12 +185,13 @@ impl<'a> Observer<'a> {
             }
             Ok(Observation { hook: Some(fired.outcome), ..Observation::default() })
         })?;
-        seen.doubts.extend(findings::about_input(firing));
-        seen.doubts.extend(findings::about_payload(firing));
+        seen.doubts.extend(hook::about_firing(firing));
         if let Some(log) = suite.profile.as_ref().and_then(|profile| profile.log.as_ref())
             && block.has_need(Need::Log)
         {
-            seen.log = self.follow_up(|| target::log(executor, log, &mut seen.doubts))?;
+            let mut oddities = Vec::new();
+            seen.log = self.follow_up(|| target::log(executor, log, &mut oddities))?;
+            seen.doubts.extend(oddities.iter().map(output::of_oddity));
         }
         seen.second_run = self.second_run(block, || {
             let fired = prepared.fire(&meant)?;

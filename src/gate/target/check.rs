@@ -8,9 +8,8 @@ use serde_json::Value;
 use super::finding::{FindingReader, project_path};
 use super::scope::{Namesakes, Whereabouts};
 use super::{Tolerance, accepted, record, refusal, report, sarif, scope};
-use crate::checks::{Doubt, DoubtKind};
 use crate::gate::profile::{Call, Check, ExitMeaning, Report, Syntax};
-use crate::gate::{Fault, Field, Finding, Findings, Tally, Unreadable};
+use crate::gate::{Fault, Field, Finding, Findings, Oddity, Tally, Unreadable};
 use crate::workspace::{Access, AccessWatch, Executor, Layout, Ran, RelPath};
 
 pub struct Checked {
@@ -28,9 +27,9 @@ pub struct Checked {
     pub unmapped: Vec<(Field, Unreadable)>,
     /// A finding whose place holds no text, so that its quote is unknown.
     pub misplaced: Option<Unreadable>,
-    /// Raised only where the case relies on a column.
-    pub unknown_unit: Option<Doubt>,
-    pub doubts: Vec<Doubt>,
+    /// Whether a column depends on a unit that nothing names.
+    pub has_unknown_unit: bool,
+    pub oddities: Vec<Oddity>,
 }
 
 pub fn check(
@@ -47,7 +46,7 @@ pub fn check(
     let unread = namesakes.map(Namesakes::unread).unwrap_or_default();
 
     // A gate that did not run may print no report, so its word is looked for either way.
-    let document = report::read(executor, &ran, report, &mut checked.doubts);
+    let document = report::read(executor, &ran, report, &mut checked.oddities);
     checked.ignored =
         refusal::heed(&report.errors, &ran, document.as_ref().ok(), &call.path, tolerance)?;
     if checked.ignored.is_some() {
@@ -74,8 +73,8 @@ impl Checked {
             astray: Vec::new(),
             unmapped: Vec::new(),
             misplaced: None,
-            unknown_unit: None,
-            doubts: Vec::new(),
+            has_unknown_unit: false,
+            oddities: Vec::new(),
         }
     }
 
@@ -92,7 +91,7 @@ impl Checked {
         };
         let resolved = report
             .is_sarif
-            .then(|| sarif::resolve(&printed, &read, &mut self.doubts))
+            .then(|| sarif::resolve(&printed, &read, &mut self.oddities))
             .transpose()?;
         let document = resolved.as_ref().unwrap_or(&printed);
         let records = record::records(&report.reader.records, document)?;
@@ -107,12 +106,10 @@ impl Checked {
             self.findings.list.push(finding);
         }
         self.unmapped = records.first().map(|sample| reader.unmapped(*sample)).unwrap_or_default();
-        self.doubts.extend(reader.doubts());
-        self.unknown_unit = reader.unknown_unit();
+        self.oddities.extend(reader.oddities());
+        self.has_unknown_unit = reader.has_unknown_unit;
         let lacking = record::lacks_inner_list(&report.reader.records, document);
-        self.doubts.extend(
-            lacking.map(|lacking| DoubtKind::Mapping.because(lacking.message).at(&lacking.profile)),
-        );
+        self.oddities.extend(lacking.map(Oddity::Unmapped));
         self.findings.document = printed;
         self.findings.stated = report::stated_counts(report, &self.findings)?;
         Ok(())

@@ -5,9 +5,8 @@ use serde_json::Value;
 
 use super::json;
 use crate::base::diagnostic::quoted;
-use crate::checks::{Doubt, DoubtKind};
-use crate::gate::Unreadable;
 use crate::gate::profile::{Reader, Syntax};
+use crate::gate::{Oddity, Unreadable};
 
 /// A value takes some fifty times its text in memory, so the limit on output is not enough.
 const MAX_VALUES: usize = 2_000_000;
@@ -24,7 +23,7 @@ pub fn relevant<'a>(reader: &Reader, text: &'a str) -> std::borrow::Cow<'a, str>
     }
 }
 
-pub fn parse(reader: &Reader, text: &str, doubts: &mut Vec<Doubt>) -> Result<Value, Unreadable> {
+pub fn parse(reader: &Reader, text: &str, oddities: &mut Vec<Oddity>) -> Result<Value, Unreadable> {
     let text = relevant(reader, text);
     let parsed = match &reader.syntax.value {
         Syntax::Json if json_values(&text) > MAX_VALUES => Err(TOO_MANY.to_owned()),
@@ -33,8 +32,7 @@ pub fn parse(reader: &Reader, text: &str, doubts: &mut Vec<Doubt>) -> Result<Val
         }
         Syntax::Json => json::first_value(&text).map(|(value, rest)| {
             if !rest.is_empty() {
-                let message = format!("the JSON is followed by {}", quoted(rest));
-                doubts.push(DoubtKind::ExtraOutput.because(message));
+                oddities.push(Oddity::TextAfterJson(quoted(rest)));
             }
             value
         }),

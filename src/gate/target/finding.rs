@@ -4,10 +4,9 @@ use percent_encoding::percent_decode_str;
 
 use super::position::Sources;
 use super::record::{Record, Selected, convert};
-use crate::checks::{Doubt, DoubtKind};
 use crate::gate::profile::{Call, Check, Report};
 use crate::gate::spec::reading::Unit;
-use crate::gate::{Field, FieldValue, Finding, Unreadable};
+use crate::gate::{Field, FieldValue, Finding, Oddity, Unreadable};
 use crate::workspace::{Executor, Layout, RelPath};
 
 pub struct FindingReader<'a> {
@@ -20,7 +19,7 @@ pub struct FindingReader<'a> {
     /// The fields for which no record so far had anything.
     unmapped: Vec<Field>,
     has_column_zero: bool,
-    has_unknown_unit: bool,
+    pub has_unknown_unit: bool,
     /// A severity that would fail, were it not for its letter case.
     near_severity: Option<String>,
 }
@@ -95,26 +94,12 @@ impl<'a> FindingReader<'a> {
         self.unmapped.iter().map(explain).collect()
     }
 
-    pub fn doubts(&self) -> impl Iterator<Item = Doubt> {
+    pub fn oddities(&self) -> impl Iterator<Item = Oddity> {
         let is_unexplained =
             self.has_column_zero && self.report.positions.columns_from_zero.is_none();
-        let column =
-            self.report.fields.get(&Field::Column).filter(|_| is_unexplained).map(|column| {
-                let message = "a finding's column is 0, which is read as no column; \
-                write `positions: {columns_from_zero: true}`, or `false` if that is right";
-                DoubtKind::Mapping.because(message).at(&column.span)
-            });
-        let severity = self.near_severity.iter().map(|severity| {
-            DoubtKind::SeverityCase.because(format!(
-                "the severity `{severity}` differs from `fails_on` only by case, so it never fails"
-            ))
-        });
-        column.into_iter().chain(severity)
-    }
-
-    pub fn unknown_unit(&self) -> Option<Doubt> {
-        let message = "the log has no `columnKind`, and a finding's line has letters outside ASCII; write what its columns count as `positions.unit`";
-        self.has_unknown_unit.then(|| DoubtKind::Mapping.because(message))
+        let column = self.report.fields.get(&Field::Column).filter(|_| is_unexplained);
+        let column = column.map(|column| Oddity::ColumnZero(column.span.clone()));
+        column.into_iter().chain(self.near_severity.clone().map(Oddity::NearSeverity))
     }
 
     fn fails(&mut self, severity: &str) -> bool {

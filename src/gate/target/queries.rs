@@ -10,9 +10,8 @@ use super::record::{Record, Selected, convert};
 use super::{Tolerance, accepted, document, record, succeed};
 use crate::base::diagnostic::{clip, quoted};
 use crate::base::yaml::decode_lossy;
-use crate::checks::Doubt;
 use crate::gate::profile::{BoundStep, Call, Context, Fold, Listing, Log, Lookup, Mapping};
-use crate::gate::{Fault, FieldKind, FieldValue, Unreadable};
+use crate::gate::{Fault, FieldKind, FieldValue, Oddity, Unreadable};
 use crate::workspace::{Executor, Launch, RelPath, Stream};
 
 /// The names of one rule. The first is its id.
@@ -23,7 +22,7 @@ pub fn context(
     executor: &Executor<'_>,
     call: &Call<Context>,
     tolerance: Tolerance,
-    doubts: &mut Vec<Doubt>,
+    oddities: &mut Vec<Oddity>,
 ) -> Result<(String, Option<Vec<RuleNames>>), Fault> {
     let (_, ran) = accepted(executor, &call.launch, &call.of.exits, tolerance)?;
     let text = decode_lossy(&ran.output.stdout).into_owned();
@@ -32,7 +31,7 @@ pub fn context(
         "" if call.of.allow_empty => Ok((text, list.map(|_| Vec::new()))),
         "" => Err(Fault::EmptyContext),
         _ => {
-            let rules = list.map(|list| rules(list, &text, doubts)).transpose()?;
+            let rules = list.map(|list| rules(list, &text, oddities)).transpose()?;
             Ok((text, rules))
         }
     }
@@ -50,7 +49,7 @@ pub fn all_rules(executor: &Executor<'_>, listing: &Arc<Context>) -> Result<Vec<
 fn rules(
     list: &Listing,
     mut text: &str,
-    doubts: &mut Vec<Doubt>,
+    oddities: &mut Vec<Oddity>,
 ) -> Result<Vec<RuleNames>, Unreadable> {
     if let Some(section) = &list.section {
         let found = section
@@ -58,7 +57,7 @@ fn rules(
             .ok_or_else(|| Unreadable::new(&section.span, "the output has no such section"))?;
         text = found.get(1).unwrap_or(found.get_match()).as_str();
     }
-    let document = document::parse(&list.reader, text, doubts)?;
+    let document = document::parse(&list.reader, text, oddities)?;
     let names_of = |record: Record<'_>| match list
         .names
         .iter()
@@ -75,12 +74,12 @@ fn rules(
 pub fn log(
     executor: &Executor<'_>,
     log: &Log,
-    doubts: &mut Vec<Doubt>,
+    oddities: &mut Vec<Oddity>,
 ) -> Result<BTreeMap<String, Option<usize>>, Fault> {
     let document = document::parse(
         &log.reader,
         &decode_lossy(&succeed(executor, &log.launch)?.output.stdout),
-        doubts,
+        oddities,
     )?;
     let records = record::records(&log.reader.records, &document)?;
     let mut values = BTreeMap::new();

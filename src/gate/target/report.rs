@@ -5,9 +5,8 @@ use serde_json::Value;
 use super::{document, record};
 use crate::base::diagnostic::{count, quoted};
 use crate::base::yaml::decode_lossy;
-use crate::checks::{Doubt, DoubtKind};
 use crate::gate::profile::{Query, Report, ReportSource, Syntax};
-use crate::gate::{Fault, Findings, Tally, Unreadable};
+use crate::gate::{Fault, Findings, Oddity, Tally, Unreadable};
 use crate::workspace::{Executor, FileError, Ran, RelPath, Stream};
 
 /// A report that an earlier run left, or that the fixture holds, must not be taken for a new one.
@@ -29,11 +28,11 @@ pub fn read(
     executor: &Executor<'_>,
     ran: &Ran,
     report: &Report,
-    doubts: &mut Vec<Doubt>,
+    oddities: &mut Vec<Oddity>,
 ) -> Result<Value, Fault> {
     let text = match &report.source {
         ReportSource::Stream(stream) => {
-            doubts.extend(on_other_stream(ran, report, *stream));
+            oddities.extend(on_other_stream(ran, report, *stream));
             decode_lossy(ran.output.stream(*stream))
         }
         ReportSource::File(path) => {
@@ -45,14 +44,14 @@ pub fn read(
             decode_lossy(&executor.layout().redact(bytes)).into_owned().into()
         }
     };
-    Ok(document::parse(&report.reader, section(report, &text, doubts)?, doubts)?)
+    Ok(document::parse(&report.reader, section(report, &text, oddities)?, oddities)?)
 }
 
 /// The part of `text` that is the report. A finding outside it would be lost.
 fn section<'t>(
     report: &Report,
     text: &'t str,
-    doubts: &mut Vec<Doubt>,
+    oddities: &mut Vec<Oddity>,
 ) -> Result<&'t str, Unreadable> {
     let Some(section) = &report.section else { return Ok(text) };
     let mut sections = section.captures_iter(text).map(|found| {
@@ -72,20 +71,14 @@ fn section<'t>(
             .map(|part| document::relevant(&report.reader, part));
         let lost =
             outside.iter().find_map(|part| regex.find_iter(part).find(|found| !found.is_empty()));
-        doubts.extend(lost.map(|found| {
-            DoubtKind::ExtraOutput
-                .because(format!("a finding is outside the `section`: {}", quoted(found.as_str())))
-        }));
+        oddities.extend(lost.map(|found| Oddity::FindingOutsideSection(quoted(found.as_str()))));
     }
     Ok(&text[range])
 }
 
 /// Looks for what would be a finding on the stream that the profile does not read.
-fn on_other_stream(ran: &Ran, report: &Report, read: Stream) -> Option<Doubt> {
-    let (other, name) = match read {
-        Stream::Stdout => (Stream::Stderr, "stderr"),
-        Stream::Stderr => (Stream::Stdout, "stdout"),
-    };
+fn on_other_stream(ran: &Ran, report: &Report, read: Stream) -> Option<Oddity> {
+    let other = if read == Stream::Stdout { Stream::Stderr } else { Stream::Stdout };
     let text = decode_lossy(ran.output.stream(other));
     let text = document::relevant(&report.reader, &text);
     let in_json = |text: &str| {
@@ -110,10 +103,7 @@ fn on_other_stream(ran: &Ran, report: &Report, read: Stream) -> Option<Doubt> {
             in_json(&text).or_else(|| text.lines().find_map(in_json))
         }
     }?;
-    Some(
-        DoubtKind::ExtraOutput
-            .because(format!("{name}, which the profile does not read, has a finding: {found}")),
-    )
+    Some(Oddity::FindingOn(other, found))
 }
 
 /// The failing and the reporting count that the report states, which must agree with its list.

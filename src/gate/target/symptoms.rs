@@ -11,10 +11,9 @@ use walkdir::WalkDir;
 use crate::agents::HookRun;
 use crate::base::diagnostic::quoted;
 use crate::base::yaml::decode_lossy;
-use crate::checks::{Doubt, DoubtKind};
 use crate::gate::profile::Exits;
 use crate::gate::spec::crashes::Meaning;
-use crate::gate::{Crash, Sign, Signs};
+use crate::gate::{Crash, Oddity, Sign, Signs};
 use crate::workspace::{Ending, Layout, Ran, RelPath, Stdin, Stream};
 
 /// A larger file of the project is not searched for text that a gate may have quoted.
@@ -22,7 +21,7 @@ const LARGEST_QUOTED: u64 = 16 << 20;
 
 pub enum Symptom {
     Crash(Crash),
-    Doubt(Doubt),
+    Odd(Oddity),
 }
 
 /// What is known of the commands of one block.
@@ -71,19 +70,17 @@ impl<'a> From<&'a HookRun> for Ended<'a> {
 impl Examiner<'_> {
     /// The gravest thing that the command shows.
     pub fn examine(&self, ended: &Ended<'_>) -> Option<Symptom> {
-        let mut doubt = None;
+        let mut oddity = None;
         for (stream, bytes) in [(Stream::Stderr, ended.stderr), (Stream::Stdout, ended.stdout)] {
             let Some((sign, line)) = self.first_sign(ended, stream, bytes) else { continue };
             let shown = quoted(line.as_deref().unwrap_or_default());
-            doubt = doubt.or(Some(match sign.meaning {
-                Meaning::Missing => DoubtKind::NotFound
-                    .because(format!("the gate says {shown} on stderr, and goes on")),
+            oddity = oddity.or(Some(match sign.meaning {
+                Meaning::Missing => Oddity::SaysMissing(shown),
+                Meaning::Misused => Oddity::SaysMisused(shown),
                 // Stdout is where a sound gate shows other people's text.
-                Meaning::Misused => {
-                    DoubtKind::CrashText.because(format!("the hook says {shown} on stderr"))
+                _ if stream == Stream::Stdout && ended.exit == Some(0) => {
+                    Oddity::QuietCrash { called: sign.called.clone(), line: shown }
                 }
-                _ if stream == Stream::Stdout && ended.exit == Some(0) => DoubtKind::CrashText
-                    .because(format!("the gate exits 0, and prints {}, {shown}", sign.called)),
                 Meaning::Crashed | Meaning::Unstarted => {
                     let (name, called) = (sign.name.clone(), sign.called.clone());
                     let is_unstarted = sign.meaning == Meaning::Unstarted;
@@ -91,11 +88,11 @@ impl Examiner<'_> {
                 }
             }));
         }
-        doubt.or_else(|| self.in_a_script(ended)).map(Symptom::Doubt)
+        oddity.or_else(|| self.in_a_script(ended)).map(Symptom::Odd)
     }
 
     /// A stack that starts in the project may be the user's tests, which the hook ran, or the hook's own script.
-    fn in_a_script(&self, ended: &Ended<'_>) -> Option<Doubt> {
+    fn in_a_script(&self, ended: &Ended<'_>) -> Option<Oddity> {
         if !self.runs_the_project || ended.stderr.is_empty() {
             return None;
         }
@@ -108,9 +105,8 @@ impl Examiner<'_> {
                 Some((sign, self.project_file(found.name("frame")?.as_bytes())?))
             })
             .next()?;
-        let message =
-            format!("the hook prints {} of `{file}`, which may be a part of the hook", sign.called);
-        (self.subject != Some(&file)).then(|| DoubtKind::CrashText.because(message))
+        (self.subject != Some(&file))
+            .then(|| Oddity::StackInProject { called: sign.called.clone(), file })
     }
 
     fn project_file(&self, name: &[u8]) -> Option<RelPath> {

@@ -9,7 +9,7 @@ use crate::agents::hooks::HookOutcome;
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::base::yaml::{NewValue, Revision};
 use crate::case::source::RowOrigin;
-use crate::checks::doubts::effects::is_emptied;
+use crate::checks::doubts::is_emptied;
 use crate::checks::judge::Verdict;
 use crate::checks::{
     Action, Assertion, Block, ChangeFault, Claim, DoubtKind, FileTest, Key, Mismatch, Observation,

@@ -10,15 +10,18 @@ use rules::Rules;
 use serde_json::{Value, json};
 
 use crate::base::diagnostic::quoted;
-use crate::checks::{Doubt, DoubtKind};
-use crate::gate::Fault;
+use crate::gate::{Fault, Oddity};
 
 /// The log with each result complete, and without the results that are no findings.
-pub fn resolve(log: &Value, read: ReadFile<'_>, doubts: &mut Vec<Doubt>) -> Result<Value, Fault> {
+pub fn resolve(
+    log: &Value,
+    read: ReadFile<'_>,
+    oddities: &mut Vec<Oddity>,
+) -> Result<Value, Fault> {
     let mut resolved = log.clone();
     for (index, run) in items(&log["runs"]).iter().enumerate() {
         let rules = Rules::of(run);
-        heed_notifications(run, &rules, doubts)?;
+        heed_notifications(run, &rules, oddities)?;
         let results = match run.get("results") {
             Some(Value::Array(results)) => results,
             Some(_) => return Err(Fault::DidNotRun("a run's `results` is no list".to_owned())),
@@ -45,7 +48,7 @@ fn at<'a>(list: &'a Value, index: &Value) -> Option<&'a Value> {
 fn heed_notifications(
     run: &Value,
     rules: &Rules<'_>,
-    doubts: &mut Vec<Doubt>,
+    oddities: &mut Vec<Oddity>,
 ) -> Result<(), Fault> {
     let mut warning = None;
     for invocation in items(&run["invocations"]) {
@@ -63,10 +66,7 @@ fn heed_notifications(
             }
         }
     }
-    let doubt = |text: String| {
-        DoubtKind::ToolWarning.because(format!("the gate warns of its own run: {}", quoted(&text)))
-    };
-    doubts.extend(warning.map(doubt));
+    oddities.extend(warning.map(|text| Oddity::OwnWarning(quoted(&text))));
     Ok(())
 }
 

@@ -1,0 +1,68 @@
+//! Doubts about the names of rules.
+
+use std::collections::HashSet;
+
+use crate::base::diagnostic::suggestion;
+use crate::checks::{Action, Block, Claim, Doubt, DoubtKind, Observation, TextTest};
+use crate::gate::profile::Profile;
+use crate::gate::target::RuleNames;
+use crate::gate::{Field, Finding};
+
+/// The rules which the block says are not there. A misspelt one would hold for ever.
+pub fn denied_rules(block: &Block) -> impl Iterator<Item = &str> {
+    let lists_rules = matches!(&block.action, Action::Context(call) if call.of.list.is_some());
+    block.claims().flat_map(move |claim| match claim {
+        Claim::Absent(wanted) => Vec::from_iter(wanted.text(Field::Rule)),
+        Claim::Text(_, TextTest::Omits(rule)) if lists_rules && !rule.ignores_case => {
+            vec![&*rule.text]
+        }
+        Claim::Law(law) => law.rules().iter().map(String::as_str).collect(),
+        _ => Vec::new(),
+    })
+}
+
+pub fn about_rules(
+    block: &Block,
+    profile: Option<&Profile>,
+    seen: &Observation,
+    listed: Option<&[RuleNames]>,
+) -> Vec<Doubt> {
+    if denied_rules(block).next().is_none() {
+        return Vec::new();
+    }
+    let findings = seen.findings.iter().flat_map(|findings| &findings.list);
+    let found = findings.filter_map(|finding: &Finding| finding.text(Field::Rule));
+    let mut known: Vec<&str> =
+        found.chain(seen.rules.iter().flatten().map(String::as_str)).collect();
+    // A finding has its rule's id, while a context can be asked by any name.
+    let most_names = if seen.findings.is_some() { 1 } else { usize::MAX };
+    known.extend(
+        listed
+            .into_iter()
+            .flatten()
+            .flat_map(|names| names.iter().take(most_names))
+            .map(String::as_str),
+    );
+    let listing = profile.and_then(|profile| profile.rules.as_ref()?.list.as_ref());
+    known.extend(listing.iter().flat_map(|listing| &listing.unlisted).map(String::as_str));
+    let only =
+        if let Action::Check(call) = &block.action { call.of.report.only_rule() } else { None };
+    known.extend(only);
+    let exact: HashSet<_> = known.iter().copied().collect();
+    let folded: HashSet<_> = exact.iter().map(|rule| rule.to_lowercase()).collect();
+    let is_complete = listed.is_some() || only.is_some();
+    let is_unknown = |rule: &&str| {
+        !exact.contains(rule) && (is_complete || folded.contains(&rule.to_lowercase()))
+    };
+    let doubt = |rule: &str| {
+        let by_name =
+            listed.into_iter().flatten().find(|names| names.iter().any(|name| name == rule));
+        let hint = by_name.map_or_else(
+            || suggestion(rule, known.iter().copied()),
+            |names| format!("findings call it `{}`", names[0]),
+        );
+        DoubtKind::UnknownRule
+            .because(format!("the gate has no rule `{rule}`, so it is always absent; {hint}"))
+    };
+    denied_rules(block).find(is_unknown).map(doubt).into_iter().collect()
+}
