@@ -13,10 +13,10 @@ use libtest_mimic::{Arguments, Failed, Trial};
 use crate::base::diagnostic::Diagnostic;
 use crate::case::source::FoundCase;
 use crate::case::{Overrides, source};
-use crate::engine::{Options, Runner, Study};
+use crate::engine::{Engine, Options, Reruns};
 use crate::report;
 use crate::report::data::{CaseReport, Report};
-use crate::workspace::{Host, Supervisor};
+use crate::workspace::Host;
 
 /// A suite as a test target of a Rust project.
 ///
@@ -93,16 +93,13 @@ impl Harness {
         };
         let (entries, doubts) =
             source::find(std::slice::from_ref(&self.path), &self.overrides, &host)?;
-        let supervisor = Supervisor::for_main().map_err(broken)?;
-        // A test must own what it uses, and these are needed until the process ends.
-        let options = Box::leak(Box::new(Options::default()));
-        let runner = Arc::new(Runner::new(options, Box::leak(Box::new(supervisor)), &host)?);
+        let engine = Arc::new(Engine::start(Options::default(), &host)?);
         let (names, (sender, ended)) = (source::short_names(&entries), mpsc::channel());
         let trial = |(entry, name): (FoundCase, String)| {
             let needs_agent = entry.needs_agent();
-            let (runner, flags, ended) =
-                (Arc::clone(&runner), self.overrides.flags(), sender.clone());
-            Trial::test(report::line(&name), move || test(&runner, &entry, &flags, &ended))
+            let (engine, flags, ended) =
+                (Arc::clone(&engine), self.overrides.flags(), sender.clone());
+            Trial::test(report::line(&name), move || test(&engine, &entry, &flags, &ended))
                 .with_ignored_flag(needs_agent)
         };
         let (trials, arguments) =
@@ -113,14 +110,14 @@ impl Harness {
 
         let mut report = report::build::of_run(
             ended.try_iter().collect(),
-            &runner.clear_up(),
+            &engine.clear_up(),
             None,
             Duration::ZERO,
         );
         report.doubt(&doubts);
         tell(&report::notices(&report));
         if let Some(program) = self.overrides.bin.as_ref().filter(|_| !conclusion.has_failed()) {
-            runner.require_use_of_target(program, conclusion.num_filtered_out == 0)?;
+            engine.require_use_of_target(program, conclusion.num_filtered_out == 0)?;
         }
         Ok(conclusion.exit_code())
     }
@@ -131,16 +128,17 @@ fn tell(text: &str) {
 }
 
 fn test(
-    runner: &Runner<'_>,
+    engine: &Engine,
     entry: &FoundCase,
     rerun_flags: &[String],
     ended: &Sender<CaseReport>,
 ) -> Result<(), Failed> {
-    if runner.interrupt().is_some() {
+    if engine.interrupt().is_some() {
         return Err("the run was interrupted".into());
     }
-    let result =
-        Study::once(runner).case(entry).ok_or("this is an eval: run it with `gateproof eval`")?;
+    let result = engine
+        .run_unless_eval(entry, Reruns::default())
+        .ok_or("this is an eval: run it with `gateproof eval`")?;
     let case = report::build::of_case(entry, &result, rerun_flags);
     let _ = ended.send(case.clone());
     let (is_red, report) = (case.status.is_red(), Report::of(vec![case]));

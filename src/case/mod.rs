@@ -3,6 +3,7 @@
 mod agents;
 mod compile;
 mod compiled;
+mod derive;
 mod machines;
 mod overrides;
 mod schema;
@@ -16,6 +17,7 @@ mod vary;
 
 pub use compile::{Written, compile};
 pub use compiled::{Case, Stage, Step, Varied};
+pub use derive::Derivation;
 pub use overrides::Overrides;
 pub use schema::case_schema;
 pub use suite::Suite;

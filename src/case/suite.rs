@@ -44,8 +44,8 @@ pub struct Suite {
     /// What the workspaces of all its cases have in common.
     pub setup: WorkspaceSetup,
     pub(super) machines: Machines,
-    /// The programs that were not found. Its cases compile without them, and cannot run.
-    pub missing: Vec<Diagnostic>,
+    /// The programs that were not found.
+    missing: Vec<Diagnostic>,
 }
 
 impl Suite {
@@ -57,6 +57,11 @@ impl Suite {
             is_strict: self.is_strict,
             may_change,
         }
+    }
+
+    /// Its cases compile without the programs that it names, and cannot run.
+    pub fn require_programs(&self) -> Result<(), Vec<Diagnostic>> {
+        if self.missing.is_empty() { Ok(()) } else { Err(self.missing.clone()) }
     }
 
     /// Reads the suite in `folder`, which need not have a `gateproof.yaml`.

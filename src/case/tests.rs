@@ -59,7 +59,7 @@ fn blocks_are_numbered_in_the_order_in_which_they_run() {
 fn an_assertion_keeps_its_id_in_a_variation_that_drops_another() {
     let case = on_doc("check: {json: {$.score: 90}, report: [{rule: R1}]}");
     let id_of = |case: &Case, key| case.assertions().find(|one| one.key.0 == key).map(|one| one.id);
-    let varied = case.varied(Variation::Crlf).unwrap();
+    let varied = case.derive(&[Derivation::Varied(Variation::Crlf)]).unwrap();
     assert_eq!(id_of(&varied, "json"), None);
     assert_eq!(id_of(&varied, "report").unwrap(), id_of(&case, "report").unwrap());
 }

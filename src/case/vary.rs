@@ -12,14 +12,14 @@ use crate::workspace::{Edit, EditKind, RelPath, Root, Spelling, TreePath, Variat
 
 impl Case {
     /// The case in `variation`, or `None` if that would change nothing.
-    pub fn varied(&self, variation: Variation) -> Option<Self> {
+    pub(super) fn into_varied(self, variation: Variation) -> Option<Self> {
         if let Variation::Spelt(kind) = variation {
             return self.respelt(kind);
         }
         let suits =
             |path: &RelPath| self.first_text(path).is_some_and(|text| variation.suits(&text));
         let varied = Varied { variation, files: self.content_paths().filter(suits).collect() };
-        let mut case = self.clone();
+        let mut case = self;
         match variation {
             Variation::CLocale => case
                 .setup
@@ -50,10 +50,10 @@ impl Case {
         Some(Self { varied: Some(varied), ..case })
     }
 
-    fn respelt(&self, kind: Spelling) -> Option<Self> {
+    fn respelt(self, kind: Spelling) -> Option<Self> {
         self.blocks().find_map(|block| block.spelt(kind))?;
-        let mut case = self.clone();
-        for block in case.stages.iter_mut().flat_map(|stage| &mut stage.blocks) {
+        let mut case = self;
+        for block in case.blocks_mut() {
             let (Some(command), Action::Hook(firing)) = (block.spelt(kind), &mut block.action)
             else {
                 continue;

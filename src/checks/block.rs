@@ -20,6 +20,8 @@ pub struct Block {
     pub assertions: Vec<Assertion>,
     /// The file that a fix's `after_file` names.
     pub answer_file: Option<PathBuf>,
+    /// Whether the findings are counted around a fix even if no claim needs that.
+    pub counts_findings: bool,
 }
 
 impl Block {
@@ -46,7 +48,11 @@ impl Block {
     pub fn needs(&self) -> impl Iterator<Item = Need<'_>> {
         // Whatever a fix is said to do, it may do harm that the case did not think of.
         let of_action = matches!(self.action, Action::Fix(..)).then_some(Need::Changes);
-        self.assertions.iter().flat_map(|assertion| assertion.claim.needs()).chain(of_action)
+        self.assertions
+            .iter()
+            .flat_map(|assertion| assertion.claim.needs())
+            .chain(of_action)
+            .chain(self.counts_findings.then_some(Need::Tallies))
     }
 
     /// Whether the block asserts, or expects as a failure, that the gate does not read the path.

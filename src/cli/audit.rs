@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
-use super::engine::{Jobs, parse_share};
 use super::progress::Progress;
+use super::running::{Jobs, parse_share};
 use super::selection::Selection;
 use super::summary::Summary;
-use super::{Exit, Failure, console, engine};
+use super::{Exit, Failure, console, running};
 use crate::case::source;
 use crate::case::source::FoundCase;
-use crate::engine::{Runner, Study};
+use crate::engine::{Engine, Reruns};
 use crate::report;
 use crate::report::data::Report;
 use crate::tools::audit;
@@ -39,14 +39,14 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
             "there is no case to audit: those with an `agent` block are left out",
         ));
     }
-    let supervisor = engine::supervisor()?;
-    let options = args.jobs.options();
-    let runner = Runner::new(&options, &supervisor, host)?;
+
+    let engine = Engine::start(args.jobs.options(), host)?;
     let progress = Progress::new(entries.len());
     let flags = args.selection.target.overrides().flags();
     let names: HashMap<_, _> =
         entries.iter().map(FoundCase::id).zip(source::short_names(&entries)).collect();
-    let results = Study::once(&runner).each(&entries, |entry, result| {
+    let results = engine.run_all(&entries, Reruns::default(), |index, result| {
+        let entry = &entries[index];
         let (result, name) = (result?, &names[&entry.id()]);
         let report = report::build::of_case(entry, &result, &flags);
         progress.finished(Some(&report));
@@ -54,8 +54,8 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         Some((green.map(|results| audit::of_case(name, &results)), report))
     })?;
     drop(progress);
-    let listings = runner.each(&source::suites(&entries), |suite| {
-        Some((suite.profile.as_ref()?.name.clone(), runner.rules_of(suite)?))
+    let listings = engine.each(&source::suites(&entries), |suite| {
+        Some((suite.profile.as_ref()?.name.clone(), engine.rules_of(suite)?))
     })?;
     let mut listed = Vec::new();
     for (target, rules) in listings.into_iter().flatten() {
@@ -67,7 +67,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         }
     }
     let (audits, cases): (Vec<_>, Vec<_>) = results.into_iter().flatten().unzip();
-    let run = engine::conclude(&runner, cases, Instant::now());
+    let run = running::conclude(&engine, cases, Instant::now());
     if Exit::of(&run) != Exit::Success {
         return Ok(refuse(&run));
     }

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use super::{Exit, Failure, console, engine};
+use super::{Exit, Failure, console};
 use crate::agents::Survey;
 use crate::base::diagnostic::tidy;
 use crate::case::source::{Directory, FoundCase};
 use crate::case::spec::{CASE_FILE, SUITE_FILE};
 use crate::case::{Overrides, Suite, spec};
-use crate::engine::{Options, Runner, Study};
+use crate::engine::{Engine, Options, Reruns};
 use crate::report::data::Report;
 use crate::tools::bless::Drafter;
 use crate::workspace::{Fixture, Host, RelPath};
@@ -38,7 +38,8 @@ pub fn load_suite(
     host: &Host,
 ) -> Result<Arc<Suite>, Failure> {
     let suite = Suite::load(folder, overrides, host)?;
-    if suite.missing.is_empty() { Ok(Arc::new(suite)) } else { Err(suite.missing.into()) }
+    suite.require_programs()?;
+    Ok(Arc::new(suite))
 }
 
 /// Does `work` with a drafter for a case at `folder` that has the files of `fixture`.
@@ -49,20 +50,18 @@ pub fn with_drafter<T: Send>(
     host: &Host,
     work: impl Fn(&Drafter<'_>) -> Result<T, Failure> + Sync,
 ) -> Result<T, Failure> {
-    let (supervisor, options) =
-        (engine::supervisor()?, Options { full_output: true, ..Options::default() });
-    let runner = Runner::new(&options, &supervisor, host)?;
+    let engine = Engine::start(Options { full_output: true, ..Options::default() }, host)?;
     let drafter = Drafter {
-        runner: &runner,
+        engine: &engine,
         suite,
         folder,
         fixture,
         agent: suite.agents.named().first().copied(),
     };
-    let result = runner.each(&[drafter], work)?.pop();
-    runner.clear_up();
+    let result = engine.each(&[drafter], work)?.pop();
+    engine.clear_up();
     result
-        .filter(|_| runner.interrupt().is_none())
+        .filter(|_| engine.interrupt().is_none())
         .unwrap_or_else(|| Err(Failure::new("interrupted")))
 }
 
@@ -194,7 +193,7 @@ pub fn write_case(
             &folder.join(CASE_FILE),
             &(schema_line(CASE_FILE, depth) + &case.document.to_yaml()),
         )?;
-        Ok(first_run(FoundCase::single(suite, Directory(folder.to_owned())), drafter.runner))
+        Ok(first_run(FoundCase::single(suite, Directory(folder.to_owned())), drafter.engine))
     })?;
     write_missing_schemas(suite)?;
     let advice = "It holds what the gate did, which need not be what it should do: read it.";
@@ -231,9 +230,7 @@ pub fn hook_files(project: &Path, survey: &Survey) -> Result<Fixture, Failure> {
 }
 
 /// Runs what was just written, as each of its agents.
-pub fn first_run(entry: FoundCase, runner: &Runner<'_>) -> Report {
-    let run = |entry| {
-        report::build::of_case(entry, &Study::once(runner).compiled(entry, entry.compile()), &[])
-    };
+pub fn first_run(entry: FoundCase, engine: &Engine) -> Report {
+    let run = |entry| report::build::of_case(entry, &engine.run(entry, Reruns::default()), &[]);
     Report::of(entry.for_each_agent().iter().map(run).collect())
 }

@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::engine::Jobs;
 use super::progress::Progress;
+use super::running::Jobs;
 use super::selection::Selection;
-use super::{Exit, Failure, console, engine};
+use super::{Exit, Failure, console, running};
 use crate::agents::AgentKind;
 use crate::base::diagnostic::count;
 use crate::case::source;
-use crate::engine::{Options, Results, Runner, Study};
+use crate::engine::{Engine, Options, Reruns, Results};
 use crate::report;
 use crate::report::data::CaseReport;
 use crate::tools::bless::{Blessing, Leave, Ownership, Wishes};
@@ -48,17 +48,18 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let (others, _) =
         source::find(&suites, &args.selection.target.overrides(), host).unwrap_or_default();
     let ownership = Ownership::among(entries.iter().chain(&others));
-    let supervisor = engine::supervisor()?;
+
     let agent = args
         .agent
         .as_ref()
-        .map(|path| engine::program(AgentKind::default(), path, host))
+        .map(|path| running::program(AgentKind::default(), path, host))
         .transpose()?;
     let options = Options { programs: Vec::from_iter(agent), ..args.jobs.options() };
-    let runner = Runner::new(&options, &supervisor, host)?;
+    let engine = Engine::start(options, host)?;
     let leave = Leave { blind: args.allow_blind, messages: args.messages, findings: args.findings };
     let progress = Progress::new(entries.len());
-    let observed = Study::once(&runner).each(&entries, |entry, result| {
+    let observed = engine.run_all(&entries, Reruns::default(), |index, result| {
+        let entry = &entries[index];
         let seen = result.map(|result| {
             let results = result.results.as_ref();
             // A case has one expectation for all its agents, and takes it from the first.
@@ -82,12 +83,12 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         blessing.apply();
         let blessed = blessing.rewrites.iter().flat_map(|(_, cases)| cases);
         let blessed = blessed.map(|case| (ids[*case].as_str(), *case)).collect();
-        for (case, report) in run_again(&blessed, args, &runner, host)? {
+        for (case, report) in run_again(&blessed, args, &engine, host)? {
             cases[case] = report;
         }
         blessing.refusals.retain(|(case, _)| cases[*case].status.is_red());
     }
-    let report = engine::conclude(&runner, cases, Instant::now());
+    let report = running::conclude(&engine, cases, Instant::now());
     let rewrites: Vec<_> = blessing.rewrites.iter().map(|(rewrite, _)| rewrite).collect();
     console::out(
         &rewrites
@@ -122,7 +123,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
 fn run_again(
     blessed: &HashMap<&str, usize>,
     args: &Args,
-    runner: &Runner<'_>,
+    engine: &Engine,
     host: &Host,
 ) -> Result<Vec<(usize, CaseReport)>, Failure> {
     if blessed.is_empty() {
@@ -130,7 +131,8 @@ fn run_again(
     }
     let mut entries = args.selection.entries(host)?;
     entries.retain(|entry| blessed.contains_key(entry.id().as_str()));
-    let reports = Study::once(runner).each(&entries, |entry, result| {
+    let reports = engine.run_all(&entries, Reruns::default(), |index, result| {
+        let entry = &entries[index];
         Some((blessed[entry.id().as_str()], report::build::of_case(entry, &result?, &[])))
     })?;
     Ok(reports.into_iter().flatten().collect())

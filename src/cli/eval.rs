@@ -9,11 +9,11 @@ use super::output::Output;
 use super::progress::Progress;
 use super::selection::Selection;
 use super::spending::{Spending, announce};
-use super::{Exit, Failure, console, engine, validate};
+use super::{Exit, Failure, console, running, validate};
 use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostic, count};
 use crate::case::source::FoundCase;
-use crate::engine::{Options, Runner};
+use crate::engine::{Engine, Options};
 use crate::report;
 use crate::report::data::CaseReport;
 use crate::tools::eval::{
@@ -62,22 +62,17 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     }
     let can_spend = rejudge.is_none() || evals.iter().any(Eval::has_rubric);
     let programs = can_spend
-        .then(|| engine::program(AgentKind::default(), &args.spending.agent, host))
+        .then(|| running::program(AgentKind::default(), &args.spending.agent, host))
         .transpose()?
         .into_iter()
         .collect();
     let options = Options { jobs: args.spending.jobs(&suite.eval), programs, ..Options::default() };
-    let (supervisor, settings) = (
-        engine::supervisor()?,
-        args.spending.settings(&suite.eval, args.judge_model.as_deref(), host),
-    );
-    let (runner, spender) = (
-        Runner::new(&options, &supervisor, host)?,
-        Spender::new(options.programs.first(), &settings),
-    );
+    let settings = args.spending.settings(&suite.eval, args.judge_model.as_deref(), host);
+    let engine = Engine::start(options, host)?;
+    let spender = Spender::new(engine.options.program_of(AgentKind::default()), &settings);
     let artifacts = Artifacts::new(&results);
     let evaluator = Evaluator {
-        runner: &runner,
+        engine: &engine,
         spender: &spender,
         artifacts: &artifacts,
         rejudge,
@@ -113,7 +108,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let outcomes = evaluator.run(&evals, || progress.finished(None));
     drop(progress);
     let outcomes = outcomes.or_else(|problem| {
-        if runner.interrupt().is_some() { Ok(Vec::new()) } else { Err(problem) }
+        if engine.interrupt().is_some() { Ok(Vec::new()) } else { Err(problem) }
     })?;
     let flags = rerun_flags(args, evaluator.rejudge.as_ref());
     // An interrupt can only take the last evals away, so the two lists stay in step.
@@ -121,7 +116,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         trials: outcome.trials.clone(),
         ..report::build::of_case(eval.entry, &outcome.result, &flags)
     });
-    let mut report = engine::conclude(&runner, cases.collect(), started);
+    let mut report = running::conclude(&engine, cases.collect(), started);
     let mut rollup = Rollup::of(&outcomes, origin.conditions);
     (rollup.run, rollup.interrupted) = (artifacts.name(), report.interrupted.is_some());
     rollup.rejudged_from = evaluator.rejudge.as_ref().map(Recorded::name);
@@ -190,11 +185,8 @@ fn evals_of<'a>(entries: &'a [FoundCase], args: &Args) -> Result<Vec<Eval<'a>>, 
         let problem = Diagnostic::new("the suite has no plugin to leave out");
         return Err(problem.help("name it in gateproof.yaml, or with --plugin").into());
     }
-    if first.case.suite.missing.is_empty() {
-        Ok(evals)
-    } else {
-        Err(first.case.suite.missing.clone().into())
-    }
+    first.case.suite.require_programs()?;
+    Ok(evals)
 }
 
 /// Leaves the evals that `run` has trials of, and gives warnings about those that do not fit it.

@@ -99,11 +99,11 @@ impl Table<'_> {
                 authoring::with_drafter(folder, &Fixture::default(), suite, host, |drafter| {
                     let table = FoundCase::single(suite, Directory(folder.to_owned()));
                     let row = draft(&RowDrafter::new(
-                        drafter.runner,
+                        drafter.engine,
                         table,
                         schema_line(CASE_FILE, depth),
                     )?)?;
-                    let report = authoring::first_run(row.entry.clone(), drafter.runner);
+                    let report = authoring::first_run(row.entry.clone(), drafter.engine);
                     row.write()?;
                     Ok(report)
                 })?;

@@ -6,31 +6,31 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 
-use super::engine::Jobs;
 use super::memory::Memory;
 use super::output::Output;
 use super::progress::Progress;
+use super::running::Jobs;
 use super::selection::Selection;
 use super::watch::Watch;
-use super::{Exit, Failure, engine};
+use super::{Exit, Failure, running};
 use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostic, count};
 use crate::case::source;
 use crate::case::source::FoundCase;
 use crate::case::spec::SUITE_FILE;
 use crate::checks::{Doubt, doubts};
-use crate::engine::{Options, Runner, Study};
+use crate::engine::{Engine, Options, Reruns};
 use crate::report;
 use crate::report::data::{Report, Shard};
-use crate::workspace::{Host, Supervisor};
+use crate::workspace::Host;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
     /// An agent's own program, in which its hooks are replayed. A bare PATH is Claude Code, which also plays `agent` scripts
-    #[arg(long, value_name = "[AGENT=]PATH", value_parser = engine::AgentPath::parse, help_heading = "What is under test")]
-    agent: Vec<engine::AgentPath>,
+    #[arg(long, value_name = "[AGENT=]PATH", value_parser = running::AgentPath::parse, help_heading = "What is under test")]
+    agent: Vec<running::AgentPath>,
     /// Only the cases that were red last time; all, if none was
     #[arg(long, help_heading = "Which cases")]
     failed: bool,
@@ -61,20 +61,20 @@ pub struct Args {
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     args.output.forget_earlier(&[])?;
-    let supervisor = engine::supervisor()?;
+    let mut options = Options { keep: args.keep, ..args.jobs.options() };
+    for program in &args.agent {
+        program.add_to(&mut options, host)?;
+    }
+    let engine = Engine::start(options, host)?;
     if args.watch {
-        let watch = Watch {
-            selection: &args.selection,
-            output: &args.output,
-            supervisor: &supervisor,
-            host,
-        };
+        let watch =
+            Watch { selection: &args.selection, output: &args.output, engine: &engine, host };
         return watch.keep_running(|entries, is_whole| {
-            once(args, entries, &[], is_whole, &supervisor, host)
+            once(args, entries, &[], is_whole, &engine.renewed(host)?, host)
         });
     }
     let (entries, doubts) = args.selection.select(host)?;
-    once(args, entries, &doubts, args.selection.is_whole(), &supervisor, host)
+    once(args, entries, &doubts, args.selection.is_whole(), &engine, host)
 }
 
 /// Runs `entries` and reports. Unless they are all there are, no other case is missed.
@@ -83,27 +83,25 @@ fn once(
     mut entries: Vec<FoundCase>,
     doubts: &[Doubt],
     is_whole: bool,
-    supervisor: &Supervisor,
+    engine: &Engine,
     host: &Host,
 ) -> Result<Exit, Failure> {
     let baseline = args.output.baseline()?;
-    let mut options = Options { keep: args.keep, ..args.jobs.options() };
-    for program in &args.agent {
-        program.add_to(&mut options, host)?;
-    }
+
     let is_idle = |agent: &AgentKind| {
         !agent.is_native() && entries.iter().all(|entry| entry.agent != Some(*agent))
     };
-    let idle = options
+    let idle = engine
+        .options
         .programs
         .iter()
         .map(|program| program.agent)
         .filter(is_idle)
         .map(doubts::case::idle_program);
     let doubts = &Vec::from_iter(doubts.iter().cloned().chain(idle));
-    let runner = Runner::new(&options, supervisor, host)?;
+
     let shard =
-        args.shard.as_ref().map(|shard| identify(shard, args, &entries, &runner)).transpose()?;
+        args.shard.as_ref().map(|shard| identify(shard, args, &entries, engine)).transpose()?;
     entries.retain(|entry| shard.as_ref().is_none_or(|shard| shard.has(&entry.id())));
     let (mut memory, due) = (Memory::recall(&entries, host), entries.len());
     if args.failed && entries.iter().any(|entry| memory.was_red(entry)) {
@@ -115,7 +113,7 @@ fn once(
         entries.sort_by_cached_key(|entry| std::cmp::Reverse(memory.duration_of(entry)));
     }
 
-    let mut report = run_all(args, &entries, &runner)?;
+    let mut report = run_all(args, &entries, engine)?;
     if report.cases.is_empty() && shard.is_none() && report.interrupted.is_none() {
         return Err(Diagnostic::new(format!(
             "no case was run, and {} left out",
@@ -133,7 +131,7 @@ fn once(
     if let Some(program) = &args.selection.target.bin
         && report.cases.iter().all(|case| !case.status.is_red())
     {
-        runner.require_use_of_target(program, is_whole)?;
+        engine.require_use_of_target(program, is_whole)?;
     }
     let left_out = due - report.cases.len() - report.evals_left_out;
     report.shard = shard.map(|shard| Shard { left_out, ..shard });
@@ -142,16 +140,17 @@ fn once(
     Ok(Exit::of(&report))
 }
 
-fn run_all(args: &Args, entries: &[FoundCase], runner: &Runner<'_>) -> Result<Report, Failure> {
+fn run_all(args: &Args, entries: &[FoundCase], engine: &Engine) -> Result<Report, Failure> {
     let repeats = args.repeat.map_or(0, |times| times.get() - 1);
-    let (study, flags) = (Study { runner, repeats, vary: args.vary }, rerun_flags(args));
+    let (reruns, flags) =
+        (Reruns { repeats, vary: args.vary, keeps_all: false }, rerun_flags(args));
     let (started, progress) = (Instant::now(), Progress::new(entries.len()));
     let collector = Mutex::new(report::Collector::default());
-    let ended = study.each(entries, |entry, result| {
-        let case = result.map(|result| report::build::of_case(entry, &result, &flags));
+    let ended = engine.run_all(entries, reruns, |index, result| {
+        let case = result.map(|result| report::build::of_case(&entries[index], &result, &flags));
         if let Some(case) = &case {
             if args.fail_fast && case.status.is_red() {
-                runner.start_no_more();
+                engine.start_no_more();
             }
             if args.output.verbose {
                 progress.show_commands(case);
@@ -165,7 +164,7 @@ fn run_all(args: &Args, entries: &[FoundCase], runner: &Runner<'_>) -> Result<Re
     let not_started = entries.len() - ended.len();
     let evals_left_out = ended.iter().filter(|case| case.is_none()).count();
     let cases = collector.into_inner().into_cases();
-    let mut report = Report { evals_left_out, ..engine::conclude(runner, cases, started) };
+    let mut report = Report { evals_left_out, ..running::conclude(engine, cases, started) };
     if not_started > 0 {
         report.warnings.push(format!("{not_started} of {} cases were not started", entries.len()));
     }
@@ -175,7 +174,7 @@ fn run_all(args: &Args, entries: &[FoundCase], runner: &Runner<'_>) -> Result<Re
 /// The flags that a command needs to run a case again in the same way, as shell words.
 fn rerun_flags(args: &Args) -> Vec<String> {
     let mut flags = args.selection.target.overrides().flags();
-    flags.extend(args.agent.iter().map(engine::AgentPath::flag));
+    flags.extend(args.agent.iter().map(running::AgentPath::flag));
     if let Some(times) = args.repeat {
         flags.push(format!("--repeat {times}"));
     }
@@ -190,10 +189,10 @@ fn identify(
     shard: &Shard,
     args: &Args,
     entries: &[FoundCase],
-    runner: &Runner<'_>,
+    engine: &Engine,
 ) -> Result<Shard, Failure> {
-    let targets: BTreeSet<_> = runner
-        .each(&source::suites(entries), |suite| runner.target_of(suite))?
+    let targets: BTreeSet<_> = engine
+        .each(&source::suites(entries), |suite| engine.target_of(suite))?
         .into_iter()
         .flatten()
         .collect();

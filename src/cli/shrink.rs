@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::engine::Jobs;
+use super::running::Jobs;
 use super::selection::{Target, parse_timeout};
-use super::{Exit, Failure, console, engine};
+use super::{Exit, Failure, console};
 use crate::base::diagnostic::{Diagnostic, code_list, count};
 use crate::case::source;
-use crate::engine::Runner;
+use crate::engine::Engine;
 use crate::report;
 use crate::tools::bless;
 use crate::tools::sweep::{Limits, shrink_case};
@@ -56,16 +56,13 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
             .into());
     };
     let case = entry.compile()?;
-    if !case.suite.missing.is_empty() {
-        return Err(case.suite.missing.clone().into());
-    }
-    let (supervisor, options) = (engine::supervisor()?, args.jobs.options());
-    let runner = Runner::new(&options, &supervisor, host)?;
-    let shrunk = shrink_case(&runner, case, args.budget.limits());
-    runner.clear_up();
-    let exit = runner.interrupt().map_or(Exit::Success, Exit::Interrupted);
+    case.suite.require_programs()?;
+    let engine = Engine::start(args.jobs.options(), host)?;
+    let shrunk = shrink_case(&engine, &case, args.budget.limits());
+    engine.clear_up();
+    let exit = engine.interrupt().map_or(Exit::Success, Exit::Interrupted);
     let Some((path, shrunk)) = shrunk? else {
-        return runner.interrupt().map(|_| exit).ok_or_else(|| {
+        return engine.interrupt().map(|_| exit).ok_or_else(|| {
             Failure::new(
                 "the case breaks no law of a check or a fix, so there is nothing to shrink",
             )
@@ -83,7 +80,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         ))
     ));
     console::data(&String::from_utf8_lossy(&shrunk.text))?;
-    if args.write && runner.interrupt().is_none() {
+    if args.write && engine.interrupt().is_none() {
         bless::replace_fixture(entry, &path, shrunk.text)?;
         console::err("Written. `gateproof bless` brings the case's other assertions up to date.\n");
     }

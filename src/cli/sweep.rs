@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::authoring::schema_line;
-use super::engine::Jobs;
 use super::progress::Progress;
+use super::running::Jobs;
 use super::selection::Target;
 use super::shrink::Budget;
-use super::{Exit, Failure, authoring, console, engine};
+use super::{Exit, Failure, authoring, console};
 use crate::base::diagnostic::{Diagnostic, count};
 use crate::base::yaml::Draft;
 use crate::case::spec::{CASE_FILE, SUITE_FILE};
 use crate::case::{Overrides, Suite};
-use crate::engine::{Options, Runner};
+use crate::engine::{Engine, Options};
 use crate::report;
 use crate::report::data::Shard;
 use crate::tools::sweep;
@@ -89,11 +89,9 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         !plan.is_taken(file) && args.shard.as_ref().is_none_or(|shard| shard.has(&file.name))
     });
 
-    let (supervisor, options) =
-        (engine::supervisor()?, Options { ignores_doubts: true, ..args.jobs.options() });
-    let runner = Runner::new(&options, &supervisor, host)?;
+    let engine = Engine::start(Options { ignores_doubts: true, ..args.jobs.options() }, host)?;
     let sweep = Sweep {
-        runner: &runner,
+        engine: &engine,
         plan: &plan,
         vary: args.vary,
         against: against.as_ref(),
@@ -107,11 +105,11 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         Step::Shrinking(name) => progress.advance(0, &format!("shrinking {name}")),
     });
     drop(progress);
-    let mut summary = summary.inspect_err(|_| drop(runner.clear_up()))?;
+    let mut summary = summary.inspect_err(|_| drop(engine.clear_up()))?;
     let saved =
         args.save.as_ref().filter(|_| !summary.faults.is_empty() && summary.interrupted.is_none());
     let saved = saved.map(|folder| save(&mut summary, folder, &sweep, args, host));
-    runner.clear_up();
+    engine.clear_up();
 
     console::out(&report::sweep::terminal(&summary))?;
     if let Some(file) = &args.json {
@@ -183,7 +181,7 @@ fn save(
     let heading = schema_line(CASE_FILE, depth.unwrap_or(0) + 1);
     let mut new = 0;
     for fault in &mut summary.faults {
-        match sweep::save(sweep.runner, sweep.plan, fault, (folder, suite_folder), &heading) {
+        match sweep::save(sweep.engine, sweep.plan, fault, (folder, suite_folder), &heading) {
             Ok(is_new) => new += usize::from(is_new),
             Err(problem) => console::err(&report::warnings([&problem])),
         }

@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::engine::parse_share;
 use super::progress::Progress;
+use super::running::parse_share;
 use super::spending::{Spending, announce};
 use super::summary::Summary;
-use super::{Exit, Failure, console, engine};
+use super::{Exit, Failure, console, running};
 use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostic, count, tidy};
 use crate::case::spec::SUITE_FILE;
 use crate::case::{Overrides, Suite};
-use crate::engine::{Options, Runner};
+use crate::engine::{Engine, Options};
 use crate::report;
 use crate::tools::eval::triggers::{Gaps, Prober, Query, TriggerHistory, TriggerRun, load_corpus};
 use crate::tools::eval::{ATTEMPTS, Artifacts, Conditions, Spender};
@@ -63,14 +63,13 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         args.summary.emit(&gaps, report::triggers::gaps)?;
         return Ok(Exit::red_if(!gaps.conflicting_queries.is_empty()));
     }
-    let (agent, supervisor) =
-        (engine::program(AgentKind::default(), &args.spending.agent, host)?, engine::supervisor()?);
-    let (options, settings) = (
+    let agent = running::program(AgentKind::default(), &args.spending.agent, host)?;
+    let settings = args.spending.settings(&suite.eval, None, host);
+    let engine = Engine::start(
         Options { jobs: args.spending.jobs(&suite.eval), ..Options::default() },
-        args.spending.settings(&suite.eval, None, host),
-    );
-    let (runner, spender) =
-        (Runner::new(&options, &supervisor, host)?, Spender::new(Some(&agent), &settings));
+        host,
+    )?;
+    let spender = Spender::new(Some(&agent), &settings);
     let trials = args.spending.trials(&suite.eval);
     let sessions = queries.len() * trials;
     announce(
@@ -84,7 +83,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         (Artifacts::new(&results), Conditions::of(Some(plugin), &results, &settings));
     let progress = Progress::new(sessions);
     let prober = Prober {
-        runner: &runner,
+        engine: &engine,
         spender: &spender,
         suite: &suite,
         plugin,
@@ -93,12 +92,12 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     };
     let triggers = prober.run(queries, trials, || progress.finished(None))?;
     drop(progress);
-    supervisor.kill_orphans();
+    engine.clear_up();
 
     let mut history = TriggerHistory::read(&results);
     let appended = history.append(TriggerRun {
         run: artifacts.name(),
-        interrupted: supervisor.cancel().interrupt().is_some(),
+        interrupted: engine.interrupt().is_some(),
         conditions: Conditions { model: prober.model.into_inner(), ..conditions },
         cost: triggers.cost,
         queries: triggers.queries.clone(),
@@ -112,7 +111,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let most = args.max_false_positive.or(suite.eval.max_false_positive).unwrap_or(0.1);
     let is_within = triggers.metrics.activation.is_none_or(|share| share >= least)
         && triggers.metrics.false_positive.is_none_or(|share| share <= most);
-    Ok(supervisor.cancel().interrupt().map_or(
+    Ok(engine.interrupt().map_or(
         Exit::red_if(!is_within || !triggers.queries.iter().all(Query::is_correct)),
         Exit::Interrupted,
     ))

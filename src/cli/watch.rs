@@ -14,7 +14,8 @@ use super::{Exit, Failure, console};
 use crate::case::source;
 use crate::case::source::FoundCase;
 use crate::case::spec::SUITE_FILE;
-use crate::workspace::{Host, Supervisor};
+use crate::engine::Engine;
+use crate::workspace::Host;
 
 /// An editor or a linker writes in bursts. A change is acted on once this long has been quiet.
 const QUIET: Duration = Duration::from_millis(150);
@@ -22,7 +23,7 @@ const QUIET: Duration = Duration::from_millis(150);
 pub struct Watch<'a> {
     pub selection: &'a Selection,
     pub output: &'a Output,
-    pub supervisor: &'a Supervisor,
+    pub engine: &'a Engine,
     pub host: &'a Host,
 }
 
@@ -33,7 +34,7 @@ impl Watch<'_> {
         &self,
         run: impl Fn(Vec<FoundCase>, bool) -> Result<Exit, Failure>,
     ) -> Result<Exit, Failure> {
-        let Self { selection, output, supervisor, host } = *self;
+        let Self { selection, output, engine, host } = *self;
         let (sender, events) = mpsc::channel();
         let unwatchable = |error| Failure::new(format!("cannot watch for changes: {error}"));
         // Without the mask, our own reading of the cases would count as a change.
@@ -63,7 +64,7 @@ impl Watch<'_> {
                 let _ = run(due, is_whole).map_err(Failure::report);
                 console::err("\nWatching for changes. Ctrl-C ends it.\n\n");
             }
-            match next_changes(&events, supervisor, &own_files) {
+            match next_changes(&events, engine, &own_files) {
                 Ok(paths) => changed = Some(paths),
                 Err(exit) => return Ok(exit),
             }
@@ -128,7 +129,7 @@ fn touched(
 
 fn next_changes(
     events: &Receiver<notify::Result<notify::Event>>,
-    supervisor: &Supervisor,
+    engine: &Engine,
     own_files: &[PathBuf],
 ) -> Result<BTreeSet<PathBuf>, Exit> {
     let is_noise = |path: &PathBuf| {
@@ -141,7 +142,7 @@ fn next_changes(
     };
     let mut changed = BTreeSet::new();
     loop {
-        if let Some(signal) = supervisor.cancel().interrupt() {
+        if let Some(signal) = engine.interrupt() {
             return Err(Exit::Interrupted(signal));
         }
         match events.recv_timeout(QUIET) {

@@ -1,4 +1,4 @@
-//! The pool of workers, and the workspaces in which cases run.
+//! The engine, with its pool of workers and the workspaces in which cases run.
 
 use std::num::NonZeroUsize;
 use std::path::Path;
@@ -12,9 +12,9 @@ use super::executing::doubts::rules::denied_rules;
 use super::stages::Pass;
 use super::target_details::{FactCache, Facts};
 use super::target_use::TargetUse;
-use super::{Model, Options, Place, Raised, Stop, TargetInfo, Trial, Warning};
+use super::{Model, Options, Place, Raised, Stop, TargetInfo, Trial, Warning, batch};
 use crate::base::diagnostic::Diagnostic;
-use crate::case::{Case, Suite};
+use crate::case::{Case, Derivation, Suite};
 use crate::checks::{BlockId, Conditions, doubts};
 use crate::gate::target::RuleNames;
 use crate::gate::{Fault, target};
@@ -25,19 +25,32 @@ use crate::workspace::{
 const WORKSPACE_PREFIX: &str = "gateproof-";
 const ODD_PREFIX: &str = "gateproof-é ü-";
 
-pub struct Runner<'a> {
-    pub options: &'a Options,
-    supervisor: &'a Supervisor,
+/// Runs cases. It owns all that a run needs.
+pub struct Engine {
+    pub options: Options,
+    supervisor: Arc<Supervisor>,
     workspaces: WorkspacePool,
     facts: FactCache,
     pub(super) target_use: TargetUse,
     is_closing: AtomicBool,
 }
 
-impl<'a> Runner<'a> {
-    pub fn new(
-        options: &'a Options,
-        supervisor: &'a Supervisor,
+impl Engine {
+    /// An engine for a process of our own, whose signals and orphans it takes charge of.
+    pub fn start(options: Options, host: &Host) -> Result<Self, Diagnostic> {
+        let supervisor = Supervisor::for_main()
+            .map_err(|error| Diagnostic::new(format!("cannot handle signals: {error}")))?;
+        Self::under(Arc::new(supervisor), options, host)
+    }
+
+    /// An engine for the next run of the same process. It remembers nothing of the targets.
+    pub fn renewed(&self, host: &Host) -> Result<Self, Diagnostic> {
+        Self::under(Arc::clone(&self.supervisor), self.options.clone(), host)
+    }
+
+    pub(super) fn under(
+        supervisor: Arc<Supervisor>,
+        options: Options,
         host: &Host,
     ) -> Result<Self, Diagnostic> {
         let folder = host.temp_dir();
@@ -58,6 +71,21 @@ impl<'a> Runner<'a> {
     /// Runs a case once, in a workspace of its own. It spends no money.
     pub fn execute(&self, case: &Case) -> Trial {
         self.trial(case, None, None, None, |_| ()).0
+    }
+
+    /// A trial for each of `cases`, which are of one suite and may share processes. It is `None` if the run ended first.
+    pub fn execute_all(&self, cases: &[&Case]) -> Vec<Option<Trial>> {
+        match cases {
+            [only] => vec![Some(self.execute(only))],
+            _ => batch::execute(self, cases),
+        }
+    }
+
+    /// Runs the case that `steps` make of `case`, unless one of them does not suit it.
+    pub fn execute_derived(&self, case: &Case, steps: &[Derivation<'_>]) -> Option<(Case, Trial)> {
+        let derived = case.derive(steps)?;
+        let trial = self.execute(&derived);
+        Some((derived, trial))
     }
 
     /// The same, where `proxy` runs the commands.
@@ -106,7 +134,7 @@ impl<'a> Runner<'a> {
     }
 
     /// The same for items that hold `size` pieces of work between them.
-    pub fn each_of<I: Sync, T: Send>(
+    pub(super) fn each_of<I: Sync, T: Send>(
         &self,
         items: &[I],
         size: usize,
@@ -128,7 +156,7 @@ impl<'a> Runner<'a> {
 
     /// From within [`Self::each`], shares more work out among its threads. An item that is not
     /// started gives `None`.
-    pub fn meanwhile<I: Send, T: Send>(
+    pub(super) fn meanwhile<I: Send, T: Send>(
         &self,
         items: impl IntoParallelIterator<Item = I, Iter: IndexedParallelIterator>,
         work: impl Fn(I) -> T + Sync,
@@ -144,11 +172,6 @@ impl<'a> Runner<'a> {
     pub fn jobs(&self) -> usize {
         let wanted = self.options.jobs.or_else(|| thread::available_parallelism().ok());
         wanted.map_or(1, NonZeroUsize::get).min(self.supervisor.most_commands())
-    }
-
-    /// Whether rows may share processes.
-    pub fn batches(&self) -> bool {
-        !self.options.no_batch && !self.options.keep
     }
 
     pub fn start_no_more(&self) {
@@ -231,7 +254,7 @@ impl<'a> Runner<'a> {
             .then(|| facts.rules.get_or_init(|| self.rule_names(&case.suite)?.ok()).as_deref());
         let target_watch = self.target_use.watch(case, executor.layout());
         let outside_watch = case.outside_watch();
-        let stop = Pass::new(case, &executor, self.options, model, rules.flatten(), &mut trial)
+        let stop = Pass::new(case, &executor, &self.options, model, rules.flatten(), &mut trial)
             .run(until)
             .err();
         let result = if stop.is_none() { Some(then(&executor)) } else { None };
@@ -253,7 +276,7 @@ impl<'a> Runner<'a> {
     ) -> Result<Executor<'_>, Fault> {
         let prefix =
             if variation == Some(Variation::OddPath) { ODD_PREFIX } else { WORKSPACE_PREFIX };
-        Ok(setup.build(&self.workspaces, prefix, self.supervisor)?)
+        Ok(setup.build(&self.workspaces, prefix, &self.supervisor)?)
     }
 
     /// Ends what the case left running, and removes or keeps its workspace.

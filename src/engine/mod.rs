@@ -1,4 +1,4 @@
-//! The only place where cases run. One [`Runner`] takes a case and gives a [`Trial`], and runs the
+//! The only place where cases run. One [`Engine`] takes a case and gives a [`Trial`], and runs the
 //! cases that are derived from it.
 //!
 //! Nothing here knows of reports, and no case is changed by running it.
@@ -27,9 +27,9 @@ mod warning;
 
 pub use command::{CommandRecord, Phase};
 pub use coverage::{Coverage, RuleCoverage};
-pub use executing::Runner;
+pub use executing::Engine;
 pub use options::{Model, Options};
-pub use reruns::Study;
+pub use reruns::Reruns;
 pub use results::{
     Agreement, CaseResult, Conclusion, Evidence, Replays, Results, Topic, TrialReport,
 };

@@ -1,6 +1,7 @@
 //! What a run is given besides its cases.
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 
 use crate::agents::claude_code::cli::Recording;
 use crate::agents::{AgentKind, Program};
@@ -9,7 +10,7 @@ use crate::checks::Task;
 use crate::gate::Fault;
 use crate::workspace::Executor;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Options {
     /// How many cases run at once; one for each core if `None`.
     pub jobs: Option<NonZeroUsize>,
@@ -22,7 +23,7 @@ pub struct Options {
     /// Whether commands' output is kept in full where nothing went wrong too.
     pub full_output: bool,
     /// The agents' own programs, in which hooks are replayed and `agent` blocks are played.
-    pub programs: Vec<Program>,
+    pub programs: Vec<Arc<Program>>,
 }
 
 /// Plays the agent in a block that has no script.
@@ -33,6 +34,6 @@ pub trait Model {
 
 impl Options {
     pub fn program_of(&self, agent: AgentKind) -> Option<&Program> {
-        self.programs.iter().find(|program| program.agent == agent)
+        self.programs.iter().find(|program| program.agent == agent).map(Arc::as_ref)
     }
 }

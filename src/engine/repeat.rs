@@ -1,20 +1,20 @@
 //! Runs a case several times, and fails what does not end alike in every run.
 
-use super::{Agreement, Conclusion, Results, Runner, Trial};
+use super::{Agreement, Conclusion, Engine, Results, Trial};
 use crate::case::Case;
 use crate::checks::Status;
 
 /// The results of the worst of the runs.
-pub fn repeated(runner: &Runner<'_>, case: Case, repeats: usize) -> Results {
-    let first = runner.execute(&case);
+pub fn repeated(engine: &Engine, case: Case, repeats: usize) -> Results {
+    let first = engine.execute(&case);
     let mut trials = Vec::new();
     for _ in 0..repeats {
-        let trial = runner.execute(&case);
+        let again = engine.execute_derived(&case, &[]);
         // A run that was cut short says nothing about the case.
-        if runner.interrupt().is_some() {
+        if engine.interrupt().is_some() {
             break;
         }
-        trials.push(trial);
+        trials.extend(again.map(|(_, trial)| trial));
     }
     if trials.is_empty() {
         return Results::of(case, first);

@@ -1,6 +1,6 @@
 //! Puts each hook expectation of a case to the agent's own program as well.
 
-use super::{Conclusion, Raised, Results, Runner, Topic, Warning};
+use super::{Conclusion, Engine, Raised, Results, Topic, Warning};
 use crate::agents::AgentError;
 use crate::agents::hooks::HookOutcome;
 use crate::base::diagnostic::Diagnostic;
@@ -8,9 +8,9 @@ use crate::checks::{Action, Block, Claim, Conditions, Need, Observation, doubts,
 use crate::workspace::Executor;
 
 /// Adds a conclusion for each hook block that was observed, or a warning that says why not.
-pub fn add_replays(runner: &Runner<'_>, results: &mut Results) {
+pub fn add_replays(engine: &Engine, results: &mut Results) {
     let agent = results.case.agent;
-    let Some(program) = runner.options.program_of(agent) else { return };
+    let Some(program) = engine.options.program_of(agent) else { return };
     let Results { case, trials, conclusions, warnings, doubts, .. } = results;
     for (block, observed) in case.blocks().zip(&trials[0].blocks) {
         let simulated = observed.seen.hook.clone().unwrap_or_default();
@@ -26,7 +26,7 @@ pub fn add_replays(runner: &Runner<'_>, results: &mut Results) {
             Err(AgentError::Unreplayable(why)) => Ok(Err(why)),
             ended => Ok(Ok(ended?)),
         };
-        match runner.at_block(case, block.id, replay) {
+        match engine.at_block(case, block.id, replay) {
             Ok(Ok(outcome)) => {
                 let problem = disagreement(block, outcome, &trials[0].conditions);
                 conclusions.push(Conclusion::stated(topic, problem));

@@ -2,68 +2,63 @@
 
 use std::time::Instant;
 
-use super::{CaseResult, Results, Runner, repeat, replay, vary};
+use super::{CaseResult, Engine, Results, repeat, replay, vary};
 use crate::base::diagnostic::Diagnostic;
 use crate::case::Case;
 use crate::case::source::FoundCase;
 
-/// How often, and in which ways, each case is tried. With an agent, hooks are replayed as well.
-#[derive(Clone, Copy)]
-pub struct Study<'a> {
-    pub runner: &'a Runner<'a>,
-    /// How many times a case is run besides the first, to see whether it is flaky.
+/// How each case is tried besides once. With an agent's program, its hooks are replayed as well.
+#[derive(Clone, Copy, Default)]
+pub struct Reruns {
+    /// How many times it is run again, to see whether it is flaky.
     pub repeats: usize,
     /// Whether a green case is run in its variations too.
     pub vary: bool,
+    /// Whether the trial of a variation is kept even if it simply passed.
+    pub keeps_all: bool,
 }
 
-impl<'a> Study<'a> {
-    pub fn once(runner: &'a Runner<'a>) -> Self {
-        Self { runner, repeats: 0, vary: false }
+impl Engine {
+    /// Compiles and tries one case.
+    pub fn run(&self, entry: &FoundCase, reruns: Reruns) -> CaseResult {
+        self.run_compiled(entry, entry.compile(), reruns)
     }
 
-    /// Compiles and tries one case. An eval is left out, and gives `None`.
-    pub fn case(&self, entry: &FoundCase) -> Option<CaseResult> {
+    /// The same, but an eval is left out.
+    pub fn run_unless_eval(&self, entry: &FoundCase, reruns: Reruns) -> Option<CaseResult> {
         let case = entry.compile();
-        if case.as_ref().is_ok_and(|case| case.eval().is_some()) {
-            return None;
-        }
-        Some(self.compiled(entry, case))
+        let is_eval = case.as_ref().is_ok_and(|case| case.eval().is_some());
+        (!is_eval).then(|| self.run_compiled(entry, case, reruns))
     }
 
-    pub fn compiled(&self, entry: &FoundCase, case: Result<Case, Vec<Diagnostic>>) -> CaseResult {
-        let target = entry.suite.as_ref().ok().and_then(|suite| self.runner.target_of(suite));
+    fn run_compiled(
+        &self,
+        entry: &FoundCase,
+        case: Result<Case, Vec<Diagnostic>>,
+        reruns: Reruns,
+    ) -> CaseResult {
+        let target = entry.suite.as_ref().ok().and_then(|suite| self.target_of(suite));
         let started = Instant::now();
-        let results = match case {
-            Ok(case) if case.suite.missing.is_empty() => Ok(self.results(case)),
-            Ok(case) => Err(case.suite.missing.clone()),
-            Err(problems) => Err(problems),
-        };
+        let results = case.and_then(|case| {
+            case.suite.require_programs()?;
+            let mut results = repeat::repeated(self, case, reruns.repeats);
+            self.follow_up(vec![&mut results], reruns);
+            Ok(results)
+        });
         CaseResult { target, elapsed: started.elapsed(), results }
     }
 
-    /// Studies `entries` in parallel, and gives each result to `then` as soon as it is there.
-    pub fn each<'e, T: Send>(
-        &self,
-        entries: &'e [FoundCase],
-        then: impl Fn(&'e FoundCase, Option<CaseResult>) -> T + Sync,
-    ) -> Result<Vec<T>, Diagnostic> {
-        let units = self.units(entries);
-        let done = self.runner.each_of(&units, entries.len(), |unit| self.unit(unit, &then))?;
-        let mut done: Vec<_> = done.into_iter().flatten().collect();
-        done.sort_unstable_by_key(|(index, _)| *index);
-        Ok(done.into_iter().map(|(_, result)| result).collect())
-    }
-
-    fn results(&self, case: Case) -> Results {
-        let mut results = repeat::repeated(self.runner, case, self.repeats);
-        if self.vary && !results.status().is_red() {
-            let alone = |cases: &[&Case]| {
-                cases.iter().map(|case| Some(self.runner.execute(case))).collect()
-            };
-            vary::add_variations(self.runner, &mut [&mut results], alone);
+    /// Adds the variations and the replays to cases that have run as they are written.
+    pub(super) fn follow_up(&self, mut all: Vec<&mut Results>, reruns: Reruns) {
+        if reruns.vary {
+            let green = all
+                .iter_mut()
+                .map(|results| &mut **results)
+                .filter(|results| !results.status().is_red());
+            vary::add_variations(self, &mut Vec::from_iter(green), reruns.keeps_all);
         }
-        replay::add_replays(self.runner, &mut results);
-        results
+        for results in all {
+            replay::add_replays(self, results);
+        }
     }
 }

@@ -128,6 +128,15 @@ impl Results {
         &self.trials[0]
     }
 
+    /// Whether the trial with this index is the first, or shows something that the first did not.
+    pub fn rests_on(&self, index: usize) -> bool {
+        index == 0
+            || self
+                .conclusions
+                .iter()
+                .any(|one| matches!(one.evidence, Evidence::Trial(own) if own == index))
+    }
+
     /// Each block that this trial observed.
     pub fn observed(&self) -> impl Iterator<Item = (&Block, &Observed)> {
         self.case.blocks().zip(&self.trial().blocks)

@@ -1,92 +1,103 @@
-//! Studies the rows of a suite's tables together, where their gate allows it.
+//! Runs many cases in parallel, and the rows of a suite together where their gate allows it.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{CaseResult, Results, Study, batch, vary};
+use super::{CaseResult, Engine, Reruns, Results, batch};
+use crate::base::diagnostic::Diagnostic;
 use crate::case::source::FoundCase;
+use crate::case::{Case, Suite};
 
-/// Entries, each with its index, that one thread starts on.
-pub type Unit<'e> = Vec<(usize, &'e FoundCase)>;
+/// The indices of the entries that one thread starts on.
+type Unit = Vec<usize>;
 
-impl Study<'_> {
-    /// Rows of one suite form a unit, at the place of the first. Any other case is its own.
-    pub(super) fn units<'e>(&self, entries: &'e [FoundCase]) -> Vec<Unit<'e>> {
-        let (mut units, mut open) = (Vec::<Unit<'e>>::new(), HashMap::new());
-        for (index, entry) in entries.iter().enumerate() {
-            let Some(weight) = entry.source.weight().filter(|_| self.may_batch(entry)) else {
-                units.push(vec![(index, entry)]);
-                continue;
-            };
-            let suite = entry.suite.as_ref().ok().map(Arc::as_ptr);
-            let (at, bytes) = open.entry(suite).or_insert((units.len(), 0));
-            if units
-                .get(*at)
-                .is_none_or(|unit| unit.len() == batch::MOST_ROWS || *bytes > batch::MOST_BYTES)
-            {
-                (*at, *bytes) = (units.len(), 0);
-                units.push(Vec::new());
-            }
-            *bytes += weight;
-            units[*at].push((index, entry));
-        }
-        units
-    }
-
-    fn may_batch(&self, entry: &FoundCase) -> bool {
-        let profile = entry.suite.as_ref().ok().and_then(|suite| suite.profile.as_ref());
-        self.runner.batches()
-            && self.repeats == 0
-            && profile.is_some_and(|profile| profile.batch.is_some())
+impl Engine {
+    /// Gives each entry's index and result to `then` as soon as it is there. An eval has no result.
+    pub fn run_all<T: Send>(
+        &self,
+        entries: &[FoundCase],
+        reruns: Reruns,
+        then: impl Fn(usize, Option<CaseResult>) -> T + Sync,
+    ) -> Result<Vec<T>, Diagnostic> {
+        let may_batch = !self.options.no_batch && !self.options.keep && reruns.repeats == 0;
+        let units = units(entries, may_batch);
+        let done = self
+            .each_of(&units, entries.len(), |unit| self.run_unit(entries, unit, reruns, &then))?;
+        let mut done: Vec<_> = done.into_iter().flatten().collect();
+        done.sort_unstable_by_key(|(index, _)| *index);
+        Ok(done.into_iter().map(|(_, result)| result).collect())
     }
 
     /// What `then` makes of each entry of `unit` that was started.
-    pub(super) fn unit<'e, T: Send>(
+    fn run_unit<T: Send>(
         &self,
-        unit: &Unit<'e>,
-        then: &(impl Fn(&'e FoundCase, Option<CaseResult>) -> T + Sync),
+        entries: &[FoundCase],
+        unit: &Unit,
+        reruns: Reruns,
+        then: &(impl Fn(usize, Option<CaseResult>) -> T + Sync),
     ) -> Vec<(usize, T)> {
-        let alone = |(index, entry)| (index, then(entry, self.case(entry)));
+        let alone = |index| (index, then(index, self.run_unless_eval(&entries[index], reruns)));
         if let [only] = unit[..] {
             return vec![alone(only)];
         }
         let (mut rows, mut cases, mut others) = (Vec::new(), Vec::new(), Vec::new());
-        for &(index, entry) in unit {
-            match entry.compile() {
-                Ok(case) if case.suite.missing.is_empty() && batch::can_join(&case) => {
-                    rows.push((index, entry));
+        for &index in unit {
+            match entries[index].compile() {
+                Ok(case) if case.suite.require_programs().is_ok() && batch::can_join(&case) => {
+                    rows.push(index);
                     cases.push(case);
                 }
-                _ => others.push((index, entry)),
+                _ => others.push(index),
             }
         }
         let together = || {
-            let target = cases.first().and_then(|case| self.runner.target_of(&case.suite));
-            let started = Instant::now();
-            let trials = batch::execute(self.runner, &Vec::from_iter(&cases));
-            let judged =
-                cases.into_iter().zip(trials).map(|(case, trial)| Some(Results::of(case, trial?)));
-            let mut judged: Vec<_> = judged.collect();
-            if self.vary {
-                let green =
-                    judged.iter_mut().flatten().filter(|results| !results.status().is_red());
-                vary::add_variations(self.runner, &mut Vec::from_iter(green), |cases| {
-                    batch::execute(self.runner, cases)
-                });
-            }
-            let elapsed = started.elapsed().div_f64(rows.len().max(1) as f64);
-            let result =
-                |results| CaseResult { target: target.clone(), elapsed, results: Ok(results) };
-            let ended = rows
-                .into_iter()
-                .zip(judged)
-                .filter_map(|(row, results)| Some((row, result(results?))));
-            ended
-                .map(|((index, entry), result)| (index, then(entry, Some(result))))
-                .collect::<Vec<_>>()
+            let ended = rows.into_iter().zip(self.run_together(cases, reruns));
+            Vec::from_iter(
+                ended.filter_map(|(index, result)| Some((index, then(index, Some(result?))))),
+            )
         };
-        let (together, others) = rayon::join(together, || self.runner.meanwhile(others, alone));
+        let (together, others) = rayon::join(together, || self.meanwhile(others, alone));
         together.into_iter().chain(others.into_iter().flatten()).collect()
     }
+
+    fn run_together(&self, cases: Vec<Case>, reruns: Reruns) -> Vec<Option<CaseResult>> {
+        let target = cases.first().and_then(|case| self.target_of(&case.suite));
+        let started = Instant::now();
+        let trials = batch::execute(self, &Vec::from_iter(&cases));
+        let judged =
+            cases.into_iter().zip(trials).map(|(case, trial)| Some(Results::of(case, trial?)));
+        let mut judged: Vec<_> = judged.collect();
+        self.follow_up(judged.iter_mut().flatten().collect(), reruns);
+        let elapsed = started.elapsed().div_f64(judged.len().max(1) as f64);
+        let result = |results| CaseResult { target: target.clone(), elapsed, results: Ok(results) };
+        judged.into_iter().map(|results| results.map(result)).collect()
+    }
+}
+
+/// Rows of one suite form a unit, at the place of the first. Any other case is its own.
+fn units(entries: &[FoundCase], may_batch: bool) -> Vec<Unit> {
+    let (mut units, mut open) = (Vec::<Unit>::new(), HashMap::new());
+    for (index, entry) in entries.iter().enumerate() {
+        let batches = |suite: &&Arc<Suite>| {
+            may_batch && suite.profile.as_ref().is_some_and(|profile| profile.batch.is_some())
+        };
+        let Some((suite, weight)) =
+            entry.suite.as_ref().ok().filter(batches).zip(entry.source.weight())
+        else {
+            units.push(vec![index]);
+            continue;
+        };
+        let (at, bytes) = open.entry(Arc::as_ptr(suite)).or_insert((units.len(), 0));
+        if units
+            .get(*at)
+            .is_none_or(|unit| unit.len() == batch::MOST_ROWS || *bytes > batch::MOST_BYTES)
+        {
+            (*at, *bytes) = (units.len(), 0);
+            units.push(Vec::new());
+        }
+        *bytes += weight;
+        units[*at].push(index);
+    }
+    units
 }

@@ -1,16 +1,12 @@
 //! Runs a green case in each of its variations, and adds what does not simply pass.
 
-use super::{Conclusion, Evidence, Raised, Results, Runner, Topic, Trial, Warning};
-use crate::case::Case;
+use super::{Conclusion, Engine, Evidence, Raised, Results, Topic, Trial, Warning};
+use crate::case::{Case, Derivation};
 use crate::checks::{Action, Status, doubts};
 use crate::workspace::Variation;
 
-/// `execute` is given all the cases that have one variation, so that it can run them together.
-pub fn add_variations(
-    runner: &Runner<'_>,
-    all: &mut [&mut Results],
-    execute: impl Fn(&[&Case]) -> Vec<Option<Trial>>,
-) {
+/// All the cases that have one variation run together.
+pub fn add_variations(engine: &Engine, all: &mut [&mut Results], keeps_all: bool) {
     let mut wanted: Vec<Variation> = Vec::new();
     for variation in
         all.iter().flat_map(|results| &results.case.vary).flat_map(|written| written.kinds())
@@ -25,20 +21,20 @@ pub fn add_variations(
             results.case.vary.iter().any(|written| written.kinds().contains(&variation))
         };
         for results in all.iter_mut().filter(asks) {
-            match results.case.varied(variation) {
+            match results.case.derive(&[Derivation::Varied(variation)]) {
                 Some(case) => varied.push((results, case)),
                 None if results.case.vary.contains(&variation) => results.unvaried.push(variation),
                 None => {}
             }
         }
-        let trials = execute(&Vec::from_iter(varied.iter().map(|(_, case)| case)));
+        let trials = engine.execute_all(&Vec::from_iter(varied.iter().map(|(_, case)| case)));
         // A run that was cut short says nothing about the case.
-        if runner.interrupt().is_some() {
+        if engine.interrupt().is_some() {
             return;
         }
         for ((results, case), trial) in varied.into_iter().zip(trials) {
             if let Some(trial) = trial {
-                add_trial(results, variation, &case, trial);
+                add_trial(results, variation, &case, trial, keeps_all);
             }
         }
     }
@@ -48,7 +44,13 @@ pub fn add_variations(
     }
 }
 
-fn add_trial(results: &mut Results, variation: Variation, varied: &Case, trial: Trial) {
+fn add_trial(
+    results: &mut Results,
+    variation: Variation,
+    varied: &Case,
+    trial: Trial,
+    keeps_all: bool,
+) {
     results.variations.push(variation);
     if let Some(workspace) = &trial.workspace {
         results.warnings.push(Warning::KeptVariation(variation, workspace.clone()));
@@ -56,7 +58,7 @@ fn add_trial(results: &mut Results, variation: Variation, varied: &Case, trial: 
     results.add_doubts(&trial);
     let mut news = Conclusion::of_trial(varied, &trial, results.trials.len());
     news.retain(is_news);
-    if !news.is_empty() {
+    if keeps_all || !news.is_empty() {
         results.conclusions.extend(news);
         results.trials.push(trial);
     }

@@ -22,13 +22,13 @@ pub fn of(status: Status) -> Style {
     }
 }
 
-/// `text` on one line. It cannot move the cursor, or pass for a command to a CI runner.
+/// `text` on one line. It cannot move the cursor, or pass for a command to a CI engine.
 pub fn line(text: &str) -> String {
     let text = inert(&text.replace('\n', " "));
     if text.trim_start().starts_with("::") { format!("\\{}", text.trim_start()) } else { text }
 }
 
-/// `text` behind a gutter, which also keeps a line from passing for a command to a CI runner.
+/// `text` behind a gutter, which also keeps a line from passing for a command to a CI engine.
 pub fn quote_block(text: &str) -> String {
     text.split_terminator('\n').map(|line| format!("   {DIM}│{DIM:#} {}\n", inert(line))).collect()
 }
@@ -49,22 +49,22 @@ pub fn diff_block(diff: &str) -> String {
 
 /// GitHub Actions, Azure Pipelines and TeamCity obey these anywhere in a line.
 static CI_COMMAND: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"##(?i)(?<runner>vso|teamcity|)\[").expect("the pattern is valid")
+    Regex::new(r"##(?i)(?<engine>vso|teamcity|)\[").expect("the pattern is valid")
 });
 
 pub fn inert(text: &str) -> String {
-    CI_COMMAND.replace_all(&printable(text), r"##${runner}\[").into_owned()
+    CI_COMMAND.replace_all(&printable(text), r"##${engine}\[").into_owned()
 }
 
-/// JSON of the same value, in which no runner finds a command.
+/// JSON of the same value, in which no engine finds a command.
 pub fn inert_json(json: String) -> String {
-    match CI_COMMAND.replace_all(&json, r"#\u0023${runner}[") {
+    match CI_COMMAND.replace_all(&json, r"#\u0023${engine}[") {
         Cow::Borrowed(_) => json,
         Cow::Owned(escaped) => escaped,
     }
 }
 
-/// A shell line that does what `command` does, and that no terminal or runner acts on. Whatever
+/// A shell line that does what `command` does, and that no terminal or engine acts on. Whatever
 /// needs a disguise is inside single quotes.
 pub fn pasteable(command: &str) -> String {
     static LINE_START: LazyLock<Regex> =
@@ -81,7 +81,7 @@ pub fn pasteable(command: &str) -> String {
     };
     let text = String::from_iter(command.chars().map(spelt));
     LINE_START
-        .replace_all(&CI_COMMAND.replace_all(&text, "#''#${runner}["), "\n${blank}''::")
+        .replace_all(&CI_COMMAND.replace_all(&text, "#''#${engine}["), "\n${blank}''::")
         .into_owned()
 }
 

@@ -234,6 +234,18 @@ fn two_builds_are_compared_by_rule() {
 }
 
 #[test]
+fn comparing_two_builds_starts_each_variation_once() {
+    let scratch = corpus(&[("a.txt", "fine\n")]);
+    let counted = GATE.replace(
+        "case $file in",
+        &format!("echo $verb >> {}\ncase $file in", scratch.path("starts").display()),
+    );
+    scratch.write("gate", counted).write("older", GATE).chmod("older", 0o755);
+    sweep(&scratch, &["--against", "./older", "--vary"]).0.exits(0);
+    assert_eq!(scratch.read("starts").matches("fix").count(), 6);
+}
+
+#[test]
 fn an_interrupt_keeps_what_was_found() {
     let scratch = corpus(&[("a.txt", "grow\n"), ("b.txt", "stop\n"), ("c.txt", "fine\n")]);
     scratch.write(

@@ -171,6 +171,7 @@ impl Compiler<'_> {
             subject,
             span,
             answer_file: None,
+            counts_findings: false,
             assertions: list.into_iter().map(|(assertion, _)| assertion).collect(),
         })
     }

@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 
 use super::admission::Admitted;
 use super::hub::{Guest, Hub};
-use crate::engine::{Runner, Trial};
+use crate::engine::{Engine, Trial};
 use crate::workspace::{Ending, Launch, Output, Proxy};
 
 /// Why a row's thread has stopped.
@@ -92,7 +92,7 @@ impl Member<'_> {
 }
 
 /// The trial of each row, if it came to an end.
-pub fn hold(runner: &Runner<'_>, hub: &Hub<'_>, rows: &[&Admitted<'_>]) -> Vec<Option<Trial>> {
+pub fn hold(engine: &Engine, hub: &Hub<'_>, rows: &[&Admitted<'_>]) -> Vec<Option<Trial>> {
     thread::scope(|scope| {
         let mut members = Vec::new();
         for row in rows {
@@ -100,7 +100,7 @@ pub fn hold(runner: &Runner<'_>, hub: &Hub<'_>, rows: &[&Admitted<'_>]) -> Vec<O
             let seat = Seat { turns: say, answers: Mutex::new(heard) };
             // Without a thread the line is dead, and the row runs alone later.
             let _ = thread::Builder::new().spawn_scoped(scope, move || {
-                let _ = seat.turns.send(Turn::Done(runner.execute_by(row.case, &seat)));
+                let _ = seat.turns.send(Turn::Done(engine.execute_by(row.case, &seat)));
             });
             members.push(Member {
                 row,

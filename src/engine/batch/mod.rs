@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use admission::{Admitted, stands};
 use hub::Hub;
 
-use super::{Runner, Trial};
+use super::{Engine, Trial};
 use crate::case::Case;
 use crate::checks::laws;
 
@@ -27,7 +27,7 @@ pub fn can_join(case: &Case) -> bool {
 }
 
 /// A trial for each of `rows`, which are of one suite. It is `None` if the run ended before the row's turn.
-pub fn execute(runner: &Runner<'_>, rows: &[&Case]) -> Vec<Option<Trial>> {
+pub fn execute(engine: &Engine, rows: &[&Case]) -> Vec<Option<Trial>> {
     let admitted: Vec<_> = rows.iter().map(|case| Admitted::of(case)).collect();
     let mut companies = BTreeMap::<_, Vec<_>>::new();
     for (index, row) in admitted.iter().enumerate() {
@@ -42,13 +42,13 @@ pub fn execute(runner: &Runner<'_>, rows: &[&Case]) -> Vec<Option<Trial>> {
         batches.retain(|batch| batch.len() > 1);
         let mut spoilt = Vec::new();
         for (batch, ended) in
-            batches.iter().zip(runner.meanwhile(&batches, |batch| together(runner, batch)))
+            batches.iter().zip(engine.meanwhile(&batches, |batch| together(engine, batch)))
         {
             let mut fallen = Vec::new();
             let mut ended = ended.flatten().unwrap_or_default().into_iter();
             for &(index, row) in batch {
                 trials[index] = ended.next().flatten();
-                if !trials[index].as_ref().is_some_and(|trial| stands(trial, runner.options)) {
+                if !trials[index].as_ref().is_some_and(|trial| stands(trial, &engine.options)) {
                     fallen.push((index, row));
                 }
             }
@@ -70,13 +70,13 @@ pub fn execute(runner: &Runner<'_>, rows: &[&Case]) -> Vec<Option<Trial>> {
         .zip(&trials)
         .map(|(case, trial)| trial.as_ref().is_some_and(|trial| is_wrong(case, trial)))
         .collect();
-    alone_unless(runner, rows, &mut trials, |trial| stands(trial, runner.options));
+    alone_unless(engine, rows, &mut trials, |trial| stands(trial, &engine.options));
     let passes_alone = |(trial, was_wrong): (&Option<Trial>, &bool)| {
         *was_wrong && trial.as_ref().is_some_and(|trial| !trial.is_red())
     };
     if trials.iter().zip(&was_wrong).any(passes_alone) {
         // The gate does not judge each file on its own after all, so no green of the batch is trusted.
-        alone_unless(runner, rows, &mut trials, |trial| trial.batch.is_none());
+        alone_unless(engine, rows, &mut trials, |trial| trial.batch.is_none());
     }
     trials
 }
@@ -87,16 +87,16 @@ fn is_wrong(case: &Case, trial: &Trial) -> bool {
     own.any(|assertion| trial.verdict(assertion.id).is_some_and(|verdict| verdict.status.is_red()))
 }
 
-fn together(runner: &Runner<'_>, batch: &[(usize, &Admitted<'_>)]) -> Option<Vec<Option<Trial>>> {
+fn together(engine: &Engine, batch: &[(usize, &Admitted<'_>)]) -> Option<Vec<Option<Trial>>> {
     let rows: Vec<_> = batch.iter().map(|(_, row)| *row).collect();
     let first = rows.first()?;
     let state = &first.case.suite.profile.as_ref()?.state;
-    let executor = runner.executor(&first.shared_setup(), first.case.variation()).ok()?;
+    let executor = engine.executor(&first.shared_setup(), first.case.variation()).ok()?;
     let mut hub = Hub::new(executor, state)?;
-    let target_watch = runner.target_use.watch(first.case, hub.executor.layout());
-    let mut trials = meeting::hold(runner, &hub, &rows);
+    let target_watch = engine.target_use.watch(first.case, hub.executor.layout());
+    let mut trials = meeting::hold(engine, &hub, &rows);
     if let Some(watch) = &target_watch {
-        runner.target_use.note(first.case, &Trial::default(), watch);
+        engine.target_use.note(first.case, &Trial::default(), watch);
     }
     for trial in trials.iter_mut().flatten() {
         trial.batch = Some(rows.len());
@@ -106,14 +106,14 @@ fn together(runner: &Runner<'_>, batch: &[(usize, &Admitted<'_>)]) -> Option<Vec
 
 /// Replaces each trial that is missing, or is not to be kept, by that of the row alone.
 fn alone_unless(
-    runner: &Runner<'_>,
+    engine: &Engine,
     rows: &[&Case],
     trials: &mut [Option<Trial>],
     is_kept: impl Fn(&Trial) -> bool,
 ) {
     let open: Vec<_> =
         (0..rows.len()).filter(|&index| !trials[index].as_ref().is_some_and(&is_kept)).collect();
-    let alone = runner.meanwhile(&open, |&index| runner.execute(rows[index]));
+    let alone = engine.meanwhile(&open, |&index| engine.execute(rows[index]));
     for (index, trial) in open.into_iter().zip(alone) {
         trials[index] = trial;
     }

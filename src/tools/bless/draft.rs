@@ -10,7 +10,7 @@ use crate::base::diagnostic::{Diagnostic, Label, Span};
 use crate::base::yaml::Draft;
 use crate::case::Suite;
 use crate::case::source::{FoundCase, InMemory};
-use crate::engine::{Runner, Study};
+use crate::engine::{Engine, Reruns};
 use crate::gate::profile::Profile;
 use crate::workspace::{Fixture, RelPath};
 
@@ -19,7 +19,7 @@ type Drafted = Result<Draft, Vec<Diagnostic>>;
 
 /// Runs made-up cases on some files.
 pub struct Drafter<'a> {
-    pub runner: &'a Runner<'a>,
+    pub engine: &'a Engine,
     pub suite: &'a Arc<Suite>,
     /// The directory that the case would have.
     pub folder: &'a Path,
@@ -269,7 +269,7 @@ impl Drafter<'_> {
         let source =
             InMemory { folder: self.folder.to_owned(), document, fixture: self.fixture.clone() };
         let entry = FoundCase { agent: self.agent, ..FoundCase::single(self.suite, source) };
-        let result = Study::once(self.runner).compiled(&entry, entry.compile());
+        let result = self.engine.run(&entry, Reruns::default());
         Preview { entry, result }
     }
 }

@@ -11,7 +11,7 @@ use crate::base::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::base::yaml::{Document, Draft, Node, read_source};
 use crate::case::source::FoundCase;
 use crate::checks::{Action, Observation};
-use crate::engine::{Runner, Study};
+use crate::engine::{Engine, Reruns};
 use crate::gate::profile::Profile;
 use crate::workspace::RelPath;
 
@@ -22,7 +22,7 @@ type Problems = Vec<Diagnostic>;
 const ON_TRIAL: &str = "(new)";
 
 pub struct RowDrafter<'a> {
-    runner: &'a Runner<'a>,
+    engine: &'a Engine,
     /// The table's directory, as a case.
     table: FoundCase,
     /// `None` for a table that is yet to be written, and that starts with `heading`.
@@ -43,11 +43,7 @@ impl NewRow {
 }
 
 impl<'a> RowDrafter<'a> {
-    pub fn new(
-        runner: &'a Runner<'a>,
-        table: FoundCase,
-        heading: String,
-    ) -> Result<Self, Problems> {
+    pub fn new(engine: &'a Engine, table: FoundCase, heading: String) -> Result<Self, Problems> {
         let file = table.file();
         if file.metadata().is_ok_and(|file| file.permissions().readonly()) {
             return Err(vec![Diagnostic::new(format!("{} is read-only", file.display()))]);
@@ -64,7 +60,7 @@ impl<'a> RowDrafter<'a> {
                 Some(problems.finish(document)?)
             }
         };
-        Ok(Self { runner, table, stored, heading })
+        Ok(Self { engine, table, stored, heading })
     }
 
     /// The file that rows are written to unless they say otherwise.
@@ -203,7 +199,7 @@ impl<'a> RowDrafter<'a> {
         is_wanted: fn(&Action) -> bool,
     ) -> Result<Observation, Problems> {
         let entry = row.entry.for_each_agent().swap_remove(0);
-        let result = Study::once(self.runner).compiled(&entry, entry.compile());
+        let result = self.engine.run(&entry, Reruns::default());
         let preview = Preview { entry, result };
         let mut blocks = preview.result.results.iter().flat_map(|results| results.observed());
         match blocks.find(|(block, _)| is_wanted(&block.action)) {

@@ -13,7 +13,7 @@ use crate::agents::hooks::Installation;
 use crate::agents::replay::Script;
 use crate::base::diagnostic::{Diagnostic, clip};
 use crate::case::Suite;
-use crate::engine::Runner;
+use crate::engine::Engine;
 use crate::gate::Fault;
 use crate::workspace::write_atomically;
 
@@ -26,7 +26,7 @@ transcript says that bytes are cut, do not guess what they held. Reply with JSON
 {\"grades\": [{\"statement\": NUMBER, \"reason\": \"ONE SENTENCE\", \"verdict\": \"VERDICT\"}]}";
 
 pub struct Judge<'a> {
-    pub runner: &'a Runner<'a>,
+    pub engine: &'a Engine,
     pub spender: &'a Spender<'a>,
     pub suite: &'a Suite,
     pub purse: &'a Purse,
@@ -51,7 +51,7 @@ impl Judge<'_> {
         with_retries(|attempt| {
             // The second request is plain, for a CLI or a model that has no structured output.
             let live = self.session(attempt == 1);
-            let played = self.runner.in_bare_workspace(self.suite, |executor| {
+            let played = self.engine.in_bare_workspace(self.suite, |executor| {
                 self.spender.play(executor, &Installation::default(), &script, &live, self.purse)
             });
             let stream = played?.stream;

@@ -28,7 +28,7 @@ use trial::Attempt;
 use crate::base::diagnostic::Diagnostic;
 use crate::case::Case;
 use crate::case::source::FoundCase;
-use crate::engine::Runner;
+use crate::engine::Engine;
 
 /// One eval, and what it gets.
 pub struct Eval<'a> {
@@ -63,7 +63,7 @@ impl Eval<'_> {
 }
 
 pub struct Evaluator<'a> {
-    pub runner: &'a Runner<'a>,
+    pub engine: &'a Engine,
     pub spender: &'a Spender<'a>,
     /// Where this run's trials are kept.
     pub artifacts: &'a Artifacts,
@@ -94,11 +94,11 @@ impl Evaluator<'_> {
         finished: impl Fn() + Sync,
     ) -> Result<Vec<Outcome>, Diagnostic> {
         if let Some(first) = evals.iter().find(|eval| eval.has_rubric()) {
-            let (runner, spender, purse) = (self.runner, self.spender, &Purse::new(None));
+            let (engine, spender, purse) = (self.engine, self.spender, &Purse::new(None));
             let check = |suite: &&_| {
-                Judge { runner, spender, suite, purse }.self_check(&self.artifacts.folder)
+                Judge { engine, spender, suite, purse }.self_check(&self.artifacts.folder)
             };
-            runner.each(&[&*first.case.suite], check)?.pop().transpose()?;
+            engine.each(&[&*first.case.suite], check)?.pop().transpose()?;
         }
         // The trials that decide come first, in case the money does not last.
         let mut attempts = Vec::new();
@@ -114,14 +114,14 @@ impl Evaluator<'_> {
             finished();
             trial
         };
-        let mut trials = self.runner.each(&attempts, run)?.into_iter();
+        let mut trials = self.engine.each(&attempts, run)?.into_iter();
         let [with, without] = [Arm::WithPlugin, Arm::WithoutPlugin].map(|arm| {
             Vec::from_iter(
                 evals.iter().map(|eval| Vec::from_iter(trials.by_ref().take(eval.trials_in(arm)))),
             )
         });
         let outcome = |((eval, with), without): ((&Eval<'_>, _), _)| {
-            aggregate::outcome(eval, self.runner.target_of(&eval.case.suite), with, without)
+            aggregate::outcome(eval, self.engine.target_of(&eval.case.suite), with, without)
         };
         Ok(evals.iter().zip(with).zip(without).filter_map(outcome).collect())
     }

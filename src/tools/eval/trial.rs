@@ -88,10 +88,10 @@ impl<'a> Attempt<'a> {
             deserves_retry: Cell::new(false),
         };
         let started = Instant::now();
-        let mut trial = evaluator.runner.execute_with(&eval.case, &player);
+        let mut trial = evaluator.engine.execute_with(&eval.case, &player);
         for _ in 1..ATTEMPTS {
             if player.deserves_retry.take() {
-                trial = evaluator.runner.execute_with(&eval.case, &player);
+                trial = evaluator.engine.execute_with(&eval.case, &player);
             }
         }
         let elapsed = started.elapsed();
@@ -176,9 +176,9 @@ impl<'a> Attempt<'a> {
             (brief.cut > 0)
                 .then_some(Warning::JudgeSawPart { number: self.number, bytes: brief.cut }),
         );
-        let Evaluator { runner, spender, .. } = self.evaluator;
+        let Evaluator { engine, spender, .. } = self.evaluator;
         let judge =
-            Judge { runner, spender, suite: &self.eval.case.suite, purse: &self.eval.purse };
+            Judge { engine, spender, suite: &self.eval.case.suite, purse: &self.eval.purse };
         judge.grade(statements, &brief.text, &self.own_folder).map_err(reason_of)
     }
 

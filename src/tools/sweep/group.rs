@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::breach::Broken;
 use super::plan::CRASH;
-use super::shrink::{Prober, Rules, Shrunk, shrink};
+use super::shrink::{Reproducer, Rules, Shrunk, shrink};
 use super::{Fault, File, Step, Sweep};
 use crate::base::diagnostic::Diagnostic;
 use crate::checks::Surface;
@@ -38,7 +38,7 @@ pub fn require_a_cause_in_the_files(
 ) -> Result<(), Diagnostic> {
     let crashes = members.iter().filter(|member| member.broken.breach.law == CRASH);
     let Some(first) = members.first().filter(|_| crashes.count() >= files) else { return Ok(()) };
-    if prober(sweep, first).and_then(|prober| prober.sight(b"\n", None)).is_none() {
+    if reproducer(sweep, first).and_then(|reproducer| reproducer.reproduce(b"\n", None)).is_none() {
         return Ok(());
     }
     Err(Diagnostic::new(format!("the gate fails whatever a file holds: {}", first.broken.message))
@@ -70,11 +70,11 @@ fn by_cause(sweep: &Sweep<'_>, mut rest: Vec<Member<'_>>, tell: &impl Fn(Step<'_
             break;
         }
         let first = rest.remove(0);
-        let is_last = attempt == MOST_CAUSES || sweep.runner.interrupt().is_some();
+        let is_last = attempt == MOST_CAUSES || sweep.engine.interrupt().is_some();
         tell(Step::Shrinking(&first.file.name));
-        let shrunk = prober(sweep, &first)
+        let shrunk = reproducer(sweep, &first)
             .filter(|_| !is_last)
-            .and_then(|prober| shrink(&prober, first.text(), sweep.limits));
+            .and_then(|reproducer| shrink(&reproducer, first.text(), sweep.limits));
         let joining = match &shrunk {
             _ if is_last || first.broken.breach.law == CRASH => std::mem::take(&mut rest),
             Some(shrunk) => take_those_with_its_cause(sweep, &mut rest, shrunk),
@@ -96,14 +96,14 @@ fn by_cause(sweep: &Sweep<'_>, mut rest: Vec<Member<'_>>, tell: &impl Fn(Step<'_
     faults
 }
 
-fn prober<'a>(sweep: &Sweep<'a>, member: &Member<'_>) -> Option<Prober<'a>> {
+fn reproducer<'a>(sweep: &Sweep<'a>, member: &Member<'_>) -> Option<Reproducer<'a>> {
     let (plan, breach) = (sweep.plan, &member.broken.breach);
-    // For a law of the fix, the prober looks at the findings itself.
+    // For a law of the fix, the reproducer looks at the findings itself.
     let needs_check = [CRASH, read_only::SWITCH.key].contains(&breach.law);
     let blocks = plan.blocks.iter().filter(|(surface, _)| needs_check || *surface == Surface::Fix);
     let case =
-        plan.entry_with(&plan.suite, member.file, blocks.cloned().collect(), 0).compile().ok()?;
-    Some(Prober::new(sweep.runner, case, member.file.path.clone(), breach.clone()))
+        plan.entry_with(&plan.suite, member.file, blocks.cloned().collect()).compile().ok()?;
+    Reproducer::new(sweep.engine, &case, member.file.path.clone(), breach.clone())
 }
 
 /// Without a way to select rules, a file shares the cause if the fault goes with the lines of the blamed rules.
@@ -112,19 +112,19 @@ fn take_those_with_its_cause<'f>(
     rest: &mut Vec<Member<'f>>,
     cause: &Shrunk,
 ) -> Vec<Member<'f>> {
-    let verdicts = sweep.runner.each(rest, |member| {
-        let prober = prober(sweep, member)?;
+    let verdicts = sweep.engine.each(rest, |member| {
+        let reproducer = reproducer(sweep, member)?;
         let (text, rules) = (member.text(), &cause.rules);
         let blamed = || member.findings.iter().filter(|(rule, _)| rules.contains(rule));
         let shares_it = if cause.is_selected {
-            prober.sight(&text, Some(rules)).is_some()
+            reproducer.reproduce(&text, Some(rules)).is_some()
         } else {
             rules.is_empty() || blamed().next().is_some()
         };
         let lines: HashSet<_> = blamed().filter_map(|(_, line)| *line).collect();
         let other_cause = (shares_it && !cause.is_selected && !lines.is_empty())
             .then(|| without_lines(&text, &lines))
-            .filter(|left| prober.sight(left, None).is_some());
+            .filter(|left| reproducer.reproduce(left, None).is_some());
         Some((shares_it, other_cause))
     });
     let mut verdicts = verdicts.unwrap_or_default().into_iter();

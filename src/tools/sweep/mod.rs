@@ -23,13 +23,13 @@ pub use summary::{Changes, Example, Fault, Remark, Summary};
 use crate::base::diagnostic::Diagnostic;
 use crate::case::Suite;
 use crate::checks::DoubtKind;
-use crate::engine::{CaseResult, Runner, Study};
+use crate::engine::{CaseResult, Engine, Reruns};
 
 /// Files are swept so many at a time, which bounds what is held of them.
 const SLICE: usize = 1000;
 
 pub struct Sweep<'a> {
-    pub runner: &'a Runner<'a>,
+    pub engine: &'a Engine,
     pub plan: &'a Plan,
     pub vary: bool,
     /// The same suite with an older build of its target.
@@ -72,12 +72,11 @@ impl Sweep<'_> {
             files
                 .first()
                 .into_iter()
-                .flat_map(|file| self.plan.rules_that_are_off(self.runner, file)),
+                .flat_map(|file| self.plan.rules_that_are_off(self.engine, file)),
         );
         for slice in files.chunks(SLICE) {
-            let swept = self.sweep(slice, &self.plan.suite, self.vary, tell)?;
-            let older =
-                self.against.map(|suite| self.sweep(slice, suite, self.vary, tell)).transpose()?;
+            let swept = self.sweep(slice, &self.plan.suite, tell)?;
+            let older = self.against.map(|suite| self.sweep(slice, suite, tell)).transpose()?;
             let mut older = older.into_iter().flatten();
             for (file, swept) in slice.iter().zip(swept) {
                 let old = older.next().flatten();
@@ -94,7 +93,7 @@ impl Sweep<'_> {
         if self.against.is_some() {
             looks.conclude(&mut summary);
         }
-        summary.interrupted = self.runner.interrupt();
+        summary.interrupted = self.engine.interrupt();
         Ok(summary)
     }
 
@@ -103,21 +102,16 @@ impl Sweep<'_> {
         &self,
         files: &[&File],
         suite: &Arc<Suite>,
-        vary: bool,
         tell: &(impl Fn(Step<'_>) + Sync),
     ) -> Result<Vec<Option<Swept>>, Vec<Diagnostic>> {
-        let entries: Vec<_> = files
-            .iter()
-            .enumerate()
-            .map(|(index, file)| self.plan.entry(suite, file, index))
-            .collect();
-        let study = Study { vary, ..Study::once(self.runner) };
-        let ended = study.each(&entries, |entry, result| {
-            let index = Plan::index_of(entry);
+        let entries = Vec::from_iter(files.iter().map(|file| self.plan.entry(suite, file)));
+        let reruns =
+            Reruns { vary: self.vary, keeps_all: self.against.is_some(), ..Reruns::default() };
+        let ended = self.engine.run_all(&entries, reruns, |index, result| {
             tell(Step::Swept(&files[index].name));
             let swept = result.map(|result| self.reduce(result));
             if matches!(swept, Some(Err(_))) {
-                self.runner.start_no_more();
+                self.engine.start_no_more();
             }
             (index, swept)
         });
@@ -130,23 +124,18 @@ impl Sweep<'_> {
 
     fn reduce(&self, result: CaseResult) -> Result<Option<Swept>, Vec<Diagnostic>> {
         let results = result.results?;
-        let readings = results.trials.iter().map(|trial| breach::read(&results.case, trial));
-        let readings =
-            readings.collect::<Result<Option<Vec<_>>, _>>().map_err(|problem| vec![problem])?;
-        let Some(readings) = readings else { return Ok(None) };
-        let mut views = Views::new();
-        if self.against.is_some() {
-            views.push((None, Look::of(&results.case, results.trial(), &readings[0])));
-            // A study keeps only the trials of variations that broke something.
-            for case in
-                results.variations.iter().filter_map(|variation| results.case.varied(*variation))
-            {
-                let trial = self.runner.execute(&case);
-                let Ok(Some(reading)) = breach::read(&case, &trial) else { continue };
-                views.push((case.variation(), Look::of(&case, &trial, &reading)));
+        let mut swept = Swept { readings: Vec::new(), views: Views::new() };
+        for (index, trial) in results.trials.iter().enumerate() {
+            let reading = breach::read(&results.case, trial).map_err(|problem| vec![problem])?;
+            let Some(reading) = reading else { return Ok(None) };
+            if self.against.is_some() {
+                swept
+                    .views
+                    .push((trial.conditions.variation, Look::of(&results.case, trial, &reading)));
             }
+            swept.readings.extend(results.rests_on(index).then_some(reading));
         }
-        Ok(Some(Swept { readings, views }))
+        Ok(Some(swept))
     }
 }
 

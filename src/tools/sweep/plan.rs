@@ -10,7 +10,7 @@ use crate::case::Suite;
 use crate::case::source::{CaseSource, FoundCase};
 use crate::checks::laws::{adds_none, converges, keeps_comments, preserves, reads};
 use crate::checks::{Key, Surface, laws};
-use crate::engine::Runner;
+use crate::engine::Engine;
 use crate::gate::profile::Profile;
 use crate::workspace::{Fixture, FixtureError, RelPath};
 
@@ -147,9 +147,8 @@ impl Plan {
         }
     }
 
-    /// An entry is named by its index among those that are studied together.
-    pub(super) fn entry(&self, suite: &Arc<Suite>, file: &File, index: usize) -> FoundCase {
-        self.entry_with(suite, file, self.blocks.clone(), index)
+    pub(super) fn entry(&self, suite: &Arc<Suite>, file: &File) -> FoundCase {
+        self.entry_with(suite, file, self.blocks.clone())
     }
 
     pub(super) fn entry_with(
@@ -157,7 +156,6 @@ impl Plan {
         suite: &Arc<Suite>,
         file: &File,
         blocks: Vec<(Surface, Keys)>,
-        index: usize,
     ) -> FoundCase {
         let document = Draft::map([("stages", stages(&file.path, blocks))]);
         let source = CorpusCase {
@@ -166,18 +164,14 @@ impl Plan {
             document,
             folder: suite.folder.clone(),
         };
-        FoundCase { name: index.to_string(), ..FoundCase::single(suite, source) }
-    }
-
-    pub(super) fn index_of(entry: &FoundCase) -> usize {
-        entry.name.parse().unwrap_or_default()
+        FoundCase::single(suite, source)
     }
 
     /// `adds_none` says nothing of a rule that the config leaves off.
-    pub(super) fn rules_that_are_off(&self, runner: &Runner<'_>, file: &File) -> Vec<Remark> {
+    pub(super) fn rules_that_are_off(&self, engine: &Engine, file: &File) -> Vec<Remark> {
         let watched = &self.suite.sweep.adds_none;
-        let case = self.entry(&self.suite, file, 0).compile().ok().filter(|_| !watched.is_empty());
-        let Some(enabled) = case.and_then(|case| shrink::enabled_rules(runner, &case, &file.path))
+        let case = self.entry(&self.suite, file).compile().ok().filter(|_| !watched.is_empty());
+        let Some(enabled) = case.and_then(|case| shrink::enabled_rules(engine, &case, &file.path))
         else {
             return Vec::new();
         };

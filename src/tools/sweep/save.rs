@@ -13,15 +13,16 @@ use super::summary::{Fault, Sample};
 use super::{breach, plan};
 use crate::base::diagnostic::{Diagnostic, clip, tidy};
 use crate::base::yaml::{Draft, read_source};
+use crate::case::Derivation;
 use crate::case::source::{FoundCase, InMemory};
 use crate::case::spec::{CASE_FILE, SUITE_FILE};
 use crate::checks::{BlockId, Extent, Surface};
-use crate::engine::{Runner, Study};
+use crate::engine::{Engine, Reruns};
 use crate::workspace::Fixture;
 
 /// Sets the fault's `saved`, and says whether the case is new. It starts with `heading`.
 pub fn save(
-    runner: &Runner<'_>,
+    engine: &Engine,
     plan: &Plan,
     fault: &mut Fault,
     (into, suite_folder): (&Path, &Path),
@@ -39,7 +40,7 @@ pub fn save(
         drop(fixture.add(&file.path, &file.place));
         fixture.make_writable(&file.path);
         fixture.put(&file.path, text);
-        let mut keys = document(runner, plan, fault, &fixture, &tag)?;
+        let mut keys = document(engine, plan, fault, &fixture, &tag)?;
         // On disk, a file with one of our own names would be read as a case or a suite.
         if [CASE_FILE, SUITE_FILE].iter().any(|name| file.path.as_path().ends_with(name)) {
             fixture.remove(&file.path);
@@ -47,7 +48,7 @@ pub fn save(
             keys.insert(keys.len() - 1, ("project", inline));
         }
         let document = Draft::map(keys);
-        require_green(runner, plan, &document, &fixture, fault)?;
+        require_green(engine, plan, &document, &fixture, fault)?;
         write(&folder, &fixture, &(heading.to_owned() + &document.to_yaml()))?;
     }
     fault.saved = Some(tidy(&folder).display().to_string());
@@ -91,7 +92,7 @@ fn folder_name(fault: &Fault, mark: &str) -> String {
 
 /// The case is run once, so that its xfails name all that is broken on the small file.
 fn document(
-    runner: &Runner<'_>,
+    engine: &Engine,
     plan: &Plan,
     fault: &Fault,
     fixture: &Fixture,
@@ -102,17 +103,15 @@ fn document(
     let document = Draft::map([("stages", plan::stages(&file.path, blocks.clone()))]);
     let source = InMemory { folder: plan.suite.folder.clone(), document, fixture: fixture.clone() };
     let case = FoundCase::single(&plan.suite, source).compile().ok();
-    let case = case.and_then(|case| {
-        breach.variation.map_or_else(|| Some(case.clone()), |variation| case.varied(variation))
-    });
+    let steps = Vec::from_iter(breach.variation.map(Derivation::Varied));
     let not_again = || {
         Diagnostic::new(format!(
             "the `{}` fault on {} is not saved, since it did not happen again",
             fault.law, fault.from
         ))
     };
-    let case = case.ok_or_else(not_again)?;
-    let trial = runner.execute(&case);
+    let (case, trial) =
+        case.and_then(|case| engine.execute_derived(&case, &steps)).ok_or_else(not_again)?;
     let broken = breach::read(&case, &trial)?.map(|reading| reading.broken).unwrap_or_default();
     if broken.iter().all(|broken| broken.breach != *breach) {
         return Err(not_again());
@@ -149,7 +148,7 @@ fn document(
 }
 
 fn require_green(
-    runner: &Runner<'_>,
+    engine: &Engine,
     plan: &Plan,
     document: &Draft,
     fixture: &Fixture,
@@ -161,8 +160,8 @@ fn require_green(
         fixture: fixture.clone(),
     };
     let entry = FoundCase::single(&plan.suite, source);
-    let study = Study { vary: fault.variation.is_some(), ..Study::once(runner) };
-    if !study.compiled(&entry, entry.compile()).status().is_red() {
+    let reruns = Reruns { vary: fault.variation.is_some(), ..Reruns::default() };
+    if !engine.run(&entry, reruns).status().is_red() {
         return Ok(());
     }
     let message = format!(

@@ -11,7 +11,7 @@ use crate::agents::claude_code::plugin::{Component, Plugin};
 use crate::agents::replay::Script;
 use crate::base::diagnostic::Diagnostic;
 use crate::case::Suite;
-use crate::engine::Runner;
+use crate::engine::Engine;
 use crate::gate::Fault;
 use crate::tools::eval::session::with_retries;
 use crate::tools::eval::{Purse, Spender};
@@ -21,7 +21,7 @@ use crate::workspace::{shell_word, write_atomically};
 const MOST_TURNS: &str = "4";
 
 pub struct Prober<'a> {
-    pub runner: &'a Runner<'a>,
+    pub engine: &'a Engine,
     pub spender: &'a Spender<'a>,
     pub suite: &'a Suite,
     pub plugin: &'a Plugin,
@@ -46,7 +46,7 @@ impl Prober<'_> {
             .iter()
             .flat_map(|query| (1..=trials).map(move |number| (query, number)))
             .collect();
-        let results = self.runner.each(&all, |(query, number)| {
+        let results = self.engine.each(&all, |(query, number)| {
             let fired = with_retries(|attempt| {
                 let again = if attempt > 1 { "-again" } else { "" };
                 let file = Path::new(&query.kept_in).join(format!("trial-{number}{again}.jsonl"));
@@ -83,7 +83,7 @@ impl Prober<'_> {
             ..self.spender.trial()
         };
         let stream = self
-            .runner
+            .engine
             .in_bare_workspace(self.suite, |executor| {
                 self.spender.play(
                     executor,

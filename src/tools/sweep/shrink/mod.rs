@@ -1,15 +1,15 @@
 //! Makes the file that shows a fault as small as it can be, and finds the rules that are to blame.
 
 mod cuts;
-mod probe;
+mod reproduce;
 mod search;
 
 use std::cell::RefCell;
 use std::collections::HashSet;
 
 use cuts::{Grain, Pass};
-use probe::Sighting;
-pub use probe::{Prober, Rules, selection};
+use reproduce::Reproduction;
+pub use reproduce::{Reproducer, Rules, selection};
 pub use search::Limits;
 use search::{Search, halvings};
 use sha2::{Digest, Sha256};
@@ -18,8 +18,8 @@ use super::breach;
 use super::breach::Broken;
 use super::plan::as_argument;
 use crate::base::diagnostic::Diagnostic;
-use crate::case::Case;
-use crate::engine::Runner;
+use crate::case::{Case, Derivation};
+use crate::engine::Engine;
 use crate::gate::profile::Call;
 use crate::gate::target;
 use crate::gate::target::{RuleNames, Tolerance};
@@ -40,20 +40,21 @@ pub struct Shrunk {
 }
 
 struct Shrinker<'a> {
-    prober: &'a Prober<'a>,
+    reproducer: &'a Reproducer<'a>,
     search: Search<'a>,
     text: Vec<u8>,
-    seen: Sighting,
+    seen: Reproduction,
     rules: Option<Rules>,
     /// Digests of the texts that did not show the fault.
     tried: HashSet<Vec<u8>>,
 }
 
 /// `None` if `text` does not show the fault.
-pub fn shrink(prober: &Prober<'_>, text: Vec<u8>, limits: Limits) -> Option<Shrunk> {
-    let search = Search::new(prober.runner, limits);
-    let seen = prober.sight(&text, None)?;
-    let mut shrinker = Shrinker { prober, search, text, seen, rules: None, tried: HashSet::new() };
+pub fn shrink(reproducer: &Reproducer<'_>, text: Vec<u8>, limits: Limits) -> Option<Shrunk> {
+    let search = Search::new(reproducer.engine, limits);
+    let seen = reproducer.reproduce(&text, None)?;
+    let mut shrinker =
+        Shrinker { reproducer, search, text, seen, rules: None, tried: HashSet::new() };
     shrinker.select_rules();
     while shrinker.round() {}
     let Shrinker { text, seen, rules, search, .. } = shrinker;
@@ -69,12 +70,14 @@ pub fn shrink(prober: &Prober<'_>, text: Vec<u8>, limits: Limits) -> Option<Shru
 
 /// Shrinks the file on which `case` first breaks a law, whatever the case says of that.
 pub fn shrink_case(
-    runner: &Runner<'_>,
-    case: Case,
+    engine: &Engine,
+    case: &Case,
     limits: Limits,
 ) -> Result<Option<(RelPath, Shrunk)>, Diagnostic> {
-    let case = probe::with_only_laws(case);
-    let reading = breach::read(&case, &runner.execute(&case))?;
+    let Some((case, trial)) = engine.execute_derived(case, &[Derivation::OnlyLaws]) else {
+        return Ok(None);
+    };
+    let reading = breach::read(&case, &trial)?;
     let Some(broken) = reading.and_then(|reading| reading.broken.into_iter().next()) else {
         return Ok(None);
     };
@@ -87,7 +90,8 @@ pub fn shrink_case(
         ))
         .help("give the block the path of one file of the case")
     })?;
-    let shrunk = shrink(&Prober::new(runner, case, path.clone(), broken.breach), text, limits);
+    let shrunk = Reproducer::new(engine, &case, path.clone(), broken.breach)
+        .and_then(|reproducer| shrink(&reproducer, text, limits));
     Ok(Some((
         path,
         shrunk.ok_or_else(|| {
@@ -97,11 +101,11 @@ pub fn shrink_case(
 }
 
 /// The rules that are on for `path`, if the profile's context lists them.
-pub fn enabled_rules(runner: &Runner<'_>, case: &Case, path: &RelPath) -> Option<Vec<RuleNames>> {
+pub fn enabled_rules(engine: &Engine, case: &Case, path: &RelPath) -> Option<Vec<RuleNames>> {
     let context = case.suite.profile.as_ref()?.context.as_ref()?;
     let launch = context.command.launch(&[("path", &[as_argument(path)])]);
     let call = Call { of: context.clone(), path: path.clone(), launch, has_own_args: false };
-    let listed = runner.at_block(case, case.blocks().next()?.id, |executor| {
+    let listed = engine.at_block(case, case.blocks().next()?.id, |executor| {
         target::context(executor, &call, Tolerance::default(), &mut Vec::new())
     });
     listed.ok()?.1
@@ -110,14 +114,14 @@ pub fn enabled_rules(runner: &Runner<'_>, case: &Case, path: &RelPath) -> Option
 impl Shrinker<'_> {
     /// A rule that never shows in a report can be to blame, so all that are on are the second guess.
     fn select_rules(&mut self) {
-        let Prober { runner, case, path, .. } = self.prober;
+        let Reproducer { engine, case, path, .. } = self.reproducer;
         if case.suite.profile.as_ref().is_none_or(|profile| profile.select.is_none()) {
             return;
         }
-        let shows_it = |rules: &Rules| self.prober.sight(&self.text, Some(rules)).is_some();
+        let shows_it = |rules: &Rules| self.reproducer.reproduce(&self.text, Some(rules)).is_some();
         let enabled = || {
             Some(
-                enabled_rules(runner, case, path)?
+                enabled_rules(engine, case, path)?
                     .into_iter()
                     .filter_map(|names| names.into_iter().next())
                     .collect(),
@@ -142,7 +146,7 @@ impl Shrinker<'_> {
                 };
                 let fewer = (start..rules.len()).step_by(size).map(|at| (at, without(at)));
                 let shows_it = |(at, fewer): &(usize, Rules)| {
-                    self.prober.sight(&self.text, Some(fewer)).map(|_| (*at, fewer.clone()))
+                    self.reproducer.reproduce(&self.text, Some(fewer)).map(|_| (*at, fewer.clone()))
                 };
                 let Some((at, fewer)) = self.search.first(fewer, shows_it, drop) else { break };
                 (start, self.rules) = (at, Some(fewer));
@@ -181,7 +185,7 @@ impl Shrinker<'_> {
     fn cut(&mut self, pass: Pass) {
         let mut start = 0;
         loop {
-            let Self { prober, search, text, seen, rules, tried } = self;
+            let Self { reproducer, search, text, seen, rules, tried } = self;
             let (cuts, tried) = (pass.cuts(text), RefCell::new(tried));
             let smaller =
                 cuts.iter().enumerate().skip(start).map(|(at, cut)| (at, cuts::apply(text, cut)));
@@ -189,7 +193,7 @@ impl Shrinker<'_> {
                 (1..text.len()).contains(&new.len()) && !tried.borrow().contains(&digest(new))
             });
             let attempt = |(at, new): &(usize, Vec<u8>)| {
-                Some((*at, new.clone(), same_fault(prober, new, rules.as_ref(), seen)?))
+                Some((*at, new.clone(), same_fault(reproducer, new, rules.as_ref(), seen)?))
             };
             let Some(found) =
                 search.first(new, attempt, |(_, new)| tried.borrow_mut().extend([digest(&new)]))
@@ -203,16 +207,18 @@ impl Shrinker<'_> {
 
 /// A cut can make a new mistake, whose fix breaks the law in another way. That is not the same fault.
 fn same_fault(
-    prober: &Prober<'_>,
+    reproducer: &Reproducer<'_>,
     text: &[u8],
     rules: Option<&Rules>,
-    earlier: &Sighting,
-) -> Option<Sighting> {
+    earlier: &Reproduction,
+) -> Option<Reproduction> {
     if rules.is_some() {
-        prober.sight(text, rules)?;
+        reproducer.reproduce(text, rules)?;
     }
-    let is_same = |seen: &Sighting| rules.is_some() || seen.mended.is_subset(&earlier.mended);
-    prober.sight(text, None).filter(|seen| is_same(seen) && (seen.parses || !earlier.parses))
+    let is_same = |seen: &Reproduction| rules.is_some() || seen.mended.is_subset(&earlier.mended);
+    reproducer
+        .reproduce(text, None)
+        .filter(|seen| is_same(seen) && (seen.parses || !earlier.parses))
 }
 
 fn digest(text: &[u8]) -> Vec<u8> {

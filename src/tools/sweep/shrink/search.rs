@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::engine::Runner;
+use crate::engine::Engine;
 
 /// What one fault's shrinking may cost.
 #[derive(Clone, Copy)]
@@ -12,7 +12,7 @@ pub struct Limits {
 }
 
 pub struct Search<'a> {
-    runner: &'a Runner<'a>,
+    engine: &'a Engine,
     runs_left: usize,
     started: Instant,
     time: Duration,
@@ -21,9 +21,9 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(runner: &'a Runner<'a>, limits: Limits) -> Self {
+    pub fn new(engine: &'a Engine, limits: Limits) -> Self {
         Self {
-            runner,
+            engine,
             runs_left: limits.runs,
             started: Instant::now(),
             time: limits.time,
@@ -41,17 +41,17 @@ impl<'a> Search<'a> {
     ) -> Option<T> {
         loop {
             let window: Vec<_> =
-                candidates.by_ref().take(self.runner.jobs().min(self.runs_left).max(1)).collect();
+                candidates.by_ref().take(self.engine.jobs().min(self.runs_left).max(1)).collect();
             if window.is_empty() {
                 return None;
             }
             self.was_cut_short |= self.runs_left == 0
                 || self.started.elapsed() > self.time
-                || self.runner.interrupt().is_some();
+                || self.engine.interrupt().is_some();
             if self.was_cut_short {
                 return None;
             }
-            let outcomes = self.runner.each(&window, &attempt).unwrap_or_default();
+            let outcomes = self.engine.each(&window, &attempt).unwrap_or_default();
             for (candidate, outcome) in window.into_iter().zip(outcomes) {
                 self.runs_left -= 1;
                 if outcome.is_some() {

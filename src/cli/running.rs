@@ -2,15 +2,16 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::Failure;
 use crate::agents::{AgentKind, Program};
 use crate::base::diagnostic::Diagnostic;
-use crate::engine::{Options, Runner};
+use crate::engine::{Engine, Options};
 use crate::report;
 use crate::report::data::{CaseReport, Report};
-use crate::workspace::{Host, Supervisor, shell_word};
+use crate::workspace::{Host, shell_word};
 
 #[derive(clap::Args, Clone, Copy)]
 pub struct Jobs {
@@ -28,17 +29,14 @@ impl Jobs {
     }
 }
 
-pub fn supervisor() -> Result<Supervisor, Failure> {
-    Supervisor::for_main().map_err(|error| Failure::new(format!("cannot handle signals: {error}")))
-}
-
 /// The agent's program at `path`, which may be a name on the PATH.
-pub fn program(agent: AgentKind, path: &Path, host: &Host) -> Result<Program, Failure> {
+pub fn program(agent: AgentKind, path: &Path, host: &Host) -> Result<Arc<Program>, Failure> {
     let found = host.program(path, Path::new("")).ok_or_else(|| {
         Diagnostic::new(format!("the agent `{}` was not found", path.display()))
             .help(format!("install it with `npm install -g {}`", agent.about().npm_package))
     })?;
     Program::new(agent, found, host)
+        .map(Arc::new)
         .map_err(|error| Failure::new(format!("cannot use {}: {error}", path.display())))
 }
 
@@ -73,8 +71,8 @@ impl AgentPath {
 }
 
 /// Clears up after a run that began at `started`, and makes its report.
-pub fn conclude(runner: &Runner<'_>, cases: Vec<CaseReport>, started: Instant) -> Report {
-    report::build::of_run(cases, &runner.clear_up(), runner.interrupt(), started.elapsed())
+pub fn conclude(engine: &Engine, cases: Vec<CaseReport>, started: Instant) -> Report {
+    report::build::of_run(cases, &engine.clear_up(), engine.interrupt(), started.elapsed())
 }
 
 pub fn parse_share(text: &str) -> Result<f64, &'static str> {

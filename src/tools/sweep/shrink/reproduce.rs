@@ -1,0 +1,103 @@
+//! Asks whether a fault is still there, with another text in the file or with fewer rules.
+
+use std::collections::BTreeSet;
+
+use crate::case::{Case, Derivation};
+use crate::checks::Observation;
+use crate::checks::laws::adds_none;
+use crate::engine::{Engine, Trial};
+use crate::gate::Field;
+use crate::gate::profile::Profile;
+use crate::tools::sweep::breach;
+use crate::tools::sweep::breach::{Apart, Breach, Broken};
+use crate::tools::sweep::plan::CRASH;
+use crate::workspace::RelPath;
+
+pub type Rules = BTreeSet<String>;
+
+pub struct Reproducer<'a> {
+    pub engine: &'a Engine,
+    pub case: Case,
+    pub path: RelPath,
+    pub breach: Breach,
+}
+
+/// The fault, and what else was seen of the file that shows it.
+#[derive(Clone)]
+pub struct Reproduction {
+    pub broken: Broken,
+    pub parses: bool,
+    /// The rules with findings, before the fix or after it.
+    pub found: Rules,
+    /// Those of which the fix leaves fewer.
+    pub mended: Rules,
+}
+
+impl<'a> Reproducer<'a> {
+    /// `case` has only laws. Those that are not the broken one are dropped, as they cost runs.
+    pub fn new(engine: &'a Engine, case: &Case, path: RelPath, breach: Breach) -> Option<Self> {
+        let check = case.suite.profile.as_ref().and_then(|profile| profile.check.as_ref());
+        let tells_rules = check.is_some_and(|check| check.report.supplies(Field::Rule));
+        let mut steps = Vec::new();
+        if breach.law != CRASH {
+            steps.push(Derivation::OnlyKey(breach.law));
+            steps.extend(tells_rules.then_some(Derivation::Counting));
+        }
+        Some(Self { engine, case: case.derive(&steps)?, path, breach })
+    }
+
+    /// With `rules`, only those are on.
+    pub fn reproduce(&self, text: &[u8], rules: Option<&Rules>) -> Option<Reproduction> {
+        let selection = match rules {
+            Some(rules) => Some(selection(self.case.suite.profile.as_ref()?, rules, &self.breach)?),
+            None => None,
+        };
+        let mut steps = vec![Derivation::FileText(&self.path, text)];
+        steps.extend(selection.as_ref().map(|[check, fix]| Derivation::Arguments { check, fix }));
+        steps.extend(self.breach.variation.map(Derivation::Varied));
+        let (case, trial) = self.engine.execute_derived(&self.case, &steps)?;
+        let reading = breach::read(&case, &trial).ok()??;
+        let broken = reading.broken.into_iter().find(|broken| broken.breach == self.breach)?;
+        let parses = !matches!(reading.apart, Some(Apart::Unparsed));
+        Some(Reproduction {
+            parses,
+            found: found(&trial),
+            mended: mended(trial.block(broken.block).map(|block| &block.seen)),
+            broken,
+        })
+    }
+}
+
+/// The arguments that leave only `rules` on, for a check and for a fix. A check must also see the rule that a fix adds.
+pub fn selection(profile: &Profile, rules: &Rules, breach: &Breach) -> Option<[Vec<String>; 2]> {
+    let select = profile.select.as_ref().filter(|_| !rules.is_empty())?;
+    let mut watched = rules.clone();
+    watched.extend((breach.law == adds_none::KEY).then(|| breach.cause.clone()));
+    Some([&watched, rules].map(|rules| {
+        let rules = Vec::from_iter(rules.iter().cloned());
+        select.words(&[("rule", &rules), ("rules", &[rules.join(",")])])
+    }))
+}
+
+fn found(trial: &Trial) -> Rules {
+    let seen = || trial.blocks.iter().map(|block| &block.seen);
+    let listed = seen().flat_map(|seen| &seen.findings).flat_map(|findings| &findings.list);
+    let counted = seen()
+        .flat_map(|seen| &seen.tallies)
+        .flat_map(|tallies| tallies.before.keys().chain(tallies.after.keys()));
+    listed
+        .filter_map(|finding| finding.text(Field::Rule))
+        .chain(counted.map(String::as_str))
+        .map(str::to_owned)
+        .collect()
+}
+
+fn mended(seen: Option<&Observation>) -> Rules {
+    let Some(tallies) = seen.and_then(|seen| seen.tallies.as_ref()) else { return Rules::new() };
+    tallies
+        .before
+        .keys()
+        .filter(|rule| tallies.after.get(*rule) < tallies.before.get(*rule))
+        .cloned()
+        .collect()
+}
