@@ -84,9 +84,9 @@ impl Block {
 
 #[derive(Clone, Debug)]
 pub enum Action {
-    Check(profile::Call<profile::Check>),
-    Fix(profile::Call<profile::Fix>, Option<Box<Recheck>>),
-    Context(profile::Call<profile::Context>),
+    Check(profile::GateCall<profile::Check>),
+    Fix(profile::GateCall<profile::Fix>, Option<Box<Recheck>>),
+    Context(profile::GateCall<profile::Context>),
     Command(Launch),
     Hook(Box<Firing>),
     Agent(Box<Task>),
@@ -95,7 +95,7 @@ pub enum Action {
 /// The check that can follow a fix, for `failing` and to see whether the file parses.
 #[derive(Clone, Debug)]
 pub struct Recheck {
-    pub call: profile::Call<profile::Check>,
+    pub call: profile::GateCall<profile::Check>,
     /// What the case's own check of the path claims before the fix.
     pub claims: Vec<Claim>,
 }

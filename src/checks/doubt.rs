@@ -29,7 +29,7 @@ macro_rules! doubts {
         impl DoubtKind {
             pub const ALL: &[Self] = &[$(Self::$variant),+];
 
-            fn facts(self) -> (&'static str, Extent, Remedy) {
+            fn entry(self) -> (&'static str, Extent, Remedy) {
                 match self { $(Self::$variant => ($name, Extent::$extent, Remedy::$remedy($help))),+ }
             }
         }
@@ -78,11 +78,11 @@ impl DoubtKind {
 
     /// Its name in cases and reports, which never changes.
     pub fn name(self) -> &'static str {
-        self.facts().0
+        self.entry().0
     }
 
     pub fn extent(self) -> Extent {
-        self.facts().1
+        self.entry().1
     }
 
     pub(super) fn because(self, message: impl Into<String>) -> Doubt {
@@ -90,7 +90,7 @@ impl DoubtKind {
     }
 
     fn help(self) -> String {
-        let (name, _, remedy) = self.facts();
+        let (name, _, remedy) = self.entry();
         let place =
             if self.extent() == Extent::Case { "at the top of the case" } else { "in the block" };
         match remedy {

@@ -14,7 +14,7 @@ use crate::case::source;
 use crate::engine::{Engine, Options, Reruns, Results};
 use crate::report;
 use crate::report::data::CaseReport;
-use crate::tools::bless::{Blessing, Leave, Ownership, Wishes};
+use crate::tools::bless::{Allowances, Blessing, Ownership, PlannedEdits};
 use crate::workspace::Host;
 
 #[derive(clap::Args)]
@@ -56,7 +56,8 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         .transpose()?;
     let options = Options { programs: Vec::from_iter(agent), ..args.jobs.options() };
     let engine = Engine::start(options, host)?;
-    let leave = Leave { blind: args.allow_blind, messages: args.messages, findings: args.findings };
+    let allowances =
+        Allowances { blind: args.allow_blind, messages: args.messages, findings: args.findings };
     let progress = Progress::new(entries.len());
     let observed = engine.run_all(&entries, Reruns::default(), |index, result| {
         let entry = &entries[index];
@@ -66,19 +67,19 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
             let is_first = |results: &&Results| {
                 results.case.agents.first().is_none_or(|first| *first == results.case.agent)
             };
-            let wishes = results
+            let edits = results
                 .ok()
                 .filter(is_first)
-                .map(|results| Wishes::of(entry, results, &ownership, leave));
-            (report::build::of_case(entry, &result, &[]), (entry, wishes.unwrap_or_default()))
+                .map(|results| PlannedEdits::of(entry, results, &ownership, allowances));
+            (report::build::of_case(entry, &result, &[]), (entry, edits.unwrap_or_default()))
         });
         progress.finished(seen.as_ref().map(|(report, _)| report));
         seen
     })?;
     drop(progress);
-    let (mut cases, wishes): (Vec<_>, Vec<_>) = observed.into_iter().flatten().unzip();
-    let ids: Vec<_> = wishes.iter().map(|(entry, _)| entry.id()).collect();
-    let mut blessing = Blessing::of(wishes.into_iter());
+    let (mut cases, edits): (Vec<_>, Vec<_>) = observed.into_iter().flatten().unzip();
+    let ids: Vec<_> = edits.iter().map(|(entry, _)| entry.id()).collect();
+    let mut blessing = Blessing::of(edits.into_iter());
     if !args.dry_run {
         blessing.apply();
         let blessed = blessing.rewrites.iter().flat_map(|(_, cases)| cases);

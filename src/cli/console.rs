@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
 
-use super::Failure;
-use crate::report::{line, plain};
+use super::{Exit, Failure};
+use crate::report::{diagnostics, line, plain};
 use crate::workspace::write_atomically;
 
 /// Prints a result. Colours are stripped unless stdout is a terminal that wants them.
@@ -36,4 +36,18 @@ pub fn warn(text: &str) {
 pub fn write_file(path: &Path, text: &str) -> Result<(), Failure> {
     write_atomically(path, text.as_bytes())
         .map_err(|error| Failure::new(format!("cannot write {}: {error}", path.display())))
+}
+
+/// Prints text that goes with a result: beside it, unless a program reads stdout.
+pub fn aside(text: &str, is_for_a_program: bool) -> Result<(), Failure> {
+    if !is_for_a_program {
+        return out(text);
+    }
+    err(text);
+    Ok(())
+}
+
+pub fn fail(failure: Failure) -> Exit {
+    err(&diagnostics(&failure.0));
+    Exit::Invalid
 }

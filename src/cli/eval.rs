@@ -17,7 +17,7 @@ use crate::engine::{Engine, Options};
 use crate::report;
 use crate::report::data::CaseReport;
 use crate::tools::eval::{
-    Arm, Artifacts, Conditions, Eval, Evaluator, History, Origin, Purse, Recorded, Rollup, Spender,
+    Arm, Artifacts, Budget, Conditions, Eval, Evaluator, History, Origin, Recorded, Rollup, Spender,
 };
 use crate::workspace::{Host, shell_word};
 
@@ -55,7 +55,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let mut evals = evals_of(&entries, args)?;
     let suite = std::sync::Arc::clone(&evals[0].case.suite);
     let results = args.spending.results(&suite.folder);
-    let find = |name: &PathBuf| Recorded::find(&results, name, &History::read(&results));
+    let find = |name: &PathBuf| Recorded::find(&results, name);
     let (rejudge, mut warnings) = (args.rejudge.as_ref().map(find).transpose()?, Vec::new());
     if let Some(run) = &rejudge {
         warnings = keep_recorded(&mut evals, run)?;
@@ -166,7 +166,7 @@ fn evals_of<'a>(entries: &'a [FoundCase], args: &Args) -> Result<Vec<Eval<'a>>, 
             trials,
             trials_without: if args.without_plugin { trials } else { 0 },
             budget_usd: args.spending.budget(own.budget_usd.or(written.budget)),
-            purse: Purse::new(own.total_budget_usd),
+            budget: Budget::new(own.total_budget_usd),
             case,
         })
     };

@@ -2,9 +2,7 @@
 
 use std::process::ExitCode;
 
-use super::console;
 use crate::base::diagnostic::Diagnostic;
-use crate::report;
 use crate::report::data::Report;
 use crate::workspace::Interrupt;
 
@@ -52,11 +50,6 @@ pub struct Failure(pub Vec<Diagnostic>);
 impl Failure {
     pub fn new(message: impl Into<String>) -> Self {
         Diagnostic::new(message).into()
-    }
-
-    pub fn report(self) -> Exit {
-        console::err(&report::diagnostics(&self.0));
-        Exit::Invalid
     }
 }
 

@@ -6,14 +6,8 @@ use crate::case::source;
 use crate::report;
 use crate::workspace::Host;
 
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(flatten)]
-    selection: Selection,
-}
-
-pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
-    let entries = args.selection.entries(host)?;
+pub fn main(selection: &Selection, host: &Host) -> Result<Exit, Failure> {
+    let entries = selection.entries(host)?;
     let names = source::short_names(&entries).into_iter().map(|name| report::line(&name) + "\n");
     console::data(&names.collect::<String>())?;
     validate::compile_all(&entries).map(|()| Exit::Success)

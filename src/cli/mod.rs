@@ -35,6 +35,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use exit::{Exit, Failure};
 
+use self::selection::Selection;
 use crate::workspace::Host;
 
 const EXIT_CODES: &str = "\
@@ -58,9 +59,9 @@ enum Command {
     #[command(after_help = EXIT_CODES)]
     Run(Box<run::Args>),
     /// Compile cases without running them
-    Validate(validate::Args),
+    Validate(Selection),
     /// Print the names of cases
-    List(list::Args),
+    List(Selection),
     /// Start a suite, with a first case that passes
     Init(init::Args),
     /// Make a case from files and what the gate does with them
@@ -115,7 +116,7 @@ pub fn main() -> ExitCode {
         Command::Triggers(args) => triggers::main(&args, &host),
         Command::Completions(args) => completions::main(&args),
     });
-    result.unwrap_or_else(Failure::report).into()
+    result.unwrap_or_else(console::fail).into()
 }
 
 fn host() -> Result<Host, Failure> {

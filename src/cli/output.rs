@@ -88,13 +88,8 @@ impl Output {
         if problems.is_empty() { Ok(()) } else { Err(Failure(problems)) }
     }
 
-    /// Prints text that goes with the matrix: beside it, unless a program reads stdout.
     pub fn aside(&self, text: &str) -> Result<(), Failure> {
-        if self.format == Format::Table {
-            return console::out(text);
-        }
-        console::err(text);
-        Ok(())
+        console::aside(text, self.format != Format::Table)
     }
 
     /// Empties what an earlier run left in its files, lest that be taken for this run's if it ends early.

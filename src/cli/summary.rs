@@ -28,13 +28,8 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// Prints text that goes with the result: beside it, unless a program reads stdout.
     pub fn aside(&self, text: &str) -> Result<(), Failure> {
-        match self.format {
-            Format::Table => return console::out(text),
-            Format::Json => console::err(text),
-        }
-        Ok(())
+        console::aside(text, matches!(self.format, Format::Json))
     }
 
     /// A file that cannot be written does not keep the result from stdout.

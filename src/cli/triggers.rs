@@ -14,7 +14,9 @@ use crate::case::spec::SUITE_FILE;
 use crate::case::{Overrides, Suite};
 use crate::engine::{Engine, Options};
 use crate::report;
-use crate::tools::eval::triggers::{Gaps, Prober, Query, TriggerHistory, TriggerRun, load_corpus};
+use crate::tools::eval::triggers::{
+    Gaps, Query, QueryRunner, TriggerHistory, TriggerRun, load_corpus,
+};
 use crate::tools::eval::{ATTEMPTS, Artifacts, Conditions, Spender};
 use crate::workspace::Host;
 
@@ -82,7 +84,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let (artifacts, conditions) =
         (Artifacts::new(&results), Conditions::of(Some(plugin), &results, &settings));
     let progress = Progress::new(sessions);
-    let prober = Prober {
+    let runner = QueryRunner {
         engine: &engine,
         spender: &spender,
         suite: &suite,
@@ -90,7 +92,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         run: &artifacts.folder,
         model: OnceLock::new(),
     };
-    let triggers = prober.run(queries, trials, || progress.finished(None))?;
+    let triggers = runner.run(queries, trials, || progress.finished(None))?;
     drop(progress);
     engine.clear_up();
 
@@ -98,7 +100,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let appended = history.append(TriggerRun {
         run: artifacts.name(),
         interrupted: engine.interrupt().is_some(),
-        conditions: Conditions { model: prober.model.into_inner(), ..conditions },
+        conditions: Conditions { model: runner.model.into_inner(), ..conditions },
         cost: triggers.cost,
         queries: triggers.queries.clone(),
         ..TriggerRun::default()

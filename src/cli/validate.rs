@@ -8,14 +8,8 @@ use crate::base::diagnostic::count;
 use crate::case::source::FoundCase;
 use crate::workspace::Host;
 
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(flatten)]
-    selection: Selection,
-}
-
-pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
-    let entries = args.selection.entries(host)?;
+pub fn main(selection: &Selection, host: &Host) -> Result<Exit, Failure> {
+    let entries = selection.entries(host)?;
     compile_all(&entries)?;
     console::out(&format!("{} valid\n", count(entries.len(), "case")))?;
     Ok(Exit::Success)

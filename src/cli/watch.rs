@@ -48,7 +48,7 @@ impl Watch<'_> {
         let (mut changed, mut shared) = (None, BTreeSet::new());
         loop {
             // A file that is half edited must not end the watch.
-            let entries = selection.entries(host).map_err(Failure::report).unwrap_or_default();
+            let entries = selection.entries(host).map_err(console::fail).unwrap_or_default();
             for path in shared_paths(&entries, selection, host) {
                 if !shared.contains(&path) && self.add(&mut watcher, &path) {
                     shared.insert(path);
@@ -61,7 +61,7 @@ impl Watch<'_> {
             };
             if !due.is_empty() {
                 let is_whole = due.len() == all && selection.is_whole();
-                let _ = run(due, is_whole).map_err(Failure::report);
+                let _ = run(due, is_whole).map_err(console::fail);
                 console::err("\nWatching for changes. Ctrl-C ends it.\n\n");
             }
             match next_changes(&events, engine, &own_files) {

@@ -4,8 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::Place;
-use crate::checks::{Action, Claim, Need};
+use crate::checks::{Action, BlockId, Claim, Need};
 use crate::workspace::{Ending, Ran};
 
 #[derive(Debug)]
@@ -114,4 +113,14 @@ impl Phase {
             | Need::Session => self == Self::Main,
         }
     }
+}
+
+/// A part of a case.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Place {
+    /// What comes before the first stage.
+    Setup,
+    /// The steps of the stage with this index.
+    Steps(usize),
+    Block(BlockId),
 }

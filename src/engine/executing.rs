@@ -9,10 +9,10 @@ use std::thread;
 use rayon::prelude::*;
 
 use super::executing::doubts::rules::denied_rules;
-use super::stages::Pass;
-use super::target_details::{FactCache, Facts};
+use super::stages::CaseRun;
+use super::target_details::{DetailsCache, TargetDetails};
 use super::target_use::TargetUse;
-use super::{Model, Options, Place, Raised, Stop, TargetInfo, Trial, Warning, batch};
+use super::{Model, Options, Place, Raised, Stop, TargetInfo, Trial, Warning};
 use crate::base::diagnostic::Diagnostic;
 use crate::case::{Case, Derivation, Suite};
 use crate::checks::{BlockId, Conditions, doubts};
@@ -30,7 +30,7 @@ pub struct Engine {
     pub options: Options,
     supervisor: Arc<Supervisor>,
     workspaces: WorkspacePool,
-    facts: FactCache,
+    details: DetailsCache,
     pub(super) target_use: TargetUse,
     is_closing: AtomicBool,
 }
@@ -62,7 +62,7 @@ impl Engine {
             options,
             supervisor,
             workspaces,
-            facts: FactCache::default(),
+            details: DetailsCache::default(),
             target_use: TargetUse::default(),
             is_closing: AtomicBool::new(false),
         })
@@ -71,14 +71,6 @@ impl Engine {
     /// Runs a case once, in a workspace of its own. It spends no money.
     pub fn execute(&self, case: &Case) -> Trial {
         self.trial(case, None, None, None, |_| ()).0
-    }
-
-    /// A trial for each of `cases`, which are of one suite and may share processes. It is `None` if the run ended first.
-    pub fn execute_all(&self, cases: &[&Case]) -> Vec<Option<Trial>> {
-        match cases {
-            [only] => vec![Some(self.execute(only))],
-            _ => batch::execute(self, cases),
-        }
     }
 
     /// Runs the case that `steps` make of `case`, unless one of them does not suit it.
@@ -189,7 +181,7 @@ impl Engine {
 
     pub fn target_of(&self, suite: &Suite) -> Option<TargetInfo> {
         let name = suite.profile.as_ref()?.name.clone();
-        let version = self.facts_of(suite).version().map(|version| version.printed.clone());
+        let version = self.details_of(suite).version().map(|version| version.printed.clone());
         Some(TargetInfo { name, version })
     }
 
@@ -233,13 +225,13 @@ impl Engine {
         until: Option<BlockId>,
         then: impl FnOnce(&Executor<'_>) -> T,
     ) -> (Trial, Option<T>) {
-        let facts = self.facts_of(&case.suite);
-        let version = facts.version().map(|version| version.number.clone());
+        let details = self.details_of(&case.suite);
+        let version = details.version().map(|version| version.number.clone());
         let mut trial = Trial {
             conditions: Conditions { version, variation: case.variation(), agent: case.agent },
             ..Trial::default()
         };
-        let executor = facts.admit(case).and_then(|()| {
+        let executor = details.admit(case).and_then(|()| {
             self.executor(&case.setup, case.variation())
                 .map_err(|fault| Stop::new(fault, Place::Setup, None))
         });
@@ -251,10 +243,10 @@ impl Engine {
         let rules = case
             .blocks()
             .any(|block| denied_rules(block).next().is_some())
-            .then(|| facts.rules.get_or_init(|| self.rule_names(&case.suite)?.ok()).as_deref());
+            .then(|| details.rules.get_or_init(|| self.rule_names(&case.suite)?.ok()).as_deref());
         let target_watch = self.target_use.watch(case, executor.layout());
         let outside_watch = case.outside_watch();
-        let stop = Pass::new(case, &executor, &self.options, model, rules.flatten(), &mut trial)
+        let stop = CaseRun::new(case, &executor, &self.options, model, rules.flatten(), &mut trial)
             .run(until)
             .err();
         let result = if stop.is_none() { Some(then(&executor)) } else { None };
@@ -289,13 +281,13 @@ impl Engine {
         }
     }
 
-    fn facts_of(&self, suite: &Suite) -> Arc<Facts> {
-        self.facts.get_or_find(suite, || {
-            let Some(profile) = &suite.profile else { return Facts::default() };
+    fn details_of(&self, suite: &Suite) -> Arc<TargetDetails> {
+        self.details.get_or_find(suite, || {
+            let Some(profile) = &suite.profile else { return TargetDetails::default() };
             let ask = |launch| {
                 self.in_bare_workspace(suite, |executor| target::version(executor, launch))
             };
-            Facts::new(profile, profile.version.as_ref().map(ask), self.workspaces.folder())
+            TargetDetails::new(profile, profile.version.as_ref().map(ask), self.workspaces.folder())
         })
     }
 }

@@ -25,7 +25,7 @@ mod trial;
 mod vary;
 mod warning;
 
-pub use command::{CommandRecord, Phase};
+pub use command::{CommandRecord, Phase, Place};
 pub use coverage::{Coverage, RuleCoverage};
 pub use executing::Engine;
 pub use options::{Model, Options};
@@ -34,5 +34,5 @@ pub use results::{
     Agreement, CaseResult, Conclusion, Evidence, Replays, Results, Topic, TrialReport,
 };
 pub use target_details::TargetInfo;
-pub use trial::{Observed, Place, Raised, Stop, Trial};
+pub use trial::{Observed, Raised, Stop, Trial};
 pub use warning::Warning;

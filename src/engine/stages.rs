@@ -19,8 +19,8 @@ const GIT_SETUP: &str = "git init -q --template= && git symbolic-ref HEAD refs/h
     && GIT_AUTHOR_DATE=2000-01-01T00:00:00Z GIT_COMMITTER_DATE=2000-01-01T00:00:00Z \
     git commit -q --allow-empty -m 'Initial commit'";
 
-/// One pass over a case, which fills in a trial.
-pub struct Pass<'a> {
+/// One run of a case, which fills in a trial.
+pub struct CaseRun<'a> {
     case: &'a Case,
     executor: &'a Executor<'a>,
     options: &'a Options,
@@ -30,7 +30,7 @@ pub struct Pass<'a> {
     trial: &'a mut Trial,
 }
 
-impl<'a> Pass<'a> {
+impl<'a> CaseRun<'a> {
     pub fn new(
         case: &'a Case,
         executor: &'a Executor<'a>,

@@ -15,7 +15,7 @@ use crate::gate::profile::Profile;
 use crate::gate::target::{RuleNames, TargetVersion};
 
 #[derive(Debug, Default)]
-pub struct Facts {
+pub struct TargetDetails {
     /// The version, or why the profile's command gave none.
     version: Option<Result<TargetVersion, String>>,
     /// A config file of the target's in a folder above the workspaces.
@@ -24,7 +24,7 @@ pub struct Facts {
     pub rules: OnceLock<Option<Vec<RuleNames>>>,
 }
 
-impl Facts {
+impl TargetDetails {
     pub fn new(
         profile: &Profile,
         version: Option<Result<TargetVersion, Fault>>,
@@ -64,13 +64,17 @@ impl Facts {
     }
 }
 
-/// Facts by the folder of their suite.
+/// By the folder of their suite.
 #[derive(Default)]
-pub struct FactCache(Mutex<HashMap<PathBuf, Arc<OnceLock<Arc<Facts>>>>>);
+pub struct DetailsCache(Mutex<HashMap<PathBuf, Arc<OnceLock<Arc<TargetDetails>>>>>);
 
-impl FactCache {
-    /// While one worker finds a suite's facts, only those that need the same wait for it.
-    pub fn get_or_find(&self, suite: &Suite, find: impl FnOnce() -> Facts) -> Arc<Facts> {
+impl DetailsCache {
+    /// While one worker finds a suite's details, only those that need the same wait for it.
+    pub fn get_or_find(
+        &self,
+        suite: &Suite,
+        find: impl FnOnce() -> TargetDetails,
+    ) -> Arc<TargetDetails> {
         let slot = Arc::clone(self.0.lock().entry(suite.folder.clone()).or_default());
         Arc::clone(slot.get_or_init(|| Arc::new(find())))
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use super::{CommandRecord, Warning};
+use super::{CommandRecord, Place, Warning};
 use crate::base::diagnostic::{Diagnostic, Excerpt, Label, Span};
 use crate::case::Case;
 use crate::checks::judge::Verdict;
@@ -64,16 +64,6 @@ impl Raised {
     pub fn is(&self, block: BlockId, kind: DoubtKind) -> bool {
         (self.block, self.doubt.kind) == (block, kind)
     }
-}
-
-/// A part of a case.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Place {
-    /// What comes before the first stage.
-    Setup,
-    /// The steps of the stage with this index.
-    Steps(usize),
-    Block(BlockId),
 }
 
 /// An error that ended the trial, and where it happened.

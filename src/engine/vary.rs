@@ -1,6 +1,6 @@
 //! Runs a green case in each of its variations, and adds what does not simply pass.
 
-use super::{Conclusion, Engine, Evidence, Raised, Results, Topic, Trial, Warning};
+use super::{Conclusion, Engine, Evidence, Raised, Results, Topic, Trial, Warning, batch};
 use crate::case::{Case, Derivation};
 use crate::checks::{Action, Status, doubts};
 use crate::workspace::Variation;
@@ -27,7 +27,7 @@ pub fn add_variations(engine: &Engine, all: &mut [&mut Results], keeps_all: bool
                 None => {}
             }
         }
-        let trials = engine.execute_all(&Vec::from_iter(varied.iter().map(|(_, case)| case)));
+        let trials = batch::execute(engine, &Vec::from_iter(varied.iter().map(|(_, case)| case)));
         // A run that was cut short says nothing about the case.
         if engine.interrupt().is_some() {
             return;

@@ -3,6 +3,7 @@
 mod fault;
 mod finding;
 mod oddity;
+mod pattern;
 pub mod profile;
 pub mod requirements;
 mod signs;
@@ -12,4 +13,5 @@ pub mod target;
 pub use fault::{Crash, Fault, Unreadable};
 pub use finding::{Field, FieldKind, FieldValue, Finding, Findings, Tally};
 pub use oddity::Oddity;
+pub use pattern::pattern;
 pub use signs::{Sign, Signs};

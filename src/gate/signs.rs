@@ -4,12 +4,12 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use regex::bytes::{Regex, RegexBuilder};
 
-use super::profile::pattern;
 use super::spec::crashes::{Crashes, Meaning, Overruling};
 use crate::base::builtin::Builtin;
 use crate::base::diagnostic::{Diagnostics, suggestion};
 use crate::base::yaml;
 use crate::base::yaml::{Decode, Entries};
+use crate::gate::pattern;
 use crate::gate::spec::crashes::{self as spec};
 
 #[derive(Debug)]

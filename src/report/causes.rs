@@ -1,12 +1,11 @@
-//! Finds the red cases that fail for one and the same cause.
+//! Finds what made each case red, and the cases that fail for one and the same cause.
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::data::{CaseReport, Report};
-use super::failures::red_assertions;
+use super::data::{AssertionReport, CaseReport, Report};
 use crate::base::diagnostic::Label;
-use crate::checks::Status;
+use crate::checks::{Status, Surface, laws};
 
 /// Up to this many rows that differ only in their own source are worth seeing one by one.
 const FEW: usize = 10;
@@ -48,4 +47,34 @@ fn cause(case: &CaseReport, counts_source: bool) -> u64 {
         }
     }
     hasher.finish()
+}
+
+/// The red assertions that carry a problem, in the order in which they ran. An error that cut
+/// several surfaces off is among them once.
+pub fn red_assertions(case: &CaseReport) -> Vec<(Surface, &AssertionReport)> {
+    let all = case.surfaces.iter().flat_map(|(surface, cell)| {
+        cell.assertions.iter().map(move |assertion| (*surface, assertion))
+    });
+    let mut red: Vec<_> = all
+        .filter(|(_, assertion)| assertion.status.is_red() && assertion.problem.is_some())
+        .collect();
+    let ran_for = |assertion: &AssertionReport| {
+        assertion.commands.last().and_then(|&index| case.commands.get(index)?.surface)
+    };
+    red.sort_by_key(|(surface, assertion)| {
+        let is_error = assertion.status == Status::Error;
+        (
+            is_error,
+            assertion.commands.first().copied().unwrap_or(usize::MAX),
+            is_error && ran_for(assertion) != Some(*surface),
+            !laws::switch(&assertion.key).is_some_and(|law| law.is_cause),
+            assertion.line,
+        )
+    });
+    red.dedup_by(|(_, later), (_, earlier)| {
+        later.status == Status::Error
+            && later.variation == earlier.variation
+            && later.problem == earlier.problem
+    });
+    red
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use annotate_snippets::Level;
 
 use super::budget::{Allowance, excerpt, first};
-use super::causes::by_cause;
+use super::causes::{by_cause, red_assertions};
 use super::data::{AssertionReport, CaseReport, Report, Transcript};
 use super::grid::Grid;
 use super::style::{diff_block, line, quote_block};
@@ -88,36 +88,6 @@ pub fn notices(report: &Report) -> String {
         Some(format!("kept: {}: {}\n", line(&names.name(case)), line(case.workspace.as_ref()?)))
     });
     first(warnings, MOST_LISTED, "--json has them") + &first(kept, MOST_LISTED, "--json has them")
-}
-
-/// The red assertions that carry a problem, in the order in which they ran. An error that cut
-/// several surfaces off is among them once.
-pub fn red_assertions(case: &CaseReport) -> Vec<(Surface, &AssertionReport)> {
-    let all = case.surfaces.iter().flat_map(|(surface, cell)| {
-        cell.assertions.iter().map(move |assertion| (*surface, assertion))
-    });
-    let mut red: Vec<_> = all
-        .filter(|(_, assertion)| assertion.status.is_red() && assertion.problem.is_some())
-        .collect();
-    let ran_for = |assertion: &AssertionReport| {
-        assertion.commands.last().and_then(|&index| case.commands.get(index)?.surface)
-    };
-    red.sort_by_key(|(surface, assertion)| {
-        let is_error = assertion.status == Status::Error;
-        (
-            is_error,
-            assertion.commands.first().copied().unwrap_or(usize::MAX),
-            is_error && ran_for(assertion) != Some(*surface),
-            !laws::switch(&assertion.key).is_some_and(|law| law.is_cause),
-            assertion.line,
-        )
-    });
-    red.dedup_by(|(_, later), (_, earlier)| {
-        later.status == Status::Error
-            && later.variation == earlier.variation
-            && later.problem == earlier.problem
-    });
-    red
 }
 
 pub fn of_case(name: &str, case: &CaseReport) -> String {

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::budget::first;
+use super::causes::red_assertions;
 use super::data::Report;
-use super::failures::{MOST_LISTED, red_assertions};
+use super::failures::MOST_LISTED;
 use super::grid::Grid;
 use super::style::inert;
 use crate::base::diagnostic::{Diagnostic, clip};

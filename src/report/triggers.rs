@@ -52,8 +52,11 @@ pub fn change(history: &TriggerHistory) -> String {
     let (Some(run), Some((before, pairs))) = (history.runs.last(), history.comparable()) else {
         return String::new();
     };
-    let mut text =
-        format!("\nSince {}, for {} of both runs:\n", line(&before.run), queries(pairs.len()));
+    let mut text = format!(
+        "\nSince {}, for {} of both runs:\n",
+        line(&before.run),
+        count(pairs.len(), "query")
+    );
     let [old, new] = [0, 1].map(|side| Metrics::of(pairs.iter().map(|pair| pair[side])));
     let moved =
         |of: fn(&Metrics) -> Option<f64>| format!("{} -> {}", percent(of(&old)), percent(of(&new)));
@@ -85,11 +88,7 @@ pub fn gaps(gaps: &Gaps) -> String {
         .iter()
         .map(|query| format!("error: {} has two owners\n", quoted(query)));
     String::from_iter(unasked.chain(repeated).chain(conflicting))
-        + &format!("The corpus has {}.\n", queries(gaps.queries))
-}
-
-fn queries(number: usize) -> String {
-    count(number, "query").replace("querys", "queries")
+        + &format!("The corpus has {}.\n", count(gaps.queries, "query"))
 }
 
 fn quoted(query: &str) -> String {

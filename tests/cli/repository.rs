@@ -1,25 +1,29 @@
 //! What holds the repository itself together.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use regex::Regex;
 use serde_json::Value;
 
 use crate::support::{ROOT, Scratch, wordgate};
 
-/// Each module may import those on lower floors, and those before it in its own chain.
-const FLOORS: [&[&[&str]]; 9] = [
-    &[&["base"]],
-    &[&["workspace", "agents", "outcome"]],
-    &[&["spec", "plan", "source"]],
-    &[&["judge"], &["target"]],
-    &[&["run"]],
-    &[&["study"]],
-    &[&["bless"], &["audit"], &["eval"], &["lint"], &["sweep"]],
-    &[&["report"]],
-    &[&["cli"], &["harness"]],
+/// Each module may import only those before it.
+const FLOORS: [&str; 12] = [
+    "testing",
+    "base",
+    "workspace",
+    "agents",
+    "gate",
+    "checks",
+    "case",
+    "engine",
+    "tools",
+    "report",
+    "cli",
+    "harness",
 ];
 
 pub fn files(folder: &str, ending: &str) -> Vec<PathBuf> {
@@ -60,28 +64,78 @@ fn sources() -> Vec<(String, PathBuf, String)> {
 
 #[test]
 fn imports_go_down_the_floors() {
-    let import = Regex::new(r"crate::(?:\{([\w, ]+)\}|(\w+))").unwrap();
+    let floor = |module: &str| FLOORS.iter().position(|name| *name == module).expect(module);
     for (module, path, code) in sources() {
-        let floor = FLOORS
-            .iter()
-            .position(|chains| chains.concat().contains(&module.as_str()))
-            .unwrap_or_else(|| panic!("{module} has no floor"));
-        let beside = FLOORS[floor]
-            .iter()
-            .filter_map(|chain| Some(&chain[..=chain.iter().position(|name| *name == module)?]));
-        let allowed: BTreeSet<_> = FLOORS[..floor]
-            .iter()
-            .flat_map(|chains| chains.iter().copied())
-            .chain(beside)
-            .flatten()
-            .chain(&["testing"])
-            .collect();
-        for found in import.captures_iter(&code) {
-            for name in found.get(1).or(found.get(2)).unwrap().as_str().split(", ") {
-                assert!(allowed.contains(&name), "{} imports {name}", path.display());
-            }
+        for import in imports(&path, &code) {
+            assert!(floor(&import[0]) <= floor(&module), "{} imports {import:?}", path.display());
         }
     }
+}
+
+/// The path of the module that a source file is.
+fn module_of(file: &Path) -> Vec<String> {
+    let file = file.strip_prefix(Path::new(ROOT).join("src")).unwrap().with_extension("");
+    file.iter().map(|part| part.to_str().unwrap().to_owned()).filter(|part| part != "mod").collect()
+}
+
+/// The paths that a file names, from the crate's root. Its own tests are left out.
+fn imports(file: &Path, code: &str) -> Vec<Vec<String>> {
+    static PATH: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\b((?:crate|super)(?:::\w+)*)(?:::\{([^}]*)\})?").unwrap());
+    let mut all = Vec::new();
+    for found in PATH.captures_iter(code.split("#[cfg(test)]\nmod tests {").next().unwrap()) {
+        let mut path = module_of(file);
+        for part in found[1].split("::") {
+            match part {
+                "crate" => path.clear(),
+                "super" => drop(path.pop()),
+                name => path.push(name.to_owned()),
+            }
+        }
+        let names = found.get(2).map_or("", |list| list.as_str()).split(',').map(str::trim);
+        all.extend(names.map(|name| {
+            Vec::from_iter(path.iter().cloned().chain((!name.is_empty()).then(|| name.to_owned())))
+        }));
+    }
+    all.retain(|path| !path.is_empty());
+    all
+}
+
+/// A name that a folder's `mod.rs` passes on counts as the file's that it comes from.
+#[test]
+fn no_two_parts_of_a_module_import_each_other() {
+    let (sources, mut origins) = (sources(), BTreeMap::new());
+    let passed_on = Regex::new(r"pub(?:\(\w+\))? use (?:self::)?(\w+)::\{?([^;}]*)").unwrap();
+    for (_, file, code) in &sources {
+        for found in passed_on.captures_iter(code) {
+            origins.extend(
+                found[2]
+                    .split(',')
+                    .map(|name| ((module_of(file), name.trim().to_owned()), found[1].to_owned())),
+            );
+        }
+    }
+    let modules: BTreeSet<_> = sources.iter().map(|(_, file, _)| module_of(file)).collect();
+    let mut edges = BTreeSet::new();
+    for (_, file, code) in &sources {
+        let own = module_of(file);
+        for import in imports(file, code) {
+            let shared = own.iter().zip(&import).take_while(|(a, b)| a == b).count();
+            let Some(name) = import.get(shared).filter(|_| shared < own.len()) else { continue };
+            let part = origins.get(&(own[..shared].to_vec(), name.clone())).unwrap_or(name);
+            let (from, to) =
+                (own[..=shared].to_vec(), [&own[..shared], std::slice::from_ref(part)].concat());
+            edges.extend((from != to && modules.contains(&to)).then_some((from, to)));
+        }
+    }
+    // What is left once the ends of chains are taken away is a circle.
+    while let Some(end) = edges.iter().find(|(from, to)| {
+        edges.iter().all(|(next, _)| next != to) || edges.iter().all(|(_, last)| last != from)
+    }) {
+        edges.remove(&end.clone());
+    }
+    let circles = edges.iter().map(|(from, to)| format!("{} -> {}", from.join("/"), to.join("/")));
+    assert_eq!(Vec::from_iter(circles).join("\n"), "");
 }
 
 #[test]

@@ -43,9 +43,13 @@ pub fn code_list(items: impl IntoIterator<Item = impl Display>) -> String {
     items.join(", ")
 }
 
-/// A number with its noun: "1 case", "2 cases".
+/// A number with its noun: "1 case", "2 cases", "3 queries".
 pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    match noun.strip_suffix("ry") {
+        _ if number == 1 => format!("1 {noun}"),
+        Some(stem) => format!("{number} {stem}ries"),
+        None => format!("{number} {noun}s"),
+    }
 }
 
 /// The first `limit` bytes of `text`, with an ellipsis if anything was cut.

@@ -9,7 +9,7 @@ use crate::base::yaml::{Decode, Text};
 use crate::case::spec::block as spec;
 use crate::case::spec::matcher::Matcher;
 use crate::checks::{Action, Block, Claim, Key, MayChange};
-use crate::gate::profile::{Call, Check, Exits, Query};
+use crate::gate::profile::{Check, Exits, GateCall, Query};
 use crate::gate::{Field, FieldValue, Finding, Tally};
 use crate::workspace::RelPath;
 
@@ -93,9 +93,9 @@ impl Compiler<'_> {
         span: &Span,
         subject: &Subject<'_>,
         args: &[String],
-    ) -> Option<Call<Check>> {
+    ) -> Option<GateCall<Check>> {
         let check = self.require("check", span, |profile| profile.check.as_ref())?;
-        Some(Call {
+        Some(GateCall {
             of: Arc::clone(check),
             path: subject.path.clone(),
             launch: subject.given(

@@ -6,7 +6,7 @@ use super::{Compiler, Subject};
 use crate::base::diagnostic::Spanned;
 use crate::case::spec::block as spec;
 use crate::checks::{Action, Block, Channel, Claim, MayChange};
-use crate::gate::profile::Call;
+use crate::gate::profile::GateCall;
 
 impl Compiler<'_> {
     pub(super) fn context(
@@ -16,7 +16,7 @@ impl Compiler<'_> {
     ) -> Option<Block> {
         let action = self.require("context", &spec.span, |profile| profile.context.as_ref()).map(
             |context| {
-                Action::Context(Call {
+                Action::Context(GateCall {
                     of: Arc::clone(context),
                     path: subject.path.clone(),
                     launch: context.command.launch(&[subject.binding()]),

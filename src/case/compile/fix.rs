@@ -8,7 +8,7 @@ use crate::base::yaml::Text;
 use crate::case::spec::block as spec;
 use crate::checks::{Action, Block, Claim, FileTest, Key, MayChange, Recheck};
 use crate::gate::Tally;
-use crate::gate::profile::{Call, Fix};
+use crate::gate::profile::{Fix, GateCall};
 use crate::workspace::{Content, RelPath, TreePath};
 
 impl Compiler<'_> {
@@ -154,13 +154,13 @@ impl Compiler<'_> {
 }
 
 /// The case's `args` take the place of the path, or of `$args` if the command has one.
-fn fix_call(fix: &Arc<Fix>, subject: &Subject<'_>, args: Option<&[String]>) -> Call<Fix> {
+fn fix_call(fix: &Arc<Fix>, subject: &Subject<'_>, args: Option<&[String]>) -> GateCall<Fix> {
     let binding = match args {
         None => subject.binding(),
         Some(args) if fix.command.has("path") && !fix.command.has("args") => ("path", args),
         Some(args) => ("args", args),
     };
-    Call {
+    GateCall {
         of: Arc::clone(fix),
         path: subject.path.clone(),
         launch: subject.given(fix.command.launch(&[binding]), fix.reads_stdin),

@@ -11,8 +11,8 @@ use crate::base::yaml;
 use crate::base::yaml::{Either, Text};
 use crate::case::spec::block::Markers;
 use crate::checks::{Claim, Count, Key};
-use crate::gate::profile::{Check, pattern};
-use crate::gate::{Field, FieldKind, FieldValue, Finding};
+use crate::gate::profile::Check;
+use crate::gate::{Field, FieldKind, FieldValue, Finding, pattern};
 
 impl Compiler<'_> {
     pub(super) fn add_markers(

@@ -6,7 +6,7 @@ use crate::base::diagnostic::{Spanned, code_list};
 use crate::base::yaml::{Either, Text};
 use crate::case::spec::block::{Calls, Changes, Converges, FileTests, TextTests, Verb};
 use crate::checks::{ChangeClaim, Channel, Claim, FileTest, Key, Phrase, TextTest, laws};
-use crate::gate::profile::pattern;
+use crate::gate::pattern;
 use crate::workspace::{ArgPattern, ChangeKind};
 
 impl Compiler<'_> {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use crate::checks::{Block, Doubt, DoubtKind};
-use crate::gate::profile::{Call, Check};
+use crate::gate::profile::{Check, GateCall};
 use crate::gate::{Field, FieldValue, Finding, Findings};
 use crate::workspace::RelPath;
 
@@ -21,7 +21,7 @@ pub enum Found {
 
 pub fn doubts(
     block: &Block,
-    call: &Call<Check>,
+    call: &GateCall<Check>,
     findings: &Findings,
     look_at: impl Fn(&RelPath) -> Found,
 ) -> Vec<Doubt> {
@@ -37,7 +37,7 @@ pub fn doubts(
 
 fn out_of_reach(
     wanted: &Finding,
-    call: &Call<Check>,
+    call: &GateCall<Check>,
     mut look_at: impl FnMut(&RelPath) -> Found,
 ) -> Option<Doubt> {
     let named = wanted.text(Field::File);

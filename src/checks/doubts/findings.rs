@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::output;
 use crate::checks::laws::reads::Reads;
 use crate::checks::{Block, Claim, Doubt, DoubtKind, Law, Mismatch, Observation};
-use crate::gate::profile::{Call, Check};
+use crate::gate::profile::{Check, GateCall};
 use crate::gate::target::{Checked, Whereabouts};
 use crate::gate::{Fault, Field, FieldKind, Finding, Unreadable};
 
@@ -15,7 +15,7 @@ const UNKNOWN_UNIT: &str = "the log has no `columnKind`, and a finding's line ha
 /// Doubts about the fields that findings lack. If the block relies on one, it is an error.
 pub fn about_fields(
     block: &Block,
-    call: &Call<Check>,
+    call: &GateCall<Check>,
     checked: &Checked,
     of_check: &[Claim],
 ) -> Result<Vec<Doubt>, Fault> {
@@ -54,7 +54,7 @@ pub fn about_fields(
 /// The first finding in another file, and the first in no file, that the case does not name.
 fn about_other_files<'c>(
     claims: impl Iterator<Item = &'c Claim>,
-    call: &Call<Check>,
+    call: &GateCall<Check>,
     checked: &Checked,
 ) -> Vec<Doubt> {
     let named: HashSet<_> = claims

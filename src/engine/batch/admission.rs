@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::laws::reads::Reads;
 use crate::base::yaml::decode_lossy;
 use crate::case::Case;
+use crate::checks::laws::reads::Reads;
 use crate::checks::{Action, Assertion, Block, Claim, Law, Need};
 use crate::engine::{Options, Trial};
-use crate::gate::profile::{Batching, Call, Check, Prints, ReportSource, Template};
+use crate::gate::profile::{Batching, Check, GateCall, Prints, ReportSource, Template};
 use crate::workspace::{Launch, RelPath, Root, WorkspaceSetup};
 
 /// A row that has nothing of its own but files.
@@ -16,12 +16,12 @@ pub struct Admitted<'a> {
     pub case: &'a Case,
     /// The one file that its commands are given.
     pub path: &'a RelPath,
-    pub company: Company,
+    pub key: BatchKey,
 }
 
 /// Rows run together if these are equal.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Clone)]
-pub struct Company {
+pub struct BatchKey {
     timeout: Duration,
     /// The config files, if the tool looks for them where it starts.
     shared: BTreeMap<RelPath, Vec<u8>>,
@@ -51,15 +51,15 @@ impl<'a> Admitted<'a> {
         if others.values().all(|bytes| batching.is_local(&decode_lossy(bytes))) {
             others.clear();
         }
-        Some(Self { case, path, company: Company { timeout: case.setup.timeout, shared: others } })
+        Some(Self { case, path, key: BatchKey { timeout: case.setup.timeout, shared: others } })
     }
 
-    /// The workspace in which this row's company runs.
+    /// The workspace in which this row's batch runs.
     pub fn shared_setup(&self) -> WorkspaceSetup {
         let mut setup = self.case.setup.clone();
-        let is_shared = |path: &RelPath| self.company.shared.contains_key(path);
+        let is_shared = |path: &RelPath| self.key.shared.contains_key(path);
         setup.files.retain(|place, _| place.root == Root::Home || is_shared(&place.path));
-        if self.company.shared.is_empty() {
+        if self.key.shared.is_empty() {
             setup.fixture = Default::default();
         }
         setup.fixture.remove(self.path);
@@ -119,7 +119,7 @@ fn has_the_suites_setup(case: &Case) -> bool {
 
 /// The file of a block whose commands and claims are about that file alone.
 fn subject<'a>(block: &'a Block, batching: &Batching) -> Option<&'a RelPath> {
-    let is_plain_check = |call: &Call<Check>| {
+    let is_plain_check = |call: &GateCall<Check>| {
         let Check { report, whole_project, command, .. } = &*call.of;
         let is_divisible = matches!(report.source, ReportSource::Stream(_))
             && !report.is_sarif
@@ -140,7 +140,7 @@ fn subject<'a>(block: &'a Block, batching: &Batching) -> Option<&'a RelPath> {
     (is_plain && block.assertions.iter().all(is_about_the_file)).then_some(path)
 }
 
-fn is_plain_call<T>(call: &Call<T>, command: &Template, batching: &Batching) -> bool {
+fn is_plain_call<T>(call: &GateCall<T>, command: &Template, batching: &Batching) -> bool {
     let (launch, path) = (&call.launch, call.path.to_string());
     let of_profile = command.launch(&[("path", std::slice::from_ref(&path))]).args;
     let mut words = launch.args.iter().chain(launch.env.values());

@@ -3,13 +3,13 @@
 //! Only a green is taken from a batch. Every other result comes from running the row alone.
 
 mod admission;
-mod hub;
-mod meeting;
+mod scheduler;
+mod workspace;
 
 use std::collections::BTreeMap;
 
 use admission::{Admitted, stands};
-use hub::Hub;
+use workspace::BatchWorkspace;
 
 use super::{Engine, Trial};
 use crate::case::Case;
@@ -28,15 +28,18 @@ pub fn can_join(case: &Case) -> bool {
 
 /// A trial for each of `rows`, which are of one suite. It is `None` if the run ended before the row's turn.
 pub fn execute(engine: &Engine, rows: &[&Case]) -> Vec<Option<Trial>> {
+    if let [only] = rows {
+        return vec![Some(engine.execute(only))];
+    }
     let admitted: Vec<_> = rows.iter().map(|case| Admitted::of(case)).collect();
-    let mut companies = BTreeMap::<_, Vec<_>>::new();
+    let mut by_key = BTreeMap::<_, Vec<_>>::new();
     for (index, row) in admitted.iter().enumerate() {
         if let Some(row) = row {
-            companies.entry(&row.company).or_default().push((index, row));
+            by_key.entry(&row.key).or_default().push((index, row));
         }
     }
     let mut trials: Vec<Option<Trial>> = rows.iter().map(|_| None).collect();
-    let mut batches: Vec<_> = companies.into_values().collect();
+    let mut batches: Vec<_> = by_key.into_values().collect();
     let mut is_first_round = true;
     while !batches.is_empty() {
         batches.retain(|batch| batch.len() > 1);
@@ -92,16 +95,16 @@ fn together(engine: &Engine, batch: &[(usize, &Admitted<'_>)]) -> Option<Vec<Opt
     let first = rows.first()?;
     let state = &first.case.suite.profile.as_ref()?.state;
     let executor = engine.executor(&first.shared_setup(), first.case.variation()).ok()?;
-    let mut hub = Hub::new(executor, state)?;
-    let target_watch = engine.target_use.watch(first.case, hub.executor.layout());
-    let mut trials = meeting::hold(engine, &hub, &rows);
+    let mut shared = BatchWorkspace::new(executor, state)?;
+    let target_watch = engine.target_use.watch(first.case, shared.executor.layout());
+    let mut trials = scheduler::run_rows(engine, &shared, &rows);
     if let Some(watch) = &target_watch {
         engine.target_use.note(first.case, &Trial::default(), watch);
     }
     for trial in trials.iter_mut().flatten() {
         trial.batch = Some(rows.len());
     }
-    hub.executor.kill_strays().is_empty().then_some(trials)
+    shared.executor.kill_strays().is_empty().then_some(trials)
 }
 
 /// Replaces each trial that is missing, or is not to be kept, by that of the row alone.

@@ -13,7 +13,7 @@ use crate::checks::{
     SecondRun,
 };
 use crate::engine::Phase;
-use crate::gate::profile::{Call, Check, Fix};
+use crate::gate::profile::{Check, Fix, GateCall};
 use crate::gate::target::{Checked, Fixed, Tolerance};
 use crate::gate::{Fault, Field, Finding, Findings, target};
 use crate::workspace::{Access, Executor, RelPath, Snapshot};
@@ -22,7 +22,7 @@ impl Observer<'_> {
     pub(super) fn check(
         &mut self,
         block: &Block,
-        call: &Call<Check>,
+        call: &GateCall<Check>,
     ) -> Result<Observation, Fault> {
         let (executor, tolerance) = (self.executor, self.tolerance(block));
         self.tracker.require(&call.path.in_project())?;
@@ -52,7 +52,7 @@ impl Observer<'_> {
     pub(super) fn fix(
         &mut self,
         block: &Block,
-        call: &Call<Fix>,
+        call: &GateCall<Fix>,
         recheck: Option<&Recheck>,
     ) -> Result<Observation, Fault> {
         let (executor, path, tolerance) =
@@ -138,7 +138,7 @@ impl Observer<'_> {
     fn fix_again(
         &mut self,
         block: &Block,
-        call: &Call<Fix>,
+        call: &GateCall<Fix>,
         fixed: &mut Fixed,
         seen: &mut Observation,
     ) -> Result<(), Fault> {
@@ -167,7 +167,7 @@ impl Observer<'_> {
     fn refuse_idle_fix(
         &mut self,
         block: &Block,
-        call: &Call<Fix>,
+        call: &GateCall<Fix>,
         parser: &Recheck,
     ) -> Result<(), Fault> {
         let path = call.path.in_project();
@@ -195,7 +195,7 @@ impl Observer<'_> {
     fn try_parsing(
         &mut self,
         block: &Block,
-        check: &Call<Check>,
+        check: &GateCall<Check>,
         before: &Snapshot,
     ) -> Result<Parsing, Fault> {
         if self.tracker.require(&check.path.in_project()).is_err() {
@@ -215,7 +215,7 @@ impl Observer<'_> {
     fn unparsed(
         &mut self,
         block: &Block,
-        check: &Call<Check>,
+        check: &GateCall<Check>,
         earlier: Option<&Snapshot>,
     ) -> Result<Result<Vec<Finding>, Fault>, Fault> {
         let executor = self.executor;
@@ -229,7 +229,11 @@ impl Observer<'_> {
 }
 
 /// Refuses a claim that something is not reported, where the gate could not parse the file.
-fn refuse_empty_silence(block: &Block, call: &Call<Check>, checked: &Checked) -> Result<(), Fault> {
+fn refuse_empty_silence(
+    block: &Block,
+    call: &GateCall<Check>,
+    checked: &Checked,
+) -> Result<(), Fault> {
     let claims: Vec<_> = block.claims().collect();
     let counts_some = claims.iter().any(|claim| matches!(claim, Claim::Count(_, 1..)));
     let is_relied_on = |finding: &&Finding| {

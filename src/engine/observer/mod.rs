@@ -16,7 +16,7 @@ use crate::case::{Case, Suite};
 use crate::checks::doubts::{hook, output, rules};
 use crate::checks::laws::valid;
 use crate::checks::{Action, Block, Channel, Conditions, Need, Observation, SecondRun, Task};
-use crate::gate::profile::{Call, Context};
+use crate::gate::profile::{Context, GateCall};
 use crate::gate::target::{Ended, Examiner, RuleNames, Symptom, Tolerance};
 use crate::gate::{Fault, target};
 use crate::workspace::{Executor, Launch, Ran, Shim, Stream};
@@ -127,7 +127,7 @@ impl<'a> Observer<'a> {
         }
     }
 
-    fn context(&mut self, block: &Block, call: &Call<Context>) -> Result<Observation, Fault> {
+    fn context(&mut self, block: &Block, call: &GateCall<Context>) -> Result<Observation, Fault> {
         let tolerance = self.tolerance(block);
         self.tracker.require(&call.path.in_project())?;
         self.tracker.track(block, || {

@@ -2,9 +2,9 @@
 
 use regex::Regex;
 
-use super::query::pattern;
 use crate::base::diagnostic::Diagnostics;
 use crate::base::yaml::{Text, texts};
+use crate::gate::pattern;
 use crate::gate::spec::profile::{
     ConfigLookup, {self as spec},
 };

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use regex::Regex;
 
 use super::template::Templates;
-use super::{ErrorSign, Exits, Listing, Report, Template, pattern};
+use super::{ErrorSign, Exits, Listing, Report, Template};
 use crate::base::diagnostic::Diagnostics;
-use crate::gate::Field;
 use crate::gate::spec::profile as spec;
+use crate::gate::{Field, pattern};
 use crate::workspace::{Launch, RelPath};
 
 #[derive(Debug)]
@@ -126,7 +126,7 @@ impl Context {
 
 /// One of a profile's commands, made ready for one path.
 #[derive(Debug)]
-pub struct Call<T> {
+pub struct GateCall<T> {
     pub of: Arc<T>,
     pub path: RelPath,
     pub launch: Launch,
@@ -134,7 +134,7 @@ pub struct Call<T> {
     pub has_own_args: bool,
 }
 
-impl<T> Clone for Call<T> {
+impl<T> Clone for GateCall<T> {
     fn clone(&self) -> Self {
         Self {
             of: Arc::clone(&self.of),
@@ -145,7 +145,7 @@ impl<T> Clone for Call<T> {
     }
 }
 
-impl Call<Fix> {
+impl GateCall<Fix> {
     /// Whether the path is among the command's arguments.
     pub fn takes_path(&self) -> bool {
         let path = self.path.to_string();

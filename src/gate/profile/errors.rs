@@ -2,20 +2,21 @@
 
 use regex::Regex;
 
-use super::{Mapping, Query, pattern};
+use super::{Mapping, Query};
 use crate::base::diagnostic::{Diagnostics, Spanned};
 use crate::base::yaml::{Either, Text};
+use crate::gate::pattern;
 use crate::gate::spec::reading as spec;
 
 #[derive(Debug)]
 pub struct ErrorSign {
-    pub telltale: Telltale,
+    pub pattern: SignPattern,
     /// The tool has passed the file over on purpose.
     pub means_ignored: bool,
 }
 
 #[derive(Debug)]
-pub enum Telltale {
+pub enum SignPattern {
     /// Records of the report, and what to say of one.
     Records(Query, Option<Mapping>),
     Output(Regex),
@@ -29,7 +30,7 @@ impl ErrorSign {
     ) -> Vec<Self> {
         let compile = |sign: &Either<Text, _>| match sign {
             Either::Short(text) => Some(Self {
-                telltale: Telltale::Output(pattern(text, problems)?),
+                pattern: SignPattern::Output(pattern(text, problems)?),
                 means_ignored: false,
             }),
             Either::Long(sign) => Self::compile(sign, has_report, problems),
@@ -42,13 +43,13 @@ impl ErrorSign {
         has_report: bool,
         problems: &mut Diagnostics,
     ) -> Option<Self> {
-        let telltale = match (&spec.records, &spec.message, &spec.pattern) {
+        let looked_for = match (&spec.records, &spec.message, &spec.pattern) {
             (Some(records), message, None) if has_report => {
                 let message =
                     message.as_ref().and_then(|message| Mapping::compile(&message.0, problems));
-                Telltale::Records(Query::of(records, problems)?, message)
+                SignPattern::Records(Query::of(records, problems)?, message)
             }
-            (None, None, Some(text)) => Telltale::Output(pattern(text, problems)?),
+            (None, None, Some(text)) => SignPattern::Output(pattern(text, problems)?),
             _ => {
                 let help = if has_report {
                     "write either `records`, with any `message`, or `pattern`"
@@ -59,6 +60,6 @@ impl ErrorSign {
                 return None;
             }
         };
-        Some(Self { telltale, means_ignored: spec.ignored.unwrap_or(false) })
+        Some(Self { pattern: looked_for, means_ignored: spec.ignored.unwrap_or(false) })
     }
 }

@@ -20,14 +20,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use batch::Batching;
-pub use commands::{Call, Check, Context, Fix, Prints};
-pub use errors::{ErrorSign, Telltale};
+pub use commands::{Check, Context, Fix, GateCall, Prints};
+pub use errors::{ErrorSign, SignPattern};
 pub use exits::{ExitMeaning, Exits};
 pub use load::{load_named, load_written};
 pub use log::{Fold, Log};
 pub use mapping::{Base, Mapping, Origin};
 use program::Program;
-pub use query::{Query, pattern};
+pub use query::Query;
 pub use reader::{Listing, Reader, Records, Syntax};
 use regex::Regex;
 pub use report::{Report, ReportSource};
@@ -42,6 +42,7 @@ use crate::agents::claude_code::plugin::Hooks;
 use crate::agents::hooks::Installation;
 use crate::base::diagnostic::{Diagnostics, Spanned};
 use crate::base::yaml::{Decode, Node, texts};
+use crate::gate::pattern;
 use crate::workspace::{Env, Launch, PathSet, Variation};
 
 #[derive(Debug)]
@@ -210,7 +211,7 @@ pub fn compile_globs(globs: &[Spanned<String>], problems: &mut Diagnostics) -> P
 }
 
 fn comment_pattern(text: &crate::base::yaml::Text, problems: &mut Diagnostics) -> Option<Regex> {
-    let regex = query::pattern(text, problems)?;
+    let regex = pattern(text, problems)?;
     if !regex.capture_names().any(|name| name == Some("comment")) {
         problems.error(
             &text.span,

@@ -1,6 +1,5 @@
 //! JSONPath queries and regular expressions, checked when they are compiled.
 
-use regex::{Regex, RegexBuilder};
 use serde_json::Value;
 use serde_json_path::JsonPath;
 
@@ -52,19 +51,4 @@ impl Query {
     pub fn select<'a>(&self, value: &'a Value) -> Vec<&'a Value> {
         self.path.query(value).all()
     }
-}
-
-/// A regular expression in which `^` and `$` match at each line.
-pub fn pattern(text: &Text, problems: &mut Diagnostics) -> Option<Regex> {
-    let built = RegexBuilder::new(text).multi_line(true).crlf(true).build();
-    let report = |error: regex::Error| {
-        let error = error.to_string();
-        let reason = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
-        problems.error(
-            &text.span,
-            format!("invalid regular expression: {reason}"),
-            "the syntax is that of Rust's regex crate; single quotes keep backslashes",
-        );
-    };
-    built.map_err(report).ok()
 }

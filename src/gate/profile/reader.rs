@@ -2,9 +2,10 @@
 
 use regex::Regex;
 
-use super::{Mapping, Query, pattern};
+use super::{Mapping, Query};
 use crate::base::diagnostic::{Diagnostics, Span, Spanned};
 use crate::base::yaml::{Text, texts};
+use crate::gate::pattern;
 use crate::gate::spec::reading::{
     Format, {self as spec},
 };

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::finding::{FindingReader, project_path};
 use super::scope::{Namesakes, Whereabouts};
 use super::{Tolerance, accepted, record, refusal, report, sarif, scope};
-use crate::gate::profile::{Call, Check, ExitMeaning, Report, Syntax};
+use crate::gate::profile::{Check, ExitMeaning, GateCall, Report, Syntax};
 use crate::gate::{Fault, Field, Finding, Findings, Oddity, Tally, Unreadable};
 use crate::workspace::{Access, AccessWatch, Executor, Layout, Ran, RelPath};
 
@@ -34,7 +34,7 @@ pub struct Checked {
 
 pub fn check(
     executor: &Executor<'_>,
-    call: &Call<Check>,
+    call: &GateCall<Check>,
     tolerance: Tolerance,
 ) -> Result<Checked, Fault> {
     let (Check { exits, report, whole_project, .. }, layout) = (&*call.of, executor.layout());
@@ -81,7 +81,7 @@ impl Checked {
     fn read_findings(
         &mut self,
         executor: &Executor<'_>,
-        call: &Call<Check>,
+        call: &GateCall<Check>,
         printed: Value,
     ) -> Result<(), Fault> {
         let (report, layout) = (&call.of.report, executor.layout());
@@ -117,7 +117,7 @@ impl Checked {
 
     fn keep_to_scope(
         &mut self,
-        call: &Call<Check>,
+        call: &GateCall<Check>,
         unread: &[PathBuf],
         layout: &Layout,
     ) -> Result<(), Fault> {

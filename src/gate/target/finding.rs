@@ -4,7 +4,7 @@ use percent_encoding::percent_decode_str;
 
 use super::position::Sources;
 use super::record::{Record, Selected, convert};
-use crate::gate::profile::{Call, Check, Report};
+use crate::gate::profile::{Check, GateCall, Report};
 use crate::gate::spec::reading::Unit;
 use crate::gate::{Field, FieldValue, Finding, Oddity, Unreadable};
 use crate::workspace::{Executor, Layout, RelPath};
@@ -25,7 +25,7 @@ pub struct FindingReader<'a> {
 }
 
 impl<'a> FindingReader<'a> {
-    pub fn new(call: &'a Call<Check>, executor: &'a Executor<'_>) -> Self {
+    pub fn new(call: &'a GateCall<Check>, executor: &'a Executor<'_>) -> Self {
         let (report, path) = (&call.of.report, &call.path);
         Self {
             reads_stdin: call.of.reads_stdin,

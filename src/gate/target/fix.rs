@@ -4,7 +4,7 @@ use diffy::patch_set::{FileOperation, ParseOptions, PatchSet};
 
 use super::{Tolerance, accepted, refusal};
 use crate::gate::Fault;
-use crate::gate::profile::{Call, Fix, Prints};
+use crate::gate::profile::{Fix, GateCall, Prints};
 use crate::workspace::{Access, AccessWatch, Executor, RelPath};
 
 pub struct Fixed {
@@ -20,7 +20,7 @@ pub struct Fixed {
 
 pub fn fix(
     executor: &Executor<'_>,
-    call: &Call<Fix>,
+    call: &GateCall<Fix>,
     tolerance: Tolerance,
 ) -> Result<Fixed, Fault> {
     let watch =

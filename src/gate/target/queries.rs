@@ -10,7 +10,7 @@ use super::record::{Record, Selected, convert};
 use super::{Tolerance, accepted, document, record, succeed};
 use crate::base::diagnostic::{clip, quoted};
 use crate::base::yaml::decode_lossy;
-use crate::gate::profile::{BoundStep, Call, Context, Fold, Listing, Log, Lookup, Mapping};
+use crate::gate::profile::{BoundStep, Context, Fold, GateCall, Listing, Log, Lookup, Mapping};
 use crate::gate::{Fault, FieldKind, FieldValue, Oddity, Unreadable};
 use crate::workspace::{Executor, Launch, RelPath, Stream};
 
@@ -20,7 +20,7 @@ pub type RuleNames = Vec<String>;
 /// The context's text, and its rules if the profile reads it as a list.
 pub fn context(
     executor: &Executor<'_>,
-    call: &Call<Context>,
+    call: &GateCall<Context>,
     tolerance: Tolerance,
     oddities: &mut Vec<Oddity>,
 ) -> Result<(String, Option<Vec<RuleNames>>), Fault> {
@@ -41,7 +41,7 @@ pub fn context(
 pub fn all_rules(executor: &Executor<'_>, listing: &Arc<Context>) -> Result<Vec<RuleNames>, Fault> {
     let launch = listing.command.launch(&[("path", &[".".to_owned()])]);
     let call =
-        Call { of: Arc::clone(listing), path: RelPath::default(), launch, has_own_args: false };
+        GateCall { of: Arc::clone(listing), path: RelPath::default(), launch, has_own_args: false };
     let (_, rules) = context(executor, &call, Tolerance::default(), &mut Vec::new())?;
     Ok(rules.unwrap_or_default())
 }

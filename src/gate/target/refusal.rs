@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::{Tolerance, record};
 use crate::base::diagnostic::clip;
 use crate::gate::Fault;
-use crate::gate::profile::{ErrorSign, Telltale};
+use crate::gate::profile::{ErrorSign, SignPattern};
 use crate::workspace::{Ran, RelPath};
 
 /// Fails on any of `signs`, save that it returns the gate's word that it ignores `path` if the
@@ -20,9 +20,9 @@ pub fn heed(
 ) -> Result<Option<String>, Fault> {
     let mut ignored = None;
     for sign in signs {
-        let said = match &sign.telltale {
-            Telltale::Output(pattern) => line_with(pattern, ran, path),
-            Telltale::Records(query, message) => document.and_then(|document| {
+        let said = match &sign.pattern {
+            SignPattern::Output(pattern) => line_with(pattern, ran, path),
+            SignPattern::Records(query, message) => document.and_then(|document| {
                 let record = *record::select(query, document).first()?;
                 Some(
                     message

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::shard::is_zero;
 use super::{Comparison, Shard};
 use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostic, Span};
@@ -86,10 +87,6 @@ impl Report {
             .chain(self.doubts.iter().map(|doubt| (None, doubt)))
             .filter(|(_, doubt)| !doubt.fails)
     }
-}
-
-pub(super) fn is_zero(number: &usize) -> bool {
-    *number == 0
 }
 
 /// Counts of cases by their status.

@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::describe;
-use super::proposals::{Proposal, Proposer, Reason};
+use super::proposals::{Proposal, Proposer};
+use super::reason::Reason;
 use crate::base::yaml::{Draft, Merge, NewValue, Revision};
 use crate::checks::judge::FindingIndex;
 use crate::checks::{Action, Assertion, Claim, Count, Key, Mismatch};
@@ -39,11 +40,11 @@ struct Update<'a> {
 pub fn proposals(of: &Proposer<'_>) -> Proposals {
     let mut update = Update::new(of);
     update.follow(&POSITION);
-    if of.leave.messages {
+    if of.allowances.messages {
         update.follow(&[Field::Message]);
         update.follow(&[&POSITION[..], &[Field::Message]].concat());
     }
-    if of.leave.findings {
+    if of.allowances.findings {
         update.add_and_drop();
     }
     update.proposals

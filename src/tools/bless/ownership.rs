@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use super::proposals::Reason;
+use super::reason::Reason;
 use crate::case::source::FoundCase;
 
 /// How many cases, or blocks of one, hold their expectations in each file.

@@ -1,25 +1,24 @@
 //! Decides which failures are outputs that can be accepted, and which are claims that cannot.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::entries;
+use super::reason::Reason;
 use crate::agents::hooks::HookOutcome;
-use crate::base::diagnostic::{Diagnostic, Span};
+use crate::base::diagnostic::Span;
 use crate::base::yaml::{NewValue, Revision};
 use crate::case::source::RowOrigin;
 use crate::checks::doubts::is_emptied;
 use crate::checks::judge::Verdict;
 use crate::checks::{
     Action, Assertion, Block, ChangeFault, Claim, DoubtKind, FileTest, Key, Mismatch, Observation,
-    Status, TextFault, Xfail,
+    TextFault, Xfail,
 };
 use crate::workspace::{Change, Content, TreeEntry, TreePath};
 
 /// What may be accepted beyond outputs, counts and places.
 #[derive(Clone, Copy, Default)]
-pub struct Leave {
+pub struct Allowances {
     /// What a blind gate would also do.
     pub blind: bool,
     pub messages: bool,
@@ -38,96 +37,15 @@ pub enum Proposal {
     },
 }
 
-/// Why a failure is left as it is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Reason {
-    Claim,
-    /// An entry of `report` that no finding meets, or a finding that `exact` objects to.
-    OtherFindings,
-    OfEveryRow,
-    Error,
-    Blind,
-    PartlyFixed,
-    ForVersions,
-    NotText,
-    Unwritable,
-    Shared,
-    ReadOnly,
-    ChangedMeanwhile,
-}
-
-impl Reason {
-    pub fn refusal(self, span: &Span) -> Diagnostic {
-        Diagnostic::at(span, format!("not blessed: {}", self.advice()))
-    }
-
-    pub fn advice(self) -> &'static str {
-        match self {
-            Self::Claim => {
-                "it is a claim, not an output: mend the gate, or change the case by hand"
-            }
-            Self::OtherFindings => {
-                "the findings are not those that it lists; if they are right, pass --messages for new wording, or --findings for those that came or went"
-            }
-            Self::OfEveryRow => "other rows share it: change it by hand, or give this row its own",
-            Self::Error => "it could not be observed",
-            Self::Blind => {
-                "this is how a gate looks that has gone blind; pass --allow-blind if it is right"
-            }
-            Self::PartlyFixed => {
-                "its xfail also covers something that still fails: narrow it with `only`"
-            }
-            Self::ForVersions => {
-                "its xfail is for a range of versions, and only this one was tried"
-            }
-            Self::NotText => "the result is not text: use `after_file`",
-            Self::Unwritable => "it cannot be rewritten on its own, as when an alias shares it",
-            Self::Shared => {
-                "its file is shared, through a link or with another case; change it by hand"
-            }
-            Self::ReadOnly => "its file is read-only",
-            Self::ChangedMeanwhile => "the file changed while the case ran",
-        }
-    }
-}
-
 pub struct Proposer<'a> {
     pub block: &'a Block,
     pub seen: &'a Observation,
     pub verdicts: &'a [Verdict],
     pub row: Option<&'a RowOrigin>,
-    pub leave: Leave,
+    pub allowances: Allowances,
 }
 
 impl Proposer<'_> {
-    /// For each red assertion, what would make it green or why nothing may.
-    pub fn all(&self) -> Vec<(&Assertion, Result<Proposal, Reason>)> {
-        let mut updated = entries::proposals(self);
-        let mut removed = HashSet::new();
-        let live = self.verdicts.iter().filter(|verdict| verdict.status == Status::ExpectedFail);
-        let live: HashSet<_> =
-            live.filter_map(|verdict| verdict.xfail.as_ref().map(Arc::as_ptr)).collect();
-        let mut all = Vec::new();
-        for (index, (assertion, verdict)) in
-            self.judged().enumerate().filter(|(_, (_, verdict))| verdict.status.is_red())
-        {
-            let proposal = match (&verdict.xfail, &verdict.mismatch, updated.remove(&index)) {
-                (Some(xfail), None, _) if !removed.insert(xfail.span.range()) => {
-                    continue;
-                }
-                (Some(xfail), None, _) if live.contains(&Arc::as_ptr(xfail)) => {
-                    Err(Reason::PartlyFixed)
-                }
-                (Some(xfail), None, _) => self.without_xfail(xfail),
-                (_, _, Some(proposal)) => proposal,
-                (_, Some(mismatch), _) => self.accepting(assertion, mismatch),
-                (None, None, _) => continue,
-            };
-            all.push((assertion, proposal));
-        }
-        all
-    }
-
     pub fn is_shared(&self, span: &Span) -> bool {
         self.row.is_some_and(|row| row.shares(span))
     }
@@ -140,7 +58,7 @@ impl Proposer<'_> {
         self.block.assertions.iter().zip(self.verdicts)
     }
 
-    fn without_xfail(&self, xfail: &Xfail) -> Result<Proposal, Reason> {
+    pub fn without_xfail(&self, xfail: &Xfail) -> Result<Proposal, Reason> {
         if xfail.versions.is_some() {
             return Err(Reason::ForVersions);
         }
@@ -166,7 +84,11 @@ impl Proposer<'_> {
         }
     }
 
-    fn accepting(&self, assertion: &Assertion, mismatch: &Mismatch) -> Result<Proposal, Reason> {
+    pub fn accepting(
+        &self,
+        assertion: &Assertion,
+        mismatch: &Mismatch,
+    ) -> Result<Proposal, Reason> {
         let set =
             |key, new| Proposal::Revise(vec![Revision { value: assertion.span.clone(), key, new }]);
         match (mismatch, &assertion.claim) {
@@ -228,7 +150,7 @@ impl Proposer<'_> {
     }
 
     pub fn unless_blind(&self, looks_blind: bool) -> Result<(), Reason> {
-        if looks_blind && !self.leave.blind { Err(Reason::Blind) } else { Ok(()) }
+        if looks_blind && !self.allowances.blind { Err(Reason::Blind) } else { Ok(()) }
     }
 
     fn is_unfixed_or_emptied(&self, path: &TreePath) -> bool {

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::grade::Grade;
-use super::statistics::{is_majority, share};
+use super::statistics::{is_majority, mean, share};
 use super::trial::{Completed, GradedTrial, is_decided_by_majority};
-use super::{CaseRollup, Eval, Tally};
+use super::{CaseRollup, Conditions, Eval, Rates, Rollup, Tally};
 use crate::base::diagnostic::{Diagnostic, Label, Span, Spanned, clip};
 use crate::case::Case;
 use crate::checks::{Block, Grading, Status, Xfail};
@@ -84,7 +84,7 @@ pub fn outcome(
         status: results.status(),
         capability: grading.is_capability,
         tally,
-        cost: eval.purse.spent(),
+        cost: eval.budget.spent(),
         without_plugin: (eval.trials_without > 0).then(|| tally_of(eval.trials_without, &without)),
     };
     Some(Outcome {
@@ -241,5 +241,26 @@ fn forgive(conclusions: &mut [Conclusion], reason: String, span: &Span) {
     {
         conclusion.status = Status::ExpectedFail;
         conclusion.xfail = Some(Arc::clone(&xfail));
+    }
+}
+
+impl Rollup {
+    /// The figures of `outcomes`. What is known only to the caller is left for it to set.
+    pub fn of(outcomes: &[Outcome], conditions: Conditions) -> Self {
+        let sessions =
+            || outcomes.iter().flat_map(|outcome| &outcome.completed).map(|done| &done.session);
+        Self {
+            conditions: Conditions {
+                model: sessions().find_map(|session| session.model.clone()),
+                ..conditions
+            },
+            rates: Rates::of(outcomes.iter().map(|outcome| outcome.figures.tally)),
+            mean_turns: mean(sessions().map(|session| session.usage.turns as f64)),
+            mean_tool_calls: mean(sessions().map(|session| session.calls.len() as f64)),
+            mean_duration_ms: mean(sessions().map(|session| session.usage.duration_ms as f64)),
+            overblocking: outcomes.iter().filter(|outcome| outcome.is_overblocking).count(),
+            cases: outcomes.iter().map(|outcome| outcome.figures.clone()).collect(),
+            ..Self::default()
+        }
     }
 }

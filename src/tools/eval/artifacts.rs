@@ -74,7 +74,7 @@ impl Artifacts {
 
 impl Recorded {
     /// The run that `--rejudge` names. `latest` is the newest in which an agent played.
-    pub fn find(results: &Path, name: &Path, history: &History) -> Result<Self, Diagnostic> {
+    pub fn find(results: &Path, name: &Path) -> Result<Self, Diagnostic> {
         let has_played = |run: &PathBuf| {
             walkdir::WalkDir::new(run)
                 .into_iter()
@@ -100,8 +100,9 @@ impl Recorded {
             .and_then(|bytes| serde_json::from_slice(&bytes).ok());
         // Version 0.1 kept no origin, but its history has the plugin's hash.
         let origin = kept.unwrap_or_else(|| {
-            let line = history.runs.iter().find(|run| run.run == name_of(&folder));
-            let conditions = line.map(|run| run.conditions.clone()).unwrap_or_default();
+            let line =
+                History::read(results).runs.into_iter().find(|run| run.run == name_of(&folder));
+            let conditions = line.map(|run| run.conditions).unwrap_or_default();
             Origin { conditions, prompts: BTreeMap::new() }
         });
         Ok(Self { folder, origin })

@@ -4,15 +4,15 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::statistics::{is_majority, mean, share};
-use super::{Conditions, Cost, Journal, Outcome};
+use super::statistics::{is_majority, share};
+use super::{Conditions, Cost, Journal};
 use crate::checks::Status;
 
 /// A capability that passes every trial in this many runs in a row can become a regular eval.
 const RUNS_TO_GRADUATE: usize = 3;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-enum RollupFormat {
+pub(super) enum RollupFormat {
     #[default]
     #[serde(rename = "gateproof.history/v1")]
     V1,
@@ -21,7 +21,7 @@ enum RollupFormat {
 /// One run.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Rollup {
-    schema: RollupFormat,
+    pub(super) schema: RollupFormat,
     /// The name of its folder under `runs`, which is its time.
     pub run: String,
     /// It graded an earlier run's trials again.
@@ -100,25 +100,6 @@ impl Rates {
 }
 
 impl Rollup {
-    /// The figures of `outcomes`. What is known only to the caller is left for it to set.
-    pub fn of(outcomes: &[Outcome], conditions: Conditions) -> Self {
-        let sessions =
-            || outcomes.iter().flat_map(|outcome| &outcome.completed).map(|done| &done.session);
-        Self {
-            conditions: Conditions {
-                model: sessions().find_map(|session| session.model.clone()),
-                ..conditions
-            },
-            rates: Rates::of(outcomes.iter().map(|outcome| outcome.figures.tally)),
-            mean_turns: mean(sessions().map(|session| session.usage.turns as f64)),
-            mean_tool_calls: mean(sessions().map(|session| session.calls.len() as f64)),
-            mean_duration_ms: mean(sessions().map(|session| session.usage.duration_ms as f64)),
-            overblocking: outcomes.iter().filter(|outcome| outcome.is_overblocking).count(),
-            cases: outcomes.iter().map(|outcome| outcome.figures.clone()).collect(),
-            ..Self::default()
-        }
-    }
-
     fn case(&self, name: &str) -> Option<&CaseRollup> {
         self.cases.iter().find(|case| case.name == name)
     }

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use serde_json::json;
 
+use super::budget::Budget;
 use super::grade::{Grade, Verdict};
-use super::purse::Purse;
 use super::session::{Spender, with_retries};
 use crate::agents::claude_code::cli::Live;
 use crate::agents::hooks::Installation;
@@ -29,7 +29,7 @@ pub struct Judge<'a> {
     pub engine: &'a Engine,
     pub spender: &'a Spender<'a>,
     pub suite: &'a Suite,
-    pub purse: &'a Purse,
+    pub budget: &'a Budget,
 }
 
 impl Judge<'_> {
@@ -52,7 +52,7 @@ impl Judge<'_> {
             // The second request is plain, for a CLI or a model that has no structured output.
             let live = self.session(attempt == 1);
             let played = self.engine.in_bare_workspace(self.suite, |executor| {
-                self.spender.play(executor, &Installation::default(), &script, &live, self.purse)
+                self.spender.play(executor, &Installation::default(), &script, &live, self.budget)
             });
             let stream = played?.stream;
             let _ = write_atomically(

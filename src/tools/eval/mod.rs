@@ -3,13 +3,13 @@
 mod aggregate;
 mod artifacts;
 mod brief;
+mod budget;
 mod conditions;
 mod grade;
 mod history;
 mod journal;
 mod judge;
 mod player;
-mod purse;
 mod session;
 mod statistics;
 mod trial;
@@ -17,11 +17,11 @@ pub mod triggers;
 
 pub use aggregate::Outcome;
 pub use artifacts::{Artifacts, Origin, Recorded};
+pub use budget::{Budget, Cost};
 pub use conditions::Conditions;
 pub use history::{CaseRollup, History, Rates, Rollup, Stretch, Tally};
 pub use journal::Journal;
 use judge::Judge;
-pub use purse::{Cost, Purse};
 pub use session::{ATTEMPTS, ENDPOINT, Settings, Spender};
 use trial::Attempt;
 
@@ -39,7 +39,7 @@ pub struct Eval<'a> {
     pub trials_without: usize,
     /// For one trial.
     pub budget_usd: f64,
-    pub purse: Purse,
+    pub budget: Budget,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -80,7 +80,7 @@ impl Evaluator<'_> {
             let played = if self.rejudge.is_some() { 0.0 } else { eval.budget_usd };
             let judged = if eval.has_rubric() { Judge::BUDGET_USD } else { 0.0 };
             let sessions = (eval.trials + eval.trials_without) * ATTEMPTS;
-            (sessions as f64 * (played + judged)).min(eval.purse.limit_usd)
+            (sessions as f64 * (played + judged)).min(eval.budget.limit_usd)
         };
         let self_checks =
             if evals.iter().any(Eval::has_rubric) { Judge::SELF_CHECKS * ATTEMPTS } else { 0 };
@@ -94,9 +94,9 @@ impl Evaluator<'_> {
         finished: impl Fn() + Sync,
     ) -> Result<Vec<Outcome>, Diagnostic> {
         if let Some(first) = evals.iter().find(|eval| eval.has_rubric()) {
-            let (engine, spender, purse) = (self.engine, self.spender, &Purse::new(None));
+            let (engine, spender, budget) = (self.engine, self.spender, &Budget::new(None));
             let check = |suite: &&_| {
-                Judge { engine, spender, suite, purse }.self_check(&self.artifacts.folder)
+                Judge { engine, spender, suite, budget }.self_check(&self.artifacts.folder)
             };
             engine.each(&[&*first.case.suite], check)?.pop().transpose()?;
         }

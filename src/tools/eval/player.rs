@@ -1,6 +1,6 @@
 //! Plays an eval's agent block, live or from what was kept, and keeps what a live session leaves.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -28,7 +28,6 @@ pub struct Player<'a> {
     /// The transcripts of the attempts that died.
     pub broken: RefCell<Vec<String>>,
     pub warnings: RefCell<Vec<Warning>>,
-    pub deserves_retry: Cell<bool>,
 }
 
 impl Model for Player<'_> {
@@ -56,7 +55,7 @@ impl Model for Player<'_> {
         let script = Script { allow: task.allow.clone(), ..Script::asking(prompt) };
         let live = Live { budget_usd: self.eval.budget_usd, ..spender.trial() };
         let repository = repository_state(project);
-        let played = spender.play(executor, installed, &script, &live, &self.eval.purse)?;
+        let played = spender.play(executor, installed, &script, &live, &self.eval.budget)?;
         let has_changed_git = repository != repository_state(project);
         scrub(executor.layout().seed(), &spender.settings.credentials);
         let transcript = played.stream.text();
@@ -74,7 +73,7 @@ impl Model for Player<'_> {
         let attempt = self.folder.join(format!("attempt-{}", self.broken.borrow().len()));
         self.keep(&attempt.join(BROKEN_DOWN), project, transcript);
         self.warnings.borrow_mut().push(Warning::AttemptDied { folder: attempt, why: why.clone() });
-        self.deserves_retry.set(true);
+
         Err(Fault::Agent(why))
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use cli::{Live, Recording};
 
-use super::purse::{Cost, Purse};
+use super::budget::{Budget, Cost};
 use crate::agents::Program;
 use crate::agents::claude_code::cli;
 use crate::agents::hooks::Installation;
@@ -33,7 +33,7 @@ pub struct Spender<'a> {
     /// `None` where nothing is to be spent.
     agent: Option<&'a Program>,
     pub settings: &'a Settings,
-    total: Purse,
+    total: Budget,
     is_unauthorized: AtomicBool,
 }
 
@@ -42,7 +42,7 @@ impl<'a> Spender<'a> {
         Self {
             agent,
             settings,
-            total: Purse::new(Some(settings.total_budget_usd)),
+            total: Budget::new(Some(settings.total_budget_usd)),
             is_unauthorized: AtomicBool::new(false),
         }
     }
@@ -57,18 +57,18 @@ impl<'a> Spender<'a> {
         Live { credentials, model, budget_usd, timeout, flags: Vec::new() }
     }
 
-    /// The session is paid from the total, and from the purse of the eval that it is for.
+    /// The session is paid from the total, and from the budget of the eval that it is for.
     pub fn play(
         &self,
         executor: &Executor<'_>,
         installed: &Installation,
         script: &Script,
         live: &Live,
-        purse: &Purse,
+        budget: &Budget,
     ) -> Result<Recording, Fault> {
         let agent = self.agent.ok_or(Fault::NoAgent)?;
-        let own = purse.promise(live.budget_usd).ok_or(Fault::OverOwnBudget)?;
-        let granted = self.total.promise(own.usd).ok_or(Fault::OverBudget)?;
+        let own = budget.reserve(live.budget_usd).ok_or(Fault::OverOwnBudget)?;
+        let granted = self.total.reserve(own.usd).ok_or(Fault::OverBudget)?;
         if self.is_unauthorized.load(Ordering::Relaxed) {
             return Err(Fault::Unauthorized);
         }

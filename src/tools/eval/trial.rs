@@ -1,6 +1,6 @@
 //! One trial: the case runs as any other, with a real or a recorded agent, and is then graded.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -85,12 +85,11 @@ impl<'a> Attempt<'a> {
             folder: &self.folder,
             broken: RefCell::default(),
             warnings: RefCell::default(),
-            deserves_retry: Cell::new(false),
         };
         let started = Instant::now();
         let mut trial = evaluator.engine.execute_with(&eval.case, &player);
-        for _ in 1..ATTEMPTS {
-            if player.deserves_retry.take() {
+        for attempt in 1..ATTEMPTS {
+            if player.broken.borrow().len() == attempt {
                 trial = evaluator.engine.execute_with(&eval.case, &player);
             }
         }
@@ -178,7 +177,7 @@ impl<'a> Attempt<'a> {
         );
         let Evaluator { engine, spender, .. } = self.evaluator;
         let judge =
-            Judge { engine, spender, suite: &self.eval.case.suite, purse: &self.eval.purse };
+            Judge { engine, spender, suite: &self.eval.case.suite, budget: &self.eval.budget };
         judge.grade(statements, &brief.text, &self.own_folder).map_err(reason_of)
     }
 

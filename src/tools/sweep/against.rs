@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 
-use super::breach::{Apart, Reading, subject};
+use super::breach::{Reading, Skipped, subject};
 use super::summary::Comparison;
 use super::{Changes, Example, Remark, Summary};
 use crate::base::yaml::decode_lossy;
@@ -19,14 +19,14 @@ const EXAMPLES: usize = 3;
 
 /// What one build made of a file.
 #[derive(Default)]
-pub struct Look {
+pub struct BuildResult {
     findings: Vec<Seen>,
     /// The file before and after a fix that changed it. After one that removed it, there is none.
     change: Option<(Content, Option<Content>)>,
 }
 
-/// A look at a file in each variation that ran, after the plain one; or why there is none.
-pub type Views = Vec<(Option<Variation>, Result<Look, String>)>;
+/// The result on a file in each variation that ran, after the plain one; or why there is none.
+pub type BuildResults = Vec<(Option<Variation>, Result<BuildResult, String>)>;
 
 struct Seen {
     rule: Box<str>,
@@ -37,33 +37,33 @@ struct Seen {
     details: Box<str>,
 }
 
-impl Look {
+impl BuildResult {
     /// An error says why the gate did not get through the file.
     pub fn of(case: &Case, trial: &Trial, reading: &Reading) -> Result<Self, String> {
-        let is_unparsed = matches!(reading.apart, Some(Apart::Unparsed));
-        match (&trial.stop, &reading.apart) {
-            (_, Some(Apart::Ignored)) => return Err("it ignores the file".to_owned()),
+        let is_unparsed = matches!(reading.skipped, Some(Skipped::Unparsed));
+        match (&trial.stop, &reading.skipped) {
+            (_, Some(Skipped::Ignored)) => return Err("it ignores the file".to_owned()),
             // A fix may refuse a file that does not parse; the check has said what it thinks.
             (Some(stop), _) if !is_unparsed || trial.blocks.is_empty() => {
                 return Err(stop.fault.to_string());
             }
             _ => {}
         }
-        let mut look = Self::default();
+        let mut result = Self::default();
         for (block, observed) in case.blocks().zip(&trial.blocks) {
             let (seen, path) = (&observed.seen, subject(block).map(RelPath::in_project));
             if matches!(block.action, Action::Check(_)) {
-                look.findings =
+                result.findings =
                     seen.findings.iter().flat_map(|all| &all.list).map(Seen::of).collect();
             } else if let Some(change) =
                 seen.changes.iter().flatten().find(|change| Some(&change.path) == path.as_ref())
             {
                 let [before, after] = [&change.before, &change.after]
                     .map(|entry| entry.as_ref().and_then(TreeEntry::content).cloned());
-                look.change = before.map(|before| (before, after));
+                result.change = before.map(|before| (before, after));
             }
         }
-        Ok(look)
+        Ok(result)
     }
 
     fn fixed(&self) -> Option<&Option<Content>> {
@@ -73,10 +73,10 @@ impl Look {
 
 impl Seen {
     fn of(finding: &Finding) -> Self {
-        const APART: [Field; 5] =
+        const COMPARED_ALONE: [Field; 5] =
             [Field::Rule, Field::File, Field::Line, Field::Column, Field::Message];
         let text = |field| finding.text(field).unwrap_or_default().into();
-        let others = finding.0.iter().filter(|(field, _)| !APART.contains(field));
+        let others = finding.0.iter().filter(|(field, _)| !COMPARED_ALONE.contains(field));
         let details = others.map(|(field, value)| format!("{}: {value}", field.name()));
         Self {
             rule: text(Field::Rule),
@@ -90,14 +90,14 @@ impl Seen {
 
 /// The differences so far.
 #[derive(Default)]
-pub struct Looks {
+pub struct BuildDiff {
     by_rule: BTreeMap<Box<str>, Changes>,
     comparison: Comparison,
 }
 
-impl Looks {
+impl BuildDiff {
     /// A variation is compared only while the builds agree, since it would repeat their differences.
-    pub fn compare(&mut self, file: &str, old: &Views, new: &Views) {
+    pub fn compare(&mut self, file: &str, old: &BuildResults, new: &BuildResults) {
         for (variation, new) in new {
             let Some((_, old)) = old.iter().find(|(other, _)| other == variation) else { continue };
             let name = variation
@@ -130,15 +130,15 @@ impl Looks {
     }
 
     /// Whether they differ.
-    fn compare_fixes(&mut self, file: &str, old: &Look, new: &Look) -> bool {
+    fn compare_fixes(&mut self, file: &str, old: &BuildResult, new: &BuildResult) -> bool {
         if old.fixed() == new.fixed() {
             return false;
         }
         self.comparison.fixes_differ.push(file.to_owned());
         if self.comparison.fix_diffs.len() < EXAMPLES {
             let unfixed = old.change.as_ref().or(new.change.as_ref()).map(|(before, _)| before);
-            let [old, new] = [old, new].map(|look| {
-                let content = look.fixed().map_or(unfixed, Option::as_ref);
+            let [old, new] = [old, new].map(|result| {
+                let content = result.fixed().map_or(unfixed, Option::as_ref);
                 decode_lossy(content.and_then(Content::bytes).unwrap_or_default())
             });
             let diff = text_diff((&format!("old/{file}"), &old), (&format!("new/{file}"), &new));

@@ -4,7 +4,6 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::plan::CRASH;
 use crate::base::diagnostic::{Diagnostic, clip, quoted};
 use crate::case::Case;
 use crate::checks::laws::reads;
@@ -12,7 +11,7 @@ use crate::checks::{
     Action, Assertion, Block, BlockId, Claim, Doubt, DoubtKind, Key, Mismatch, Observation,
 };
 use crate::engine::{Place, Stop, Trial};
-use crate::gate::profile::Telltale;
+use crate::gate::profile::SignPattern;
 use crate::gate::{Fault, Field};
 use crate::workspace::{Ending, RelPath, Variation};
 
@@ -35,7 +34,7 @@ pub struct Broken {
 }
 
 /// Why a file is not clean, though no law was broken on it.
-pub enum Apart {
+pub enum Skipped {
     Unparsed,
     Ignored,
     Refused(String),
@@ -44,7 +43,7 @@ pub enum Apart {
 #[derive(Default)]
 pub struct Reading {
     pub broken: Vec<Broken>,
-    pub apart: Option<Apart>,
+    pub skipped: Option<Skipped>,
     /// Why a law could not be tried.
     pub untried: Vec<String>,
     pub doubts: Vec<Doubt>,
@@ -72,7 +71,7 @@ pub fn read(case: &Case, trial: &Trial) -> Result<Option<Reading>, Diagnostic> {
         case.blocks().zip(&trial.blocks).filter(|(block, _)| subject(block).is_some())
     {
         if is_unparsed(&observed.seen) {
-            reading.apart.get_or_insert(Apart::Unparsed);
+            reading.skipped.get_or_insert(Skipped::Unparsed);
         }
         for verdict in &observed.verdicts {
             let Some((assertion, mismatch)) =
@@ -85,7 +84,9 @@ pub fn read(case: &Case, trial: &Trial) -> Result<Option<Reading>, Diagnostic> {
                 Mismatch::Untried(_) | Mismatch::Unobserved => {
                     reading.untried.push(format!("`{law}`: {message}"))
                 }
-                _ if law == reads::SWITCH.key => drop(reading.apart.get_or_insert(Apart::Ignored)),
+                _ if law == reads::SWITCH.key => {
+                    reading.skipped.get_or_insert(Skipped::Ignored);
+                }
                 _ => {
                     let breach =
                         Breach { law, cause: added_rule(assertion, &observed.seen), variation };
@@ -94,7 +95,7 @@ pub fn read(case: &Case, trial: &Trial) -> Result<Option<Reading>, Diagnostic> {
             }
         }
     }
-    if reading.apart.is_some() {
+    if reading.skipped.is_some() {
         reading.broken.clear();
     }
     if let Some(stop) = &trial.stop {
@@ -138,9 +139,9 @@ impl Reading {
         let ending = last.map(|command| command.ending.to_string());
         let first_line =
             printed.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
-        let is_apart = self.apart.is_some();
-        let mut set_apart = |why| {
-            self.apart = Some(why);
+        let is_skipped = self.skipped.is_some();
+        let mut skip = |why| {
+            self.skipped = Some(why);
             Ok(())
         };
         let mut cause = None;
@@ -159,25 +160,22 @@ impl Reading {
                 }
             }
             Fault::Ended(Ending::Flooded(_)) => {
-                return set_apart(Apart::Refused(stop.fault.to_string()));
+                return skip(Skipped::Refused(stop.fault.to_string()));
             }
             Fault::Ended(_) => (stop.fault.to_string(), ending),
             // What a gate does with a file that it could not read says nothing more.
-            _ if is_apart => return Ok(()),
-            Fault::Ignored(_) => return set_apart(Apart::Ignored),
-            Fault::Unparsed(_) => return set_apart(Apart::Unparsed),
+            _ if is_skipped => return Ok(()),
+            Fault::Ignored(_) => return skip(Skipped::Ignored),
+            Fault::Unparsed(_) => return skip(Skipped::Unparsed),
             Fault::DidNotRun(_)
             | Fault::AmbiguousExit(_)
             | Fault::Mislaid { .. }
             | Fault::Snapshot(_)
             | Fault::File(_) => {
-                return set_apart(Apart::Refused(stop.fault.to_string()));
+                return skip(Skipped::Refused(stop.fault.to_string()));
             }
             Fault::Exit { .. } if trial.blocks.is_empty() && is_a_refusal(case, &printed) => {
-                return set_apart(Apart::Refused(format!(
-                    "the gate says: {}",
-                    clip(first_line, 200)
-                )));
+                return skip(Skipped::Refused(format!("the gate says: {}", clip(first_line, 200))));
             }
             Fault::Exit { code, .. } => {
                 (format!("the command exited {code}: {}", clip(first_line, 200)), ending)
@@ -216,7 +214,7 @@ fn is_a_refusal(case: &Case, printed: &str) -> bool {
         profile.clone().flat_map(|profile| &profile.check).flat_map(|check| &check.report.errors);
     let of_fix = profile.flat_map(|profile| &profile.fix).flat_map(|fix| &fix.errors);
     of_check.chain(of_fix).any(
-        |sign| matches!(&sign.telltale, Telltale::Output(pattern) if pattern.is_match(printed)),
+        |sign| matches!(&sign.pattern, SignPattern::Output(pattern) if pattern.is_match(printed)),
     )
 }
 
@@ -240,3 +238,6 @@ fn lasting_part(sign: &str, path: &RelPath) -> String {
     let longest = parts.map(str::trim).max_by_key(|part| part.len()).filter(|part| part.len() > 8);
     longest.unwrap_or(sign).to_owned()
 }
+
+/// What a crash or a timeout is called among the laws.
+pub const CRASH: Key = Key("crash");

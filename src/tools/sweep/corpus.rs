@@ -88,3 +88,13 @@ impl Corpus<'_> {
         Ok(File { name, path, place: place.to_owned(), size })
     }
 }
+
+/// How a command names the file, so that no tool takes it for a flag.
+pub(super) fn as_argument(path: &RelPath) -> String {
+    let path = path.to_string();
+    if path.starts_with(|first: char| first.is_alphanumeric() || first == '_') {
+        path
+    } else {
+        format!("./{path}")
+    }
+}

@@ -4,8 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::sync::Arc;
 
-use super::breach::Broken;
-use super::plan::CRASH;
+use super::breach::{Broken, CRASH};
 use super::shrink::{Reproducer, Rules, Shrunk, shrink};
 use super::{Fault, File, Step, Sweep};
 use crate::base::diagnostic::Diagnostic;
@@ -98,7 +97,7 @@ fn by_cause(sweep: &Sweep<'_>, mut rest: Vec<Member<'_>>, tell: &impl Fn(Step<'_
 
 fn reproducer<'a>(sweep: &Sweep<'a>, member: &Member<'_>) -> Option<Reproducer<'a>> {
     let (plan, breach) = (sweep.plan, &member.broken.breach);
-    // For a law of the fix, the reproducer looks at the findings itself.
+    // For a law of the fix, the reproducer diff at the findings itself.
     let needs_check = [CRASH, read_only::SWITCH.key].contains(&breach.law);
     let blocks = plan.blocks.iter().filter(|(surface, _)| needs_check || *surface == Surface::Fix);
     let case =

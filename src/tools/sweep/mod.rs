@@ -11,8 +11,8 @@ mod summary;
 
 use std::sync::Arc;
 
-use against::{Look, Looks, Views};
-use breach::{Apart, Reading};
+use against::{BuildDiff, BuildResult, BuildResults};
+use breach::{Reading, Skipped};
 pub use corpus::{Corpus, File};
 use group::Member;
 pub use plan::Plan;
@@ -46,7 +46,7 @@ pub enum Step<'a> {
 /// What is kept of one file's run.
 struct Swept {
     readings: Vec<Reading>,
-    views: Views,
+    results_by_variation: BuildResults,
 }
 
 impl Sweep<'_> {
@@ -55,8 +55,8 @@ impl Sweep<'_> {
         files: &[File],
         tell: &(impl Fn(Step<'_>) + Sync),
     ) -> Result<Summary, Vec<Diagnostic>> {
-        let mut summary = Summary::new(self.plan);
-        let (mut members, mut looks) = (Vec::new(), Looks::default());
+        let mut summary = Summary::new(&self.plan.laws, self.plan.unjudged.clone());
+        let (mut members, mut diff) = (Vec::new(), BuildDiff::default());
         let (mut files, mut empty) = (Vec::from_iter(files), Vec::new());
         empty.extend(files.extract_if(.., |file| file.size == 0));
         files.retain(|file| {
@@ -80,9 +80,9 @@ impl Sweep<'_> {
             let mut older = older.into_iter().flatten();
             for (file, swept) in slice.iter().zip(swept) {
                 let old = older.next().flatten();
-                let Some(Swept { readings, views }) = swept else { continue };
+                let Some(Swept { readings, results_by_variation }) = swept else { continue };
                 if let Some(old) = old {
-                    looks.compare(&file.name, &old.views, &views);
+                    diff.compare(&file.name, &old.results_by_variation, &results_by_variation);
                 }
                 members.extend(note(&mut summary, file, readings));
             }
@@ -91,7 +91,7 @@ impl Sweep<'_> {
             .map_err(|problem| vec![problem])?;
         summary.faults = group::faults(self, members, tell);
         if self.against.is_some() {
-            looks.conclude(&mut summary);
+            diff.conclude(&mut summary);
         }
         summary.interrupted = self.engine.interrupt();
         Ok(summary)
@@ -124,14 +124,15 @@ impl Sweep<'_> {
 
     fn reduce(&self, result: CaseResult) -> Result<Option<Swept>, Vec<Diagnostic>> {
         let results = result.results?;
-        let mut swept = Swept { readings: Vec::new(), views: Views::new() };
+        let mut swept = Swept { readings: Vec::new(), results_by_variation: BuildResults::new() };
         for (index, trial) in results.trials.iter().enumerate() {
             let reading = breach::read(&results.case, trial).map_err(|problem| vec![problem])?;
             let Some(reading) = reading else { return Ok(None) };
             if self.against.is_some() {
-                swept
-                    .views
-                    .push((trial.conditions.variation, Look::of(&results.case, trial, &reading)));
+                swept.results_by_variation.push((
+                    trial.conditions.variation,
+                    BuildResult::of(&results.case, trial, &reading),
+                ));
             }
             swept.readings.extend(results.rests_on(index).then_some(reading));
         }
@@ -147,15 +148,15 @@ fn note<'f>(summary: &mut Summary, file: &'f File, readings: Vec<Reading>) -> Ve
     for (index, reading) in readings.into_iter().enumerate() {
         let remark = |why: &str| Remark { subject: file.name.clone(), why: why.to_owned() };
         is_clean &=
-            reading.broken.is_empty() && reading.apart.is_none() && reading.untried.is_empty();
-        match &reading.apart {
+            reading.broken.is_empty() && reading.skipped.is_none() && reading.untried.is_empty();
+        match &reading.skipped {
             _ if !reading.broken.is_empty() => {}
             Some(_) if index > 0 => {
                 summary.unchecked.push(remark("a variation of it was not judged"))
             }
-            Some(Apart::Unparsed) => summary.unparsed.push(file.name.clone()),
-            Some(Apart::Ignored) => summary.ignored.push(file.name.clone()),
-            Some(Apart::Refused(why)) => summary.unchecked.push(remark(why)),
+            Some(Skipped::Unparsed) => summary.unparsed.push(file.name.clone()),
+            Some(Skipped::Ignored) => summary.ignored.push(file.name.clone()),
+            Some(Skipped::Refused(why)) => summary.unchecked.push(remark(why)),
             None => summary.unchecked.extend(reading.untried.first().map(|why| remark(why))),
         }
         for doubt in reading.doubts.iter().filter(|doubt| doubt.kind != DoubtKind::Unparsed) {

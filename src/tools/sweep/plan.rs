@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::breach::CRASH;
+use super::corpus::as_argument;
 use super::{File, Remark, shrink};
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::yaml::{Draft, Node, texts};
@@ -13,9 +15,6 @@ use crate::checks::{Key, Surface, laws};
 use crate::engine::Engine;
 use crate::gate::profile::Profile;
 use crate::workspace::{Fixture, FixtureError, RelPath};
-
-/// What a crash or a timeout is called among the laws.
-pub const CRASH: Key = Key("crash");
 
 pub type Keys = Vec<(&'static str, Draft)>;
 
@@ -182,16 +181,6 @@ impl Plan {
             why: "the config does not turn that rule on".to_owned(),
         })
         .collect()
-    }
-}
-
-/// How a command names the file, so that no tool takes it for a flag.
-pub(super) fn as_argument(path: &RelPath) -> String {
-    let path = path.to_string();
-    if path.starts_with(|first: char| first.is_alphanumeric() || first == '_') {
-        path
-    } else {
-        format!("./{path}")
     }
 }
 

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
-use super::breach::Broken;
-use super::plan::{CRASH, Keys, Plan};
+use super::breach::{Broken, CRASH};
+use super::plan::{Keys, Plan};
 use super::shrink::selection;
 use super::summary::{Fault, Sample};
-use super::{breach, plan};
+use super::{breach, corpus, plan};
 use crate::base::diagnostic::{Diagnostic, clip, tidy};
 use crate::base::yaml::{Draft, read_source};
 use crate::case::Derivation;
@@ -183,7 +183,7 @@ fn blocks(plan: &Plan, fault: &Fault) -> Vec<(Surface, Keys)> {
         for (surface, keys) in &mut blocks {
             // A fix's arguments stand in place of its path.
             let args = if *surface == Surface::Fix {
-                [vec![plan::as_argument(&file.path)], of_fix.clone()].concat()
+                [vec![corpus::as_argument(&file.path)], of_fix.clone()].concat()
             } else {
                 of_check.clone()
             };

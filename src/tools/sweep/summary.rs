@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
+use super::File;
 use super::breach::Breach;
 use super::shrink::{Rules, Shrunk};
-use super::{File, Plan};
+use crate::checks::Key;
 use crate::workspace::{Interrupt, Variation};
 
 #[derive(Default, Serialize)]
@@ -102,14 +103,9 @@ pub struct Comparison {
 }
 
 impl Summary {
-    pub(super) fn new(plan: &Plan) -> Self {
-        let laws = plan.laws.iter().map(|law| law.0).collect();
-        Self {
-            schema: "gateproof.sweep/v1",
-            laws,
-            unjudged: plan.unjudged.clone(),
-            ..Self::default()
-        }
+    pub(super) fn new(laws: &[Key], unjudged: Vec<Remark>) -> Self {
+        let laws = laws.iter().map(|law| law.0).collect();
+        Self { schema: "gateproof.sweep/v1", laws, unjudged, ..Self::default() }
     }
 }
 

@@ -2,13 +2,13 @@
 
 mod corpus;
 mod history;
-mod prober;
+mod runner;
 
 use std::collections::BTreeMap;
 
 pub use corpus::{Gaps, load_corpus};
 pub use history::{TriggerHistory, TriggerRun};
-pub use prober::Prober;
+pub use runner::QueryRunner;
 use serde::{Deserialize, Serialize};
 
 use super::Cost;

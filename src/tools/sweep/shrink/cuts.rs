@@ -23,7 +23,7 @@ pub enum Grain {
 }
 
 #[derive(Clone, Copy)]
-pub enum Pass {
+pub enum CutKind {
     /// So many parts at a time.
     Runs(Grain, usize),
     /// The same, from every start.
@@ -34,7 +34,7 @@ pub enum Pass {
     Brackets,
 }
 
-impl Pass {
+impl CutKind {
     /// Those at the end come first, since a use goes more easily than its definition.
     pub fn cuts(self, text: &[u8]) -> Vec<Cut> {
         match self {
@@ -182,16 +182,19 @@ mod tests {
     use super::*;
     use crate::testing::seeded;
 
-    fn results(pass: Pass, text: &str) -> Vec<String> {
-        let cuts = pass.cuts(text.as_bytes());
+    fn results(kind: CutKind, text: &str) -> Vec<String> {
+        let cuts = kind.cuts(text.as_bytes());
         cuts.iter().map(|cut| String::from_utf8(apply(text.as_bytes(), cut)).unwrap()).collect()
     }
 
     #[test]
     fn a_block_takes_its_body_and_its_closing_bracket() {
         let text = "a {\n  b\n  c\n}\nd\n";
-        assert_eq!(results(Pass::Runs(Grain::Blocks(0), 1), text), ["a {\n  b\n  c\n}\n", "d\n"]);
-        assert_eq!(results(Pass::Headers, text), ["b\nc\nd\n"]);
+        assert_eq!(
+            results(CutKind::Runs(Grain::Blocks(0), 1), text),
+            ["a {\n  b\n  c\n}\n", "d\n"]
+        );
+        assert_eq!(results(CutKind::Headers, text), ["b\nc\nd\n"]);
     }
 
     proptest! {
@@ -199,9 +202,9 @@ mod tests {
         #[test]
         fn every_cut_lies_in_its_text_and_keeps_letters_whole(text in "[ a\\té({\\[\\]})\\r\\n]{0,40}") {
             let grains = [Grain::Paragraphs, Grain::Blocks(0), Grain::Blocks(1), Grain::Lines, Grain::Tokens];
-            let passes = grains.into_iter().flat_map(|grain| [Pass::Runs(grain, 2), Pass::Windows(grain, 3)]);
-            for pass in passes.chain([Pass::Headers, Pass::Brackets]) {
-                prop_assert!(results(pass, &text).iter().all(|smaller| smaller.len() <= text.len()));
+            let kinds = grains.into_iter().flat_map(|grain| [CutKind::Runs(grain, 2), CutKind::Windows(grain, 3)]);
+            for kind in kinds.chain([CutKind::Headers, CutKind::Brackets]) {
+                prop_assert!(results(kind, &text).iter().all(|smaller| smaller.len() <= text.len()));
             }
         }
     }

@@ -7,7 +7,7 @@ mod search;
 use std::cell::RefCell;
 use std::collections::HashSet;
 
-use cuts::{Grain, Pass};
+use cuts::{CutKind, Grain};
 use reproduce::Reproduction;
 pub use reproduce::{Reproducer, Rules, selection};
 pub use search::Limits;
@@ -16,11 +16,11 @@ use sha2::{Digest, Sha256};
 
 use super::breach;
 use super::breach::Broken;
-use super::plan::as_argument;
+use super::corpus::as_argument;
 use crate::base::diagnostic::Diagnostic;
 use crate::case::{Case, Derivation};
 use crate::engine::Engine;
-use crate::gate::profile::Call;
+use crate::gate::profile::GateCall;
 use crate::gate::target;
 use crate::gate::target::{RuleNames, Tolerance};
 use crate::workspace::RelPath;
@@ -104,7 +104,7 @@ pub fn shrink_case(
 pub fn enabled_rules(engine: &Engine, case: &Case, path: &RelPath) -> Option<Vec<RuleNames>> {
     let context = case.suite.profile.as_ref()?.context.as_ref()?;
     let launch = context.command.launch(&[("path", &[as_argument(path)])]);
-    let call = Call { of: context.clone(), path: path.clone(), launch, has_own_args: false };
+    let call = GateCall { of: context.clone(), path: path.clone(), launch, has_own_args: false };
     let listed = engine.at_block(case, case.blocks().next()?.id, |executor| {
         target::context(executor, &call, Tolerance::default(), &mut Vec::new())
     });
@@ -160,17 +160,17 @@ impl Shrinker<'_> {
         for grain in [Grain::Paragraphs].into_iter().chain((0..DEEPEST).map(Grain::Blocks)) {
             self.halve(grain);
         }
-        self.cut(Pass::Headers);
+        self.cut(CutKind::Headers);
         self.halve(Grain::Lines);
         for size in 2..=3 {
-            self.cut(Pass::Windows(Grain::Lines, size));
+            self.cut(CutKind::Windows(Grain::Lines, size));
         }
         // Tokens are many, so they wait until no line will go.
         if self.text.len() == size {
-            self.cut(Pass::Brackets);
+            self.cut(CutKind::Brackets);
             self.halve(Grain::Tokens);
             for size in 2..=4 {
-                self.cut(Pass::Windows(Grain::Tokens, size));
+                self.cut(CutKind::Windows(Grain::Tokens, size));
             }
         }
         self.text.len() < size
@@ -178,15 +178,15 @@ impl Shrinker<'_> {
 
     fn halve(&mut self, grain: Grain) {
         for size in halvings(grain.parts(&self.text).len()) {
-            self.cut(Pass::Runs(grain, size));
+            self.cut(CutKind::Runs(grain, size));
         }
     }
 
-    fn cut(&mut self, pass: Pass) {
+    fn cut(&mut self, kind: CutKind) {
         let mut start = 0;
         loop {
             let Self { reproducer, search, text, seen, rules, tried } = self;
-            let (cuts, tried) = (pass.cuts(text), RefCell::new(tried));
+            let (cuts, tried) = (kind.cuts(text), RefCell::new(tried));
             let smaller =
                 cuts.iter().enumerate().skip(start).map(|(at, cut)| (at, cuts::apply(text, cut)));
             let new = smaller.filter(|(_, new)| {

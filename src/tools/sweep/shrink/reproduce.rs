@@ -9,8 +9,7 @@ use crate::engine::{Engine, Trial};
 use crate::gate::Field;
 use crate::gate::profile::Profile;
 use crate::tools::sweep::breach;
-use crate::tools::sweep::breach::{Apart, Breach, Broken};
-use crate::tools::sweep::plan::CRASH;
+use crate::tools::sweep::breach::{Breach, Broken, CRASH, Skipped};
 use crate::workspace::RelPath;
 
 pub type Rules = BTreeSet<String>;
@@ -58,7 +57,7 @@ impl<'a> Reproducer<'a> {
         let (case, trial) = self.engine.execute_derived(&self.case, &steps)?;
         let reading = breach::read(&case, &trial).ok()??;
         let broken = reading.broken.into_iter().find(|broken| broken.breach == self.breach)?;
-        let parses = !matches!(reading.apart, Some(Apart::Unparsed));
+        let parses = !matches!(reading.skipped, Some(Skipped::Unparsed));
         Some(Reproduction {
             parses,
             found: found(&trial),

@@ -14,13 +14,13 @@ use crate::case::Suite;
 use crate::engine::Engine;
 use crate::gate::Fault;
 use crate::tools::eval::session::with_retries;
-use crate::tools::eval::{Purse, Spender};
+use crate::tools::eval::{Budget, Spender};
 use crate::workspace::{shell_word, write_atomically};
 
 /// A model that has reached for no skill by then is doing the work itself.
 const MOST_TURNS: &str = "4";
 
-pub struct Prober<'a> {
+pub struct QueryRunner<'a> {
     pub engine: &'a Engine,
     pub spender: &'a Spender<'a>,
     pub suite: &'a Suite,
@@ -31,7 +31,7 @@ pub struct Prober<'a> {
     pub model: OnceLock<String>,
 }
 
-impl Prober<'_> {
+impl QueryRunner<'_> {
     pub fn run(
         &self,
         mut queries: Vec<Query>,
@@ -90,7 +90,7 @@ impl Prober<'_> {
                     &self.suite.installation,
                     &script,
                     &live,
-                    &Purse::new(None),
+                    &Budget::new(None),
                 )
             })?
             .stream;

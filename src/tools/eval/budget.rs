@@ -29,7 +29,7 @@ impl fmt::Display for Cost {
     }
 }
 
-pub struct Purse {
+pub struct Budget {
     pub limit_usd: f64,
     state: Mutex<State>,
     settled: Condvar,
@@ -39,16 +39,16 @@ pub struct Purse {
 struct State {
     spent: Cost,
     /// The budgets of the sessions that are running.
-    promised: Vec<f64>,
+    reserved: Vec<f64>,
 }
 
 /// Money that is set aside for one session, until this is dropped.
-pub struct Promise<'a> {
-    purse: &'a Purse,
+pub struct Reservation<'a> {
+    budget: &'a Budget,
     pub usd: f64,
 }
 
-impl Purse {
+impl Budget {
     pub fn new(limit_usd: Option<f64>) -> Self {
         let limit_usd = limit_usd.unwrap_or(f64::INFINITY);
         Self { limit_usd, state: Mutex::default(), settled: Condvar::new() }
@@ -60,31 +60,31 @@ impl Purse {
 
     /// Sets `wanted` aside, or what is left if that is less. While other sessions may yet hand
     /// some of theirs back, it waits for them.
-    pub fn promise(&self, wanted: f64) -> Option<Promise<'_>> {
+    pub fn reserve(&self, wanted: f64) -> Option<Reservation<'_>> {
         let left =
-            |state: &State| self.limit_usd - state.spent.usd - state.promised.iter().sum::<f64>();
+            |state: &State| self.limit_usd - state.spent.usd - state.reserved.iter().sum::<f64>();
         let mut state = self.state.lock();
         self.settled
-            .wait_while(&mut state, |state| left(state) < wanted && !state.promised.is_empty());
+            .wait_while(&mut state, |state| left(state) < wanted && !state.reserved.is_empty());
         let usd = Some(wanted.min(left(&state))).filter(|granted| *granted > 1e-6)?;
-        state.promised.push(usd);
-        Some(Promise { purse: self, usd })
+        state.reserved.push(usd);
+        Some(Reservation { budget: self, usd })
     }
 }
 
-impl Promise<'_> {
+impl Reservation<'_> {
     pub fn settle(self, cost: Cost) {
-        let mut state = self.purse.state.lock();
+        let mut state = self.budget.state.lock();
         state.spent = state.spent + cost;
     }
 }
 
-impl Drop for Promise<'_> {
+impl Drop for Reservation<'_> {
     fn drop(&mut self) {
-        let mut state = self.purse.state.lock();
-        if let Some(own) = state.promised.iter().position(|promised| *promised == self.usd) {
-            state.promised.swap_remove(own);
+        let mut state = self.budget.state.lock();
+        if let Some(own) = state.reserved.iter().position(|reserved| *reserved == self.usd) {
+            state.reserved.swap_remove(own);
         }
-        self.purse.settled.notify_all();
+        self.budget.settled.notify_all();
     }
 }

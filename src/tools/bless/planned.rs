@@ -1,16 +1,20 @@
 //! What blessing one case would change, before any file is touched.
 
-use super::Ownership;
-use super::proposals::{Leave, Proposal, Proposer, Reason};
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::proposals::{Allowances, Proposal, Proposer};
+use super::reason::Reason;
 use super::rewrite::Rewrite;
+use super::{Ownership, entries};
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::base::yaml::Revision;
 use crate::case::source::FoundCase;
-use crate::checks::Status;
+use crate::checks::{Assertion, Status};
 use crate::engine::{Conclusion, Evidence, Results, Stop};
 
 #[derive(Default)]
-pub struct Wishes {
+pub struct PlannedEdits {
     /// Changes to the case's own file, each beside the assertion that it mends.
     pub(super) revisions: Vec<(Span, Vec<Revision>)>,
     /// Of `after_file`s.
@@ -18,23 +22,28 @@ pub struct Wishes {
     pub refusals: Vec<Diagnostic>,
 }
 
-impl Wishes {
-    pub fn of(entry: &FoundCase, results: &Results, ownership: &Ownership, leave: Leave) -> Self {
-        let (mut wishes, row) = (Self::default(), entry.source.row());
+impl PlannedEdits {
+    pub fn of(
+        entry: &FoundCase,
+        results: &Results,
+        ownership: &Ownership,
+        allowances: Allowances,
+    ) -> Self {
+        let (mut edits, row) = (Self::default(), entry.source.row());
         for (block, observed) in results.observed() {
             let (seen, verdicts) = (&observed.seen, &observed.verdicts);
-            let proposer = Proposer { block, seen, verdicts, row: row.as_ref(), leave };
-            for (assertion, proposal) in proposer.all() {
+            let proposer = Proposer { block, seen, verdicts, row: row.as_ref(), allowances };
+            for (assertion, proposal) in proposals(&proposer) {
                 let span = &assertion.span;
-                let taken = proposal.and_then(|it| wishes.take(span, it, &proposer, ownership));
-                wishes.refusals.extend(taken.err().map(|reason| reason.refusal(span)));
+                let taken = proposal.and_then(|it| edits.take(span, it, &proposer, ownership));
+                edits.refusals.extend(taken.err().map(|reason| reason.refusal(span)));
             }
         }
-        wishes.refusals.extend(first_error(results).map(|problem| Diagnostic {
+        edits.refusals.extend(first_error(results).map(|problem| Diagnostic {
             message: format!("not blessed: {}: {}", Reason::Error.advice(), problem.message),
             ..problem
         }));
-        wishes
+        edits
     }
 
     fn take(
@@ -72,4 +81,32 @@ fn first_error(results: &Results) -> Option<Diagnostic> {
     };
     let stop = results.trial().stop.as_ref().map(Stop::diagnostic);
     stop.or_else(|| results.conclusions.iter().find_map(stated))
+}
+
+/// For each red assertion, what would make it green or why nothing may.
+fn proposals<'p>(of: &'p Proposer<'_>) -> Vec<(&'p Assertion, Result<Proposal, Reason>)> {
+    let mut updated = entries::proposals(of);
+    let mut removed = HashSet::new();
+    let live = of.verdicts.iter().filter(|verdict| verdict.status == Status::ExpectedFail);
+    let live: HashSet<_> =
+        live.filter_map(|verdict| verdict.xfail.as_ref().map(Arc::as_ptr)).collect();
+    let mut all = Vec::new();
+    for (index, (assertion, verdict)) in
+        of.judged().enumerate().filter(|(_, (_, verdict))| verdict.status.is_red())
+    {
+        let proposal = match (&verdict.xfail, &verdict.mismatch, updated.remove(&index)) {
+            (Some(xfail), None, _) if !removed.insert(xfail.span.range()) => {
+                continue;
+            }
+            (Some(xfail), None, _) if live.contains(&Arc::as_ptr(xfail)) => {
+                Err(Reason::PartlyFixed)
+            }
+            (Some(xfail), None, _) => of.without_xfail(xfail),
+            (_, _, Some(proposal)) => proposal,
+            (_, Some(mismatch), _) => of.accepting(assertion, mismatch),
+            (None, None, _) => continue,
+        };
+        all.push((assertion, proposal));
+    }
+    all
 }

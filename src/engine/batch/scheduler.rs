@@ -12,7 +12,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::admission::Admitted;
-use super::hub::{Guest, Hub};
+use super::workspace::{BatchWorkspace, RowProject};
 use crate::engine::{Engine, Trial};
 use crate::workspace::{Ending, Launch, Output, Proxy};
 
@@ -23,20 +23,20 @@ enum Turn {
 }
 
 /// The row's end of the line.
-struct Seat {
+struct RowProxy {
     turns: Sender<Turn>,
     answers: Mutex<Receiver<Output>>,
 }
 
-impl Proxy for Seat {
+impl Proxy for RowProxy {
     fn run(&self, launch: &Launch, project: &Path) -> Output {
         let asked = self.turns.send(Turn::Asks(launch.clone(), project.to_owned()));
-        asked.ok().and_then(|()| self.answers.lock().recv().ok()).unwrap_or_else(called_off)
+        asked.ok().and_then(|()| self.answers.lock().recv().ok()).unwrap_or_else(cancelled)
     }
 }
 
 /// An answer that ends the row's trial.
-fn called_off() -> Output {
+fn cancelled() -> Output {
     Output {
         ending: Ending::Cancelled,
         stdout: Vec::new(),
@@ -67,7 +67,7 @@ struct Member<'a> {
 
 impl Member<'_> {
     /// What it waits for, with its own file left out of the command.
-    fn wish(&self) -> Option<(Purpose, Launch)> {
+    fn wanted(&self) -> Option<(Purpose, Launch)> {
         let Some(Turn::Asks(launch, _)) = &self.turn else { return None };
         let purpose = match (self.row.is_fix(launch), self.is_first_turn) {
             (true, _) => Purpose::Fix,
@@ -80,9 +80,9 @@ impl Member<'_> {
         Some((purpose, command))
     }
 
-    fn request(&self) -> Option<(&Launch, Guest<'_>)> {
+    fn request(&self) -> Option<(&Launch, RowProject<'_>)> {
         let Some(Turn::Asks(launch, project)) = &self.turn else { return None };
-        Some((launch, Guest { project, path: self.row.path }))
+        Some((launch, RowProject { project, path: self.row.path }))
     }
 
     fn answer(&mut self, output: Output) {
@@ -92,15 +92,19 @@ impl Member<'_> {
 }
 
 /// The trial of each row, if it came to an end.
-pub fn hold(engine: &Engine, hub: &Hub<'_>, rows: &[&Admitted<'_>]) -> Vec<Option<Trial>> {
+pub fn run_rows(
+    engine: &Engine,
+    shared: &BatchWorkspace<'_>,
+    rows: &[&Admitted<'_>],
+) -> Vec<Option<Trial>> {
     thread::scope(|scope| {
         let mut members = Vec::new();
         for row in rows {
             let ((say, turns), (answers, heard)) = (mpsc::channel(), mpsc::channel());
-            let seat = Seat { turns: say, answers: Mutex::new(heard) };
+            let proxy = RowProxy { turns: say, answers: Mutex::new(heard) };
             // Without a thread the line is dead, and the row runs alone later.
             let _ = thread::Builder::new().spawn_scoped(scope, move || {
-                let _ = seat.turns.send(Turn::Done(engine.execute_by(row.case, &seat)));
+                let _ = proxy.turns.send(Turn::Done(engine.execute_by(row.case, &proxy)));
             });
             members.push(Member {
                 row,
@@ -110,11 +114,12 @@ pub fn hold(engine: &Engine, hub: &Hub<'_>, rows: &[&Admitted<'_>]) -> Vec<Optio
                 is_first_turn: true,
             });
         }
-        while let Some(wish) =
-            members.iter().filter_map(Member::wish).min_by_key(|(purpose, _)| *purpose)
+        while let Some(wanted) =
+            members.iter().filter_map(Member::wanted).min_by_key(|(purpose, _)| *purpose)
         {
-            let alike = members.iter_mut().filter(|member| member.wish().as_ref() == Some(&wish));
-            serve(hub, alike.collect(), wish.0);
+            let alike =
+                members.iter_mut().filter(|member| member.wanted().as_ref() == Some(&wanted));
+            serve(shared, alike.collect(), wanted.0);
         }
         let trial = |member: Member<'_>| match member.turn {
             Some(Turn::Done(trial)) => Some(trial),
@@ -124,14 +129,14 @@ pub fn hold(engine: &Engine, hub: &Hub<'_>, rows: &[&Admitted<'_>]) -> Vec<Optio
     })
 }
 
-fn serve(hub: &Hub<'_>, members: Vec<&mut Member<'_>>, purpose: Purpose) {
-    let (launches, guests): (Vec<_>, Vec<_>) =
+fn serve(shared: &BatchWorkspace<'_>, members: Vec<&mut Member<'_>>, purpose: Purpose) {
+    let (launches, projects): (Vec<_>, Vec<_>) =
         members.iter().filter_map(|member| member.request()).unzip();
     let check =
         members[0].row.case.suite.profile.as_ref().and_then(|profile| profile.check.as_ref());
     let report = check.filter(|_| purpose != Purpose::Fix).map(|check| &check.report);
-    let Some(shares) = hub.run(launches[0], &guests, report) else {
-        return members.into_iter().for_each(|member| member.answer(called_off()));
+    let Some(shares) = shared.run(launches[0], &projects, report) else {
+        return members.into_iter().for_each(|member| member.answer(cancelled()));
     };
     // The exit code is owed to the files with findings. The others are asked about again, for their own.
     let is_mixed =
@@ -145,6 +150,6 @@ fn serve(hub: &Hub<'_>, members: Vec<&mut Member<'_>>, purpose: Purpose) {
         }
     }
     if !again.is_empty() {
-        serve(hub, again, purpose);
+        serve(shared, again, purpose);
     }
 }

@@ -7,7 +7,7 @@ use crate::gate::profile::Report;
 use crate::gate::target::{Folders, Share};
 use crate::workspace::{Ending, Executor, Launch, PathSet, RelPath, Scope, Snapshot};
 
-pub struct Hub<'a> {
+pub struct BatchWorkspace<'a> {
     pub executor: Executor<'a>,
     state: &'a PathSet,
     pristine: Snapshot,
@@ -15,45 +15,45 @@ pub struct Hub<'a> {
 
 /// A row's project, and the file in it that the command is about.
 #[derive(Clone, Copy)]
-pub struct Guest<'a> {
+pub struct RowProject<'a> {
     pub project: &'a Path,
     pub path: &'a RelPath,
 }
 
-impl<'a> Hub<'a> {
+impl<'a> BatchWorkspace<'a> {
     pub fn new(executor: Executor<'a>, state: &'a PathSet) -> Option<Self> {
         let pristine = snapshot(&executor, state)?;
         Some(Self { executor, state, pristine })
     }
 
-    /// Runs `launch`, which is the first guest's, on the files of all. It is `None` if anything
-    /// happened that cannot be laid at one guest's door.
+    /// Runs `launch`, which is the first row's, on the files of all. It is `None` if anything
+    /// happened that cannot be put down to one row.
     pub fn run(
         &self,
         launch: &Launch,
-        guests: &[Guest<'_>],
+        rows: &[RowProject<'_>],
         report: Option<&Report>,
     ) -> Option<Vec<Share>> {
-        let (folders, layout) = (Folders::new(guests.len()), self.executor.layout());
-        let own_path = guests.first()?.path.to_string();
+        let (folders, layout) = (Folders::new(rows.len()), self.executor.layout());
+        let own_path = rows.first()?.path.to_string();
         let at = launch.args.iter().position(|arg| *arg == own_path)?;
-        let paths = guests
+        let paths = rows
             .iter()
             .enumerate()
-            .map(|(index, guest)| format!("{}/{}", folders.name(index), guest.path));
+            .map(|(index, row)| format!("{}/{}", folders.name(index), row.path));
         let mut launch = launch.clone();
         launch.args.splice(at..=at, paths);
 
         // A project is moved and not copied, so that its row sees all that was done to it, even a read.
         let place = |index| layout.project().join(folders.name(index));
-        let numbered = || guests.iter().enumerate();
+        let numbered = || rows.iter().enumerate();
         let moved = numbered()
-            .take_while(|(index, guest)| fs::rename(guest.project, place(*index)).is_ok())
+            .take_while(|(index, row)| fs::rename(row.project, place(*index)).is_ok())
             .count();
-        let ran = (moved == guests.len()).then(|| self.executor.run(launch).ok()).flatten();
+        let ran = (moved == rows.len()).then(|| self.executor.run(launch).ok()).flatten();
         let returned = numbered()
             .take(moved)
-            .filter(|(index, guest)| fs::rename(place(*index), guest.project).is_ok())
+            .filter(|(index, row)| fs::rename(place(*index), row.project).is_ok())
             .count();
         self.executor.take_log();
 
