@@ -99,7 +99,7 @@ impl TryFrom<String> for AgentKind {
 impl Decode for AgentKind {
     fn decode(node: &Node, problems: &mut Diagnostics) -> Option<Self> {
         let name = String::decode(node, problems)?;
-        let refuse = |help| problems.error(&node.span, format!("unknown value `{name}`"), help);
+        let refuse = |help| problems.error(node, format!("unknown value `{name}`"), help);
         Self::from_str(&name).map_err(refuse).ok()
     }
 }

@@ -1,7 +1,6 @@
 //! What an agent did in one session.
 
-use std::fmt;
-
+use derive_more::Display;
 use serde_json::Value;
 
 use crate::base::diagnostic::clip;
@@ -41,7 +40,8 @@ pub struct Usage {
     pub duration_ms: u64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Display)]
+#[display("{}{}", clip(&self.spelling(), 200), if *is_denied { " (denied)" } else { "" })]
 pub struct ToolCall {
     pub tool: String,
     pub input: Value,
@@ -64,16 +64,5 @@ impl ToolCall {
         } else {
             self.tool == name || (name, self.tool.as_str()) == ("Task", "Agent")
         }
-    }
-}
-
-impl fmt::Display for ToolCall {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{}{}",
-            clip(&self.spelling(), 200),
-            if self.is_denied { " (denied)" } else { "" }
-        )
     }
 }

@@ -55,7 +55,7 @@ pub(super) fn agents_of(
     problems: &mut Diagnostics,
 ) -> Option<Vec<AgentKind>> {
     if written.is_empty() {
-        problems.lacking(&written.span, "no agent is named", "name one, or remove `agents`");
+        problems.lacking(written, "no agent is named", "name one, or remove `agents`");
         return None;
     }
     Some(written.value.clone())

@@ -58,11 +58,7 @@ impl Machines {
             .and_then(|source| Machine::decode(&yaml::parse(&source, problems)?, problems));
         let Some(machine) = self.0.get(name.as_str()).or(builtin.as_ref()) else {
             let known = self.0.keys().map(String::as_str).chain(Builtin::Machine.names());
-            return problems.error(
-                &name.span,
-                format!("unknown machine `{}`", name.value),
-                suggestion(name, known),
-            );
+            return problems.unknown("machine", name, name, known);
         };
         let mut options = Options(
             machine
@@ -89,7 +85,7 @@ impl Machines {
                     && choices.iter().all(|choice| is_flag(choice)));
             if known_option(machine, option, problems) && !is_free && !is_choice {
                 problems.error(
-                    &value.span,
+                    value,
                     format!("`{}` cannot be `{}`", option.value, value.value),
                     suggestion(value, choices.iter().map(String::as_str)),
                 );
@@ -112,7 +108,7 @@ fn known_option(machine: &Machine, option: &Text, problems: &mut Diagnostics) ->
     let is_known = known().any(|name| name == option.value);
     if !is_known {
         problems.error(
-            &option.span,
+            option,
             format!("the machine has no option `{}`", option.value),
             suggestion(option, known()),
         );

@@ -93,7 +93,7 @@ impl Suite {
                 "the suite has format version {version}, and this gateproof reads version {FORMAT_VERSION}"
             );
             problems.error(
-                &node.span,
+                node,
                 message,
                 if version == 0 { "write `version: 1`" } else { "install a newer gateproof" },
             );

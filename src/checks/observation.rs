@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::PathBuf;
+
+use derive_more::Display;
 
 use super::Doubt;
 use crate::agents::Session;
@@ -12,37 +13,30 @@ use crate::gate::{Finding, Findings};
 use crate::workspace::{Access, Change, RelPath, ShimCall, TreeEntry, TreePath};
 
 /// A text that `names`, `omits`, `equals` and `matches` can be asked of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display)]
 pub enum Channel {
+    #[display("stdout")]
     Stdout,
+    #[display("stderr")]
     Stderr,
     /// The output of the context command.
+    #[display("the context")]
     Context,
     /// Why a hook blocks, as the model is told.
+    #[display("the reason that reaches the model")]
     Reason,
     /// What a hook adds to the model's context.
+    #[display("the context that reaches the model")]
     Added,
     /// What a hook shows the user.
+    #[display("what the user is shown")]
     User,
     /// All that a scripted model was told after its prompt.
+    #[display("what the model was told")]
     Told,
     /// The agent's last message.
+    #[display("the agent's output")]
     Output,
-}
-
-impl fmt::Display for Channel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Stdout => "stdout",
-            Self::Stderr => "stderr",
-            Self::Context => "the context",
-            Self::Reason => "the reason that reaches the model",
-            Self::Added => "the context that reaches the model",
-            Self::User => "what the user is shown",
-            Self::Told => "what the model was told",
-            Self::Output => "the agent's output",
-        })
-    }
 }
 
 /// What is at a path that an assertion names.

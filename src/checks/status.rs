@@ -1,7 +1,5 @@
 //! The columns of the matrix and what a cell can say.
 
-use std::fmt;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -10,9 +8,12 @@ use serde::{Deserialize, Serialize};
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "kebab-case")]
+#[derive(strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Status {
     /// Nothing was asserted.
     #[default]
+    #[strum(to_string = "not covered")]
     NotCovered,
     /// It holds.
     Pass,
@@ -33,24 +34,13 @@ impl Status {
     }
 }
 
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::NotCovered => "not covered",
-            Self::Pass => "pass",
-            Self::ExpectedFail => "expected-fail",
-            Self::UnexpectedPass => "unexpected-pass",
-            Self::Fail => "fail",
-            Self::Error => "error",
-        })
-    }
-}
-
 /// A column of the matrix.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "kebab-case")]
+#[derive(strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Surface {
     Check,
     Fix,
@@ -63,17 +53,4 @@ pub enum Surface {
 impl Surface {
     /// The columns that are always there.
     pub const MAIN: [Self; 4] = [Self::Check, Self::Fix, Self::Context, Self::Hook];
-}
-
-impl fmt::Display for Surface {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Check => "check",
-            Self::Fix => "fix",
-            Self::Context => "context",
-            Self::Hook => "hook",
-            Self::Command => "command",
-            Self::Agent => "agent",
-        })
-    }
 }

@@ -3,12 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use derive_more::Display;
 use parking_lot::Mutex;
 use serde_json::Value;
+use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
 
 use crate::base::yaml::flow_scalar;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumIter, IntoStaticStr,
+)]
+#[display("{}", self.name())]
+#[strum(serialize_all = "snake_case")]
 pub enum Field {
     Rule,
     File,
@@ -35,21 +41,10 @@ pub enum FieldKind {
 }
 
 impl Field {
-    pub const ALL: [Self; 13] = [
-        Self::Rule,
-        Self::File,
-        Self::Line,
-        Self::Column,
-        Self::EndLine,
-        Self::EndColumn,
-        Self::Block,
-        Self::Quote,
-        Self::Message,
-        Self::Severity,
-        Self::Fails,
-        Self::Suggested,
-        Self::Replacement,
-    ];
+    /// Those that no profile has to add.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        Self::iter().filter(|field| !matches!(field, Self::Further(_)))
+    }
 
     /// Each name is kept for the life of the process, so that a field can be copied like any other.
     pub fn further(name: &str) -> Self {
@@ -61,66 +56,29 @@ impl Field {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|field| field.name() == name)
+        Self::all().find(|field| field.name() == name)
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Rule => "rule",
-            Self::File => "file",
-            Self::Line => "line",
-            Self::Column => "column",
-            Self::EndLine => "end_line",
-            Self::EndColumn => "end_column",
-            Self::Block => "block",
-            Self::Quote => "quote",
-            Self::Message => "message",
-            Self::Severity => "severity",
-            Self::Fails => "fails",
-            Self::Suggested => "suggested",
-            Self::Replacement => "replacement",
-            Self::Further(name) => name,
-        }
+        if let Self::Further(name) = self { name } else { self.into() }
     }
 
     pub fn kind(self) -> FieldKind {
         match self {
             Self::Line | Self::Column | Self::EndLine | Self::EndColumn => FieldKind::Number,
             Self::Fails | Self::Suggested => FieldKind::Flag,
-            Self::Rule
-            | Self::File
-            | Self::Block
-            | Self::Quote
-            | Self::Message
-            | Self::Severity
-            | Self::Replacement
-            | Self::Further(_) => FieldKind::Text,
+            _ => FieldKind::Text,
         }
     }
 }
 
-impl fmt::Display for Field {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// It is shown as it would be written in a case.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display)]
 pub enum FieldValue {
+    #[display("{}", flow_scalar(_0))]
     Text(String),
     Number(usize),
     Flag(bool),
-}
-
-/// Written as it would be in a case.
-impl fmt::Display for FieldValue {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Text(text) => f.write_str(&flow_scalar(text)),
-            Self::Number(number) => number.fmt(f),
-            Self::Flag(flag) => flag.fmt(f),
-        }
-    }
 }
 
 /// The fields of one finding, or those that a matcher asks for.
@@ -176,16 +134,11 @@ impl fmt::Display for Finding {
 }
 
 /// The two counts of a check.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Display)]
+#[display(rename_all = "lowercase")]
 pub enum Tally {
     Failing,
     Reporting,
-}
-
-impl fmt::Display for Tally {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Failing { "failing" } else { "reporting" })
-    }
 }
 
 /// What one check reported.

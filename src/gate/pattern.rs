@@ -12,7 +12,7 @@ pub fn pattern(text: &Text, problems: &mut Diagnostics) -> Option<Regex> {
         let error = error.to_string();
         let reason = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
         problems.error(
-            &text.span,
+            text,
             format!("invalid regular expression: {reason}"),
             "the syntax is that of Rust's regex crate; single quotes keep backslashes",
         );

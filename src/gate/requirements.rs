@@ -49,7 +49,7 @@ pub fn variables(entries: &Entries<Text>, problems: &mut Diagnostics) -> Env {
     for (name, value) in entries.iter() {
         if name.is_empty() || name.contains(['=', '\0']) || value.contains('\0') {
             problems.error(
-                &name.span,
+                name,
                 "this cannot be a variable",
                 "a name is not empty and has no `=`, and neither it nor its value holds a NUL",
             );

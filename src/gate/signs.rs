@@ -74,7 +74,7 @@ impl Signs {
             if matches!(overruling, Overruling::Off(())) && known().all(|known| known != name.value)
             {
                 problems.error(
-                    &name.span,
+                    name,
                     format!("there is no sign `{}`", name.value),
                     suggestion(name, known()),
                 );
@@ -83,7 +83,7 @@ impl Signs {
             let Overruling::Pattern(text) = overruling else { continue };
             if pattern(text, problems).is_some_and(|regex| regex.is_match("")) {
                 problems.error(
-                    &text.span,
+                    text,
                     "this matches any output",
                     "write a pattern for what the tool prints as it dies",
                 );

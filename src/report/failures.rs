@@ -139,9 +139,7 @@ fn of_assertions(name: &str, case: &CaseReport, red: &[(Surface, &AssertionRepor
                 .filter_map(|&index| case.commands.get(index))
                 .map(transcript),
         );
-        text.extend(
-            case.rerun.iter().map(|command| snippet::to_paste(Label::Rerun.name(), command)),
-        );
+        text.extend(case.rerun.iter().map(|command| snippet::to_paste("rerun", command)));
         text.push('\n');
     }
     if red.len() > shown.len() {

@@ -56,7 +56,7 @@ pub fn render(
 
 /// One `= label: text` line. A text of several lines is quoted below its label.
 pub fn note(Note { label, text }: &Note) -> String {
-    match label.map(|label| label.name()) {
+    match label.map(|label| label.to_string()) {
         Some(label) if text.contains('\n') => {
             format!("   = {BOLD}{label}{BOLD:#}:\n{}", style::quote_block(text))
         }

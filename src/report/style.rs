@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use anstyle::{AnsiColor, Style};
-use regex::Regex;
+use regex::{Regex, regex};
 
 use crate::base::diagnostic::printable;
 use crate::checks::Status;
@@ -67,8 +67,7 @@ pub fn inert_json(json: String) -> String {
 /// A shell line that does what `command` does, and that no terminal or engine acts on. Whatever
 /// needs a disguise is inside single quotes.
 pub fn pasteable(command: &str) -> String {
-    static LINE_START: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\n(?<blank>\s*)::").expect("the pattern is valid"));
+    let line_start = regex!(r"\n(?<blank>\s*)::");
     let spelt = |c: char| {
         let text = c.to_string();
         if printable(&text) == text {
@@ -80,7 +79,7 @@ pub fn pasteable(command: &str) -> String {
         )
     };
     let text = String::from_iter(command.chars().map(spelt));
-    LINE_START
+    line_start
         .replace_all(&CI_COMMAND.replace_all(&text, "#''#${engine}["), "\n${blank}''::")
         .into_owned()
 }

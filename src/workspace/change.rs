@@ -1,24 +1,15 @@
 //! One path that differs between two snapshots.
 
-use std::fmt;
+use derive_more::Display;
 
 use super::{TreeEntry, TreePath};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Display)]
+#[display(rename_all = "lowercase")]
 pub enum ChangeKind {
     Created,
     Modified,
     Removed,
-}
-
-impl fmt::Display for ChangeKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Created => "created",
-            Self::Modified => "modified",
-            Self::Removed => "removed",
-        })
-    }
 }
 
 /// What was and what is at a path, with placeholders for the workspace's own paths.

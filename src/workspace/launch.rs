@@ -78,6 +78,10 @@ impl Launch {
         Self::new(Owner::Step, "/bin/sh", ["-ec", script])
     }
 
+    pub fn set<'v>(&mut self, variables: impl IntoIterator<Item = (&'v str, &'v str)>) {
+        self.env.extend(variables.into_iter().map(|(name, value)| (name.into(), value.into())));
+    }
+
     /// Whether its breakdown is the fault of what is being tested.
     pub fn is_under_test(&self) -> bool {
         matches!(self.owner, Owner::Gate | Owner::Hook)

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use derive_more::Display;
 use globset::{GlobBuilder, GlobSet};
 
 /// Why a path from a case is refused.
@@ -85,7 +86,8 @@ pub enum Root {
 }
 
 /// A path in the project, or with `~/` in HOME.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display)]
+#[display("{}{path}", if *root == Root::Home { "~/" } else { "" })]
 pub struct TreePath {
     pub root: Root,
     pub path: RelPath,
@@ -101,13 +103,6 @@ impl TreePath {
     /// Whether `other` is this path or lies below it.
     pub fn holds(&self, other: &Self) -> bool {
         self.root == other.root && other.path.0.starts_with(&self.path.0)
-    }
-}
-
-impl fmt::Display for TreePath {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let prefix = if self.root == Root::Home { "~/" } else { "" };
-        write!(f, "{prefix}{}", self.path)
     }
 }
 

@@ -2,8 +2,9 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::EnumIter;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema, EnumIter)]
 #[serde(rename_all = "kebab-case")]
 pub enum Spelling {
     /// A backslash and a newline follow the program.
@@ -44,28 +45,4 @@ pub enum Spelling {
     AfterAnd,
     /// The command is on a second line.
     AfterNewline,
-}
-
-impl Spelling {
-    pub const ALL: [Self; 19] = [
-        Self::LineBreak,
-        Self::QuotedProgram,
-        Self::FullPath,
-        Self::FolderOption,
-        Self::ConfigOption,
-        Self::FlagsLast,
-        Self::SplitFlags,
-        Self::LongFlags,
-        Self::ShortFlags,
-        Self::Redirect,
-        Self::EmptyQuotes,
-        Self::Timeout,
-        Self::Env,
-        Self::Eval,
-        Self::ShC,
-        Self::Subshell,
-        Self::Comment,
-        Self::AfterAnd,
-        Self::AfterNewline,
-    ];
 }

@@ -5,9 +5,10 @@ use std::os::unix::fs::PermissionsExt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::IntoEnumIterator;
 
 use super::{FileError, RelPath, Spelling, Workspace};
-use crate::base::diagnostic::{Diagnostics, suggestion};
+use crate::base::diagnostic::Diagnostics;
 use crate::base::yaml::{Decode, Node};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -35,11 +36,7 @@ impl Decode for Variation {
         let found = all().find(|variation| variation.to_string() == written);
         if found.is_none() {
             let names: Vec<_> = all().map(|variation| variation.to_string()).collect();
-            problems.error(
-                &node.span,
-                format!("unknown value `{written}`"),
-                suggestion(&written, names.iter().map(String::as_str)),
-            );
+            problems.unknown("value", node, &written, names.iter().map(String::as_str));
         }
         found
     }
@@ -64,7 +61,11 @@ impl Variation {
 
     /// The single variations that it stands for.
     pub fn kinds(self) -> Vec<Self> {
-        if self == Self::Spellings { Spelling::ALL.map(Self::Spelt).into() } else { vec![self] }
+        if self == Self::Spellings {
+            Spelling::iter().map(Self::Spelt).collect()
+        } else {
+            vec![self]
+        }
     }
 
     pub fn is_spelling(self) -> bool {

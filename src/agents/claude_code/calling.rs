@@ -1,9 +1,8 @@
 //! How Claude Code calls one handler: its program, variables, input and time limit.
 
-use std::sync::LazyLock;
 use std::time::Duration;
 
-use regex::{Captures, Regex};
+use regex::{Captures, regex};
 use serde_json::{Map, Value};
 
 use super::payload;
@@ -169,8 +168,7 @@ fn as_text(option: &Value) -> String {
 
 /// A variable that `allowedEnvVars` does not name becomes nothing.
 fn headers(hook: &Hook, registry: &Registry, env: &Env) -> Vec<(String, String)> {
-    static VARIABLE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\$\{(\w+)\}|\$(\w+)").expect("the pattern is valid"));
+    let variable = regex!(r"\$\{(\w+)\}|\$(\w+)");
     let allowed = hook.node.get("allowedEnvVars").and_then(Node::items).unwrap_or_default();
     let of_settings = list(registry, &["httpHookAllowedEnvVars"]);
     let value = |found: &Captures<'_>| {
@@ -187,7 +185,7 @@ fn headers(hook: &Hook, registry: &Registry, env: &Env) -> Vec<(String, String)>
     };
     let written = hook.node.get("headers").and_then(Node::entries).unwrap_or_default();
     let expanded =
-        |text: &Node| VARIABLE.replace_all(text.text().unwrap_or_default(), &value).into_owned();
+        |text: &Node| variable.replace_all(text.text().unwrap_or_default(), &value).into_owned();
     written.iter().map(|(name, text)| (name.value.clone(), expanded(text))).collect()
 }
 

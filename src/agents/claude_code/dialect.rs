@@ -11,8 +11,8 @@ use super::plugin::Handler;
 use super::transcript::write_transcripts;
 use super::{events, input, payload, registry, select};
 use crate::agents::hooks::{
-    About, Dialect, Effect, Event, Files, Heard, Hook, HookCall, HookOutcome, Intent, Permission,
-    Phrasing, Registry, Reply, Scene, ToolRequest,
+    About, Asked, Dialect, Effect, Event, Files, Heard, Hook, HookCall, HookOutcome, Intent,
+    Permission, Phrasing, Registry, Reply, Scene, ToolRequest,
 };
 use crate::agents::{AgentError, NotRunnable};
 use crate::workspace::FileError;
@@ -81,12 +81,8 @@ impl Dialect for ClaudeCode {
         Ok(payload::build(scene))
     }
 
-    fn misses(
-        &self,
-        hook: &Hook,
-        payload: &Value,
-        scene: &Scene<'_>,
-    ) -> Result<Option<String>, NotRunnable> {
+    fn misses(&self, asked: Asked<'_>) -> Result<Option<String>, NotRunnable> {
+        let Asked { hook, payload, scene } = asked;
         select::misses(&Handler::of(hook.clone()), payload, scene)
     }
 
@@ -94,22 +90,13 @@ impl Dialect for ClaudeCode {
         hook.kind == earlier.kind && hook.origin == earlier.origin
     }
 
-    fn call(
-        &self,
-        hook: &Hook,
-        payload: &Value,
-        scene: &Scene<'_>,
-    ) -> Result<HookCall, NotRunnable> {
+    fn call(&self, asked: Asked<'_>) -> Result<HookCall, NotRunnable> {
+        let Asked { hook, payload, scene } = asked;
         Calling { scene, input: payload.to_string() + "\n" }.of(hook)
     }
 
-    fn hear(
-        &self,
-        hook: &Hook,
-        reply: &Reply,
-        payload: &Value,
-        scene: &Scene<'_>,
-    ) -> Result<Effect, NotRunnable> {
+    fn hear(&self, asked: Asked<'_>, reply: &Reply) -> Result<Effect, NotRunnable> {
+        let Asked { hook, payload, scene } = asked;
         let (tool, verdict) = (payload["tool_name"].as_str(), scene.firing.verdict.as_ref());
         AnswerReader { handler: &Handler::of(hook.clone()), reply, tool, verdict }.effect()
     }

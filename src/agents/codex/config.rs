@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::events::{TITLE, event_called, is_known, snake_case};
 use crate::agents::hooks::{
-    DefectKind, Event, Files, Loss, Origin, Registry, Syntax, WrittenHandler, handlers,
+    DefectKind, Event, Files, Origin, Registry, Syntax, WrittenHandler, handlers,
 };
 use crate::base::diagnostic::{Diagnostic, Span, Spanned};
 use crate::base::yaml::{Json, Node};
@@ -116,9 +116,8 @@ impl Loader {
             states.iter().map(|(_, state)| state.get("enabled")).chain(features).flatten();
         if let Some(wrong) = switches.find(|switch| !Json::of(switch).is_boolean()) {
             let message = format!("this is not true or false, so {consequence}");
-            self.registry.add(
+            self.registry.drop_all(
                 DefectKind::Schema,
-                Loss::Hooks,
                 &wrong.span,
                 message,
                 "write it without quotes",
@@ -213,9 +212,8 @@ impl Loader {
             && !named.items().unwrap_or(std::slice::from_ref(named)).iter().any(is_named)
         {
             let message = "in Codex, the manifest's `hooks` replaces hooks/hooks.json";
-            self.registry.add(
+            self.registry.drop_all(
                 DefectKind::HooksPlace,
-                Loss::Hooks,
                 &named.span,
                 message,
                 "keep all hooks in hooks/hooks.json",
@@ -229,7 +227,7 @@ impl Loader {
         if let Some(key) = keys.find(|key| !["hooks", "description"].contains(&key.as_str())) {
             let message = format!("`{}` is at the top of the file, so {DROPS_FILE}", key.value);
             let help = "keep only `hooks`, with the events inside it, and `description`";
-            self.registry.add(DefectKind::HooksPlace, Loss::Hooks, &key.span, message, help);
+            self.registry.drop_all(DefectKind::HooksPlace, &key.span, message, help);
         } else if let Some(events) = file.get("hooks") {
             self.add_events(events, origin, DROPS_FILE);
         }
@@ -247,9 +245,8 @@ impl Loader {
             }
         });
         if let Some((span, fault, help)) = refusal {
-            self.registry.add(
+            self.registry.drop_all(
                 DefectKind::HookEntry,
-                Loss::Hooks,
                 span,
                 format!("{fault}, so {consequence}"),
                 help,
@@ -263,13 +260,7 @@ impl Loader {
     fn add_entry(&mut self, entry: &WrittenHandler<'_>, origin: &Origin) {
         let Some(event) = event_called(entry.event) else { return };
         let mut skip = |message: String, help| {
-            self.registry.add(
-                DefectKind::HookEntry,
-                Loss::Entry(event),
-                &entry.node.span,
-                message,
-                help,
-            )
+            self.registry.drop_entry(event, &entry.node.span, message, help)
         };
         match entry.kind() {
             _ if entry.is_flat => {
@@ -302,9 +293,8 @@ impl Loader {
             let message = format!(
                 "Codex ends a {event} hook after {seconds} seconds, whatever its `timeout`"
             );
-            self.registry.add(
+            self.registry.remark(
                 DefectKind::Timeout,
-                Loss::NoKnownHook,
                 &written.span,
                 message,
                 "start slow work in the background",

@@ -5,8 +5,8 @@ use serde_json::Value;
 use super::events::{EVENTS, TITLE, is_known};
 use super::{answer, config, payload};
 use crate::agents::hooks::{
-    About, Dialect, Effect, Event, Files, Heard, Hook, HookCall, HookOutcome, Intent, Phrasing,
-    Registry, Reply, Scene, subject_of,
+    About, Asked, Dialect, Effect, Event, Files, Heard, Hook, HookCall, HookOutcome, Intent,
+    Phrasing, Registry, Reply, Scene, subject_of,
 };
 use crate::agents::{AgentError, NotRunnable};
 use crate::workspace::{Launch, Stdin};
@@ -64,12 +64,8 @@ impl Dialect for Codex {
         scene.amend(payload::build(scene))
     }
 
-    fn misses(
-        &self,
-        hook: &Hook,
-        payload: &Value,
-        scene: &Scene<'_>,
-    ) -> Result<Option<String>, NotRunnable> {
+    fn misses(&self, asked: Asked<'_>) -> Result<Option<String>, NotRunnable> {
+        let Asked { hook, payload, scene } = asked;
         let miss = hook
             .matcher
             .as_ref()
@@ -82,12 +78,8 @@ impl Dialect for Codex {
         }))
     }
 
-    fn call(
-        &self,
-        hook: &Hook,
-        payload: &Value,
-        scene: &Scene<'_>,
-    ) -> Result<HookCall, NotRunnable> {
+    fn call(&self, asked: Asked<'_>) -> Result<HookCall, NotRunnable> {
+        let Asked { hook, payload, scene } = asked;
         let mut variables = Vec::new();
         if let Some((root, plugin)) = scene.package_of(hook).zip(scene.plugin()) {
             let data = scene.layout().home().join(".codex/plugins/data").join(&plugin.name);
@@ -106,13 +98,8 @@ impl Dialect for Codex {
         Ok(HookCall::Process(Launch { stdin: Some(Stdin::Pipe(payload.to_string())), ..launch }))
     }
 
-    fn hear(
-        &self,
-        hook: &Hook,
-        reply: &Reply,
-        payload: &Value,
-        scene: &Scene<'_>,
-    ) -> Result<Effect, NotRunnable> {
+    fn hear(&self, asked: Asked<'_>, reply: &Reply) -> Result<Effect, NotRunnable> {
+        let Asked { hook, payload, scene } = asked;
         let effect = answer::hear(hook, reply).map_err(|what| scene.unobserved(hook, &what))?;
         let unsteady = super::shell::dependence(hook.script(), &payload.to_string(), &reply.stdout);
         Ok(Effect { unsteady, ..effect }.unless_output_is_held(reply))

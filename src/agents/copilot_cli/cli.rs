@@ -62,7 +62,7 @@ impl Cli for CopilotCli {
             ("COPILOT_PROVIDER_API_KEY", DUMMY_KEY),
             ("COPILOT_MODEL", "gpt-4.1"),
         ];
-        launch.env.extend(variables.map(|(name, value)| (name.to_owned(), value.to_owned())));
+        launch.set(variables);
         Ok(launch)
     }
 

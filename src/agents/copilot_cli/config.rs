@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::events::{Spelling, TITLE, event_called, is_known};
 use super::payload::TOOLS;
 use crate::agents::hooks::{
-    Backtracks, DefectKind, Event, Files, Loss, Origin, Pattern, Registry, Syntax, WrittenHandler,
+    Backtracks, DefectKind, Event, Files, Origin, Pattern, Registry, Syntax, WrittenHandler,
     handlers,
 };
 use crate::base::diagnostic::Span;
@@ -92,13 +92,7 @@ fn add_hooks_file(registry: &mut Registry, file: &Node) {
         .map(|version| (&version.span, "the version is not 1".to_owned(), "write 1"))
         .or_else(wrong_limit);
     if let Some((span, fault, help)) = refusal {
-        registry.add(
-            DefectKind::Schema,
-            Loss::Hooks,
-            span,
-            format!("{fault}, so {DROPS_FILE}"),
-            help,
-        );
+        registry.drop_all(DefectKind::Schema, span, format!("{fault}, so {DROPS_FILE}"), help);
     } else if let Some(off) =
         file.get("disableAllHooks").filter(|switch| switch.boolean() == Some(true))
     {
@@ -124,9 +118,8 @@ fn add_plugin(registry: &mut Registry, files: &Files<'_>) {
     let named = manifest.get("hooks");
     if let Some(list) = named.filter(|named| named.items().is_some()) {
         let message = "Copilot CLI ignores a list as the manifest's `hooks`";
-        registry.add(
+        registry.drop_all(
             DefectKind::HooksPlace,
-            Loss::Hooks,
             &list.span,
             message,
             "keep all hooks in hooks/hooks.json",
@@ -156,9 +149,8 @@ fn add_events(registry: &mut Registry, events: Option<&Node>, origin: &Origin, s
         .find_map(|(event, entry)| refusal(*event, entry))
         .filter(|_| stake == Stake::File);
     if let Some((span, fault, help)) = costly {
-        return registry.add(
+        return registry.drop_all(
             DefectKind::HookEntry,
-            Loss::Hooks,
             span,
             format!("{fault}, so {DROPS_FILE}"),
             help,
@@ -168,7 +160,7 @@ fn add_events(registry: &mut Registry, events: Option<&Node>, origin: &Origin, s
         match refusal(event, &entry) {
             Some((span, fault, help)) => {
                 let message = format!("{fault}, so Copilot CLI silently drops it");
-                registry.add(DefectKind::HookEntry, Loss::Entry(event), span, message, help);
+                registry.drop_entry(event, span, message, help);
             }
             None => add_entry(registry, event, &entry, origin),
         }

@@ -5,8 +5,8 @@ use serde_json::Value;
 use super::events::{EVENTS, Spelling, TITLE, is_known};
 use super::{answer, config, payload};
 use crate::agents::hooks::{
-    About, Dialect, Effect, Event, Files, Heard, Hook, HookCall, HookOutcome, Intent, Origin,
-    Phrasing, Registry, Reply, Scene, ToolUse,
+    About, Asked, Dialect, Effect, Event, Files, Heard, Hook, HookCall, HookOutcome, Intent,
+    Origin, Phrasing, Registry, Reply, Scene, ToolUse,
 };
 use crate::agents::{AgentError, NotRunnable};
 use crate::workspace::{Launch, Stdin, shell_word};
@@ -75,12 +75,8 @@ impl Dialect for CopilotCli {
         Ok(payload)
     }
 
-    fn misses(
-        &self,
-        hook: &Hook,
-        payload: &Value,
-        scene: &Scene<'_>,
-    ) -> Result<Option<String>, NotRunnable> {
+    fn misses(&self, asked: Asked<'_>) -> Result<Option<String>, NotRunnable> {
+        let Asked { hook, payload, scene } = asked;
         let (spelling, payload) =
             (Spelling::of(hook), payload::with_tool_name(payload, Spelling::of(hook)));
         let Some((matcher, tool)) = hook.matcher.as_ref().zip(payload["tool_name"].as_str()) else {
@@ -93,12 +89,8 @@ impl Dialect for CopilotCli {
         Ok((!fits).then(|| scene.flaw(hook, why()).to_string()))
     }
 
-    fn call(
-        &self,
-        hook: &Hook,
-        payload: &Value,
-        scene: &Scene<'_>,
-    ) -> Result<HookCall, NotRunnable> {
+    fn call(&self, asked: Asked<'_>) -> Result<HookCall, NotRunnable> {
+        let Asked { hook, payload, scene } = asked;
         let mut variables = vec![("COPILOT_CLI".to_owned(), "1".to_owned())];
         let (mut script, mut folder) =
             (hook.script().to_owned(), scene.layout().project().to_owned());
@@ -146,13 +138,8 @@ impl Dialect for CopilotCli {
         !(hook.event.is_guard() && effect.blocks)
     }
 
-    fn hear(
-        &self,
-        hook: &Hook,
-        reply: &Reply,
-        _: &Value,
-        scene: &Scene<'_>,
-    ) -> Result<Effect, NotRunnable> {
+    fn hear(&self, asked: Asked<'_>, reply: &Reply) -> Result<Effect, NotRunnable> {
+        let Asked { hook, scene, .. } = asked;
         let effect = answer::hear(hook, reply, scene.tool_use.as_ref());
         Ok(effect.map_err(|what| scene.unobserved(hook, &what))?.unless_output_is_held(reply))
     }

@@ -58,7 +58,7 @@ impl Cli for GeminiCli {
             ("GEMINI_CLI_NO_RELAUNCH", "true"),
             ("GEMINI_SANDBOX", "false"),
         ];
-        launch.env.extend(variables.map(|(name, value)| (name.to_owned(), value.to_owned())));
+        launch.set(variables);
         Ok(launch)
     }
 

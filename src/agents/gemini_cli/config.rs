@@ -164,13 +164,7 @@ fn add_file(registry: &mut Registry, file: &Node, origin: &Origin) {
             (Some(event), Ok(entry)) => add_entry(registry, event, &entry, origin),
             (Some(event), Err(_)) => {
                 let message = "the event is not a list, so Gemini CLI ignores it";
-                registry.add(
-                    DefectKind::HookEntry,
-                    Loss::Entry(event),
-                    &name.span,
-                    message,
-                    "put it inside [...]",
-                );
+                registry.drop_entry(event, &name.span, message, "put it inside [...]");
             }
             (None, _) => {}
         }
@@ -182,13 +176,7 @@ fn add_entry(registry: &mut Registry, event: Event, entry: &WrittenHandler<'_>, 
     if entry.is_flat || entry.kind() != Some("command") || command.is_none() {
         let message = "Gemini CLI drops a handler that is in no group, or is not a command";
         let help = "write {\"hooks\": [{\"type\": \"command\", \"command\": ...}]}";
-        return registry.add(
-            DefectKind::HookEntry,
-            Loss::Entry(event),
-            &entry.node.span,
-            message,
-            help,
-        );
+        return registry.drop_entry(event, &entry.node.span, message, help);
     }
     let written = entry.node.get("timeout");
     let millis = written.and_then(|limit| limit.text()?.parse::<f64>().ok()).unwrap_or(60_000.0);
@@ -202,19 +190,13 @@ fn add_entry(registry: &mut Registry, event: Event, entry: &WrittenHandler<'_>, 
             limit.as_millis()
         );
         let help = format!("write {}", (millis * 1000.0).min(f64::from(i32::MAX)));
-        registry.add(DefectKind::Timeout, Loss::NoKnownHook, &written.span, message, &help);
+        registry.remark(DefectKind::Timeout, &written.span, message, &help);
     }
     if let Some(command) = command.as_ref().filter(|text| {
         ["\"$CLAUDE_PROJECT_DIR", "\"$GEMINI_PROJECT_DIR"].iter().any(|form| text.contains(form))
     }) {
         let message = "Gemini CLI pastes this variable in with quotes of its own, which breaks on a path with a space";
-        registry.add(
-            DefectKind::Variable,
-            Loss::NoKnownHook,
-            &command.span,
-            message,
-            "put its name in braces",
-        );
+        registry.remark(DefectKind::Variable, &command.span, message, "put its name in braces");
     }
     let hook = entry.hook(event, command, limit, origin);
     registry.note_ignored(entry, TITLE, &["if", "args", "async", "onFailure"]);
@@ -232,9 +214,8 @@ fn add_entry(registry: &mut Registry, event: Event, entry: &WrittenHandler<'_>, 
     }) {
         let message =
             format!("on {event}, Gemini CLI compares the whole matcher, so a list never fits");
-        registry.add(
+        registry.remark(
             DefectKind::DeadMatcher,
-            Loss::NoKnownHook,
             &list.span,
             message,
             "write a group for each name",

@@ -6,8 +6,8 @@ use super::events::{EVENTS, TITLE, is_known};
 use super::variables::{as_loaded, withheld};
 use super::{answer, config, payload};
 use crate::agents::hooks::{
-    About, Dialect, Effect, Event, Files, Heard, Hook, HookCall, HookOutcome, Intent, Phrasing,
-    Registry, Reply, Scene, ToolUse, subject_of,
+    About, Asked, Dialect, Effect, Event, Files, Heard, Hook, HookCall, HookOutcome, Intent,
+    Phrasing, Registry, Reply, Scene, ToolUse, subject_of,
 };
 use crate::agents::{AgentError, NotRunnable};
 use crate::workspace::{Launch, Stdin, shell_word};
@@ -63,12 +63,8 @@ impl Dialect for GeminiCli {
         scene.amend(payload::build(scene))
     }
 
-    fn misses(
-        &self,
-        hook: &Hook,
-        payload: &Value,
-        scene: &Scene<'_>,
-    ) -> Result<Option<String>, NotRunnable> {
+    fn misses(&self, asked: Asked<'_>) -> Result<Option<String>, NotRunnable> {
+        let Asked { hook, payload, scene } = asked;
         let Some((matcher, subject)) = hook.matcher.as_ref().zip(subject_of(payload)) else {
             return Ok(None);
         };
@@ -78,12 +74,8 @@ impl Dialect for GeminiCli {
         Ok((!fits).then(|| scene.flaw(hook, why()).to_string()))
     }
 
-    fn call(
-        &self,
-        hook: &Hook,
-        payload: &Value,
-        scene: &Scene<'_>,
-    ) -> Result<HookCall, NotRunnable> {
+    fn call(&self, asked: Asked<'_>) -> Result<HookCall, NotRunnable> {
+        let Asked { hook, payload, scene } = asked;
         let plans =
             scene.layout().home().join(".gemini/tmp/project").join(&scene.session).join("plans");
         let own = [
@@ -130,13 +122,8 @@ impl Dialect for GeminiCli {
         true
     }
 
-    fn hear(
-        &self,
-        hook: &Hook,
-        reply: &Reply,
-        _: &Value,
-        scene: &Scene<'_>,
-    ) -> Result<Effect, NotRunnable> {
+    fn hear(&self, asked: Asked<'_>, reply: &Reply) -> Result<Effect, NotRunnable> {
+        let Asked { hook, scene, .. } = asked;
         let effect = answer::hear(hook, reply).map_err(|what| scene.unobserved(hook, &what))?;
         Ok(effect.unless_output_is_held(reply))
     }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex::{Captures, Regex, RegexSet, RegexSetBuilder};
+use regex::{Captures, RegexSet, RegexSetBuilder, regex};
 
 use super::config;
 use crate::agents::hooks::{Hook, Scene};
@@ -44,10 +44,7 @@ pub fn as_loaded(text: &str, hook: &Hook, scene: &Scene<'_>) -> String {
             text.replace(&format!("${{{name}}}"), value)
         });
     }
-    static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\$(?:(?<bare>\w+)|\{(?<name>[^}]+?)(?::-(?<default>[^}]*))?\})")
-            .expect("the pattern is valid")
-    });
+    let variable = regex!(r"\$(?:(?<bare>\w+)|\{(?<name>[^}]+?)(?::-(?<default>[^}]*))?\})");
     let variables = scene.variables();
     let replace = |found: &Captures<'_>| {
         let part = |name| found.name(name).map(|part| part.as_str());
@@ -60,7 +57,7 @@ pub fn as_loaded(text: &str, hook: &Hook, scene: &Scene<'_>) -> String {
             .unwrap_or(&found[0])
             .to_owned()
     };
-    VARIABLE.replace_all(text, replace).into_owned()
+    variable.replace_all(text, replace).into_owned()
 }
 
 /// The names of the variables that no hook gets.

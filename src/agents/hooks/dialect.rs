@@ -35,12 +35,7 @@ pub trait Dialect: Sync {
     fn payload(&self, scene: &Scene<'_>) -> Result<Value, AgentError>;
 
     /// Why a hook of the event does not run for `payload`, if it does not.
-    fn misses(
-        &self,
-        hook: &Hook,
-        payload: &Value,
-        scene: &Scene<'_>,
-    ) -> Result<Option<String>, NotRunnable>;
+    fn misses(&self, asked: Asked<'_>) -> Result<Option<String>, NotRunnable>;
 
     /// Whether `hook` is left out because `earlier` runs.
     fn is_repeat(&self, _hook: &Hook, _earlier: &Hook, _scene: &Scene<'_>) -> bool {
@@ -57,21 +52,10 @@ pub trait Dialect: Sync {
         true
     }
 
-    fn call(
-        &self,
-        hook: &Hook,
-        payload: &Value,
-        scene: &Scene<'_>,
-    ) -> Result<HookCall, NotRunnable>;
+    fn call(&self, asked: Asked<'_>) -> Result<HookCall, NotRunnable>;
 
     /// What the agent makes of one reply.
-    fn hear(
-        &self,
-        hook: &Hook,
-        reply: &Reply,
-        payload: &Value,
-        scene: &Scene<'_>,
-    ) -> Result<Effect, NotRunnable>;
+    fn hear(&self, asked: Asked<'_>, reply: &Reply) -> Result<Effect, NotRunnable>;
 
     /// Why the agent, without a word, passed over what a hook meant. `None` if `hear` has a flaw
     /// for each such loss.
@@ -89,4 +73,12 @@ pub trait Dialect: Sync {
     fn caveats(&self, _ran: &[&Hook], _scene: &Scene<'_>) -> Vec<&'static str> {
         Vec::new()
     }
+}
+
+/// One hook, with what it is sent.
+#[derive(Clone, Copy)]
+pub struct Asked<'a> {
+    pub hook: &'a Hook,
+    pub payload: &'a Value,
+    pub scene: &'a Scene<'a>,
 }

@@ -1,9 +1,11 @@
 //! The moments at which an agent runs hooks, by the names that cases use.
 
-use std::fmt;
+use derive_more::Display;
+use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
 
 /// A hook event. Those that most agents have, under some name, have a variant of their own.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Display, EnumIter, IntoStaticStr)]
+#[display("{}", self.name())]
 pub enum Event {
     SessionStart,
     UserPromptSubmit,
@@ -28,29 +30,11 @@ impl Event {
     pub const FILE_CHANGED: Self = Self::Other("FileChanged");
 
     pub fn named(name: &'static str) -> Self {
-        let own = [
-            Self::SessionStart,
-            Self::UserPromptSubmit,
-            Self::PreToolUse,
-            Self::PostToolUse,
-            Self::PostToolUseFailure,
-            Self::Stop,
-            Self::SubagentStop,
-        ];
-        own.into_iter().find(|event| event.name() == name).unwrap_or(Self::Other(name))
+        Self::iter().find(|event| event.name() == name).unwrap_or(Self::Other(name))
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::SessionStart => "SessionStart",
-            Self::UserPromptSubmit => "UserPromptSubmit",
-            Self::PreToolUse => "PreToolUse",
-            Self::PostToolUse => "PostToolUse",
-            Self::PostToolUseFailure => "PostToolUseFailure",
-            Self::Stop => "Stop",
-            Self::SubagentStop => "SubagentStop",
-            Self::Other(name) => name,
-        }
+        if let Self::Other(name) = self { name } else { self.into() }
     }
 
     /// Whether it is about one tool call.
@@ -80,11 +64,5 @@ impl Event {
     /// Whether its hooks rule on a call before it is made.
     pub fn is_guard(self) -> bool {
         self == Self::PreToolUse || self == Self::PERMISSION_REQUEST
-    }
-}
-
-impl fmt::Display for Event {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
     }
 }

@@ -8,8 +8,8 @@ use super::call::make_all;
 use super::mistake::{Mistake, lost_reason};
 use super::scene::session_of;
 use super::{
-    Defect, Dialect, Effect, Event, Firing, Flaw, Heard, Hook, HookOutcome, Installation, Intent,
-    Registry, Said, Scene, ToolAction, ToolRequest, ToolUse,
+    Asked, Defect, Dialect, Effect, Event, Firing, Flaw, Heard, Hook, HookOutcome, Installation,
+    Intent, Registry, Said, Scene, ToolAction, ToolRequest, ToolUse,
 };
 use crate::agents::AgentError;
 use crate::workspace::{Access, AccessWatch, Ending, Executor, FileError, RelPath};
@@ -111,7 +111,7 @@ impl<'a> Prepared<'a> {
         let Self { dialect, scene } = self;
         let (mut selected, mut missed) = (Vec::<&Hook>::new(), Vec::new());
         for hook in scene.registry.hooks.iter().filter(|hook| hook.event == scene.firing.event) {
-            match dialect.misses(hook, payload, scene)? {
+            match dialect.misses(Asked { hook, payload, scene })? {
                 Some(why) => missed.push(why),
                 None if selected.iter().any(|earlier| dialect.is_repeat(hook, earlier, scene)) => {}
                 None => selected.push(hook),
@@ -139,7 +139,8 @@ impl<'a> Prepared<'a> {
         let at_once = if dialect.is_sequential(hooks) { 1 } else { usize::MAX };
         let mut heard = Vec::new();
         for group in hooks.chunks(at_once) {
-            let calls = group.iter().map(|hook| dialect.call(hook, &payload, scene));
+            let calls =
+                group.iter().map(|hook| dialect.call(Asked { hook, payload: &payload, scene }));
             let calls = calls.collect::<Result<Vec<_>, _>>()?;
             for ((hook, call), reply) in
                 group.iter().zip(&calls).zip(make_all(scene.executor, &calls))
@@ -154,11 +155,8 @@ impl<'a> Prepared<'a> {
                     _ => {}
                 }
                 fired.stdout += &reply.stdout;
-                heard.push(Heard {
-                    hook,
-                    effect: dialect.hear(hook, &reply, &payload, scene)?,
-                    reply,
-                });
+                let effect = dialect.hear(Asked { hook, payload: &payload, scene }, &reply)?;
+                heard.push(Heard { hook, reply, effect });
             }
             if heard.last().is_some_and(|last| !dialect.pass_on(last, &mut payload)) {
                 break;

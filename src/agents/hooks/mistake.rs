@@ -1,9 +1,8 @@
 //! What is wrong with a hook's reply in any agent.
 
 use std::fmt;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 use serde_json::{Map, Value};
 
 use super::{Effect, HandlerKind, Hook, Reply};
@@ -219,8 +218,8 @@ fn misspelt(entries: &[(&str, &Value)]) -> Option<Mistake> {
 
 /// Whether stderr is a shell or an interpreter saying that it has no script to run.
 fn is_interpreters_complaint(stderr: &str) -> bool {
-    static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)^\S*(?:[Pp]ython[0-9.]*: can't open file|sh: 0: (?:cannot|Can't) open|awk: .*(?:cannot|can't) open)|^Can't open perl script").expect("the pattern is valid")
-    });
-    COMPLAINT.is_match(stderr)
+    let complaint = regex!(
+        r"(?m)^\S*(?:[Pp]ython[0-9.]*: can't open file|sh: 0: (?:cannot|Can't) open|awk: .*(?:cannot|can't) open)|^Can't open perl script"
+    );
+    complaint.is_match(stderr)
 }

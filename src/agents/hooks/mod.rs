@@ -21,7 +21,7 @@ mod tool;
 
 pub use call::{HookCall, Post, Reply};
 pub use defect::{Defect, DefectKind, Loss};
-pub use dialect::Dialect;
+pub use dialect::{Asked, Dialect};
 pub use effect::{Effect, Heard};
 pub use event::Event;
 pub use files::{Files, Syntax};

@@ -1,13 +1,14 @@
 //! What came of firing an event's hooks, whatever the agent.
 
-use std::fmt;
-
+use derive_more::Display;
 use serde_json::Value;
+use strum::IntoStaticStr;
 
 use crate::base::diagnostic::Span;
 
 /// A guard's ruling on a tool call, from the most lenient to the strictest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Permission {
     Allow,
     Ask,
@@ -19,12 +20,7 @@ impl Permission {
     pub const ALL: [Self; 4] = [Self::Allow, Self::Ask, Self::Defer, Self::Deny];
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Allow => "allow",
-            Self::Ask => "ask",
-            Self::Defer => "defer",
-            Self::Deny => "deny",
-        }
+        self.into()
     }
 }
 
@@ -60,18 +56,13 @@ pub struct HookOutcome {
 }
 
 /// A hook whose answer the agent refuses or loses.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Display)]
+#[display("{hook}: {why}")]
 pub struct Flaw {
     /// Where the hook is registered.
     pub hook: String,
     /// The dialect's account of it, with what to do.
     pub why: String,
-}
-
-impl fmt::Display for Flaw {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.hook, self.why)
-    }
 }
 
 impl HookOutcome {

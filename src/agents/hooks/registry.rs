@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{Defect, DefectKind, Event, Files, Flaw, Loss};
 use crate::agents::NotRunnable;
-use crate::base::diagnostic::{Diagnostic, Span, Spanned};
+use crate::base::diagnostic::{Diagnostic, Placed, Span, Spanned};
 use crate::base::yaml::Node;
 
 #[derive(Debug, Default)]
@@ -190,13 +190,7 @@ impl Registry {
             events.entries().unwrap_or_default().iter().filter(|(name, _)| !is_known(name))
         {
             let message = format!("{agent} has no event `{}`, so its hooks never run", name.value);
-            self.add(
-                DefectKind::UnknownEvent,
-                Loss::NoKnownHook,
-                &name.span,
-                message,
-                "do not rely on them there",
-            );
+            self.remark(DefectKind::UnknownEvent, &name.span, message, "do not rely on them there");
         }
     }
 
@@ -215,11 +209,38 @@ impl Registry {
         });
     }
 
+    /// Notes a defect that loses no hook which is known to run otherwise.
+    pub fn remark(
+        &mut self,
+        kind: DefectKind,
+        at: &impl Placed,
+        message: impl Into<String>,
+        help: &str,
+    ) {
+        self.add(kind, Loss::NoKnownHook, at.place(), message, help);
+    }
+
+    /// Notes an entry of `event` that the agent drops.
+    pub fn drop_entry(&mut self, event: Event, at: &Span, message: impl Into<String>, help: &str) {
+        self.add(DefectKind::HookEntry, Loss::Entry(event), at, message, help);
+    }
+
+    /// Notes a defect for which the agent drops a whole file's hooks.
+    pub fn drop_all(
+        &mut self,
+        kind: DefectKind,
+        at: &Span,
+        message: impl Into<String>,
+        help: &str,
+    ) {
+        self.add(kind, Loss::Hooks, at, message, help);
+    }
+
     /// Notes a setting that switches hooks off, which a case may want and a linter should mention.
     pub fn note_switch(&mut self, span: &Span, message: &str) {
         self.unread.push(format!("{span}: {message}"));
         let help = "remove it, if the hooks are meant to run";
-        self.add(DefectKind::IgnoredKey, Loss::NoKnownHook, span, message, help);
+        self.remark(DefectKind::IgnoredKey, span, message, help);
     }
 
     /// Takes the variables of a dotenv file, if there is one. A `$` in a value stays as it is.
@@ -284,7 +305,7 @@ impl Registry {
                 _ => ("does without it", "make the hook work without it"),
             };
             let message = format!("{agent} ignores `{}`, and {effect}", key.value);
-            self.add(DefectKind::IgnoredKey, Loss::NoKnownHook, &key.span, message, help);
+            self.remark(DefectKind::IgnoredKey, &key.span, message, help);
         }
     }
 
@@ -297,7 +318,7 @@ impl Registry {
         };
         if let Some((name, command)) = names.iter().find(is_needed).zip(hook.node.get("command")) {
             let message = format!("{agent} does not set `{name}` for this hook");
-            self.add(DefectKind::Variable, Loss::NoKnownHook, &command.span, message, help);
+            self.remark(DefectKind::Variable, &command.span, message, help);
         }
     }
 
@@ -315,7 +336,7 @@ impl Registry {
             && !tools.split_whitespace().any(fits)
         {
             let message = format!("in {agent}, the matcher `{}` fits no known tool", matcher.value);
-            self.add(DefectKind::DeadMatcher, Loss::NoKnownHook, &matcher.span, message, help);
+            self.remark(DefectKind::DeadMatcher, &matcher.span, message, help);
         }
     }
 }

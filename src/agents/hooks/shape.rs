@@ -1,22 +1,30 @@
 //! The types that an agent demands of the values in its files.
 
-use std::fmt;
-
+use derive_more::Display;
 use serde_json::Value;
 
 use crate::base::diagnostic::code_list;
 use crate::base::yaml::{Json, Node};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Display)]
 pub enum Shape {
+    #[display("a string")]
     Text,
+    #[display("true or false, without quotes")]
     Flag,
+    #[display("a number, without quotes")]
     Number,
+    #[display("a whole URL")]
     Url,
+    #[display("one of {}", code_list(*_0))]
     OneOf(&'static [&'static str]),
+    #[display("a list")]
     List,
+    #[display("a list of strings")]
     Texts,
+    #[display("an object")]
     Map,
+    #[display("an object of strings")]
     MapOfTexts,
 }
 
@@ -36,22 +44,6 @@ impl Shape {
             (Self::MapOfTexts, Value::Object(map)) => map.values().all(Value::is_string),
             _ => false,
         }
-    }
-}
-
-impl fmt::Display for Shape {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Text => "a string",
-            Self::Flag => "true or false, without quotes",
-            Self::Number => "a number, without quotes",
-            Self::Url => "a whole URL",
-            Self::OneOf(words) => return write!(f, "one of {}", code_list(*words)),
-            Self::List => "a list",
-            Self::Texts => "a list of strings",
-            Self::Map => "an object",
-            Self::MapOfTexts => "an object of strings",
-        })
     }
 }
 

@@ -9,5 +9,5 @@ mod wording;
 pub use note::{Label, Note};
 pub use path::{parent_of, shortest, tidy};
 pub use problem::{Diagnostic, Diagnostics, Excerpt};
-pub use source::{Source, Span, Spanned};
+pub use source::{Placed, Source, Span, Spanned};
 pub use wording::{clip, code_list, count, is_near_miss, printable, quoted, suggestion};

@@ -4,45 +4,27 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-macro_rules! labels {
-    ($($variant:ident $name:literal,)+) => {
-        /// What kind of thing a note says.
-        #[derive(Clone, Copy, Debug, PartialEq)]
-        pub enum Label {
-            $($variant),+
-        }
-
-        impl Label {
-            const ALL: &[Self] = &[$(Self::$variant),+];
-
-            pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $name),+
-                }
-            }
-        }
-    };
-}
-
-labels! {
-    Because "because",
-    Called "called",
-    Closest "closest",
-    Command "command",
-    Expected "expected",
-    Extra "extra",
-    Flaky "flaky",
-    Found "found",
-    Help "help",
-    Judge "judge",
-    Listed "listed",
-    Note "note",
-    Output "output",
-    Profile "profile",
-    Reason "reason",
-    Rerun "rerun",
-    Source "source",
-    Trials "trials",
+/// What kind of thing a note says.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum Label {
+    Because,
+    Called,
+    Closest,
+    Command,
+    Expected,
+    Extra,
+    Flaky,
+    Found,
+    Help,
+    Judge,
+    Listed,
+    Note,
+    Output,
+    Profile,
+    Reason,
+    Source,
+    Trials,
 }
 
 impl Label {
@@ -63,7 +45,7 @@ pub struct Note {
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.label {
-            Some(label) => write!(f, "{}: {}", label.name(), self.text),
+            Some(label) => write!(f, "{label}: {}", self.text),
             None => f.write_str(&self.text),
         }
     }
@@ -77,9 +59,9 @@ impl From<Note> for String {
 
 impl From<String> for Note {
     fn from(stored: String) -> Self {
-        let labelled = stored.split_once(": ").and_then(|(name, text)| {
-            Some(Label::ALL.iter().find(|label| label.name() == name)?.note(text))
-        });
+        let labelled = stored
+            .split_once(": ")
+            .and_then(|(name, text)| Some(name.parse::<Label>().ok()?.note(text)));
         labelled.unwrap_or(Self { label: None, text: stored })
     }
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Label, Note, Span, clip};
+use super::{Label, Note, Placed, Span, clip, suggestion};
 
 /// Something wrong, where it is, and what to do about it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -84,7 +84,8 @@ impl Diagnostics {
     const MOST: usize = 100;
 
     /// Records a problem at `span`, with what to do about it.
-    pub fn error(&mut self, span: &Span, message: impl Into<String>, help: impl AsRef<str>) {
+    pub fn error(&mut self, at: &impl Placed, message: impl Into<String>, help: impl AsRef<str>) {
+        let span = at.place();
         if self.found.len() >= Self::MOST {
             self.left_out += 1;
             return;
@@ -98,11 +99,23 @@ impl Diagnostics {
 
     /// Records that something is missing from `span`, unless a problem inside it, such as a
     /// misspelt key, already explains that.
-    pub fn lacking(&mut self, span: &Span, message: impl Into<String>, help: impl AsRef<str>) {
+    pub fn lacking(&mut self, at: &impl Placed, message: impl Into<String>, help: impl AsRef<str>) {
+        let span = at.place();
         let mut known = self.found.iter().filter_map(|(at, _)| at.as_ref());
         if !known.any(|inner| span.contains(inner)) {
             self.error(span, message, help);
         }
+    }
+
+    /// Records that `name` is no known `kind` of thing, with the nearest that is.
+    pub fn unknown<'k>(
+        &mut self,
+        kind: &str,
+        at: &impl Placed,
+        name: &str,
+        known: impl IntoIterator<Item = &'k str>,
+    ) {
+        self.error(at, format!("unknown {kind} `{name}`"), suggestion(name, known));
     }
 
     pub fn push(&mut self, diagnostic: Diagnostic) {

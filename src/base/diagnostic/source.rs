@@ -1,9 +1,11 @@
 //! A file's text, and ranges of it.
 
 use std::fmt;
-use std::ops::{Deref, Range};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+
+use derive_more::Deref;
 
 /// The decoded text of one file, with line feeds for line ends.
 #[derive(Debug)]
@@ -120,17 +122,27 @@ impl fmt::Debug for Span {
 }
 
 /// A value and where it was written.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deref)]
 pub struct Spanned<T> {
+    #[deref]
     pub value: T,
     pub span: Span,
 }
 
-impl<T> Deref for Spanned<T> {
-    type Target = T;
+/// Whatever is written somewhere.
+pub trait Placed {
+    fn place(&self) -> &Span;
+}
 
-    fn deref(&self) -> &T {
-        &self.value
+impl Placed for Span {
+    fn place(&self) -> &Span {
+        self
+    }
+}
+
+impl<T> Placed for Spanned<T> {
+    fn place(&self) -> &Span {
+        &self.span
     }
 }
 

@@ -1,8 +1,8 @@
 //! Reads typed values from the tree, carrying on past each problem.
 
-use std::ops::Deref;
 use std::time::Duration;
 
+use derive_more::Deref;
 use serde_json::Value;
 
 use super::{Kind, Node, scalar};
@@ -17,6 +17,11 @@ pub trait Decode: Sized {
     fn absent() -> Option<Self> {
         None
     }
+
+    /// Takes it out of the map in which it is the field `key`.
+    fn take_from(fields: &mut Fields<'_>, key: &'static str) -> Option<Self> {
+        fields.take(key)
+    }
 }
 
 /// Records that `node` is not what was `expected`.
@@ -26,7 +31,7 @@ pub fn mismatch<T>(node: &Node, expected: &str, problems: &mut Diagnostics) -> O
     } else {
         format!("write {expected} here")
     };
-    problems.error(&node.span, format!("expected {expected}, found {}", node.describe()), help);
+    problems.error(node, format!("expected {expected}, found {}", node.describe()), help);
     None
 }
 
@@ -75,7 +80,7 @@ impl<'a> Fields<'a> {
         let mut advice = Vec::new();
         for (key, _) in self.rest() {
             let help = suggestion(&key, self.known.iter().copied());
-            self.problems.error(&key.span, format!("unknown key `{}`", key.value), &help);
+            self.problems.error(&key, format!("unknown key `{}`", key.value), &help);
             advice.push(help);
         }
         for key in self.missing {
@@ -89,49 +94,6 @@ impl<'a> Fields<'a> {
         }
     }
 }
-
-/// Implements [`Decode`] for a struct whose fields are the keys of a map. The field after `with` takes
-/// several keys of the same map.
-macro_rules! decode_fields {
-    ($name:ident: $($field:ident),+ $(,)? $(; with $own:ident: $group:ty)? $(; suggesting $others:expr)?) => {
-        impl $crate::base::yaml::Decode for $name {
-            fn decode(
-                node: &$crate::base::yaml::Node,
-                problems: &mut $crate::base::diagnostic::Diagnostics,
-            ) -> Option<Self> {
-                let mut fields = $crate::base::yaml::Fields::of(node, problems)?;
-                $(let $field = fields.take(stringify!($field));)+
-                $(let $own = <$group>::take_from(&mut fields);)?
-                $(fields.pass_over(&$others);)?
-                fields.finish();
-                Some(Self { $($field: $field?,)+ $($own)? })
-            }
-        }
-    };
-}
-pub(crate) use decode_fields;
-
-/// Implements [`Decode`] for an enum whose variants are single words.
-macro_rules! decode_words {
-    ($name:ident: $($word:literal => $variant:ident),+ $(,)?) => {
-        impl $crate::base::yaml::Decode for $name {
-            fn decode(
-                node: &$crate::base::yaml::Node,
-                problems: &mut $crate::base::diagnostic::Diagnostics,
-            ) -> Option<Self> {
-                match String::decode(node, problems)?.as_str() {
-                    $($word => Some(Self::$variant),)+
-                    other => {
-                        let help = $crate::base::diagnostic::suggestion(other, [$($word),+]);
-                        problems.error(&node.span, format!("unknown value `{other}`"), help);
-                        None
-                    }
-                }
-            }
-        }
-    };
-}
-pub(crate) use decode_words;
 
 /// Any scalar, with its spelling kept: `1.10` and `no` are text.
 pub type Text = Spanned<String>;
@@ -232,20 +194,13 @@ impl<T: Decode> Decode for Nullable<T> {
 }
 
 /// A map whose keys the user chooses, in the order written.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deref)]
+#[deref(forward)]
 pub struct Entries<T>(pub Vec<(Text, T)>);
 
 impl<T> Default for Entries<T> {
     fn default() -> Self {
         Self(Vec::new())
-    }
-}
-
-impl<T> Deref for Entries<T> {
-    type Target = [(Text, T)];
-
-    fn deref(&self) -> &Self::Target {
-        &self.0
     }
 }
 

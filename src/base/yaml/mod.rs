@@ -3,6 +3,7 @@
 //! Typed values are read from the tree by [`Decode`] and not by serde, because a serde
 //! deserializer stops at the first problem and cannot say where a value was written.
 
+mod declare;
 mod decode;
 mod draft;
 mod edit;
@@ -16,12 +17,13 @@ mod write;
 
 use std::path::Path;
 
+pub(crate) use declare::{keys, words};
 pub use decode::{Decode, Entries, Fields, Json, Nullable, Text, mismatch, texts};
-pub(crate) use decode::{decode_fields, decode_words};
 pub use draft::Draft;
 pub use edit::{Document, Merge, NewValue, Revision, leaves};
 pub use encoding::{decode_lossy, decode_text, normalise, read_source};
 pub use forms::{Either, Mode, Timeout};
+pub use macro_rules_attribute::apply;
 pub use node::{Kind, Node};
 pub use parse::{is_well_formed, parse, parse_json};
 pub use scalar::{flag, with_one_spelling};

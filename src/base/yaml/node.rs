@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::base::diagnostic::{Span, Spanned, quoted};
+use crate::base::diagnostic::{Placed, Span, Spanned, quoted};
 
 /// One value. Cloning is cheap, which is how an alias shares its anchor.
 #[derive(Clone, Debug)]
@@ -121,5 +121,11 @@ impl Node {
             None => Some((key.clone(), value.clone())),
         });
         Node { kind: Kind::Map(kept.chain(merged).collect()), ..self.clone() }
+    }
+}
+
+impl Placed for Node {
+    fn place(&self) -> &Span {
+        &self.span
     }
 }

@@ -197,7 +197,7 @@ impl<'a> Builder<'a> {
         for [key, value] in children.as_chunks().0 {
             let Kind::Scalar { text, plain } = &key.kind else {
                 self.problems.error(
-                    &key.span,
+                    key,
                     "a key must be text",
                     "put text that starts with `{` or `[` in quotes",
                 );
@@ -217,7 +217,7 @@ impl<'a> Builder<'a> {
                 Entry::Occupied(slot) => {
                     let (first, earlier) = &mut entries[*slot.get()];
                     let help = format!("it is already set on line {}; keep one", first.span.line());
-                    self.problems.error(&key.span, format!("duplicate key `{text}`"), help);
+                    self.problems.error(key, format!("duplicate key `{text}`"), help);
                     *earlier = value;
                 }
             }
@@ -247,7 +247,7 @@ impl<'a> Builder<'a> {
         {
             let Some(inherited) = merged.entries() else {
                 self.problems.error(
-                    &merged.span,
+                    merged,
                     "the merge key `<<` needs a map or a list of maps",
                     "write `<<: *anchor`",
                 );

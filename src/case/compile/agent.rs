@@ -41,8 +41,8 @@ impl Compiler<'_> {
                 .map(|(_, test)| test.value)
                 .collect();
             if tests.is_empty() {
-                self.problems.lacking(
-                    &routing.span,
+                self.lacking(
+                    routing,
                     "nothing is asserted of the routing",
                     "add `expect` or `forbid`",
                 );
@@ -72,8 +72,8 @@ impl Compiler<'_> {
         let (law, nothing) = (&loads::SWITCH, &MayChange::default());
         let (site, has_plugin) = (self.suite.site(law, nothing), self.suite.plugin.is_some());
         match spec.laws.written(law) {
-            Some(written) if !has_plugin => self.problems.error(
-                &written.span,
+            Some(written) if !has_plugin => self.error(
+                written,
                 "the suite has no plugin to load",
                 "name one in gateproof.yaml, or with --plugin",
             ),
@@ -89,17 +89,13 @@ impl Compiler<'_> {
     fn prompt(&mut self, spec: &spec::Agent) -> String {
         let Some(name) = &spec.skill else {
             if spec.prompt.trim().is_empty() {
-                self.problems.error(
-                    &spec.prompt.span,
-                    "the prompt is empty",
-                    "write what the user asks",
-                );
+                self.error(&spec.prompt.span, "the prompt is empty", "write what the user asks");
             }
             return spec.prompt.value.clone();
         };
         let Some(plugin) = &self.suite.plugin else {
-            self.problems.error(
-                &name.span,
+            self.error(
+                name,
                 "`skill` needs a plugin",
                 "name one in gateproof.yaml, or with --plugin",
             );
@@ -109,11 +105,7 @@ impl Compiler<'_> {
         let skills = plugin.skills();
         let Some(skill) = plugin.skill_called(&skills, name) else {
             let help = suggestion(name, skills.iter().map(|skill| skill.name.as_str()));
-            self.problems.error(
-                &name.span,
-                format!("the plugin has no skill `{}`", name.value),
-                help,
-            );
+            self.error(name, format!("the plugin has no skill `{}`", name.value), help);
             return String::new();
         };
         format!("/{}:{} {}", plugin.name, skill.name, spec.prompt.value)
@@ -121,11 +113,7 @@ impl Compiler<'_> {
 
     fn script(&mut self, spec: &Spanned<spec::Script>) -> Vec<Turn> {
         if spec.is_empty() {
-            self.problems.lacking(
-                &spec.span,
-                "the script is empty",
-                "give the model a turn, such as `- Done.`",
-            );
+            self.lacking(spec, "the script is empty", "give the model a turn, such as `- Done.`");
         }
         let turn = |written: &Either<Text, Spanned<spec::Turn>>| match written {
             Either::Short(text) => Turn { say: Some(text.value.clone()), ..Turn::default() },
@@ -137,18 +125,14 @@ impl Compiler<'_> {
     fn turn(&mut self, spec: &Spanned<spec::Turn>) -> Turn {
         let input = spec.input.as_ref().map(|input| self.object(input)).unwrap_or_default();
         if spec.tool.is_none() && (spec.say.is_none() || spec.input.is_some()) {
-            self.problems.lacking(
-                &spec.span,
-                "the turn has no `tool`",
-                "write `tool` and `input`, or only `say`",
-            );
+            self.lacking(spec, "the turn has no `tool`", "write `tool` and `input`, or only `say`");
         }
         if let Some(script) = spec.script.as_ref().filter(|_| {
             !input.contains_key("prompt")
                 || spec.tool.as_ref().is_none_or(|tool| tool.value != "Agent")
         }) {
-            self.problems.error(
-                &script.span,
+            self.error(
+                script,
                 "this script would be ignored",
                 "it goes with `tool: Agent` and an `input` that has a `prompt`",
             );
@@ -183,42 +167,34 @@ impl Compiler<'_> {
             ),
         };
         for span in misplaced.into_iter().flatten() {
-            self.problems.error(span, "this would be ignored here", help);
+            self.error(span, "this would be ignored here", help);
         }
         if spec.script.is_none() && std::mem::replace(&mut self.has_eval, true) {
-            self.problems.error(
-                &spec.span,
+            self.error(
+                spec,
                 "a case can have one agent without a script",
                 "move this one to a case of its own",
             );
         }
         if let Some(none) = spec.trials.as_ref().filter(|trials| trials.value == 0) {
-            self.problems.error(&none.span, "an eval needs a trial", "write 1 or more");
+            self.error(none, "an eval needs a trial", "write 1 or more");
         }
         if let Some(threshold) = spec.threshold.as_ref().filter(|threshold| {
             spec.rubric.is_empty() || threshold.value <= 0.0 || threshold.value > 1.0
         }) {
-            self.problems.error(
-                &threshold.span,
+            self.error(
+                threshold,
                 "`threshold` is a share of a `rubric`",
                 "write a rubric, and a number above 0 and up to 1, such as 0.8",
             );
         }
         for amount in spec.budget.iter().chain(&spec.total_budget) {
             if !(amount.is_finite() && amount.value > 0.0) {
-                self.problems.error(
-                    &amount.span,
-                    "this is no budget",
-                    "write US dollars above 0, such as 0.50",
-                );
+                self.error(amount, "this is no budget", "write US dollars above 0, such as 0.50");
             }
         }
         for empty in spec.rubric.iter().filter(|statement| statement.trim().is_empty()) {
-            self.problems.error(
-                &empty.span,
-                "the statement is empty",
-                "write what the judge should look for",
-            );
+            self.error(empty, "the statement is empty", "write what the judge should look for");
         }
         Grading {
             trials: spec.trials.as_ref().map(|trials| trials.value),
@@ -253,8 +229,8 @@ impl Compiler<'_> {
                 Either::Long(tests) => {
                     let compiled = self.file_tests(tests);
                     if compiled.is_empty() {
-                        self.problems.lacking(
-                            &tests.span,
+                        self.lacking(
+                            tests,
                             "nothing is asserted of this file",
                             "write `exists`, or add `after`, `names` or `omits`",
                         );
@@ -272,8 +248,8 @@ impl Compiler<'_> {
             .flat_map(|changes| changes.iter())
             .filter(|(path, _)| path.starts_with("~/"))
         {
-            self.problems.error(
-                &path.span,
+            self.error(
+                path,
                 "an agent's `changes` covers the project only",
                 "look at HOME with a command under `then`",
             );
@@ -284,8 +260,8 @@ impl Compiler<'_> {
         if let Some(tools) = &spec.tools {
             let ordered = tools.ordered.as_ref().filter(|ordered| !ordered.is_empty());
             if tools.required.is_empty() && tools.forbidden.is_empty() && ordered.is_none() {
-                self.problems.lacking(
-                    &tools.span,
+                self.lacking(
+                    tools,
                     "nothing is asserted of the tools",
                     "add `required`, `forbidden` or `ordered`",
                 );
@@ -293,8 +269,8 @@ impl Compiler<'_> {
             for name in tools.forbidden.iter().filter(|name| {
                 !name.starts_with(|c: char| c.is_ascii_uppercase()) && !name.starts_with("mcp__")
             }) {
-                self.problems.error(
-                    &name.span,
+                self.error(
+                    name,
                     "no call can have this name",
                     "tools are spelt like `Bash`, or `mcp__server__tool`",
                 );

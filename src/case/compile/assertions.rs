@@ -116,7 +116,7 @@ impl Compiler<'_> {
     ) {
         let site = self.suite.site(law, may_change);
         if let Some((written, obstacle)) = written.zip(site.profile.and_then(law.obstacle)) {
-            self.problems.error(&written.span, obstacle.message, obstacle.help);
+            self.error(written, obstacle.message, obstacle.help);
         }
         let (key, claim) = (law.key, Claim::Law((law.make)(&site)));
         match written {
@@ -138,7 +138,7 @@ impl Compiler<'_> {
         for kind in written {
             if kind.extent() != Extent::Block {
                 let message = format!("`{}` is not a doubt about one block", kind.value);
-                self.problems.error(&kind.span, message, "settle it as its warning says");
+                self.error(kind, message, "settle it as its warning says");
             }
             to.add_apart(Key("doubts"), &kind.span, Claim::Doubted(kind.value));
         }
@@ -163,7 +163,7 @@ impl Compiler<'_> {
                 .iter()
                 .all(|(assertion, role)| *role == Role::UnwrittenLaw && assertion.xfail.is_none())
         {
-            self.problems.lacking(&span, "this block asserts nothing", advice);
+            self.lacking(&span, "this block asserts nothing", advice);
         }
         Some(Block {
             id,
@@ -181,18 +181,14 @@ impl Compiler<'_> {
         let only = only_of(written);
         if let Some(text) = crash_of(written) {
             if text.trim().is_empty() {
-                self.problems.error(
-                    &text.span,
+                self.error(
+                    text,
                     "any crash would meet this xfail",
                     "write some of what the gate prints as it dies",
                 );
             }
             if let Some(only) = only {
-                self.problems.error(
-                    &only.span,
-                    "after a crash nothing else is judged",
-                    "remove `only`",
-                );
+                self.error(only, "after a crash nothing else is judged", "remove `only`");
             }
             return assertions.add_with_xfail(
                 Key("crash"),
@@ -206,8 +202,8 @@ impl Compiler<'_> {
                 assertions.list.iter().map(|(assertion, _)| assertion.key.0).collect();
             keys.dedup();
             if !keys.contains(&name.as_str()) {
-                self.problems.error(
-                    &name.span,
+                self.error(
+                    name,
                     format!("the block does not assert `{}`", name.value),
                     suggestion(name, keys),
                 );
@@ -229,8 +225,8 @@ impl Compiler<'_> {
             }
         }
         if !is_used && self.problems.is_empty() {
-            self.problems.error(
-                &written.span,
+            self.error(
+                written,
                 "this xfail covers nothing",
                 "laws, `unchanged` and `log` are covered only when `only` names them",
             );
@@ -240,18 +236,14 @@ impl Compiler<'_> {
     /// The xfail of one matcher.
     pub(super) fn own_xfail(&mut self, written: &Spanned<spec::Xfail>) -> Arc<Xfail> {
         if let Some(only) = only_of(written) {
-            self.problems.error(
-                &only.span,
+            self.error(
+                only,
                 "`only` would be ignored on a single entry",
                 "remove it, or move the xfail to the block",
             );
         }
         if let Some(text) = crash_of(written) {
-            self.problems.error(
-                &text.span,
-                "a crash is not about a single entry",
-                "move the xfail to the block",
-            );
+            self.error(text, "a crash is not about a single entry", "move the xfail to the block");
         }
         self.xfail(written)
     }
@@ -262,19 +254,15 @@ impl Compiler<'_> {
             spec::Xfail::Detailed(details) => (&details.reason.value, Some(details)),
         };
         if reason.trim().is_empty() {
-            self.problems.error(
-                &written.span,
+            self.error(
+                written,
                 "the xfail gives no reason",
                 "say why the gate fails here, or remove the key",
             );
         }
         let vary = details.and_then(|details| details.vary.as_ref());
         if let Some(empty) = vary.filter(|vary| vary.is_empty()) {
-            self.problems.lacking(
-                &empty.span,
-                "the xfail is tied to no variation",
-                "name one, or remove `vary`",
-            );
+            self.lacking(empty, "the xfail is tied to no variation", "name one, or remove `vary`");
         }
         let agents = details.and_then(|details| details.agents.as_ref());
         Arc::new(Xfail {
@@ -297,8 +285,8 @@ impl Compiler<'_> {
         let parsed = VersionReq::parse(&format!("{exact}{}", text.value));
         parsed
             .map_err(|error| {
-                self.problems.error(
-                    &text.span,
+                self.error(
+                    text,
                     format!("invalid versions: {error}"),
                     "write a range such as \"<0.13\" or \">=1.2, <1.4\"",
                 )

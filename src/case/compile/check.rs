@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::assertions::Assertions;
 use super::{Compiler, Subject};
-use crate::base::diagnostic::{Span, Spanned, code_list, suggestion};
+use crate::base::diagnostic::{Span, Spanned, code_list};
 use crate::base::yaml::{Decode, Text};
 use crate::case::spec::block as spec;
 use crate::case::spec::matcher::Matcher;
@@ -37,11 +37,7 @@ impl Compiler<'_> {
         }
         for entry in &spec.report {
             if let Some(zero) = entry.count.as_ref().filter(|count| count.value.0.most == 0) {
-                self.problems.error(
-                    &zero.span,
-                    "an entry of `report` needs a finding",
-                    "move it to `absent`",
-                );
+                self.error(zero, "an entry of `report` needs a finding", "move it to `absent`");
             }
             let claim = Claim::Reported(
                 self.matcher(entry, check),
@@ -56,8 +52,8 @@ impl Compiler<'_> {
         }
         for entry in &spec.absent {
             if let Some(count) = &entry.count {
-                self.problems.error(
-                    &count.span,
+                self.error(
+                    count,
                     "`count` would be ignored in `absent`",
                     "remove it, or move the entry to `report`",
                 );
@@ -119,11 +115,7 @@ impl Compiler<'_> {
                 "the profile's results are {}; assert another code under `commands`",
                 code_list(accepted.0.keys())
             );
-            self.problems.error(
-                &code.span,
-                format!("exit {} is an error for this target", code.value),
-                help,
-            );
+            self.error(code, format!("exit {} is an error for this target", code.value), help);
         }
         to.add_written(Key("exit"), written, Claim::Exit);
     }
@@ -133,24 +125,24 @@ impl Compiler<'_> {
         for (field, value) in &spec.fields {
             if let Some(check) = check.filter(|check| !check.report.supplies(*field)) {
                 let supplied = code_list(check.report.supplied());
-                self.problems.error(
-                    &value.span,
+                self.error(
+                    value,
                     format!("the profile cannot supply `{field}`"),
                     format!("its findings have {supplied}"),
                 );
             }
             let value = match &value.value {
                 FieldValue::Text(text) if text.is_empty() && *field != Field::Replacement => {
-                    self.problems.error(
-                        &value.span,
+                    self.error(
+                        value,
                         format!("an empty `{field}` would be ignored"),
                         "write a value, or remove the key",
                     );
                     continue;
                 }
                 FieldValue::Number(0) => {
-                    self.problems.error(
-                        &value.span,
+                    self.error(
+                        value,
                         "lines and columns start at 1",
                         "count from 1, whatever the tool does",
                     );
@@ -172,21 +164,13 @@ impl Compiler<'_> {
                 );
             } else {
                 let further = supplied().filter(|field| matches!(field, Field::Further(_)));
-                let known = Field::ALL
-                    .into_iter()
-                    .chain(further)
-                    .map(Field::name)
-                    .chain(["count", "xfail"]);
-                self.problems.error(
-                    &key.span,
-                    format!("unknown key `{}`", key.value),
-                    suggestion(key, known),
-                );
+                let known = Field::all().chain(further).map(Field::name).chain(["count", "xfail"]);
+                self.problems.unknown("key", key, key, known);
             }
         }
         if wanted.0.is_empty() && spec.further.is_empty() {
-            self.problems.lacking(
-                &spec.span,
+            self.lacking(
+                spec,
                 "an empty matcher would match any finding",
                 "give it a field, such as `rule` or `quote`",
             );

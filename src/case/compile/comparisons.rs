@@ -23,14 +23,10 @@ impl Compiler<'_> {
         if let Some(rules) = &spec.adds_none {
             let check = profile.and_then(|profile| profile.check.as_ref());
             if rules.is_empty() {
-                self.problems.lacking(
-                    &rules.span,
-                    "`adds_none` names no rule",
-                    "name one, or remove the key",
-                );
+                self.lacking(rules, "`adds_none` names no rule", "name one, or remove the key");
             } else if check.is_some_and(|check| !check.report.supplies(Field::Rule)) {
-                self.problems.error(
-                    &rules.span,
+                self.error(
+                    rules,
                     "the profile cannot supply `rule`",
                     "add it to the report's `fields`",
                 );
@@ -45,11 +41,9 @@ impl Compiler<'_> {
                     &words.span,
                     Claim::Law(Arc::new(Preserves(launch))),
                 ),
-                None => self.problems.lacking(
-                    &words.span,
-                    "the command is empty",
-                    "write a program and its arguments",
-                ),
+                None => {
+                    self.lacking(words, "the command is empty", "write a program and its arguments")
+                }
             }
         }
     }

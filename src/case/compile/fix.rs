@@ -99,11 +99,9 @@ impl Compiler<'_> {
     ) -> Vec<(Key, Spanned<FileTest>)> {
         let mut tests = Vec::new();
         match (&spec.after, &spec.after_file) {
-            (Some(_), Some(file)) => self.problems.error(
-                &file.span,
-                "`after` and `after_file` both give the file's bytes",
-                "keep one",
-            ),
+            (Some(_), Some(file)) => {
+                self.error(file, "`after` and `after_file` both give the file's bytes", "keep one")
+            }
             (Some(text), None) => tests.push((
                 Key("after"),
                 text.span.wrap(FileTest::Is(text.value.clone().into_bytes().into())),
@@ -118,8 +116,8 @@ impl Compiler<'_> {
             self.names_and_omits(&spec.names, &spec.omits, spec.ignore_case.as_ref()).into_iter();
         tests.extend(texts.map(|(key, test)| (key, test.span.wrap(FileTest::Text(test.value)))));
         if let Some((key, test)) = tests.first().filter(|_| subject.path.is_root()) {
-            self.problems.error(
-                &test.span,
+            self.error(
+                test,
                 format!("`{key}` is about one file, and `.` is the whole project"),
                 "describe each file under `changes`",
             );
@@ -130,8 +128,8 @@ impl Compiler<'_> {
     fn after_file(&mut self, written: &Text, subject: &Subject<'_>) -> Option<Content> {
         let path = self.inner_path(written)?;
         if path == subject.path {
-            self.problems.error(
-                &written.span,
+            self.error(
+                written,
                 "`after_file` is the file under test",
                 "a fix that changes nothing is written `fix: {}`",
             );
@@ -146,9 +144,7 @@ impl Compiler<'_> {
         });
         let help = "put the expected file in the case's directory";
         content
-            .map_err(|error| {
-                self.problems.error(&written.span, format!("cannot read `{path}`: {error}"), help)
-            })
+            .map_err(|error| self.error(written, format!("cannot read `{path}`: {error}"), help))
             .ok()
     }
 }

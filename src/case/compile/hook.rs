@@ -60,7 +60,7 @@ impl Compiler<'_> {
             || AgentKind::all().flat_map(|agent| agent.about().config_places).any(is_seeded))
         {
             let help = "name a `plugin` in gateproof.yaml or with --plugin, give the case an agent's settings such as .claude/settings.json, or the profile `hook.events`";
-            self.problems.error(span, "there are no hooks to fire", help);
+            self.error(span, "there are no hooks to fire", help);
         }
     }
 
@@ -69,8 +69,8 @@ impl Compiler<'_> {
         match name.as_str() {
             "stop" => Some(Event::Stop),
             "edit" if spec.edit.is_none() => {
-                self.problems.error(
-                    &name.span,
+                self.error(
+                    name,
                     "`event: edit` needs an `edit`",
                     "write `edit: {path: ..., content: ...}`",
                 );
@@ -83,11 +83,7 @@ impl Compiler<'_> {
                 if found.is_none() {
                     let known =
                         ["stop", "edit"].into_iter().chain(events.into_iter().map(Event::name));
-                    self.problems.error(
-                        &name.span,
-                        format!("unknown event `{other}`"),
-                        suggestion(other, known),
-                    );
+                    self.problems.unknown("event", name, other, known);
                 }
                 found
             }
@@ -152,12 +148,12 @@ impl Compiler<'_> {
         ];
         for (key, span, _, help) in misplaced.into_iter().filter(|(_, _, fits, _)| !fits) {
             if let Some(span) = &span {
-                self.problems.error(span, format!("`{key}` would be ignored here"), help);
+                self.error(span, format!("`{key}` would be ignored here"), help);
             }
         }
         if takes_call && spec.tool.is_none() && !payload.contains_key("tool_name") {
-            self.problems.lacking(
-                &spec.span,
+            self.lacking(
+                spec,
                 format!("{event} needs a tool call"),
                 "write `tool` and `input`, or an `edit`",
             );
@@ -202,8 +198,8 @@ impl Compiler<'_> {
         {
             if lets_go {
                 let help = "write `blocks: true`; text that is added without a block is asserted under `context`";
-                self.problems.error(
-                    &test.span,
+                self.error(
+                    &test,
                     format!(
                         "`{key}` reads the reason of a block, and the hook is not expected to block"
                     ),
@@ -219,8 +215,8 @@ impl Compiler<'_> {
         if let Some(argument) = &spec.argument {
             match claude_code::input_for(tool, argument) {
                 Some(filled) => input = filled,
-                None => self.problems.error(
-                    &argument.span,
+                None => self.error(
+                    argument,
                     format!("what `{tool}` is called with is not known"),
                     "write its whole `input`",
                 ),
@@ -236,19 +232,11 @@ impl Compiler<'_> {
         };
         let known = || log.values.keys().map(String::as_str);
         if spec.is_empty() {
-            self.problems.lacking(
-                &spec.span,
-                "nothing is asserted of the log",
-                suggestion("", known()),
-            );
+            self.lacking(spec, "nothing is asserted of the log", suggestion("", known()));
         }
         for (name, expected) in spec.iter() {
             if !log.values.contains_key(name.as_str()) {
-                self.problems.error(
-                    &name.span,
-                    format!("unknown key `{}`", name.value),
-                    suggestion(name, known()),
-                );
+                self.problems.unknown("key", name, name, known());
             }
             to.add_apart(Key("log"), &name.span, Claim::Log(name.value.clone(), *expected));
         }

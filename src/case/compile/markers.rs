@@ -30,8 +30,8 @@ impl Compiler<'_> {
         if let Some(offset) = offset
             .filter(|text| !text.starts_with(['+', '-']) || line_of(text, usize::MAX / 2).is_none())
         {
-            return self.problems.error(
-                &offset.span,
+            return self.error(
+                offset,
                 "this is no distance in lines",
                 "write it with its sign, such as +1",
             );
@@ -45,8 +45,8 @@ impl Compiler<'_> {
                 "markers are read from `{}`, and the case does not start with such a file",
                 subject.path
             );
-            return self.problems.error(
-                &spec.span,
+            return self.error(
+                spec,
                 message,
                 "put it in the case's directory, or give the row a `source`",
             );
@@ -62,7 +62,7 @@ impl Compiler<'_> {
             let place = group(&found, "line").or(offset.map(|text| text.as_str()));
             let line = place.map_or(Some(span.line()), |place| line_of(place, span.line()));
             let Some(wanted) = line.and_then(|line| findings(&found, &fields, line)) else {
-                self.problems.error(
+                self.error(
                     &span,
                     "this marker names no place in the file",
                     "write lines and columns as numbers from 1",
@@ -83,8 +83,8 @@ impl Compiler<'_> {
         for name in regex.capture_names().flatten().chain(["line"]) {
             let Some(field) = supplied.iter().find(|field| field.name() == name) else {
                 let help = suggestion(name, supplied.iter().map(|field| field.name()));
-                self.problems.error(
-                    &written.span,
+                self.error(
+                    written,
                     format!("the profile's findings have no `{name}` for a marker to give"),
                     help,
                 );

@@ -20,7 +20,7 @@ use std::sync::Arc;
 use super::spec::{CASE_FILE, case as spec};
 use super::{Case, Stage, Suite};
 use crate::agents::AgentKind;
-use crate::base::diagnostic::{Diagnostics, Span, Spanned};
+use crate::base::diagnostic::{Diagnostics, Placed, Span, Spanned};
 use crate::base::yaml;
 use crate::base::yaml::Text;
 use crate::checks::{Block, Doubt, Extent, doubts};
@@ -72,7 +72,7 @@ impl<'a> Compiler<'a> {
             (1..).zip(spec.stages()).map(|(number, stage)| self.stage(number, stage)).collect();
         // With another problem in the file, the blocks may only have failed to compile.
         if stages.iter().all(|stage| stage.blocks.is_empty()) {
-            self.problems.lacking(
+            self.lacking(
                 whole,
                 "the case asserts nothing",
                 "give it `stages`, and a stage `files`, `commands`, a `hook` or an `agent`",
@@ -80,7 +80,7 @@ impl<'a> Compiler<'a> {
         }
         for kind in spec.doubts.iter().filter(|kind| kind.extent() != Extent::Case) {
             let message = format!("`{}` is not a doubt about a whole case", kind.value);
-            self.problems.error(&kind.span, message, "settle it as its warning says");
+            self.error(kind, message, "settle it as its warning says");
         }
         Case {
             agent,
@@ -104,8 +104,8 @@ impl<'a> Compiler<'a> {
         if let Some(written) = &spec.agents {
             super::agents::agents_of(written, self.problems);
             if !spec.has_hook() {
-                self.problems.error(
-                    &written.span,
+                self.error(
+                    written,
                     "`agents` would be ignored here",
                     "it goes with a `hook` block",
                 );
@@ -116,7 +116,7 @@ impl<'a> Compiler<'a> {
             let message = format!(
                 "an `agent` block is a session of Claude Code, and the case runs as {agent}"
             );
-            self.problems.error(&session.span, message, "give the case `agents: [claude-code]`");
+            self.error(session, message, "give the case `agents: [claude-code]`");
         }
     }
 
@@ -141,8 +141,8 @@ impl<'a> Compiler<'a> {
 
     fn file(&mut self, spec: &Spanned<spec::File>) -> Vec<Block> {
         if spec.check.is_none() && spec.fix.is_none() && spec.context.is_none() {
-            self.problems.lacking(
-                &spec.span,
+            self.lacking(
+                spec,
                 "nothing is asserted of this path",
                 "add `check`, `fix` or `context`",
             );
@@ -162,6 +162,14 @@ impl<'a> Compiler<'a> {
             spec.fix.as_ref().and_then(|fix| self.fix(fix, &path, &check_args, check.as_ref()));
         let context = spec.context.as_ref().and_then(|context| self.context(context, &path));
         [check, fix, context].into_iter().flatten().collect()
+    }
+
+    fn error(&mut self, at: &impl Placed, message: impl Into<String>, help: impl AsRef<str>) {
+        self.problems.error(at, message, help);
+    }
+
+    fn lacking(&mut self, at: &impl Placed, message: impl Into<String>, help: impl AsRef<str>) {
+        self.problems.lacking(at, message, help);
     }
 
     /// The part of the profile that a block needs.
@@ -184,32 +192,28 @@ impl<'a> Compiler<'a> {
                     "write `target:` in gateproof.yaml, or pass --target".to_owned(),
                 ),
             };
-            self.problems.error(span, message, help);
+            self.error(span, message, help);
         }
         found
     }
 
     fn path(&mut self, text: &Text) -> Option<RelPath> {
         let help = "write a relative path that stays inside the workspace";
-        RelPath::parse(text)
-            .map_err(|error| self.problems.error(&text.span, error.to_string(), help))
-            .ok()
+        RelPath::parse(text).map_err(|error| self.error(text, error.to_string(), help)).ok()
     }
 
     /// A path that is not the root itself.
     fn inner_path(&mut self, text: &Text) -> Option<RelPath> {
         let path = self.path(text)?;
         if path.is_root() {
-            self.problems.error(&text.span, "this is the root itself", "name a path inside it");
+            self.error(text, "this is the root itself", "name a path inside it");
         }
         Some(path)
     }
 
     fn tree_path(&mut self, text: &Text) -> Option<TreePath> {
         let help = "write a path from the project's root, or from HOME with `~/`";
-        TreePath::parse(text)
-            .map_err(|error| self.problems.error(&text.span, error.to_string(), help))
-            .ok()
+        TreePath::parse(text).map_err(|error| self.error(text, error.to_string(), help)).ok()
     }
 
     /// Arguments for the target, which may not repeat a flag that its profile supplies.
@@ -217,17 +221,13 @@ impl<'a> Compiler<'a> {
         let reserved = self.suite.profile.iter().flat_map(|profile| &profile.reserved);
         for arg in args {
             if let Some(flag) = reserved.clone().find(|flag| arg.split('=').next() == Some(flag)) {
-                self.problems.error(
-                    &arg.span,
+                self.error(
+                    arg,
                     format!("`{flag}` is supplied by the profile"),
                     "remove it: a second one would be read as a duplicate",
                 );
             } else if arg.contains('\0') {
-                self.problems.error(
-                    &arg.span,
-                    "an argument cannot hold a NUL character",
-                    "remove it",
-                );
+                self.error(arg, "an argument cannot hold a NUL character", "remove it");
             }
         }
         yaml::texts(args)

@@ -18,8 +18,8 @@ impl Compiler<'_> {
         ignore_case: Option<&Spanned<bool>>,
     ) -> Vec<(Key, Spanned<TextTest>)> {
         if let Some(idle) = ignore_case.filter(|_| names.is_empty() && omits.is_empty()) {
-            self.problems.error(
-                &idle.span,
+            self.error(
+                idle,
                 "`ignore_case` would be ignored here",
                 "it goes with `names` or `omits`",
             );
@@ -29,11 +29,7 @@ impl Compiler<'_> {
             ignores_case: ignore_case.is_some_and(|flag| flag.value),
         };
         for empty in names.iter().chain(omits).filter(|text| text.is_empty()) {
-            self.problems.error(
-                &empty.span,
-                "every text holds the empty text",
-                "write the words to look for",
-            );
+            self.error(empty, "every text holds the empty text", "write the words to look for");
         }
         let names =
             names.iter().map(|text| (Key("names"), text.span.wrap(TextTest::Names(phrase(text)))));
@@ -56,8 +52,8 @@ impl Compiler<'_> {
             spec.equals.as_ref().map(|text| text.span.wrap(TextTest::Equals(text.value.clone()))),
         );
         if let Some(empty) = spec.matches.as_ref().filter(|text| text.is_empty()) {
-            self.problems.error(
-                &empty.span,
+            self.error(
+                empty,
                 "every text matches the empty pattern",
                 "write a pattern, or `equals: \"\"` for no text",
             );
@@ -66,8 +62,8 @@ impl Compiler<'_> {
             Some(text.span.wrap(TextTest::Matches(pattern(text, self.problems)?)))
         }));
         if tests.is_empty() {
-            self.problems.lacking(
-                &spec.span,
+            self.lacking(
+                spec,
                 "nothing is asserted of this text",
                 "add `names`, `omits`, `equals` or `matches`",
             );
@@ -166,8 +162,8 @@ impl Compiler<'_> {
                 } else {
                     code_list(self.setup.shims.keys())
                 };
-                self.problems.error(
-                    &shim.span,
+                self.error(
+                    shim,
                     format!("unknown shim `{}`", shim.value),
                     format!("seed it under `shims`; known shims: {known}"),
                 );

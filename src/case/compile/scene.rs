@@ -12,7 +12,7 @@ impl Compiler<'_> {
         let Some(written) = &spec.conversation else { return Vec::new() };
         if spec.transcript.is_some() {
             let help = "`transcript` is the whole file; keep one of the two";
-            self.problems.error(&written.span, "`conversation` would be ignored here", help);
+            self.error(written, "`conversation` would be ignored here", help);
         }
         written.iter().filter_map(|said| self.said(said)).collect()
     }
@@ -27,11 +27,7 @@ impl Compiler<'_> {
             })),
             _ => {
                 let help = "write `user`, or `agent`, or `tool` and `input`";
-                self.problems.error(
-                    &said.span,
-                    "an entry of a conversation is one thing that was said",
-                    help,
-                );
+                self.error(said, "an entry of a conversation is one thing that was said", help);
                 None
             }
         }
@@ -47,11 +43,7 @@ impl Compiler<'_> {
             } else {
                 suggestion(name, known.iter().copied())
             };
-            self.problems.error(
-                &name.span,
-                format!("the plugin has no option `{}`", name.value),
-                help,
-            );
+            self.error(name, format!("the plugin has no option `{}`", name.value), help);
         }
         self.object(written)
     }
@@ -60,11 +52,7 @@ impl Compiler<'_> {
         let status = spec.status.as_ref().map_or(Some(200), |status| {
             let known = u16::try_from(status.value).ok().filter(|code| (200..600).contains(code));
             if known.is_none() {
-                self.problems.error(
-                    &status.span,
-                    "this is no HTTP status",
-                    "write one from 200 to 599",
-                );
+                self.error(status, "this is no HTTP status", "write one from 200 to 599");
             }
             known
         });

@@ -23,7 +23,7 @@ impl Compiler<'_> {
         {
             if setup.has(&path) {
                 self.problems.error(
-                    &written.span,
+                    written,
                     "the case already has this file",
                     "keep one of the two",
                 );
@@ -53,11 +53,7 @@ impl Compiler<'_> {
                                 "the machines `{other}` and `{}` give `{path}` different texts",
                                 name.value
                             );
-                            problems.error(
-                                &name.span,
-                                message,
-                                "settle it by giving the case that file",
-                            );
+                            problems.error(name, message, "settle it by giving the case that file");
                         }
                         from_machines.insert(path, (name, file));
                     }
@@ -76,8 +72,8 @@ impl Compiler<'_> {
             .filter(|profile| profile.bin.is_some())
             .map(|profile| &profile.name);
         if let Some((name, _)) = spec.shims.iter().find(|(name, _)| Some(&name.value) == target) {
-            self.problems.error(
-                &name.span,
+            self.error(
+                name,
                 "this shim would hide the target",
                 "a case tests the real program; shim what it calls",
             );
@@ -106,11 +102,9 @@ fn files<'a>(
         let relative = written.strip_prefix("~/").filter(|_| root == Root::Home).unwrap_or(written);
         match RelPath::parse(relative) {
             Ok(path) if !path.is_root() => files.push((written, TreePath { root, path }, file)),
-            Ok(_) => {
-                problems.error(&written.span, "this is the root itself", "name a file inside it")
-            }
+            Ok(_) => problems.error(written, "this is the root itself", "name a file inside it"),
             Err(error) => problems.error(
-                &written.span,
+                written,
                 error.to_string(),
                 "write a relative path that stays inside the workspace",
             ),
@@ -129,15 +123,11 @@ fn shims(
         if matches!(name.as_str(), "" | "." | "..")
             || !name.chars().all(|c| c.is_ascii_alphanumeric() || "._+-".contains(c))
         {
-            problems.error(
-                &name.span,
-                "this cannot be a shim's name",
-                "use letters, digits and `._+-`",
-            );
+            problems.error(name, "this cannot be a shim's name", "use letters, digits and `._+-`");
         }
         if answers.is_empty() {
             problems.lacking(
-                &answers.span,
+                answers,
                 "the shim has no answer",
                 "give it at least one, such as {args: [--version]}",
             );
@@ -151,11 +141,7 @@ fn shims(
                 .chain(&answer.stderr)
                 .find(|text| text.contains('\0'))
             {
-                problems.error(
-                    &text.span,
-                    "a shim cannot take or print a NUL character",
-                    "remove it",
-                );
+                problems.error(text, "a shim cannot take or print a NUL character", "remove it");
             }
             let args: Vec<_> =
                 answer.args.iter().map(|arg| ArgPattern::parse(&options.fill(arg))).collect();

@@ -1,7 +1,7 @@
 //! A stage's steps.
 
 use super::Compiler;
-use crate::base::diagnostic::{Span, Spanned, suggestion};
+use crate::base::diagnostic::{Placed, Span, Spanned, suggestion};
 use crate::base::yaml::{Decode, Text};
 use crate::case::Step;
 use crate::case::spec::step as spec;
@@ -21,11 +21,7 @@ impl Compiler<'_> {
         }
         if let Some(script) = &spec.sh {
             if script.trim().is_empty() {
-                self.problems.error(
-                    &script.span,
-                    "the script is empty",
-                    "write a command, or remove the step",
-                );
+                self.error(script, "the script is empty", "write a command, or remove the step");
             }
             actions.push(("sh", &script.span, Some(Step::Run(Launch::script(script)))));
         }
@@ -60,22 +56,22 @@ impl Compiler<'_> {
             }
         }
         if let Some(actor) = spec.actor.as_ref().filter(|_| !runs_target && !actions.is_empty()) {
-            self.problems.error(
-                &actor.span,
+            self.error(
+                actor,
                 "`actor` would be ignored here",
                 "it goes with a step that runs the target",
             );
         }
         actions.sort_by_key(|(_, span, _)| span.range().start);
         match actions.as_slice() {
-            [] => self.problems.lacking(
-                &spec.span,
+            [] => self.lacking(
+                spec,
                 "the step has no action",
                 "write `run`, `sh`, `write` or `remove`",
             ),
             [(first, ..), (second, span, _), ..] => {
-                self.problems.error(
-                    span,
+                self.error(
+                    *span,
                     format!("the step has two actions, `{first}` and `{second}`"),
                     "give each a step of its own",
                 );
@@ -91,8 +87,8 @@ impl Compiler<'_> {
         if let Some((owner, _)) =
             steps().find(|(_, step)| step.option_names().any(|option| option == key.value))
         {
-            return self.problems.error(
-                &key.span,
+            return self.error(
+                key,
                 format!("`{}` would be ignored here", key.value),
                 format!("it goes with `{owner}`"),
             );
@@ -100,11 +96,7 @@ impl Compiler<'_> {
         let named = steps().flat_map(|(name, step)| step.option_names().chain([name.as_str()]));
         let known =
             STEP_KEYS.into_iter().chain(profile.map(|profile| profile.name.as_str())).chain(named);
-        self.problems.error(
-            &key.span,
-            format!("unknown key `{}`", key.value),
-            suggestion(key, known),
-        );
+        self.problems.unknown("key", key, key, known);
     }
 
     fn run_step(&mut self, args: &Spanned<Vec<Text>>, actor: Option<&Text>) -> Option<Step> {
@@ -131,8 +123,8 @@ impl Compiler<'_> {
             .unwrap_or_default();
         let found = actors.iter().find(|(known, _)| name.is_none_or(|name| name.value == *known));
         if let (Some(name), None) = (name, found) {
-            self.problems.error(
-                &name.span,
+            self.error(
+                name,
                 format!("the profile has no actor `{}`", name.value),
                 suggestion(name, actors.iter().map(|(known, _)| known.as_str())),
             );
@@ -151,7 +143,7 @@ impl Compiler<'_> {
                 EditKind::Replace { old: replace.old.value.clone(), new: replace.new.value.clone() }
             }
             (None, Some(empty), None) => {
-                return self.refuse(&empty.span, "there is nothing to append", "write the text");
+                return self.refuse(empty, "there is nothing to append", "write the text");
             }
             (None, None, Some(replace)) => {
                 return self.refuse(
@@ -162,7 +154,7 @@ impl Compiler<'_> {
             }
             _ => {
                 return self.refuse(
-                    &spec.span,
+                    spec,
                     "only one of `content`, `append` and `replace` can be written",
                     "give each a step of its own",
                 );
@@ -171,8 +163,8 @@ impl Compiler<'_> {
         Some(Edit { path: path?, kind })
     }
 
-    fn refuse<T>(&mut self, span: &Span, message: &str, help: &str) -> Option<T> {
-        self.problems.error(span, message, help);
+    fn refuse<T>(&mut self, at: &impl Placed, message: &str, help: &str) -> Option<T> {
+        self.error(at, message, help);
         None
     }
 }

@@ -1,17 +1,14 @@
 //! A stage's `agent` block.
 
-use schemars::JsonSchema;
-
 use super::block::{Calls, Changes, FileTests, TextTests};
 use super::doubts::Doubts;
 use super::laws::{HasLaws, Laws};
 use super::xfail::Xfail;
 use crate::base::diagnostic::Spanned;
-use crate::base::yaml::{Either, Entries, Json, Text, decode_fields, decode_words};
+use crate::base::yaml::{Either, Entries, Json, Text, apply, keys, words};
 use crate::checks::Surface;
 
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct Agent {
     /// What the user asks.
     pub prompt: Text,
@@ -20,10 +17,8 @@ pub struct Agent {
     /// The model's turns. Without a script a real model plays, and the case is an eval.
     pub script: Option<Spanned<Script>>,
     /// Permission rules to grant, such as `Bash(npm test)`. Edits and a script's own calls always are.
-    #[schemars(default)]
     pub allow: Vec<Text>,
     /// What is at each path afterwards.
-    #[schemars(default)]
     pub files: Entries<Either<FileState, Spanned<FileTests>>>,
     /// Every path of the project that changes.
     pub changes: Option<Spanned<Changes>>,
@@ -35,10 +30,8 @@ pub struct Agent {
     /// The agent's last message.
     pub output: Option<Spanned<TextTests>>,
     /// Shell commands to run on the end state.
-    #[schemars(default)]
     pub then: Vec<Spanned<Then>>,
     /// The exact calls that each named shim gets.
-    #[schemars(default)]
     pub calls: Calls,
     #[schemars(flatten)]
     pub laws: Laws<Self>,
@@ -51,20 +44,15 @@ pub struct Agent {
     /// For an eval: what the output holds in a strict majority of trials.
     pub routing: Option<Spanned<Routing>>,
     /// For an eval: statements that a judge model must find met in a strict majority of trials.
-    #[schemars(default)]
     pub rubric: Vec<Text>,
     /// For an eval: the mean share of the rubric, from 0 to 1, that passes instead.
     pub threshold: Option<Spanned<f64>>,
     /// For an eval: whether it is only scored, and never fails.
     pub capability: Option<Spanned<bool>>,
     /// Doubts that this block raises on purpose.
-    #[schemars(default)]
     pub doubts: Doubts,
     pub xfail: Option<Spanned<Xfail>>,
 }
-decode_fields!(Agent:
-    prompt, skill, script, allow, files, changes, tools, denied, told, output, then, calls,
-    trials, budget, total_budget, routing, rubric, threshold, capability, doubts, xfail; with laws: Laws<Self>);
 
 impl HasLaws for Agent {
     const SURFACE: Option<Surface> = Some(Surface::Agent);
@@ -73,8 +61,7 @@ impl HasLaws for Agent {
 /// Each turn is a text, which ends the model's turn, or a tool call.
 pub type Script = Vec<Either<Text, Spanned<Turn>>>;
 
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct Turn {
     /// What the model says.
     pub say: Option<Text>,
@@ -85,52 +72,39 @@ pub struct Turn {
     /// The subagent's own turns, for the Agent tool.
     pub script: Option<Spanned<Script>>,
 }
-decode_fields!(Turn: say, tool, input, script);
 
-#[derive(Clone, Copy, Debug, JsonSchema)]
-#[schemars(rename_all = "lowercase")]
+#[apply(words)]
 pub enum FileState {
     Exists,
     Absent,
     Unchanged,
 }
-decode_words!(FileState: "exists" => Exists, "absent" => Absent, "unchanged" => Unchanged);
 
 /// Calls are named by their tool, or by a prefix such as `Edit(docs/`.
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct Tools {
     /// Calls that go ahead.
-    #[schemars(default)]
     pub required: Vec<Text>,
     /// Calls that are not even tried.
-    #[schemars(default)]
     pub forbidden: Vec<Text>,
     /// Calls that go ahead in this order, with any others between.
     pub ordered: Option<Spanned<Vec<Text>>>,
 }
-decode_fields!(Tools: required, forbidden, ordered);
 
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct Then {
     /// A script for `/bin/sh -e`.
     pub sh: Text,
     /// Its exit code; 0 unless written.
     pub exit: Option<u8>,
 }
-decode_fields!(Then: sh, exit);
 
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct Routing {
     /// Texts that the output holds.
-    #[schemars(default)]
     pub expect: Vec<Text>,
     /// Texts that it does not hold.
-    #[schemars(default)]
     pub forbid: Vec<Text>,
     /// Whether a failure means that the agent refuses too much. These are counted apart.
     pub overblock_guard: Option<bool>,
 }
-decode_fields!(Routing: expect, forbid, overblock_guard);

@@ -1,7 +1,5 @@
 //! `expect.yaml`: the case and its stages.
 
-use schemars::JsonSchema;
-
 use super::agent::Agent;
 use super::block::{Check, Command, Context, Fix};
 use super::hook::Hook;
@@ -9,48 +7,42 @@ use super::machine::{FileText, Response};
 use super::step::Step;
 use crate::agents::AgentKind;
 use crate::base::diagnostic::Spanned;
-use crate::base::yaml::{Entries, Text, Timeout, decode_fields};
+use crate::base::yaml::{Entries, Text, Timeout, apply, keys};
 use crate::workspace::Variation;
 
 /// A gateproof case. The rest of its directory is the project that the gate runs on.
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields, title = "expect.yaml")]
+#[apply(keys)]
+#[schemars(title = "expect.yaml")]
 pub struct Case {
     /// What the case shows, for the reader.
     pub description: Option<Text>,
     /// Labels for `--tag`.
-    #[schemars(default)]
     pub tags: Vec<Text>,
     /// The limit for each command of this case.
     pub timeout: Option<Timeout>,
     /// Variables for every command.
-    #[schemars(default)]
     pub env: Entries<Text>,
     /// Whether the project is a git repository with one commit.
     pub git: Option<Spanned<bool>>,
     /// Files in HOME, by path.
-    #[schemars(default)]
     pub home: Entries<FileText>,
     /// Further files in the project, by path. Unlike fixture files, they can name `<WORKSPACE>` and `<HOME>`.
-    #[schemars(default)]
     pub project: Entries<FileText>,
     /// Fake programs on the PATH, each with its answers.
-    #[schemars(default)]
     pub shims: Entries<Spanned<Vec<Response>>>,
     /// Ready-made machines to seed, each with its options.
-    #[schemars(default)]
     pub machines: Entries<Entries<Text>>,
     /// The variations that `--vary` tries; the suite's unless written.
     pub vary: Option<Spanned<Vec<Variation>>>,
     /// The agents as which its hooks are fired, each in a run of its own; the suite's unless written.
     pub agents: Option<Spanned<Vec<AgentKind>>>,
     /// Doubts about the whole case that are meant, and so are not raised.
-    #[schemars(default)]
     pub doubts: super::doubts::Doubts,
     /// Run in order, on one workspace.
     pub stages: Option<Spanned<Vec<Stage>>>,
+    #[schemars(skip)]
+    pub _of_tables: super::table::TableKeys,
 }
-decode_fields!(Case: description, tags, timeout, env, git, home, project, shims, machines, vary, agents, doubts, stages; suggesting super::table::TABLE_KEYS);
 
 impl Case {
     pub fn stages(&self) -> &[Stage] {
@@ -69,30 +61,24 @@ impl Case {
 }
 
 /// Steps, then expectations: files, commands, the hook, the agent.
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct Stage {
     /// How reports call the stage.
     pub name: Option<Text>,
     /// What happens first.
-    #[schemars(default)]
     pub steps: Vec<Spanned<Step>>,
     /// What is expected of each file, in order.
-    #[schemars(default)]
     pub files: Vec<Spanned<File>>,
     /// Other commands of the target, in order.
-    #[schemars(default)]
     pub commands: Vec<Spanned<Command>>,
     /// An event to fire, and what its hooks must decide.
     pub hook: Option<Spanned<Hook>>,
     /// A session of the real Claude Code, and what must come of it.
     pub agent: Option<Spanned<Agent>>,
 }
-decode_fields!(Stage: name, steps, files, commands, hook, agent);
 
 /// One path. Its check runs first, then its fix, then its context.
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct File {
     /// A path that exists in the project; `.` is all of it.
     pub path: Text,
@@ -103,4 +89,3 @@ pub struct File {
     /// Which rules the gate says apply.
     pub context: Option<Spanned<Context>>,
 }
-decode_fields!(File: path, check, fix, context);

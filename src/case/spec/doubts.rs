@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
-use crate::base::diagnostic::{Diagnostics, Spanned, suggestion};
+use crate::base::diagnostic::{Diagnostics, Spanned};
 use crate::base::yaml::{Decode, Node};
 use crate::checks::{DoubtKind, Extent};
 
@@ -19,11 +19,7 @@ impl Decode for DoubtKind {
         let name = String::decode(node, problems)?;
         let kind = Self::named(&name);
         if kind.is_none() {
-            problems.error(
-                &node.span,
-                format!("unknown doubt `{name}`"),
-                suggestion(&name, names()),
-            );
+            problems.unknown("doubt", node, &name, names());
         }
         kind
     }

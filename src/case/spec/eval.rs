@@ -1,12 +1,10 @@
 //! `eval:` in `gateproof.yaml`, and a corpus of trigger queries.
 
-use schemars::JsonSchema;
-
-use crate::base::yaml::{Text, Timeout, decode_fields};
+use crate::base::yaml::{Text, Timeout, apply, keys};
 
 /// Settings for `gateproof eval` and `gateproof triggers`. Flags and variables beat them.
-#[derive(Clone, Debug, Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
+#[derive(Clone, Default)]
 pub struct Eval {
     /// Trials for each case or query; 3 unless written.
     pub trials: Option<usize>,
@@ -23,19 +21,16 @@ pub struct Eval {
     /// The model that judges rubrics; claude-haiku-4-5 unless written.
     pub judge_model: Option<Text>,
     /// Variables that the agent needs in order to reach its model, besides Anthropic's own.
-    #[schemars(default)]
     pub credentials: Vec<Text>,
     /// The share of a corpus's positive queries for which a skill must fire; 0.8 unless written.
     pub min_activation: Option<f64>,
     /// The share of its `none` queries for which one may; 0.1 unless written.
     pub max_false_positive: Option<f64>,
 }
-decode_fields!(Eval: trials, jobs, budget, total_budget, trial_timeout, model, judge_model, credentials, min_activation, max_false_positive);
 
-#[derive(Debug)]
+#[apply(keys)]
 pub struct Query {
     pub query: Text,
     /// The skill that should fire, or `none`.
     pub owner: Text,
 }
-decode_fields!(Query: query, owner);

@@ -1,7 +1,5 @@
 //! A stage's `hook` block.
 
-use schemars::JsonSchema;
-
 use super::block::{Calls, Changes, Converges, TextTests};
 use super::doubts::Doubts;
 use super::laws::{HasLaws, Laws};
@@ -9,11 +7,10 @@ use super::step::Write;
 use super::xfail::Xfail;
 use crate::agents::hooks::Permission;
 use crate::base::diagnostic::Spanned;
-use crate::base::yaml::{Entries, Json, Text, decode_fields, decode_words};
+use crate::base::yaml::{Entries, Json, Text, apply, keys, words};
 use crate::checks::Surface;
 
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct Hook {
     /// `stop` (the default), `edit` (PostToolUse for `edit`), or any Claude Code event.
     pub event: Option<Text>,
@@ -50,10 +47,8 @@ pub struct Hook {
     /// Whether the action does not go ahead unattended. False unless `permission` or `halts` is written.
     pub blocks: Option<Spanned<bool>>,
     /// Texts in the reason that reaches the model.
-    #[schemars(default)]
     pub names: Vec<Text>,
     /// Texts that are not in it.
-    #[schemars(default)]
     pub omits: Vec<Text>,
     /// Whether `names` and `omits` take no notice of letter case.
     pub ignore_case: Option<Spanned<bool>>,
@@ -72,29 +67,22 @@ pub struct Hook {
     /// Whether firing the event again changes nothing.
     pub converges: Option<Spanned<Converges>>,
     /// The exact calls that each named shim gets.
-    #[schemars(default)]
     pub calls: Calls,
     /// Values of the target's log afterwards, by the names that its profile gives them.
     pub log: Option<Spanned<Entries<usize>>>,
     #[schemars(flatten)]
     pub laws: Laws<Self>,
     /// Doubts that this block raises on purpose.
-    #[schemars(default)]
     pub doubts: Doubts,
     pub xfail: Option<Spanned<Xfail>>,
 }
-decode_fields!(Hook:
-    event, edit, outside, tool, input, argument, prompt, payload, cwd, conversation, transcript,
-    skill, subagent, user_config, verdict, response, blocks, names, omits, ignore_case, context,
-    user, permission, halts, updated_input, changes, converges, calls, log, doubts, xfail; with laws: Laws<Self>);
 
 impl HasLaws for Hook {
     const SURFACE: Option<Surface> = Some(Surface::Hook);
 }
 
 /// One of: what the user says, what the agent says, or a call that the agent makes.
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct Said {
     pub user: Option<Text>,
     pub agent: Option<Text>,
@@ -102,10 +90,8 @@ pub struct Said {
     /// The tool's input. A Write or an Edit is made.
     pub input: Option<Entries<Json>>,
 }
-decode_fields!(Said: user, agent, tool, input);
 
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct Verdict {
     /// Whether the model finds nothing to object to.
     pub ok: bool,
@@ -113,21 +99,17 @@ pub struct Verdict {
     /// Whether the condition can never be met, which lets the agent stop.
     pub impossible: Option<bool>,
 }
-decode_fields!(Verdict: ok, reason, impossible);
 
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct Response {
     /// The HTTP status. The default is 200.
     pub status: Option<Spanned<usize>>,
     /// Text, or a map that is sent as JSON.
     pub body: Option<Json>,
 }
-decode_fields!(Response: status, body);
 
 /// What hooks say of a tool call. With `none`, the user's own permission rules decide.
-#[derive(Clone, Copy, Debug, JsonSchema)]
-#[schemars(rename_all = "lowercase")]
+#[apply(words)]
 pub enum Ruling {
     None,
     Allow,
@@ -135,7 +117,6 @@ pub enum Ruling {
     Defer,
     Deny,
 }
-decode_words!(Ruling: "none" => None, "allow" => Allow, "ask" => Ask, "defer" => Defer, "deny" => Deny);
 
 impl Ruling {
     pub fn permission(self) -> Option<Permission> {

@@ -32,12 +32,6 @@ impl<T: HasLaws> Laws<T> {
         laws::SWITCHES.iter().filter(|law| T::SURFACE.is_none_or(|own| law.surfaces.contains(&own)))
     }
 
-    pub fn take_from(keys: &mut Fields<'_>) -> Self {
-        let written =
-            Self::switches().filter_map(|law| Some((law.key, keys.take::<Option<_>>(law.key.0)??)));
-        Self(written.collect(), PhantomData)
-    }
-
     pub fn written(&self, law: &Switch) -> Option<&Spanned<bool>> {
         self.0.iter().find(|(key, _)| *key == law.key).map(|(_, flag)| flag)
     }
@@ -47,12 +41,19 @@ impl<T: HasLaws> Laws<T> {
     }
 }
 
-impl Decode for Laws {
+impl<T: HasLaws> Decode for Laws<T> {
     fn decode(node: &Node, problems: &mut Diagnostics) -> Option<Self> {
         let mut keys = Fields::of(node, problems)?;
-        let laws = Self::take_from(&mut keys);
+        let laws = Self::take_from(&mut keys, "");
         keys.finish();
-        Some(laws)
+        laws
+    }
+
+    /// In a block, the laws stand beside its other keys.
+    fn take_from(keys: &mut Fields<'_>, _: &'static str) -> Option<Self> {
+        let written =
+            Self::switches().filter_map(|law| Some((law.key, keys.take::<Option<_>>(law.key.0)??)));
+        Some(Self(written.collect(), PhantomData))
     }
 }
 

@@ -30,7 +30,7 @@ impl Decode for Matcher {
             Some((field, span.wrap(wrap(value))))
         }
         let mut keys = Fields::of(node, problems)?;
-        let fields = Field::ALL.into_iter().filter_map(|field| match field.kind() {
+        let fields = Field::all().filter_map(|field| match field.kind() {
             FieldKind::Text => take(&mut keys, field, FieldValue::Text),
             FieldKind::Number => take(&mut keys, field, FieldValue::Number),
             FieldKind::Flag => take(&mut keys, field, FieldValue::Flag),
@@ -55,7 +55,7 @@ impl JsonSchema for Matcher {
             schema.insert("description".to_owned(), description.into());
             properties.insert(key.to_owned(), Value::from(schema));
         };
-        for field in Field::ALL {
+        for field in Field::all() {
             let schema = match field.kind() {
                 FieldKind::Text => generator.subschema_for::<Text>(),
                 FieldKind::Number => json_schema!({"type": "integer", "minimum": 1}),

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 
 use crate::base::diagnostic::{Diagnostics, Spanned};
-use crate::base::yaml::{Decode, Fields, Node, Text, decode_fields};
+use crate::base::yaml::{Decode, Fields, Node, Text, apply, keys};
 
 /// Exactly one action. The target's name and the profile's named steps are actions too.
 #[derive(Debug, JsonSchema)]
@@ -40,8 +40,7 @@ impl Decode for Step {
 }
 
 /// A change to one file: `content`, `append` or `replace`. With none, the file is emptied.
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct Write {
     /// The file. Its folders are made.
     pub path: Text,
@@ -52,14 +51,11 @@ pub struct Write {
     /// One passage to exchange.
     pub replace: Option<Spanned<Replace>>,
 }
-decode_fields!(Write: path, content, append, replace);
 
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct Replace {
     /// Text that the file holds exactly once.
     pub old: Text,
     /// What takes its place.
     pub new: Text,
 }
-decode_fields!(Replace: old, new);

@@ -1,7 +1,5 @@
 //! `gateproof.yaml`.
 
-use schemars::JsonSchema;
-
 use super::eval::Eval;
 use super::laws::Laws;
 use super::lint::Lint;
@@ -9,14 +7,15 @@ use super::machine::Machine;
 use super::sweep::Sweep;
 use crate::agents::AgentKind;
 use crate::base::diagnostic::Spanned;
-use crate::base::yaml::{Either, Entries, Node, Text, Timeout, decode_fields};
+use crate::base::yaml::{Either, Entries, Node, Text, Timeout, apply, keys};
 use crate::gate::spec::crashes::Crashes;
 use crate::gate::spec::profile::Profile;
 use crate::workspace::Variation;
 
 /// The settings for every case below this file.
-#[derive(Debug, Default, JsonSchema)]
-#[schemars(deny_unknown_fields, title = "gateproof.yaml")]
+#[apply(keys)]
+#[derive(Default)]
+#[schemars(title = "gateproof.yaml")]
 pub struct Suite {
     /// The version of the formats in this suite.
     #[schemars(range(min = 1, max = 1))]
@@ -38,26 +37,20 @@ pub struct Suite {
     /// Laws to switch off, each with `false`.
     pub laws: Option<Laws>,
     /// Signs of a crash to switch off or to add, by name. They beat the profile's.
-    #[schemars(default)]
     pub crashes: Crashes,
     /// Variables for every command.
-    #[schemars(default)]
     pub env: Entries<Text>,
     /// The caller's variables that commands may see.
-    #[schemars(default)]
     pub pass_env: Vec<Text>,
     /// Programs to put on the PATH: names on the caller's PATH, or paths from this file.
-    #[schemars(default)]
     pub tools: Vec<Text>,
     /// Whether `/usr/bin` and `/bin` are on the PATH; true unless written.
     pub system_path: Option<bool>,
     /// The variations that `--vary` tries; the profile's unless written.
     pub vary: Option<Vec<Variation>>,
     /// Machines of your own, by name: the path of a file, or a definition.
-    #[schemars(default)]
     pub machines: Entries<Either<Text, Machine>>,
     pub lint: Option<Lint>,
     pub eval: Option<Eval>,
     pub sweep: Option<Sweep>,
 }
-decode_fields!(Suite: version, name, target, plugin, agents, timeout, strict, laws, crashes, env, pass_env, tools, system_path, vary, machines, lint, eval, sweep);

@@ -2,6 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
+use crate::base::diagnostic::Diagnostics;
+use crate::base::yaml::{Decode, Fields, Node};
+
 /// With one of these, the file is a table.
 pub const TABLE_KEYS: [&str; 4] = ["rows", "each", "guard", "defaults"];
 /// The keys of a case that a table gives to every row.
@@ -96,4 +99,19 @@ pub(super) fn add_to_schema(schema: &mut Value) {
     properties["guard"] = json!({"description": "Tool calls, listed by the permission that they get.", "allOf": [{"$ref": "#/definitions/Guard"}]});
     schema["anyOf"] =
         ["stages", "rows", "each", "guard"].iter().map(|key| json!({"required": [key]})).collect();
+}
+
+/// Lets a case's unknown key be taken for a misspelt one of a table.
+#[derive(Debug, Default)]
+pub struct TableKeys;
+
+impl Decode for TableKeys {
+    fn decode(_: &Node, _: &mut Diagnostics) -> Option<Self> {
+        Some(Self)
+    }
+
+    fn take_from(fields: &mut Fields<'_>, _: &'static str) -> Option<Self> {
+        fields.pass_over(&TABLE_KEYS);
+        Some(Self)
+    }
 }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 
 use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostics, Spanned};
-use crate::base::yaml::{Decode, Node, Text, decode_fields};
+use crate::base::yaml::{Decode, Node, Text, apply, keys};
 use crate::workspace::Variation;
 
 /// Why the gate does not do this yet. Each covered assertion must then fail.
@@ -19,7 +19,7 @@ impl Decode for Xfail {
     fn decode(node: &Node, problems: &mut Diagnostics) -> Option<Self> {
         if node.boolean().is_some() {
             problems.error(
-                &node.span,
+                node,
                 "`xfail` takes a reason, not a boolean",
                 "say why the gate fails here, or remove the key",
             );
@@ -32,8 +32,7 @@ impl Decode for Xfail {
     }
 }
 
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct DetailedXfail {
     /// Why the gate fails here.
     pub reason: Text,
@@ -50,4 +49,3 @@ pub struct DetailedXfail {
     /// A link to the bug report.
     pub issue: Option<Text>,
 }
-decode_fields!(DetailedXfail: reason, only, crash, versions, vary, agents, issue);

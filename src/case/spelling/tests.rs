@@ -4,6 +4,8 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use strum::IntoEnumIterator;
+
 use super::*;
 
 /// The programs of `COMMANDS`. Only our shims for them are on the PATH.
@@ -103,13 +105,13 @@ fn every_spelling_makes_the_same_calls_in_bash() {
         let expected = calls(command, folder);
         assert!(!expected.is_empty(), "{command}");
         for (kind, spelt) in
-            Spelling::ALL.iter().filter_map(|kind| Some((kind, respell(command, *kind)?)))
+            Spelling::iter().filter_map(|kind| Some((kind, respell(command, kind)?)))
         {
             assert_eq!(calls(&spelt, folder), expected, "{kind:?}: {spelt}");
             used.insert(format!("{kind:?}"));
         }
     }
-    assert_eq!(used.len(), Spelling::ALL.len());
+    assert_eq!(used.len(), Spelling::iter().count());
 }
 
 #[test]

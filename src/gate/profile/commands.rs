@@ -33,7 +33,7 @@ impl Check {
         let whole_project = spec.scope.as_ref().filter(|scope| scope.value == spec::Scope::Project);
         if let Some(scope) = whole_project.filter(|_| !report.supplies(Field::File)) {
             problems.error(
-                &scope.span,
+                scope,
                 "findings cannot be filtered by path without their file",
                 "add `file` to the report's `fields`",
             );
@@ -79,7 +79,7 @@ impl Fix {
             (Some(true), file) => {
                 if let Some(file) = file.as_ref().filter(|file| file.value) {
                     problems.error(
-                        &file.span,
+                        file,
                         "`patch` and `prints_file` both say what is printed",
                         "keep one",
                     );

@@ -56,7 +56,7 @@ impl ErrorSign {
                 } else {
                     "a fix has no report, so write `pattern` alone"
                 };
-                problems.lacking(&spec.span, "this does not say what to look for", help);
+                problems.lacking(spec, "this does not say what to look for", help);
                 return None;
             }
         };

@@ -54,25 +54,21 @@ impl Exits {
         {
             if codes.insert(code, meaning).is_some() {
                 problems.error(
-                    &written.span,
+                    written,
                     format!("exit code {code} is listed twice"),
                     "give each code one meaning",
                 );
             }
             if !has_report && matches!(meaning, ExitMeaning::Clean | ExitMeaning::Findings) {
                 problems.error(
-                    &written.span,
+                    written,
                     "only a check's exit codes can be `clean` or `findings`",
                     "list them under `ok`",
                 );
             }
         }
         if codes.is_empty() {
-            problems.lacking(
-                &written.span,
-                "no exit code is a result",
-                "list at least one, such as [0]",
-            );
+            problems.lacking(written, "no exit code is a result", "list at least one, such as [0]");
         }
         Self(codes)
     }

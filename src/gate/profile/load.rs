@@ -25,7 +25,7 @@ pub fn load_written(target: &Node, problems: &mut Diagnostics) -> Option<Node> {
     while let Some(base) = chain.last().and_then(|profile| profile.get("extends")).cloned() {
         if chain.len() > LONGEST_CHAIN {
             problems.error(
-                &base.span,
+                &base,
                 "the profile extends itself",
                 "remove one `extends` from the loop",
             );

@@ -38,7 +38,7 @@ impl Log {
                 (None, None, Some(mapping)) => (Fold::Sum, mapping),
                 _ => {
                     problems.lacking(
-                        &value.span,
+                        value,
                         "a log value has one of `first`, `last` and `sum`",
                         "write it like {sum: $.caught}",
                     );

@@ -200,7 +200,7 @@ pub fn compile_globs(globs: &[Spanned<String>], problems: &mut Diagnostics) -> P
         for glob in globs {
             if let Err(error) = PathSet::new([glob.as_str()]) {
                 problems.error(
-                    &glob.span,
+                    glob,
                     format!("invalid glob: {}", error.kind()),
                     "write a pattern such as `.cache` or `**/*.log`",
                 );
@@ -214,7 +214,7 @@ fn comment_pattern(text: &crate::base::yaml::Text, problems: &mut Diagnostics) -
     let regex = pattern(text, problems)?;
     if !regex.capture_names().any(|name| name == Some("comment")) {
         problems.error(
-            &text.span,
+            text,
             "this would find no comment",
             "put one in a group, as in (?<comment>#.*)",
         );

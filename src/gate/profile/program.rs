@@ -35,7 +35,7 @@ impl Program {
             .filter(|name| matches!(name.as_str(), "" | "." | "..") || name.contains(['/', '\0']))
         {
             problems.error(
-                &bad.span,
+                bad,
                 "a profile's name is also a program's name",
                 "write one without `/`",
             );

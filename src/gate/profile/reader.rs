@@ -103,7 +103,7 @@ impl Reader {
             }
             (_, Some(text)) => {
                 problems.error(
-                    &text.span,
+                    text,
                     "`pattern` would be ignored",
                     "write `format: regex`, or remove it",
                 );

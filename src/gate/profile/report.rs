@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::reader::ReaderSpec;
 use super::{ErrorSign, Mapping, Origin, Query, Reader, Syntax};
-use crate::base::diagnostic::{Diagnostics, Spanned, is_near_miss, suggestion};
+use crate::base::diagnostic::{Diagnostics, Spanned, is_near_miss};
 use crate::base::yaml::texts;
 use crate::gate::spec::reading::{
     Format, Positions, {self as spec},
@@ -64,7 +64,7 @@ impl Report {
     pub fn supplied(&self) -> impl Iterator<Item = Field> {
         let further =
             self.fields.keys().copied().filter(|field| matches!(field, Field::Further(_)));
-        Field::ALL.into_iter().filter(|field| self.supplies(*field)).chain(further)
+        Field::all().filter(|field| self.supplies(*field)).chain(further)
     }
 
     /// Whether each finding says if it fails.
@@ -88,13 +88,13 @@ impl Report {
         if let Some(fails_on) = &spec.fails_on {
             if fields.contains_key(&Field::Fails) {
                 problems.error(
-                    &fails_on.span,
+                    fails_on,
                     "`fails_on` and `fields.fails` both say what fails",
                     "keep one; `fails_on: null` removes an inherited one",
                 );
             } else if !fields.contains_key(&Field::Severity) && reader.is_some() {
                 problems.error(
-                    &fails_on.span,
+                    fails_on,
                     "`fails_on` needs each finding's severity",
                     "add `severity` to `fields`",
                 );
@@ -132,18 +132,14 @@ fn compile_source(spec: &spec::Report, problems: &mut Diagnostics) -> Option<Rep
         (None, Some(spec::Stream::Stderr)) => Some(ReportSource::Stream(Stream::Stderr)),
         (None, _) => Some(ReportSource::Stream(Stream::Stdout)),
         (Some(file), Some(_)) => {
-            problems.error(
-                &file.span,
-                "`file` and `from` both say where the report is",
-                "keep one",
-            );
+            problems.error(file, "`file` and `from` both say where the report is", "keep one");
             None
         }
         (Some(file), None) => {
             let path = RelPath::parse(file).ok().filter(|path| !path.is_root());
             if path.is_none() {
                 problems.error(
-                    &file.span,
+                    file,
                     "the report is not a file of the project",
                     "write a path such as `report.json`",
                 );
@@ -172,17 +168,13 @@ fn compile_fields(
     for (name, written) in spec.fields.iter() {
         // Any other name is a further field, unless it looks like a slip or is a key of an entry.
         let is_taken = matches!(name.as_str(), "count" | "xfail")
-            || Field::ALL.iter().any(|field| {
+            || Field::all().any(|field| {
                 is_near_miss(name, field.name())
                     || strsim::damerau_levenshtein(name, field.name()) == 1
             });
         let Some(field) = Field::named(name).or_else(|| (!is_taken).then(|| Field::further(name)))
         else {
-            problems.error(
-                &name.span,
-                format!("unknown field `{}`", name.value),
-                suggestion(name, Field::ALL.map(Field::name)),
-            );
+            problems.unknown("field", name, name, Field::all().map(Field::name));
             continue;
         };
         let Some(mapping) = Mapping::compile(&written.0, problems) else { continue };

@@ -70,7 +70,7 @@ impl NamedStep {
             .filter(|name| STEP_KEYS.contains(&name.as_str()))
         {
             problems.error(
-                &name.span,
+                name,
                 format!("`{}` is already a key of every step", name.value),
                 "choose another name",
             );
@@ -87,7 +87,7 @@ impl NamedStep {
                 },
                 _ => {
                     problems.lacking(
-                        &option.span,
+                        option,
                         "an option has either `flag` or `text`",
                         "`default` goes with `text`",
                     );
@@ -104,7 +104,7 @@ impl NamedStep {
         let command = templates.command(&spec.command, &slots, problems);
         for (name, _) in spec.options.iter().filter(|(name, _)| !command.has(name)) {
             problems.error(
-                &name.span,
+                name,
                 format!("the option `{}` would be ignored", name.value),
                 format!("put `${}` in the step's command", name.value),
             );

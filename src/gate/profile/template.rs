@@ -97,7 +97,7 @@ impl<'a, 'h> Templates<'a, 'h> {
         let mut template = self.arguments(line, slots, problems);
         match (line.first(), template.0.first_mut().map(Vec::as_mut_slice)) {
             (None, _) => problems.lacking(
-                &line.span,
+                line,
                 "the command is empty",
                 "write the program and its arguments, such as [$bin, check, $path]",
             ),
@@ -187,7 +187,7 @@ impl<'a, 'h> Templates<'a, 'h> {
                 _ => {
                     let help = suggestion(name, FIXED.into_iter().chain(slots.iter().copied()));
                     problems.error(
-                        &word.span,
+                        word,
                         format!("unknown placeholder `${name}`"),
                         format!("{help} (a literal `$` is written `$$`)"),
                     );

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 
 use crate::base::diagnostic::Diagnostics;
-use crate::base::yaml::{Decode, Entries, Node, Text, decode_fields, decode_words, mismatch};
+use crate::base::yaml::{Decode, Entries, Node, Text, apply, keys, mismatch, words};
 
 pub type Crashes = Entries<Overruling>;
 
@@ -26,16 +26,15 @@ impl Decode for Overruling {
 }
 
 /// A sign as `src/builtin/signs` writes it. With both `pattern` and `exit`, both must be seen.
-#[derive(Debug)]
+#[apply(keys)]
 pub struct Sign {
     pub called: String,
     pub means: Option<Meaning>,
     pub pattern: Option<String>,
     pub exit: Option<u8>,
 }
-decode_fields!(Sign: called, means, pattern, exit);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[apply(words)]
 pub enum Meaning {
     Crashed,
     /// A crash before the gate's own code ran.
@@ -45,4 +44,3 @@ pub enum Meaning {
     /// A program that a hook calls was called wrongly. It is a doubt, and only on a hook's stderr.
     Misused,
 }
-decode_words!(Meaning: "crashed" => Crashed, "unstarted" => Unstarted, "missing" => Missing, "misused" => Misused);

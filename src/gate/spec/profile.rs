@@ -1,19 +1,17 @@
 //! A profile: how to call a target.
 
-use schemars::JsonSchema;
-
 use super::crashes::Crashes;
 use super::reading::{ErrorSign, Listing, Mapping, Report};
 use crate::base::diagnostic::Spanned;
-use crate::base::yaml::{Either, Entries, Node, Text, Timeout, decode_fields, decode_words};
+use crate::base::yaml::{Either, Entries, Node, Text, Timeout, apply, keys, words};
 use crate::workspace::Variation;
 
 /// A program and its arguments, with placeholders such as `$bin` and `$path`. `$$` is a `$`.
 pub type CommandLine = Spanned<Vec<Text>>;
 
 /// All that gateproof knows of one tool.
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields, title = "gateproof profile")]
+#[apply(keys)]
+#[schemars(title = "gateproof profile")]
 pub struct Profile {
     /// A built-in profile or a profile file to start from. Maps merge, and `null` removes a key.
     #[expect(dead_code, reason = "it is resolved before the profile is decoded")]
@@ -30,24 +28,18 @@ pub struct Profile {
     /// The limit for each command, unless the suite sets one.
     pub timeout: Option<Timeout>,
     /// Variables for every command.
-    #[schemars(default)]
     pub env: Entries<Text>,
     /// The caller's variables that commands may see.
-    #[schemars(default)]
     pub pass_env: Vec<Text>,
     /// Programs that the tool needs on its PATH.
-    #[schemars(default)]
     pub tools: Vec<Text>,
     /// Globs of the tool's own state and caches, which no law looks at. `~/` is HOME.
-    #[schemars(default)]
     pub state: Vec<Text>,
     /// Whether the tool may answer from a cache, without reading a file again.
     pub caches: Option<bool>,
     /// Config files that the tool also looks for above the project.
-    #[schemars(default)]
     pub config_files: Vec<Text>,
     /// Flags that the profile supplies, and a case may not repeat.
-    #[schemars(default)]
     pub reserved: Vec<Text>,
     /// A regex for the language's comments, which are its group `comment`. Its other matches pass over strings.
     pub comments: Option<Text>,
@@ -56,7 +48,6 @@ pub struct Profile {
     /// Says that the tool judges each file on its own, so that rows can share a process.
     pub batch: Option<Batch>,
     /// Signs of a crash to switch off or to add, by name.
-    #[schemars(default)]
     pub crashes: Crashes,
     pub check: Option<Check>,
     pub fix: Option<Fix>,
@@ -67,27 +58,19 @@ pub struct Profile {
     /// The variations that suit the tool; all unless written.
     pub vary: Option<Vec<Variation>>,
     /// Files for the first case of `gateproof init`. The first is the one that is checked.
-    #[schemars(default)]
     pub sample: Entries<Text>,
     /// The command line of `run` steps and of `commands`; `[$bin, $args]` unless written.
     pub run: Option<CommandLine>,
     /// The variables of each actor that can run a step. The first is the default.
-    #[schemars(default)]
     pub actors: Entries<Entries<Text>>,
     /// Further kinds of step, by their key.
-    #[schemars(default)]
     pub steps: Entries<NamedStep>,
     pub hook: Option<Hook>,
     pub log: Option<Log>,
 }
-decode_fields!(Profile:
-    extends, name, description, bin, version, timeout, env, pass_env, tools, state, caches, config_files,
-    reserved, crashes, comments, select, batch, check, fix, context, rules, vary, sample, run, actors, steps, hook, log,
-);
 
 /// When one run of the tool on several files gives what a run on each would give.
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct Batch {
     pub config: ConfigLookup,
     /// The only files that a row may have beside its own; `config_files` unless written.
@@ -99,24 +82,20 @@ pub struct Batch {
     /// A regex for the `args` that rows may have in common. A row with any other runs alone.
     pub args: Option<Text>,
 }
-decode_fields!(Batch: config, files, run_wide, alone, args);
 
 /// Where a tool looks for its config.
-#[derive(Clone, Copy, Debug, PartialEq, JsonSchema)]
-#[schemars(rename_all = "kebab-case")]
+#[apply(words)]
 pub enum ConfigLookup {
     /// From each file upward, so rows with different config files can run together.
     EachFile,
     /// Once for the run, so rows run together only if their projects are otherwise the same.
     EachRun,
 }
-decode_words!(ConfigLookup: "each-file" => EachFile, "each-run" => EachRun);
 
 /// The exit codes that are results; `[0]` unless written. Any other is an error.
 pub type Exit = Either<Vec<u8>, ExitMeanings>;
 
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct ExitMeanings {
     /// Results that say nothing about the findings.
     pub ok: Option<Codes>,
@@ -127,23 +106,19 @@ pub struct ExitMeanings {
     /// A result or a breakdown: an error unless the block has `exit` or an xfail.
     pub ambiguous: Option<Codes>,
 }
-decode_fields!(ExitMeanings: ok, clean, findings, ambiguous);
 
 pub type Codes = Either<Vec<u8>, Bits>;
 
 /// Exit codes that are a bit mask.
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct Bits {
     /// Every code but 0 that has no other bit than these.
     pub bits: Vec<u8>,
 }
 
-decode_fields!(Bits: bits);
-
 /// The command that reports findings.
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields, rename = "CheckCommand")]
+#[apply(keys)]
+#[schemars(rename = "CheckCommand")]
 pub struct Check {
     /// The case's `args` go at `$args`, else last.
     pub command: CommandLine,
@@ -154,19 +129,16 @@ pub struct Check {
     pub stdin: Option<bool>,
     pub report: Spanned<Report>,
 }
-decode_fields!(Check: command, exit, scope, stdin, report);
 
-#[derive(Clone, Copy, Debug, PartialEq, JsonSchema)]
-#[schemars(rename_all = "lowercase")]
+#[apply(words)]
 pub enum Scope {
     Path,
     Project,
 }
-decode_words!(Scope: "path" => Path, "project" => Project);
 
 /// The command that mends files.
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields, rename = "FixCommand")]
+#[apply(keys)]
+#[schemars(rename = "FixCommand")]
 pub struct Fix {
     /// The case's `args` replace `$path`.
     pub command: CommandLine,
@@ -178,17 +150,15 @@ pub struct Fix {
     /// Whether it prints the fixed file. That is so by default if it reads standard input and prints no patch.
     pub prints_file: Option<Spanned<bool>>,
     /// Regular expressions for output which means that it did not run.
-    #[schemars(default)]
     pub errors: Vec<Either<Text, Spanned<ErrorSign>>>,
     /// A regular expression for the tool's own word that its fixes loop. It breaks `converges`.
     pub loops: Option<Text>,
     /// A regular expression for its own word that a fix broke the syntax. It breaks `parses`.
     pub breaks_syntax: Option<Text>,
 }
-decode_fields!(Fix: command, exit, patch, stdin, prints_file, errors, loops, breaks_syntax);
 
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields, rename = "ContextCommand")]
+#[apply(keys)]
+#[schemars(rename = "ContextCommand")]
 pub struct Context {
     pub command: CommandLine,
     pub exit: Option<Spanned<Exit>>,
@@ -197,24 +167,19 @@ pub struct Context {
     /// How to read the output as a list of rules, which `names` and `omits` then match whole.
     pub list: Option<Spanned<Listing>>,
 }
-decode_fields!(Context: command, exit, allow_empty, list);
 
 /// A step that may look a value up, and then runs a command.
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct NamedStep {
     pub lookup: Option<Lookup>,
     /// `$value` is the step's text, `$found` what was looked up, and `$name` an option's arguments.
     pub command: CommandLine,
     /// Further keys that the step can have.
-    #[schemars(default)]
     pub options: Entries<Spanned<StepOption>>,
 }
-decode_fields!(NamedStep: lookup, command, options);
 
 /// Finds the first record in a command's JSON whose `key` is the step's text.
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct Lookup {
     pub command: CommandLine,
     /// A JSONPath to the records.
@@ -224,11 +189,9 @@ pub struct Lookup {
     /// What becomes `$found`.
     pub found: Mapping,
 }
-decode_fields!(Lookup: command, records, key, found);
 
 /// A `flag` or a `text` option.
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct StepOption {
     /// The arguments for an option that is true.
     pub flag: Option<CommandLine>,
@@ -237,27 +200,23 @@ pub struct StepOption {
     /// The text when none is given. Without it, the arguments are then left out.
     pub default: Option<Text>,
 }
-decode_fields!(StepOption: flag, text, default);
 
 /// The tool's hooks for a coding agent.
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields, rename = "ProfileHooks")]
+#[apply(keys)]
+#[schemars(rename = "ProfileHooks")]
 pub struct Hook {
     /// The hooks to fire when the suite has no plugin, as under `hooks` in a `hooks.json`.
     pub events: Option<Node>,
     /// Variables for hooks only.
-    #[schemars(default)]
     pub env: Entries<Text>,
     /// The payloads' `session_id`.
     pub session: Option<Text>,
     /// Whether output without a block, a `systemMessage` or any exit but 0 breaks `valid`.
     pub silent: Option<bool>,
 }
-decode_fields!(Hook: events, env, session, silent);
 
 /// The command that prints, as JSON, what the hooks recorded.
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct Log {
     pub command: CommandLine,
     /// A JSONPath to the records.
@@ -267,11 +226,9 @@ pub struct Log {
     /// The numbers that a case's `log` can assert.
     pub values: Entries<Spanned<LogValue>>,
 }
-decode_fields!(Log: command, records, require, values);
 
 /// Exactly one of `first`, `last` and `sum`.
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct LogValue {
     /// A number of the first record.
     pub first: Option<Mapping>,
@@ -280,7 +237,6 @@ pub struct LogValue {
     /// A number, added up over the records.
     pub sum: Option<Mapping>,
 }
-decode_fields!(LogValue: first, last, sum);
 
 /// The keys that every step has, and that a profile's own cannot be called.
 pub const STEP_KEYS: [&str; 5] = ["run", "actor", "sh", "write", "remove"];

@@ -5,11 +5,10 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use crate::base::diagnostic::{Diagnostics, Spanned};
-use crate::base::yaml::{Decode, Either, Entries, Node, Text, decode_fields, decode_words};
+use crate::base::yaml::{Decode, Either, Entries, Node, Text, apply, keys, words};
 
 /// How the output becomes findings.
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct Report {
     pub format: Spanned<Format>,
     /// The stream that holds the report; stdout unless written.
@@ -25,7 +24,6 @@ pub struct Report {
     /// A JSONPath that must select something; by default the list of the findings.
     pub require: Option<Text>,
     /// Where each field of a finding comes from. For `regex`, groups named like fields are used.
-    #[schemars(default)]
     pub fields: Entries<Mapping>,
     /// The severities that fail. With neither this nor `fields.fails`, every finding fails.
     pub fails_on: Option<Spanned<Vec<Text>>>,
@@ -34,23 +32,19 @@ pub struct Report {
     /// How the tool counts lines and columns.
     pub positions: Option<Positions>,
     /// The rules whose columns count something else than `positions.unit`.
-    #[schemars(default)]
     pub rule_units: Entries<Unit>,
     /// A regular expression whose first group is the part of the output that is the report.
     pub section: Option<Text>,
     /// Signs that the tool did not run: regular expressions for its output, or records of its report.
-    #[schemars(default)]
     pub errors: Vec<Either<Text, Spanned<ErrorSign>>>,
     /// A JSONPath to the findings which mean that their file does not parse.
     pub unparsed: Option<Text>,
     /// For a finding in a Jupyter notebook: the cell, from 1, within which its lines count.
     pub cell: Option<Mapping>,
 }
-decode_fields!(Report: format, from, file, pattern, ignore, findings, require, fields, fails_on, counts, positions, rule_units, section, errors, unparsed, cell);
 
 /// How the output becomes a list of rules.
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct Listing {
     pub format: Spanned<Format>,
     /// A regular expression whose first group is the only part of the output that is read.
@@ -64,41 +58,33 @@ pub struct Listing {
     /// The names by which a case can call each rule. The first is its id.
     pub names: Spanned<Vec<Mapping>>,
     /// Rules that findings can have, though the tool does not list them.
-    #[schemars(default)]
     pub unlisted: Vec<Text>,
 }
-decode_fields!(Listing: format, section, pattern, ignore, records, names, unlisted);
 
-#[derive(Clone, Copy, Debug, PartialEq, JsonSchema)]
-#[schemars(rename_all = "lowercase")]
+#[apply(words)]
 pub enum Format {
     Json,
     Jsonl,
     Sarif,
     Regex,
 }
-decode_words!(Format: "json" => Json, "jsonl" => Jsonl, "sarif" => Sarif, "regex" => Regex);
 
-#[derive(Clone, Copy, Debug, JsonSchema)]
-#[schemars(rename_all = "lowercase")]
+#[apply(words)]
 pub enum Stream {
     Stdout,
     Stderr,
 }
-decode_words!(Stream: "stdout" => Stdout, "stderr" => Stderr);
 
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct Counts {
     /// A JSONPath to the number of failing findings.
     pub failing: Text,
     /// A JSONPath to the number of the others.
     pub reporting: Text,
 }
-decode_fields!(Counts: failing, reporting);
 
-#[derive(Clone, Copy, Debug, Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
+#[derive(Clone, Copy, Default)]
 pub struct Positions {
     /// What a column counts; `characters` unless written.
     pub unit: Option<Unit>,
@@ -113,10 +99,8 @@ pub struct Positions {
     /// What ends a line besides a line feed.
     pub line_ends: Option<LineEnds>,
 }
-decode_fields!(Positions: unit, columns_from_zero, lines_from_zero, end, counts_bom, line_ends);
 
-#[derive(Clone, Copy, Debug, JsonSchema)]
-#[schemars(rename_all = "lowercase")]
+#[apply(words)]
 pub enum LineEnds {
     /// A carriage return on its own.
     Cr,
@@ -124,19 +108,14 @@ pub enum LineEnds {
     Javascript,
 }
 
-decode_words!(LineEnds: "cr" => Cr, "javascript" => Javascript);
-
-#[derive(Clone, Copy, Debug, PartialEq, JsonSchema)]
-#[schemars(rename_all = "lowercase")]
+#[apply(words)]
 pub enum Unit {
     Characters,
     Utf16,
     Bytes,
 }
-decode_words!(Unit: "characters" => Characters, "utf16" => Utf16, "bytes" => Bytes);
 
-#[derive(Clone, Copy, Debug, PartialEq, JsonSchema)]
-#[schemars(rename_all = "lowercase")]
+#[apply(words)]
 pub enum End {
     /// The column after the last.
     Exclusive,
@@ -145,11 +124,9 @@ pub enum End {
     /// The number of columns.
     Length,
 }
-decode_words!(End: "exclusive" => Exclusive, "inclusive" => Inclusive, "length" => Length);
 
 /// A sign that the tool did not run: either `records` or a `pattern`.
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct ErrorSign {
     /// A JSONPath to records of the report.
     pub records: Option<Text>,
@@ -160,7 +137,6 @@ pub struct ErrorSign {
     /// Whether it means that the tool ignores the file, which `reads: false` then asserts.
     pub ignored: Option<bool>,
 }
-decode_fields!(ErrorSign: records, message, pattern, ignored);
 
 /// Where a value comes from. The compiled profile gives the text its meaning.
 #[derive(Debug)]
@@ -192,11 +168,9 @@ impl JsonSchema for Mapping {
 }
 
 /// Exchanges some of a mapping's values for others.
-#[derive(Debug, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[apply(keys)]
 pub struct Translation {
     pub from: Mapping,
     /// The new value for each old one. Others pass as they are.
     pub map: Entries<Text>,
 }
-decode_fields!(Translation: from, map);

@@ -1,9 +1,9 @@
 //! The commands that ask a target something: its context, its log, an id, its version.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use regex::Regex;
+use regex::regex;
 use semver::Version;
 
 use super::record::{Record, Selected, convert};
@@ -140,12 +140,10 @@ pub struct TargetVersion {
 
 /// The first dotted number that the version command prints.
 pub fn version(executor: &Executor<'_>, launch: &Launch) -> Result<TargetVersion, Fault> {
-    static DOTTED: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"([0-9]+)\.([0-9]+)(?:\.([0-9]+))?").expect("the pattern is valid")
-    });
+    let dotted = regex!(r"([0-9]+)\.([0-9]+)(?:\.([0-9]+))?");
     let output = &succeed(executor, launch)?.output;
     let text = output.text(Stream::Stdout) + &output.text(Stream::Stderr);
-    let found = DOTTED
+    let found = dotted
         .captures(&text)
         .ok_or_else(|| Fault::NoVersion(format!("it printed {}", quoted(&text))))?;
     let [major, minor, patch] = [1, 2, 3]

@@ -1,12 +1,13 @@
 //! Money that sessions draw on at the same time, and never overdraw.
 
-use std::fmt;
 use std::ops::Add;
 
+use derive_more::Display;
 use parking_lot::{Condvar, Mutex};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, Display)]
+#[display("{}${usd:.2}", if *is_estimate { "~" } else { "" })]
 pub struct Cost {
     #[serde(rename = "cost_usd")]
     pub usd: f64,
@@ -20,12 +21,6 @@ impl Add for Cost {
 
     fn add(self, other: Self) -> Self {
         Self { usd: self.usd + other.usd, is_estimate: self.is_estimate || other.is_estimate }
-    }
-}
-
-impl fmt::Display for Cost {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}${:.2}", if self.is_estimate { "~" } else { "" }, self.usd)
     }
 }
 

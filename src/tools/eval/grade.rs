@@ -1,13 +1,13 @@
 //! The judge's grades, and how they are found in what it replies.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use serde::Serialize;
 use serde_json::Value;
+use strum::IntoStaticStr;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Verdict {
     Met,
     Unmet,
@@ -18,11 +18,7 @@ impl Verdict {
     pub const ALL: [Self; 3] = [Self::Met, Self::Unmet, Self::Unknown];
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Met => "met",
-            Self::Unmet => "unmet",
-            Self::Unknown => "unknown",
-        }
+        self.into()
     }
 }
 
@@ -57,12 +53,10 @@ impl Grade {
 
     /// The one answer in `reply` that is the judge's own, and not taken from `transcript`.
     pub fn of_reply(reply: &str, transcript: &str, statements: usize) -> Option<Vec<Self>> {
-        static THOUGHT: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?s)^.*</think(ing)?>|<think(ing)?>.*$").expect("the pattern is valid")
-        });
+        let thought = regex!(r"(?s)^.*</think(ing)?>|<think(ing)?>.*$");
         let unescaped = transcript.replace("\\n", " ").replace('\\', "");
         let planted: Vec<_> = answers_in(&unescaped).filter_map(|one| Self::all_of(&one)).collect();
-        let reply = THOUGHT.replace_all(reply, "");
+        let reply = thought.replace_all(reply, "");
         // An earlier answer is only a draft if the last one is broken.
         let last = reply[..reply.rfind("\"grades\"")?].rfind('{')?;
         answer_at(&reply[last..])?;

@@ -1,9 +1,8 @@
 //! A hook's command: its script, its quoting and its variables.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 
 use super::{Linter, Owner, Repair, Rule};
 use crate::agents::claude_code::plugin::{Handler, OPTION, Plugin};
@@ -21,17 +20,16 @@ const INTERPRETERS: [&str; 12] = [
     "sh", "bash", "zsh", "python", "python3", "node", "bun", "deno", "ruby", "perl", "source", ".",
 ];
 
-static IGNORES_FAILURE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:\|\||;)\s*(?:true|:|exit 0)\s*;?\s*$").expect("the pattern is valid")
-});
+fn ignores_failure() -> &'static Regex {
+    regex!(r"(?:\|\||;)\s*(?:true|:|exit 0)\s*;?\s*$")
+}
 
 /// Variables that hooks are often written to read, and that are never set.
-static IMAGINED: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
-        r"\$\{?(CLAUDE_TOOL_\w+|CLAUDE_FILE_PATHS?|TOOL_(?:INPUT|NAME|OUTPUT)\w*|tool_input[.\w]*)",
+fn imagined() -> &'static Regex {
+    regex!(
+        r"\$\{?(CLAUDE_TOOL_\w+|CLAUDE_FILE_PATHS?|TOOL_(?:INPUT|NAME|OUTPUT)\w*|tool_input[.\w]*)"
     )
-    .expect("the pattern is valid")
-});
+}
 
 impl Linter<'_> {
     pub(super) fn command(&mut self, owner: Owner<'_>, handler: &Handler) {
@@ -60,7 +58,7 @@ impl Linter<'_> {
             }
             HandlerKind::Remote(_) | HandlerKind::Prompt(_) | HandlerKind::Http(_) => return,
         };
-        for found in IMAGINED
+        for found in imagined()
             .captures_iter(&whole)
             .filter(|found| !whole.contains(&format!("{}=", &found[1])))
         {
@@ -74,7 +72,7 @@ impl Linter<'_> {
         if let Owner::Plugin(plugin) = owner {
             self.options(plugin, handler, &whole, span);
         }
-        let is_optional = IGNORES_FAILURE.is_match(&whole);
+        let is_optional = ignores_failure().is_match(&whole);
         for words in &commands {
             self.script(owner, words, span, is_optional);
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::{Rule, Severity};
-use crate::base::diagnostic::{Diagnostic, Diagnostics, suggestion};
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::yaml::{Entries, Text};
 use crate::case::Suite;
 use crate::case::spec::lint::{AgentRules, Level, Skills};
@@ -33,11 +33,9 @@ impl Config {
             for (id, level) in spec.rules.iter() {
                 match Rule::ALL.iter().find(|rule| rule.id() == id.value) {
                     Some(rule) => drop(levels.insert(*rule, *level)),
-                    None => problems.error(
-                        &id.span,
-                        format!("unknown rule `{}`", id.value),
-                        suggestion(id, Rule::ALL.iter().map(|rule| rule.id())),
-                    ),
+                    None => {
+                        problems.unknown("rule", id, id, Rule::ALL.iter().map(|rule| rule.id()))
+                    }
                 }
             }
             let forbidden_files = (!spec.forbidden_files.is_empty())

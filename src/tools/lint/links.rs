@@ -2,28 +2,28 @@
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
-use regex::Regex;
+use regex::{Regex, regex};
 
 use super::{Linter, Rule, line_at};
 use crate::agents::claude_code::plugin::{Component, ComponentKind, Plugin, SKILL_FILE};
 use crate::base::diagnostic::{Source, tidy};
 
-static PATH_IN_PROSE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
-        r"(?:^|[\s(*@`]|[\s(`]\./|ROOT\}/)(?<path>(?:references|skills)/[\w./-]*\w\.[A-Za-z]\w*)",
+fn path_in_prose() -> &'static Regex {
+    regex!(
+        r"(?:^|[\s(*@`]|[\s(`]\./|ROOT\}/)(?<path>(?:references|skills)/[\w./-]*\w\.[A-Za-z]\w*)"
     )
-    .expect("the pattern is valid")
-});
+}
 
 /// A line that gives an example, or tells of a file that is to be made or may be missing.
-static NOT_A_REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)\b(?:examples?\b[^./-]|e\.g|such as|for instance|like\b|(?:create|write|save|generate|move)[sd]?\b|if (?:it )?(?:exists|present))")
-        .expect("the pattern is valid")
-});
+fn not_a_reference() -> &'static Regex {
+    regex!(
+        r"(?i)\b(?:examples?\b[^./-]|e\.g|such as|for instance|like\b|(?:create|write|save|generate|move)[sd]?\b|if (?:it )?(?:exists|present))"
+    )
+}
 
 /// A text that names SKILL.md more often than this is about writing skills, and its paths are samples.
 const MOST_SELF_MENTIONS: usize = 5;
@@ -86,11 +86,11 @@ impl Linter<'_> {
         if !is_given_to_the_model || is_about_skills {
             return;
         }
-        let paths = PATH_IN_PROSE.captures_iter(text).filter_map(|found| found.name("path"));
+        let paths = path_in_prose().captures_iter(text).filter_map(|found| found.name("path"));
         for path in paths.filter(|path| is_prose(path.start())) {
             // Outside a skill, `references/` has no folder that it could be meant to start at.
             if (is_in_a_skill || path.as_str().starts_with("skills/"))
-                && !NOT_A_REFERENCE
+                && !not_a_reference()
                     .is_match(&line_at(text, path.start()).replace(path.as_str(), ""))
                 && !["/example.", "/foo.", "/my-", "/your-", "-name/"]
                     .iter()

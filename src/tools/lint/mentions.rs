@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use regex::Regex;
+use regex::{Regex, regex};
 
 use super::config::covers;
 use super::{Linter, Rule, line_at};
@@ -24,15 +24,17 @@ static HISTORY: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// A line that says that a name is no longer in use, or is a wrong one.
-static DISOWNED: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)\b(?:removed|renamed|replace[ds]|deprecated|retired|formerly|legacy|no longer|planned|do(?:es)? not exist|there is no)\b")
-        .expect("the pattern is valid")
-});
+fn disowned() -> &'static Regex {
+    regex!(
+        r"(?i)\b(?:removed|renamed|replace[ds]|deprecated|retired|formerly|legacy|no longer|planned|do(?:es)? not exist|there is no)\b"
+    )
+}
 
-static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(?:.|[A-Z_]+|x+|xyz|foo|bar|cmd|name|(?:sub)?commands?|skills?|agents?|something|(?:my|your|some|example|other)[-_].*|.*[-_]name|new-(?:skill|command))$")
-        .expect("the pattern is valid")
-});
+fn placeholder() -> &'static Regex {
+    regex!(
+        r"^(?:.|[A-Z_]+|x+|xyz|foo|bar|cmd|name|(?:sub)?commands?|skills?|agents?|something|(?:my|your|some|example|other)[-_].*|.*[-_]name|new-(?:skill|command))$"
+    )
+}
 
 pub(super) struct Mentions {
     pattern: Option<Regex>,
@@ -80,8 +82,8 @@ impl Linter<'_> {
                 (is_catalog || !found["slash"].is_empty()) && matches!(&found["rest"], "" | ":");
             if !is_call
                 || known.contains(name)
-                || PLACEHOLDER.is_match(name)
-                || DISOWNED.is_match(line_at(source.text(), whole.start()))
+                || placeholder().is_match(name)
+                || disowned().is_match(line_at(source.text(), whole.start()))
             {
                 continue;
             }

@@ -1,8 +1,6 @@
 //! Reads from a trial which laws the gate broke, or why the file says nothing about that.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use crate::base::diagnostic::{Diagnostic, clip, quoted};
 use crate::case::Case;
@@ -220,13 +218,8 @@ fn is_a_refusal(case: &Case, printed: &str) -> bool {
 
 /// A number after a colon stays, unless it is a place in the file: it is the line of the gate's own source.
 fn without_particulars(said: &str, path: &RelPath) -> String {
-    static PARTICULAR: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r"(<FILE>)[:\d]*|(\.\w+:\d+)|`[^`]*`|'[^']*'|\b\d+\b").ok());
-    let said = said.replace(&path.to_string(), "<FILE>");
-    PARTICULAR.as_ref().map_or_else(
-        || said.clone(),
-        |particular| particular.replace_all(&said, "$1$2").into_owned(),
-    )
+    let particular = regex!(r"(<FILE>)[:\d]*|(\.\w+:\d+)|`[^`]*`|'[^']*'|\b\d+\b");
+    particular.replace_all(&said.replace(&path.to_string(), "<FILE>"), "$1$2").into_owned()
 }
 
 /// The longest stretch of `sign` that has no number and does not name the file, for an xfail to look for.

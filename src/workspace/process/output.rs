@@ -3,16 +3,13 @@
 use std::fmt;
 use std::time::Duration;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+use derive_more::Display;
+
+#[derive(Clone, Copy, Debug, PartialEq, Display)]
+#[display(rename_all = "lowercase")]
 pub enum Stream {
     Stdout,
     Stderr,
-}
-
-impl fmt::Display for Stream {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Stdout { "stdout" } else { "stderr" })
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

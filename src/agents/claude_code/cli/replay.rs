@@ -52,7 +52,7 @@ impl Cli for ClaudeCode {
             launch.args.extend([flag.to_owned(), path.display().to_string()]);
         }
         let own = [("CLAUDE_CODE_SHELL", &*shell), ("CLAUDE_CODE_ENABLE_TODO_TOOLS", "1")];
-        launch.env.extend(own.map(|(name, value)| (name.to_owned(), value.to_owned())));
+        launch.set(own);
         Ok(launch)
     }
 

@@ -154,7 +154,7 @@ pub(super) fn scripted_launch(
         .extend(["--max-turns".to_owned(), (play.script.turns.len() + SPARE_TURNS).to_string()]);
     launch.args.extend(play.script.flags.clone());
     let own = [("ANTHROPIC_BASE_URL", url), ("ANTHROPIC_API_KEY", DUMMY_KEY)];
-    launch.env.extend(own.map(|(name, value)| (name.to_owned(), value.to_owned())));
+    launch.set(own);
     Ok(launch)
 }
 
@@ -176,7 +176,7 @@ fn launch(play: &Play<'_>, settings: &Value) -> Result<Launch, FileError> {
     let (mut launch, script) = (Launch::new(Owner::Agent, "", flags.split(' ')), play.script);
     let own =
         [("CLAUDE_CODE_TMPDIR", "<SEED>/tmp"), ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")];
-    launch.env.extend(own.map(|(name, value)| (name.into(), value.into())));
+    launch.set(own);
     if let Some(plugin) = &play.installed.plugin {
         plugin.copy().copy_to(play.layout()).map_err(FileError::Plugin)?;
         launch.args.extend(["--plugin-dir".to_owned(), plugin.copy().place()]);

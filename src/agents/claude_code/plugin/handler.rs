@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use derive_more::Deref;
+
 use super::{Condition, Matcher};
 use crate::agents::hooks::shape::{Shape, misfit};
 use crate::agents::hooks::{Event, HandlerKind, Hook, Origin};
@@ -39,21 +41,14 @@ pub static OPTION: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(
 });
 
 /// A hook, with what Claude Code makes of its `matcher` and its `if`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deref)]
 pub struct Handler {
+    #[deref]
     pub hook: Hook,
     pub matcher: Option<Spanned<Matcher>>,
     pub condition: Option<Spanned<Condition>>,
     /// It runs in the background, and nothing waits for its answer.
     pub is_async: bool,
-}
-
-impl std::ops::Deref for Handler {
-    type Target = Hook;
-
-    fn deref(&self) -> &Hook {
-        &self.hook
-    }
 }
 
 /// Why an entry cannot be read, and how to mend it.

@@ -18,6 +18,7 @@ use std::path::Path;
 
 pub use components::{Component, ComponentKind, SKILL_FILE};
 pub use condition::{Condition, RuledCall, wildcard_matches};
+use derive_more::Deref;
 pub use frontmatter::Frontmatter;
 pub use handler::{Handler, OPTION};
 pub use hooks::Hooks;
@@ -29,20 +30,13 @@ use crate::agents::hooks::{Defect, Loss, Package};
 
 /// A plugin as Claude Code reads it. A broken one still loads: its defects explain why a hook did
 /// not fire.
-#[derive(Debug)]
+#[derive(Debug, Deref)]
 pub struct Plugin {
+    #[deref]
     pub package: Package,
     pub manifest: Manifest,
     /// The hooks as written, whether or not a defect keeps them from running.
     pub hooks: Hooks,
-}
-
-impl std::ops::Deref for Plugin {
-    type Target = Package;
-
-    fn deref(&self) -> &Package {
-        &self.package
-    }
 }
 
 impl Plugin {

@@ -1,18 +1,16 @@
 //! A plugin's workflows: scripts that a prompt calls as it calls a skill.
 
 use std::path::PathBuf;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 
 use super::Plugin;
 use super::components::files;
 use crate::base::yaml;
 
-static META: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?s)export\s+const\s+meta\s*=\s*\{.*?\bname["']?\s*:\s*["'`]([^"'`]+)"#)
-        .expect("the pattern is valid")
-});
+fn meta() -> &'static Regex {
+    regex!(r#"(?s)export\s+const\s+meta\s*=\s*\{.*?\bname["']?\s*:\s*["'`]([^"'`]+)"#)
+}
 
 pub struct Workflow {
     pub path: PathBuf,
@@ -31,7 +29,10 @@ impl Plugin {
                 .as_ref()
                 .map(|source| source.text())
                 .filter(|text| text.contains("description"));
-            Workflow { name: text.and_then(|text| Some(META.captures(text)?[1].to_owned())), path }
+            Workflow {
+                name: text.and_then(|text| Some(meta().captures(text)?[1].to_owned())),
+                path,
+            }
         };
         scripts
             .filter(|path| path.extension().is_some_and(|ending| ending == "js"))

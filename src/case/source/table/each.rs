@@ -23,7 +23,7 @@ pub(super) fn rows(
     let matcher = matcher
         .map_err(|error| {
             problems.error(
-                &glob.span,
+                glob,
                 format!("this is no glob: {}", error.kind()),
                 "write one such as \"*.md\"",
             )
@@ -64,14 +64,14 @@ pub(super) fn rows(
         .filter(|(name, _)| unused.contains_key(name.as_str()) || answers.contains(name.as_str()))
     {
         problems.error(
-            &name.span,
+            name,
             "`each` makes no row of this name",
             suggestion(name, rows.iter().map(|row| row.name.as_str())),
         );
     }
     if rows.is_empty() {
         problems.error(
-            &glob.span,
+            glob,
             "no file of this directory matches",
             "`*` stays within a folder, and `**/` goes below it",
         );

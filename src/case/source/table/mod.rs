@@ -73,7 +73,7 @@ fn read(folder: &Path, root: &Node, problems: &mut Diagnostics) -> Option<Vec<Ro
         _ => named_rows(kind, problems)?,
     };
     if listed.is_empty() {
-        problems.error(&kind.span, "the table has no row", "add one, or remove the file");
+        problems.error(kind, "the table has no row", "add one, or remove the file");
     }
     refuse_repeats(&listed, problems);
 
@@ -96,7 +96,7 @@ fn kind_of<'a>(root: &'a Node, problems: &mut Diagnostics) -> Option<&'a Node> {
         (Some((first, _)), Some((second, _))) => {
             let message = format!("`{}` cannot stand beside `{}`", second.value, first.value);
             problems.error(
-                &second.span,
+                second,
                 message,
                 "keep one, and move the other to a directory of its own",
             );
@@ -119,7 +119,7 @@ fn named_rows(rows: &Node, problems: &mut Diagnostics) -> Option<Vec<Listed>> {
         .filter(|(name, _)| name.split('/').any(|part| matches!(part.trim(), "" | "." | "..")))
     {
         problems.error(
-            &name.span,
+            name,
             "this cannot be a row's name",
             "write words, with `/` only between them",
         );

@@ -36,7 +36,7 @@ fn with_xfail_in_its_block(row: Node, problems: &mut Diagnostics) -> Option<Node
         }
         _ => {
             let help = "move it into the `check`, `fix`, `context` or `hook` that fails";
-            problems.error(&xfail.span, "this `xfail` does not say which block it is for", help);
+            problems.error(xfail, "this `xfail` does not say which block it is for", help);
             None
         }
     }
@@ -67,11 +67,7 @@ impl Row {
             let help = format!(
                 "move it into a stage; `{key}: null` in the row takes away that of `defaults`"
             );
-            problems.error(
-                &value.span,
-                format!("`{key}` would be ignored in a row with `stages`"),
-                help,
-            );
+            problems.error(value, format!("`{key}` would be ignored in a row with `stages`"), help);
             return None;
         }
         if !file.is_empty() {

@@ -1,9 +1,8 @@
 //! Finds the descriptor that a result or a notification refers to (3.52).
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::{Captures, regex};
 use serde_json::Value;
 
 use super::{at, items};
@@ -119,8 +118,7 @@ impl<'a> Descriptor<'_, 'a> {
 
     /// The text of `message`, looked up by its id and with its arguments in place (3.11).
     pub fn text(&self, message: &Value) -> Option<String> {
-        static PLACEHOLDER: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"\{\{|\}\}|\{([0-9]+)\}").expect("the pattern is valid"));
+        let placeholder = regex!(r"\{\{|\}\}|\{([0-9]+)\}");
         let template = match message["text"].as_str() {
             // Few tools double the braces of a text that has no arguments.
             Some(text) if message["arguments"].is_null() => return Some(text.to_owned()),
@@ -144,6 +142,6 @@ impl<'a> Descriptor<'_, 'a> {
             }
             None => found[0][..1].to_owned(),
         };
-        Some(PLACEHOLDER.replace_all(template, fill).into_owned())
+        Some(placeholder.replace_all(template, fill).into_owned())
     }
 }

@@ -16,7 +16,7 @@ pub fn load_corpus(path: &Path, plugin: &Plugin) -> Result<Vec<Query>, Vec<Diagn
         let written = Vec::<spec::Query>::decode(&node, &mut problems)?;
         if written.is_empty() {
             problems.lacking(
-                &node.span,
+                &node,
                 "the corpus is empty",
                 "list entries such as {query: ..., owner: ...}",
             );
@@ -28,7 +28,7 @@ pub fn load_corpus(path: &Path, plugin: &Plugin) -> Result<Vec<Query>, Vec<Diagn
                 .or((owner.value == NONE).then(|| NONE.to_owned()));
             if skill.is_none() {
                 problems.error(
-                    &owner.span,
+                    &owner,
                     format!("the plugin has no skill `{}`", owner.value),
                     suggestion(
                         &owner,
@@ -38,7 +38,7 @@ pub fn load_corpus(path: &Path, plugin: &Plugin) -> Result<Vec<Query>, Vec<Diagn
             }
             if query.trim().is_empty() || query.starts_with('/') {
                 problems.error(
-                    &query.span,
+                    &query,
                     "this cannot make the model call a skill",
                     "write a prompt in plain words, not a slash command",
                 );
