@@ -1,17 +1,16 @@
 //! The coding agents whose hooks can be tested.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use schemars::json_schema;
 use serde::{Deserialize, Serialize};
 
 use super::hooks::{About, Dialect};
 use super::replay::Cli;
 use super::{claude_code, codex, copilot_cli, gemini_cli};
 use crate::base::diagnostic::{Diagnostics, suggestion};
-use crate::base::yaml::{Decode, Node};
+use crate::base::yaml::{Decode, Node, named_schema};
 
 /// In the order of the matrix. A case that names none is run as the first.
 static AGENTS: &[&dyn Agent] =
@@ -104,13 +103,7 @@ impl Decode for AgentKind {
     }
 }
 
-impl JsonSchema for AgentKind {
-    fn schema_name() -> Cow<'static, str> {
-        "AgentKind".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        let ids = Vec::from_iter(Self::all().map(Self::id));
-        json_schema!({"type": "string", "enum": ids, "description": "A coding agent."})
-    }
-}
+named_schema!("AgentKind" for AgentKind, |_| {
+    let ids = Vec::from_iter(Self::all().map(Self::id));
+    json_schema!({"type": "string", "enum": ids, "description": "A coding agent."})
+});

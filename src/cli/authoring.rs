@@ -1,5 +1,6 @@
 //! What `init`, `new` and `inspect` share: finding the suite, and making a case's folder.
 
+use std::fmt::Display;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -70,9 +71,7 @@ pub fn with_drafter<T: Send>(
 pub fn gather(sources: &[PathBuf]) -> Result<(Fixture, Vec<RelPath>), Failure> {
     let (mut fixture, mut paths) = (Fixture::default(), Vec::new());
     for source in sources {
-        let failed = |error: &dyn std::fmt::Display| {
-            Failure::new(format!("cannot copy {}: {error}", source.display()))
-        };
+        let failed = |error: &dyn Display| Failure::cannot("copy", source, error);
         let own = |path: &Path| RelPath::parse(path.to_str()?).ok().filter(|path| !path.is_root());
         let path = own(source)
             .or_else(|| own(source.file_name()?.as_ref()))
@@ -135,7 +134,7 @@ fn cannot_create(path: &Path, error: &io::Error) -> Failure {
         io::ErrorKind::AlreadyExists => {
             Failure::new(format!("{} already exists, and is left as it is", path.display()))
         }
-        _ => Failure::new(format!("cannot create {}: {error}", path.display())),
+        _ => Failure::cannot("create", path, error),
     }
 }
 

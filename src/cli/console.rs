@@ -34,8 +34,7 @@ pub fn warn(text: &str) {
 }
 
 pub fn write_file(path: &Path, text: &str) -> Result<(), Failure> {
-    write_atomically(path, text.as_bytes())
-        .map_err(|error| Failure::new(format!("cannot write {}: {error}", path.display())))
+    write_atomically(path, text.as_bytes()).map_err(|error| Failure::cannot("write", path, error))
 }
 
 /// Prints text that goes with a result: beside it, unless a program reads stdout.

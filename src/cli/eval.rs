@@ -100,9 +100,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
             );
         }
     }
-    artifacts
-        .keep_origin(&origin)
-        .map_err(|error| Failure::new(format!("cannot write to {}: {error}", results.display())))?;
+    artifacts.keep_origin(&origin).map_err(|error| Failure::cannot("write to", &results, error))?;
 
     let progress = Progress::new(trials);
     let outcomes = evaluator.run(&evals, || progress.finished(None));

@@ -1,5 +1,7 @@
 //! How the program ends.
 
+use std::fmt::Display;
+use std::path::Path;
 use std::process::ExitCode;
 
 use crate::base::diagnostic::Diagnostic;
@@ -48,6 +50,10 @@ impl From<Exit> for ExitCode {
 pub struct Failure(pub Vec<Diagnostic>);
 
 impl Failure {
+    pub fn cannot(verb: &str, path: &Path, why: impl Display) -> Self {
+        Diagnostic::cannot(verb, path, why).into()
+    }
+
     pub fn new(message: impl Into<String>) -> Self {
         Diagnostic::new(message).into()
     }

@@ -49,9 +49,8 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     }
     let exit = all_or_nothing(&args.folder, &case, || {
         // Its paths are written relative to the folder, which must exist for that.
-        std::fs::create_dir_all(&args.folder).map_err(|error| {
-            Failure::new(format!("cannot create {}: {error}", args.folder.display()))
-        })?;
+        std::fs::create_dir_all(&args.folder)
+            .map_err(|error| Failure::cannot("create", &args.folder, error))?;
         let agents = survey.agents.iter().map(|agent| agent.id()).collect::<Vec<_>>().join(", ");
         let agents =
             if survey.has_others() { format!("agents: [{agents}]\n") } else { String::new() };

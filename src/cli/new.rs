@@ -1,5 +1,6 @@
 //! `gateproof new`.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use super::authoring::{
@@ -109,9 +110,7 @@ fn copy_case(original: &Path, root: &Path, folder: &Path, name: &RelPath) -> Res
     let original = original.ok_or_else(|| {
         Diagnostic::new("--from names no case").help("`gateproof list` prints their names")
     })?;
-    let failed = |error: &dyn std::fmt::Display| {
-        Failure::new(format!("cannot copy {}: {error}", original.display()))
-    };
+    let failed = |error: &dyn Display| Failure::cannot("copy", &original, error);
     all_or_nothing(root, folder, || {
         make_folder(folder)?;
         Fixture::scan(&original, &[])

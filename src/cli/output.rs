@@ -137,9 +137,7 @@ impl Output {
             OpenOptions::new().create(true).append(true).open(path).and_then(|mut file| {
                 file.write_all((report::markdown(report, self.verbose) + "\n").as_bytes())
             });
-        appended.map_err(|error| {
-            Failure::new(format!("cannot write the job summary {}: {error}", path.display()))
-        })
+        appended.map_err(|error| Failure::cannot("write the job summary", path.as_ref(), error))
     }
 }
 

@@ -37,7 +37,7 @@ pub fn program(agent: AgentKind, path: &Path, host: &Host) -> Result<Arc<Program
     })?;
     Program::new(agent, found, host)
         .map(Arc::new)
-        .map_err(|error| Failure::new(format!("cannot use {}: {error}", path.display())))
+        .map_err(|error| Failure::cannot("use", path, error))
 }
 
 /// The value of `--agent`.

@@ -1,5 +1,6 @@
 //! `gateproof sweep`.
 
+use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -146,9 +147,7 @@ fn load(root: &Path, overrides: &Overrides, host: &Host) -> Result<Arc<Suite>, F
 fn shared_files(places: &[PathBuf]) -> Result<Fixture, Failure> {
     let mut fixture = Fixture::default();
     for place in places {
-        let failed = |why: &dyn std::fmt::Display| {
-            Failure::new(format!("cannot copy {}: {why}", place.display()))
-        };
+        let failed = |why: &dyn Display| Failure::cannot("copy", place, why);
         let name = place.file_name().and_then(|name| RelPath::parse(name.to_str()?).ok());
         let name = name
             .filter(|name| !fixture.has(name))
@@ -166,8 +165,7 @@ fn save(
     args: &Args,
     host: &Host,
 ) -> Result<usize, Failure> {
-    fs::create_dir_all(folder)
-        .map_err(|error| Failure::new(format!("cannot create {}: {error}", folder.display())))?;
+    fs::create_dir_all(folder).map_err(|error| Failure::cannot("create", folder, error))?;
     let real = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
     let depth = real.ancestors().position(|above| above.join(SUITE_FILE).is_file());
     if depth.is_none() {

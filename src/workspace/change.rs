@@ -3,8 +3,11 @@
 use derive_more::Display;
 
 use super::{TreeEntry, TreePath};
+use crate::base::yaml::{apply, words};
 
-#[derive(Clone, Copy, Debug, PartialEq, Display)]
+#[apply(words)]
+#[derive(Display)]
+#[schemars(rename = "Verb")]
 #[display(rename_all = "lowercase")]
 pub enum ChangeKind {
     Created,

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::tool::TOOLS;
+use super::KNOWN;
 use crate::agents::hooks::Event;
 
 static TABLE: LazyLock<IndexMap<String, Row>> = LazyLock::new(|| {
@@ -136,7 +136,7 @@ pub fn matched_field(event: Event) -> Option<&'static str> {
 /// The values that a matcher meets in `event`, where they are known.
 pub fn matched_names(event: Event) -> Vec<&'static str> {
     if event.has_tool() {
-        TOOLS.into()
+        KNOWN.tools.clone()
     } else {
         row(event).names.iter().map(String::as_str).collect()
     }

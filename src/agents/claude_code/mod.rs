@@ -15,8 +15,10 @@ mod registry;
 mod select;
 mod tool;
 mod transcript;
+mod vocabulary;
 
 pub use dialect::ClaudeCode;
 pub use input::incomplete_keys;
-pub use payload::{FLAGS, keys as payload_keys};
-pub use tool::{TOOLS, input_for};
+pub use payload::keys as payload_keys;
+pub use tool::input_for;
+pub use vocabulary::KNOWN;

@@ -19,24 +19,6 @@ const AGENT_ID: &str = "a0000000000000003";
 const COMMON_KEYS: &str = "session_id transcript_path cwd hook_event_name prompt_id permission_mode \
     effort model context_window agent_id agent_type";
 
-/// The fields that hold true or false, at any depth.
-pub const FLAGS: [&str; 14] = [
-    "canContinueAgent",
-    "final",
-    "interrupted",
-    "isImage",
-    "is_interrupt",
-    "noOutputExpected",
-    "prompt_cache_likely_expired",
-    "prompt_cache_warm",
-    "replaceAll",
-    "replace_all",
-    "run_in_background",
-    "stop_hook_active",
-    "success",
-    "userModified",
-];
-
 /// The keys that the payload of `event` is known to have.
 pub fn keys(event: Event) -> Vec<&'static str> {
     let row = events::row(event);

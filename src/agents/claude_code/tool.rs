@@ -6,57 +6,6 @@ use similar::{ChangeTag, TextDiff};
 use crate::agents::hooks::ToolAction;
 use crate::agents::hooks::shape::Shape;
 
-/// Claude Code's own tools. The list grows, so a name that is not in it may still be a tool.
-pub const TOOLS: [&str; 47] = [
-    "Agent",
-    "AskUserQuestion",
-    "Bash",
-    "BashOutput",
-    "CronCreate",
-    "CronDelete",
-    "CronList",
-    "Edit",
-    "EnterPlanMode",
-    "EnterWorktree",
-    "ExitPlanMode",
-    "ExitWorktree",
-    "Glob",
-    "Grep",
-    "KillBash",
-    "KillShell",
-    "LS",
-    "LSP",
-    "ListAgents",
-    "ListMcpResourcesTool",
-    "Monitor",
-    "MultiEdit",
-    "NotebookEdit",
-    "NotebookRead",
-    "PowerShell",
-    "Read",
-    "ReadMcpResourceTool",
-    "ReportFindings",
-    "ScheduleWakeup",
-    "SendMessage",
-    "Skill",
-    "SlashCommand",
-    "Task",
-    "TaskCreate",
-    "TaskGet",
-    "TaskList",
-    "TaskOutput",
-    "TaskStop",
-    "TaskUpdate",
-    "TeamCreate",
-    "TeamDelete",
-    "TodoWrite",
-    "ToolSearch",
-    "WebFetch",
-    "WebSearch",
-    "Workflow",
-    "Write",
-];
-
 /// The keys without which Claude Code refuses a call of `tool`, and which `input` does not have.
 pub fn lacking_keys(tool: &str, input: &Value) -> Vec<&'static str> {
     let required: &[&str] = match tool {

@@ -1,5 +1,8 @@
 //! A problem in a file, and a collection of them.
 
+use std::fmt::Display;
+use std::path::Path;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +33,11 @@ impl Diagnostic {
 
     pub fn maybe_at(span: Option<&Span>, message: impl Into<String>) -> Self {
         Self { at: span.map(|span| Box::new(Excerpt::of(span))), ..Self::new(message) }
+    }
+
+    /// Says that something cannot be done with a file, such as "read" or "write to".
+    pub fn cannot(verb: &str, path: &Path, why: impl Display) -> Self {
+        Self::new(format!("cannot {verb} {}: {why}", path.display()))
     }
 
     pub fn help(self, help: impl AsRef<str>) -> Self {

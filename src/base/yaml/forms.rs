@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use schemars::{JsonSchema, json_schema};
 
 use super::{Decode, Node, mismatch};
 use crate::base::diagnostic::Diagnostics;
+use crate::base::yaml::named_schema;
 
 /// A time with its unit.
 #[derive(Clone, Copy, Debug)]
@@ -17,15 +18,9 @@ impl Decode for Timeout {
     }
 }
 
-impl JsonSchema for Timeout {
-    fn schema_name() -> std::borrow::Cow<'static, str> {
-        "Timeout".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"type": "string", "pattern": "^[0-9].*[a-z]$", "examples": ["30s", "500ms", "2m"]})
-    }
-}
+named_schema!("Timeout" for Timeout, |_| {
+    json_schema!({"type": "string", "pattern": "^[0-9].*[a-z]$", "examples": ["30s", "500ms", "2m"]})
+});
 
 /// Permission bits, written in octal.
 #[derive(Clone, Copy, Debug)]
@@ -41,15 +36,9 @@ impl Decode for Mode {
     }
 }
 
-impl JsonSchema for Mode {
-    fn schema_name() -> std::borrow::Cow<'static, str> {
-        "Mode".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"type": ["integer", "string"], "examples": [644, 755]})
-    }
-}
+named_schema!("Mode" for Mode, |_| {
+    json_schema!({"type": ["integer", "string"], "examples": [644, 755]})
+});
 
 /// A value with a short form, and a long form that is a map.
 #[derive(Clone, Debug, JsonSchema)]

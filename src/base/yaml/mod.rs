@@ -28,6 +28,7 @@ pub use node::{Kind, Node};
 pub use parse::{is_well_formed, parse, parse_json};
 pub use scalar::{flag, with_one_spelling};
 pub use schema::forbid_null;
+pub(crate) use schema::named_schema;
 pub use write::{block_scalar, flow_scalar};
 
 use super::diagnostic::Diagnostics;

@@ -41,6 +41,22 @@ inline_schema!([T: JsonSchema] for Entries<T>, |generator| {
 inline_schema!([T: JsonSchema] for Nullable<T>, |generator| {
     json_schema!({"oneOf": [generator.subschema_for::<T>(), {"const": null}]})
 });
+/// Implements `JsonSchema` with a schema that has a definition of its own.
+macro_rules! named_schema {
+    ($title:literal for $name:ty, |$generator:pat_param| $schema:expr) => {
+        impl schemars::JsonSchema for $name {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                $title.into()
+            }
+
+            fn json_schema($generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                $schema
+            }
+        }
+    };
+}
+pub(crate) use named_schema;
+
 inline_schema!(for Json, |_| json_schema!({}));
 inline_schema!(for Node, |_| json_schema!({}));
 

@@ -257,7 +257,7 @@ impl Compiler<'_> {
             match value {
                 // A `true` that is still text was put in quotes on purpose.
                 Value::String(text)
-                    if claude_code::FLAGS.contains(&key.as_str())
+                    if claude_code::KNOWN.flags.contains(&key.as_str())
                         && text.to_lowercase().parse::<bool>().is_err() =>
                 {
                     if let Some(flag) = yaml::flag(text) {

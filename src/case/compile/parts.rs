@@ -4,10 +4,10 @@ use super::assertions::Assertions;
 use super::{Arc, Compiler};
 use crate::base::diagnostic::{Spanned, code_list};
 use crate::base::yaml::{Either, Text};
-use crate::case::spec::block::{Calls, Changes, Converges, FileTests, TextTests, Verb};
+use crate::case::spec::block::{Calls, Changes, Converges, FileTests, TextTests};
 use crate::checks::{ChangeClaim, Channel, Claim, FileTest, Key, Phrase, TextTest, laws};
 use crate::gate::pattern;
-use crate::workspace::{ArgPattern, ChangeKind};
+use crate::workspace::ArgPattern;
 
 impl Compiler<'_> {
     /// The tests of a `names` and an `omits` list, each with its own key.
@@ -101,9 +101,7 @@ impl Compiler<'_> {
         let mut claims = Vec::new();
         for (path, expected) in spec.iter() {
             let (kind, tests) = match expected {
-                Either::Short(Verb::Created) => (Some(ChangeKind::Created), Vec::new()),
-                Either::Short(Verb::Modified) => (Some(ChangeKind::Modified), Vec::new()),
-                Either::Short(Verb::Removed) => (Some(ChangeKind::Removed), Vec::new()),
+                Either::Short(kind) => (Some(*kind), Vec::new()),
                 Either::Long(tests) => (None, self.file_tests(tests)),
             };
             claims.extend(self.tree_path(path).map(|path| ChangeClaim { path, kind, tests }));

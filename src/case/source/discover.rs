@@ -35,8 +35,11 @@ pub fn cases(paths: &[PathBuf], cwd: &Path) -> Result<Vec<Found>, Diagnostic> {
             || start_of(given).map(|start| (start, None)),
             |(table, row)| Ok((table, Some(row))),
         )?;
-        let real_start = absolute(&start, cwd).map_err(|error| unreadable(given, error))?;
-        for (below, stray) in walk::cases(&start).map_err(|error| unreadable(&start, error))? {
+        let real_start =
+            absolute(&start, cwd).map_err(|error| Diagnostic::cannot("read", given, error))?;
+        for (below, stray) in
+            walk::cases(&start).map_err(|error| Diagnostic::cannot("read", &start, error))?
+        {
             let real: PathBuf = real_start.join(&below).components().collect();
             if let Some(earlier) = seen.get(&real).map(|at| &mut found[*at].rows) {
                 match row.clone() {
@@ -80,7 +83,7 @@ pub fn cases(paths: &[PathBuf], cwd: &Path) -> Result<Vec<Found>, Diagnostic> {
 
 /// A case file or a suite file stands for its folder.
 fn start_of(given: &Path) -> Result<PathBuf, Diagnostic> {
-    match given.metadata().map_err(|error| unreadable(given, error))? {
+    match given.metadata().map_err(|error| Diagnostic::cannot("read", given, error))? {
         metadata if metadata.is_dir() => Ok(given.to_owned()),
         _ if given.ends_with(CASE_FILE) || given.ends_with(SUITE_FILE) => Ok(parent_of(given)),
         _ => Err(Diagnostic::new(format!("{} is not a case or a suite", given.display()))
@@ -96,10 +99,6 @@ fn absolute(path: &Path, cwd: &Path) -> std::io::Result<PathBuf> {
     } else {
         Ok(path.components().collect())
     }
-}
-
-fn unreadable(path: &Path, error: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::new(format!("cannot read {}: {error}", path.display()))
 }
 
 /// `DIRECTORY/ROW`, where the row's name is any text. A case's own files and inner cases are no rows.

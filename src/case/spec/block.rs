@@ -5,8 +5,9 @@ use super::laws::{HasLaws, Laws};
 use super::matcher::Matcher;
 use super::xfail::Xfail;
 use crate::base::diagnostic::Spanned;
-use crate::base::yaml::{Either, Entries, Json, Mode, Nullable, Text, apply, keys, words};
+use crate::base::yaml::{Either, Entries, Json, Mode, Nullable, Text, apply, keys};
 use crate::checks::Surface;
+use crate::workspace::ChangeKind;
 
 #[apply(keys)]
 pub struct Check {
@@ -137,14 +138,7 @@ pub struct TextTests {
     pub matches: Option<Text>,
 }
 
-pub type Changes = Entries<Either<Verb, Spanned<FileTests>>>;
-
-#[apply(words)]
-pub enum Verb {
-    Created,
-    Modified,
-    Removed,
-}
+pub type Changes = Entries<Either<ChangeKind, Spanned<FileTests>>>;
 
 /// What a file must be like afterwards.
 #[apply(keys)]

@@ -1,11 +1,9 @@
 //! How many findings an entry of `report` wants.
 
-use std::borrow::Cow;
-
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use schemars::json_schema;
 
 use crate::base::diagnostic::Diagnostics;
-use crate::base::yaml::{Decode, Node, mismatch};
+use crate::base::yaml::{Decode, Node, mismatch, named_schema};
 use crate::checks::Count;
 
 #[derive(Debug)]
@@ -52,12 +50,6 @@ fn bound(text: &str) -> Option<Count> {
     })
 }
 
-impl JsonSchema for WrittenCount {
-    fn schema_name() -> Cow<'static, str> {
-        "Count".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"type": ["integer", "string"], "minimum": 1, "pattern": "^ *([<>]|[0-9]+ *[.][.])", "examples": [2, ">=1", "2..4"]})
-    }
-}
+named_schema!("Count" for WrittenCount, |_| {
+    json_schema!({"type": ["integer", "string"], "minimum": 1, "pattern": "^ *([<>]|[0-9]+ *[.][.])", "examples": [2, ">=1", "2..4"]})
+});

@@ -1,11 +1,9 @@
 //! An entry of `doubts`.
 
-use std::borrow::Cow;
-
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use schemars::json_schema;
 
 use crate::base::diagnostic::{Diagnostics, Spanned};
-use crate::base::yaml::{Decode, Node};
+use crate::base::yaml::{Decode, Node, named_schema};
 use crate::checks::{DoubtKind, Extent};
 
 pub type Doubts = Vec<Spanned<DoubtKind>>;
@@ -25,12 +23,6 @@ impl Decode for DoubtKind {
     }
 }
 
-impl JsonSchema for DoubtKind {
-    fn schema_name() -> Cow<'static, str> {
-        "Doubt".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"type": "string", "enum": names().collect::<Vec<_>>()})
-    }
-}
+named_schema!("Doubt" for DoubtKind, |_| {
+    json_schema!({"type": "string", "enum": names().collect::<Vec<_>>()})
+});

@@ -129,7 +129,7 @@ impl Report {
 
 fn compile_source(spec: &spec::Report, problems: &mut Diagnostics) -> Option<ReportSource> {
     match (&spec.file, spec.from.as_ref().map(|from| from.value)) {
-        (None, Some(spec::Stream::Stderr)) => Some(ReportSource::Stream(Stream::Stderr)),
+        (None, Some(Stream::Stderr)) => Some(ReportSource::Stream(Stream::Stderr)),
         (None, _) => Some(ReportSource::Stream(Stream::Stdout)),
         (Some(file), Some(_)) => {
             problems.error(file, "`file` and `from` both say where the report is", "keep one");

@@ -6,6 +6,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use crate::base::diagnostic::{Diagnostics, Spanned};
 use crate::base::yaml::{Decode, Either, Entries, Node, Text, apply, keys, words};
+use crate::workspace::Stream;
 
 /// How the output becomes findings.
 #[apply(keys)]
@@ -67,12 +68,6 @@ pub enum Format {
     Jsonl,
     Sarif,
     Regex,
-}
-
-#[apply(words)]
-pub enum Stream {
-    Stdout,
-    Stderr,
 }
 
 #[apply(keys)]

@@ -66,7 +66,7 @@ impl Artifacts {
             write_atomically(&results.join("runs").join(name), text.as_bytes())
         });
         written.map_err(|error| {
-            Diagnostic::new(format!("cannot write to {}: {error}", results.display()))
+            Diagnostic::cannot("write to", results, error)
                 .help("name another folder with --results")
         })
     }

@@ -40,8 +40,7 @@ impl<T: Serialize + DeserializeOwned> Journal<T> {
         let line = format!("{start}{}\n", serde_json::to_string(&run).unwrap_or_default());
         self.runs.push(run);
         let file = OpenOptions::new().create(true).append(true).open(&self.path);
-        file.and_then(|mut file| file.write_all(line.as_bytes())).map_err(|error| {
-            Diagnostic::new(format!("cannot add to {}: {error}", self.path.display()))
-        })
+        file.and_then(|mut file| file.write_all(line.as_bytes()))
+            .map_err(|error| Diagnostic::cannot("add to", &self.path, error))
     }
 }

@@ -1,27 +1,12 @@
 //! An agent's frontmatter.
 
 use super::{Linter, Owner, Rule, first_line, is_kebab_case};
-use crate::agents::claude_code::TOOLS;
+use crate::agents::claude_code::KNOWN;
 use crate::agents::claude_code::plugin::{Component, ComponentKind};
 use crate::base::diagnostic::suggestion;
 use crate::base::yaml::Node;
 use crate::case::spec::lint::AgentRules;
 
-const KEYS: [&str; 13] = [
-    "name",
-    "description",
-    "tools",
-    "disallowedTools",
-    "model",
-    "effort",
-    "maxTurns",
-    "skills",
-    "memory",
-    "background",
-    "isolation",
-    "color",
-    "initialPrompt",
-];
 const IGNORED_IN_PLUGINS: [&str; 3] = ["hooks", "mcpServers", "permissionMode"];
 const MODELS: [&str; 5] = ["inherit", "sonnet", "opus", "haiku", "fable"];
 
@@ -68,13 +53,13 @@ impl Linter<'_> {
         }
         for node in ["tools", "disallowedTools"].into_iter().filter_map(|key| agent.field(key)) {
             for tool in tools(node).iter().filter(|tool| {
-                !TOOLS.contains(&tool.as_str()) && !tool.starts_with("mcp__") && *tool != "*"
+                !KNOWN.tools.contains(&tool.as_str()) && !tool.starts_with("mcp__") && *tool != "*"
             }) {
                 self.report(
                     Rule::AgentTool,
                     &node.span,
                     format!("unknown tool `{tool}`"),
-                    suggestion(tool, TOOLS),
+                    suggestion(tool, KNOWN.tools.iter().copied()),
                 );
             }
         }
@@ -87,7 +72,7 @@ impl Linter<'_> {
                 "remove it, or move the agent to `.claude/agents/`",
             );
         }
-        self.frontmatter_keys(agent, Rule::AgentKey, &[&KEYS[..], &IGNORED_IN_PLUGINS].concat());
+        self.frontmatter_keys(agent, Rule::AgentKey, &KNOWN.agent_keys);
     }
 
     /// The house's rules for agents. One that names no agent would never be broken, so that is.

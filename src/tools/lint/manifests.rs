@@ -3,36 +3,15 @@
 use std::path::Path;
 
 use super::{Linter, Rule, is_kebab_case};
-use crate::agents::claude_code::plugin::{COMPONENTS, Manifest, Plugin};
+use crate::agents::claude_code::KNOWN;
+use crate::agents::claude_code::plugin::{Manifest, Plugin};
 use crate::agents::hooks::shape::{Shape, misfit};
 use crate::base::diagnostic::tidy;
 use crate::base::yaml;
 use crate::base::yaml::{Json, Node};
 
-/// A manifest's keys besides its components.
-const OTHER_KEYS: [&str; 18] = [
-    "$schema",
-    "name",
-    "displayName",
-    "version",
-    "description",
-    "author",
-    "homepage",
-    "repository",
-    "license",
-    "keywords",
-    "metadata",
-    "defaultEnabled",
-    "userConfig",
-    "channels",
-    "dependencies",
-    "experimental",
-    "monitors",
-    "settings",
-];
-
 fn manifest_keys() -> Vec<&'static str> {
-    [OTHER_KEYS.as_slice(), &COMPONENTS].concat()
+    [&*KNOWN.manifest_keys, &KNOWN.component_keys].concat()
 }
 
 impl Linter<'_> {

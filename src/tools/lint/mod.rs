@@ -52,8 +52,7 @@ impl Finding {
 
 /// Lints the plugin in `folder`, each local plugin of the marketplace there, or a project's `.claude`.
 pub fn lint(folder: &Path, config: &Config) -> Result<Vec<Finding>, Diagnostic> {
-    let unreadable =
-        |error| Diagnostic::new(format!("cannot read the plugin at {}: {error}", folder.display()));
+    let unreadable = |error| Diagnostic::cannot("read the plugin at", folder, error);
     let own = Plugin::read(folder).map_err(unreadable)?;
     let mut linter = Linter { root: folder, config, findings: Vec::new() };
     let listed = linter.marketplace(folder);

@@ -13,8 +13,7 @@ pub fn lint_as(
     folder: &Path,
     config: &Config,
 ) -> Result<Vec<Finding>, Diagnostic> {
-    let own = Plugin::read(folder)
-        .map_err(|error| Diagnostic::new(format!("cannot read {}: {error}", folder.display())))?;
+    let own = Plugin::read(folder).map_err(|error| Diagnostic::cannot("read", folder, error))?;
     let mut plugins = Linter { root: folder, config, findings: Vec::new() }
         .marketplace(folder)
         .unwrap_or_default();

@@ -1,6 +1,7 @@
 //! The repairs that cannot change what a working plugin does.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::fs;
 use std::fs::Permissions;
 use std::io::Read;
@@ -77,9 +78,7 @@ impl Repair {
 
 /// Makes the findings' repairs, and says how many.
 pub fn repair(findings: &[Finding]) -> Result<usize, Diagnostic> {
-    let failed = |path: &Path, why: &dyn std::fmt::Display| {
-        Diagnostic::new(format!("cannot repair {}: {why}", path.display()))
-    };
+    let failed = |path: &Path, why: &dyn Display| Diagnostic::cannot("repair", path, why);
     let repairs: Vec<_> = findings.iter().filter_map(|finding| finding.repair.as_ref()).collect();
     let mut by_file: BTreeMap<&Path, Vec<(&Span, &String)>> = BTreeMap::new();
     for repair in &repairs {

@@ -6,32 +6,10 @@ use pulldown_cmark::{Event, Parser, Tag};
 use regex::Regex;
 
 use super::{Linter, Rule, first_line, is_kebab_case};
+use crate::agents::claude_code::KNOWN;
 use crate::agents::claude_code::plugin::{Component, Frontmatter};
 use crate::base::diagnostic::suggestion;
 
-const KEYS: [&str; 21] = [
-    "name",
-    "description",
-    "when_to_use",
-    "argument-hint",
-    "arguments",
-    "disable-model-invocation",
-    "user-invocable",
-    "allowed-tools",
-    "disallowed-tools",
-    "model",
-    "effort",
-    "context",
-    "agent",
-    "background",
-    "hooks",
-    "paths",
-    "shell",
-    "metadata",
-    "license",
-    "compatibility",
-    "version",
-];
 const LONGEST_NAME: usize = 64;
 const LONGEST_DESCRIPTION: usize = 1024;
 const MOST_LINES: usize = 500;
@@ -81,7 +59,7 @@ impl Linter<'_> {
         let (Some(allowed), Frontmatter::Parsed(node)) =
             (&self.config.skills.allowed_keys, &skill.frontmatter)
         else {
-            return self.frontmatter_keys(skill, Rule::SkillKey, &KEYS);
+            return self.frontmatter_keys(skill, Rule::SkillKey, &KNOWN.skill_keys);
         };
         let allowed: Vec<_> = allowed.iter().map(|key| key.as_str()).collect();
         for (key, _) in node.entries().unwrap_or_default() {

@@ -1,6 +1,7 @@
 //! Finds the files to sweep.
 
 use std::collections::HashSet;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobSet};
@@ -31,9 +32,7 @@ impl Corpus<'_> {
         let globs = self.glob_set()?;
         let (mut files, mut seen) = (Vec::new(), HashSet::new());
         for root in self.roots {
-            let unreadable = |error: &dyn std::fmt::Display| {
-                Diagnostic::new(format!("cannot sweep {}: {error}", root.display()))
-            };
+            let unreadable = |error: &dyn Display| Diagnostic::cannot("sweep", root, error);
             let real = root.canonicalize().map_err(|error| unreadable(&error))?;
             // Ignore files of the user's own would make a sweep differ between machines.
             let mut walk = WalkBuilder::new(root);
@@ -73,9 +72,8 @@ impl Corpus<'_> {
     }
 
     fn file(&self, place: &Path, below: &Path) -> Result<File, Diagnostic> {
-        let refusal = |why: &dyn std::fmt::Display| {
-            Diagnostic::new(format!("cannot sweep {}: {why}", place.display()))
-                .help("leave it out with --glob or a .gitignore")
+        let refusal = |why: &dyn Display| {
+            Diagnostic::cannot("sweep", place, why).help("leave it out with --glob or a .gitignore")
         };
         let path = RelPath::parse(&format!("./{}", below.to_string_lossy()))
             .map_err(|why| refusal(&why))?;

@@ -1,5 +1,6 @@
 //! Writes a fault down as an ordinary case, which is green until the fault is mended.
 
+use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -206,9 +207,7 @@ fn xfail(broken: &[&Broken]) -> Option<Draft> {
 
 /// The folder is filled under another name, so that no half of a case is ever seen.
 fn write(folder: &Path, fixture: &Fixture, text: &str) -> Result<(), Diagnostic> {
-    let failed = |error: &dyn std::fmt::Display| {
-        Diagnostic::new(format!("cannot save {}: {error}", folder.display()))
-    };
+    let failed = |error: &dyn Display| Diagnostic::cannot("save", folder, error);
     if folder.symlink_metadata().is_ok() {
         return Err(failed(&"it exists, and is left as it is"));
     }

@@ -5,7 +5,10 @@ use std::time::Duration;
 
 use derive_more::Display;
 
-#[derive(Clone, Copy, Debug, PartialEq, Display)]
+use crate::base::yaml::{apply, words};
+
+#[apply(words)]
+#[derive(Display)]
 #[display(rename_all = "lowercase")]
 pub enum Stream {
     Stdout,

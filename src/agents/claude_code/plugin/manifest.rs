@@ -2,22 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::agents::claude_code::KNOWN;
 use crate::agents::hooks::{Defect, DefectKind, Loss};
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::base::yaml;
 use crate::base::yaml::Node;
-
-/// The keys whose values are paths inside the plugin.
-pub const COMPONENTS: [&str; 8] = [
-    "skills",
-    "commands",
-    "agents",
-    "workflows",
-    "outputStyles",
-    "hooks",
-    "mcpServers",
-    "lspServers",
-];
 
 #[derive(Debug, Default)]
 pub struct Manifest {
@@ -47,7 +36,7 @@ impl Manifest {
                         &help,
                     );
                 }
-                for key in COMPONENTS {
+                for key in &KNOWN.component_keys {
                     for value in values(&node, key) {
                         manifest.check_path(folder, key, value);
                     }

@@ -22,7 +22,7 @@ use derive_more::Deref;
 pub use frontmatter::Frontmatter;
 pub use handler::{Handler, OPTION};
 pub use hooks::Hooks;
-pub use manifest::{COMPONENTS, Manifest};
+pub use manifest::Manifest;
 pub use matcher::{Dead, Matcher};
 pub use settings::Settings;
 
