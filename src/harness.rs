@@ -115,6 +115,7 @@ impl Harness {
             Duration::ZERO,
         );
         report.doubt(&doubts);
+        report.warnings.extend(report.caveat().filter(|_| !report.cases.is_empty()));
         tell(&report::notices(&report));
         if let Some(program) = self.overrides.bin.as_ref().filter(|_| !conclusion.has_failed()) {
             engine.require_use_of_target(program, conclusion.num_filtered_out == 0)?;

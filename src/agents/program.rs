@@ -4,7 +4,8 @@
 //! harmless command shows that this holds in the program at hand before any other is sent.
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
+
+use parking_lot::Mutex;
 
 use super::hooks::{Event, Firing, HookOutcome, Installation, set_scene};
 use super::replay::{Executable, Play, Played, Script, Turn};
@@ -15,13 +16,14 @@ use crate::workspace::{Executor, Host, shell_word};
 pub struct Program {
     pub agent: AgentKind,
     pub executable: Executable,
-    holds_commands_back: OnceLock<Result<bool, String>>,
+    holds_commands_back: Mutex<Option<Result<bool, String>>>,
 }
 
 impl Program {
     pub fn new(agent: AgentKind, path: PathBuf, host: &Host) -> std::io::Result<Self> {
-        let executable = Executable::new(path, agent.cli().withheld(), host)?;
-        Ok(Self { agent, executable, holds_commands_back: OnceLock::new() })
+        let executable =
+            Executable::new(path, (agent.cli().withheld(), agent.cli().mark_of_children()), host)?;
+        Ok(Self { agent, executable, holds_commands_back: Mutex::default() })
     }
 
     /// What the CLI does. What it does not show is taken from `simulated`.
@@ -101,8 +103,14 @@ impl Program {
                 Ok(!marker.exists())
             }
         };
-        let known =
-            self.holds_commands_back.get_or_init(|| probe().map_err(|error| error.to_string()));
-        known.clone().map_err(AgentError::Broke)
+        let mut known = self.holds_commands_back.lock();
+        if known.is_none() {
+            *known = match probe() {
+                // A probe that was called off says nothing of the program.
+                Err(ended @ AgentError::Ended(_)) => return Err(ended),
+                probed => Some(probed.map_err(|error| error.to_string())),
+            };
+        }
+        known.clone().unwrap_or(Ok(false)).map_err(AgentError::Broke)
     }
 }

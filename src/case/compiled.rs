@@ -1,6 +1,7 @@
 //! A compiled case.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::Suite;
@@ -57,15 +58,21 @@ impl Case {
         self.blocks().flat_map(|block| &block.assertions)
     }
 
-    /// The user's own folders that its commands could find their way to.
-    pub fn outside_watch(&self) -> OutsideWatch {
+    /// Where commands cannot be contained: a watch on the user's folders that they could find their way to.
+    pub fn outside_watch(&self, workspaces: &Path) -> Option<OutsideWatch> {
+        let allowance = Some(&self.setup.allowance)
+            .filter(|allowance| allowance.has_limits() && !allowance.is_enforced())?;
         let runs_plugin =
             self.blocks().any(|block| matches!(block.action, Action::Hook(_) | Action::Agent(_)));
         let plugin = self.suite.plugin.as_ref().filter(|_| runs_plugin);
-        OutsideWatch::of(
+        let linked = plugin.map_or(&[][..], |plugin| plugin.copy().shared());
+
+        Some(OutsideWatch::start(
             self.setup.fixture.origins(),
-            plugin.map_or(&[], |plugin| plugin.copy().shared()),
-        )
+            linked.to_vec(),
+            allowance.clone(),
+            workspaces,
+        ))
     }
 
     pub fn variation(&self) -> Option<Variation> {

@@ -17,15 +17,12 @@ use crate::base::yaml;
 use crate::base::yaml::{Decode, Node, Text};
 use crate::checks::{MayChange, Site, Switch};
 use crate::gate::profile::Profile;
-use crate::gate::requirements::{Requirements, variables};
+use crate::gate::requirements::{Requirements, allow, variables};
 use crate::gate::{Signs, profile};
 use crate::workspace::{Host, Variation, WorkspaceSetup};
 
 const FORMAT_VERSION: usize = 1;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
-
-/// Passed to every gate, so that its coverage can be measured.
-const COVERAGE_VARIABLES: [&str; 2] = ["LLVM_PROFILE_FILE", "GOCOVERDIR"];
 
 #[derive(Debug)]
 pub struct Suite {
@@ -44,6 +41,8 @@ pub struct Suite {
     /// What the workspaces of all its cases have in common.
     pub setup: WorkspaceSetup,
     pub(super) machines: Machines,
+    /// From where a case's own paths are found.
+    pub(super) host: Host,
     /// The programs that were not found.
     missing: Vec<Diagnostic>,
 }
@@ -55,6 +54,7 @@ impl Suite {
             profile: self.profile.as_ref(),
             of_suite: self.laws.setting(law),
             is_strict: self.is_strict,
+            is_contained: self.setup.allowance.is_enforced(),
             may_change,
         }
     }
@@ -133,7 +133,9 @@ impl Suite {
             }
         }
         required.add_tools(&spec.tools);
-        required.pass(spec.pass_env.iter().map(|name| name.as_str()).chain(COVERAGE_VARIABLES));
+        required.pass(spec.pass_env.iter().map(|name| name.as_str()));
+        required.pass_coverage();
+        allow(&mut required.setup.allowance, (&spec.writable, spec.network), host, problems);
         required.setup.env.extend(variables(&spec.env, problems));
         let timeouts = [
             overrides.timeout,
@@ -170,6 +172,7 @@ impl Suite {
             setup: required.setup,
             machines: Machines::define(spec.machines, problems),
             missing: required.missing,
+            host: host.clone(),
         })
     }
 }

@@ -41,6 +41,8 @@ pub struct Site<'a> {
     /// What the suite's `laws` say of this law.
     pub of_suite: Option<bool>,
     pub is_strict: bool,
+    /// Whether commands run in a sandbox.
+    pub is_contained: bool,
     pub may_change: &'a MayChange,
 }
 

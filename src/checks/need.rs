@@ -17,6 +17,8 @@ pub enum Need<'a> {
     /// Every path that changes.
     Changes,
     SecondRun,
+    /// What any of the block's commands was refused.
+    Attempts,
     /// Whether the gate read the path.
     Access,
     /// Whether the files still parse.

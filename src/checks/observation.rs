@@ -10,7 +10,7 @@ use super::Doubt;
 use crate::agents::Session;
 use crate::agents::hooks::HookOutcome;
 use crate::gate::{Finding, Findings};
-use crate::workspace::{Access, Change, RelPath, ShimCall, TreeEntry, TreePath};
+use crate::workspace::{Access, Attempt, Change, RelPath, ShimCall, TreeEntry, TreePath};
 
 /// A text that `names`, `omits`, `equals` and `matches` can be asked of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display)]
@@ -68,6 +68,8 @@ pub struct Observation {
     /// What is at each path that an assertion names, afterwards.
     pub files: BTreeMap<TreePath, NamedFile>,
     pub second_run: Option<SecondRun>,
+    /// What its commands were refused, if they were contained.
+    pub attempts: Option<Vec<Attempt>>,
     pub calls: BTreeMap<String, Vec<ShimCall>>,
     pub hook: Option<HookOutcome>,
     pub session: Option<Session>,

@@ -10,7 +10,7 @@ use super::summary::Summary;
 use super::{Exit, Failure, console, running};
 use crate::case::source;
 use crate::case::source::FoundCase;
-use crate::engine::{Engine, Reruns};
+use crate::engine::Reruns;
 use crate::report;
 use crate::report::data::Report;
 use crate::tools::audit;
@@ -40,7 +40,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         ));
     }
 
-    let engine = Engine::start(args.jobs.options(), host)?;
+    let engine = running::engine(args.jobs.options(), host)?;
     let progress = Progress::new(entries.len());
     let flags = args.selection.target.overrides().flags();
     let names: HashMap<_, _> =

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use super::{Exit, Failure, console};
+use super::{Exit, Failure, console, running};
 use crate::agents::Survey;
 use crate::base::diagnostic::tidy;
 use crate::case::source::{Directory, FoundCase};
@@ -51,7 +51,7 @@ pub fn with_drafter<T: Send>(
     host: &Host,
     work: impl Fn(&Drafter<'_>) -> Result<T, Failure> + Sync,
 ) -> Result<T, Failure> {
-    let engine = Engine::start(Options { full_output: true, ..Options::default() }, host)?;
+    let engine = running::engine(Options { full_output: true, ..Options::default() }, host)?;
     let drafter = Drafter {
         engine: &engine,
         suite,

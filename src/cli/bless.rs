@@ -55,7 +55,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         .map(|path| running::program(AgentKind::default(), path, host))
         .transpose()?;
     let options = Options { programs: Vec::from_iter(agent), ..args.jobs.options() };
-    let engine = Engine::start(options, host)?;
+    let engine = running::engine(options, host)?;
     let allowances =
         Allowances { blind: args.allow_blind, messages: args.messages, findings: args.findings };
     let progress = Progress::new(entries.len());

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::Failure;
+use super::{Failure, console};
 use crate::agents::{AgentKind, Program};
 use crate::base::diagnostic::Diagnostic;
 use crate::engine::{Engine, Options};
-use crate::report;
-use crate::report::data::{CaseReport, Report};
+use crate::report::data::{CaseReport, Report, not_contained};
 use crate::workspace::{Host, shell_word};
+use crate::{report, workspace};
 
 #[derive(clap::Args, Clone, Copy)]
 pub struct Jobs {
@@ -80,4 +80,12 @@ pub fn parse_share(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|share| (0.0..=1.0).contains(share))
         .ok_or("write a number from 0 to 1, such as 0.95")
+}
+
+/// An engine for a command that prints no summary, in which it could say that nothing is contained.
+pub fn engine(options: Options, host: &Host) -> Result<Engine, Failure> {
+    if let Some(why) = workspace::obstacle() {
+        console::warn(&not_contained(why));
+    }
+    Ok(Engine::start(options, host)?)
 }

@@ -5,10 +5,9 @@ use std::time::Duration;
 
 use super::running::Jobs;
 use super::selection::{Target, parse_timeout};
-use super::{Exit, Failure, console};
+use super::{Exit, Failure, console, running};
 use crate::base::diagnostic::{Diagnostic, code_list, count};
 use crate::case::source;
-use crate::engine::Engine;
 use crate::report;
 use crate::tools::bless;
 use crate::tools::sweep::{Limits, shrink_case};
@@ -57,7 +56,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     };
     let case = entry.compile()?;
     case.suite.require_programs()?;
-    let engine = Engine::start(args.jobs.options(), host)?;
+    let engine = running::engine(args.jobs.options(), host)?;
     let shrunk = shrink_case(&engine, &case, args.budget.limits());
     engine.clear_up();
     let exit = engine.interrupt().map_or(Exit::Success, Exit::Interrupted);

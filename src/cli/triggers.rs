@@ -12,7 +12,7 @@ use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostic, count, tidy};
 use crate::case::spec::SUITE_FILE;
 use crate::case::{Overrides, Suite};
-use crate::engine::{Engine, Options};
+use crate::engine::Options;
 use crate::report;
 use crate::tools::eval::triggers::{
     Gaps, Query, QueryRunner, TriggerHistory, TriggerRun, load_corpus,
@@ -67,7 +67,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     }
     let agent = running::program(AgentKind::default(), &args.spending.agent, host)?;
     let settings = args.spending.settings(&suite.eval, None, host);
-    let engine = Engine::start(
+    let engine = running::engine(
         Options { jobs: args.spending.jobs(&suite.eval), ..Options::default() },
         host,
     )?;

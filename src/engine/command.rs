@@ -92,7 +92,7 @@ impl Phase {
         match need {
             Need::SecondRun => self == Self::SecondRun,
             Need::Script(_) => self == Self::FollowUp,
-            Need::Symptoms => true,
+            Need::Symptoms | Need::Attempts => true,
             Need::Log | Need::Parsing | Need::Tallies => self != Self::SecondRun,
             Need::Findings | Need::Document if matches!(action, Action::Fix(..)) => {
                 self != Self::SecondRun

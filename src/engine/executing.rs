@@ -6,33 +6,28 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::executing::doubts::rules::denied_rules;
-use super::stages::CaseRun;
 use super::target_details::{DetailsCache, TargetDetails};
 use super::target_use::TargetUse;
-use super::{Model, Options, Place, Raised, Stop, TargetInfo, Trial, Warning};
+use super::{Options, TargetInfo, Warning};
 use crate::base::diagnostic::Diagnostic;
-use crate::case::{Case, Derivation, Suite};
-use crate::checks::{BlockId, Conditions, doubts};
+use crate::case::Suite;
 use crate::gate::target::RuleNames;
 use crate::gate::{Fault, target};
-use crate::workspace::{
-    Executor, Host, Interrupt, Proxy, Supervisor, Variation, WorkspacePool, WorkspaceSetup,
-};
-
-const WORKSPACE_PREFIX: &str = "gateproof-";
-const ODD_PREFIX: &str = "gateproof-é ü-";
+use crate::workspace::{Host, Interrupt, Supervisor, WorkspacePool};
 
 /// Runs cases. It owns all that a run needs.
 pub struct Engine {
     pub options: Options,
-    supervisor: Arc<Supervisor>,
-    workspaces: WorkspacePool,
+    pub(super) supervisor: Arc<Supervisor>,
+    pub(super) workspaces: WorkspacePool,
     details: DetailsCache,
     pub(super) target_use: TargetUse,
     is_closing: AtomicBool,
+    /// About commands that belong to no case.
+    pub(super) warnings: Mutex<Vec<Warning>>,
 }
 
 impl Engine {
@@ -65,54 +60,8 @@ impl Engine {
             details: DetailsCache::default(),
             target_use: TargetUse::default(),
             is_closing: AtomicBool::new(false),
+            warnings: Mutex::default(),
         })
-    }
-
-    /// Runs a case once, in a workspace of its own. It spends no money.
-    pub fn execute(&self, case: &Case) -> Trial {
-        self.trial(case, None, None, None, |_| ()).0
-    }
-
-    /// Runs the case that `steps` make of `case`, unless one of them does not suit it.
-    pub fn execute_derived(&self, case: &Case, steps: &[Derivation<'_>]) -> Option<(Case, Trial)> {
-        let derived = case.derive(steps)?;
-        let trial = self.execute(&derived);
-        Some((derived, trial))
-    }
-
-    /// The same, where `proxy` runs the commands.
-    pub(super) fn execute_by(&self, case: &Case, proxy: &dyn Proxy) -> Trial {
-        self.trial(case, None, Some(proxy), None, |_| ()).0
-    }
-
-    /// The same for an eval, in whose block `model` plays.
-    pub fn execute_with(&self, case: &Case, model: &dyn Model) -> Trial {
-        self.trial(case, Some(model), None, None, |_| ()).0
-    }
-
-    /// Does `act` in a workspace of its own that has been brought up to just before `block`.
-    pub fn at_block<T>(
-        &self,
-        case: &Case,
-        block: BlockId,
-        act: impl FnOnce(&Executor<'_>) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
-        match self.trial(case, None, None, Some(block), act) {
-            (_, Some(result)) => result,
-            (trial, None) => Err(trial.stop.map_or(Fault::Interrupted, |stop| *stop.fault)),
-        }
-    }
-
-    /// Does `act` in a workspace that has the suite's tools and no case's files.
-    pub fn in_bare_workspace<T>(
-        &self,
-        suite: &Suite,
-        act: impl FnOnce(&Executor<'_>) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
-        let mut executor = self.executor(&suite.setup, None)?;
-        let result = act(&executor);
-        executor.kill_strays();
-        result
     }
 
     /// Does `work` for each item in parallel, starting them in order. After an interrupt, or
@@ -176,7 +125,8 @@ impl Engine {
 
     /// Kills what no workspace could be blamed for. Call it when no case runs any more.
     pub fn clear_up(&self) -> Vec<Warning> {
-        self.supervisor.kill_orphans().into_iter().map(Warning::Orphan).collect()
+        let orphans = self.supervisor.kill_orphans().into_iter().map(Warning::Orphan);
+        self.warnings.lock().drain(..).chain(orphans).collect()
     }
 
     pub fn target_of(&self, suite: &Suite) -> Option<TargetInfo> {
@@ -211,82 +161,15 @@ impl Engine {
         self.interrupt().is_none() && !self.is_closing.load(Ordering::Relaxed)
     }
 
-    fn rule_names(&self, suite: &Suite) -> Option<Result<Vec<RuleNames>, Fault>> {
+    pub(super) fn rule_names(&self, suite: &Suite) -> Option<Result<Vec<RuleNames>, Fault>> {
         let listing = suite.profile.as_ref()?.rules.as_ref()?;
-        Some(self.in_bare_workspace(suite, |executor| target::all_rules(executor, listing)))
+        Some(self.ask_target(suite, |executor| target::all_rules(executor, listing)))
     }
 
-    /// Runs `case` up to the block `until`, and then, unless it has stopped, does `then`.
-    fn trial<T>(
-        &self,
-        case: &Case,
-        model: Option<&dyn Model>,
-        proxy: Option<&dyn Proxy>,
-        until: Option<BlockId>,
-        then: impl FnOnce(&Executor<'_>) -> T,
-    ) -> (Trial, Option<T>) {
-        let details = self.details_of(&case.suite);
-        let version = details.version().map(|version| version.number.clone());
-        let mut trial = Trial {
-            conditions: Conditions { version, variation: case.variation(), agent: case.agent },
-            ..Trial::default()
-        };
-        let executor = details.admit(case).and_then(|()| {
-            self.executor(&case.setup, case.variation())
-                .map_err(|fault| Stop::new(fault, Place::Setup, None))
-        });
-        let executor = match executor {
-            Ok(executor) => executor.with_proxy(proxy),
-            Err(stop) => return (Trial { stop: Some(stop), ..trial }, None),
-        };
-        // A listing that fails shows no rule to be misspelt, and `audit` reports the failure.
-        let rules = case
-            .blocks()
-            .any(|block| denied_rules(block).next().is_some())
-            .then(|| details.rules.get_or_init(|| self.rule_names(&case.suite)?.ok()).as_deref());
-        let target_watch = self.target_use.watch(case, executor.layout());
-        let outside_watch = case.outside_watch();
-        let stop = CaseRun::new(case, &executor, &self.options, model, rules.flatten(), &mut trial)
-            .run(until)
-            .err();
-        let result = if stop.is_none() { Some(then(&executor)) } else { None };
-        trial.stop = stop;
-        if let Some(watch) = &target_watch {
-            self.target_use.note(case, &trial, watch);
-        }
-        self.close(executor, self.options.keep && until.is_none(), &mut trial);
-        let leak = outside_watch.first_change().map(doubts::case::wrote_outside);
-        let of_case = case.doubts.iter().cloned().chain(leak);
-        trial.doubts.extend(of_case.filter_map(|doubt| Raised::of_case(case, doubt)));
-        (trial, result)
-    }
-
-    pub(super) fn executor(
-        &self,
-        setup: &WorkspaceSetup,
-        variation: Option<Variation>,
-    ) -> Result<Executor<'_>, Fault> {
-        let prefix =
-            if variation == Some(Variation::OddPath) { ODD_PREFIX } else { WORKSPACE_PREFIX };
-        Ok(setup.build(&self.workspaces, prefix, &self.supervisor)?)
-    }
-
-    /// Ends what the case left running, and removes or keeps its workspace.
-    fn close(&self, mut executor: Executor<'_>, keep: bool, trial: &mut Trial) {
-        trial.warn(executor.kill_strays().into_iter().map(Warning::Stray));
-        if keep {
-            trial.workspace = Some(executor.keep());
-        } else if let Err(leftover) = executor.release() {
-            trial.warn([Warning::Leftover(leftover.to_string())]);
-        }
-    }
-
-    fn details_of(&self, suite: &Suite) -> Arc<TargetDetails> {
+    pub(super) fn details_of(&self, suite: &Suite) -> Arc<TargetDetails> {
         self.details.get_or_find(suite, || {
             let Some(profile) = &suite.profile else { return TargetDetails::default() };
-            let ask = |launch| {
-                self.in_bare_workspace(suite, |executor| target::version(executor, launch))
-            };
+            let ask = |launch| self.ask_target(suite, |executor| target::version(executor, launch));
             TargetDetails::new(profile, profile.version.as_ref().map(ask), self.workspaces.folder())
         })
     }

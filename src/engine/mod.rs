@@ -14,6 +14,7 @@ mod repeat;
 mod replay;
 mod reruns;
 mod results;
+mod running;
 mod scheduling;
 mod stages;
 mod target_details;

@@ -2,9 +2,9 @@
 
 use super::{Conclusion, Engine, Raised, Results, Topic, Warning};
 use crate::agents::AgentError;
-use crate::agents::hooks::HookOutcome;
 use crate::base::diagnostic::Diagnostic;
 use crate::checks::{Action, Block, Claim, Conditions, Need, Observation, doubts, judge};
+use crate::gate::Fault;
 use crate::workspace::Executor;
 
 /// Adds a conclusion for each hook block that was observed, or a warning that says why not.
@@ -24,11 +24,18 @@ pub fn add_replays(engine: &Engine, results: &mut Results) {
             &simulated,
         ) {
             Err(AgentError::Unreplayable(why)) => Ok(Err(why)),
-            ended => Ok(Ok(ended?)),
+            Ok(outcome) => Ok(Ok(Observation {
+                hook: Some(outcome),
+                attempts: executor.take_attempts(),
+                ..Observation::default()
+            })),
+            Err(error) => {
+                Err(Fault::from(error).after(executor.take_attempts().unwrap_or_default()))
+            }
         };
         match engine.at_block(case, block.id, replay) {
-            Ok(Ok(outcome)) => {
-                let problem = disagreement(block, outcome, &trials[0].conditions);
+            Ok(Ok(seen)) => {
+                let problem = disagreement(block, &seen, &trials[0].conditions);
                 conclusions.push(Conclusion::stated(topic, problem));
             }
             Ok(Err(why)) => {
@@ -52,16 +59,14 @@ pub fn add_replays(engine: &Engine, results: &mut Results) {
 }
 
 /// The first of the block's claims about the decision that the program's own outcome turns red.
-fn disagreement(
-    block: &Block,
-    outcome: HookOutcome,
-    conditions: &Conditions,
-) -> Option<Diagnostic> {
-    let seen = Observation { hook: Some(outcome), ..Observation::default() };
+fn disagreement(block: &Block, seen: &Observation, conditions: &Conditions) -> Option<Diagnostic> {
     let is_replayed = |claim: &Claim| {
-        claim.needs().iter().all(|need| matches!(need, Need::Decision | Need::Text))
+        claim
+            .needs()
+            .iter()
+            .all(|need| matches!(need, Need::Decision | Need::Text | Need::Attempts))
     };
-    let mut judged = block.assertions.iter().zip(judge::block(block, &seen, conditions));
+    let mut judged = block.assertions.iter().zip(judge::block(block, seen, conditions));
     let (assertion, verdict) = judged
         .find(|(assertion, verdict)| is_replayed(&assertion.claim) && verdict.status.is_red())?;
     let Some(mismatch) = verdict.mismatch else {

@@ -7,6 +7,7 @@ use super::observer::Observer;
 use super::{CommandRecord, Model, Observed, Options, Place, Raised, Stop, Trial, Warning};
 use crate::base::diagnostic::Span;
 use crate::case::{Case, Step};
+use crate::checks::laws::contained;
 use crate::checks::{Block, BlockId, judge};
 use crate::gate::target::RuleNames;
 use crate::gate::{Fault, target};
@@ -77,9 +78,21 @@ impl<'a> CaseRun<'a> {
         let done = run_step(self.executor, step)
             .and_then(|()| self.observer.examine_step())
             .and_then(|()| self.apply_variation());
-        done.map_err(|fault| self.stop(fault, place, Some(span)))?;
+        self.unless_refused(done).map_err(|fault| self.stop(fault, place, Some(span)))?;
         self.record_commands(place, Detail::Brief);
         Ok(())
+    }
+
+    /// A step has no laws of its own, so an attempt of its command ends the case.
+    fn unless_refused(&self, done: Result<(), Fault>) -> Result<(), Fault> {
+        let attempts = self.executor.take_attempts().unwrap_or_default();
+        let is_lawful =
+            attempts.is_empty() || self.case.suite.laws.setting(&contained::SWITCH) == Some(false);
+        match done {
+            Ok(()) if is_lawful => Ok(()),
+            Ok(()) => Err(Fault::Uncontained { attempts, then: None }),
+            Err(fault) => Err(fault.after(attempts)),
+        }
     }
 
     fn block(&mut self, block: &Block) -> Result<(), Stop> {

@@ -7,9 +7,13 @@ use super::{CommandRecord, Place, Warning};
 use crate::base::diagnostic::{Diagnostic, Excerpt, Label, Span};
 use crate::case::Case;
 use crate::checks::judge::Verdict;
+use crate::checks::laws::contained;
 use crate::checks::{AssertionId, BlockId, Conditions, Doubt, DoubtKind, Observation, Status};
 use crate::gate::Fault;
 use crate::workspace::Variation;
+
+/// How many further attempts an error names.
+const MOST_ATTEMPTS: usize = 20;
 
 #[derive(Debug, Default)]
 pub struct Trial {
@@ -126,7 +130,11 @@ impl Stop {
                 let line = Excerpt::of(&unreadable.profile).text;
                 diagnostic.note(Label::Profile, format!("{}: {}", unreadable.profile, line.trim()))
             }
-            Fault::Crashed(crash) => diagnostic.help(format!(
+            Fault::Uncontained { attempts, .. } => {
+let others = attempts.iter().skip(1).take(MOST_ATTEMPTS).map(|attempt| format!("it also tried to {attempt}"));
+others.fold(diagnostic, |told, other| told.note(Label::Note, other)).help(contained::advice(&attempts[0]))
+}
+Fault::Crashed(crash) => diagnostic.help(format!(
                 "expect a known crash with `xfail: {{reason, crash: TEXT}}`; if this is none, write `crashes: {{{}: false}}` in the profile or the suite",
                 crash.sign
             )),

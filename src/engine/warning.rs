@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use derive_more::Display;
 
-use crate::workspace::Variation;
+use crate::workspace::{Attempt, Variation};
 
 #[derive(Clone, Debug, PartialEq, Display)]
 pub enum Warning {
@@ -16,6 +16,9 @@ pub enum Warning {
     /// A process for which no one case can be blamed.
     #[display("a case left {_0} running; it was killed")]
     Orphan(String),
+    /// An attempt that belongs to no block, as of a version command or of a process that was left running.
+    #[display("outside any block, a command tried to {_0}, which was refused")]
+    Refused(Attempt),
     /// Why a workspace could not be removed.
     Leftover(String),
     #[display("the workspace of the variation {_0} is kept at {}", _1.display())]

@@ -7,7 +7,7 @@ use super::Finding;
 use crate::agents::{AgentError, NotRunnable};
 use crate::base::diagnostic::{Span, code_list, quoted};
 use crate::workspace::{
-    CallLogError, Ending, FileError, RelPath, SetupError, SnapshotError, StartError,
+    Attempt, CallLogError, Ending, FileError, RelPath, SetupError, SnapshotError, StartError,
 };
 
 /// An error: it satisfies no xfail and ends its case.
@@ -23,6 +23,8 @@ pub enum Fault {
     Crashed(Crash),
     #[error("{fault}; and it does not print {}, as the xfail says", quoted(expected))]
     OtherCrash { fault: Box<Fault>, expected: String },
+    #[error("`contained` is broken: a command tried to {}, which was refused{}", attempts[0], then.iter().map(|fault| format!("; then {fault}")).collect::<String>())]
+    Uncontained { attempts: Vec<Attempt>, then: Option<Box<Fault>> },
     #[error("the command {0}")]
     Ended(Ending),
     #[error("the command exited {code}, where only {} is a result", code_list(accepted).replace(", ", " or "))]
@@ -93,6 +95,16 @@ pub enum Fault {
 }
 
 impl Fault {
+    /// A command that was refused something may well break down for that reason.
+    #[must_use]
+    pub fn after(self, attempts: Vec<Attempt>) -> Self {
+        if attempts.is_empty() || matches!(self, Self::Interrupted) {
+            self
+        } else {
+            Self::Uncontained { attempts, then: Some(Box::new(self)) }
+        }
+    }
+
     /// Whether the gate ran and gave no result, which is what `xfail.crash` expects.
     pub fn is_breakdown(&self) -> bool {
         match self {
@@ -109,6 +121,7 @@ impl Fault {
             | Self::EmptyContext
             | Self::Patch(_) => true,
             Self::Setup(_)
+            | Self::Uncontained { .. }
             | Self::ConfigAbove(_)
             | Self::Start(_)
             | Self::NoVersion(_)

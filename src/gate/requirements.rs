@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::yaml::{Entries, Text};
-use crate::workspace::{Env, Host, WorkspaceSetup};
+use crate::workspace::{Allowance, Env, Host, WorkspaceSetup};
+
+const LLVM_COVERAGE: &str = "LLVM_PROFILE_FILE";
+const GO_COVERAGE: &str = "GOCOVERDIR";
 
 pub struct Requirements<'a> {
     pub host: &'a Host,
@@ -26,6 +29,24 @@ impl Requirements<'_> {
                         .help("install it and put it on your PATH"),
                 ),
             }
+        }
+    }
+
+    /// Lets a gate that is built for coverage write where the caller's variables tell it to.
+    pub fn pass_coverage(&mut self) {
+        self.pass([LLVM_COVERAGE, GO_COVERAGE]);
+        // LLVM fills in each `%` of its path.
+        let is_fixed = |folder: &&Path| !folder.to_string_lossy().contains('%');
+        let of_llvm = self
+            .host
+            .var(LLVM_COVERAGE)
+            .and_then(|file| Path::new(file).ancestors().skip(1).find(is_fixed));
+        for folder in of_llvm
+            .into_iter()
+            .chain(self.host.var(GO_COVERAGE).map(Path::new))
+            .filter(|folder| folder.is_absolute())
+        {
+            self.setup.allowance.add_writable(folder);
         }
     }
 
@@ -56,4 +77,29 @@ pub fn variables(entries: &Entries<Text>, problems: &mut Diagnostics) -> Env {
         }
     }
     entries.iter().map(|(name, value)| (name.value.clone(), value.value.clone())).collect()
+}
+
+/// Adds a file's `writable` and `network` to what the files before it allow.
+pub fn allow(
+    allowance: &mut Allowance,
+    (writable, network): (&[Text], Option<bool>),
+    host: &Host,
+    problems: &mut Diagnostics,
+) {
+    allowance.network = network.unwrap_or(allowance.network);
+    for written in writable {
+        let place = match Path::new(written.as_str()).strip_prefix("~") {
+            _ if written.is_empty() || written.contains(['*', '$', '<', '\0']) => {
+                Err("this is no plain path")
+            }
+            Ok(in_home) => {
+                host.var("HOME").map(|home| Path::new(home).join(in_home)).ok_or("HOME is not set")
+            }
+            Err(_) => Ok(written.span.folder().join(&written.value)),
+        };
+        match place {
+Ok(place) => allowance.add_writable(&host.cwd.join(place)),
+Err(why) => problems.error(written, why, "name a file or a folder outside the workspace: from this file, from `~/` or from `/`"),
+}
+    }
 }

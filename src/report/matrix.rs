@@ -150,7 +150,8 @@ pub fn summary(report: &Report) -> String {
         report.interrupted.map(|_| "interrupted".to_owned()),
     ];
     format!(
-        "{}: {} ({})\n",
+        "{}{}: {} ({})\n",
+        report.caveat().map(|text| line(&text) + "\n").unwrap_or_default(),
         count(report.summary.cases, "case"),
         parts.join(", "),
         remarks.into_iter().flatten().collect::<Vec<_>>().join(", ")

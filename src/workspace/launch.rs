@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{RelPath, Secrets};
+use super::{AgentProcess, RelPath, Secrets};
 
 /// Variables by name, with values that may hold placeholders such as `<HOME>`.
 pub type Env = BTreeMap<String, String>;
@@ -28,6 +28,7 @@ pub struct Launch {
     pub secrets: Secrets,
     /// A limit other than the workspace's.
     pub timeout: Option<Duration>,
+    pub agent: Option<AgentProcess>,
 }
 
 /// Whose command it is, which says who answers for what it does.
@@ -70,6 +71,7 @@ impl Launch {
             withheld: Vec::new(),
             secrets: Secrets::default(),
             timeout: None,
+            agent: None,
         }
     }
 

@@ -42,18 +42,31 @@ impl PluginCopy {
         let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
         let mut path: Vec<_> = root.ancestors().take(LEVELS_AROUND + 1).collect();
         path.reverse();
-        let (mut place, mut listing) = (PathBuf::from("around"), Listing::default());
-        for pair in path.windows(2) {
-            listing.items.push((place.clone(), Item::Folder));
-            let neighbours =
-                neighbours(pair[0]).into_iter().filter(|entry| entry.path() != pair[1]);
-            listing.items.extend(
-                neighbours.map(|entry| (place.join(entry.file_name()), Item::Link(entry.path()))),
-            );
-            place.extend(pair[1].file_name());
+        let place_of = |level: usize| {
+            path[1..=level]
+                .iter()
+                .filter_map(|folder| folder.file_name())
+                .fold(PathBuf::from("around"), |place, name| place.join(name))
+        };
+        let (place, is_contained) = (place_of(path.len() - 1), super::obstacle().is_none());
+        let own =
+            Scanner { root: &root, is_left_out, links_git: is_contained }.folder(&root, &place);
+        let own = own.unwrap_or_else(|| Listing::sharing(&root, &place));
+        // Where a link cannot be made read-only, each must be watched, so only those are made that are asked for.
+        let named = (!is_contained).then(|| own.text());
+        let mut listing = Listing::default();
+        for (level, pair) in path.windows(2).enumerate() {
+            listing.items.push((place_of(level), Item::Folder));
+            for entry in neighbours(pair[0]).into_iter().filter(|entry| entry.path() != pair[1]) {
+                let name = entry.file_name();
+                if named.as_ref().is_none_or(|text| {
+                    name != ".git" && names_neighbour(text, &name.to_string_lossy())
+                }) {
+                    listing.add(Listing::sharing(&entry.path(), &place_of(level).join(name)));
+                }
+            }
         }
-        let own = Scanner { root: &root, is_left_out }.folder(&root, &place);
-        listing.add(own.unwrap_or_else(|| Listing::sharing(&root, &place)));
+        listing.add(own);
         Self { place, listing }
     }
 
@@ -62,7 +75,7 @@ impl PluginCopy {
         format!("<SEED>/{}", self.place.display())
     }
 
-    /// What is only linked, so that a write to it does reach the user's files.
+    /// What is only linked, so that a write to it would reach the user's files.
     pub fn shared(&self) -> &[PathBuf] {
         &self.listing.shared
     }
@@ -91,7 +104,22 @@ fn neighbours(folder: &Path) -> Vec<fs::DirEntry> {
     if entries.len() > MOST_NEIGHBOURS { Vec::new() } else { entries }
 }
 
+/// Whether `text` has `../name`, or has `name` in quotes as a part of a path that is joined.
+fn names_neighbour(text: &str, name: &str) -> bool {
+    [format!("../{name}"), format!("\"{name}\""), format!("'{name}'")]
+        .iter()
+        .any(|form| text.contains(form))
+}
+
 impl Listing {
+    /// All the text of its files.
+    fn text(&self) -> String {
+        let files = self.items.iter().filter_map(|(_, item)| {
+            if let Item::File { origin, .. } = item { Some(origin) } else { None }
+        });
+        files.flat_map(fs::read_to_string).collect()
+    }
+
     fn of(place: &Path, item: Item) -> Self {
         Self { items: vec![(place.to_owned(), item)], ..Self::default() }
     }
@@ -110,6 +138,7 @@ impl Listing {
 struct Scanner<'a> {
     root: &'a Path,
     is_left_out: fn(&Path) -> bool,
+    links_git: bool,
 }
 
 impl Scanner<'_> {
@@ -132,11 +161,12 @@ impl Scanner<'_> {
 
     fn entry(&self, origin: &Path, place: &Path) -> Option<Listing> {
         let metadata = origin.symlink_metadata().ok()?;
-        if metadata.is_symlink() {
+        if origin.ends_with(".git") && !self.links_git {
+            Some(Listing::default())
+        } else if metadata.is_symlink() {
             self.link(origin, place)
         } else if origin.ends_with(".git") || origin.join("CACHEDIR.TAG").exists() {
-            // Other programs change these at any time, so there is no use in watching them.
-            Some(Listing::of(place, Item::Link(origin.to_owned())))
+            Some(Listing::sharing(origin, place))
         } else if metadata.is_dir() {
             if (self.is_left_out)(origin) {
                 Some(Listing::default())

@@ -5,11 +5,12 @@
 
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::{fs, io};
 
 use parking_lot::Mutex;
 
+use super::containment::{SpareSandboxes, Turns};
 use super::{Leftover, Workspace};
 
 /// What a program could notice about an empty folder, other than its times.
@@ -48,6 +49,8 @@ pub struct WorkspacePool {
     folder: PathBuf,
     when_new: OnceLock<Option<Vec<FolderState>>>,
     spares: Mutex<Vec<Workspace>>,
+    pub(super) sandboxes: SpareSandboxes,
+    pub turns: Arc<Turns>,
 }
 
 impl WorkspacePool {

@@ -11,6 +11,10 @@ const SHORTEST_SECRET: usize = 6;
 pub struct Secrets(pub BTreeMap<String, String>);
 
 impl Secrets {
+    pub fn scrub_text(&self, text: &str) -> String {
+        String::from_utf8_lossy(&self.scrub(text.into())).into_owned()
+    }
+
     /// `bytes` with each value replaced by its name in angle brackets.
     pub fn scrub(&self, bytes: Vec<u8>) -> Vec<u8> {
         self.0.iter().filter(|(_, value)| value.len() >= SHORTEST_SECRET).fold(

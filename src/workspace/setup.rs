@@ -8,11 +8,9 @@ use std::os::unix::fs::symlink;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use parking_lot::Mutex;
-
 use super::fixture::FixtureError;
 use super::{
-    Env, Executor, FileError, Fixture, Layout, RelPath, Root, Shim, Supervisor, TreePath,
+    Allowance, Env, FileError, Fixture, Layout, RelPath, Root, Shim, TreePath, Workspace,
     WorkspacePool,
 };
 
@@ -33,6 +31,9 @@ const PLAIN_CATEGORIES: [&str; 11] = [
     "LC_TELEPHONE",
     "LC_TIME",
 ];
+
+/// `git status` would otherwise try to write in a repository that it is only asked about.
+const NO_INDEX_REFRESH: (&str, &str) = ("GIT_OPTIONAL_LOCKS", "0");
 
 /// A workspace's whole environment.
 pub type Variables = BTreeMap<Cow<'static, str>, Cow<'static, OsStr>>;
@@ -70,6 +71,7 @@ pub struct WorkspaceSetup {
     pub system_path: bool,
     /// The limit for each command.
     pub timeout: Duration,
+    pub allowance: Allowance,
 }
 
 impl WorkspaceSetup {
@@ -82,12 +84,11 @@ impl WorkspaceSetup {
     }
 
     /// Makes a workspace in a folder of `workspaces` whose name starts with `prefix`.
-    pub fn build<'a>(
+    pub(super) fn build(
         &self,
-        workspaces: &'a WorkspacePool,
+        workspaces: &WorkspacePool,
         prefix: &str,
-        supervisor: &'a Supervisor,
-    ) -> Result<Executor<'a>, SetupError> {
+    ) -> Result<Workspace, SetupError> {
         let in_parent = |error| SetupError::Folder(workspaces.folder().to_owned(), error);
         let workspace = workspaces.take(prefix).map_err(in_parent)?;
         let layout = workspace.layout();
@@ -104,23 +105,10 @@ impl WorkspaceSetup {
         {
             symlink(program, layout.bin().join(name)).map_err(in_parent)?;
         }
-        let env = self.environment(layout);
-        let passed =
-            self.passed.keys().filter(|name| !self.env.contains_key(*name)).cloned().collect();
-        Ok(Executor {
-            proxy: None,
-            workspaces,
-            workspace,
-            supervisor,
-            env,
-            passed,
-            timeout: self.timeout,
-            log: Mutex::default(),
-            is_deserted: false,
-        })
+        Ok(workspace)
     }
 
-    fn environment(&self, layout: &Layout) -> Variables {
+    pub(super) fn environment(&self, layout: &Layout) -> Variables {
         let home = layout.home();
         let mut search_path = layout.bin();
         if self.system_path {
@@ -137,7 +125,7 @@ impl WorkspaceSetup {
             ("XDG_STATE_HOME", home.join(".local/state")),
         ];
         let places = places.map(|(name, path)| (name.into(), path.into_os_string().into()));
-        let constants = [("LANG", UTF8_LOCALE), ("NO_COLOR", "1"), ("TZ", "UTC")]
+        let constants = [("LANG", UTF8_LOCALE), ("NO_COLOR", "1"), NO_INDEX_REFRESH, ("TZ", "UTC")]
             .into_iter()
             .chain(PLAIN_CATEGORIES.map(|name| (name, "C")))
             .map(|(name, value)| (name.into(), OsStr::new(value).into()));

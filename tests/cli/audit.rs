@@ -22,7 +22,7 @@ const LAX: &str = "stages:
 
 #[test]
 fn a_case_that_asserts_all_it_can_scores_one_from_one_run() {
-    let scratch = Scratch::new();
+    let scratch = Scratch::new().with_writes();
     let counted = format!(
         "env: {{ON_CONTEXT: echo R1 | tee -a {}}}\n{THOROUGH}",
         scratch.path("runs").display()

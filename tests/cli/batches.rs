@@ -23,7 +23,7 @@ const WRONG_ROWS: &str = r#"
 "#;
 
 fn suite(batch: &str, sabotage: &str, table: &str) -> Scratch {
-    let scratch = Scratch::of("strict: true\ntarget: many.yaml\n");
+    let scratch = Scratch::of("strict: true\ntarget: many.yaml\nwritable: [../starts]\n");
     let profile = format!(
         "name: many\nbin: {}/tests/stand-ins/many\nenv: {{STARTS: {}, SABOTAGE: {}}}\nconfig_files: [word.conf]\nbatch: {batch}
 check:

@@ -133,7 +133,7 @@ fn after_file_equals_and_the_encoding_and_mode_of_a_file() {
 
 #[test]
 fn a_file_that_changed_meanwhile_is_left_alone() {
-    let scratch = Scratch::new();
+    let scratch = Scratch::new().with_writes();
     let script = format!(
         "echo '# mine' >> {}; ON_CHECK= gate check doc.md",
         scratch.path("cases/a/expect.yaml").display()

@@ -43,16 +43,20 @@ fn the_copy_has_its_name_and_its_neighbours_and_not_its_cases() {
 
 #[test]
 fn a_write_to_a_part_that_is_too_large_to_copy_is_a_doubt() {
-    let scratch = plugin("touch modules/cache");
+    let scratch = plugin("touch modules/cache").uncontained();
     for number in 0..=2000 {
         scratch.write(&format!("plugins/p/modules/{number}"), "");
     }
-    scratch.case("a", STOPS).run().exits(1).says(&["doubt `wrote-outside`", "p/modules changed"]);
+    scratch
+        .case("a", STOPS)
+        .run()
+        .exits(1)
+        .says(&["doubt `wrote-outside`", "p/modules/cache changed"]);
 }
 
 #[test]
 fn a_write_to_the_cases_own_directory_is_a_doubt() {
-    let scratch = Scratch::new();
+    let scratch = Scratch::new().uncontained();
     let writes = |row: usize, how: &str| {
         let folder = scratch.path(&format!("cases/row{row}"));
         check(
@@ -73,7 +77,7 @@ fn a_write_to_the_cases_own_directory_is_a_doubt() {
 
 #[test]
 fn a_session_has_one_id_which_no_other_has() {
-    let scratch = Scratch::new();
+    let scratch = Scratch::new().with_writes();
     let script = format!("echo $CLAUDE_CODE_SESSION_ID >> '{}'", scratch.path("ids").display());
     scratch.case("a", hook(&script, "converges: true")).run().exits(0);
     scratch.run().exits(0);

@@ -40,6 +40,8 @@ mod repository;
 mod reruns;
 mod sarif;
 mod seeding;
+// They hold the law `contained`, which no other system claims.
+#[cfg(target_os = "linux")]
 mod snapshots;
 mod stored_formats;
 mod supervision;

@@ -25,7 +25,7 @@ fn failed_runs_what_was_red_and_fail_fast_stops() {
 
 #[test]
 fn slow_cases_start_first_once_their_times_are_known() {
-    let scratch = Scratch::new();
+    let scratch = Scratch::new().with_writes();
     let case = |name: &str, pause: &str| {
         let script = format!("echo {name} >> {}; sleep {pause}", scratch.path("order").display());
         scratch.case(
@@ -44,7 +44,7 @@ fn slow_cases_start_first_once_their_times_are_known() {
 
 #[test]
 fn a_case_whose_results_differ_is_flaky() {
-    let scratch = Scratch::new();
+    let scratch = Scratch::new().with_writes();
     let script = format!("mkdir {} && echo R1 || echo none", scratch.path("once").display());
     scratch.case("a", format!("env: {{ON_CONTEXT: {}}}\nstages: [{{files: [{{path: doc.md, context: {{names: [R1]}}}}]}}]", quoted(&script))).case("b", PASSING);
     scratch.gateproof(&["run", "--repeat", "3", "-v"]).exits(1).says(&[
@@ -165,7 +165,7 @@ fn an_odd_path_finds_an_unquoted_plugin_root() {
 #[test]
 fn no_more_cases_run_at_once_than_there_are_jobs() {
     for jobs in [1, 2] {
-        let scratch = Scratch::new();
+        let scratch = Scratch::new().with_writes();
         let log = scratch.path("log");
         for name in ["a", "b", "c", "d", "e"] {
             let script =

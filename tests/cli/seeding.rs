@@ -208,7 +208,7 @@ stages:
 
 #[test]
 fn a_case_finds_no_trace_of_the_one_before_it() {
-    let scratch = Scratch::of("target: {name: sh, bin: /bin/sh}");
+    let scratch = Scratch::of("target: {name: sh, bin: /bin/sh}").with_writes();
     scratch.write("precious/file", "kept");
     let look = format!(
         "cd ..; pwd >> {}; find . -exec ls -ld {{}} + | cut -c1-10 | sort; find . | sort; cd project",

@@ -10,7 +10,7 @@ use crate::support::{Outcome, PROGRAM, Scratch, is_running, quoted};
 
 /// A case whose command runs `script`, which can write a process id to `$PID`.
 fn misbehaving(script: &str, timeout: &str) -> Scratch {
-    let scratch = Scratch::new();
+    let scratch = Scratch::new().with_writes();
     let env = format!("{{ON_DO: {}, PID: {}}}", quoted(script), scratch.path("pid").display());
     scratch.case(
         "a",

@@ -13,11 +13,15 @@ pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_gateproof");
 
 /// A folder with the suite `cases`, and a temp and a cache folder of its own.
-pub struct Scratch(TempDir);
+pub struct Scratch {
+    folder: TempDir,
+    /// What starts the program.
+    launcher: &'static [&'static str],
+}
 
 impl Scratch {
     pub fn empty() -> Self {
-        let scratch = Self(tempfile::tempdir().unwrap());
+        let scratch = Self { folder: tempfile::tempdir().unwrap(), launcher: &[] };
         fs::create_dir(scratch.path("tmp")).unwrap();
         scratch
     }
@@ -44,8 +48,24 @@ impl Scratch {
         scratch
     }
 
+    /// Lets the suite's commands write anywhere in the scratch folder, where a test can see what they did.
+    pub fn with_writes(self) -> Self {
+        self.write(
+            "cases/gateproof.yaml",
+            self.read("cases/gateproof.yaml") + "\nwritable: [..]\n",
+        );
+        self
+    }
+
+    /// Runs the program as on a system that cannot contain commands: Linux claims to be too old.
+    pub fn uncontained(self) -> Self {
+        let launcher: &[&str] =
+            if cfg!(target_os = "linux") { &["setarch", "--uname-2.6"] } else { &[] };
+        Self { launcher, ..self }
+    }
+
     pub fn path(&self, relative: &str) -> PathBuf {
-        self.0.path().canonicalize().unwrap().join(relative)
+        self.folder.path().canonicalize().unwrap().join(relative)
     }
 
     pub fn write(&self, relative: &str, bytes: impl AsRef<[u8]>) -> &Self {
@@ -72,8 +92,13 @@ impl Scratch {
 
     /// The program, with an environment built from nothing.
     pub fn process(&self, args: &[&str]) -> std::process::Command {
-        let mut command = std::process::Command::new(PROGRAM);
-        command.args(args).current_dir(self.path("")).env_clear().env("PATH", "/usr/bin:/bin");
+        let words = [self.launcher, &[PROGRAM], args].concat();
+        let mut command = std::process::Command::new(words[0]);
+        command
+            .args(&words[1..])
+            .current_dir(self.path(""))
+            .env_clear()
+            .env("PATH", "/usr/bin:/bin");
         command.env("TMPDIR", self.path("tmp")).env("XDG_CACHE_HOME", self.path("cache"));
         command
     }

@@ -236,6 +236,7 @@ fn two_builds_are_compared_by_rule() {
 #[test]
 fn comparing_two_builds_starts_each_variation_once() {
     let scratch = corpus(&[("a.txt", "fine\n")]);
+    scratch.write("gateproof.yaml", scratch.read("gateproof.yaml") + "\nwritable: [starts]");
     let counted = GATE.replace(
         "case $file in",
         &format!("echo $verb >> {}\ncase $file in", scratch.path("starts").display()),

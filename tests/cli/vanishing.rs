@@ -125,7 +125,7 @@ fn a_run_that_ends_early_leaves_no_report_of_an_earlier_one() {
 
 #[test]
 fn the_harness_warns_and_clears_up_as_the_program_does() {
-    let scratch = with_a_case();
+    let scratch = with_a_case().with_writes();
     let escapes = format!(
         "cd /; env -i setsid sh -c 'echo $$ > {0}; exec sleep 600' >/dev/null 2>&1 & until [ -s {0} ]; do sleep 0.01; done",
         scratch.path("pid").display()

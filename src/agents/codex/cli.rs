@@ -15,6 +15,11 @@ use crate::workspace::{Launch, Owner, Stream};
 const HELD_BACK: &str = "approval policy is Never";
 
 impl Cli for Codex {
+    /// Only a plugin's hooks get any.
+    fn mark_of_children(&self) -> &'static str {
+        "PLUGIN_ROOT"
+    }
+
     fn shell_call(&self, command: &str) -> ToolRequest {
         ToolRequest {
             tool: "exec_command".into(),

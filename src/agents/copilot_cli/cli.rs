@@ -17,6 +17,10 @@ const HELD_BACK: &str = "gateproof: a replay runs no command";
 const NO_LIMIT_SECONDS: u32 = 1_000_000;
 
 impl Cli for CopilotCli {
+    fn mark_of_children(&self) -> &'static str {
+        "COPILOT_PROJECT_DIR"
+    }
+
     fn shell_call(&self, command: &str) -> ToolRequest {
         ToolRequest {
             tool: "bash".into(),

@@ -21,6 +21,10 @@ exec /bin/bash \"$@\"
 ";
 
 impl Cli for GeminiCli {
+    fn mark_of_children(&self) -> &'static str {
+        "GEMINI_PROJECT_DIR"
+    }
+
     fn shell_call(&self, command: &str) -> ToolRequest {
         ToolRequest { tool: "run_shell_command".into(), input: json!({"command": command}) }
     }

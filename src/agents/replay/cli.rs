@@ -27,6 +27,9 @@ pub trait Cli: Sync {
         WITHHELD
     }
 
+    /// A variable that it gives to its hooks, and does not have itself.
+    fn mark_of_children(&self) -> &'static str;
+
     /// A call of the shell tool that `launch` keeps from running.
     fn shell_call(&self, command: &str) -> ToolRequest;
 

@@ -12,7 +12,8 @@ use crate::agents::AgentError;
 use crate::agents::hooks::Installation;
 use crate::base::diagnostic::clip;
 use crate::workspace::{
-    Ending, Executor, FileError, Host, Launch, Layout, Ran, RelPath, Stream, shell_word,
+    AgentProcess, Ending, Executor, FileError, Host, Launch, Layout, Ran, RelPath, Stream,
+    shell_word,
 };
 
 pub const DUMMY_KEY: &str = "gateproof-dummy-key";
@@ -26,6 +27,7 @@ pub struct Executable {
     command: Vec<PathBuf>,
     /// How the names of the variables start that it must not get, besides proxies.
     withheld: &'static [&'static str],
+    mark_of_children: &'static str,
     /// What the CLI unpacks is kept for all the replays of a run.
     pub cache: tempfile::TempDir,
 }
@@ -33,14 +35,20 @@ pub struct Executable {
 impl Executable {
     pub fn new(
         path: PathBuf,
-        withheld: &'static [&'static str],
+        (withheld, mark_of_children): (&'static [&'static str], &'static str),
         host: &Host,
     ) -> std::io::Result<Self> {
         let is_script = path.canonicalize()?.extension().is_some_and(|ending| ending == "js");
         let node = is_script.then(|| host.program("node".as_ref(), "".as_ref())).flatten();
-        let cache =
-            tempfile::Builder::new().prefix("gateproof-agent-").tempdir_in(host.temp_dir())?;
-        Ok(Self { command: node.into_iter().chain([path]).collect(), withheld, cache })
+        let cache = tempfile::Builder::new()
+            .prefix("gateproof-agent-")
+            .tempdir_in(host.temp_dir().canonicalize()?)?;
+        Ok(Self {
+            command: node.into_iter().chain([path]).collect(),
+            withheld,
+            mark_of_children,
+            cache,
+        })
     }
 }
 
@@ -51,6 +59,8 @@ pub struct Play<'a> {
     pub script: &'a Script,
     pub project: PathBuf,
     pub home: PathBuf,
+    /// Whether a real model plays.
+    pub is_live: bool,
 }
 
 pub struct Played<'a> {
@@ -69,7 +79,7 @@ impl<'a> Play<'a> {
     ) -> Self {
         let (project, home) =
             (executor.layout().project().to_owned(), executor.layout().home().to_owned());
-        Self { executable, executor, installed, script, project, home }
+        Self { executable, executor, installed, script, project, home, is_live: false }
     }
 
     pub fn layout(&self) -> &'a Layout {
@@ -111,12 +121,19 @@ impl<'a> Play<'a> {
             launch.args.splice(..0, enter.map(str::to_owned));
         }
         let home = ("HOME".to_owned(), self.home.display().to_string());
+        let Executable { withheld, mark_of_children, cache, .. } = self.executable;
+        let agent = AgentProcess {
+            cache: cache.path().to_owned(),
+            mark_of_children,
+            is_live: self.is_live,
+        };
         let ran = self.executor.run(Launch {
+            agent: Some(agent),
             program: launch.args.remove(0).into(),
             env: self.installed.env.clone().into_iter().chain(launch.env).chain([home]).collect(),
             withheld: self
                 .executor
-                .variables_starting(&[self.executable.withheld, PROXIES].concat()),
+                .variables_starting(&[withheld, PROXIES, &[*mark_of_children]].concat()),
             ..launch
         })?;
         if ran.output.ending == Ending::Cancelled {

@@ -3,7 +3,7 @@
 use super::Compiler;
 use crate::base::diagnostic::Spanned;
 use crate::case::spec::block as spec;
-use crate::checks::{Action, Block, Channel, Claim, Key};
+use crate::checks::{Action, Block, Channel, Claim, Key, MayChange};
 use crate::workspace::{Launch, Stdin, shell_word};
 
 impl Compiler<'_> {
@@ -18,6 +18,7 @@ impl Compiler<'_> {
         self.add_text(&mut all, Key("stdout"), Channel::Stdout, spec.stdout.as_ref());
         self.add_text(&mut all, Key("stderr"), Channel::Stderr, spec.stderr.as_ref());
         self.add_effects(&mut all, spec.changes.as_ref(), spec.converges.as_ref(), &spec.calls);
+        self.add_laws(&mut all, &spec.laws, &MayChange::default());
         self.add_doubts(&mut all, &spec.doubts);
         let subject = spec.args.iter().map(|arg| shell_word(arg)).collect::<Vec<_>>().join(" ");
         self.block(launch.map(Action::Command), subject, all, spec.xfail.as_ref(), "add `exit`")

@@ -8,7 +8,7 @@ use crate::base::yaml::{Either, Entries, Text};
 use crate::case::machines::Options;
 use crate::case::spec::machine::FileText;
 use crate::case::spec::{case, machine};
-use crate::gate::requirements::variables;
+use crate::gate::requirements::{allow, variables};
 use crate::workspace::{ArgPattern, RelPath, Root, SeededFile, Shim, ShimAnswer, TreePath};
 
 const DEFAULT_MODE: u32 = 0o644;
@@ -17,6 +17,12 @@ impl Compiler<'_> {
     pub(super) fn seed(&mut self, spec: &case::Case) {
         let setup = &mut self.setup;
         setup.env.extend(variables(&spec.env, self.problems));
+        allow(
+            &mut setup.allowance,
+            (&spec.writable, spec.network),
+            &self.suite.host,
+            self.problems,
+        );
         setup.timeout = spec.timeout.map_or(setup.timeout, |timeout| timeout.0);
         for (written, path, file) in
             files(&spec.home, &spec.project, &Options::default(), self.problems)

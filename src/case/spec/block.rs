@@ -116,9 +116,15 @@ pub struct Command {
     pub converges: Option<Spanned<Converges>>,
     /// The exact calls that each named shim gets. `$any` stands for one argument.
     pub calls: Calls,
+    #[schemars(flatten)]
+    pub laws: Laws<Self>,
     /// Doubts that this block raises on purpose.
     pub doubts: Doubts,
     pub xfail: Option<Spanned<Xfail>>,
+}
+
+impl HasLaws for Command {
+    const SURFACE: Option<Surface> = Some(Surface::Command);
 }
 
 pub type Calls = Entries<Vec<Vec<Text>>>;

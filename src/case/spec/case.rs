@@ -22,6 +22,11 @@ pub struct Case {
     pub timeout: Option<Timeout>,
     /// Variables for every command.
     pub env: Entries<Text>,
+    /// Paths outside the workspace that commands may write, from this file. `~/` is your own HOME.
+    pub writable: Vec<Text>,
+    /// Whether commands may reach other machines.
+    pub network: Option<bool>,
+
     /// Whether the project is a git repository with one commit.
     pub git: Option<Spanned<bool>>,
     /// Files in HOME, by path.

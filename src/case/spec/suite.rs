@@ -46,6 +46,11 @@ pub struct Suite {
     pub tools: Vec<Text>,
     /// Whether `/usr/bin` and `/bin` are on the PATH; true unless written.
     pub system_path: Option<bool>,
+    /// Paths outside the workspace that commands may write, from this file. `~/` is your own HOME.
+    pub writable: Vec<Text>,
+    /// Whether commands may reach other machines.
+    pub network: Option<bool>,
+
     /// The variations that `--vary` tries; the profile's unless written.
     pub vary: Option<Vec<Variation>>,
     /// Machines of your own, by name: the path of a file, or a definition.

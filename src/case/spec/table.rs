@@ -8,11 +8,13 @@ use crate::base::yaml::{Decode, Fields, Node};
 /// With one of these, the file is a table.
 pub const TABLE_KEYS: [&str; 4] = ["rows", "each", "guard", "defaults"];
 /// The keys of a case that a table gives to every row.
-pub const CASE_KEYS: [&str; 12] = [
+pub const CASE_KEYS: [&str; 14] = [
     "description",
     "tags",
     "timeout",
     "env",
+    "writable",
+    "network",
     "git",
     "home",
     "project",

@@ -17,8 +17,8 @@ use super::{
     Assertion, AssertionId, Block, Channel, Claim, Conditions, Doubt, Key, Mismatch, Observation,
     Status, Xfail,
 };
-use crate::checks::doubts;
 use crate::checks::laws::{fires, valid};
+use crate::checks::{Need, doubts};
 use crate::workspace::{ArgPattern, ShimCall};
 
 /// The judgement of one assertion.
@@ -38,7 +38,7 @@ pub fn block(block: &Block, seen: &Observation, conditions: &Conditions) -> Vec<
         seen.findings.as_ref().map(|findings| FindingsJudge::new(block, findings, conditions));
     let judge = Judge { block, seen, conditions, findings };
     let verdict = |(index, assertion): (usize, &Assertion)| {
-        if seen.crash.is_some() && !matches!(assertion.claim, Claim::Survives(_)) {
+        if seen.crash.is_some() && !outlasts_a_crash(assertion) {
             return Verdict {
                 id: assertion.id,
                 status: Status::NotCovered,
@@ -220,4 +220,9 @@ fn excuse_the_cause(block: &Block, verdicts: &mut [Verdict]) {
             (verdict.status, verdict.xfail) = (Status::ExpectedFail, Some(xfail.clone()));
         }
     }
+}
+
+/// A crash leaves nothing else to be judged.
+fn outlasts_a_crash(assertion: &Assertion) -> bool {
+    matches!(assertion.claim, Claim::Survives(_)) || assertion.claim.needs() == [Need::Attempts]
 }

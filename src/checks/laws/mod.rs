@@ -2,6 +2,7 @@
 
 pub mod adds_none;
 pub mod confined;
+pub mod contained;
 pub mod converges;
 pub mod finishes;
 pub mod fires;
@@ -27,6 +28,7 @@ pub const SWITCHES: &[Switch] = &[
     valid::SWITCH,
     loads::SWITCH,
     finishes::SWITCH,
+    contained::SWITCH,
 ];
 
 /// The law that a stored report means by `key`, if it can be switched.

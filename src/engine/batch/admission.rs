@@ -112,6 +112,7 @@ fn has_the_suites_setup(case: &Case) -> bool {
     // What a variation adds to the environment, it adds to every row's.
     (own.env == suite.env || case.varied.is_some())
         && own.shims.is_empty()
+        && own.allowance == suite.allowance
         && (&own.tools, &own.passed, own.system_path)
             == (&suite.tools, &suite.passed, suite.system_path)
         && at_home(own) == at_home(suite)

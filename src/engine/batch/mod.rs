@@ -14,6 +14,7 @@ use workspace::BatchWorkspace;
 use super::{Engine, Trial};
 use crate::case::Case;
 use crate::checks::laws;
+use crate::workspace::Sharing;
 
 /// The most rows in a batch. Each holds a thread and a workspace while it lasts.
 pub const MOST_ROWS: usize = 200;
@@ -94,17 +95,23 @@ fn together(engine: &Engine, batch: &[(usize, &Admitted<'_>)]) -> Option<Vec<Opt
     let rows: Vec<_> = batch.iter().map(|(_, row)| *row).collect();
     let first = rows.first()?;
     let state = &first.case.suite.profile.as_ref()?.state;
-    let executor = engine.executor(&first.shared_setup(), first.case.variation()).ok()?;
+    for row in &rows {
+        engine.prepare(row.case);
+    }
+    let turn = engine.turn(&first.case.suite, Sharing::Batch);
+    let executor = engine.executor(&first.shared_setup(), first.case.variation(), &turn).ok()?;
     let mut shared = BatchWorkspace::new(executor, state)?;
     let target_watch = engine.target_use.watch(first.case, shared.executor.layout());
-    let mut trials = scheduler::run_rows(engine, &shared, &rows);
+    let mut trials = scheduler::run_rows(engine, &turn, &shared, &rows);
     if let Some(watch) = &target_watch {
         engine.target_use.note(first.case, &Trial::default(), watch);
     }
     for trial in trials.iter_mut().flatten() {
         trial.batch = Some(rows.len());
     }
-    shared.executor.kill_strays().is_empty().then_some(trials)
+    let is_tidy = shared.executor.kill_strays().is_empty()
+        && shared.executor.take_attempts().is_none_or(|attempts| attempts.is_empty());
+    (is_tidy && !turn.is_void()).then_some(trials)
 }
 
 /// Replaces each trial that is missing, or is not to be kept, by that of the row alone.

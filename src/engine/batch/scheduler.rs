@@ -4,45 +4,33 @@
 //! process. Only one of the threads runs at a time, so a batch counts as one job.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
 use std::sync::mpsc::{Receiver, Sender};
+use std::sync::{Arc, mpsc};
 use std::thread;
-use std::time::Duration;
 
 use parking_lot::Mutex;
 
 use super::admission::Admitted;
 use super::workspace::{BatchWorkspace, RowProject};
 use crate::engine::{Engine, Trial};
-use crate::workspace::{Ending, Launch, Output, Proxy};
+use crate::workspace::{Ending, Launch, Output, Proxy, Turn};
 
 /// Why a row's thread has stopped.
-enum Turn {
+enum Pause {
     Asks(Launch, PathBuf),
     Done(Trial),
 }
 
 /// The row's end of the line.
 struct RowProxy {
-    turns: Sender<Turn>,
+    pauses: Sender<Pause>,
     answers: Mutex<Receiver<Output>>,
 }
 
 impl Proxy for RowProxy {
     fn run(&self, launch: &Launch, project: &Path) -> Output {
-        let asked = self.turns.send(Turn::Asks(launch.clone(), project.to_owned()));
-        asked.ok().and_then(|()| self.answers.lock().recv().ok()).unwrap_or_else(cancelled)
-    }
-}
-
-/// An answer that ends the row's trial.
-fn cancelled() -> Output {
-    Output {
-        ending: Ending::Cancelled,
-        stdout: Vec::new(),
-        stderr: Vec::new(),
-        elapsed: Duration::ZERO,
-        strays: Vec::new(),
+        let asked = self.pauses.send(Pause::Asks(launch.clone(), project.to_owned()));
+        asked.ok().and_then(|()| self.answers.lock().recv().ok()).unwrap_or_else(Output::cancelled)
     }
 }
 
@@ -59,17 +47,17 @@ enum Purpose {
 
 struct Member<'a> {
     row: &'a Admitted<'a>,
-    turns: Receiver<Turn>,
+    pauses: Receiver<Pause>,
     answers: Sender<Output>,
-    turn: Option<Turn>,
-    is_first_turn: bool,
+    pause: Option<Pause>,
+    is_first_pause: bool,
 }
 
 impl Member<'_> {
     /// What it waits for, with its own file left out of the command.
     fn wanted(&self) -> Option<(Purpose, Launch)> {
-        let Some(Turn::Asks(launch, _)) = &self.turn else { return None };
-        let purpose = match (self.row.is_fix(launch), self.is_first_turn) {
+        let Some(Pause::Asks(launch, _)) = &self.pause else { return None };
+        let purpose = match (self.row.is_fix(launch), self.is_first_pause) {
             (true, _) => Purpose::Fix,
             (false, true) if self.row.expects_findings() => Purpose::CheckForFindings,
             (false, true) if self.row.has_fix() => Purpose::CheckBeforeFix,
@@ -81,37 +69,38 @@ impl Member<'_> {
     }
 
     fn request(&self) -> Option<(&Launch, RowProject<'_>)> {
-        let Some(Turn::Asks(launch, project)) = &self.turn else { return None };
+        let Some(Pause::Asks(launch, project)) = &self.pause else { return None };
         Some((launch, RowProject { project, path: self.row.path }))
     }
 
     fn answer(&mut self, output: Output) {
-        self.turn = self.answers.send(output).ok().and_then(|()| self.turns.recv().ok());
-        self.is_first_turn = false;
+        self.pause = self.answers.send(output).ok().and_then(|()| self.pauses.recv().ok());
+        self.is_first_pause = false;
     }
 }
 
 /// The trial of each row, if it came to an end.
 pub fn run_rows(
     engine: &Engine,
+    turn: &Arc<Turn>,
     shared: &BatchWorkspace<'_>,
     rows: &[&Admitted<'_>],
 ) -> Vec<Option<Trial>> {
     thread::scope(|scope| {
         let mut members = Vec::new();
         for row in rows {
-            let ((say, turns), (answers, heard)) = (mpsc::channel(), mpsc::channel());
-            let proxy = RowProxy { turns: say, answers: Mutex::new(heard) };
+            let ((say, pauses), (answers, heard)) = (mpsc::channel(), mpsc::channel());
+            let proxy = RowProxy { pauses: say, answers: Mutex::new(heard) };
             // Without a thread the line is dead, and the row runs alone later.
             let _ = thread::Builder::new().spawn_scoped(scope, move || {
-                let _ = proxy.turns.send(Turn::Done(engine.execute_by(row.case, &proxy)));
+                let _ = proxy.pauses.send(Pause::Done(engine.execute_by(row.case, turn, &proxy)));
             });
             members.push(Member {
                 row,
-                turn: turns.recv().ok(),
-                turns,
+                pause: pauses.recv().ok(),
+                pauses,
                 answers,
-                is_first_turn: true,
+                is_first_pause: true,
             });
         }
         while let Some(wanted) =
@@ -121,8 +110,8 @@ pub fn run_rows(
                 members.iter_mut().filter(|member| member.wanted().as_ref() == Some(&wanted));
             serve(shared, alike.collect(), wanted.0);
         }
-        let trial = |member: Member<'_>| match member.turn {
-            Some(Turn::Done(trial)) => Some(trial),
+        let trial = |member: Member<'_>| match member.pause {
+            Some(Pause::Done(trial)) => Some(trial),
             _ => None,
         };
         members.into_iter().map(trial).collect()
@@ -136,7 +125,7 @@ fn serve(shared: &BatchWorkspace<'_>, members: Vec<&mut Member<'_>>, purpose: Pu
         members[0].row.case.suite.profile.as_ref().and_then(|profile| profile.check.as_ref());
     let report = check.filter(|_| purpose != Purpose::Fix).map(|check| &check.report);
     let Some(shares) = shared.run(launches[0], &projects, report) else {
-        return members.into_iter().for_each(|member| member.answer(cancelled()));
+        return members.into_iter().for_each(|member| member.answer(Output::cancelled()));
     };
     // The exit code is owed to the files with findings. The others are asked about again, for their own.
     let is_mixed =

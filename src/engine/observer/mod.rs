@@ -92,7 +92,10 @@ impl<'a> Observer<'a> {
                 .filter(|ran| ran.launch.is_under_test())
                 .collect(),
         };
-        examination.conclude(observed)
+        match (examination.conclude(observed), self.executor.take_attempts()) {
+            (Ok(seen), attempts) => Ok(Observation { attempts, ..seen }),
+            (Err(fault), attempts) => Err(fault.after(attempts.unwrap_or_default())),
+        }
     }
 
     /// Fails if a step ran the target, and that died and still exited 0. A case's own script answers for itself.

@@ -43,6 +43,7 @@ use crate::agents::hooks::Installation;
 use crate::base::diagnostic::{Diagnostics, Spanned};
 use crate::base::yaml::{Decode, Node, texts};
 use crate::gate::pattern;
+use crate::gate::requirements::allow;
 use crate::workspace::{Env, Launch, PathSet, Variation};
 
 #[derive(Debug)]
@@ -139,6 +140,12 @@ impl Profile {
         required.setup.env.extend(env);
         required.pass(spec.pass_env.iter().map(|name| name.as_str()));
         required.add_tools(&spec.tools);
+        allow(
+            &mut required.setup.allowance,
+            (&spec.writable, spec.network),
+            required.host,
+            problems,
+        );
         program.provide(uses_bin, &node.span, required);
         Some(Self {
             name: program.name,

@@ -33,6 +33,11 @@ pub struct Profile {
     pub pass_env: Vec<Text>,
     /// Programs that the tool needs on its PATH.
     pub tools: Vec<Text>,
+    /// Paths outside the workspace that commands may write, from this file. `~/` is your own HOME.
+    pub writable: Vec<Text>,
+    /// Whether commands may reach other machines.
+    pub network: Option<bool>,
+
     /// Globs of the tool's own state and caches, which no law looks at. `~/` is HOME.
     pub state: Vec<Text>,
     /// Whether the tool may answer from a cache, without reading a file again.

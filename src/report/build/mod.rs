@@ -10,6 +10,7 @@ use super::data::{CaseReport, Report};
 use crate::case::Case;
 use crate::case::source::FoundCase;
 use crate::engine::{CaseResult, Results, Trial, Warning};
+use crate::workspace;
 use crate::workspace::{Interrupt, shell_word};
 
 pub fn of_run(
@@ -20,6 +21,7 @@ pub fn of_run(
 ) -> Report {
     Report {
         interrupted,
+        uncontained: workspace::obstacle().map(str::to_owned),
         duration_ms: elapsed.as_millis() as u64,
         warnings: warnings.iter().map(Warning::to_string).collect(),
         ..Report::of(cases)

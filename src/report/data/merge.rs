@@ -42,6 +42,7 @@ pub fn merge(reports: Vec<(String, Report)>) -> Result<Report, Diagnostic> {
         return Err(Diagnostic::new(message).help("run the shard again, without --failed"));
     }
     let totals = Report {
+        uncontained: parts().find_map(|part| part.uncontained.clone()),
         interrupted: parts().find_map(|part| part.interrupted),
         duration_ms: parts().fold(0, |sum, part| part.duration_ms.saturating_add(sum)),
         evals_left_out: parts().fold(0, |sum, part| part.evals_left_out.saturating_add(sum)),

@@ -11,4 +11,5 @@ pub use merge::merge;
 pub use shard::Shard;
 pub use stored::{
     AssertionReport, CaseReport, Cell, DoubtReport, Report, RuleUse, Transcript, XfailReport,
+    not_contained,
 };

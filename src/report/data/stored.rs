@@ -34,6 +34,9 @@ pub struct Report {
     /// What differs from the baseline, if one was given.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub since_baseline: Option<Comparison>,
+    /// Why the commands were not contained, if the system could not do that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub uncontained: Option<String>,
     /// How many evals were left out, since they would spend money.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub evals_left_out: usize,
@@ -66,6 +69,11 @@ impl Report {
             (&a.suite, &a.name, a.agent, &a.target).cmp(&(&b.suite, &b.name, b.agent, &b.target))
         });
         Self { summary: Summary::of(&cases), cases, ..Self::default() }
+    }
+
+    /// The sentence which says that its commands were not contained.
+    pub fn caveat(&self) -> Option<String> {
+        self.uncontained.as_deref().map(not_contained)
     }
 
     /// Adds doubts about the run as a whole.
@@ -379,4 +387,8 @@ pub struct Transcript {
     /// A shell line that runs it again in the kept workspace.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repeat: Option<String>,
+}
+
+pub fn not_contained(why: &str) -> String {
+    format!("Commands are not contained, and can write and connect wherever you can: {why}.")
 }

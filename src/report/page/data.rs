@@ -299,7 +299,12 @@ fn assertion_line(one: &AssertionReport) -> String {
 }
 
 fn warnings(grid: &Grid<'_>, places: &Places<'_>) -> Vec<Mention> {
-    let of_run = grid.report.warnings.iter().map(|text| Mention { text: safe(text), cell: None });
+    let of_run = grid
+        .report
+        .caveat()
+        .into_iter()
+        .chain(grid.report.warnings.clone())
+        .map(|text| Mention { text: safe(&text), cell: None });
     let of_cases = grid.report.cases.iter().flat_map(|case| {
         let kept = case.workspace.iter().map(|folder| format!("kept in {folder}"));
         let mention = |text: String| Mention {

@@ -14,10 +14,12 @@ use crate::case::Suite;
 use crate::checks::{Claim, Task, ToolTest};
 use crate::engine::{Model, Warning};
 use crate::gate::Fault;
-use crate::workspace::{Executor, Secrets, write_atomically};
+use crate::workspace::{Attempt, Executor, Secrets, write_atomically};
 
 /// An empty file that marks a trial in which the agent changed the repository.
 const CHANGED_GIT: &str = "changed-git";
+/// What the session was refused, if it was contained.
+const REFUSED: &str = "refused.json";
 
 pub struct Player<'a> {
     /// Without one, the trial in `folder` is played back.
@@ -44,6 +46,8 @@ impl Model for Player<'_> {
                     "it cannot be graded again, since {what} not kept"
                 )));
             }
+            let kept = fs::read(self.folder.join(REFUSED)).ok();
+            executor.recall_attempts(kept.and_then(|json| serde_json::from_slice(&json).ok()));
             return artifacts::restore(self.folder, project)
                 .map(Recording::recorded)
                 .map_err(|error| Fault::Agent(format!("the trial was not kept whole: {error}")));
@@ -63,6 +67,15 @@ impl Model for Player<'_> {
         // trial counts however it ends.
         let has_failed = played.stream.ran_out() || self.calls_forbidden_tool(&played);
         let Some(why) = played.stream.breakdown().filter(|_| !has_failed) else {
+            let mask = |attempt: Attempt| {
+                attempt.with_text(|text| spender.settings.credentials.scrub_text(text))
+            };
+            let attempts =
+                executor.take_attempts().map(|all| Vec::from_iter(all.into_iter().map(mask)));
+            if let Some(Ok(json)) = attempts.as_ref().map(serde_json::to_vec) {
+                let _ = write_atomically(&self.folder.join(REFUSED), &json);
+            }
+            executor.recall_attempts(attempts);
             if has_changed_git {
                 let _ = write_atomically(&self.folder.join(CHANGED_GIT), b"");
             }

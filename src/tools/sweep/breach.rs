@@ -4,7 +4,7 @@ use regex::regex;
 
 use crate::base::diagnostic::{Diagnostic, clip, quoted};
 use crate::case::Case;
-use crate::checks::laws::reads;
+use crate::checks::laws::{contained, reads};
 use crate::checks::{
     Action, Assertion, Block, BlockId, Claim, Doubt, DoubtKind, Key, Mismatch, Observation,
 };
@@ -94,7 +94,8 @@ pub fn read(case: &Case, trial: &Trial) -> Result<Option<Reading>, Diagnostic> {
         }
     }
     if reading.skipped.is_some() {
-        reading.broken.clear();
+        // A gate that passes a file over may still try to get out.
+        reading.broken.retain(|broken| broken.breach.law == contained::SWITCH.key);
     }
     if let Some(stop) = &trial.stop {
         if matches!(*stop.fault, Fault::Interrupted) {
@@ -130,6 +131,12 @@ impl Reading {
         let (block, path) = block
             .and_then(|block| Some((block.id, subject(block)?)))
             .ok_or_else(|| stop.diagnostic())?;
+        let variation = trial.conditions.variation;
+        if let Fault::Uncontained { .. } = *stop.fault {
+            let breach = Breach { law: contained::SWITCH.key, cause: String::new(), variation };
+            self.broken.push(Broken { breach, block, message: stop.fault.to_string(), sign: None });
+            return Ok(());
+        }
         let last = trial.commands[stop.commands.clone()].last();
         let printed = last
             .map(|command| format!("{}\n{}", command.stderr, command.stdout))
@@ -184,7 +191,7 @@ impl Reading {
         let breach = Breach {
             law: CRASH,
             cause: without_particulars(cause.as_ref().unwrap_or(&said), path),
-            variation: trial.conditions.variation,
+            variation,
         };
         self.broken.push(Broken {
             breach,

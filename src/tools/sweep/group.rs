@@ -9,7 +9,7 @@ use super::shrink::{Reproducer, Rules, Shrunk, shrink};
 use super::{Fault, File, Step, Sweep};
 use crate::base::diagnostic::Diagnostic;
 use crate::checks::Surface;
-use crate::checks::laws::read_only;
+use crate::checks::laws::{contained, read_only};
 
 /// So many causes of one kind of breach are shrunk. Any files left are one last entry.
 const MOST_CAUSES: usize = 20;
@@ -98,7 +98,7 @@ fn by_cause(sweep: &Sweep<'_>, mut rest: Vec<Member<'_>>, tell: &impl Fn(Step<'_
 fn reproducer<'a>(sweep: &Sweep<'a>, member: &Member<'_>) -> Option<Reproducer<'a>> {
     let (plan, breach) = (sweep.plan, &member.broken.breach);
     // For a law of the fix, the reproducer diff at the findings itself.
-    let needs_check = [CRASH, read_only::SWITCH.key].contains(&breach.law);
+    let needs_check = [CRASH, read_only::SWITCH.key, contained::SWITCH.key].contains(&breach.law);
     let blocks = plan.blocks.iter().filter(|(surface, _)| needs_check || *surface == Surface::Fix);
     let case =
         plan.entry_with(&plan.suite, member.file, blocks.cloned().collect()).compile().ok()?;

@@ -10,11 +10,11 @@ use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::yaml::{Draft, Node, texts};
 use crate::case::Suite;
 use crate::case::source::{CaseSource, FoundCase};
-use crate::checks::laws::{adds_none, converges, keeps_comments, preserves, reads};
-use crate::checks::{Key, Surface, laws};
+use crate::checks::laws::{adds_none, contained, converges, keeps_comments, preserves, reads};
+use crate::checks::{Key, MayChange, Surface, laws};
 use crate::engine::Engine;
 use crate::gate::profile::Profile;
-use crate::workspace::{Fixture, FixtureError, RelPath};
+use crate::workspace::{Fixture, FixtureError, RelPath, obstacle};
 
 pub type Keys = Vec<(&'static str, Draft)>;
 
@@ -51,6 +51,15 @@ impl Plan {
         plan.ask(Surface::Fix, profile.fix.is_some(), profile, &mut fix);
         plan.ask_further(profile, &mut fix)?;
         plan.laws.push(CRASH);
+        let key = contained::SWITCH.key;
+        if (contained::SWITCH.is_on)(&suite.site(&contained::SWITCH, &MayChange::default())) {
+            plan.laws.push(key);
+        } else {
+            let why = obstacle().map_or("the suite turns it off".to_owned(), |why| {
+                format!("commands are not contained: {why}")
+            });
+            plan.unjudged.push(Remark { subject: key.to_string(), why });
+        }
         plan.blocks.extend(profile.check.is_some().then_some((Surface::Check, check)));
         plan.blocks.extend(profile.fix.is_some().then_some((Surface::Fix, fix)));
         Ok(plan)
@@ -58,7 +67,7 @@ impl Plan {
 
     /// Asks for the laws of `surface`. A file that is not read is skipped, and comments are kept only on request.
     fn ask(&mut self, surface: Surface, is_there: bool, profile: &Profile, block: &mut Keys) {
-        let apart = [reads::SWITCH.key, keeps_comments::SWITCH.key];
+        let apart = [reads::SWITCH.key, keeps_comments::SWITCH.key, contained::SWITCH.key];
         for law in laws::of_surface(surface).filter(|law| !apart.contains(&law.key)) {
             let why = match (law.obstacle)(profile) {
                 _ if !is_there => format!("the profile has no {surface}"),

@@ -63,11 +63,14 @@ impl Invocation<'_> {
         }
     }
 
-    pub(super) fn spawn(&self) -> io::Result<Running> {
+    pub(super) fn start(
+        &self,
+        spawn: impl FnOnce(Command) -> io::Result<(Command, Child)>,
+    ) -> io::Result<Running> {
         let (stdin, their_stdin) = self.stdin()?;
         let ((stdout, their_stdout), (stderr, their_stderr)) = (self.channel()?, self.channel()?);
         let mut command = Command::new(&self.program);
-        let child = command
+        command
             .args(&self.args)
             .current_dir(&self.cwd)
             .env_clear()
@@ -75,8 +78,8 @@ impl Invocation<'_> {
             .process_group(0)
             .stdin(their_stdin)
             .stdout(their_stdout)
-            .stderr(their_stderr)
-            .spawn()?;
+            .stderr(their_stderr);
+        let (mut command, child) = spawn(command)?;
         // Our copy of its stdin would keep a program that closes it from being noticed.
         command.stdin(Stdio::null());
         Ok(Running { child, stdin, outputs: [stdout, stderr], command })

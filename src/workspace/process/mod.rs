@@ -8,6 +8,7 @@ mod watch;
 
 use std::io;
 use std::path::Path;
+use std::process::{Child, Command};
 
 pub use invocation::{Invocation, shell_word};
 pub use output::{Ending, Output, Stream};
@@ -17,9 +18,9 @@ use strays::Adoption;
 
 use super::Cancel;
 
-/// Descriptors that we need ourselves, and for a command: both ends of its streams, and its exit.
+/// Descriptors that we need ourselves, and for a command: both ends of its streams, its exit, and its sandbox.
 const OWN_FILES: usize = 16;
-const FILES_PER_COMMAND: usize = 8;
+const FILES_PER_COMMAND: usize = 11;
 
 static SPAWNS: RwLock<()> = RwLock::new(());
 
@@ -70,10 +71,14 @@ impl Supervisor {
         limit.unwrap_or(usize::MAX).saturating_sub(OWN_FILES) / FILES_PER_COMMAND
     }
 
-    pub(super) fn run(&self, invocation: &Invocation<'_>) -> io::Result<Output> {
+    pub(super) fn run(
+        &self,
+        invocation: &Invocation<'_>,
+        spawn: impl FnOnce(Command) -> io::Result<(Command, Child)>,
+    ) -> io::Result<Output> {
         let running = {
             let _shared = SPAWNS.read();
-            invocation.spawn()?
+            invocation.start(spawn)?
         };
         watch::to_end(running, invocation, &self.cancel, self.platform)
     }

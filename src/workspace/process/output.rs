@@ -53,6 +53,17 @@ pub struct Output {
 }
 
 impl Output {
+    /// That of a command which is called off, and which ends its trial.
+    pub fn cancelled() -> Self {
+        Self {
+            ending: Ending::Cancelled,
+            stdout: Vec::new(),
+            stderr: Vec::new(),
+            elapsed: Duration::ZERO,
+            strays: Vec::new(),
+        }
+    }
+
     pub fn stream(&self, stream: Stream) -> &[u8] {
         match stream {
             Stream::Stdout => &self.stdout,

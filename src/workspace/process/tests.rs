@@ -16,7 +16,11 @@ fn on_both(script: &str, stdin: Option<Stdin>, timeout: Duration, check: impl Fn
             stdin: stdin.as_ref().map(std::borrow::Cow::Borrowed),
             timeout,
         };
-        check(Supervisor { platform, ..Supervisor::new().unwrap() }.run(&invocation).unwrap());
+        check(
+            Supervisor { platform, ..Supervisor::new().unwrap() }
+                .run(&invocation, |mut command| command.spawn().map(|child| (command, child)))
+                .unwrap(),
+        );
     }
 }
 

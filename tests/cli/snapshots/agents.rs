@@ -35,7 +35,7 @@ fn sessions_and_replays() {
 
 #[test]
 fn evals() {
-    let scratch = suite(&[]);
+    let scratch = suite(&[]).with_writes();
     for (name, third_trial, keys) in [
         ("code", "echo bad", "output: {names: [good]}"),
         ("routed", "echo bad", "routing: {expect: [good]}"),

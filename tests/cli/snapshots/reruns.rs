@@ -25,7 +25,7 @@ fn variations() {
 
 #[test]
 fn repeats() {
-    let scratch = suite(&[("steady", &fixing(EATS_CR, ""))]);
+    let scratch = suite(&[("steady", &fixing(EATS_CR, ""))]).with_writes();
     for (name, later) in [("fails-later", "true"), ("breaks-later", "exit 7")] {
         let once = scratch.path(name).display().to_string();
         let script = format!("test -e ~/own || mkdir '{once}' 2>&- || {{ {later}; exit; }}");

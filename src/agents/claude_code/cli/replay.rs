@@ -20,6 +20,10 @@ use crate::workspace::{FileError, Launch, RelPath};
 const ONE_MORE_TURN: &str = "grep -q '\"stop_hook_active\":true' || { echo 'Go on.' >&2; exit 2; }";
 
 impl Cli for ClaudeCode {
+    fn mark_of_children(&self) -> &'static str {
+        "CLAUDECODE"
+    }
+
     /// A plugin under evaluation may need another service's key.
     fn withheld(&self) -> &'static [&'static str] {
         &["ANTHROPIC_", "CLAUDE_"]

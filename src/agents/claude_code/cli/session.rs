@@ -126,7 +126,7 @@ pub fn live(
     script: &Script,
     live: &Live,
 ) -> Result<Recording, AgentError> {
-    let play = Play::new(executable, executor, installed, script);
+    let play = Play { is_live: true, ..Play::new(executable, executor, installed, script) };
     let mut launch = Launch {
         secrets: live.credentials.clone(),
         timeout: Some(live.timeout),

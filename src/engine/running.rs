@@ -1,0 +1,202 @@
+//! Runs one case, or one question to the target, in a workspace of its own.
+
+use std::sync::Arc;
+
+use super::stages::CaseRun;
+use super::{Engine, Model, Place, Raised, Stop, Trial, Warning};
+use crate::case::{Case, Derivation, Suite};
+use crate::checks::doubts::rules::denied_rules;
+use crate::checks::{BlockId, Conditions, doubts};
+use crate::gate::Fault;
+use crate::workspace::{Executor, Proxy, Sharing, Turn, Variation, WorkspaceSetup};
+
+const WORKSPACE_PREFIX: &str = "gateproof-";
+const ODD_PREFIX: &str = "gateproof-é ü-";
+
+/// How a trial differs from the plain one.
+#[derive(Clone, Copy, Default)]
+struct TrialOptions<'a> {
+    model: Option<&'a dyn Model>,
+    proxy: Option<&'a dyn Proxy>,
+    /// The block before which it ends.
+    until: Option<BlockId>,
+}
+
+impl Engine {
+    /// Runs a case once, in a workspace of its own. It spends no money.
+    pub fn execute(&self, case: &Case) -> Trial {
+        self.prepare(case);
+        self.in_turn(&case.suite, |turn| self.trial(case, turn, TrialOptions::default(), |_| ()).0)
+    }
+
+    /// Runs the case that `steps` make of `case`, unless one of them does not suit it.
+    pub fn execute_derived(&self, case: &Case, steps: &[Derivation<'_>]) -> Option<(Case, Trial)> {
+        let derived = case.derive(steps)?;
+        let trial = self.execute(&derived);
+        Some((derived, trial))
+    }
+
+    /// The same for a row of a batch, whose `proxy` runs the gate.
+    pub(super) fn execute_by(&self, case: &Case, turn: &Arc<Turn>, proxy: &dyn Proxy) -> Trial {
+        self.trial(
+            case,
+            turn,
+            TrialOptions { proxy: Some(proxy), ..TrialOptions::default() },
+            |_| (),
+        )
+        .0
+    }
+
+    /// The same for an eval, in whose block `model` plays.
+    pub fn execute_with(&self, case: &Case, model: &dyn Model) -> Trial {
+        self.prepare(case);
+        let turn = self.turn(&case.suite, Sharing::Unordered);
+        self.trial(
+            case,
+            &turn,
+            TrialOptions { model: Some(model), ..TrialOptions::default() },
+            |_| (),
+        )
+        .0
+    }
+
+    /// Does `act` in a workspace of its own that has been brought up to just before `block`.
+    pub fn at_block<T>(
+        &self,
+        case: &Case,
+        block: BlockId,
+        act: impl Fn(&Executor<'_>) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        self.prepare(case);
+        let options = TrialOptions { until: Some(block), ..TrialOptions::default() };
+        match self.in_turn(&case.suite, |turn| self.trial(case, turn, options, &act)) {
+            (_, Some(result)) => result,
+            (trial, None) => Err(trial.stop.map_or(Fault::Interrupted, |stop| *stop.fault)),
+        }
+    }
+
+    /// Does `act`, which may spend money, in a workspace that has the suite's tools and no case's files.
+    pub fn in_bare_workspace<T>(
+        &self,
+        suite: &Suite,
+        act: impl FnOnce(&Executor<'_>) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        self.outside_a_case(suite, &self.turn(suite, Sharing::Unordered), act)
+    }
+
+    /// The same for a question to the target, which can be asked again.
+    pub(super) fn ask_target<T>(
+        &self,
+        suite: &Suite,
+        ask: impl Fn(&Executor<'_>) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        self.in_turn(suite, |turn| self.outside_a_case(suite, turn, &ask))
+    }
+
+    fn outside_a_case<T>(
+        &self,
+        suite: &Suite,
+        turn: &Arc<Turn>,
+        act: impl FnOnce(&Executor<'_>) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let mut executor = self.executor(&suite.setup, None, turn)?;
+        let result = act(&executor);
+        executor.kill_strays();
+        let mut warnings = self.warnings.lock();
+        for warning in executor.take_attempts().into_iter().flatten().map(Warning::Refused) {
+            if !warnings.contains(&warning) {
+                warnings.push(warning);
+            }
+        }
+        result
+    }
+
+    pub(super) fn turn(&self, suite: &Suite, sharing: Sharing) -> Arc<Turn> {
+        self.workspaces.turns.take(&suite.folder, sharing, self.supervisor.cancel())
+    }
+
+    /// Does `act` beside other cases, and again alone if it turns out to need the shared temp folders.
+    fn in_turn<T>(&self, suite: &Suite, act: impl Fn(&Arc<Turn>) -> T) -> T {
+        let beside_others = {
+            let turn = self.turn(suite, Sharing::Beside);
+            Some(act(&turn)).filter(|_| !turn.is_void())
+        };
+        beside_others.unwrap_or_else(|| act(&self.turn(suite, Sharing::Alone)))
+    }
+
+    /// Asks the target all that `case` needs to know. That takes turns of its own, so it comes before the case's.
+    pub(super) fn prepare(&self, case: &Case) {
+        let details = self.details_of(&case.suite);
+        if case.blocks().any(|block| denied_rules(block).next().is_some()) {
+            // A listing that fails shows no rule to be misspelt, and `audit` reports the failure.
+            details.rules.get_or_init(|| self.rule_names(&case.suite)?.ok());
+        }
+    }
+
+    /// Runs `case`, and then, unless it has stopped, does `then`.
+    fn trial<T>(
+        &self,
+        case: &Case,
+        turn: &Arc<Turn>,
+        TrialOptions { model, proxy, until }: TrialOptions<'_>,
+        then: impl FnOnce(&Executor<'_>) -> T,
+    ) -> (Trial, Option<T>) {
+        let details = self.details_of(&case.suite);
+        let version = details.version().map(|version| version.number.clone());
+        let mut trial = Trial {
+            conditions: Conditions { version, variation: case.variation(), agent: case.agent },
+            ..Trial::default()
+        };
+        let executor = details.admit(case).and_then(|()| {
+            self.executor(&case.setup, case.variation(), turn)
+                .map_err(|fault| Stop::new(fault, Place::Setup, None))
+        });
+        let executor = match executor {
+            Ok(executor) => executor.with_proxy(proxy),
+            Err(stop) => return (Trial { stop: Some(stop), ..trial }, None),
+        };
+        let rules = details.rules.get().and_then(Option::as_deref);
+        let target_watch = self.target_use.watch(case, executor.layout());
+        let outside_watch = case.outside_watch(self.workspaces.folder());
+        let stop =
+            CaseRun::new(case, &executor, &self.options, model, rules, &mut trial).run(until).err();
+        let result = if stop.is_none() { Some(then(&executor)) } else { None };
+        trial.stop = stop;
+        if let Some(watch) = &target_watch {
+            self.target_use.note(case, &trial, watch);
+        }
+        self.close(executor, self.options.keep && until.is_none() && !turn.is_void(), &mut trial);
+        trial
+            .doubts
+            .extend(case.doubts.iter().filter_map(|doubt| Raised::of_case(case, doubt.clone())));
+        if let Some((path, is_linked)) = outside_watch.and_then(|watch| watch.first_change()) {
+            let raised = Raised::of_case(case, doubts::case::wrote_outside(&path));
+            trial.doubts.extend(
+                raised.map(|raised| Raised { is_red: raised.is_red || is_linked, ..raised }),
+            );
+        }
+        (trial, result)
+    }
+
+    pub(super) fn executor(
+        &self,
+        setup: &WorkspaceSetup,
+        variation: Option<Variation>,
+        turn: &Arc<Turn>,
+    ) -> Result<Executor<'_>, Fault> {
+        let prefix =
+            if variation == Some(Variation::OddPath) { ODD_PREFIX } else { WORKSPACE_PREFIX };
+        Ok(Executor::new(setup, (&self.workspaces, prefix), &self.supervisor, turn)?)
+    }
+
+    /// Ends what the case left running, and removes or keeps its workspace.
+    fn close(&self, mut executor: Executor<'_>, keep: bool, trial: &mut Trial) {
+        trial.warn(executor.kill_strays().into_iter().map(Warning::Stray));
+        trial.warn(executor.take_attempts().into_iter().flatten().map(Warning::Refused));
+        if keep {
+            trial.workspace = Some(executor.keep());
+        } else if let Err(leftover) = executor.release() {
+            trial.warn([Warning::Leftover(leftover.to_string())]);
+        }
+    }
+}
