@@ -3,7 +3,7 @@
 use regex::Regex;
 
 use crate::base::diagnostic::Spanned;
-use crate::workspace::{ChangeKind, Content, TreePath};
+use crate::workspace::{ChangeKind, Content, Secrets, TreePath};
 
 #[derive(Clone, Debug)]
 pub enum TextTest {
@@ -68,6 +68,15 @@ impl TextTest {
             }
             Self::Names(_) | Self::Omits(_) | Self::Equals(_) | Self::Matches(_) => None,
         }
+    }
+
+    /// Whether it speaks of a secret by its placeholder, and so is about the masked text.
+    pub fn names_one_of(&self, secrets: &Secrets) -> bool {
+        secrets.are_named_in(match self {
+            Self::Names(part) | Self::Omits(part) => &part.text,
+            Self::Equals(whole) => whole,
+            Self::Matches(regex) => regex.as_str(),
+        })
     }
 }
 

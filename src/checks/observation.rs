@@ -10,7 +10,7 @@ use super::Doubt;
 use crate::agents::Session;
 use crate::agents::hooks::HookOutcome;
 use crate::gate::{Finding, Findings};
-use crate::workspace::{Access, Attempt, Change, RelPath, ShimCall, TreeEntry, TreePath};
+use crate::workspace::{Access, Attempt, Change, RelPath, Secrets, ShimCall, TreeEntry, TreePath};
 
 /// A text that `names`, `omits`, `equals` and `matches` can be asked of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display)]
@@ -90,6 +90,8 @@ pub struct Observation {
     pub loops: Option<String>,
     /// The file, if the fix has removed it.
     pub gone: Option<RelPath>,
+    /// What is masked in all this. A claim is judged as if it were not, unless it names the placeholder.
+    pub secrets: Secrets,
 }
 
 impl Observation {

@@ -27,6 +27,7 @@ pub fn add_replays(engine: &Engine, results: &mut Results) {
             Ok(outcome) => Ok(Ok(Observation {
                 hook: Some(outcome),
                 attempts: executor.take_attempts(),
+                secrets: executor.layout().secrets.clone(),
                 ..Observation::default()
             })),
             Err(error) => {

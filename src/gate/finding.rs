@@ -93,6 +93,19 @@ impl Finding {
         }
     }
 
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().filter_map(|field| self.text(*field))
+    }
+
+    #[must_use]
+    pub fn with_texts(&self, change: impl Fn(&str) -> String) -> Self {
+        let changed = |(field, value): (&Field, &FieldValue)| match value {
+            FieldValue::Text(text) => (*field, FieldValue::Text(change(text))),
+            other => (*field, other.clone()),
+        };
+        Self(self.0.iter().map(changed).collect())
+    }
+
     pub fn number(&self, field: Field) -> Option<usize> {
         match self.0.get(&field)? {
             FieldValue::Number(number) => Some(*number),

@@ -124,8 +124,8 @@ impl<'a> Executor<'a> {
         };
         let mut output =
             started.map_err(|source| StartError { program: launch.program.clone(), source })?;
-        output.stdout = launch.secrets.scrub(self.layout().redact(output.stdout));
-        output.stderr = launch.secrets.scrub(self.layout().redact(output.stderr));
+        output.stdout = launch.secrets.mask(self.layout().redact(output.stdout));
+        output.stderr = launch.secrets.mask(self.layout().redact(output.stderr));
         let ran = Arc::new(Ran { launch, output });
         self.log.lock().push(Arc::clone(&ran));
         Ok(ran)

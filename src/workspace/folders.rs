@@ -11,7 +11,7 @@ use rustix::fs::{CWD, RenameFlags, renameat_with};
 
 use super::process::hold_spawns;
 use super::removal::remove_all;
-use super::{Layout, RelPath};
+use super::{Layout, RelPath, Secrets};
 
 /// A file of the workspace that could not be read or changed.
 #[derive(Debug, thiserror::Error)]
@@ -79,6 +79,11 @@ impl Workspace {
 
     pub fn layout(&self) -> &Layout {
         &self.layout
+    }
+
+    pub(super) fn with_secrets(mut self, secrets: Secrets) -> Self {
+        self.layout.secrets = secrets;
+        self
     }
 
     /// Leaves the folders on disk and says where.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Root, TreePath};
+use super::{Root, Secrets, TreePath};
 
 /// The folders that have a placeholder of their own. The rest read as `<SEED>/name`.
 const NAMED: [(&str, &str); 3] =
@@ -15,12 +15,19 @@ pub struct Layout {
     seed: String,
     project: PathBuf,
     home: PathBuf,
+    /// The caller's secrets that its commands get. They have placeholders too.
+    pub secrets: Secrets,
 }
 
 impl Layout {
     pub fn new(seed: String) -> Self {
         let root = Path::new(&seed);
-        Self { project: root.join("project"), home: root.join("home"), seed }
+        Self {
+            project: root.join("project"),
+            home: root.join("home"),
+            seed,
+            secrets: Secrets::default(),
+        }
     }
 
     pub fn seed(&self) -> &Path {
@@ -90,10 +97,10 @@ impl Layout {
     }
 
     pub fn is_named_in(&self, bytes: &[u8]) -> bool {
-        memchr::memmem::find(bytes, self.seed.as_bytes()).is_some()
+        memchr::memmem::find(bytes, self.seed.as_bytes()).is_some() || self.secrets.are_in(bytes)
     }
 
-    /// Puts the placeholders in place of the real paths.
+    /// Puts the placeholders in place of the real paths and of the secrets.
     pub fn redact(&self, mut bytes: Vec<u8>) -> Vec<u8> {
         let seed = self.seed.as_bytes();
         let (mut read, mut written) = (0, 0);
@@ -108,7 +115,7 @@ impl Layout {
             (read, written) = (read + folder.len(), written + placeholder.len());
         }
         bytes.drain(written..read);
-        bytes
+        self.secrets.mask(bytes)
     }
 
     pub fn redact_text(&self, text: &str) -> String {

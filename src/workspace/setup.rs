@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use super::fixture::FixtureError;
 use super::{
-    Allowance, Env, FileError, Fixture, Layout, RelPath, Root, Shim, TreePath, Workspace,
+    Allowance, Env, FileError, Fixture, Layout, RelPath, Root, Secrets, Shim, TreePath, Workspace,
     WorkspacePool,
 };
 
@@ -90,7 +90,8 @@ impl WorkspaceSetup {
         prefix: &str,
     ) -> Result<Workspace, SetupError> {
         let in_parent = |error| SetupError::Folder(workspaces.folder().to_owned(), error);
-        let workspace = workspaces.take(prefix).map_err(in_parent)?;
+        let workspace =
+            workspaces.take(prefix).map_err(in_parent)?.with_secrets(Secrets::among(&self.passed));
         let layout = workspace.layout();
         self.fixture.copy_to(layout.project())?;
         for (place, file) in &self.files {

@@ -130,7 +130,12 @@ impl Snapshot {
                 _ => false,
             };
             let redacted = |entry: Option<&TreeEntry>| entry.map(|entry| entry.redacted(layout));
-            Change { path: path.clone(), before: redacted(before), after: redacted(after), implied }
+            let masked = Some(layout.secrets.mask_text(&path.to_string()))
+                .filter(|masked| layout.secrets.are_named_in(masked));
+            let path = masked
+                .and_then(|masked| TreePath::parse(&masked).ok())
+                .unwrap_or_else(|| path.clone());
+            Change { path, before: redacted(before), after: redacted(after), implied }
         };
         self.differing(later).into_iter().map(change).collect()
     }

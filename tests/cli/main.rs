@@ -39,6 +39,7 @@ mod reports;
 mod repository;
 mod reruns;
 mod sarif;
+mod secrets;
 mod seeding;
 // They hold the law `contained`, which no other system claims.
 #[cfg(target_os = "linux")]

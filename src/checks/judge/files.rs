@@ -7,15 +7,23 @@ use crate::checks::mismatch::{Judgement, check, observed, untouched};
 use crate::checks::{
     ChangeClaim, ChangeFault, FileTest, Mismatch, Observation, Phrase, TextFault, TextTest,
 };
-use crate::workspace::{Change, ChangeKind, TreeEntry, TreePath};
+use crate::workspace::{Change, ChangeKind, Secrets, TreeEntry, TreePath};
 
-pub fn content(path: &TreePath, entry: Option<&TreeEntry>, test: &FileTest) -> Judgement {
+pub fn content(
+    path: &TreePath,
+    entry: Option<&TreeEntry>,
+    test: &FileTest,
+    secrets: &Secrets,
+) -> Judgement {
     let not_a_file = || Mismatch::NotAFile { path: path.clone(), seen: entry.cloned() };
     let content = || entry.and_then(TreeEntry::content).ok_or_else(not_a_file);
     match test {
         FileTest::Is(expected) => {
             let seen = content()?;
-            check(seen == expected, || Mismatch::Bytes {
+            let is_unmasked = || {
+                seen.bytes().is_some_and(|bytes| Some(&*secrets.unmask(bytes)) == expected.bytes())
+            };
+            check(seen == expected || is_unmasked(), || Mismatch::Bytes {
                 path: path.clone(),
                 expected: expected.clone(),
                 seen: seen.clone(),
@@ -23,9 +31,11 @@ pub fn content(path: &TreePath, entry: Option<&TreeEntry>, test: &FileTest) -> J
         }
         FileTest::Text(test) => {
             let bytes = content()?.bytes().ok_or_else(not_a_file)?;
+            let real =
+                if test.names_one_of(secrets) { bytes.into() } else { secrets.unmask(bytes) };
             let fault = match test {
-                TextTest::Names(part) if !holds(bytes, part) => TextFault::Lacks(part.text.clone()),
-                TextTest::Omits(part) if holds(bytes, part) => TextFault::Has(part.text.clone()),
+                TextTest::Names(part) if !holds(&real, part) => TextFault::Lacks(part.text.clone()),
+                TextTest::Omits(part) if holds(&real, part) => TextFault::Has(part.text.clone()),
                 TextTest::Names(_) | TextTest::Omits(_) => return Ok(()),
                 TextTest::Equals(_) | TextTest::Matches(_) => return Err(Mismatch::Unobserved),
             };
@@ -81,10 +91,9 @@ pub fn changes(
                     .push(ChangeFault::OtherKind { expected: claim.kind, change: change.clone() });
             }
             Some(change) => {
-                let failed = claim
-                    .tests
-                    .iter()
-                    .filter_map(|test| content(&claim.path, change.after.as_ref(), test).err());
+                let failed = claim.tests.iter().filter_map(|test| {
+                    content(&claim.path, change.after.as_ref(), test, &seen.secrets).err()
+                });
                 faults.extend(failed.map(|mismatch| ChangeFault::Content(Box::new(mismatch))));
             }
         }

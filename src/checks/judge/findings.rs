@@ -11,6 +11,7 @@ use crate::checks::mismatch::{Judgement, check};
 use crate::checks::{Block, Claim, Conditions, Count, Mismatch};
 use crate::gate::profile::Query;
 use crate::gate::{Field, Finding, Findings, Tally};
+use crate::workspace::Secrets;
 
 /// How many findings a mismatch keeps to show.
 const SAMPLE: usize = 50;
@@ -32,14 +33,31 @@ pub struct FindingsJudge<'a> {
 }
 
 impl<'a> FindingsJudge<'a> {
-    pub fn new(block: &'a Block, findings: &'a Findings, conditions: &Conditions) -> Self {
+    pub fn new(
+        block: &'a Block,
+        findings: &'a Findings,
+        conditions: &Conditions,
+        secrets: &Secrets,
+    ) -> Self {
+        let has_secret = |finding: &Finding| finding.texts().any(|text| secrets.are_named_in(text));
+        let unmasked = findings.list.iter().any(has_secret).then(|| {
+            Vec::from_iter(
+                findings
+                    .list
+                    .iter()
+                    .map(|finding| finding.with_texts(|text| secrets.unmask_text(text))),
+            )
+        });
         let mut index = FindingIndex::new(&findings.list, block.entries());
+        let mut real_index = unmasked.as_ref().map(|list| FindingIndex::new(list, block.entries()));
         let (mut candidates, mut group_of, mut entries) = (Vec::new(), HashMap::new(), Vec::new());
         for (position, assertion) in block.assertions.iter().enumerate() {
             let (Claim::Reported(wanted, _) | Claim::Absent(wanted)) = &assertion.claim else {
                 continue;
             };
             let group = *group_of.entry(wanted).or_insert_with(|| {
+                let index =
+                    real_index.as_mut().filter(|_| !has_secret(wanted)).unwrap_or(&mut index);
                 candidates.push(index.meeting(wanted));
                 candidates.len() - 1
             });

@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use findings::FindingsJudge;
 pub use index::FindingIndex;
+use serde_json::Value;
 
 use super::mismatch::{Judgement, check, observed};
 use super::{
@@ -19,7 +20,7 @@ use super::{
 };
 use crate::checks::laws::{fires, valid};
 use crate::checks::{Need, doubts};
-use crate::workspace::{ArgPattern, ShimCall};
+use crate::workspace::{ArgPattern, Secrets, ShimCall};
 
 /// The judgement of one assertion.
 #[derive(Clone, Debug)]
@@ -34,8 +35,10 @@ pub struct Verdict {
 
 /// One verdict for each of the block's assertions, in their order.
 pub fn block(block: &Block, seen: &Observation, conditions: &Conditions) -> Vec<Verdict> {
-    let findings =
-        seen.findings.as_ref().map(|findings| FindingsJudge::new(block, findings, conditions));
+    let findings = seen
+        .findings
+        .as_ref()
+        .map(|findings| FindingsJudge::new(block, findings, conditions, &seen.secrets));
     let judge = Judge { block, seen, conditions, findings };
     let verdict = |(index, assertion): (usize, &Assertion)| {
         if seen.crash.is_some() && !outlasts_a_crash(assertion) {
@@ -107,20 +110,27 @@ impl Judge<'_> {
         match claim {
             Claim::Exit(expected) => exit(*expected, seen.exit),
             Claim::Count(tally, expected) => findings()?.count(*tally, *expected),
-            Claim::Json(query, expected) => findings()?.json(query, expected),
+            Claim::Json(query, expected) => {
+                findings()?.json(query, &masked(expected, &seen.secrets))
+            }
             Claim::Reported(wanted, count) => findings()?.reported(index, wanted, *count),
             Claim::Absent(wanted) => findings()?.absent(wanted),
             Claim::Exact => findings()?.exact(),
             Claim::Text(channel, test) => text::of_channel(seen, *channel, test),
-            Claim::File(path, test) => {
-                files::content(path, observed(seen.files.get(path))?.entry.as_ref(), test)
-            }
+            Claim::File(path, test) => files::content(
+                path,
+                observed(seen.files.get(path))?.entry.as_ref(),
+                test,
+                &seen.secrets,
+            ),
             Claim::Unchanged(path) => files::unchanged(seen, path),
             Claim::Changes { listed, only, journal } => {
                 files::changes(seen, listed, *only, journal)
             }
             Claim::Law(law) => law.judge(seen),
-            Claim::Calls(shim, expected) => calls(shim, expected, observed(seen.calls.get(shim))?),
+            Claim::Calls(shim, expected) => {
+                calls(shim, expected, observed(seen.calls.get(shim))?, &seen.secrets)
+            }
             Claim::Blocks(expected) => hook().and_then(|hook| {
                 check(hook.blocks == *expected, || Mismatch::Blocks {
                     seen: hook.blocks,
@@ -139,8 +149,8 @@ impl Judge<'_> {
                 check(hook.halts == *expected, || Mismatch::Halts { seen: hook.halts })
             }),
             Claim::UpdatedInput(expected) => hook().and_then(|hook| {
-                check(hook.updated_input.as_ref() == Some(expected), || Mismatch::UpdatedInput {
-                    seen: hook.updated_input.clone(),
+                check(hook.updated_input == Some(masked(expected, &seen.secrets)), || {
+                    Mismatch::UpdatedInput { seen: hook.updated_input.clone() }
                 })
             }),
 
@@ -194,10 +204,17 @@ fn exit(expected: u8, seen: Option<u8>) -> Judgement {
     check(seen == expected, || Mismatch::Exit { expected, seen })
 }
 
-fn calls(shim: &str, expected: &[Vec<ArgPattern>], seen: &[ShimCall]) -> Judgement {
+fn calls(
+    shim: &str,
+    expected: &[Vec<ArgPattern>],
+    seen: &[ShimCall],
+    secrets: &Secrets,
+) -> Judgement {
     let fits = |(call, patterns): (&ShimCall, &Vec<ArgPattern>)| {
         call.len() == patterns.len()
-            && call.iter().zip(patterns).all(|(arg, pattern)| pattern.accepts(arg))
+            && call.iter().zip(patterns).all(|(arg, pattern)| {
+                pattern.accepts(arg) || pattern.accepts(&secrets.unmask_text(arg))
+            })
     };
     check(seen.len() == expected.len() && seen.iter().zip(expected).all(fits), || Mismatch::Calls {
         shim: shim.to_owned(),
@@ -225,4 +242,10 @@ fn excuse_the_cause(block: &Block, verdicts: &mut [Verdict]) {
 /// A crash leaves nothing else to be judged.
 fn outlasts_a_crash(assertion: &Assertion) -> bool {
     matches!(assertion.claim, Claim::Survives(_)) || assertion.claim.needs() == [Need::Attempts]
+}
+
+/// An expected value, as it would be seen.
+fn masked(expected: &Value, secrets: &Secrets) -> Value {
+    serde_json::from_str(&secrets.mask_text(&expected.to_string()))
+        .unwrap_or_else(|_| expected.clone())
 }

@@ -15,7 +15,12 @@ pub fn of_channel(seen: &Observation, channel: Channel, test: &TextTest) -> Judg
         });
     }
     let text = observed(seen.text(channel))?;
-    let Some(fault) = test.fault(&text) else { return Ok(()) };
+    let real = if test.names_one_of(&seen.secrets) {
+        text.to_string()
+    } else {
+        seen.secrets.unmask_text(&text)
+    };
+    let Some(fault) = test.fault(&real) else { return Ok(()) };
     let shown_to_user = matches!(&fault, TextFault::Lacks(part) if seen.text(Channel::User).is_some_and(|shown| shown.contains(part)));
     Err(Mismatch::Text { channel, fault, seen: text.into_owned(), shown_to_user })
 }

@@ -82,6 +82,7 @@ impl Observer<'_> {
 
     fn text_of(&self, path: &RelPath) -> Option<String> {
         let bytes = self.executor.workspace().read(self.executor.layout().project(), path).ok()?;
+        let bytes = self.executor.layout().secrets.mask(bytes);
         Some(decode_lossy(&bytes).into_owned())
     }
 

@@ -93,7 +93,11 @@ impl<'a> Observer<'a> {
                 .collect(),
         };
         match (examination.conclude(observed), self.executor.take_attempts()) {
-            (Ok(seen), attempts) => Ok(Observation { attempts, ..seen }),
+            (Ok(seen), attempts) => Ok(Observation {
+                attempts,
+                secrets: self.executor.layout().secrets.clone(),
+                ..seen
+            }),
             (Err(fault), attempts) => Err(fault.after(attempts.unwrap_or_default())),
         }
     }

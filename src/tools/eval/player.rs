@@ -61,14 +61,16 @@ impl Model for Player<'_> {
         let repository = repository_state(project);
         let played = spender.play(executor, installed, &script, &live, &self.eval.budget)?;
         let has_changed_git = repository != repository_state(project);
-        scrub(executor.layout().seed(), &spender.settings.credentials);
+        for secrets in [&spender.settings.credentials, &executor.layout().secrets] {
+            scrub(executor.layout().seed(), secrets);
+        }
         let transcript = played.stream.text();
         // To use up a whole budget or to call a forbidden tool is the agent's own doing, so such a
         // trial counts however it ends.
         let has_failed = played.stream.ran_out() || self.calls_forbidden_tool(&played);
         let Some(why) = played.stream.breakdown().filter(|_| !has_failed) else {
             let mask = |attempt: Attempt| {
-                attempt.with_text(|text| spender.settings.credentials.scrub_text(text))
+                attempt.with_text(|text| spender.settings.credentials.mask_text(text))
             };
             let attempts =
                 executor.take_attempts().map(|all| Vec::from_iter(all.into_iter().map(mask)));
@@ -143,7 +145,7 @@ fn repository_state(project: &Path) -> Vec<(PathBuf, Option<SystemTime>)> {
 fn scrub(setup: &Path, credentials: &Secrets) {
     use std::os::unix::ffi::OsStringExt;
     let masked = |text: &std::ffi::OsStr| {
-        let bytes = credentials.scrub(text.as_encoded_bytes().to_vec());
+        let bytes = credentials.mask(text.as_encoded_bytes().to_vec());
         Some(std::ffi::OsString::from_vec(bytes)).filter(|masked| masked != text)
     };
     let entries =
@@ -156,7 +158,7 @@ fn scrub(setup: &Path, credentials: &Secrets) {
         } else if entry.file_type().is_file()
             && let Ok(bytes) = fs::read(path)
         {
-            let scrubbed = credentials.scrub(bytes.clone());
+            let scrubbed = credentials.mask(bytes.clone());
             if scrubbed != bytes && write_atomically(path, &scrubbed).is_err() {
                 let _ = fs::remove_file(path);
             }
