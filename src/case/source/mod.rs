@@ -59,6 +59,8 @@ pub struct RowOrigin {
     pub extent: Range<usize>,
     /// Its `source`, or its guard's command.
     pub source: Option<String>,
+    /// The file that its `source` is written to.
+    pub source_path: Option<RelPath>,
 }
 
 impl RowOrigin {

@@ -10,17 +10,21 @@ use crate::workspace::RelPath;
 
 pub fn replace_fixture(entry: &FoundCase, path: &RelPath, new: Vec<u8>) -> Result<(), Diagnostic> {
     let rewrite = match entry.source.row() {
-        Some(row) if row.source.is_some() => String::from_utf8(new).ok().and_then(|text| {
-            let (source, file) = (row.keys.source(), entry.file());
-            let old = fs::read(&file).ok()?;
-            let revision = Revision {
-                value: row.keys.clone(),
-                key: Some("source"),
-                new: NewValue::Text(text),
-            };
-            let (_, new) = Document::open(source, &old)?.revised(&[&revision])?;
-            Some(Rewrite { path: file, old, new })
-        }),
+        Some(row)
+            if row.source_path.as_ref() == Some(path) && !is_written_in_the_case(entry, path) =>
+        {
+            String::from_utf8(new).ok().and_then(|text| {
+                let (source, file) = (row.keys.source(), entry.file());
+                let old = fs::read(&file).ok()?;
+                let revision = Revision {
+                    value: row.keys.clone(),
+                    key: Some("source"),
+                    new: NewValue::Text(text),
+                };
+                let (_, new) = Document::open(source, &old)?.revised(&[&revision])?;
+                Some(Rewrite { path: file, old, new })
+            })
+        }
         // A file beside a table is every row's, unless the row is named after it.
         Some(row) if row.name != path.to_string() => None,
         _ if is_written_in_the_case(entry, path) => None,

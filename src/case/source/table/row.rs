@@ -147,12 +147,13 @@ impl CaseSource for Row {
     }
 
     fn row(&self) -> Option<RowOrigin> {
-        let (written, source) = match &self.keys {
+        let (written, source_path, source) = match &self.keys {
             Written::Row(keys) => {
                 let merged = keys.over(&self.table.base);
-                (keys, source(&merged).map(|(_, text)| text.to_owned()))
+                let (path, text) = source(&merged).unzip();
+                (keys, path, text.map(str::to_owned))
             }
-            Written::Guard(call) => (call.node(), call.argument().map(str::to_owned)),
+            Written::Guard(call) => (call.node(), None, call.argument().map(str::to_owned)),
         };
         Some(RowOrigin {
             name: self.name.clone(),
@@ -160,6 +161,7 @@ impl CaseSource for Row {
             keys: written.span.clone(),
             extent: written.written.clone(),
             source,
+            source_path,
         })
     }
 }
