@@ -9,6 +9,7 @@ env:
   RUSTUP_HOME: $caller_home/.rustup
   CARGO_TARGET_DIR: <SEED>/tmp/target
 config_files: [Cargo.toml, clippy.toml, .clippy.toml, .cargo/config.toml]
+project_config_files: [build.rs, rust-toolchain, rust-toolchain.toml, .cargo/config]
 state: [Cargo.lock, ~/.cargo]
 caches: true
 

@@ -4,6 +4,7 @@ version: [$bin, --version]
 tools: [node]
 env: {NODE_DISABLE_COMPILE_CACHE: 1}
 config_files: [eslint.config.js, eslint.config.mjs, eslint.config.cjs, eslint.config.ts, eslint.config.mts, eslint.config.cts]
+project_config_files: [eslint-suppressions.json]
 state: [.eslintcache]
 # Before version 10, ESLint finds no config for a batch, and each row then runs alone.
 batch:

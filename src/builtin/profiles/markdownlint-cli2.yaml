@@ -4,6 +4,7 @@ description: markdownlint-cli2, the Markdown linter
 version: [$bin, --no-globs, nothing.md]
 tools: [node]
 env: {NODE_DISABLE_COMPILE_CACHE: 1}
+project_config_files: [.markdownlint-cli2.jsonc, .markdownlint-cli2.yaml, .markdownlint-cli2.cjs, .markdownlint-cli2.mjs, .markdownlint.jsonc, .markdownlint.json, .markdownlint.yaml, .markdownlint.yml, .markdownlint.cjs, .markdownlint.mjs, package.json]
 comments: (?<comment><!--[\s\S]*?-->)
 batch:
   config: each-file

@@ -2,6 +2,7 @@ name: pylint
 description: Pylint, the Python linter
 version: [$bin, --version]
 config_files: [pylintrc, .pylintrc, pylintrc.toml, .pylintrc.toml, pyproject.toml, setup.cfg]
+project_config_files: [tox.ini]
 state: [~/.cache/pylint]
 
 check:

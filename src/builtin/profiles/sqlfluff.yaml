@@ -2,6 +2,7 @@ name: sqlfluff
 description: SQLFluff, the SQL linter
 version: [$bin, --version]
 config_files: [.sqlfluff, pyproject.toml, setup.cfg, tox.ini]
+project_config_files: [.sqlfluffignore, pep8.ini]
 select: [--rules=$rules]
 comments: |-
   '(?:[^'\\]|\\[\s\S])*'|"[^"]*"|(?<comment>--.*|/\*[\s\S]*?\*/)

@@ -59,6 +59,7 @@ pub struct Profile {
     /// The tool may answer without reading a file again.
     pub caches: bool,
     pub config_files: Vec<String>,
+    project_config_files: Vec<String>,
     pub reserved: Vec<String>,
     pub signs: Signs,
     pub comments: Option<Regex>,
@@ -82,6 +83,13 @@ pub struct Profile {
 }
 
 impl Profile {
+    /// Whether the tool would take a file at `path` for its config, on any file system.
+    pub fn is_config(&self, path: &Path) -> bool {
+        let path = PathBuf::from(path.to_string_lossy().to_lowercase());
+        let mut names = self.config_files.iter().chain(&self.project_config_files);
+        names.any(|name| !name.is_empty() && path.ends_with(name.to_lowercase()))
+    }
+
     /// Compiles a profile whose `extends` has been resolved, and adds what it needs to `setup`.
     pub fn compile(
         node: &Node,
@@ -156,6 +164,7 @@ impl Profile {
             state: compile_globs(&spec.state, problems),
             caches: spec.caches.unwrap_or(false),
             config_files: texts(&spec.config_files),
+            project_config_files: texts(&spec.project_config_files),
             reserved: texts(&spec.reserved),
             comments: spec.comments.as_ref().and_then(|text| comment_pattern(text, problems)),
             select,

@@ -44,6 +44,8 @@ pub struct Profile {
     pub caches: Option<bool>,
     /// Config files that the tool also looks for above the project.
     pub config_files: Vec<Text>,
+    /// Further files that the tool loads or runs, and looks for only inside the project.
+    pub project_config_files: Vec<Text>,
     /// Flags that the profile supplies, and a case may not repeat.
     pub reserved: Vec<Text>,
     /// A regex for the language's comments, which are its group `comment`. Its other matches pass over strings.

@@ -140,6 +140,13 @@ impl Plan {
         let name = file.path.to_string();
         if self.with.has(&file.path) {
             Some("a file of `--with` has its path")
+        } else if self
+            .suite
+            .profile
+            .as_ref()
+            .is_some_and(|profile| profile.is_config(file.path.as_path()))
+        {
+            Some("the gate would load it as its config")
         } else if name.contains(char::REPLACEMENT_CHARACTER) {
             Some("its name is not UTF-8")
         } else {
