@@ -59,6 +59,15 @@ impl Suite {
         }
     }
 
+    /// The files and folders on which all its cases depend.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let of_profile =
+            self.profile.iter().flat_map(|profile| profile.files.iter().chain(&profile.bin));
+        let of_plugin = self.plugin.iter().map(|plugin| &plugin.root);
+        let paths = of_profile.chain(of_plugin).chain(self.setup.tools.values()).cloned();
+        paths.chain([self.folder.join(SUITE_FILE)]).collect()
+    }
+
     /// Its cases compile without the programs that it names, and cannot run.
     pub fn require_programs(&self) -> Result<(), Vec<Diagnostic>> {
         if self.missing.is_empty() { Ok(()) } else { Err(self.missing.clone()) }

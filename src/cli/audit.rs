@@ -7,7 +7,7 @@ use super::progress::Progress;
 use super::running::{Jobs, parse_share};
 use super::selection::Selection;
 use super::summary::Summary;
-use super::{Exit, Failure, console, running};
+use super::{Exit, Failure, console, overwrite, running};
 use crate::case::source;
 use crate::case::source::FoundCase;
 use crate::engine::Reruns;
@@ -32,6 +32,7 @@ pub struct Args {
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let mut entries = args.selection.entries(host)?;
+    args.summary.protect(&overwrite::inputs_of(&entries))?;
     // An agent's session is not sabotaged, so there is no reason to need an agent.
     entries.retain(|entry| !entry.needs_agent());
     if entries.is_empty() {

@@ -9,7 +9,7 @@ use super::output::Output;
 use super::progress::Progress;
 use super::selection::Selection;
 use super::spending::{Spending, announce};
-use super::{Exit, Failure, console, running, validate};
+use super::{Exit, Failure, console, overwrite, running, validate};
 use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostic, count};
 use crate::case::source::FoundCase;
@@ -50,6 +50,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     args.output.forget_earlier(&[])?;
     let (started, entries, baseline) =
         (Instant::now(), args.selection.entries(host)?, args.output.baseline()?);
+    args.output.protect(&overwrite::inputs_of(&entries))?;
     // Nothing is spent on a suite that does not compile.
     validate::compile_all(&entries)?;
     let mut evals = evals_of(&entries, args)?;

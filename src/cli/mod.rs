@@ -15,6 +15,7 @@ mod memory;
 mod new;
 mod new_row;
 mod output;
+mod overwrite;
 mod progress;
 mod report;
 mod run;

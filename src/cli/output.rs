@@ -5,10 +5,9 @@ use std::fs::OpenOptions;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::{Failure, console};
+use super::{Failure, console, overwrite};
 use crate::base::diagnostic::{Diagnostic, tidy};
 use crate::base::yaml::decode_lossy;
-use crate::case::spec::{CASE_FILE, SUITE_FILE};
 use crate::report;
 use crate::report::data::{Comparison, Report};
 use crate::workspace::Host;
@@ -92,27 +91,29 @@ impl Output {
         console::aside(text, self.format != Format::Table)
     }
 
-    /// Empties what an earlier run left in its files, lest that be taken for this run's if it ends early.
+    /// Refuses to write over one of `inputs`. Only the JSON report may take its baseline's place.
+    pub fn protect(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
+        let others = [&self.junit, &self.markdown, &self.html].into_iter().flatten();
+        overwrite::refuse(others, self.baseline.as_slice())?;
+        overwrite::refuse(self.files(), inputs)
+    }
+
+    /// Empties the reports of an earlier run, lest they be taken for this run's if it ends early.
     pub fn forget_earlier(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
-        self.refuse_own_files()?;
-        let inputs: Vec<_> =
-            self.baseline.iter().chain(inputs).flat_map(|path| path.canonicalize()).collect();
+        self.protect(inputs)?;
+        let kept = Vec::from_iter(self.baseline.iter().flat_map(|path| path.canonicalize()));
         let is_stale = |path: &&PathBuf| {
-            path.canonicalize().is_ok_and(|real| real.is_file() && !inputs.contains(&real))
-                && !path.starts_with("/dev")
+            !path.starts_with("/dev")
+                && overwrite::is_earlier_result(path)
+                && path.canonicalize().is_ok_and(|real| !kept.contains(&real))
         };
         self.files().filter(is_stale).try_for_each(|path| console::write_file(path, ""))
     }
 
-    pub fn refuse_own_files(&self) -> Result<(), Failure> {
-        match self.files().find(|path| path.ends_with(CASE_FILE) || path.ends_with(SUITE_FILE)) {
-            Some(path) => {
-                Err(Diagnostic::new(format!("a report would take the place of {}", path.display()))
-                    .help("the flag takes the file to write; cases are named without one")
-                    .into())
-            }
-            None => Ok(()),
-        }
+    /// The same, but a JSON report stays until the new one is whole.
+    pub fn forget_renderings(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
+        self.protect(inputs)?;
+        Self { json: None, ..self.clone() }.forget_earlier(inputs)
     }
 
     fn print(&self, report: &Report) -> Result<(), Failure> {

@@ -18,7 +18,7 @@ pub struct Args {
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     // In `report --json 1.json 2.json`, the first file is likely a shard that cannot be made again.
-    args.output.forget_earlier(&[&args.files, args.output.json.as_slice()].concat())?;
+    args.output.forget_renderings(&args.files)?;
     let reports = args
         .files
         .iter()

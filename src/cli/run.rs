@@ -12,7 +12,7 @@ use super::progress::Progress;
 use super::running::Jobs;
 use super::selection::Selection;
 use super::watch::Watch;
-use super::{Exit, Failure, running};
+use super::{Exit, Failure, overwrite, running};
 use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostic, count};
 use crate::case::source;
@@ -86,6 +86,7 @@ fn once(
     engine: &Engine,
     host: &Host,
 ) -> Result<Exit, Failure> {
+    args.output.protect(&overwrite::inputs_of(&entries))?;
     let baseline = args.output.baseline()?;
 
     let is_idle = |agent: &AgentKind| {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::{Failure, console};
+use super::{Failure, console, overwrite};
 use crate::report;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -30,6 +30,10 @@ pub struct Summary {
 impl Summary {
     pub fn aside(&self, text: &str) -> Result<(), Failure> {
         console::aside(text, matches!(self.format, Format::Json))
+    }
+
+    pub fn protect(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
+        overwrite::refuse(&self.json, inputs)
     }
 
     /// A file that cannot be written does not keep the result from stdout.

@@ -10,7 +10,7 @@ use super::progress::Progress;
 use super::running::Jobs;
 use super::selection::Target;
 use super::shrink::Budget;
-use super::{Exit, Failure, authoring, console};
+use super::{Exit, Failure, authoring, console, overwrite};
 use crate::base::diagnostic::{Diagnostic, count};
 use crate::base::yaml::Draft;
 use crate::case::spec::{CASE_FILE, SUITE_FILE};
@@ -19,7 +19,7 @@ use crate::engine::{Engine, Options};
 use crate::report;
 use crate::report::data::Shard;
 use crate::tools::sweep;
-use crate::tools::sweep::{Corpus, File, Plan, Step, Summary, Sweep};
+use crate::tools::sweep::{Corpus, Plan, Step, Summary, Sweep};
 use crate::workspace::{Fixture, Host, RelPath};
 
 #[derive(clap::Args)]
@@ -71,21 +71,10 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let against = args.against.as_ref().map(older).transpose()?;
     let globs = if args.glob.is_empty() { plan.default_globs() } else { args.glob.clone() };
     let mut files = Corpus { roots: &args.paths, globs: &globs }.files()?;
-    let outputs: Vec<_> = args
-        .json
-        .iter()
-        .chain(&args.markdown)
-        .filter_map(|path| path.canonicalize().ok())
-        .collect();
-    let is_output =
-        |file: &&File| file.place.canonicalize().is_ok_and(|real| outputs.contains(&real));
-    if let Some(file) = files.iter().filter(|_| !outputs.is_empty()).find(is_output) {
-        let problem = Diagnostic::new(format!(
-            "the report would overwrite {}, a file of the corpus",
-            file.name
-        ));
-        return Err(problem.help("write it elsewhere").into());
-    }
+    let suites = [&plan.suite].into_iter().chain(&against).flat_map(|suite| suite.inputs());
+    let inputs =
+        args.with.iter().chain(files.iter().map(|file| &file.place)).cloned().chain(suites);
+    overwrite::refuse(args.json.iter().chain(&args.markdown), &Vec::from_iter(inputs))?;
     files.retain(|file| {
         !plan.is_taken(file) && args.shard.as_ref().is_none_or(|shard| shard.has(&file.name))
     });

@@ -57,6 +57,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         &Overrides { plugin: args.plugin.clone(), ..Overrides::default() },
         host,
     )?;
+    args.summary.protect(&[suite.inputs(), vec![args.corpus.clone()]].concat())?;
     let plugin = suite.plugin.as_ref().ok_or_else(no_plugin)?;
     let queries = load_corpus(&args.corpus, plugin)?;
 

@@ -90,16 +90,7 @@ fn shared_paths(entries: &[FoundCase], selection: &Selection, host: &Host) -> BT
     let mut paths: Vec<PathBuf> =
         entries.iter().map(|entry| entry.suite_root.join(SUITE_FILE)).collect();
     paths.extend(selection.target.bin.clone());
-    for suite in source::suites(entries) {
-        paths.extend(suite.plugin.iter().map(|plugin| plugin.root.clone()));
-        paths.extend(
-            suite
-                .profile
-                .iter()
-                .flat_map(|profile| profile.files.iter().chain(&profile.bin))
-                .cloned(),
-        );
-    }
+    paths.extend(source::suites(entries).iter().flat_map(|suite| suite.inputs()));
     paths.iter().collect::<BTreeSet<_>>().into_iter().map(|path| real(path, host)).collect()
 }
 

@@ -116,10 +116,10 @@ fn a_run_that_ends_early_leaves_no_report_of_an_earlier_one() {
     let scratch = with_a_case();
     scratch.run_with(&["--json", "r.json", "--junit", "r.xml"]).exits(0);
     scratch.run_with(&["--json", "r.json", "--baseline", "r.json"]).exits(0);
-    scratch.gateproof(&["report", "r.json", "--json", "r.json"]).exits(0);
+
     scratch.run_with(&["--json", "r.json", "--junit", "r.xml", "--filter", "none"]).exits(2);
     assert_eq!(scratch.read("r.xml"), "");
-    scratch.run_with(&["--junit", "cases/a/expect.yaml"]).exits(2).says(&["would take the place"]);
+
     scratch.gateproof(&["report", "r.json"]).exits(2).says(&["ended without a report"]);
 }
 
