@@ -4,13 +4,15 @@ use std::path::Path;
 
 use super::AgentKind;
 use super::claude_code::plugin::Plugin;
-use super::hooks::Files;
+use super::hooks::{Files, HandlerKind};
 
 #[derive(Debug, Default)]
 pub struct Survey {
     pub agents: Vec<AgentKind>,
     /// The project's files that register their hooks, or that those hooks name.
     pub files: Vec<String>,
+    /// Each hook of the project and of the plugin, as its event and what it runs.
+    pub hooks: Vec<String>,
 }
 
 impl Survey {
@@ -23,6 +25,22 @@ impl Survey {
             survey.agents.push(AgentKind::default());
         }
         for agent in AgentKind::all() {
+            for hook in agent
+                .dialect()
+                .load(&Files {
+                    project: Some(project),
+                    home: None,
+                    plugin: plugin.map(|plugin| &**plugin),
+                })
+                .hooks
+            {
+                let does = match &hook.kind {
+                    HandlerKind::Shell(script) => script.clone(),
+                    HandlerKind::Exec { program, args } => format!("{program} {}", args.join(" ")),
+                    _ => hook.node.span.text().to_owned(),
+                };
+                survey.hooks.push(format!("{}: {does}", hook.event));
+            }
             for hook in agent.dialect().load(&files).hooks {
                 let path = hook.node.span.source().path();
                 let name =
@@ -39,6 +57,8 @@ impl Survey {
             survey.agents.extend(agent.about().own_manifests.iter().any(has).then_some(agent));
         }
         survey.files.extend(commands.iter().flat_map(|command| files_named_in(command, project)));
+        survey.hooks.sort();
+        survey.hooks.dedup();
         survey.files.sort();
         survey.files.dedup();
         survey.agents.sort();

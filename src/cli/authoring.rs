@@ -1,6 +1,5 @@
 //! What `init`, `new` and `inspect` share: finding the suite, and making a case's folder.
 
-use std::fmt::Display;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -64,25 +63,6 @@ pub fn with_drafter<T: Send>(
     result
         .filter(|_| engine.interrupt().is_none())
         .unwrap_or_else(|| Err(Failure::new("interrupted")))
-}
-
-/// A project of files and folders, and where in it each is. A relative path is kept; of one that
-/// is absolute or leads upwards, only the last name.
-pub fn gather(sources: &[PathBuf]) -> Result<(Fixture, Vec<RelPath>), Failure> {
-    let (mut fixture, mut paths) = (Fixture::default(), Vec::new());
-    for source in sources {
-        let failed = |error: &dyn Display| Failure::cannot("copy", source, error);
-        let own = |path: &Path| RelPath::parse(path.to_str()?).ok().filter(|path| !path.is_root());
-        let path = own(source)
-            .or_else(|| own(source.file_name()?.as_ref()))
-            .ok_or_else(|| failed(&"it has no name of its own"))?;
-        if fixture.has(&path) || path.as_path() == CASE_FILE {
-            return Err(failed(&format!("the case would have two files called {path}")));
-        }
-        fixture.add(&path, source).map_err(|error| failed(&error))?;
-        paths.push(path);
-    }
-    Ok((fixture, paths))
 }
 
 /// Refuses a folder that exists.
@@ -207,25 +187,10 @@ pub fn write_case(
 pub fn is_config(path: &RelPath, suite: &Suite) -> bool {
     let text = path.to_string();
     let in_profile = suite.profile.as_ref().is_some_and(|profile| {
-        profile.config_files.contains(&text)
+        profile.is_config(path.as_path())
             || profile.sample.iter().skip(1).any(|(path, _)| *path == text)
     });
     in_profile || text.starts_with('.')
-}
-
-/// A case is a project of its own, so it needs the project's hooks among its files.
-pub fn hook_files(project: &Path, survey: &Survey) -> Result<Fixture, Failure> {
-    let mut fixture = Fixture::default();
-    for path in survey.files.iter().filter_map(|name| RelPath::parse(name).ok()) {
-        fixture
-            .add(&path, &path.under(project))
-            .map_err(|error| Failure::new(format!("cannot copy {path}: {error}")))?;
-        console::err(&format!(
-            "note: the case tests its own copy of {}\n",
-            report::line(&path.to_string())
-        ));
-    }
-    Ok(fixture)
 }
 
 /// Runs what was just written, as each of its agents.

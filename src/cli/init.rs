@@ -1,10 +1,13 @@
 //! `gateproof init`.
 
+use std::io;
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use super::authoring::{
-    ChosenBy, all_or_nothing, create, hook_files, load_suite, make_folder, schema_line, write_case,
+    ChosenBy, all_or_nothing, create, load_suite, make_folder, schema_line, write_case,
 };
+use super::copying::hook_files;
 use super::{Exit, Failure, console};
 use crate::agents::Survey;
 use crate::agents::claude_code::plugin::Plugin;
@@ -13,7 +16,9 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::yaml::flow_scalar;
 use crate::case::Overrides;
 use crate::case::spec::SUITE_FILE;
-use crate::workspace::{Fixture, Host, RelPath};
+use crate::report;
+use crate::report::data::not_contained;
+use crate::workspace::{Fixture, Host, RelPath, obstacle};
 
 #[derive(clap::Args)]
 
@@ -30,22 +35,29 @@ pub struct Args {
     /// The Claude Code plugin whose hooks are tested
     #[arg(long, value_name = "DIR")]
     plugin: Option<PathBuf>,
+    /// Run the hooks without asking, on a system that cannot contain them
+    #[arg(long)]
+    yes: bool,
 }
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let (file, case) = (args.folder.join(SUITE_FILE), args.folder.join("first"));
     let project = args.plugin.as_deref().unwrap_or(Path::new(""));
-    let survey = match &args.target {
-        Some(_) => Survey::default(),
-        None => Survey::of(
-            project,
-            args.plugin.as_ref().and_then(|folder| Plugin::read(folder).ok()).as_ref(),
-        ),
+    let plugin = args.plugin.as_ref().and_then(|folder| Plugin::read(folder).ok());
+    let survey = if args.target.is_some() {
+        Survey::default()
+    } else {
+        Survey::of(project, plugin.as_ref())
     };
     if args.target.is_none() && args.plugin.is_none() && survey.agents.is_empty() {
         let problem =
             Diagnostic::new("there is nothing to test: no agent has hooks in this project");
         return Err(problem.help("name a linter with --target, or a plugin with --plugin").into());
+    }
+    if let Some(why) =
+        obstacle().filter(|_| !args.yes && (args.target.is_none() || plugin.is_some()))
+    {
+        confirm(why, &Survey::of(project, plugin.as_ref()).hooks)?;
     }
     let exit = all_or_nothing(&args.folder, &case, || {
         // Its paths are written relative to the folder, which must exist for that.
@@ -67,6 +79,29 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         file.display()
     ))?;
     Ok(exit)
+}
+
+/// Shows the hooks that would run with all of the user's rights, and goes on only after a yes.
+fn confirm(obstacle: &str, hooks: &[String]) -> Result<(), Failure> {
+    if hooks.is_empty() {
+        return Ok(());
+    }
+    let list = String::from_iter(hooks.iter().map(|hook| format!("  {}\n", report::line(hook))));
+    console::err(&format!(
+        "{}\nThe first case would run these hooks:\n{list}",
+        not_contained(obstacle)
+    ));
+    let mut answer = String::new();
+    if io::stdin().is_terminal() {
+        console::err("Run them? [y/N] ");
+        let _ = io::stdin().read_line(&mut answer);
+    }
+    if ["y", "yes"].contains(&answer.trim().to_lowercase().as_str()) {
+        return Ok(());
+    }
+    Err(Diagnostic::new("no hook was run, and nothing was written")
+        .help("read the hooks, and then pass --yes")
+        .into())
 }
 
 fn suite_text(args: &Args) -> String {

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::authoring::{gather, load_suite, suite_folder, with_drafter};
+use super::authoring::{load_suite, suite_folder, with_drafter};
+use super::copying::gather;
 use super::selection::Target;
 use super::{Exit, Failure, console};
 use crate::base::diagnostic::{Label, count, tidy};
@@ -41,7 +42,10 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let report = report::build::of_case(&preview.entry, &preview.result, &[]);
     console::out(&(report::commands(&report, true) + &findings(&preview)))?;
     let failing = report.doubts.iter().filter(|doubt| doubt.fails).map(ToString::to_string);
-    let warnings: Vec<_> = report.warnings.iter().cloned().chain(failing).collect();
+    let attempts =
+        preview.seen().ok().and_then(|seen| seen.attempts.as_ref()).into_iter().flatten();
+    let refused = attempts.map(|attempt| format!("the gate tried to {attempt}, which was refused"));
+    let warnings: Vec<_> = report.warnings.iter().cloned().chain(failing).chain(refused).collect();
     for warning in &warnings {
         console::warn(warning);
     }

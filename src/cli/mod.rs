@@ -5,6 +5,7 @@ mod authoring;
 mod bless;
 mod completions;
 mod console;
+mod copying;
 mod eval;
 mod exit;
 mod init;

@@ -4,8 +4,9 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use super::authoring::{
-    ChosenBy, all_or_nothing, gather, is_config, load_suite, make_folder, suite_folder, write_case,
+    ChosenBy, all_or_nothing, is_config, load_suite, make_folder, suite_folder, write_case,
 };
+use super::copying::{gather_tracked, leave_out_ignored};
 use super::new_row::{STDIN, Table};
 use super::selection::Target;
 use super::{Exit, Failure, console};
@@ -95,7 +96,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     }
     all_or_nothing(&root, &folder, || {
         make_folder(&folder)?;
-        let (fixture, mut paths) = gather(&args.files)?;
+        let (fixture, mut paths) = gather_tracked(&args.files)?;
         if !paths.iter().all(|path| is_config(path, &suite)) {
             paths.retain(|path| !is_config(path, &suite));
         }
@@ -113,9 +114,9 @@ fn copy_case(original: &Path, root: &Path, folder: &Path, name: &RelPath) -> Res
     let failed = |error: &dyn Display| Failure::cannot("copy", &original, error);
     all_or_nothing(root, folder, || {
         make_folder(folder)?;
-        Fixture::scan(&original, &[])
-            .and_then(|files| files.copy_to(folder))
-            .map_err(|error| failed(&error))?;
+        let mut files = Fixture::scan(&original, &[]).map_err(|error| failed(&error))?;
+        leave_out_ignored(&mut files, &RelPath::default(), &original);
+        files.copy_to(folder).map_err(|error| failed(&error))?;
         // The schema's path climbs out of the case, which may now be at another depth.
         let (file, depth) = (folder.join(CASE_FILE), name.as_path().components().count());
         let old_depth =

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use super::authoring::{all_or_nothing, gather, is_config, schema_line};
+use super::authoring::{all_or_nothing, is_config, schema_line};
+use super::copying::{gather_tracked, hook_files};
 use super::{Exit, Failure, authoring, console};
 use crate::agents::Survey;
 use crate::base::diagnostic::Diagnostic;
@@ -33,7 +34,7 @@ impl Table<'_> {
         let is_bare = self.suite.plugin.is_none() && !self.folder.exists();
         let project = Path::new("");
         let survey = if is_bare { Survey::of(project, None) } else { Survey::default() };
-        let fixture = authoring::hook_files(project, &survey)?;
+        let fixture = hook_files(project, &survey)?;
         self.add(&fixture, |drafter| Ok(drafter.guard_row(command)?))
     }
 
@@ -52,7 +53,7 @@ impl Table<'_> {
         let (piped, on_disk): (Vec<_>, Vec<_>) =
             files.iter().cloned().partition(|file| file == STDIN);
         let (mut project, mut checked) = (Vec::new(), Vec::new());
-        for (file, path) in on_disk.iter().zip(gather(&on_disk)?.1) {
+        for (file, path) in on_disk.iter().zip(gather_tracked(&on_disk)?.1) {
             let text = text_of(fs::File::open(file), file)?;
             if files.len() > 1 && is_config(&path, self.suite) {
                 project.push((path, text));

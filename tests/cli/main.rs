@@ -32,6 +32,7 @@ mod model;
 mod mutation;
 mod other_agents;
 mod output;
+mod own_writes;
 mod packages;
 mod profiles;
 mod recordings;
