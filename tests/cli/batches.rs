@@ -158,6 +158,14 @@ fn variations_are_batched_too() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_batch_that_tries_to_get_out_is_run_again_row_by_row() {
+    let scratch = suite(EACH_FILE, "(echo x > $STARTS.other) 2>/dev/null", TABLE);
+    let outcome = scratch.run().exits(1).has("t/clean", "check.contained=fail fix.contained=fail");
+    assert!(batched(&outcome).is_empty());
+}
+
+#[test]
 fn one_row_that_spoils_a_large_batch_does_not_send_all_alone() {
     let rows: Vec<_> =
         (0..64).map(|index| format!("r{index}: {{source: 'text {index}.'}}")).collect();

@@ -12,6 +12,8 @@ mod commands;
 mod comparisons;
 mod compatibility;
 mod compiling;
+#[cfg(target_os = "linux")]
+mod containment;
 mod crashes;
 mod doubts;
 mod evals;
@@ -42,6 +44,7 @@ mod reruns;
 mod sarif;
 mod secrets;
 mod seeding;
+mod uncontained;
 // They hold the law `contained`, which no other system claims.
 #[cfg(target_os = "linux")]
 mod snapshots;

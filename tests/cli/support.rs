@@ -305,3 +305,9 @@ pub fn is_running(id: &str) -> bool {
         .stdout;
     !state.trim_ascii().is_empty() && !state.trim_ascii().starts_with(b"Z")
 }
+
+/// Makes `folder` a plugin whose Stop hook runs `command`.
+pub fn plugin_with(scratch: &Scratch, folder: &str, command: &str) {
+    let hooks = json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}});
+    scratch.write(&format!("{folder}/hooks/hooks.json"), hooks.to_string());
+}

@@ -7,7 +7,7 @@ use super::proposals::{Allowances, Proposal, Proposer};
 use super::reason::Reason;
 use super::rewrite::Rewrite;
 use super::{Ownership, entries};
-use crate::base::diagnostic::{Diagnostic, Span};
+use crate::base::diagnostic::{Diagnostic, Label, Span};
 use crate::base::yaml::Revision;
 use crate::case::source::FoundCase;
 use crate::checks::{Assertion, Status};
@@ -36,7 +36,19 @@ impl PlannedEdits {
             for (assertion, proposal) in proposals(&proposer) {
                 let span = &assertion.span;
                 let taken = proposal.and_then(|it| edits.take(span, it, &proposer, ownership));
-                edits.refusals.extend(taken.err().map(|reason| reason.refusal(span)));
+                // A law is written nowhere, so its place does not say what failed.
+                let verdict = verdicts
+                    .iter()
+                    .find(|verdict| verdict.id == assertion.id && assertion.is_implied);
+                let broken = verdict
+                    .and_then(|verdict| verdict.mismatch.as_ref())
+                    .map(|why| format!("`{}`: {}", assertion.key, why.explain().message));
+                let refusal = |reason: Reason| {
+                    broken
+                        .into_iter()
+                        .fold(reason.refusal(span), |told, why| told.note(Label::Note, why))
+                };
+                edits.refusals.extend(taken.err().map(refusal));
             }
         }
         edits.refusals.extend(first_error(results).map(|problem| Diagnostic {
