@@ -1,13 +1,14 @@
 //! Codex runs a hook's command in the user's login shell, which is zsh on a Mac. We run bash, and
 //! look for what would go otherwise there. A script with a first line of `#!` is not affected.
 
+use regex::regex;
+
 use crate::base::shell;
 use crate::base::shell::{Command, Role};
 
 const ECHO: &str = "the command runs in the user's login shell, and zsh's `echo` expands the backslash, which breaks the JSON; write `printf '%s\\n'`, or move the command into a script that starts with `#!/bin/bash`";
 const BASH_ONLY: &str = "the command runs in the user's login shell, and needs that to be bash; move it into a script that starts with `#!/bin/bash`";
 const BUILTINS: [&str; 4] = ["mapfile", "readarray", "shopt", "compgen"];
-const VARIABLES: [&str; 2] = ["BASH_REMATCH", "PIPESTATUS"];
 
 /// Why `script`, which got `payload` and `printed` that, may decide otherwise in another shell.
 pub fn dependence(script: &str, payload: &str, printed: &str) -> Option<&'static str> {
@@ -15,7 +16,9 @@ pub fn dependence(script: &str, payload: &str, printed: &str) -> Option<&'static
     if commands.iter().any(|command| echoes_backslash(command, payload, printed)) {
         return Some(ECHO);
     }
-    (commands.iter().any(needs_bash) || VARIABLES.iter().any(|name| script.contains(name)))
+    // Bash's own variables, `${!a}`, `${a,,}`, `${a^^}`, `${a@Q}`, and arrays, which zsh counts from 1.
+    let expansion = regex!(r"BASH_REMATCH|PIPESTATUS|\$\{(!|\w+([,^@]|\[\d))");
+    (commands.iter().any(needs_bash) || expansion.is_match(script) || splits_a_variable(&commands))
         .then_some(BASH_ONLY)
 }
 
@@ -42,8 +45,30 @@ fn needs_bash(command: &Command) -> bool {
     let mut arguments = command.arguments();
     match arguments.next() {
         Some("[" | "test") => arguments.any(|word| word == "=="),
-        program => program.is_some_and(|name| BUILTINS.contains(&name)),
+        Some("[[") => false,
+        Some("read") => arguments.any(|word| regex!(r"^-\w*[anp]").is_match(word)),
+        // To zsh, a pattern that matches no file is an error.
+        program => {
+            program.is_some_and(|name| BUILTINS.contains(&name))
+                || command.words.iter().any(|word| word.role == Role::Argument && word.is_pattern)
+        }
     }
+}
+
+/// Whether a variable that holds several words is used without quotes. zsh keeps it as one word.
+fn splits_a_variable(commands: &[Command]) -> bool {
+    let words = |role| {
+        commands.iter().flat_map(|command| &command.words).filter(move |word| word.role == role)
+    };
+    let holds_several = |name: &str| {
+        let mut assigned = words(Role::Assignment)
+            .filter(|word| !word.is_computed)
+            .filter_map(|word| word.text.split_once('='));
+        assigned.any(|(own, value)| own == name && value.contains(' '))
+    };
+    words(Role::Argument)
+        .flat_map(|word| &word.variables)
+        .any(|variable| !variable.is_quoted && holds_several(&variable.name))
 }
 
 #[cfg(test)]
@@ -63,6 +88,14 @@ mod tests {
             (piped, plain, None),
             (r#"[ "$a" == b ] && exit 2"#, plain, Some(BASH_ONLY)),
             ("./guard.sh", escaped, None),
+            ("x=$(cat); case ${x,,} in *ls*) exit 2;; esac", plain, Some(BASH_ONLY)),
+            ("x=$(cat); case $x in *ls*) exit 2;; esac", plain, None),
+            ("x=$(cat); [[ $x == *ls* ]] && exit 2", plain, None),
+            ("a=(x y); test ${a[0]}", plain, Some(BASH_ONLY)),
+            (r#"c="sh h.sh"; $c"#, plain, Some(BASH_ONLY)),
+            (r#"c="a b"; ./guard.sh "$c""#, plain, None),
+            ("grep -q l[s] && sh h.sh", plain, Some(BASH_ONLY)),
+            ("grep -q 'l[s]*' && [ $? = 0 ]", plain, None),
         ];
         for (script, payload, expected) in rows {
             assert_eq!(dependence(script, payload, ""), expected, "{script}");

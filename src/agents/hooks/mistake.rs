@@ -20,6 +20,8 @@ pub enum Mistake {
     /// It was killed or timed out.
     Died(Ending),
     DiedAfterAnswer(Ending),
+    /// Its shell exited with this code, as it does when a signal has killed the script.
+    ScriptDied(u8),
     Unstarted(String),
     Exit(u8),
     BrokenJson(String),
@@ -59,6 +61,9 @@ impl Mistake {
         match &reply.ending {
             Err(why) => Some(Self::Unstarted(why.clone())),
 
+            Ok(Ending::Exited(code @ 129..=159)) if effect.blocks || effect.decides() => {
+                Some(Self::ScriptDied(*code))
+            }
             // Beside a block that works, a stray key has lost nothing.
             Ok(Ending::Exited(_)) if effect.blocks => None,
             Ok(Ending::Exited(code @ (1 | 3..))) if !effect.decides() => Some(Self::Exit(*code)),
@@ -87,6 +92,11 @@ impl fmt::Display for Mistake {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::DiedAfterAnswer(ending) => write!(f, "it {ending} after it had answered"),
+            Self::ScriptDied(code) => write!(
+                f,
+                "its script was killed by signal {} after it had answered, which the shell reports as exit {code}",
+                code - 128
+            ),
             Self::UnknownDecision(word) => write!(
                 f,
                 "its decision {} is no word that an agent knows, so it is ignored",

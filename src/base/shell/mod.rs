@@ -67,6 +67,8 @@ pub struct Word {
     pub single_quoted: String,
     /// A command's output makes all of it, or stands in it outside quotes.
     pub is_computed: bool,
+    /// It has `*`, `?` or `[...]` outside quotes.
+    pub is_pattern: bool,
 }
 
 #[derive(Debug)]

@@ -3,6 +3,7 @@
 use brush_parser::ast;
 use brush_parser::ast::{CommandPrefixOrSuffixItem as Item, CompoundCommand as Compound};
 use brush_parser::word::{WordPiece, WordPieceWithSource};
+use regex::regex;
 
 use super::{Command, Construct, Role, Script, ShellError, Variable, Word, options, parse};
 
@@ -165,6 +166,8 @@ impl Walk<'_> {
                 WordPiece::CommandSubstitution(_) | WordPiece::BackquotedCommandSubstitution(_)
             );
             word.is_computed |= is_output && (!is_quoted || pieces.len() == 1);
+            word.is_pattern |= !is_quoted
+                && matches!(piece, WordPiece::Text(text) if regex!(r"[*?]|\[.+\]").is_match(text));
             let text = match piece {
                 WordPiece::DoubleQuotedSequence(inner)
                 | WordPiece::GettextDoubleQuotedSequence(inner) => {
@@ -221,6 +224,13 @@ fn construct(piece: &WordPiece, written: &str, is_quoted: bool) -> Option<Constr
 
 impl Word {
     fn new(role: Role, text: String) -> Self {
-        Self { role, text, variables: Vec::new(), single_quoted: String::new(), is_computed: false }
+        Self {
+            role,
+            text,
+            variables: Vec::new(),
+            single_quoted: String::new(),
+            is_computed: false,
+            is_pattern: false,
+        }
     }
 }

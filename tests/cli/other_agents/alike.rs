@@ -13,6 +13,7 @@ fn a_faulty_answer_breaks_valid_in_every_agent() {
         r#"echo '{"decision": "refuse"}'"#,
         r#"echo '{"reason": }'"#,
         "kill -9 $$",
+        r#"sh -c 'echo "$0"; kill -9 $$' '{"decision": "block", "reason": "no"}'; exit $?"#,
         "echo 'sh: 0: cannot open guard.sh: No such file' >&2; exit 2",
     ];
     let rows = |agent| {
