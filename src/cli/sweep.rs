@@ -11,7 +11,7 @@ use super::running::Jobs;
 use super::selection::Target;
 use super::shrink::Budget;
 use super::{Exit, Failure, authoring, console, overwrite};
-use crate::base::diagnostic::{Diagnostic, count};
+use crate::base::diagnostic::{Diagnostic, count, tidy};
 use crate::base::yaml::Draft;
 use crate::case::spec::{CASE_FILE, SUITE_FILE};
 use crate::case::{Overrides, Suite};
@@ -119,6 +119,13 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     {
         return Err(Failure::new("no file was judged by every law, so this sweep shows nothing"));
     }
+    if summary.against.as_ref().is_some_and(|against| against.compared == 0)
+        && summary.faults.is_empty()
+        && summary.files > 0
+        && summary.interrupted.is_none()
+    {
+        return Err(Failure::new("no file got through both builds, so nothing was compared"));
+    }
     Ok(summary
         .interrupted
         .map_or_else(|| Exit::red_if(!summary.faults.is_empty()), Exit::Interrupted))
@@ -161,14 +168,20 @@ fn save(
         authoring::create(&folder.join(SUITE_FILE), &suite_text(&sweep.plan.suite, &args.target)?)?;
     }
     let suite_folder = real.ancestors().nth(depth.unwrap_or(0)).unwrap_or(&real);
-    match Suite::load(suite_folder, &args.target.overrides(), host) {
-        Ok(suite) => authoring::write_missing_schemas(&suite)?,
-        Err(problems) => console::err(&report::warnings(&problems)),
-    }
+    let suite = match Suite::load(&tidy(suite_folder), &args.target.overrides(), host) {
+        Ok(suite) => {
+            authoring::write_missing_schemas(&suite)?;
+            Arc::new(suite)
+        }
+        Err(problems) => {
+            console::err(&report::warnings(&problems));
+            Arc::clone(&sweep.plan.suite)
+        }
+    };
     let heading = schema_line(CASE_FILE, depth.unwrap_or(0) + 1);
     let mut new = 0;
     for fault in &mut summary.faults {
-        match sweep::save(sweep.engine, sweep.plan, fault, (folder, suite_folder), &heading) {
+        match sweep::save(sweep.engine, sweep.plan, fault, (folder, &suite), &heading) {
             Ok(is_new) => new += usize::from(is_new),
             Err(problem) => console::err(&report::warnings([&problem])),
         }

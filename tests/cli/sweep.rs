@@ -170,6 +170,40 @@ fn a_timeout_is_a_crash_and_can_be_saved() {
 }
 
 #[test]
+fn a_saved_case_is_green_in_a_strict_suite() {
+    let scratch = corpus(&[("a.txt", "keep\nwipe # why\n")]);
+    let settings = "  comments: '(?<comment>#.*)'\nstrict: true\nsweep: {keeps_comments: true}";
+    scratch.write("gateproof.yaml", format!("{PROFILE}{settings}"));
+    scratch.write("gate", format!("{GATE}[ $verb = check ] || sed -i /wipe/d $file"));
+    sweep(&scratch, &["--save", "found"]).0.says(&["Saved 1 new"]);
+    scratch.gateproof(&["run", "found"]).exits(0).says(&["1 expected-fail"]);
+}
+
+#[test]
+fn no_rule_is_blamed_for_a_crash_that_needs_none_and_its_variation_is_shrunk() {
+    let scratch = corpus(&[("a.txt", "fine\nhalt\n")]);
+    let profile = PROFILE.replace("  fix: {", "  context: {command: [echo, \"teh\\ngrow\\ntear\"], list: {format: regex, pattern: '(?<name>.+)', names: [$.name]}}\n  fix: {");
+    scratch.write("gateproof.yaml", profile);
+    scratch.write("gate", GATE.replace("grep -q boom", "grep -q 'halt\r'"));
+    let (_, report) = sweep(&scratch, &["--vary", "--save", "found"]);
+    assert_eq!(
+        (&report["faults"][0]["law"], &report["faults"][0]["rules"]),
+        (&json!("crash"), &json!([]))
+    );
+    scratch
+        .gateproof(&["shrink", report["faults"][0]["saved"].as_str().unwrap()])
+        .exits(0)
+        .says(&["halt"]);
+}
+
+#[test]
+fn a_comparison_of_no_file_is_an_error() {
+    let scratch = corpus(&[("a.txt", "fine\n")]);
+    scratch.write("older", "#!/bin/sh\nexit 9").chmod("older", 0o755);
+    sweep(&scratch, &["--against", "./older"]).0.exits(2).says(&["nothing was compared"]);
+}
+
+#[test]
 fn a_variation_can_break_a_law() {
     let scratch = corpus(&[("a.txt", "one\ntwo\n")]);
     scratch.write("gate", "#!/bin/sh\n! grep -q \"$(printf '\\r')\" \"$2\" || [ $1 = check ] || printf 'x\\r\\n' >> \"$2\"\n");

@@ -11,7 +11,7 @@ use super::breach::{Broken, CRASH};
 use super::plan::{Keys, Plan};
 use super::shrink::selection;
 use super::summary::{Fault, Sample};
-use super::{breach, corpus, plan};
+use super::{Arc, Suite, breach, corpus, plan};
 use crate::base::diagnostic::{Diagnostic, clip, tidy};
 use crate::base::yaml::{Draft, read_source};
 use crate::case::Derivation;
@@ -21,17 +21,17 @@ use crate::checks::{BlockId, Extent, Surface};
 use crate::engine::{Engine, Reruns};
 use crate::workspace::Fixture;
 
-/// Sets the fault's `saved`, and says whether the case is new. It starts with `heading`.
+/// Sets the fault's `saved`, and says whether the case is new. It starts with `heading`, and is green in `suite`.
 pub fn save(
     engine: &Engine,
     plan: &Plan,
     fault: &mut Fault,
-    (into, suite_folder): (&Path, &Path),
+    (into, suite): (&Path, &Arc<Suite>),
     heading: &str,
 ) -> Result<bool, Diagnostic> {
     let mark = mark_of(fault);
     let tag = format!("sweep-{mark}");
-    let known = case_with(&tag, into).or_else(|| case_with(&tag, suite_folder));
+    let known = case_with(&tag, into).or_else(|| case_with(&tag, &suite.folder));
     let is_new = known.is_none();
     let folder = known.unwrap_or_else(|| into.join(folder_name(fault, &mark)));
     if is_new {
@@ -41,7 +41,7 @@ pub fn save(
         drop(fixture.add(&file.path, &file.place));
         fixture.make_writable(&file.path);
         fixture.put(&file.path, text);
-        let mut keys = document(engine, plan, fault, &fixture, &tag)?;
+        let mut keys = document(engine, (plan, suite), fault, &fixture, &tag)?;
         // On disk, a file with one of our own names would be read as a case or a suite.
         if [CASE_FILE, SUITE_FILE].iter().any(|name| file.path.as_path().ends_with(name)) {
             fixture.remove(&file.path);
@@ -49,7 +49,7 @@ pub fn save(
             keys.insert(keys.len() - 1, ("project", inline));
         }
         let document = Draft::map(keys);
-        require_green(engine, plan, &document, &fixture, fault)?;
+        require_green(engine, suite, &document, &fixture, fault)?;
         write(&folder, &fixture, &(heading.to_owned() + &document.to_yaml()))?;
     }
     fault.saved = Some(tidy(&folder).display().to_string());
@@ -94,16 +94,18 @@ fn folder_name(fault: &Fault, mark: &str) -> String {
 /// The case is run once, so that its xfails name all that is broken on the small file.
 fn document(
     engine: &Engine,
-    plan: &Plan,
+    (plan, suite): (&Plan, &Arc<Suite>),
     fault: &Fault,
     fixture: &Fixture,
     tag: &str,
 ) -> Result<Keys, Diagnostic> {
     let Sample { file, breach, .. } = &fault.sample;
     let mut blocks = blocks(plan, fault);
-    let document = Draft::map([("stages", plan::stages(&file.path, blocks.clone()))]);
-    let source = InMemory { folder: plan.suite.folder.clone(), document, fixture: fixture.clone() };
-    let case = FoundCase::single(&plan.suite, source).compile().ok();
+    let compiled = |suite, blocks: &[(Surface, Keys)]| {
+        let document = Draft::map([("stages", plan::stages(&file.path, blocks.to_vec()))]);
+        entry_of(suite, document, fixture).compile().ok()
+    };
+    let case = compiled(&plan.suite, &blocks);
     let steps = Vec::from_iter(breach.variation.map(Derivation::Varied));
     let not_again = || {
         Diagnostic::new(format!(
@@ -121,20 +123,20 @@ fn document(
     // No block after a crash was reached.
     blocks.truncate(trial.blocks.len() + 1);
     for (index, (_, keys)) in blocks.iter_mut().enumerate() {
-        let raised = trial
-            .doubts
+        let own = Vec::from_iter(broken.iter().filter(|broken| broken.block == BlockId(index)));
+        keys.extend(xfail(&own).map(|xfail| ("xfail", xfail)));
+    }
+    // Some doubts are raised only of a block that is green, and some only in a strict suite.
+    let raised =
+        compiled(suite, &blocks).map(|case| engine.execute(&case).doubts).unwrap_or_default();
+    for (index, (_, keys)) in blocks.iter_mut().enumerate() {
+        let own = raised
             .iter()
-            .filter(|raised| raised.block == BlockId(index) && breach.variation.is_none());
-        let mut doubts: Vec<_> = raised
-            .map(|raised| raised.doubt.kind)
-            .filter(|kind| kind.extent() == Extent::Block)
-            .collect();
+            .filter(|raised| raised.block == BlockId(index))
+            .map(|raised| raised.doubt.kind);
+        let mut doubts = Vec::from_iter(own.filter(|kind| kind.extent() == Extent::Block));
         doubts.dedup();
         keys.extend((!doubts.is_empty()).then(|| ("doubts", Draft::words(doubts))));
-        keys.extend(
-            xfail(&Vec::from_iter(broken.iter().filter(|broken| broken.block == BlockId(index))))
-                .map(|xfail| ("xfail", xfail)),
-        );
     }
     let mut keys = vec![
         (
@@ -148,19 +150,21 @@ fn document(
     Ok(keys)
 }
 
+fn entry_of(suite: &Arc<Suite>, document: Draft, fixture: &Fixture) -> FoundCase {
+    FoundCase::single(
+        suite,
+        InMemory { folder: suite.folder.clone(), document, fixture: fixture.clone() },
+    )
+}
+
 fn require_green(
     engine: &Engine,
-    plan: &Plan,
+    suite: &Arc<Suite>,
     document: &Draft,
     fixture: &Fixture,
     fault: &Fault,
 ) -> Result<(), Diagnostic> {
-    let source = InMemory {
-        folder: plan.suite.folder.clone(),
-        document: document.clone(),
-        fixture: fixture.clone(),
-    };
-    let entry = FoundCase::single(&plan.suite, source);
+    let entry = entry_of(suite, document.clone(), fixture);
     let reruns = Reruns { vary: fault.variation.is_some(), ..Reruns::default() };
     if !engine.run(&entry, reruns).status().is_red() {
         return Ok(());

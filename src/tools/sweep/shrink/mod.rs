@@ -55,10 +55,16 @@ pub fn shrink(reproducer: &Reproducer<'_>, text: Vec<u8>, limits: Limits) -> Opt
     let seen = reproducer.reproduce(&text, None)?;
     let mut shrinker =
         Shrinker { reproducer, search, text, seen, rules: None, tried: HashSet::new() };
-    shrinker.select_rules();
+    let needs_no_rule = shrinker.select_rules();
     while shrinker.round() {}
     let Shrinker { text, seen, rules, search, .. } = shrinker;
-    let blamed = if seen.mended.is_empty() { seen.found } else { seen.mended };
+    let blamed = if needs_no_rule {
+        Rules::new()
+    } else if seen.mended.is_empty() {
+        seen.found
+    } else {
+        seen.mended
+    };
     Some(Shrunk {
         text,
         broken: seen.broken,
@@ -74,13 +80,8 @@ pub fn shrink_case(
     case: &Case,
     limits: Limits,
 ) -> Result<Option<(RelPath, Shrunk)>, Diagnostic> {
-    let Some((case, trial)) = engine.execute_derived(case, &[Derivation::OnlyLaws]) else {
-        return Ok(None);
-    };
-    let reading = breach::read(&case, &trial)?;
-    let Some(broken) = reading.and_then(|reading| reading.broken.into_iter().next()) else {
-        return Ok(None);
-    };
+    let Some(case) = case.derive(&[Derivation::OnlyLaws]) else { return Ok(None) };
+    let Some(broken) = first_broken(engine, &case)? else { return Ok(None) };
     let block = case.blocks().find(|block| block.id == broken.block);
     let path = block.and_then(breach::subject).cloned().unwrap_or_default();
     let text = case.setup.bytes_of(&path).ok_or_else(|| {
@@ -100,6 +101,20 @@ pub fn shrink_case(
     )))
 }
 
+/// The first law that `case` breaks as it is written, or else in one of its variations.
+fn first_broken(engine: &Engine, case: &Case) -> Result<Option<Broken>, Diagnostic> {
+    for variation in [None].into_iter().chain(case.vary.iter().copied().map(Some)) {
+        let steps = Vec::from_iter(variation.map(Derivation::Varied));
+        let Some((varied, trial)) = engine.execute_derived(case, &steps) else { continue };
+        let broken =
+            breach::read(&varied, &trial)?.and_then(|reading| reading.broken.into_iter().next());
+        if broken.is_some() {
+            return Ok(broken);
+        }
+    }
+    Ok(None)
+}
+
 /// The rules that are on for `path`, if the profile's context lists them.
 pub fn enabled_rules(engine: &Engine, case: &Case, path: &RelPath) -> Option<Vec<RuleNames>> {
     let context = case.suite.profile.as_ref()?.context.as_ref()?;
@@ -113,13 +128,14 @@ pub fn enabled_rules(engine: &Engine, case: &Case, path: &RelPath) -> Option<Vec
 
 impl Shrinker<'_> {
     /// A rule that never shows in a report can be to blame, so all that are on are the second guess.
-    fn select_rules(&mut self) {
+    /// It is true if the fault shows whichever rule is on.
+    fn select_rules(&mut self) -> bool {
         let Reproducer { engine, case, path, .. } = self.reproducer;
         if case.suite.profile.as_ref().is_none_or(|profile| profile.select.is_none()) {
-            return;
+            return false;
         }
         let shows_it = |rules: &Rules| self.reproducer.reproduce(&self.text, Some(rules)).is_some();
-        let enabled = || {
+        let enabled = || -> Option<Rules> {
             Some(
                 enabled_rules(engine, case, path)?
                     .into_iter()
@@ -130,6 +146,15 @@ impl Shrinker<'_> {
         self.rules =
             Some(self.seen.found.clone()).filter(shows_it).or_else(|| enabled().filter(shows_it));
         self.reduce_rules();
+        // The last rule cannot be taken away, so others are tried in its place.
+        let Some(last) = self.rules.as_ref().filter(|rules| rules.len() == 1) else { return false };
+        let others = Vec::from_iter(&(&enabled().unwrap_or_default() | &self.seen.found) - last);
+        let shows_it = |rule: &&String| {
+            self.reproducer.reproduce(&self.text, Some(&[(*rule).clone()].into())).is_some()
+        };
+        let is_any =
+            [others.first(), others.last()].iter().all(|rule| rule.as_ref().is_some_and(shows_it));
+        self.rules.take_if(|_| is_any).is_some()
     }
 
     fn reduce_rules(&mut self) {
