@@ -1,6 +1,6 @@
 """Times gateproof against other runners doing the same work. See docs/performance.md.
 
-    python3 benches/run.py [speed] [scale] [flood] [red] [tables] [sweep]
+    python3 benches/run.py [speed] [containment] [scale] [flood] [red] [tables] [sweep]
 
 Every figure is a ratio of two commands that run in alternating pairs, since a time on its own
 says more about the machine than about the program.
@@ -12,6 +12,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from containment import compare_containment
 from sweep import sweep
 from tables import tables
 from timing import JOBS, ROOT, TEMP, WORK, Command, compare, fresh, gateproof, installed, measure, write
@@ -101,6 +102,10 @@ def speed() -> None:
     compare("1 case: gateproof / floor", gateproof(one), floor(one), 101)
 
 
+def containment() -> None:
+    compare_containment(suite(cases=1000))
+
+
 def scale() -> None:
     large = gateproof(suite(cases=10_000))
     usage = compare("10,000 cases / 1,000", large, gateproof(suite(cases=1000)), 3)
@@ -128,7 +133,8 @@ def red() -> None:
 
 
 def main() -> None:
-    parts: dict[str, Callable[[], None]] = {part.__name__: part for part in (speed, scale, flood, red, tables, sweep)}
+    every = (speed, containment, scale, flood, red, tables, sweep)
+    parts: dict[str, Callable[[], None]] = {part.__name__: part for part in every}
     if unknown := set(sys.argv[1:]) - set(parts):
         sys.exit(f"unknown part {', '.join(unknown)}: choose from {', '.join(parts)}")
     for name in sys.argv[1:] or parts:
