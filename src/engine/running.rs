@@ -8,7 +8,7 @@ use crate::case::{Case, Derivation, Suite};
 use crate::checks::doubts::rules::denied_rules;
 use crate::checks::{BlockId, Conditions, doubts};
 use crate::gate::Fault;
-use crate::workspace::{Executor, Proxy, Sharing, Turn, Variation, WorkspaceSetup};
+use crate::workspace::{CaseTurn, Executor, Proxy, Sharing, Variation, WorkspaceSetup};
 
 const WORKSPACE_PREFIX: &str = "gateproof-";
 const ODD_PREFIX: &str = "gateproof-é ü-";
@@ -37,7 +37,7 @@ impl Engine {
     }
 
     /// The same for a row of a batch, whose `proxy` runs the gate.
-    pub(super) fn execute_by(&self, case: &Case, turn: &Arc<Turn>, proxy: &dyn Proxy) -> Trial {
+    pub(super) fn execute_by(&self, case: &Case, turn: &Arc<CaseTurn>, proxy: &dyn Proxy) -> Trial {
         self.trial(
             case,
             turn,
@@ -96,7 +96,7 @@ impl Engine {
     fn outside_a_case<T>(
         &self,
         suite: &Suite,
-        turn: &Arc<Turn>,
+        turn: &Arc<CaseTurn>,
         act: impl FnOnce(&Executor<'_>) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         let mut executor = self.executor(&suite.setup, None, turn)?;
@@ -111,12 +111,12 @@ impl Engine {
         result
     }
 
-    pub(super) fn turn(&self, suite: &Suite, sharing: Sharing) -> Arc<Turn> {
+    pub(super) fn turn(&self, suite: &Suite, sharing: Sharing) -> Arc<CaseTurn> {
         self.workspaces.turns.take(&suite.folder, sharing, self.supervisor.cancel())
     }
 
     /// Does `act` beside other cases, and again alone if it turns out to need the shared temp folders.
-    fn in_turn<T>(&self, suite: &Suite, act: impl Fn(&Arc<Turn>) -> T) -> T {
+    fn in_turn<T>(&self, suite: &Suite, act: impl Fn(&Arc<CaseTurn>) -> T) -> T {
         let beside_others = {
             let turn = self.turn(suite, Sharing::Beside);
             Some(act(&turn)).filter(|_| !turn.is_void())
@@ -137,7 +137,7 @@ impl Engine {
     fn trial<T>(
         &self,
         case: &Case,
-        turn: &Arc<Turn>,
+        turn: &Arc<CaseTurn>,
         TrialOptions { model, proxy, until }: TrialOptions<'_>,
         then: impl FnOnce(&Executor<'_>) -> T,
     ) -> (Trial, Option<T>) {
@@ -182,7 +182,7 @@ impl Engine {
         &self,
         setup: &WorkspaceSetup,
         variation: Option<Variation>,
-        turn: &Arc<Turn>,
+        turn: &Arc<CaseTurn>,
     ) -> Result<Executor<'_>, Fault> {
         let prefix =
             if variation == Some(Variation::OddPath) { ODD_PREFIX } else { WORKSPACE_PREFIX };

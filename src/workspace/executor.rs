@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use super::containment::{Confinement, Guard};
 use super::process::Invocation;
 use super::{
-    Attempt, Launch, Layout, Leftover, Output, Owner, SetupError, Stdin, Supervisor, Turn,
+    Attempt, CaseTurn, Launch, Layout, Leftover, Output, Owner, SetupError, Stdin, Supervisor,
     Variables, Workspace, WorkspacePool, WorkspaceSetup, host,
 };
 
@@ -61,7 +61,7 @@ impl<'a> Executor<'a> {
         setup: &WorkspaceSetup,
         (workspaces, prefix): (&'a WorkspacePool, &str),
         supervisor: &'a Supervisor,
-        turn: &Arc<Turn>,
+        turn: &Arc<CaseTurn>,
     ) -> Result<Self, SetupError> {
         let workspace = setup.build(workspaces, prefix)?;
         let guard =
@@ -114,6 +114,10 @@ impl<'a> Executor<'a> {
 
     pub fn timeout(&self) -> Duration {
         self.timeout
+    }
+
+    pub fn is_contained(&self) -> bool {
+        self.confinement.is_some()
     }
 
     /// Runs a command to its end, whatever that is.

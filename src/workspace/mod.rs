@@ -31,7 +31,7 @@ pub use access::{Access, AccessWatch, LinkWatch};
 pub use atomic::write_atomically;
 pub use cancel::{Cancel, Interrupt};
 pub use change::{Change, ChangeKind};
-pub use containment::{AgentProcess, Allowance, Attempt, Sharing, Turn, obstacle};
+pub use containment::{AgentProcess, Allowance, Attempt, CaseTurn, Sharing, obstacle};
 pub use edit::{Edit, EditKind};
 pub use entry::{Content, TreeEntry};
 pub use executor::{Executor, Proxy, Ran, StartError};

@@ -10,7 +10,7 @@ use std::{fs, io};
 
 use parking_lot::Mutex;
 
-use super::containment::{SpareSandboxes, Turns};
+use super::containment::{CaseTurns, SpareSandboxes};
 use super::{Leftover, Workspace};
 
 /// What a program could notice about an empty folder, other than its times.
@@ -50,7 +50,7 @@ pub struct WorkspacePool {
     when_new: OnceLock<Option<Vec<FolderState>>>,
     spares: Mutex<Vec<Workspace>>,
     pub(super) sandboxes: SpareSandboxes,
-    pub turns: Arc<Turns>,
+    pub turns: Arc<CaseTurns>,
 }
 
 impl WorkspacePool {

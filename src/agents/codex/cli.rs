@@ -55,11 +55,23 @@ impl Cli for Codex {
             ),
             format!("projects={{{}={{trust_level=\"trusted\"}}}}", json!(play.project)),
         ];
+        // Codex's own sandbox needs mounts, and cannot start inside ours. It stays on for a shell call, which must not run.
+        let only_edits = play
+            .script
+            .turns
+            .iter()
+            .flat_map(|turn| &turn.call)
+            .all(|call| call.tool == "apply_patch");
+        let sandbox = if only_edits && play.executor.is_contained() {
+            "sandbox_mode=\"danger-full-access\""
+        } else {
+            "sandbox_mode=\"workspace-write\""
+        };
         let fixed = [
             "model=\"gpt-5.5\"",
             "model_provider=\"scripted\"",
             "approval_policy=\"never\"",
-            "sandbox_mode=\"workspace-write\"",
+            sandbox,
             "analytics.enabled=false",
             "check_for_update_on_startup=false",
             "allow_login_shell=false",

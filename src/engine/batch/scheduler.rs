@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use super::admission::Admitted;
 use super::workspace::{BatchWorkspace, RowProject};
 use crate::engine::{Engine, Trial};
-use crate::workspace::{Ending, Launch, Output, Proxy, Turn};
+use crate::workspace::{CaseTurn, Ending, Launch, Output, Proxy};
 
 /// Why a row's thread has stopped.
 enum Pause {
@@ -82,7 +82,7 @@ impl Member<'_> {
 /// The trial of each row, if it came to an end.
 pub fn run_rows(
     engine: &Engine,
-    turn: &Arc<Turn>,
+    turn: &Arc<CaseTurn>,
     shared: &BatchWorkspace<'_>,
     rows: &[&Admitted<'_>],
 ) -> Vec<Option<Trial>> {

@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use parking_lot::Mutex;
 use rustix::io::Errno;
 
-use super::{Allowance, Attempt, Turn};
+use super::{Allowance, Attempt, CaseTurn};
 
 /// A command that goes on trying is not listed without end.
 const MOST_ATTEMPTS: usize = 100;
@@ -68,13 +68,13 @@ pub struct AgentProcess {
 pub struct Guard {
     workspace: PathBuf,
     allowance: Allowance,
-    turn: Arc<Turn>,
+    turn: Arc<CaseTurn>,
     agent: Mutex<Option<AgentProcess>>,
     attempts: Mutex<Vec<Attempt>>,
 }
 
 impl Guard {
-    pub fn new(workspace: &Path, allowance: Allowance, turn: Arc<Turn>) -> Self {
+    pub fn new(workspace: &Path, allowance: Allowance, turn: Arc<CaseTurn>) -> Self {
         Self {
             workspace: workspace.to_owned(),
             allowance,

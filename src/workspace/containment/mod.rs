@@ -20,7 +20,7 @@ pub use allowance::Allowance;
 pub use attempt::Attempt;
 pub use confinement::{Confinement, SpareSandboxes};
 pub use guard::{AgentProcess, Guard, is_interpreters_cache};
-pub use turns::{Sharing, Turn, Turns};
+pub use turns::{CaseTurn, CaseTurns, Sharing};
 
 /// Why this system cannot contain commands, if it cannot.
 pub fn obstacle() -> Option<&'static str> {

@@ -32,7 +32,7 @@ pub enum Sharing {
 }
 
 #[derive(Debug, Default)]
-pub struct Turns {
+pub struct CaseTurns {
     queue: Mutex<Queue>,
     changed: Condvar,
     /// The entries that running cases have made, and how many of them use each.
@@ -48,8 +48,8 @@ struct Queue {
 
 /// A case's time of running. When it ends, the entries that it made are removed.
 #[derive(Debug)]
-pub struct Turn {
-    turns: Arc<Turns>,
+pub struct CaseTurn {
+    turns: Arc<CaseTurns>,
     sharing: Sharing,
     /// The suite's folder. Other processes, such as nextest's, take their turns by a lock on it.
     suite: Option<File>,
@@ -58,9 +58,14 @@ pub struct Turn {
     made: Mutex<Vec<PathBuf>>,
 }
 
-impl Turns {
+impl CaseTurns {
     /// Waits until a case of the suite in `folder` may run.
-    pub fn take(self: &Arc<Self>, folder: &Path, sharing: Sharing, cancel: &Cancel) -> Arc<Turn> {
+    pub fn take(
+        self: &Arc<Self>,
+        folder: &Path,
+        sharing: Sharing,
+        cancel: &Cancel,
+    ) -> Arc<CaseTurn> {
         let is_alone = sharing == Sharing::Alone;
         if sharing != Sharing::Unordered {
             let mut queue = self.queue.lock();
@@ -82,7 +87,7 @@ impl Turns {
             std::thread::sleep(PAUSE);
         }
         let (turns, is_alone) = (Arc::clone(self), is_alone.into());
-        Arc::new(Turn {
+        Arc::new(CaseTurn {
             turns,
             sharing,
             suite,
@@ -99,7 +104,7 @@ fn is_busy(folder: &File, alone: bool) -> bool {
     matches!(taken, Err(TryLockError::WouldBlock))
 }
 
-impl Turn {
+impl CaseTurn {
     /// Whether the case was stopped, and must run again alone.
     pub fn is_void(&self) -> bool {
         self.is_void.load(SeqCst)
@@ -135,7 +140,7 @@ impl Turn {
     }
 }
 
-impl Drop for Turn {
+impl Drop for CaseTurn {
     fn drop(&mut self) {
         let mut entries = self.turns.entries.lock();
         for entry in self.made.get_mut().drain(..) {

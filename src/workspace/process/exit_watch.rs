@@ -1,4 +1,4 @@
-//! Turns a child's exit into something that `poll` can wait for.
+//! CaseTurns a child's exit into something that `poll` can wait for.
 
 use std::io;
 use std::os::fd::OwnedFd;

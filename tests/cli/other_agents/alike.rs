@@ -80,7 +80,7 @@ fn codex_gives_a_session_end_hook_three_seconds() {
 #[test]
 #[ignore = "needs the agents: make test-agent"]
 fn the_real_codex_gives_a_session_end_hook_three_seconds() {
-    let scratch = Scratch::of("timeout: 90s");
+    let scratch = Scratch::of("timeout: 90s").with_writes();
     scratch
         .write("out/keep", "")
         .case("a", slow_end(&scratch.path("out").to_string_lossy(), "event: Stop"));
