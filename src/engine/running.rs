@@ -10,6 +10,8 @@ use crate::checks::{BlockId, Conditions, doubts};
 use crate::gate::Fault;
 use crate::workspace::{CaseTurn, Executor, Proxy, Sharing, Variation, WorkspaceSetup};
 
+/// A failure that may be of our own making is not the last word, until it has come this often.
+const MOST_DISTURBED_TRIALS: usize = 8;
 const WORKSPACE_PREFIX: &str = "gateproof-";
 const ODD_PREFIX: &str = "gateproof-é ü-";
 
@@ -26,7 +28,19 @@ impl Engine {
     /// Runs a case once, in a workspace of its own. It spends no money.
     pub fn execute(&self, case: &Case) -> Trial {
         self.prepare(case);
-        self.in_turn(&case.suite, |turn| self.trial(case, turn, TrialOptions::default(), |_| ()).0)
+        let once = || {
+            self.in_turn(&case.suite, |turn| {
+                self.trial(case, turn, TrialOptions::default(), |_| ()).0
+            })
+        };
+        let mut trial = once();
+        for _ in 1..MOST_DISTURBED_TRIALS {
+            if !trial.warnings.contains(&Warning::Disturbed) {
+                break;
+            }
+            trial = once();
+        }
+        trial
     }
 
     /// Runs the case that `steps` make of `case`, unless one of them does not suit it.
@@ -162,6 +176,13 @@ impl Engine {
             CaseRun::new(case, &executor, &self.options, model, rules, &mut trial).run(until).err();
         let result = if stop.is_none() { Some(then(&executor)) } else { None };
         trial.stop = stop;
+        let has_ended = !trial
+            .stop
+            .as_ref()
+            .is_some_and(|stop| matches!(*stop.fault, Fault::Ended(_) | Fault::Interrupted));
+        if trial.is_red() && has_ended && executor.was_disturbed() {
+            trial.warn([Warning::Disturbed]);
+        }
         if let Some(watch) = &target_watch {
             self.target_use.note(case, &trial, watch);
         }

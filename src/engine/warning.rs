@@ -19,6 +19,14 @@ pub enum Warning {
     /// An attempt that belongs to no block, as of a version command or of a process that was left running.
     #[display("outside any block, a command tried to {_0}, which was refused")]
     Refused(Attempt),
+    #[display(
+        "a signal interrupted a system call while containment held it up, which may be why the case fails"
+    )]
+    Disturbed,
+    #[display(
+        "the gate treats this file differently in a batch, so all the rows of that were run alone; mend the gate, or the `batch` of its profile"
+    )]
+    BatchDiffers,
     /// Why a workspace could not be removed.
     Leftover(String),
     #[display("the workspace of the variation {_0} is kept at {}", _1.display())]

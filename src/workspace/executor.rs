@@ -120,6 +120,11 @@ impl<'a> Executor<'a> {
         self.confinement.is_some()
     }
 
+    /// Whether a system call may have failed only because a signal came while containment held it up.
+    pub fn was_disturbed(&self) -> bool {
+        self.confinement.as_ref().is_some_and(Confinement::has_lost_a_call)
+    }
+
     /// Runs a command to its end, whatever that is.
     pub fn run(&self, launch: Launch) -> Result<Arc<Ran>, StartError> {
         let started = match self.proxy.filter(|_| launch.owner == Owner::Gate) {

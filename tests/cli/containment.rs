@@ -57,6 +57,10 @@ fn every_kind_of_change_is_refused_and_named() {
         ("touch $TMPDIR/a; mv $TMPDIR/a P/file".into(), "write to P/file"),
         ("chmod 600 P/file".into(), "mode, owner or times of P/file"),
         ("touch P/folder".into(), "P/folder"),
+        (
+            python("import fcntl; fcntl.ioctl(os.open('P/file', 0), 0x40086602, bytes(8))"),
+            "times of P/file",
+        ),
         ("cd P/folder; echo x > ../file".into(), "write to P/file"),
         ("ln -s P $TMPDIR/way; echo x > $TMPDIR/way/file".into(), "write to P/file"),
         ("ln -s P/new $TMPDIR/way; echo x > $TMPDIR/way".into(), "create P/new"),
@@ -127,7 +131,13 @@ fn every_surface_is_held_to_it() {
                 names,
             ),
             (
-                fix("", &format!("may_change: true, preserves: [sh, -c, {script}]")),
+                fix(
+                    "",
+                    &format!(
+                        "may_change: true, preserves: [sh, -c, {}]",
+                        quoted(&format!("wc -l; {deed}"))
+                    ),
+                ),
                 "fix.contained=fail",
                 names,
             ),
@@ -274,6 +284,22 @@ fn what_was_in_tmp_is_the_users() {
         ],
     );
     assert_eq!(fs::read(file.path()).unwrap(), b"");
+}
+
+#[test]
+fn a_signal_that_interrupts_a_held_call_fails_no_case() {
+    let scratch = Scratch::new();
+    // Only the first run has signals, and it goes on until one has made a call fail.
+    let script = "import os, signal, sys
+if os.path.exists(sys.argv[1]): sys.exit()
+open(sys.argv[1], 'w')
+signal.signal(signal.SIGALRM, lambda *_: None)
+signal.setitimer(signal.ITIMER_REAL, 0.0001, 0.0001)
+while True: os.chmod('doc.md', 0o644)";
+    let case =
+        hook(&format!("python3 signals.py {}", scratch.path("has-run").display()), "blocks: false");
+    let scratch = scratch.with_writes();
+    scratch.case("a", case).write("cases/a/signals.py", script).run().exits(0);
 }
 
 /// It has a network of its own, in which its server also has an address that is not loopback's.

@@ -51,6 +51,10 @@ impl<'a> Confinement<'a> {
         self.sandbox.lock().take();
     }
 
+    pub fn has_lost_a_call(&self) -> bool {
+        self.sandbox.lock().as_ref().is_some_and(Sandbox::has_lost_a_call)
+    }
+
     /// Call it only if no process is left in the sandbox.
     pub fn give_back(&self) {
         let sandbox = self.sandbox.lock().take().inspect(|sandbox| sandbox.put_under(None));

@@ -27,6 +27,10 @@ impl Sandbox {
         match *self {}
     }
 
+    pub fn has_lost_a_call(&self) -> bool {
+        match *self {}
+    }
+
     pub fn spawn(&self, _: Command) -> io::Result<(Command, Child)> {
         match *self {}
     }

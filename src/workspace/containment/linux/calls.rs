@@ -9,6 +9,10 @@ use super::super::guard::Deed::{Create, CreateFolder, Link, Remove, Replace, Res
 const FCHMODAT2: c_long = 452;
 const SETXATTRAT: c_long = 463;
 const REMOVEXATTRAT: c_long = 466;
+const FILE_SETATTR: c_long = 469;
+
+/// `FS_IOC_SETFLAGS` and `FS_IOC_FSSETXATTR`, the requests by which `chattr` works.
+pub const FLAG_REQUESTS: [u32; 2] = [0x4008_6602, 0x401c_5820];
 
 /// How a call names a file, by the indices of its arguments.
 #[derive(Clone, Copy)]
@@ -40,6 +44,8 @@ pub enum Shape {
     Files(&'static [(Deed, Named, LastLink)]),
     /// The address is in this argument and its length in the next. Without one, it is not held up.
     Address(usize),
+    /// `ioctl`, which is held up only for one of [`FLAG_REQUESTS`].
+    Request,
     Bind,
     Message,
     Messages,
@@ -74,6 +80,8 @@ const CALLS: &[(c_long, Shape)] = &[
     (libc::SYS_lremovexattr, Files(&[(Restamp, Path(0), Kept)])),
     (libc::SYS_fremovexattr, Files(&[(Restamp, Descriptor, Kept)])),
     (REMOVEXATTRAT, Files(&[(Restamp, At(0), FollowedUnless(2))])),
+    (FILE_SETATTR, Files(&[(Restamp, At(0), FollowedUnless(4))])),
+    (libc::SYS_ioctl, Shape::Request),
     (libc::SYS_connect, Shape::Address(1)),
     (libc::SYS_sendto, Shape::Address(4)),
     (libc::SYS_bind, Shape::Bind),

@@ -37,6 +37,20 @@ pub fn program() -> Vec<sock_filter> {
             Shape::Address(address) => {
                 add(number, &[low_half(address + 1), unless_equal(0, 1), ALLOW, HOLD])
             }
+            Shape::Request => {
+                let [first, second] = calls::FLAG_REQUESTS;
+                add(
+                    number,
+                    &[
+                        low_half(1),
+                        unless_equal(first, 1),
+                        HOLD,
+                        unless_equal(second, 1),
+                        HOLD,
+                        ALLOW,
+                    ],
+                );
+            }
             _ => add(number, &[HOLD]),
         }
     }

@@ -48,6 +48,7 @@ impl Inspection<'_> {
                     .iter()
                     .map(|(deed, named, link)| self.file(*deed, *named, self.follow(*link))),
             ),
+            Shape::Request => self.file(Deed::Restamp, Named::Descriptor, Follow::AllButLast),
             Shape::Address(at) => self.send(args[at], args[at + 1]),
             Shape::Bind => match self.caller.address_at(args[1], args[2])? {
                 Address::File(path) => Ok(

@@ -16,7 +16,8 @@ pub struct Listener(OwnedFd);
 
 /// A system call whose thread waits for our answer.
 pub struct HeldCall {
-    id: u64,
+    /// One more than that of the call before it.
+    pub id: u64,
     pub thread: u32,
     pub number: libc::c_long,
     pub args: [u64; 6],

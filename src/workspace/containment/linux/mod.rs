@@ -12,7 +12,7 @@ mod kernel;
 
 use std::path::PathBuf;
 use std::process::{Child, Command};
-use std::sync::mpsc::{Sender, SyncSender};
+use std::sync::mpsc::Sender;
 use std::sync::{Arc, mpsc};
 use std::{fs, io, thread};
 
@@ -30,14 +30,23 @@ use super::guard::{Guard, Ruling};
 /// The first Linux that can let a held call go ahead, and tells when its last caller has gone.
 const OLDEST_KERNEL: [u32; 2] = [5, 8];
 
-type Started = io::Result<(Command, Child)>;
-type Post = Arc<Mutex<Option<Arc<Guard>>>>;
+/// What the restricted thread is asked to do.
+type Task = Box<dyn FnOnce() + Send>;
+
+/// What the thread that rules on calls shares with the sandbox's owner.
+#[derive(Debug, Default)]
+struct Post {
+    guard: Option<Arc<Guard>>,
+    /// A call was taken back before it could be ruled on.
+    has_lost_a_call: bool,
+}
 
 #[derive(Debug)]
 pub struct Sandbox {
     folders: Vec<PathBuf>,
-    commands: Sender<(Command, SyncSender<Started>)>,
-    guard: Post,
+    tasks: Sender<Task>,
+
+    post: Arc<Mutex<Post>>,
 }
 
 pub fn obstacle() -> Option<String> {
@@ -62,20 +71,21 @@ pub fn obstacle() -> Option<String> {
 impl Sandbox {
     /// Its commands can write only beneath `folders`, whatever a guard says.
     pub fn new(folders: Vec<PathBuf>) -> io::Result<Self> {
-        let (commands, waiting) = mpsc::channel::<(Command, SyncSender<Started>)>();
+        let (tasks, waiting) = mpsc::channel::<Task>();
+
         let ((installed, listener), own_folders) = (mpsc::channel(), folders.clone());
         thread::Builder::new().spawn(move || {
             // An older kernel does without this second line.
             let _ = limit_writes(&own_folders);
             let _ = installed.send(Listener::install(&filter::program()));
-            for (mut command, started) in waiting {
-                let _ = started.send(command.spawn().map(|child| (command, child)));
-            }
+            // The numbers of the calls start anywhere, and this one shows where.
+            make_a_held_call();
+            waiting.into_iter().for_each(|task| task());
         })?;
-        let (listener, guard) = (listener.recv().map_err(io::Error::other)??, Post::default());
-        let post = Arc::clone(&guard);
-        thread::Builder::new().spawn(move || serve(&listener, &post))?;
-        Ok(Self { folders, commands, guard })
+        let (listener, post) = (listener.recv().map_err(io::Error::other)??, Arc::default());
+        let own_post = Arc::clone(&post);
+        thread::Builder::new().spawn(move || serve(&listener, &own_post))?;
+        Ok(Self { folders, tasks, post })
     }
 
     pub fn folders(&self) -> &[PathBuf] {
@@ -84,13 +94,29 @@ impl Sandbox {
 
     /// Says who rules on its commands from now on. With no guard, they can write nothing.
     pub fn put_under(&self, guard: Option<Arc<Guard>>) {
-        *self.guard.lock() = guard;
+        *self.post.lock() = Post { guard, has_lost_a_call: false };
     }
 
-    pub fn spawn(&self, command: Command) -> Started {
-        let (started, answer) = mpsc::sync_channel(1);
-        self.commands.send((command, started)).map_err(|_| io::ErrorKind::BrokenPipe)?;
-        answer.recv().map_err(io::Error::other)?
+    /// Whether a signal has interrupted a call while it waited for us, which may then have failed for that.
+    pub fn has_lost_a_call(&self) -> bool {
+        self.inside(make_a_held_call).is_ok() && self.post.lock().has_lost_a_call
+    }
+
+    pub fn spawn(&self, mut command: Command) -> io::Result<(Command, Child)> {
+        self.inside(|| command.spawn().map(|child| (command, child)))?
+    }
+
+    /// Does `task` on the restricted thread.
+    fn inside<T: Send + 'static>(
+        &self,
+        task: impl FnOnce() -> T + Send + 'static,
+    ) -> io::Result<T> {
+        let (done, result) = mpsc::sync_channel(1);
+        self.tasks
+            .send(Box::new(move || drop(done.send(task()))))
+            .map_err(|_| io::ErrorKind::BrokenPipe)?;
+
+        result.recv().map_err(io::Error::other)
     }
 }
 
@@ -116,9 +142,19 @@ fn limit_writes(folders: &[PathBuf]) -> Result<(), RulesetError> {
         .map(drop)
 }
 
-fn serve(listener: &Listener, guard: &Post) {
+fn make_a_held_call() {
+    let _ = fs::File::options().write(true).open("/dev/null");
+}
+
+fn serve(listener: &Listener, post: &Mutex<Post>) {
+    let mut due = None;
     while let Some(call) = listener.receive() {
-        let ruling = guard.lock().as_ref().map(|guard| inspection::rule_on(&call, guard));
+        let ruling = {
+            let mut post = post.lock();
+            post.has_lost_a_call |=
+                due.replace(call.id.wrapping_add(1)).is_some_and(|due| due != call.id);
+            post.guard.as_ref().map(|guard| inspection::rule_on(&call, guard))
+        };
         if ruling == Some(Ruling::Stop) {
             // Each command leads a group of its own, so this is never ours.
             let group = Pid::from_raw(call.thread as i32).and_then(|id| getpgid(Some(id)).ok());
