@@ -42,6 +42,15 @@ impl Secrets {
         String::from_utf8_lossy(&self.mask(text.into())).into_owned()
     }
 
+    /// Masks a piece of a file, which may be no more than a part of a value.
+    pub fn mask_excerpt(&self, text: &mut String) {
+        let whole = self
+            .0
+            .iter()
+            .find(|(_, value)| text.len() >= SHORTEST_SECRET && value.contains(&**text));
+        *text = whole.map_or_else(|| self.mask_text(text), |(name, _)| placeholder(name));
+    }
+
     /// Whether `text` has the placeholder of one of them.
     pub fn are_named_in(&self, text: &str) -> bool {
         self.0.keys().any(|name| text.contains(&placeholder(name)))

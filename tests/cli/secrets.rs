@@ -1,6 +1,6 @@
 //! A passed variable that looks like a secret is shown nowhere, and its mask changes no verdict.
 
-use crate::support::{Outcome, Scratch, check, fix, quoted, scripted};
+use crate::support::{Outcome, ROOT, Scratch, check, fix, quoted, scripted};
 
 const SECRET: &str = "hush-0123456789";
 
@@ -19,8 +19,7 @@ fn context(script: &str, keys: &str) -> String {
 #[test]
 fn it_is_in_no_format() {
     let scratch = suite();
-    let finding =
-        r#"cat doc.md >/dev/null; printf '{"findings":[{"rule":"R1","message":"%s"}]}' $API_TOKEN"#;
+    let finding = r#"cat doc.md >/dev/null; printf '{"findings":[{"rule":"R1","line":1,"quote":"one","fails":true,"message":"%s"}]}' $API_TOKEN"#;
     scratch
         .case("printed", check("echo $REGION $API_TOKEN >&2; exit 9", "failing: 0"))
         .case("found", check(finding, "failing: 0"))
@@ -35,6 +34,19 @@ fn it_is_in_no_format() {
 }
 
 #[test]
+fn a_quote_that_is_cut_from_a_file_is_masked() {
+    let fields = "{line: $.line, column: $.from, end_line: $.line, end_column: $.to, quote: null, fails: $.fails}";
+    let scratch = Scratch::of(&format!(
+        "pass_env: [API_TOKEN]\ntarget: {{extends: {ROOT}/tests/stand-ins/gate.yaml, check: {{report: {{fields: {fields}}}}}}}"
+    ));
+    let finding = r#"echo '{"findings":[{"line":1,"from":1,"to":12,"fails":true}]}'; exit 1"#;
+    let stage =
+        "steps: [{sh: echo $API_TOKEN > doc.md}], files: [{path: doc.md, check: {failing: 0}}]";
+    scratch.case("a", scripted("CHECK", finding, stage));
+    with_secret(&scratch, &["run"]).exits(1).omits("hush-").says(&["quote: <API_TOKEN>"]);
+}
+
+#[test]
 fn bless_writes_its_placeholder_and_the_case_then_passes() {
     let scratch = suite();
     scratch.case("a", fix("cat doc.md >/dev/null; echo key $API_TOKEN > doc.md", "after: other"));
@@ -46,7 +58,7 @@ fn bless_writes_its_placeholder_and_the_case_then_passes() {
 #[test]
 fn a_claim_is_judged_on_what_the_gate_really_printed() {
     let scratch = suite();
-    let finding = r#"cat doc.md >/dev/null; printf '{"findings":[{"rule":"R1","message":"%s"}]}' $API_TOKEN; exit 1"#;
+    let finding = r#"cat doc.md >/dev/null; printf '{"findings":[{"rule":"R1","line":1,"quote":"one","fails":true,"message":"%s"}]}' $API_TOKEN; exit 1"#;
     let writes = "cat doc.md >/dev/null; echo $API_TOKEN > doc.md";
     let rows = [
         (context("echo $API_TOKEN", "omits: [hush-]"), "context.omits=fail"),

@@ -78,6 +78,10 @@ impl<'a> FindingReader<'a> {
             && positions.unit.is_none()
             && record.parent.is_some_and(|(run, _)| run["columnKind"].is_null());
         let does_unit_matter = self.sources.place(&mut finding, file, cell, positions);
+        // A quote may have been cut from the file, which nothing has masked.
+        if let Some(FieldValue::Text(quote)) = finding.0.get_mut(&Field::Quote) {
+            self.layout.secrets.mask_excerpt(quote);
+        }
         self.has_unknown_unit |= is_unit_unsaid && does_unit_matter;
         Ok(finding)
     }
