@@ -3,10 +3,11 @@
 //! A file that git ignores may hold secrets, and at its place in a case the rule would not match it.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::fmt::Display;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-
-use ignore::WalkBuilder;
+use std::process::Command;
 
 use super::{Failure, console};
 use crate::agents::Survey;
@@ -36,18 +37,20 @@ pub fn gather(sources: &[PathBuf]) -> Result<(Fixture, Vec<RelPath>), Failure> {
 
 /// The same for a case that will be stored. It is an error to name a file that git ignores.
 pub fn gather_tracked(sources: &[PathBuf]) -> Result<(Fixture, Vec<RelPath>), Failure> {
-    if let Some(source) = sources.iter().find(|source| is_ignored(source)) {
-        let problem = Diagnostic::new(format!(
-            "git ignores {}, so it is not copied into a case",
-            source.display()
-        ));
-        return Err(problem
-            .help("if it holds no secret, name a copy of it that git does not ignore")
-            .into());
-    }
     let (mut fixture, paths) = gather(sources)?;
-    for (source, path) in sources.iter().zip(&paths).filter(|(source, _)| source.is_dir()) {
-        leave_out_ignored(&mut fixture, path, source);
+    for (source, path) in sources.iter().zip(&paths) {
+        if source.is_dir() {
+            leave_out_ignored(&mut fixture, path, source)?;
+        }
+        if is_ignored(source)? || !fixture.has(path) {
+            let problem = Diagnostic::new(format!(
+                "git ignores {}, so it is not copied into a case",
+                source.display()
+            ));
+            return Err(problem
+                .help("if it holds no secret, name a copy of it that git does not ignore")
+                .into());
+        }
     }
     Ok((fixture, paths))
 }
@@ -56,7 +59,7 @@ pub fn gather_tracked(sources: &[PathBuf]) -> Result<(Fixture, Vec<RelPath>), Fa
 pub fn hook_files(project: &Path, survey: &Survey) -> Result<Fixture, Failure> {
     let mut fixture = Fixture::default();
     for path in survey.files.iter().filter_map(|name| RelPath::parse(name).ok()) {
-        if is_ignored(&path.under(project)) {
+        if is_ignored(&path.under(project))? {
             note_left_out(&path.to_string());
             continue;
         }
@@ -71,14 +74,32 @@ pub fn hook_files(project: &Path, survey: &Survey) -> Result<Fixture, Failure> {
     Ok(fixture)
 }
 
-/// Takes out what git ignores of `folder`, which `fixture` has at `path`.
-pub fn leave_out_ignored(fixture: &mut Fixture, path: &RelPath, folder: &Path) {
-    let Ok(real) = folder.canonicalize() else { return };
-    let kept = not_ignored(&real, &real);
+/// Takes out what git ignores of `folder`, which `fixture` has at `path`, and the links to that.
+pub fn leave_out_ignored(
+    fixture: &mut Fixture,
+    path: &RelPath,
+    folder: &Path,
+) -> Result<(), Failure> {
+    let real = folder.canonicalize().map_err(|error| Failure::cannot("copy", folder, error))?;
+    let place_of =
+        |file: &RelPath| Some(real.join(file.as_path().strip_prefix(path.as_path()).ok()?));
+    // A repository inside it has rules of its own.
+    let inner = walkdir::WalkDir::new(&real)
+        .min_depth(2)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_name() == ".git");
+    let mut ignored = HashSet::new();
+    for top in
+        inner.filter_map(|entry| Some(entry.path().parent()?.to_owned())).chain([real.clone()])
+    {
+        ignored.extend(ignored_in(&top, ".".as_ref())?);
+    }
+    let is_ignored = |place: &Path| place.ancestors().any(|above| ignored.contains(above));
     let is_left_out = |file: &&RelPath| {
-        file.as_path()
-            .strip_prefix(path.as_path())
-            .is_ok_and(|below| !kept.contains(&real.join(below)))
+        place_of(file).is_some_and(|place| {
+            is_ignored(&place) || place.canonicalize().is_ok_and(|target| is_ignored(&target))
+        })
     };
     let files = Vec::from_iter(fixture.files().filter(is_left_out).cloned());
     if let Some(first) = files.first() {
@@ -89,6 +110,7 @@ pub fn leave_out_ignored(fixture: &mut Fixture, path: &RelPath, folder: &Path) {
     for file in &files {
         fixture.remove(file);
     }
+    Ok(())
 }
 
 fn note_left_out(what: &str) {
@@ -98,29 +120,37 @@ fn note_left_out(what: &str) {
     ));
 }
 
-/// Whether git ignores `path`, or the file that it links to.
-fn is_ignored(path: &Path) -> bool {
-    let own = std::path::absolute(path)
-        .ok()
-        .and_then(|path| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)));
-    own.into_iter().chain(path.canonicalize()).filter(|place| place.exists()).any(|place| {
-        // A rule for a folder covers all that is in it, so the walk starts at the top.
-        let mut above = place.ancestors().skip(1);
-        let top =
-            above.clone().find(|folder| folder.join(".git").exists()).or_else(|| above.next());
-        top.is_some_and(|top| !not_ignored(top, &place).contains(&place))
-    })
+/// Whether git ignores the file `path`, or the one that it links to.
+fn is_ignored(path: &Path) -> Result<bool, Failure> {
+    for place in std::path::absolute(path)
+        .into_iter()
+        .chain(path.canonicalize())
+        .filter(|place| place.is_file())
+    {
+        if let Some((folder, name)) = place.parent().zip(place.file_name())
+            && !ignored_in(folder, name)?.is_empty()
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
-/// What git does not ignore of the way from `top` down to `place`, and of all that is in that.
-fn not_ignored(top: &Path, place: &Path) -> HashSet<PathBuf> {
-    let place = place.to_owned();
-    let mut walk = WalkBuilder::new(top);
-    walk.hidden(false)
-        .ignore(false)
-        .require_git(top.ancestors().any(|folder| folder.join(".git").exists()));
-    walk.filter_entry(move |entry| {
-        place.starts_with(entry.path()) || entry.path().starts_with(&place)
-    });
-    walk.build().flatten().map(ignore::DirEntry::into_path).collect()
+/// The files at or below `name` that git ignores. Only git knows all the places of its rules.
+fn ignored_in(folder: &Path, name: &OsStr) -> Result<Vec<PathBuf>, Failure> {
+    let mut above = folder.ancestors();
+    if !above.any(|above| above.join(".git/HEAD").is_file() || above.join(".git").is_file()) {
+        return Ok(Vec::new());
+    }
+    let mut git = Command::new("git");
+    // A stranger's repository may name a program to run as its monitor.
+    git.args(["-c", "core.fsmonitor=false", "-c", "safe.directory=*", "--literal-pathspecs"]);
+    git.args(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--"]).arg(name);
+    let failed = |why: &dyn Display| Failure::cannot("ask git what it ignores in", folder, why);
+    let output = git.current_dir(folder).output().map_err(|error| failed(&error))?;
+    if !output.status.success() {
+        return Err(failed(&String::from_utf8_lossy(&output.stderr).trim()));
+    }
+    let names = output.stdout.split(|byte| *byte == 0).filter(|name| !name.is_empty());
+    Ok(names.map(|name| folder.join(OsStr::from_bytes(name))).collect())
 }

@@ -115,7 +115,7 @@ fn copy_case(original: &Path, root: &Path, folder: &Path, name: &RelPath) -> Res
     all_or_nothing(root, folder, || {
         make_folder(folder)?;
         let mut files = Fixture::scan(&original, &[]).map_err(|error| failed(&error))?;
-        leave_out_ignored(&mut files, &RelPath::default(), &original);
+        leave_out_ignored(&mut files, &RelPath::default(), &original)?;
         files.copy_to(folder).map_err(|error| failed(&error))?;
         // The schema's path climbs out of the case, which may now be at another depth.
         let (file, depth) = (folder.join(CASE_FILE), name.as_path().components().count());

@@ -1,6 +1,7 @@
 //! What gateproof itself writes never takes the place of a user's file, and never copies a private one.
 
 use std::os::unix::fs::symlink;
+use std::process::Command;
 
 use serde_json::json;
 
@@ -97,7 +98,18 @@ rows:
 
 /// A repository in which git ignores some files.
 fn repository(scratch: Scratch) -> Scratch {
-    scratch.write(".git/info/exclude", "private/\n").write(".gitignore", "/.env\n*.local.json\n");
+    for words in ["init -q", "config core.excludesFile more-rules"] {
+        assert!(
+            Command::new("git")
+                .args(words.split(' '))
+                .current_dir(scratch.path(""))
+                .env_clear()
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+    scratch.write("more-rules", "private/\n").write(".gitignore", "/.env\n*.local.json\n");
     for path in [".env", "private/a.md", "docs/b.local.json", "docs/private/c.md"] {
         scratch.write(path, "hush\n");
     }

@@ -43,7 +43,11 @@ pub fn replace_fixture(entry: &FoundCase, path: &RelPath, new: Vec<u8>) -> Resul
         ))
         .help("copy the text in by hand")
     };
-    rewrite.ok_or_else(refusal)?.apply()
+    let rewrite = rewrite.ok_or_else(refusal)?;
+    if rewrite.path.metadata().is_ok_and(|file| file.permissions().readonly()) {
+        return Err(Diagnostic::cannot("rewrite", &rewrite.path, "it is read-only"));
+    }
+    rewrite.apply()
 }
 
 fn is_written_in_the_case(entry: &FoundCase, path: &RelPath) -> bool {
