@@ -17,7 +17,8 @@ use crate::engine::{Engine, Options};
 use crate::report;
 use crate::report::data::CaseReport;
 use crate::tools::eval::{
-    Arm, Artifacts, Budget, Conditions, Eval, Evaluator, History, Origin, Recorded, Rollup, Spender,
+    Arm, Artifacts, Budget, Conditions, Eval, Evaluator, History, JudgedTrial, Origin, Recorded,
+    Rollup, Spender,
 };
 use crate::workspace::{Host, shell_word};
 
@@ -37,8 +38,11 @@ pub struct Args {
     #[arg(long, value_name = "latest|DIR", help_heading = "Judging")]
     rejudge: Option<PathBuf>,
     /// Print the judge's verdicts on N trials beside the agent's results
-    #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Judging")]
-    sample: usize,
+    #[arg(long, value_name = "N", help_heading = "Judging")]
+    sample: Option<usize>,
+    /// Only print those of an earlier run, for 10 trials unless --sample says otherwise. It costs nothing
+    #[arg(long, value_name = "latest|DIR", conflicts_with_all = ["rejudge", "json", "junit", "markdown", "html", "baseline"], help_heading = "Judging")]
+    audit: Option<PathBuf>,
     /// Also play each eval without the plugin, and show the difference that the plugin makes
     #[arg(long, help_heading = "Spending")]
     without_plugin: bool,
@@ -57,6 +61,9 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let suite = std::sync::Arc::clone(&evals[0].case.suite);
     let results = args.spending.results(&suite.folder);
     let find = |name: &PathBuf| Recorded::find(&results, name);
+    if let Some(name) = &args.audit {
+        return audit(&find(name)?, &evals, args.sample.unwrap_or(10));
+    }
     let (rejudge, mut warnings) = (args.rejudge.as_ref().map(find).transpose()?, Vec::new());
     if let Some(run) = &rejudge {
         warnings = keep_recorded(&mut evals, run)?;
@@ -127,13 +134,28 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     report.warnings.extend(warnings.into_iter().chain(history.warning()));
     let appended = history.append(rollup).map_err(Failure::from);
     args.output.emit(&mut report, baseline.as_ref(), false, host)?;
-    args.output
-        .aside(&(report::eval::rollup(&history) + &report::eval::sample(&outcomes, args.sample)))?;
+    args.output.aside(
+        &(report::eval::rollup(&history)
+            + &report::eval::sample(JudgedTrial::all_of(&outcomes), args.sample.unwrap_or(0))),
+    )?;
     console::err(&format!(
         "The trials are kept in {}.\n",
         report::line(&artifacts.folder.display().to_string())
     ));
     appended.map(|()| Exit::of(&report))
+}
+
+fn audit(run: &Recorded, evals: &[Eval<'_>], most: usize) -> Result<Exit, Failure> {
+    let trials = JudgedTrial::all_in(run, |name| evals.iter().any(|eval| eval.entry.name == name));
+    let text = report::eval::sample(trials, most);
+    if text.is_empty() {
+        return Err(Failure::new(format!(
+            "{} has no judged trial of the selected evals",
+            run.folder.display()
+        )));
+    }
+    console::out(&format!("The trials are those of {}.\n{text}", report::line(&run.name())))
+        .map(|()| Exit::Success)
 }
 
 fn origin_of(evals: &[Eval<'_>], conditions: &Conditions) -> Origin {

@@ -22,6 +22,9 @@ pub struct Spending {
     /// Trials for each case or query [default: 3]
     #[arg(long, value_name = "N", env = "GATEPROOF_TRIALS")]
     pub trials: Option<NonZeroUsize>,
+    /// How many times a trial is played again after it died [default: 1]
+    #[arg(long, value_name = "N", env = "GATEPROOF_RETRIES")]
+    retries: Option<u8>,
     /// How many sessions run at once [default: 4]
     #[arg(short, long, value_name = "N", env = "GATEPROOF_JOBS")]
     jobs: Option<NonZeroUsize>,
@@ -53,6 +56,7 @@ impl Spending {
         vec![
             ("agent", Some(shown(&self.agent)).filter(|agent| agent != "claude")),
             ("trials", self.trials.map(|trials| trials.to_string())),
+            ("retries", self.retries.map(|retries| retries.to_string())),
             ("budget", self.budget.map(|usd| usd.to_string())),
             ("total-budget", self.total_budget.map(|usd| usd.to_string())),
             ("model", self.model.clone()),
@@ -78,6 +82,7 @@ impl Spending {
             .chain([ENDPOINT])
             .chain(written.credentials.iter().map(|name| name.as_str()));
         Settings {
+            attempts: 1 + usize::from(self.retries.or(written.retries).unwrap_or(1)),
             budget_usd: self.budget(written.budget),
             total_budget_usd: self.total_budget.or(written.total_budget).unwrap_or(20.0),
             timeout: self

@@ -17,7 +17,7 @@ use crate::report;
 use crate::tools::eval::triggers::{
     Gaps, Query, QueryRunner, TriggerHistory, TriggerRun, load_corpus,
 };
-use crate::tools::eval::{ATTEMPTS, Artifacts, Conditions, Spender};
+use crate::tools::eval::{Artifacts, Conditions, Spender};
 use crate::workspace::Host;
 
 #[derive(clap::Args)]
@@ -77,7 +77,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let sessions = queries.len() * trials;
     announce(
         &count(sessions, "trial"),
-        (sessions * ATTEMPTS) as f64 * settings.budget_usd,
+        (sessions * settings.attempts) as f64 * settings.budget_usd,
         &settings,
     )?;
     let results = args.spending.results(&folder);

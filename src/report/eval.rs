@@ -7,7 +7,7 @@ use super::matrix::blank_table;
 use super::style::quote_block;
 use crate::base::diagnostic::{clip, count};
 use crate::tools::eval::{
-    CaseRollup, Conditions, Cost, History, Outcome, Rates, Rollup, Stretch, Tally,
+    CaseRollup, Conditions, Cost, History, JudgedTrial, Rates, Rollup, Stretch, Tally,
 };
 
 pub(super) fn percent(share: Option<f64>) -> String {
@@ -159,30 +159,28 @@ pub(super) fn changed_conditions(before: &Conditions, now: &Conditions) -> Strin
     }
 }
 
-/// Up to `most` judged trials, spread over the evals, each with the agent's own result.
-pub fn sample(outcomes: &[Outcome], most: usize) -> String {
-    let mut judged: Vec<_> = outcomes
-        .iter()
-        .flat_map(|outcome| {
-            outcome.completed.iter().enumerate().map(move |(index, done)| (index, outcome, done))
-        })
-        .collect();
-    judged.retain(|(.., done)| !done.grades.is_empty());
-    judged.sort_by_key(|(index, ..)| *index);
+/// The judge's verdicts on at most `most` trials, spread over the evals.
+pub fn sample(mut trials: Vec<JudgedTrial>, most: usize) -> String {
+    trials.retain(|trial| !trial.grades.is_empty());
+    trials.sort_by_key(|trial| trial.number);
     let mut text = String::new();
-    for (_, outcome, done) in judged.into_iter().take(most) {
+    for trial in trials.iter().take(most) {
         let _ = write!(
             text,
             "\n{}: the agent said\n{}",
-            line(&outcome.figures.name),
-            quote_block(&clip(&done.output, 2000))
+            line(&trial.eval),
+            quote_block(&clip(&trial.output, 2000))
         );
-        for (statement, grade) in outcome.grading.rubric.iter().zip(&done.grades) {
+        for grade in &trial.grades {
+            let statement = if grade.text.is_empty() {
+                format!("statement {}", grade.statement)
+            } else {
+                line(&grade.text)
+            };
             let _ = writeln!(
                 text,
-                "   {}: {} ({})",
+                "   {}: {statement} ({})",
                 grade.verdict.name(),
-                line(statement),
                 line(&grade.reason)
             );
         }

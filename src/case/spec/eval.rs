@@ -8,6 +8,8 @@ use crate::base::yaml::{Text, Timeout, apply, keys};
 pub struct Eval {
     /// Trials for each case or query; 3 unless written.
     pub trials: Option<usize>,
+    /// How many times a trial is played again after it died; 1 unless written.
+    pub retries: Option<u8>,
     /// Sessions at once; 4 unless written.
     pub jobs: Option<usize>,
     /// The most that one trial may cost, in US dollars; 0.50 unless written.

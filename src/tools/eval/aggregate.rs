@@ -18,7 +18,6 @@ const MOST_REASONS: usize = 20;
 
 pub struct Outcome {
     pub result: CaseResult,
-    pub grading: Grading,
     pub figures: CaseRollup,
     pub completed: Vec<Completed>,
     pub trials: Vec<TrialReport>,
@@ -36,7 +35,7 @@ pub fn outcome(
     without: Vec<GradedTrial>,
 ) -> Option<Outcome> {
     let (block, task) = eval.case.eval().filter(|_| !graded.is_empty())?;
-    let grading = task.grading.clone();
+    let grading = &task.grading;
     let counted: Vec<Counted<'_>> = graded
         .iter()
         .enumerate()
@@ -44,7 +43,7 @@ pub fn outcome(
         .collect();
     let tally = tally_of(eval.trials, &graded);
     let mut conclusions = if tally.is_conclusive() {
-        [combine(&eval.case, &counted), judge_rubric(block, &grading, &counted, tally.rubric)]
+        [combine(&eval.case, &counted), judge_rubric(block, grading, &counted, tally.rubric)]
             .concat()
     } else {
         let message =
@@ -90,7 +89,6 @@ pub fn outcome(
     Some(Outcome {
         result: CaseResult { target, elapsed, results: Ok(results) },
         is_overblocking: routing_failed && grading.guards_overblocking,
-        grading,
         figures,
         completed: played.into_iter().flatten().collect(),
         trials: reports,

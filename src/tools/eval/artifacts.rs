@@ -14,6 +14,7 @@ use crate::workspace::{Fixture, RelPath, write_atomically};
 pub const TRANSCRIPT: &str = "transcript.jsonl";
 /// The transcript of an attempt that died.
 pub const BROKEN_DOWN: &str = "broken-down.jsonl";
+pub const GRADES: &str = "grades.json";
 pub const END_STATE: &str = "project";
 const ORIGIN: &str = "run.json";
 

@@ -1,11 +1,11 @@
 //! The judge's grades, and how they are found in what it replies.
 
 use regex::regex;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use strum::IntoStaticStr;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Verdict {
@@ -22,10 +22,13 @@ impl Verdict {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Grade {
     /// Its number in the rubric, from 1.
     pub statement: usize,
+    /// Its words. Runs of 0.2.0 and earlier did not keep them.
+    #[serde(default)]
+    pub text: String,
     pub verdict: Verdict,
     pub reason: String,
 }
@@ -36,8 +39,12 @@ impl Grade {
     }
 
     pub fn unknown(statements: usize, reason: &str) -> Vec<Self> {
-        let grade =
-            |statement| Self { statement, verdict: Verdict::Unknown, reason: reason.to_owned() };
+        let grade = |statement| Self {
+            statement,
+            text: String::new(),
+            verdict: Verdict::Unknown,
+            reason: reason.to_owned(),
+        };
         (1..=statements).map(grade).collect()
     }
 
@@ -81,6 +88,7 @@ impl Grade {
             let (number, word) = (&written["statement"], written["verdict"].as_str()?.trim());
             Some(Self {
                 statement: number.to_string().trim_matches('"').parse().ok()?,
+                text: String::new(),
                 verdict: Verdict::ALL
                     .into_iter()
                     .find(|one| one.name().eq_ignore_ascii_case(word))?,

@@ -48,7 +48,7 @@ impl Judge<'_> {
         folder: &Path,
     ) -> Result<Vec<Grade>, Fault> {
         let script = Script::asking(&prompt(statements, transcript));
-        with_retries(|attempt| {
+        with_retries(self.spender.settings.attempts, |attempt| {
             // The second request is plain, for a CLI or a model that has no structured output.
             let live = self.session(attempt == 1);
             let played = self.engine.in_bare_workspace(self.suite, |executor| {

@@ -2,6 +2,7 @@
 
 mod aggregate;
 mod artifacts;
+mod audit;
 mod brief;
 mod budget;
 mod conditions;
@@ -17,12 +18,13 @@ pub mod triggers;
 
 pub use aggregate::Outcome;
 pub use artifacts::{Artifacts, Origin, Recorded};
+pub use audit::JudgedTrial;
 pub use budget::{Budget, Cost};
 pub use conditions::Conditions;
 pub use history::{CaseRollup, History, Rates, Rollup, Stretch, Tally};
 pub use journal::Journal;
 use judge::Judge;
-pub use session::{ATTEMPTS, ENDPOINT, Settings, Spender};
+pub use session::{ENDPOINT, Settings, Spender};
 use trial::Attempt;
 
 use crate::base::diagnostic::Diagnostic;
@@ -79,11 +81,14 @@ impl Evaluator<'_> {
         let of_eval = |eval: &Eval<'_>| {
             let played = if self.rejudge.is_some() { 0.0 } else { eval.budget_usd };
             let judged = if eval.has_rubric() { Judge::BUDGET_USD } else { 0.0 };
-            let sessions = (eval.trials + eval.trials_without) * ATTEMPTS;
+            let sessions = (eval.trials + eval.trials_without) * self.spender.settings.attempts;
             (sessions as f64 * (played + judged)).min(eval.budget.limit_usd)
         };
-        let self_checks =
-            if evals.iter().any(Eval::has_rubric) { Judge::SELF_CHECKS * ATTEMPTS } else { 0 };
+        let self_checks = if evals.iter().any(Eval::has_rubric) {
+            Judge::SELF_CHECKS * self.spender.settings.attempts
+        } else {
+            0
+        };
         evals.iter().map(of_eval).sum::<f64>() + self_checks as f64 * Judge::BUDGET_USD
     }
 

@@ -13,8 +13,6 @@ use crate::agents::replay::Script;
 use crate::gate::Fault;
 use crate::workspace::{Executor, Secrets};
 
-/// A session that dies on infrastructure is tried this many times in all.
-pub const ATTEMPTS: usize = 2;
 /// The variable that names the API, if it is not Anthropic's own.
 pub const ENDPOINT: &str = "ANTHROPIC_BASE_URL";
 
@@ -26,6 +24,8 @@ pub struct Settings {
     pub model: Option<String>,
     pub judge_model: String,
     pub credentials: Secrets,
+    /// How many times in all a session is tried that dies on infrastructure.
+    pub attempts: usize,
 }
 
 /// The one way to start a paid session.
@@ -98,12 +98,15 @@ impl<'a> Spender<'a> {
 
 /// Does `session` until it ends in something other than a breakdown, or has had its attempts. It
 /// is told the attempt's number, from 1.
-pub fn with_retries<T>(mut session: impl FnMut(usize) -> Result<T, Fault>) -> Result<T, Fault> {
-    for attempt in 1..ATTEMPTS {
+pub fn with_retries<T>(
+    attempts: usize,
+    mut session: impl FnMut(usize) -> Result<T, Fault>,
+) -> Result<T, Fault> {
+    for attempt in 1..attempts {
         match session(attempt) {
             Err(Fault::Agent(_)) => {}
             ended => return ended,
         }
     }
-    session(ATTEMPTS)
+    session(attempts)
 }

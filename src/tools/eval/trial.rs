@@ -7,12 +7,11 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use super::artifacts::{END_STATE, trial_folder};
+use super::artifacts::{END_STATE, GRADES, trial_folder};
 use super::brief::{Brief, files_named};
 use super::grade::Grade;
 use super::judge::{Judge, reason_of};
 use super::player::Player;
-use super::session::ATTEMPTS;
 use super::statistics::share;
 use super::{Arm, Eval, Evaluator};
 use crate::agents::Session;
@@ -88,7 +87,7 @@ impl<'a> Attempt<'a> {
         };
         let started = Instant::now();
         let mut trial = evaluator.engine.execute_with(&eval.case, &player);
-        for attempt in 1..ATTEMPTS {
+        for attempt in 1..evaluator.spender.settings.attempts {
             if player.broken.borrow().len() == attempt {
                 trial = evaluator.engine.execute_with(&eval.case, &player);
             }
@@ -148,7 +147,7 @@ impl<'a> Attempt<'a> {
             });
         let statements: Vec<_> =
             task.grading.rubric.iter().map(|statement| statement.as_str()).collect();
-        let grades = if statements.is_empty() || (self.evaluator.is_fast && has_failed) {
+        let mut grades = if statements.is_empty() || (self.evaluator.is_fast && has_failed) {
             Grade::unknown(statements.len(), "not judged, since a code grader had failed")
         } else {
             match self.judge(&statements, stream, &mut trial.warnings) {
@@ -158,6 +157,9 @@ impl<'a> Attempt<'a> {
                 Err(why) => return Err(format!("the judge failed: {why}")),
             }
         };
+        for (grade, text) in grades.iter_mut().zip(statements) {
+            text.clone_into(&mut grade.text);
+        }
         let has_passed = !is_red && meets_rubric(&task.grading, &grades);
         Ok(Completed { number: self.number, session, output, grades, ran_out, has_passed })
     }
@@ -226,7 +228,7 @@ impl<'a> Attempt<'a> {
             "assertions": graded.collect::<Vec<_>>(),
         });
         let grades = json!(played.as_ref().map_or(&[][..], |done| &done.grades));
-        for (name, value) in [("result.json", result), ("grades.json", grades)] {
+        for (name, value) in [("result.json", result), (GRADES, grades)] {
             let _ =
                 write_atomically(&self.own_folder.join(name), format!("{value:#}\n").as_bytes());
         }

@@ -47,7 +47,7 @@ impl QueryRunner<'_> {
             .flat_map(|query| (1..=trials).map(move |number| (query, number)))
             .collect();
         let results = self.engine.each(&all, |(query, number)| {
-            let fired = with_retries(|attempt| {
+            let fired = with_retries(self.spender.settings.attempts, |attempt| {
                 let again = if attempt > 1 { "-again" } else { "" };
                 let file = Path::new(&query.kept_in).join(format!("trial-{number}{again}.jsonl"));
                 self.trial(&query.query, &skills, &file)
