@@ -22,7 +22,7 @@ class SqlCase:
 
 def table(name: str, target: str, path: str, rows: list[Row]) -> Path:
     folder = fresh(name)
-    write(folder, {"gateproof.yaml": f"strict: true\ntarget: {target}\n"})
+    write(folder, {"gateproof.yaml": f"target: {target}\n"})
     lines = [f"  row-{index}: {json.dumps(row)}\n" for index, row in enumerate(rows)]
     write(folder / "table", {"expect.yaml": f"defaults: {{path: {path}}}\nrows:\n{''.join(lines)}"})
     return folder

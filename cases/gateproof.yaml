@@ -1,6 +1,5 @@
 # yaml-language-server: $schema=../schema/gateproof.schema.json
 version: 1
-strict: true
 target:
   extends: kapi
   # The sample gate. `make gate-conformance` builds it; BIN= or --bin names another.

@@ -69,9 +69,9 @@ impl Harness {
         self
     }
 
-    /// Fails a case that has a doubt, as `--strict` does.
+    /// Fails a case that has a doubt, as `--strict` does, even in a suite with `strict: false`.
     pub fn strict(mut self) -> Self {
-        self.overrides.strict = true;
+        self.overrides.strict = Some(true);
         self
     }
 

@@ -1,3 +1,2 @@
 version: 1
-strict: true
 target: biome

@@ -13,7 +13,7 @@ pub struct Overrides {
     pub bin: Option<PathBuf>,
     pub plugin: Option<PathBuf>,
     pub timeout: Option<Duration>,
-    pub strict: bool,
+    pub strict: Option<bool>,
     pub agents: Vec<AgentKind>,
 }
 
@@ -32,7 +32,9 @@ impl Overrides {
         flags
             .into_iter()
             .filter_map(|(flag, value)| Some(format!("{flag} {}", shell_word(&value?))))
-            .chain(self.strict.then(|| "--strict".to_owned()))
+            .chain(
+                self.strict.map(|is_on| if is_on { "--strict" } else { "--no-strict" }.to_owned()),
+            )
             .collect()
     }
 }

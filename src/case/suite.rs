@@ -174,7 +174,7 @@ impl Suite {
                 .overruled(&spec.crashes, problems),
             profile,
             plugin,
-            is_strict: overrides.strict || spec.strict == Some(true),
+            is_strict: overrides.strict.or(spec.strict).unwrap_or(true),
             laws: spec.laws.unwrap_or_default(),
             eval: spec.eval.unwrap_or_default(),
             sweep: spec.sweep.unwrap_or_default(),

@@ -58,7 +58,10 @@ impl Case {
             else {
                 continue;
             };
-            firing.call.as_mut()?.input["command"] = command.into();
+            match firing.payload.get_mut("tool_input").and_then(|input| input.get_mut("command")) {
+                Some(written) => *written = command.into(),
+                None => firing.call.as_mut()?.input["command"] = command.into(),
+            }
             // A reason may quote the command, and a guard may be stricter with a spelling than it is asked to be.
             block.assertions.retain(|one| {
                 one.claim.is_refusal()
@@ -130,8 +133,16 @@ impl Block {
         let Action::Hook(firing) = &self.action else { return None };
         let must_stop =
             firing.event.is_guard() && self.assertions.iter().any(|one| one.claim.is_refusal());
-        let call = firing.call.as_ref().filter(|call| must_stop && call.tool == "Bash")?;
-        respell(call.input["command"].as_str()?, kind)
+        let call = firing.call.as_ref();
+        let tool = call
+            .map(|call| call.tool.as_str())
+            .or_else(|| firing.payload.get("tool_name")?.as_str());
+        let command = firing
+            .payload
+            .get("tool_input")
+            .and_then(|input| input.get("command"))
+            .or_else(|| call?.input.get("command"));
+        respell(command?.as_str().filter(|_| must_stop && tool == Some("Bash"))?, kind)
     }
 }
 

@@ -7,6 +7,7 @@ use crate::agents::hooks::Firing;
 use crate::agents::replay::Turn;
 use crate::base::diagnostic::{Span, Spanned};
 use crate::checks::laws::reads;
+use crate::gate::profile::SignPattern;
 use crate::gate::{Finding, profile};
 use crate::workspace::{Launch, TreePath};
 
@@ -46,8 +47,9 @@ impl Block {
 
     /// All that its claims need to have observed.
     pub fn needs(&self) -> impl Iterator<Item = Need<'_>> {
-        // Whatever a fix is said to do, it may do harm that the case did not think of.
-        let of_action = matches!(self.action, Action::Fix(..)).then_some(Need::Changes);
+        // Whatever a fix or a hook is said to do, it may do harm that the case did not think of.
+        let of_action =
+            matches!(self.action, Action::Fix(..) | Action::Hook(_)).then_some(Need::Changes);
         self.assertions
             .iter()
             .flat_map(|assertion| assertion.claim.needs())
@@ -59,6 +61,21 @@ impl Block {
     pub fn expects_ignored(&self) -> bool {
         self.asserted(&reads::SWITCH)
             .is_some_and(|one| !one.upholds(&reads::SWITCH) || one.xfail.is_some())
+    }
+
+    /// Whether it asserts what the gate says of work that it could not do, by that key or in the raw report.
+    pub fn expects_diagnostics(&self) -> bool {
+        let Action::Check(call) = &self.action else { return false };
+        let lists = call.of.report.errors.iter().filter_map(|sign| match &sign.pattern {
+            SignPattern::Records(query, _) => {
+                query.text.strip_suffix("[*]").filter(|list| *list != "$")
+            }
+            SignPattern::Output(_) => None,
+        });
+        self.claims().any(|claim| match claim {
+            Claim::Json(query, _) => lists.clone().any(|list| query.text.starts_with(list)),
+            other => matches!(other, Claim::Diagnostics(_)),
+        })
     }
 
     /// What it asserts of `law`, either way.

@@ -63,6 +63,8 @@ pub enum Claim {
     Absent(Finding),
     /// No finding beyond the block's `Reported` ones.
     Exact,
+    /// Parts of what the gate says of work that it could not do.
+    Diagnostics(Vec<String>),
     Text(Channel, TextTest),
     File(TreePath, FileTest),
     /// The file, or every file below the folder, keeps its bytes.
@@ -131,7 +133,11 @@ impl Claim {
         match self {
             Self::Exit(_) => vec![Need::Exit],
             Self::Json(..) => vec![Need::Findings, Need::Document],
-            Self::Count(..) | Self::Reported(..) | Self::Absent(_) | Self::Exact => {
+            Self::Count(..)
+            | Self::Reported(..)
+            | Self::Absent(_)
+            | Self::Exact
+            | Self::Diagnostics(_) => {
                 vec![Need::Findings]
             }
             Self::Text(..) | Self::Routes(_) => vec![Need::Text],

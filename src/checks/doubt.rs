@@ -66,6 +66,7 @@ doubts! {
     NotVaried "not-varied" Case Mend "take it out of `vary`",
     NotReplayed "not-replayed" Case Mend "write the block so that the agent can bring it about",
     WroteOutside "wrote-outside" Case Mend "make the gate write inside its workspace, and see to what it left",
+    BatchCrash "batch-crash" Case Mend "mend the gate, or write `batch: null` in its profile",
     Misnamed "misnamed-case" Run Mend "rename it: to that name if it is meant to be read, and else to one that is less like it",
     DanglingLink "dangling-link" Run Mend "mend the link, or remove it",
     SelectsNothing "selects-nothing" Run Mend "correct it, or leave it out",

@@ -52,8 +52,10 @@ pub struct MayChange {
     /// What is at or below this path, as long as it keeps its mode.
     pub free: Option<TreePath>,
     pub listed: Vec<TreePath>,
-    /// The block gives `args`, and does not say what they change.
+    /// No law is to judge the changes: a fix has `args` and does not list them, or a check lists them all.
     pub is_open: bool,
+    /// The gate may rightly pass the path over without a look.
+    pub may_skip: bool,
 }
 
 pub struct Obstacle {
@@ -64,6 +66,10 @@ pub struct Obstacle {
 }
 
 impl Site<'_> {
+    pub fn journal(&self) -> Vec<TreePath> {
+        self.profile.map(|profile| profile.journal.clone()).unwrap_or_default()
+    }
+
     pub fn unless_off(&self) -> bool {
         self.of_suite != Some(false)
     }

@@ -137,7 +137,7 @@ pub enum Mismatch {
     /// The case says `false`, and it holds.
     Holds(Key),
     /// The claim is about something that this surface did not look at. It counts as an error.
-    Unobserved,
+    Unobserved(&'static str),
 }
 
 impl Mismatch {
@@ -273,7 +273,7 @@ impl Mismatch {
             Self::Undoubted(kind) => say(format!("nothing here raises the doubt `{kind}`"))
                 .note(Label::Help, "take it out of `doubts`"),
             Self::Holds(key) => say(format!("`{key}` is written as false, but it holds")),
-            Self::Unobserved => say("this was not observed, which is a bug in gateproof".into()),
+            Self::Unobserved(why) => say((*why).into()),
         }
     }
 }
@@ -355,7 +355,7 @@ pub fn summarise(changes: &[Change]) -> String {
 pub type Judgement = Result<(), Mismatch>;
 
 pub fn observed<T>(part: Option<T>) -> Result<T, Mismatch> {
-    part.ok_or(Mismatch::Unobserved)
+    part.ok_or(Mismatch::Unobserved("this was not observed, which is a bug in gateproof"))
 }
 
 pub fn check(holds: bool, mismatch: impl FnOnce() -> Mismatch) -> Judgement {

@@ -54,6 +54,8 @@ pub struct SecondRun {
     /// The exit code, where it is expected to repeat the first.
     pub exit: Option<u8>,
     pub stdout: String,
+    /// What went wrong with a hook that had not the first time.
+    pub breakdown: Option<String>,
 }
 
 /// Each surface fills in its own parts. A claim about a part that is missing is never green.

@@ -31,6 +31,7 @@ pub struct Args {
 }
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
+    args.summary.forget_earlier(&[])?;
     let mut entries = args.selection.entries(host)?;
     args.summary.protect(&overwrite::inputs_of(&entries))?;
     // An agent's session is not sabotaged, so there is no reason to need an agent.

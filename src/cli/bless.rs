@@ -1,8 +1,10 @@
 //! `gateproof bless`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::time::Instant;
+
+use parking_lot::Mutex;
 
 use super::progress::Progress;
 use super::running::Jobs;
@@ -14,7 +16,7 @@ use crate::case::source;
 use crate::engine::{Engine, Options, Reruns, Results};
 use crate::report;
 use crate::report::data::CaseReport;
-use crate::tools::bless::{Allowances, Blessing, Ownership, PlannedEdits};
+use crate::tools::bless::{Allowances, Blessing, Cure, Ownership, PlannedEdits};
 use crate::workspace::Host;
 
 #[derive(clap::Args)]
@@ -58,11 +60,12 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let engine = running::engine(options, host)?;
     let allowances =
         Allowances { blind: args.allow_blind, messages: args.messages, findings: args.findings };
-    let progress = Progress::new(entries.len());
+    let (progress, cures) = (Progress::new(entries.len()), Mutex::new(HashSet::new()));
     let observed = engine.run_all(&entries, Reruns::default(), |index, result| {
         let entry = &entries[index];
         let seen = result.map(|result| {
             let results = result.results.as_ref();
+            cures.lock().extend(results.into_iter().flat_map(Cure::all_in));
             // A case has one expectation for all its agents, and takes it from the first.
             let is_first = |results: &&Results| {
                 results.case.agents.first().is_none_or(|first| *first == results.case.agent)
@@ -77,14 +80,22 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         seen
     })?;
     drop(progress);
-    let (mut cases, edits): (Vec<_>, Vec<_>) = observed.into_iter().flatten().unzip();
-    let ids: Vec<_> = edits.iter().map(|(entry, _)| entry.id()).collect();
+    let not_run = entries.len() - observed.len();
+    let (mut cases, mut edits): (Vec<_>, Vec<_>) = observed.into_iter().flatten().unzip();
+    let cures = cures.into_inner();
+    for (_, own) in &mut edits {
+        own.keep_needed_xfails(&cures);
+    }
+    let run = Vec::from_iter(edits.iter().map(|(entry, _)| *entry));
     let mut blessing = Blessing::of(edits.into_iter());
     if !args.dry_run {
         blessing.apply();
-        let blessed = blessing.rewrites.iter().flat_map(|(_, cases)| cases);
-        let blessed = blessed.map(|case| (ids[*case].as_str(), *case)).collect();
-        for (case, report) in run_again(&blessed, args, &engine, host)? {
+        // What was written holds for each of a case's agents.
+        let blessed = HashSet::<_>::from_iter(blessing.cases().map(|case| run[case].path()));
+        let due = run.iter().enumerate().filter(|(_, entry)| blessed.contains(&entry.path()));
+        for (case, report) in
+            run_again(&due.map(|(case, entry)| (entry.id(), case)).collect(), args, &engine, host)?
+        {
             cases[case] = report;
         }
         blessing.refusals.retain(|(case, _)| cases[*case].status.is_red());
@@ -107,7 +118,11 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         .filter(|case| case.status.is_red())
         .map(|case| report::line(&case.name))
         .collect();
-    let left = if red.is_empty() {
+    let left = if report.interrupted.is_some() {
+        let names = Vec::from_iter(blessing.cases().map(|case| report::line(&run[case].name)));
+        let blessed = if names.is_empty() { "no case".to_owned() } else { names.join(", ") };
+        format!("interrupted, with {} not run; blessed: {blessed}", count(not_run, "case"))
+    } else if red.is_empty() {
         "nothing is left failing".to_owned()
     } else {
         format!("failing: {}", red.join(", "))
@@ -122,7 +137,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
 
 /// Reads and runs again the cases whose ids are in `blessed`, and returns each with its index.
 fn run_again(
-    blessed: &HashMap<&str, usize>,
+    blessed: &HashMap<String, usize>,
     args: &Args,
     engine: &Engine,
     host: &Host,
@@ -131,10 +146,10 @@ fn run_again(
         return Ok(Vec::new());
     }
     let mut entries = args.selection.entries(host)?;
-    entries.retain(|entry| blessed.contains_key(entry.id().as_str()));
+    entries.retain(|entry| blessed.contains_key(&entry.id()));
     let reports = engine.run_all(&entries, Reruns::default(), |index, result| {
         let entry = &entries[index];
-        Some((blessed[entry.id().as_str()], report::build::of_case(entry, &result?, &[])))
+        Some((blessed[&entry.id()], report::build::of_case(entry, &result?, &[])))
     })?;
     Ok(reports.into_iter().flatten().collect())
 }

@@ -125,7 +125,7 @@ fn suite_text(args: &Args) -> String {
         .as_ref()
         .map(|plugin| format!("plugin: {}\n", from_suite(plugin)))
         .unwrap_or_default();
-    format!("{}version: 1\nstrict: true\n{target}{plugin}", schema_line(SUITE_FILE, 0))
+    format!("{}version: 1\n{target}{plugin}", schema_line(SUITE_FILE, 0))
 }
 
 fn first_case(

@@ -9,6 +9,7 @@ use super::{Failure, console, overwrite};
 use crate::base::diagnostic::{Diagnostic, tidy};
 use crate::base::yaml::decode_lossy;
 use crate::report;
+use crate::report::Length;
 use crate::report::data::{Comparison, Report};
 use crate::workspace::Host;
 
@@ -29,7 +30,7 @@ pub struct Output {
     /// What goes to stdout
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// Show every row of the matrix, and in a run each command with its time
+    /// Show every row of the matrix, the whole output behind each failure, and in a run each command with its time
     #[arg(short, long)]
     pub verbose: bool,
     /// Also write the JSON report to this file
@@ -100,25 +101,22 @@ impl Output {
 
     /// Empties the reports of an earlier run, lest they be taken for this run's if it ends early.
     pub fn forget_earlier(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
-        self.protect(inputs)?;
-        let kept = Vec::from_iter(self.baseline.iter().flat_map(|path| path.canonicalize()));
-        let is_stale = |path: &&PathBuf| {
-            !path.starts_with("/dev")
-                && overwrite::is_earlier_result(path)
-                && path.canonicalize().is_ok_and(|real| !kept.contains(&real))
-        };
-        self.files().filter(is_stale).try_for_each(|path| console::write_file(path, ""))
+        overwrite::forget_earlier(self.files(), &[self.baseline.as_slice(), inputs].concat())?;
+        self.protect(inputs)
     }
 
     /// The same, but a JSON report stays until the new one is whole.
     pub fn forget_renderings(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
-        self.protect(inputs)?;
-        Self { json: None, ..self.clone() }.forget_earlier(inputs)
+        Self { json: None, ..self.clone() }.forget_earlier(inputs)?;
+        self.protect(inputs)
     }
 
     fn print(&self, report: &Report) -> Result<(), Failure> {
         console::err(&(report::invalid_cases(report) + &report::notices(report)));
-        self.aside(&report::failures(report))?;
+        self.aside(&report::failures_at(
+            report,
+            if self.verbose { Length::Whole } else { Length::Excerpt },
+        ))?;
         match self.format {
             Format::Table => console::out(&(report::table(report, self.verbose) + "\n")),
             Format::Lines => console::data(&report::lines(report)),

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use regex::bytes::regex;
 
-use super::Failure;
+use super::{Failure, console};
 use crate::base::diagnostic::{Diagnostic, tidy};
 use crate::case::source;
 use crate::case::source::FoundCase;
@@ -55,7 +55,7 @@ pub fn refuse<'a>(
 }
 
 /// Whether the file starts as one of our reports does.
-pub fn is_earlier_result(path: &Path) -> bool {
+fn is_earlier_result(path: &Path) -> bool {
     let start = regex!(
         r#"^(\{\s*("schema": "gateproof\.|"queries": \d+,\s*"owners_without_query")|## (Gate conformance|Sweep\n)|<\?xml.*\s*<testsuites name="gateproof"|<!DOCTYPE html>(?s-u:.*)<title>Gate conformance)"#
     );
@@ -80,4 +80,18 @@ fn input_holding<'a>(output: &'a Path, inputs: &'a [PathBuf]) -> Option<&'a Path
 /// What `cases` depend on, outside their own folders.
 pub fn inputs_of(cases: &[FoundCase]) -> Vec<PathBuf> {
     source::suites(cases).iter().flat_map(|suite| suite.inputs()).collect()
+}
+
+/// Empties the earlier results among `outputs`, lest they be taken for this command's if it ends early.
+pub fn forget_earlier<'a>(
+    outputs: impl IntoIterator<Item = &'a PathBuf>,
+    spared: &[PathBuf],
+) -> Result<(), Failure> {
+    let spared = Vec::from_iter(spared.iter().flat_map(|path| path.canonicalize()));
+    let is_stale = |path: &&PathBuf| {
+        !path.starts_with("/dev")
+            && is_earlier_result(path)
+            && path.canonicalize().is_ok_and(|real| !spared.contains(&real))
+    };
+    outputs.into_iter().filter(is_stale).try_for_each(|path| console::write_file(path, ""))
 }

@@ -202,7 +202,7 @@ fn identify(
             format!(
                 "{:?}",
                 (
-                    args.selection.target.strict,
+                    args.selection.target.overrides().strict,
                     args.vary,
                     args.repeat,
                     Vec::from_iter(args.agent.iter().map(|program| program.agent))

@@ -35,9 +35,12 @@ pub struct Target {
     /// The limit for each command, such as 30s; a case's own `timeout` still wins
     #[arg(long, value_name = "TIME", value_parser = parse_timeout)]
     pub timeout: Option<Duration>,
-    /// Fail a case that has a doubt, as `strict: true` in gateproof.yaml does
-    #[arg(long)]
-    pub strict: bool,
+    /// Fail a case that has a doubt, even if gateproof.yaml has `strict: false`
+    #[arg(long, overrides_with = "no_strict")]
+    strict: bool,
+    /// Only warn of a doubt, as `strict: false` in gateproof.yaml does
+    #[arg(long, overrides_with = "strict")]
+    no_strict: bool,
 }
 
 impl Target {
@@ -47,7 +50,7 @@ impl Target {
             bin: self.bin.clone(),
             plugin: self.plugin.clone(),
             timeout: self.timeout,
-            strict: self.strict,
+            strict: (self.strict || self.no_strict).then_some(self.strict),
             agents: self.agents.clone(),
         }
     }

@@ -32,6 +32,10 @@ impl Summary {
         console::aside(text, matches!(self.format, Format::Json))
     }
 
+    pub fn forget_earlier(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
+        overwrite::forget_earlier(&self.json, inputs)
+    }
+
     pub fn protect(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
         overwrite::refuse(&self.json, inputs)
     }

@@ -15,7 +15,7 @@ use crate::base::diagnostic::{Diagnostic, count, tidy};
 use crate::base::yaml::Draft;
 use crate::case::spec::{CASE_FILE, SUITE_FILE};
 use crate::case::{Overrides, Suite};
-use crate::engine::{Engine, Options};
+use crate::engine::Engine;
 use crate::report;
 use crate::report::data::Shard;
 use crate::tools::sweep;
@@ -63,10 +63,19 @@ pub struct Args {
 }
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
+    let outputs = || args.json.iter().chain(&args.markdown);
+    overwrite::forget_earlier(outputs(), &[args.paths.as_slice(), &args.with].concat())?;
     let root = args.suite.clone().unwrap_or_else(|| authoring::suite_folder(Path::new(""), host));
-    let plan = Plan::new(load(&root, &args.target.overrides(), host)?, shared_files(&args.with)?)?;
+    let plan = Plan::new(
+        authoring::load_suite(&root, &args.target.overrides(), host)?,
+        shared_files(&args.with)?,
+    )?;
     let older = |program: &PathBuf| {
-        load(&root, &Overrides { bin: Some(program.clone()), ..args.target.overrides() }, host)
+        authoring::load_suite(
+            &root,
+            &Overrides { bin: Some(program.clone()), ..args.target.overrides() },
+            host,
+        )
     };
     let against = args.against.as_ref().map(older).transpose()?;
     let globs = if args.glob.is_empty() { plan.default_globs() } else { args.glob.clone() };
@@ -74,12 +83,12 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let suites = [&plan.suite].into_iter().chain(&against).flat_map(|suite| suite.inputs());
     let inputs =
         args.with.iter().chain(files.iter().map(|file| &file.place)).cloned().chain(suites);
-    overwrite::refuse(args.json.iter().chain(&args.markdown), &Vec::from_iter(inputs))?;
+    overwrite::refuse(outputs(), &Vec::from_iter(inputs))?;
     files.retain(|file| {
         !plan.is_taken(file) && args.shard.as_ref().is_none_or(|shard| shard.has(&file.name))
     });
 
-    let engine = Engine::start(Options { ignores_doubts: true, ..args.jobs.options() }, host)?;
+    let engine = Engine::start(args.jobs.options(), host)?;
     let sweep = Sweep {
         engine: &engine,
         plan: &plan,
@@ -111,33 +120,14 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     if let Some(new) = saved.transpose()? {
         console::out(&format!("Saved {}.\n", count(new, "new case")))?;
     }
-    // A shard may rightly have no file.
-    if summary.clean == 0
-        && summary.faults.is_empty()
-        && summary.files > 0
-        && summary.interrupted.is_none()
-    {
-        return Err(Failure::new("no file was judged by every law, so this sweep shows nothing"));
-    }
-    if summary.against.as_ref().is_some_and(|against| against.compared == 0)
-        && summary.faults.is_empty()
-        && summary.files > 0
-        && summary.interrupted.is_none()
-    {
-        return Err(Failure::new("no file got through both builds, so nothing was compared"));
+    if let Some(why) = summary.shortfall() {
+        return Err(Diagnostic::new(why)
+            .help("see to the files that are counted apart, or leave them out with --glob")
+            .into());
     }
     Ok(summary
         .interrupted
         .map_or_else(|| Exit::red_if(!summary.faults.is_empty()), Exit::Interrupted))
-}
-
-/// A sweep asks for its laws by name, and a doubt is no fault of the gate's, so it is never strict.
-fn load(root: &Path, overrides: &Overrides, host: &Host) -> Result<Arc<Suite>, Failure> {
-    let mut suite = authoring::load_suite(root, overrides, host)?;
-    if let Some(suite) = Arc::get_mut(&mut suite) {
-        suite.is_strict = false;
-    }
-    Ok(suite)
 }
 
 fn shared_files(places: &[PathBuf]) -> Result<Fixture, Failure> {

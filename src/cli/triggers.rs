@@ -43,6 +43,7 @@ pub struct Args {
 }
 
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
+    args.summary.forget_earlier(std::slice::from_ref(&args.corpus))?;
     let beside = args.corpus.parent().unwrap_or(Path::new(""));
     let folder =
         tidy(beside.ancestors().find(|folder| folder.join(SUITE_FILE).is_file()).unwrap_or(beside));

@@ -67,6 +67,7 @@ impl Examination<'_> {
                     let is_said = crash.is_unstarted && !hook.flaws.is_empty();
                     let flaw =
                         Flaw { hook: ended.command.clone(), why: format!("it crashed: {crash}") };
+                    hook.has_crashed |= !crash.is_unstarted;
                     hook.flaws.splice(..0, (!is_said).then_some(flaw));
                 }
                 (Some(Symptom::Crash(crash)), Ok(seen)) if self.expects_no_start(ended) => {
@@ -81,6 +82,11 @@ impl Examination<'_> {
             }
         }
         let mut endings = self.commands.iter().map(|ran| ran.output.ending);
+        if let Ok(Observation { hook: Some(hook), .. }) = &mut observed {
+            hook.has_crashed |= endings
+                .clone()
+                .any(|ending| matches!(ending, Ending::Signalled(_) | Ending::Exited(129..=159)));
+        }
         match endings.find(|ending| matches!(ending, Ending::Signalled(_))) {
             Some(ending) if observed.is_ok() && !self.is_for_valid(true) => {
                 Err(Fault::Ended(ending))

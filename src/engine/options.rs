@@ -18,8 +18,7 @@ pub struct Options {
     pub keep: bool,
     /// Start the gate for each row on its own.
     pub no_batch: bool,
-    /// No doubt will be shown, so none is a reason to run a row again alone.
-    pub ignores_doubts: bool,
+
     /// Whether commands' output is kept in full where nothing went wrong too.
     pub full_output: bool,
     /// The agents' own programs, in which hooks are replayed and `agent` blocks are played.

@@ -4,7 +4,8 @@ use std::rc::Rc;
 use std::sync::LazyLock;
 
 use crate::case::Suite;
-use crate::checks::{Action, Block, NamedFile, Need, Observation, SecondRun};
+use crate::checks::laws::converges;
+use crate::checks::{Action, Block, Claim, NamedFile, Need, Observation, SecondRun};
 use crate::gate::Fault;
 use crate::workspace::{
     Executor, FileError, PathSet, RelPath, Root, Scope, Shim, Snapshot, TreePath,
@@ -22,6 +23,7 @@ pub struct Tracker<'a> {
     executor: &'a Executor<'a>,
     state: &'a PathSet,
     is_strict: bool,
+    is_second_run: bool,
     /// The last snapshot, if nothing has run since: the next block's "before" for free.
     latest: Option<(View, Rc<Snapshot>)>,
 }
@@ -33,6 +35,7 @@ impl<'a> Tracker<'a> {
             executor,
             state: suite.profile.as_ref().map_or(&NO_STATE, |profile| &profile.state),
             is_strict: suite.is_strict,
+            is_second_run: false,
             latest: None,
         }
     }
@@ -110,10 +113,12 @@ impl<'a> Tracker<'a> {
         block: &Block,
         act: impl FnOnce() -> Result<SecondRun, Fault>,
     ) -> Result<SecondRun, Fault> {
+        self.is_second_run = true;
         let first = self.snapshot(block, None)?;
         self.forget();
         let run = act()?;
         let second = self.snapshot(block, Some(&first))?;
+        self.is_second_run = false;
         let changes = first.changes(&second, self.executor.layout());
         if !changes.is_empty() {
             self.forget();
@@ -146,7 +151,13 @@ impl<'a> Tracker<'a> {
         let named = block.named_paths();
         let always_has_home = match block.action {
             Action::Command(_) | Action::Hook(_) => true,
-            Action::Check(_) | Action::Fix(..) | Action::Context(_) => self.is_strict,
+            Action::Check(_) | Action::Fix(..) | Action::Context(_) => {
+                let lists_changes =
+                    block.claims().any(|claim| matches!(claim, Claim::Changes { only: true, .. }));
+                self.is_strict
+                    || lists_changes
+                    || (self.is_second_run && block.asks_for(&converges::SWITCH))
+            }
             // HOME is where the agent keeps its own files.
             Action::Agent(_) => false,
         };

@@ -1,9 +1,10 @@
 //! A gate's findings, in one shape whatever the gate.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fmt;
 
 use derive_more::Display;
+use litemap::LiteMap;
 use parking_lot::Mutex;
 use serde_json::Value;
 use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
@@ -81,9 +82,9 @@ pub enum FieldValue {
     Flag(bool),
 }
 
-/// The fields of one finding, or those that a matcher asks for.
+/// The fields of one finding, or those that a matcher asks for. A tree would take three times the memory.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Finding(pub BTreeMap<Field, FieldValue>);
+pub struct Finding(pub LiteMap<Field, FieldValue>);
 
 impl Finding {
     pub fn text(&self, field: Field) -> Option<&str> {
@@ -162,6 +163,8 @@ pub struct Findings {
     pub stated: Option<(usize, usize)>,
     /// The raw report as JSON.
     pub document: Value,
+    /// What the gate says of work that it could not do, by the sign of the profile that found it.
+    pub diagnostics: Vec<Vec<String>>,
 }
 
 impl Findings {

@@ -37,12 +37,24 @@ pub fn invalid_cases(report: &Report) -> String {
     )
 }
 
+/// How much of a command's output goes with a failure.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Length {
+    Excerpt,
+    Whole,
+}
+
 pub fn failures(report: &Report) -> String {
+    failures_at(report, Length::Excerpt)
+}
+
+pub fn failures_at(report: &Report, length: Length) -> String {
     let (names, groups) = (Grid::of(report), by_cause(report));
-    let mut room = Allowance::new(ROOM, groups.len());
+    let mut room =
+        Allowance::new(if length == Length::Whole { usize::MAX / 2 } else { ROOM }, groups.len());
     let mut text = String::new();
     for (index, group) in groups.iter().enumerate() {
-        let Some(shown) = room.take(|| of_group(&names, group)) else {
+        let Some(shown) = room.take(|| of_group(&names, group, length)) else {
             let left = groups[index..].iter().map(Vec::len).sum();
             return format!(
                 "{text}There is no room for {}; --json has them, and --filter runs some alone.\n\n",
@@ -55,8 +67,8 @@ pub fn failures(report: &Report) -> String {
 }
 
 /// The failures of the first case, and the names of those that have the same.
-pub fn of_group(names: &Grid<'_>, group: &[&CaseReport]) -> String {
-    let text = of_case(&names.name(group[0]), group[0]);
+pub fn of_group(names: &Grid<'_>, group: &[&CaseReport], length: Length) -> String {
+    let text = of_assertions(&names.name(group[0]), group[0], &red_assertions(group[0]), length);
     if group.len() == 1 {
         return text;
     }
@@ -90,10 +102,6 @@ pub fn notices(report: &Report) -> String {
     first(warnings, MOST_LISTED, "--json has them") + &first(kept, MOST_LISTED, "--json has them")
 }
 
-pub fn of_case(name: &str, case: &CaseReport) -> String {
-    of_assertions(name, case, &red_assertions(case))
-}
-
 /// All that explains one cell's being red.
 pub fn of_cell(name: &str, case: &CaseReport, surface: Surface) -> String {
     let own = case
@@ -103,7 +111,12 @@ pub fn of_cell(name: &str, case: &CaseReport, surface: Surface) -> String {
         .flat_map(|cell| &cell.assertions)
         .filter(|one| one.status.is_red() && one.problem.is_some());
     snippet::diagnostics(&case.invalid)
-        + &of_assertions(name, case, &own.map(|one| (surface, one)).collect::<Vec<_>>())
+        + &of_assertions(
+            name,
+            case,
+            &own.map(|one| (surface, one)).collect::<Vec<_>>(),
+            Length::Excerpt,
+        )
 }
 
 /// Each command of the case with its time, or with its output.
@@ -118,11 +131,20 @@ pub fn commands(case: &CaseReport, with_output: bool) -> String {
     };
     case.commands
         .iter()
-        .map(|command| if with_output { transcript(command) } else { timed(command) })
+        .map(
+            |command| {
+                if with_output { transcript(command, Length::Excerpt) } else { timed(command) }
+            },
+        )
         .collect()
 }
 
-fn of_assertions(name: &str, case: &CaseReport, red: &[(Surface, &AssertionReport)]) -> String {
+fn of_assertions(
+    name: &str,
+    case: &CaseReport,
+    red: &[(Surface, &AssertionReport)],
+    length: Length,
+) -> String {
     let shown = &red[..red.len().min(MOST_SHOWN)];
     let mut text = String::new();
     for block in shown.chunk_by(|(_, a), (_, b)| a.commands == b.commands) {
@@ -137,7 +159,7 @@ fn of_assertions(name: &str, case: &CaseReport, red: &[(Surface, &AssertionRepor
                 .commands
                 .iter()
                 .filter_map(|&index| case.commands.get(index))
-                .map(transcript),
+                .map(|command| transcript(command, length)),
         );
         text.extend(case.rerun.iter().map(|command| snippet::to_paste("rerun", command)));
         text.push('\n');
@@ -182,7 +204,7 @@ fn of_assertion(
         + &diff_block(assertion.diff.as_deref().unwrap_or_default())
 }
 
-pub fn transcript(command: &Transcript) -> String {
+pub fn transcript(command: &Transcript, length: Length) -> String {
     let heading = format!(
         "{}  ({})",
         style::pasteable(&clip(command.command.trim_end(), OUTPUT)),
@@ -204,13 +226,17 @@ pub fn transcript(command: &Transcript) -> String {
     for (stream, output) in [("stdout", &command.stdout), ("stderr", &command.stderr)] {
         if !output.is_empty() {
             let is_read = command.findings.as_ref().is_some_and(|findings| !findings.is_empty());
-            let limit = if is_read { RAW_REPORT } else { OUTPUT };
+            let limit = match length {
+                Length::Whole => usize::MAX,
+                Length::Excerpt if is_read => RAW_REPORT,
+                Length::Excerpt => OUTPUT,
+            };
             text += &format!(
                 "     {stream}:\n{}",
                 quote_block(&excerpt(
                     output,
                     limit,
-                    "--json has more, and --keep says how to repeat the command"
+                    "-v shows more, and --keep says how to repeat the command"
                 ))
             );
         }

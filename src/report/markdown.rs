@@ -6,7 +6,7 @@ use super::data::Report;
 use super::failures::{invalid_cases, of_group};
 use super::grid::{Grid, Line};
 use super::style::plain;
-use super::summary;
+use super::{Length, summary};
 use crate::base::diagnostic::{clip, printable};
 use crate::checks::Status;
 
@@ -39,7 +39,7 @@ pub fn markdown(report: &Report, shows_all: bool) -> String {
         .map(|text| failure("What does not compile", &text));
     let failures = by_cause(report)
         .into_iter()
-        .map(|group| failure(&grid.name(group[0]), &of_group(&grid, &group)));
+        .map(|group| failure(&grid.name(group[0]), &of_group(&grid, &group, Length::Excerpt)));
     section(&mut page, "Failures", invalid.into_iter().chain(failures).collect(), LIMIT * 7 / 8);
     let doubts = report.open_doubts().map(|(case, doubt)| {
         let name = case.map(|case| escape(&grid.name(case)) + ": ").unwrap_or_default();

@@ -36,6 +36,10 @@ pub mod triggers;
 pub use audit::audit;
 #[cfg(feature = "cli")]
 pub use budget::Collector;
+#[cfg(feature = "cli")]
+pub use failures::Length;
+#[cfg(feature = "cli")]
+pub use failures::failures_at;
 pub use failures::{commands, failures, invalid_cases, notices};
 #[cfg(feature = "cli")]
 pub use github::annotations;

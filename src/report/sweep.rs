@@ -4,7 +4,7 @@ use super::markdown::{escape, fenced};
 use super::style;
 use super::style::{BOLD, DIM, line};
 use crate::base::diagnostic::{clip, count};
-use crate::checks::Status;
+use crate::checks::{DoubtKind, Status};
 use crate::tools::sweep::{Changes, Example, Fault, Remark, Summary};
 
 /// Longer lists end with how many more there are.
@@ -65,6 +65,8 @@ fn faults(summary: &Summary) -> Vec<Part> {
         let variation = fault.variation.map(|variation| format!(" under {variation}"));
         let what = if fault.law == "crash" {
             "a crash".to_owned()
+        } else if DoubtKind::named(fault.law).is_some() {
+            format!("the doubt {} is raised", fault.law)
         } else {
             format!("{} is broken", fault.law)
         };

@@ -1,11 +1,13 @@
 //! Tells whether a command read a file, by setting the file's access time back beforehand.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::fs::File;
 use std::io::Read;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use parking_lot::Mutex;
 use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_OMIT, utimensat};
 use walkdir::WalkDir;
 
@@ -22,18 +24,52 @@ pub enum Access {
     Unread,
     /// There is no file with a byte to read.
     Empty,
-    /// The file system keeps no access times.
+    /// The system has no way to tell.
     Unrecorded,
 }
 
 /// A watch on a file, or on the files in a folder.
-pub struct AccessWatch(Option<Vec<PathBuf>>);
+pub struct AccessWatch(Option<Vec<WatchedFile>>);
+
+enum WatchedFile {
+    ByTime(PathBuf),
+    #[cfg(target_os = "linux")]
+    ByEvents(PathBuf, super::read_events::ReadEvents),
+}
+
+impl WatchedFile {
+    fn start(path: PathBuf, device: u64) -> Option<Self> {
+        if keeps_access_times(&path, device) {
+            return set_back(&path).then_some(Self::ByTime(path));
+        }
+        #[cfg(target_os = "linux")]
+        return super::read_events::ReadEvents::watch(&path)
+            .map(|events| Self::ByEvents(path, events));
+        #[cfg(not(target_os = "linux"))]
+        None
+    }
+
+    /// Its path, and whether it was read.
+    fn finish(self) -> (PathBuf, bool) {
+        match self {
+            Self::ByTime(path) => {
+                let is_read = has_moved(&path);
+                (path, is_read)
+            }
+            #[cfg(target_os = "linux")]
+            Self::ByEvents(path, events) => (path, events.has_any()),
+        }
+    }
+}
 
 impl AccessWatch {
-    /// The files that were read and those that were not. If none was, the file system may not tell.
+    /// The files that were read and those that were not, if that could be seen.
     pub fn split(self) -> Option<(Vec<PathBuf>, Vec<PathBuf>)> {
-        Some(self.0?.into_iter().partition(|path| has_moved(path)))
-            .filter(|(read, _): &(Vec<_>, _)| !read.is_empty())
+        let (mut read, mut unread) = (Vec::new(), Vec::new());
+        for (path, is_read) in self.0?.into_iter().map(WatchedFile::finish) {
+            if is_read { &mut read } else { &mut unread }.push(path);
+        }
+        Some((read, unread))
     }
 
     /// Hidden files in a folder are mostly config, so they count only with `counts_hidden`.
@@ -44,24 +80,40 @@ impl AccessWatch {
             entry.depth() == 0 || !is_passed_over(entry.file_name().as_encoded_bytes())
         });
         let files = entries.flatten().map(walkdir::DirEntry::into_path);
-        let filled = files
-            .filter(|path| fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0));
         // A link in a folder may lead out of the workspace, where nothing is touched.
-        let own = filled.filter(|path| path == place || !path.is_symlink());
-        Self(own.map(|path| set_back(&path).then_some(path)).collect())
+        let own = files.filter(|path| path == place || !path.is_symlink());
+        let filled = own.filter_map(|path| {
+            Some((
+                fs::metadata(&path).ok().filter(|file| file.is_file() && file.len() > 0)?.dev(),
+                path,
+            ))
+        });
+        Self(filled.map(|(device, path)| WatchedFile::start(path, device)).collect())
     }
 
     /// Call it as soon as the command has ended, before anything else reads the files.
     pub fn finish(self) -> Access {
-        let Some(files) = self.0 else { return Access::Unrecorded };
-        let Some(first) = files.first() else { return Access::Empty };
-        if files.iter().any(|path| has_moved(path)) {
-            return Access::Read;
+        match self.split() {
+            None => Access::Unrecorded,
+            Some((read, _)) if !read.is_empty() => Access::Read,
+            Some((_, unread)) if unread.is_empty() => Access::Empty,
+            Some(_) => Access::Unread,
         }
-        // Only a file system that records our own read would have recorded the command's.
-        let is_readable = File::open(first).and_then(|mut file| file.read(&mut [0])).is_ok();
-        if !is_readable || has_moved(first) { Access::Unread } else { Access::Unrecorded }
     }
+}
+
+/// Found out once for each file system, by reading one of its files.
+fn keeps_access_times(path: &Path, device: u64) -> bool {
+    static KNOWN: Mutex<BTreeMap<u64, bool>> = Mutex::new(BTreeMap::new());
+    let mut known = KNOWN.lock();
+    if !known.contains_key(&device)
+        && set_back(path)
+        && File::open(path).and_then(|mut file| file.read(&mut [0])).is_ok()
+    {
+        known.insert(device, has_moved(path));
+    }
+    // Nobody reads a file that we cannot.
+    known.get(&device).is_none_or(|keeps| *keeps)
 }
 
 fn set_back(path: &Path) -> bool {

@@ -16,7 +16,7 @@ pub enum ChangeKind {
 }
 
 /// What was and what is at a path, with placeholders for the workspace's own paths.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Change {
     pub path: TreePath,
     pub before: Option<TreeEntry>,

@@ -19,6 +19,8 @@ mod path;
 mod plugin_copy;
 mod pool;
 mod process;
+#[cfg(target_os = "linux")]
+mod read_events;
 mod removal;
 mod secrets;
 mod setup;

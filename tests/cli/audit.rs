@@ -49,7 +49,7 @@ fn a_case_that_asserts_all_it_can_scores_one_from_one_run() {
 
 #[test]
 fn each_miss_is_shown_at_its_line_with_a_remedy() {
-    let scratch = Scratch::new();
+    let scratch = Scratch::new().lax();
     let misses = [
         "failing finding added",
         "reporting finding added",
@@ -87,7 +87,8 @@ fn a_red_suite_has_no_score() {
 fn rules_that_no_case_touches_come_from_the_profiles_listing() {
     let listing = "rules: {command: [echo, R1 R7], list: {format: regex, pattern: '(?<id>R\\d)', names: [$.id]}}";
     let scratch =
-        Scratch::of(&format!("target: {{extends: {ROOT}/tests/stand-ins/gate.yaml, {listing}}}"));
+        Scratch::of(&format!("target: {{extends: {ROOT}/tests/stand-ins/gate.yaml, {listing}}}"))
+            .lax();
     scratch
         .case("a", THOROUGH)
         .gateproof(&["audit"])
@@ -111,7 +112,7 @@ fn a_silence_that_no_case_would_notice_is_a_miss() {
         ),
         (clean, "a check that does nothing at all", check("", "failing: 1")),
     ] {
-        let scratch = Scratch::new();
+        let scratch = Scratch::new().lax();
         scratch.case("a", weak).gateproof(&["audit", "--min-score", "1"]).exits(1).says(&[miss]);
         scratch.case("a", strong).gateproof(&["audit"]).exits(0).omits(miss);
     }

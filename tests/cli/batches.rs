@@ -68,7 +68,11 @@ fn a_table_takes_a_start_for_each_phase() {
     let scratch = suite(EACH_FILE, "", TABLE);
     let outcome = scratch.run().exits(0).says(&["4 in batches"]);
     assert_eq!(outcome.case("t/typo")["batch"], 4);
-    assert_eq!(scratch.read("starts"), "check 2\ncheck 2\nfix 4\nfix 2\n");
+    let starts = scratch.read("starts");
+    let (together, of_the_sample): (Vec<_>, Vec<_>) =
+        starts.lines().partition(|start| !start.ends_with(" 1"));
+    assert_eq!(together, ["check 2", "check 2", "fix 4", "fix 2"]);
+    assert_eq!(of_the_sample.iter().filter(|start| start.starts_with("check")).count(), 2);
     assert!(scratch.leftovers().is_empty());
     for flags in [&["--no-batch"][..], &["--repeat", "2"]] {
         assert!(batched(&scratch.run_with(flags).exits(0)).is_empty(), "{flags:?}");
@@ -154,7 +158,7 @@ fn a_sabotaged_gate_gets_the_same_verdicts_either_way() {
 fn variations_are_batched_too() {
     let scratch = suite(EACH_FILE, "", &format!("vary: [executable, odd-path]\n{TABLE}"));
     scratch.run_with(&["--vary"]).exits(0).says(&["8 variations"]);
-    assert_eq!(scratch.read("starts").lines().count(), 12);
+    assert_eq!(scratch.read("starts").lines().filter(|start| !start.ends_with(" 1")).count(), 12);
 }
 
 #[test]
@@ -180,4 +184,17 @@ fn a_setting_for_the_whole_run_keeps_only_unlike_rows_apart() {
     let reads_it_once = "word=$(cat word.conf 2>/dev/null || echo teh)";
     let outcome = suite("{config: each-file, run_wide: adn}", reads_it_once, TABLE).run().exits(0);
     assert_eq!([&outcome.case("t/clean")["batch"], &outcome.case("t/other-word")["batch"]], [2, 2]);
+}
+
+#[test]
+fn a_sample_that_differs_alone_takes_the_whole_batch_with_it() {
+    let rows = (0..20).map(|number| format!("r{number}: {{source: \"teh {number}\\n\"}}"));
+    let table = format!(
+        "defaults: {{path: a.md, check: {{failing: 1}}}}\nrows: {{{}}}",
+        Vec::from_iter(rows).join(", ")
+    );
+    // Alone, it loses its exit code.
+    let outcome = suite(EACH_FILE, "[ $# != 1 ] || FORCED_STATUS=0", &table).run().exits(1);
+    assert!(batched(&outcome).is_empty());
+    outcome.says(&["20 error", "differently in a batch"]);
 }

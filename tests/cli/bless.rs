@@ -11,7 +11,7 @@ const HEAD: &str = "stages:\n  - files:\n      - path: doc.md\n";
 
 /// The block after blessing, and the exit code.
 fn blessed(env: &str, block: &str, flags: &[&str]) -> (String, i32) {
-    let (scratch, head) = (Scratch::new(), format!("env: {{{env}}}\n{HEAD}"));
+    let (scratch, head) = (Scratch::new().lax(), format!("env: {{{env}}}\n{HEAD}"));
     let code = scratch
         .case("a", format!("{head}        {block}"))
         .gateproof(&[&["bless"], flags].concat())
@@ -234,4 +234,19 @@ fn many_findings_that_moved_are_told_apart_by_their_messages() {
     let scratch = Scratch::new();
     scratch.case("a", case(0)).gateproof(&["bless"]).exits(0);
     assert_eq!(scratch.read("cases/a/expect.yaml"), case(1));
+}
+
+#[test]
+fn an_interrupted_bless_says_which_rows_it_wrote() {
+    let scratch = Scratch::new();
+    let rows = "defaults: {path: doc.md}\nrows:
+  done: {check: {failing: 3}}
+  stops: {steps: [{sh: kill -INT $PPID; sleep 600}], check: {failing: 3}}
+  waits: {check: {failing: 3}}";
+    scratch
+        .case("t", rows)
+        .gateproof(&["bless", "-j1"])
+        .exits(130)
+        .says(&["interrupted, with 1 case not run; blessed: t/done\n"]);
+    assert_eq!(scratch.read("cases/t/expect.yaml"), rows.replacen("failing: 3", "failing: 1", 1));
 }

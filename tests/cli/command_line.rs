@@ -9,7 +9,7 @@ const PASSING: &str = "stages: [{files: [{path: doc.md, check: {failing: 1}}]}]"
 
 #[test]
 fn a_case_has_the_same_name_however_it_is_selected() {
-    let scratch = Scratch::with("name: spelling");
+    let scratch = Scratch::with("name: spelling").lax();
     scratch.case("deep/er/a", PASSING).write("cases/deep/er/a/fixture/expect.yaml", "not a case");
     for path in [
         "cases",
@@ -146,7 +146,8 @@ fn the_kapi_profile_refuses_a_report_that_contradicts_itself() {
         (format!(r#"{{{},"schema":"other/v1"}}"#, summary(0)), 0, 1, "the schema other/v1"),
     ];
     for (report, exit, code, says) in rows {
-        let scratch = Scratch::of("target: {extends: kapi, check: {command: [$bin, gate.sh]}}");
+        let scratch =
+            Scratch::of("target: {extends: kapi, check: {command: [$bin, gate.sh]}}").lax();
         scratch
             .case("a", "stages: [{files: [{path: doc.md, check: {failing: 0}}]}]")
             .write("cases/a/gate.sh", format!("echo '{report}'; exit {exit}"));

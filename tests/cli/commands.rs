@@ -115,7 +115,7 @@ fn converges_looks_at_a_second_run() {
 fn shims_answer_and_record() {
     let many = format!("calls: {{vcs: [{}]}}", ["[add, $any]"; 200].join(", "));
     table(
-        &Scratch::new(),
+        &Scratch::new().lax(),
         &[
             (
                 command(

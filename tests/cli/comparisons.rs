@@ -63,12 +63,24 @@ fn a_command_prints_the_same_before_and_after() {
                 "fix=error",
                 "before the fix, the command exited 1",
             ),
-            (writes("a", "preserves: [touch, made]"), "", ""),
+            (writes("a", "preserves: [sh, -c, 'cat >made']"), "", ""),
+            (writes("a", "preserves: [echo, $path]"), "fix=error", "never read `doc.md`"),
+            (
+                writes("a", "preserves: [sh, -c, 'cat - gone >/dev/null | sort']"),
+                "fix=error",
+                "printed only a complaint",
+            ),
         ],
     );
 }
 
 #[test]
-fn may_change_alone_asserts_nothing() {
-    Scratch::new().case("a", writes("a", "")).run().exits(2).says(&["asserts nothing"]);
+fn may_change_alone_asserts_the_laws() {
+    table(
+        &Scratch::new(),
+        &[
+            (writes("a", ""), "", ""),
+            (fix("echo more >> $1", "may_change: true"), "fix.converges=fail", ""),
+        ],
+    );
 }

@@ -132,7 +132,7 @@ fn files_read_alike_however_they_were_saved() {
 fn a_scalar_keeps_its_spelling() {
     let expect = r#"env: {ON_CHECK: 'echo ''{"findings":[{"quote":"1.10"},{"quote":"no"},{"quote":"0x10"}]}'''}
 stages: [{files: [{path: doc.md, check: {report: [{quote: 1.10}, {quote: no}, {quote: 0x10}]}}]}]"#;
-    Scratch::new().case("a", expect).run().has("a", "");
+    Scratch::new().lax().case("a", expect).run().has("a", "");
 }
 
 #[test]

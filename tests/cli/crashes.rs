@@ -112,7 +112,7 @@ fn an_xfail_can_expect_one_crash_and_no_other() {
     let expecting = |text: &str| format!("xfail: {{reason: why, crash: {text}}}");
     let (key_error, cut_off) = (expecting("KeyError"), "fix.after=not-covered");
     table(
-        &Scratch::new(),
+        &Scratch::new().lax(),
         &[
             (fix(RAISES, &key_error), &*format!("{cut_off} fix.crash=expected-fail"), ""),
             (
@@ -135,6 +135,7 @@ fn an_xfail_can_expect_one_crash_and_no_other() {
         ("crash: x, only: [after]", "nothing else is judged"),
     ] {
         Scratch::new()
+            .lax()
             .case("a", fix("", &format!("xfail: {{reason: why, {keys}}}")))
             .run()
             .exits(2)
@@ -146,7 +147,7 @@ fn an_xfail_can_expect_one_crash_and_no_other() {
 fn a_gate_that_quotes_or_reports_on_the_project_has_not_crashed() {
     let log = "project: {a.log: \"Traceback (most recent call last):\\n  File \\\"x\\\", line 1\\n\", b.sh: \"if true\\n\", t.py: \"1/0\\n\"}\n";
     table(
-        &Scratch::new(),
+        &Scratch::new().lax(),
         &[
             (check(&format!("{CLEAN}; cat a.log >&2; exit 1"), "failing: 0") + log, "", ""),
             (
@@ -164,9 +165,10 @@ fn a_gate_that_quotes_or_reports_on_the_project_has_not_crashed() {
 fn a_profile_or_a_suite_can_overrule_a_sign_and_add_its_own() {
     let rows =
         [(fix(RAISES, "exit: 1"), "", ""), (fix("echo OOPS >&2", ""), "fix=error", "\"OOPS\"")];
-    table(&Scratch::extending("crashes: {python: false, own: ^OOPS}"), &rows);
-    table(&Scratch::with("crashes: {python: false, own: ^OOPS}"), &rows);
+    table(&Scratch::extending("crashes: {python: false, own: ^OOPS}").lax(), &rows);
+    table(&Scratch::with("crashes: {python: false, own: ^OOPS}").lax(), &rows);
     Scratch::with("crashes: {pyhton: false}")
+        .lax()
         .case("a", fix("", ""))
         .run()
         .exits(2)

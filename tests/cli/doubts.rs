@@ -89,7 +89,7 @@ fn the_executable_variation_fails_a_lost_mode_without_strict() {
 
 #[test]
 fn under_strict_the_laws_cover_home_but_not_the_tools_state() {
-    let scratch = Scratch::extending("state: [~/.cache]");
+    let scratch = Scratch::extending("state: [~/.cache]").lax();
     scratch.case("litters", fix("touch ~/litter", ""));
     scratch.case("caches", fix("mkdir ~/.cache; touch ~/.cache/x", "")).run().exits(0);
     let outcome =

@@ -25,7 +25,7 @@ fn each_fault_turns_its_own_cell_red() {
     let real = |verb: &str| format!("ON_{}= gate {verb} doc.md", verb.to_uppercase());
     let block = r#"echo '{"decision":"block","reason":"other.md"}'"#;
     table(
-        &Scratch::new(),
+        &Scratch::new().lax(),
         &[
             (all_surfaces("NOTHING", ""), "", ""),
             (
@@ -136,7 +136,7 @@ fn on_doc(env: &str, block: &str) -> String {
 fn every_key_of_a_check_can_fail() {
     let two = r#"ON_CHECK: 'echo ''{"n":[1,2.0],"findings":[{"rule":"A","line":1,"fails":true},{"rule":"A","line":2,"message":"long text"}]}'''"#;
     table(
-        &Scratch::new(),
+        &Scratch::new().lax(),
         &[
             (
                 on_doc(
@@ -199,7 +199,7 @@ fn every_key_of_a_check_can_fail() {
 fn every_key_of_a_fix_can_fail() {
     let other = "ON_FIX: 'echo y > other.md'";
     table(
-        &Scratch::new(),
+        &Scratch::new().lax(),
         &[
             (
                 on_doc(
@@ -277,7 +277,7 @@ stages:
 fn a_suite_can_switch_a_law_off_and_a_case_on_again() {
     let littering = "ON_FIX: touch litter";
     table(
-        &Scratch::with("laws: {confined: false}"),
+        &Scratch::with("laws: {confined: false}").lax(),
         &[
             (on_doc(littering, "fix: {}"), "", ""),
             (on_doc(littering, "fix: {confined: true}"), "fix.confined=fail", ""),

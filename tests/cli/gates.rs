@@ -6,7 +6,7 @@ use crate::support::{Scratch, check, doubts, fix, hook, prints, scripted, table}
 fn a_gate_can_take_its_file_on_standard_input() {
     let scratch = Scratch::extending(
         "check: {command: [$bin, check], stdin: true, report: {fields: {file: $.file}}}, fix: {command: [$bin, fix], stdin: true}",
-    );
+    ).lax();
     let finds = r#"grep -q teh && echo '{"findings":[{"rule":"R1","file":"<stdin>","line":2,"quote":"teh","message":"m"}]}'"#;
     let command = |keys| {
         scripted("CONTEXT", "cat /dev/stdin", &format!("commands: [{{args: [context], {keys}}}]"))
@@ -81,7 +81,7 @@ fn finds(text: &str, fields: &str, entry: &str) -> String {
 fn a_place_is_counted_as_its_rule_and_its_tool_count_it() {
     let report = "fields: {quote: null, column: $.at, end_column: $.length}, rule_units: {WIDE: characters}, positions: {unit: bytes, end: length, line_ends: javascript}";
     table(
-        &Scratch::extending(&format!("check: {{report: {{{report}}}}}")),
+        &Scratch::extending(&format!("check: {{report: {{{report}}}}}")).lax(),
         &[
             (
                 finds("éé ab", r#""rule":"R","line":1,"at":6,"length":2"#, "column: 4, quote: ab"),
@@ -114,7 +114,8 @@ fn a_place_is_counted_as_its_rule_and_its_tool_count_it() {
 #[test]
 fn an_entry_can_match_a_replacement_and_any_field_that_the_profile_names() {
     let scratch =
-        Scratch::extending("check: {report: {fields: {replacement: $.new, messageId: $.id}}}");
+        Scratch::extending("check: {report: {fields: {replacement: $.new, messageId: $.id}}}")
+            .lax();
     let fields = r#""rule":"R","line":1,"quote":"a","new":"","id":"unused""#;
     table(
         &scratch,
@@ -129,7 +130,7 @@ fn an_entry_can_match_a_replacement_and_any_field_that_the_profile_names() {
         .run()
         .exits(2)
         .says(&["did you mean `messageId`?"]);
-    let slip = Scratch::extending("check: {report: {fields: {endLine: $.end}}}");
+    let slip = Scratch::extending("check: {report: {fields: {endLine: $.end}}}").lax();
     slip.case("a", check("", "failing: 1")).run().exits(2).says(&["did you mean `end_line`?"]);
 }
 

@@ -155,7 +155,7 @@ fn matchers_and_ifs_decide_what_fires() {
             "event: PreToolUse, tool: {tool}, input: {{command: cd x && A=1 git push, file_path: src/lib/a.ts}}"
         );
         table(
-            &with_plugin(&json!({"PreToolUse": [group]})),
+            &with_plugin(&json!({"PreToolUse": [group]})).lax(),
             &[(stage(&hook), if why_not.is_empty() { "" } else { "hook.fires=fail" }, why_not)],
         );
     }
@@ -283,7 +283,7 @@ fn init_starts_a_suite_for_a_plugin_that_only_guards() {
 
 #[test]
 fn a_call_that_claude_code_would_never_send_is_warned_of() {
-    let scratch = with_plugin(&json!({"PreToolUse": [{"hooks": [shell("true")]}]}));
+    let scratch = with_plugin(&json!({"PreToolUse": [{"hooks": [shell("true")]}]})).lax();
     let call = |input| stage(&format!("event: PreToolUse, tool: Bash, input: {{{input}: ls}}"));
     let outcome = scratch.case("whole", call("command")).case("misspelt", call("cmd")).run();
     assert_eq!(outcome.case("whole")["warnings"], Value::Null);

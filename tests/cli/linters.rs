@@ -1,5 +1,6 @@
 //! The built-in profiles against the real tools: where a tool did not look, its silence is not green.
 
+mod batches;
 mod sweeps;
 
 use std::process::Command;

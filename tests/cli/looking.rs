@@ -96,7 +96,7 @@ fn a_file_that_does_not_parse_satisfies_no_silence() {
 #[test]
 fn a_fix_must_not_break_the_syntax() {
     let breaks = "printf '(' > \"$1\"";
-    let scratch = Scratch::extending(UNPARSED);
+    let scratch = Scratch::extending(UNPARSED).lax();
     table(
         &scratch,
         &[

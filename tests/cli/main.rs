@@ -30,6 +30,7 @@ mod long_reports;
 mod looking;
 mod manual;
 mod markers;
+mod misbehaviour;
 mod model;
 mod mutation;
 mod other_agents;
@@ -44,6 +45,7 @@ mod reruns;
 mod sarif;
 mod secrets;
 mod seeding;
+mod strictness;
 mod uncontained;
 // They hold the law `contained`, which no other system claims.
 #[cfg(target_os = "linux")]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use regex::Regex;
 
 use crate::repository::files;
-use crate::support::{ROOT, Scratch};
+use crate::support::{Outcome, ROOT, Scratch};
 
 fn pages() -> Vec<(PathBuf, String)> {
     let paths = files("docs", ".md").into_iter().chain(
@@ -49,7 +49,8 @@ fn every_yaml_example_compiles() {
     {
         for example in fenced.captures_iter(&text) {
             let Some(scratch) = suite_around(&example[1]) else { continue };
-            let outcome = scratch.gateproof(&["validate", "cases"]);
+            let outcome =
+                Outcome::of(scratch.command(&["validate", "cases"]).env("HOME", scratch.path("")));
             assert_eq!(outcome.code, 0, "{}:\n{}{}", path.display(), &example[1], outcome.text);
             compiled += 1;
         }

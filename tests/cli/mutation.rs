@@ -74,7 +74,7 @@ fn rounds(intact: &str, check: impl Fn(&[Vec<u8>])) {
 /// Runs `expect` on each mutant as the file `input`, beside `a.md`. The intact one passes.
 fn survives(suite: &str, expect: &str, intact: &str) {
     rounds(intact, |inputs| {
-        let scratch = Scratch::of(suite);
+        let scratch = Scratch::of(suite).lax();
         // A stand-in for Claude Code.
         scratch.write("agent", "#!/bin/sh\ncat input\n").chmod("agent", 0o755);
         for (index, input) in inputs.iter().enumerate() {
@@ -143,7 +143,7 @@ fn shim_logs() {
 #[test]
 fn agent_streams() {
     survives(
-        "{}",
+        "version: 1",
         "stages: [{agent: {prompt: go, script: [done], xfail: {reason: the stand-in asks no model, only: [finishes]}, output: {names: [done]}, tools: {required: [Bash(ls]}}}]",
         &[
             r#"{"type":"system","subtype":"init","plugins":[]}"#,

@@ -11,7 +11,8 @@ fn check_with(keys: &str, report: &str, output: &str, claims: &str) -> Outcome {
     let scratch = Scratch::of(&format!(
         "target:\n  check:\n    {keys}\n    report:\n      {}\n",
         report.replace('\n', "\n      ")
-    ));
+    ))
+    .lax();
     scratch
         .case("a", format!("stages: [{{files: [{{path: doc.md, check: {{{claims}}}}}]}}]"))
         .write("cases/a/out", output)
@@ -256,7 +257,7 @@ fn checked_by(gate: &str, check: &str) -> String {
 fn a_place_outside_the_text_satisfies_no_absent_quote() {
     let in_bytes = "echo R1 1:8-11";
     table(
-        &Scratch::of(LINE_READER),
+        &Scratch::of(LINE_READER).lax(),
         &[
             (
                 checked_by(in_bytes, "{absent: [{quote: teh}]}"),
@@ -277,7 +278,7 @@ fn a_place_outside_the_text_satisfies_no_absent_quote() {
 #[test]
 fn a_crash_is_not_a_report_without_lines() {
     table(
-        &Scratch::of(LINE_READER),
+        &Scratch::of(LINE_READER).lax(),
         &[
             (
                 checked_by("echo Traceback >&2; exit 1", "{failing: 0}"),

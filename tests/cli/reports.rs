@@ -52,7 +52,7 @@ Expected failures:
 
 #[test]
 fn json_has_the_fixed_fields_and_is_sorted_whatever_the_jobs() {
-    let scratch = Scratch::new();
+    let scratch = Scratch::new().lax();
     scratch.case("b", MIXED).case("a", format!("env: {{ON_CONTEXT: sleep 0.3; echo R1}}\n{MIXED}"));
     let outcome = scratch.run_with(&["-j", "4", "--json", "out/report.json"]).exits(0);
     assert_eq!(scratch.read("out/report.json"), outcome.stdout);

@@ -115,7 +115,7 @@ fn each_variation_finds_its_own_bug_and_no_other() {
         ("odd-path", "ON_FIX= gate fix $PWD/doc.md; true".to_owned()),
         ("c-locale", format!("test x$LC_ALL = xC || {mend}")),
     ];
-    let scratch = Scratch::new();
+    let scratch = Scratch::new().lax();
     for (name, script) in &bugs {
         scratch.case(name, fixing(script, "", "")).chmod(&format!("cases/{name}/doc.md"), 0o644);
     }

@@ -26,7 +26,7 @@ fn result(result: Value, keys: &str) -> String {
 
 fn passes(rows: impl IntoIterator<Item = String>) {
     let rows: Vec<_> = rows.into_iter().map(|row| (row, "", "")).collect();
-    table(&scratch(), &rows);
+    table(&scratch().lax(), &rows);
 }
 
 #[test]

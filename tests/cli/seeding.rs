@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::symlink;
 
-use crate::support::{Outcome, ROOT, Scratch, quoted, table};
+use crate::support::{Outcome, ROOT, Scratch, check, fix, quoted, table};
 
 /// A case that passes if `script` succeeds in the workspace.
 fn holds(settings: &str, script: &str) -> String {
@@ -128,10 +128,11 @@ fn a_config_file_above_the_workspace_is_reported() {
 #[test]
 fn a_suite_can_drop_the_system_path_and_name_its_tools() {
     let scratch =
-        Scratch::of("target: {name: shell, bin: /bin/sh}\nsystem_path: false\ntools: [cat]");
+        Scratch::of("target: {name: shell, bin: /bin/sh}\nsystem_path: false\ntools: [cat]").lax();
     let expect = "shims: {vcs: [{args: [a], stdout: hi}]}\nstages: [{commands: [{args: [-c, 'cat doc.md && vcs a && ls'], exit: 127, stdout: {names: [teh, hi]}, calls: {vcs: [[a]]}}]}]";
     scratch.case("a", expect).run().has("a", "");
     Scratch::with("tools: [no-such-tool]")
+        .lax()
         .case("a", holds("", "true"))
         .run()
         .exits(2)
@@ -204,6 +205,66 @@ stages:
         .run()
         .exits(2)
         .says(&["`--home` is supplied by the profile"]);
+}
+
+#[test]
+fn one_check_shows_its_findings_calls_changes_and_diagnostics() {
+    let scratch =
+        Scratch::of(&format!("target: {{extends: aura, bin: {ROOT}/tests/stand-ins/aura}}"));
+    let case = |is_logged_in: bool, keys: &str| {
+        format!(
+            "machines: {{claude-code: {{authenticated: {is_logged_in}}}}}\nstages: [{{files: [{{path: ., check: {{failing: 0, {keys}}}}}]}}]"
+        )
+    };
+    table(
+        &scratch,
+        &[
+            (case(true, "calls: {claude: [[auth, status]]}, changes: {}, diagnostics: []"), "", ""),
+            (case(true, "calls: {claude: []}"), "check.calls=fail", "auth"),
+            (case(true, "changes: {~/new: created}"), "check.changes=fail", "~/new"),
+            (
+                case(true, "diagnostics: [not logged in]"),
+                "check.diagnostics=fail",
+                "no diagnostic holds",
+            ),
+            (case(false, "diagnostics: [not logged in]"), "", ""),
+            (case(false, "diagnostics: []"), "check.diagnostics=fail", "further diagnostic"),
+            (case(false, "json: {'$.diagnostics[0].id': claude-code}"), "", ""),
+            (case(false, "json: {$.summary.exitCode: 0}"), "check=error", "did not run"),
+        ],
+    );
+    let writes = |keys| check("touch ~/log; ON_CHECK= gate check doc.md", keys);
+    table(
+        &Scratch::new(),
+        &[
+            (writes("changes: {~/log: created}"), "", ""),
+            (writes("changes: {}"), "check.changes=fail", ""),
+        ],
+    );
+}
+
+#[test]
+fn a_second_fix_adds_no_entry_to_the_journal_and_nothing_to_home() {
+    let scratch = Scratch::extending("state: [~/undo], journal: [~/undo]");
+    let fixes = |script: &str| {
+        fix(
+            &format!(
+                "mkdir -p ~/undo/lock; echo $$ > ~/undo/lock/id; {script}; ON_FIX= gate fix doc.md"
+            ),
+            "may_change: true, converges: true",
+        )
+    };
+    table(
+        &scratch,
+        &[
+            (fixes("! grep -q teh doc.md || touch ~/undo/$$"), "", ""),
+            (fixes("touch ~/undo/$$"), "fix.converges=fail", "~/undo/"),
+        ],
+    );
+    table(
+        &Scratch::new().lax(),
+        &[(fix("echo more >> ~/.rc", "converges: true"), "fix.converges=fail", "~/.rc")],
+    );
 }
 
 #[test]

@@ -57,6 +57,12 @@ impl Scratch {
         self
     }
 
+    /// Makes its doubts warnings, for a test whose stand-in does less than a sound gate would.
+    pub fn lax(self) -> Self {
+        self.write("cases/gateproof.yaml", self.read("cases/gateproof.yaml") + "\nstrict: false\n");
+        self
+    }
+
     /// Runs the program as on a system that cannot contain commands: Linux claims to be too old.
     pub fn uncontained(self) -> Self {
         let launcher: &[&str] =
@@ -221,14 +227,14 @@ pub fn table<S: AsRef<str>>(scratch: &Scratch, rows: &[(S, &str, &str)]) {
     }
 }
 
-/// Runs one case for each `(expect.yaml, the names of its doubts)`. Each must be green, and under
-/// `--strict` red exactly if it has a doubt.
+/// Runs one case for each `(expect.yaml, the names of its doubts)`. Each must be green under
+/// `--no-strict`, and else red exactly if it has a doubt.
 #[track_caller]
 pub fn doubts<S: AsRef<str>>(scratch: &Scratch, rows: &[(S, &str)]) {
     for (index, (expect, _)) in rows.iter().enumerate() {
         scratch.case(&format!("row{index}"), expect.as_ref());
     }
-    let (lax, strict) = (scratch.run().exits(0), scratch.run_with(&["--strict"]));
+    let (lax, strict) = (scratch.run_with(&["--no-strict"]).exits(0), scratch.run());
     for (index, (expect, expected)) in rows.iter().enumerate() {
         let (name, expect) = (format!("row{index}"), expect.as_ref());
         let raised = lax.case(&name)["doubts"].as_array().into_iter().flatten();

@@ -54,7 +54,7 @@ fn buried(line: &str) -> String {
 fn sweep(scratch: &Scratch, flags: &[&str]) -> (Outcome, Value) {
     let outcome = scratch.gateproof(&[&["sweep", "corpus", "--json", "out.json"], flags].concat());
     let report = fs::read(scratch.path("out.json"))
-        .map_or(Value::Null, |json| serde_json::from_slice(&json).unwrap());
+        .map_or(Value::Null, |json| serde_json::from_slice(&json).unwrap_or_default());
     (outcome, report)
 }
 
@@ -77,7 +77,7 @@ fn files_that_were_not_judged_are_counted_apart() {
     let scratch = corpus(&[
         ("a.txt", "teh\n"),
         ("-odd name.txt", "teh\n"),
-        ("bad.txt", "(( grow\n"),
+        ("bad.txt", "(( teh\n"),
         ("skip.txt", "grow\n"),
         ("empty.txt", ""),
         ("other.md", "grow\n"),
@@ -235,7 +235,10 @@ fn it_says_what_the_profile_cannot_judge_and_refuses_what_was_asked_in_vain() {
         .write("gateproof.yaml", format!("{PROFILE}sweep: {{preserves: ['false']}}"))
         .write("corpus/a.txt", "teh\n");
     sweep(&scratch, &[]).0.exits(2).says(&["0 clean, 1 unchecked", "shows nothing"]);
-    scratch.write("gateproof.yaml", format!("{PROFILE}sweep: {{preserves: [date, +%N]}}"));
+    scratch.write(
+        "gateproof.yaml",
+        format!("{PROFILE}sweep: {{preserves: [sh, -c, 'cat; date +%N']}}"),
+    );
     sweep(&scratch, &[]).0.exits(2).says(&["0 faults", "differs from run to run"]);
     scratch.write("gateproof.yaml", format!("{PROFILE}sweep: {{preserves: [cksum]}}"));
     assert_eq!(faults(&sweep(&scratch, &[]).1), json!([["preserves", ["teh"], ["a.txt"], "teh"]]));
@@ -389,4 +392,27 @@ fn an_awkward_file_is_neither_lost_nor_overwritten() {
         .exits(2)
         .says(&["would overwrite"]);
     assert_eq!(scratch.read("corpus/run.txt"), "bust\n");
+}
+
+#[test]
+fn a_sweep_that_shows_next_to_nothing_is_an_error() {
+    let scratch = corpus(&[
+        ("a.txt", "fine\n"),
+        ("skip1.txt", "a\n"),
+        ("skip2.txt", "a\n"),
+        ("skip3.txt", "a\n"),
+    ]);
+    sweep(&scratch, &[]).0.exits(0);
+    sweep(scratch.write("corpus/skip4.txt", "a\n"), &[]).0.exits(2).says(&["only 1 of 5 files"]);
+
+    let listing = "  rules: {command: [echo, teh], list: {format: regex, pattern: '(?<name>.+)', names: [$.name]}}";
+    scratch.write("gateproof.yaml", format!("{PROFILE}{listing}\nsweep: {{adds_none: [tehh]}}"));
+    sweep(&scratch, &[]).0.exits(2).says(&["no rule `tehh`"]);
+    assert_eq!(scratch.read("out.json"), "");
+}
+
+#[test]
+fn a_law_is_held_on_a_file_that_does_not_parse() {
+    let scratch = corpus(&[("a.txt", "fine\n"), ("bad.txt", "(( grow\n")]);
+    assert_eq!(sweep(&scratch, &[]).1["faults"][0]["law"], "converges");
 }

@@ -195,3 +195,23 @@ fn a_guards_row_is_named_by_its_list_and_its_input() {
         .says(&["run 'cases/g/allow ls'"]);
     assert_eq!(names(&scratch, &["cases/g/deny rm --force ../a//b"]), "g/deny rm --force ../a//b");
 }
+
+#[test]
+fn a_file_that_goes_with_one_row_of_each_is_in_no_other_rows_project() {
+    let scratch = Scratch::new();
+    let table = "each: '**/*.md'\nenv: {ON_DO: 'find . -type f | wc -l'}\ndefaults: {commands: [{args: [do], stdout: {matches: '^ *3$'}}]}";
+    for name in ["a", "b", "c.d"] {
+        scratch
+            .write(&format!("cases/by-name/{name}.md"), "a")
+            .write(&format!("cases/by-name/{name}.md.snap"), "a");
+        scratch
+            .write(&format!("cases/by-folder/{name}/in.md"), "a")
+            .write(&format!("cases/by-folder/{name}/gate.toml"), "a");
+    }
+    for table_name in ["by-name", "by-folder"] {
+        scratch
+            .write(&format!("cases/{table_name}/expect.yaml"), table)
+            .write(&format!("cases/{table_name}/a.toml"), "shared");
+    }
+    scratch.run().exits(0).says(&["6 pass"]);
+}

@@ -30,9 +30,9 @@ fn a_file_that_is_nearly_a_case_is_a_doubt() {
         "expect",
         "gateproof.yml",
     ] {
-        is_doubted(with_a_case().write(&format!("cases/b/{name}"), ""), &[], "misnamed-case");
+        is_doubted(with_a_case().lax().write(&format!("cases/b/{name}"), ""), &[], "misnamed-case");
     }
-    let scratch = with_a_case();
+    let scratch = with_a_case().lax();
     for name in ["expected.txt", "profile.yaml", "gateproof.old.yaml", "a/expected.yaml"] {
         scratch.write(&format!("cases/{name}"), "");
     }
@@ -42,7 +42,7 @@ fn a_file_that_is_nearly_a_case_is_a_doubt() {
 #[test]
 fn a_link_that_leads_nowhere_is_a_doubt() {
     for target in ["moved", "b"] {
-        let scratch = with_a_case();
+        let scratch = with_a_case().lax();
         symlink(target, scratch.path("cases/b")).unwrap();
         is_doubted(&scratch, &[], "dangling-link");
     }
@@ -50,8 +50,8 @@ fn a_link_that_leads_nowhere_is_a_doubt() {
 
 #[test]
 fn a_tag_or_a_filter_that_selects_nothing_is_a_doubt() {
-    is_doubted(&with_a_case(), &["--tag", "fast", "--tag", "slwo"], "selects-nothing");
-    is_doubted(&with_a_case(), &["--filter", "a", "--filter", "z*"], "selects-nothing");
+    is_doubted(&with_a_case().lax(), &["--tag", "fast", "--tag", "slwo"], "selects-nothing");
+    is_doubted(&with_a_case().lax(), &["--filter", "a", "--filter", "z*"], "selects-nothing");
 }
 
 #[test]
@@ -76,14 +76,15 @@ fn a_maze_of_links_ends_and_loses_no_case() {
 
 #[test]
 fn a_program_that_is_named_must_be_run() {
-    let fixed_command = Scratch::extending("check: {command: [echo, '{\"findings\":[]}']}");
+    let fixed_command = Scratch::extending("check: {command: [echo, '{\"findings\":[]}']}").lax();
     fixed_command.case("a", check("", "failing: 0")).run().exits(0);
     fixed_command.run_with(&["--bin", "/bin/false"]).exits(2).says(&["no case ran it"]);
     fixed_command.gateproof(&["run", "cases/a", "--bin", "/bin/false"]).exits(2);
 
     let by_its_name = Scratch::extending(
         "hook: {events: {Stop: [{hooks: [{type: command, command: 'gate || true'}]}]}}",
-    );
+    )
+    .lax();
     by_its_name.case("a", hook("", "blocks: false")).run_with(&["--bin", "/bin/false"]).exits(0);
 }
 
@@ -125,7 +126,7 @@ fn a_run_that_ends_early_leaves_no_report_of_an_earlier_one() {
 
 #[test]
 fn the_harness_warns_and_clears_up_as_the_program_does() {
-    let scratch = with_a_case().with_writes();
+    let scratch = with_a_case().lax().with_writes();
     let escapes = format!(
         "cd /; env -i setsid sh -c 'echo $$ > {0}; exec sleep 600' >/dev/null 2>&1 & until [ -s {0} ]; do sleep 0.01; done",
         scratch.path("pid").display()

@@ -12,7 +12,7 @@ fn on_doc(env: &str, block: &str) -> String {
 fn each_covered_assertion_must_fail() {
     let idle = "ON_FIX: 'true'";
     table(
-        &Scratch::new(),
+        &Scratch::new().lax(),
         &[
             (
                 on_doc("", "check: {report: [{rule: R9, xfail: later}]}"),

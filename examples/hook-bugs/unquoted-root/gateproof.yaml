@@ -1,2 +1,1 @@
 plugin: my plugin
-strict: true

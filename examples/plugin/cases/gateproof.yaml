@@ -1,4 +1,3 @@
 version: 1
-strict: true
 name: shipshape
 plugin: ..

@@ -47,6 +47,8 @@ pub struct HookOutcome {
     pub caveats: Vec<String>,
     /// What breaks the `valid` law.
     pub flaws: Vec<Flaw>,
+    /// Whether one of those is a crash, which no agent is to blame for.
+    pub has_crashed: bool,
     /// Hooks of the event that can never fire as they are written.
     pub dead: Vec<Flaw>,
     /// Reasons that a hook gave where the agent does not read them.

@@ -3,6 +3,9 @@ description: Aura, which checks and repairs a machine's agent setup
 reserved: [--json, --home, --path]
 # Its undo journal has timestamps for names.
 state: [~/agents/.backups]
+journal: [~/agents/.backups]
+# Most of its checks are about the machine, and read nothing in the project.
+reads: false
 
 check:
   command: [$bin, check, --json, --home, <HOME>, --path, <PATH>]

@@ -39,6 +39,8 @@ fix:
   command: [$bin, fix, $path, -p, kapi.yaml]
   # 1 is both "a fix did not land" and the code of any other error.
   exit: {ok: [0], ambiguous: [1]}
+  # A translation is known by its path, and is never opened.
+  skips_by_path: true
 
 context:
   command: [$bin, context, $path, -p, kapi.yaml]

@@ -13,6 +13,8 @@ batch:
   # Ruff takes these from the config of the folder in which it starts.
   run_wide: '\b(fix|fix-only|unsafe-fixes|show-fixes|output-format|force-exclude|respect-gitignore|required-version|requires-python)\W*='
   alone: '\bextend\W*='
+  # Without a config, the folder in which Ruff starts decides which imports are the project's own.
+  root: {file: pyproject.toml, text: "[tool.ruff]\n", pattern: '(?m)^\[tool\.ruff[].]'}
   # The rules that are left out here ask where the project's root is.
   args: '^(--(extend-)?(select|ignore)=?)?(((E|W|F|B|C4|C90|D|UP|SIM|PIE|PL[CERW]?|PERF|FURB|Q|COM|RET|RUF|S|T10|T20)\d*),?)*$'
 
@@ -23,7 +25,8 @@ check:
     format: json
     findings: $[*]
     fields:
-      rule: $.code
+      # In preview mode, some rules and the syntax errors have only a name.
+      rule: [$.code, $.name]
       file: $.filename
       line: $.location.row
       column: $.location.column
@@ -41,7 +44,7 @@ check:
       - "^warning: Failed to lint"
       - &ignored {pattern: "^warning: No Python files found", ignored: true}
     # Older versions give such a finding the code E999, or none.
-    unparsed: $[?@.code == 'invalid-syntax' || @.code == 'E999' || search(@.message, '^SyntaxError')]
+    unparsed: $[?@.code == 'invalid-syntax' || @.name == 'invalid-syntax' || @.code == 'E999' || search(@.message, '^SyntaxError')]
     cell: $.cell
 
 fix:

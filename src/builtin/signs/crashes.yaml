@@ -10,7 +10,7 @@ python-syntax:
   pattern: '^ +File "(?<source>[^"\n]+)", line \d+\r?\n(?: .*\r?\n){0,3}(?:Syntax|Indentation|Tab)Error: .*'
 rust:
   called: a Rust panic
-  pattern: '^thread ''[^\n]*''(?: \(\d+\))? (?:panicked at|has overflowed its stack).*'
+  pattern: '^thread ''[^\n]*''(?: \(\d+\))? (?:panicked at|has overflowed its stack).*|^panicked at \S+\.rs:\d+.*'
 go:
   called: a Go panic
   pattern: '^panic: .*|^fatal error: .*(?:\r?\n.*){0,3}\r?\n(?:goroutine \d+ |runtime stack:).*'

@@ -57,7 +57,7 @@ impl Compiler<'_> {
             }
         }
         self.add_doubts(&mut all, &spec.doubts);
-        all.is_judged_elsewhere = !spec.rubric.is_empty();
+        all.needs_no_claim = !spec.rubric.is_empty();
         let subject = clip(task.prompt.lines().next().unwrap_or_default(), 60).into_owned();
         self.block(
             Some(Action::Agent(Box::new(task))),

@@ -33,8 +33,8 @@ pub struct Assertions {
     block: Span,
 
     list: Vec<(Assertion, Role)>,
-    /// The block has a rubric, which asserts enough.
-    pub is_judged_elsewhere: bool,
+    /// The block has a rubric, or says that its laws are all that it asserts.
+    pub needs_no_claim: bool,
 }
 
 impl Assertions {
@@ -131,7 +131,7 @@ impl Compiler<'_> {
     pub(super) fn assertions(&mut self, span: &Span) -> Assertions {
         let id = BlockId(self.blocks_begun);
         self.blocks_begun += 1;
-        Assertions { id, block: span.clone(), list: Vec::new(), is_judged_elsewhere: false }
+        Assertions { id, block: span.clone(), list: Vec::new(), needs_no_claim: false }
     }
 
     pub(super) fn add_doubts(&mut self, to: &mut Assertions, written: &Doubts) {
@@ -156,9 +156,9 @@ impl Compiler<'_> {
         if let Some(xfail) = xfail {
             self.cover(&mut assertions, xfail);
         }
-        let Assertions { id, block: span, mut list, is_judged_elsewhere, .. } = assertions;
+        let Assertions { id, block: span, mut list, needs_no_claim, .. } = assertions;
         list.retain(|(assertion, role)| *role != Role::DormantLaw || assertion.xfail.is_some());
-        if !is_judged_elsewhere
+        if (!needs_no_claim || (list.is_empty() && matches!(action, Some(Action::Fix(..)))))
             && list
                 .iter()
                 .all(|(assertion, role)| *role == Role::UnwrittenLaw && assertion.xfail.is_none())

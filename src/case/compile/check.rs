@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::assertions::Assertions;
 use super::{Compiler, Subject};
 use crate::base::diagnostic::{Span, Spanned, code_list};
-use crate::base::yaml::{Decode, Text};
+use crate::base::yaml::{Decode, Text, texts};
 use crate::case::spec::block as spec;
 use crate::case::spec::matcher::Matcher;
 use crate::checks::{Action, Block, Claim, Key, MayChange};
@@ -23,7 +23,13 @@ impl Compiler<'_> {
         let call = self.check_call(&spec.span, subject, args);
         let check = call.as_ref().map(|call| &*call.of);
         let mut all = self.assertions(&spec.span);
-        self.add_exit(&mut all, spec.exit.as_ref(), check.map(|check| &check.exits));
+        // A gate that could not run a check has exit codes of its own for that.
+        let exits = check.map(|check| &check.exits).filter(|_| spec.diagnostics.is_none());
+        self.add_exit(&mut all, spec.exit.as_ref(), exits);
+        if let Some(written) = &spec.diagnostics {
+            self.add_diagnostics(&mut all, written, check);
+        }
+        self.add_effects(&mut all, spec.changes.as_ref(), None, &spec.calls);
         all.add_written(Key("failing"), spec.failing.as_ref(), |count| {
             Claim::Count(Tally::Failing, count)
         });
@@ -72,7 +78,11 @@ impl Compiler<'_> {
         all.add_written(Key("exact"), spec.exact.as_ref().filter(|exact| exact.value), |_| {
             Claim::Exact
         });
-        self.add_laws(&mut all, &spec.laws, &MayChange::default());
+        self.add_laws(
+            &mut all,
+            &spec.laws,
+            &MayChange { is_open: spec.changes.is_some(), ..MayChange::default() },
+        );
         self.add_doubts(&mut all, &spec.doubts);
         let advice = "add `failing`, `report` or `absent`; a clean file is `failing: 0`";
         self.block(
@@ -82,6 +92,25 @@ impl Compiler<'_> {
             spec.xfail.as_ref(),
             advice,
         )
+    }
+
+    fn add_diagnostics(
+        &mut self,
+        to: &mut Assertions,
+        written: &Spanned<Vec<Text>>,
+        check: Option<&Check>,
+    ) {
+        if check.is_some_and(|check| check.report.errors.iter().all(|sign| sign.means_ignored)) {
+            self.error(
+                written,
+                "the profile does not say what the gate's diagnostics are",
+                "give its report `errors`",
+            );
+        }
+        for empty in written.iter().filter(|text| text.is_empty()) {
+            self.error(empty, "every text holds the empty text", "write the words to look for");
+        }
+        to.add(Key("diagnostics"), &written.span, Claim::Diagnostics(texts(written)));
     }
 
     pub(super) fn check_call(

@@ -48,6 +48,7 @@ impl Compiler<'_> {
         // For a folder, `changes` is the way to say what the fix does.
         let is_described = listed_paths.iter().any(|listed| path.holds(listed));
         let may_change = spec.may_change.as_ref().is_some_and(|flag| flag.value);
+        all.needs_no_claim = may_change;
         if tests.is_empty() && !is_described && !may_change {
             all.add(Key("after"), &spec.span, Claim::Unchanged(path.clone()));
         }
@@ -72,8 +73,13 @@ impl Compiler<'_> {
 
         // With `args` the fix is free to touch other files, until the case lists them.
         let is_open = args.is_some() && spec.changes.is_none();
-        let allowed =
-            MayChange { free: (!is_described).then_some(path), listed: listed_paths, is_open };
+        let may_skip = check.is_none() && call.as_ref().is_some_and(|call| call.of.skips_by_path);
+        let allowed = MayChange {
+            free: (!is_described).then_some(path),
+            listed: listed_paths,
+            is_open,
+            may_skip,
+        };
         self.add_laws(&mut all, &spec.laws, &allowed);
         self.add_comparisons(&mut all, spec, subject);
         self.add_doubts(&mut all, &spec.doubts);

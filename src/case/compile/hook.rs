@@ -151,6 +151,7 @@ impl Compiler<'_> {
                 self.error(span, format!("`{key}` would be ignored here"), help);
             }
         }
+        self.refuse_hidden_keys(spec, &payload);
         if takes_call && spec.tool.is_none() && !payload.contains_key("tool_name") {
             self.lacking(
                 spec,
@@ -177,6 +178,40 @@ impl Compiler<'_> {
             user_config: self.user_config(spec),
             verdict: spec.verdict.as_ref().map(super::scene::verdict),
             response: spec.response.as_ref().map(|response| self.response(response)),
+        }
+    }
+
+    /// `payload` is laid over all else, so a key whose field it sets would never reach the hook.
+    fn refuse_hidden_keys(&mut self, spec: &spec::Hook, payload: &Map<String, Value>) {
+        let Some(written) = &spec.payload else { return };
+        let mut given = spec
+            .tool
+            .as_ref()
+            .zip(spec.argument.as_ref())
+            .and_then(|(tool, argument)| claude_code::input_for(tool, argument))
+            .unwrap_or_default();
+        given.retain(|_, value| value.as_str() == spec.argument.as_ref().map(|text| text.as_str()));
+        given.extend(spec.input.iter().flat_map(|input| self.object(input)));
+        let hides_input = payload.get("tool_input").is_some_and(|input| {
+            !given.is_empty()
+                && input
+                    .as_object()
+                    .is_none_or(|input| input.keys().any(|key| given.contains_key(key)))
+        });
+        let sets = |field| payload.contains_key(field);
+        let hidden = [
+            ("tool", spec.tool.is_some() && sets("tool_name")),
+            ("input", hides_input),
+            ("prompt", spec.prompt.is_some() && sets("prompt")),
+            ("transcript", spec.transcript.is_some() && sets("transcript_path")),
+            ("conversation", spec.conversation.is_some() && sets("transcript_path")),
+        ];
+        for (key, _) in hidden.into_iter().filter(|(_, is_hidden)| *is_hidden) {
+            self.error(
+                written,
+                format!("`payload` hides `{key}` from the hook"),
+                "write the value in one of the two",
+            );
         }
     }
 
@@ -222,7 +257,19 @@ impl Compiler<'_> {
                 ),
             }
         }
-        input.extend(spec.input.iter().flat_map(|written| self.object(written)));
+        let own = spec.input.as_ref().map(|written| self.object(written)).unwrap_or_default();
+        if let Some(argument) = &spec.argument
+            && input
+                .iter()
+                .any(|(key, value)| value.as_str() == Some(argument) && own.contains_key(key))
+        {
+            self.error(
+                argument,
+                "`input` takes the place of this",
+                "write the value in one of the two",
+            );
+        }
+        input.extend(own);
         input
     }
 

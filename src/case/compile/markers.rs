@@ -112,7 +112,7 @@ fn line_of(place: &str, marker: usize) -> Option<usize> {
 
 /// One finding, or one for each rule of a list with commas.
 fn findings(found: &Captures<'_>, fields: &[Field], line: usize) -> Option<Vec<Finding>> {
-    let mut wanted = Finding([(Field::Line, FieldValue::Number(line))].into());
+    let mut wanted = Finding([(Field::Line, FieldValue::Number(line))].into_iter().collect());
     for (field, text) in
         fields.iter().filter_map(|field| Some((*field, group(found, field.name())?)))
     {

@@ -23,9 +23,9 @@ use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostics, Placed, Span, Spanned};
 use crate::base::yaml;
 use crate::base::yaml::Text;
-use crate::checks::{Block, Doubt, Extent, doubts};
+use crate::checks::{Block, Doubt, Extent, Xfail, doubts};
 use crate::gate::profile::Profile;
-use crate::workspace::{Fixture, Launch, RelPath, Stdin, TreePath, WorkspaceSetup};
+use crate::workspace::{Fixture, Launch, RelPath, Stdin, TreePath, Variation, WorkspaceSetup};
 
 /// A case as its source gives it.
 pub struct Written<'a> {
@@ -82,9 +82,10 @@ impl<'a> Compiler<'a> {
             let message = format!("`{}` is not a doubt about a whole case", kind.value);
             self.error(kind, message, "settle it as its warning says");
         }
+        let vary = spec.vary.as_ref().map_or(&self.suite.vary, |vary| &vary.value).clone();
+        self.refuse_idle_xfails(&stages, &vary);
         Case {
             agent,
-
             agents: self.suite.agents.meant(&spec),
             doubts,
             settled: spec.doubts.iter().map(|kind| kind.value).collect(),
@@ -94,9 +95,28 @@ impl<'a> Compiler<'a> {
             tags: spec.tags.into_iter().map(|tag| tag.value).collect(),
             setup: self.setup,
             git: spec.git.filter(|git| git.value).map(|git| git.span),
-            vary: spec.vary.map_or_else(|| self.suite.vary.clone(), |vary| vary.value),
+            vary,
             varied: None,
             stages,
+        }
+    }
+
+    fn refuse_idle_xfails(&mut self, stages: &[Stage], vary: &[Variation]) {
+        let assertions =
+            stages.iter().flat_map(|stage| &stage.blocks).flat_map(|block| &block.assertions);
+        let tried = Vec::from_iter(vary.iter().flat_map(|written| written.kinds()));
+        let is_idle = |xfail: &&Arc<Xfail>| {
+            !xfail.vary.is_empty()
+                && !tried.iter().any(|variation| xfail.applies_in(Some(*variation)))
+        };
+        if let Some(xfail) =
+            assertions.filter_map(|assertion| assertion.xfail.as_ref()).find(is_idle)
+        {
+            self.error(
+                &xfail.span,
+                "the xfail is tied to a variation that this case is never run in",
+                "list that under the case's `vary`",
+            );
         }
     }
 

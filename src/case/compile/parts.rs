@@ -121,11 +121,10 @@ impl Compiler<'_> {
             Either::Long(second_run) => Some(second_run),
             Either::Short(_) => None,
         });
-        let journal: Vec<_> = second_run
-            .iter()
-            .flat_map(|run| &run.journal)
-            .filter_map(|path| self.tree_path(path))
-            .collect();
+        let mut journal = Vec::from_iter(
+            second_run.iter().flat_map(|run| &run.journal).filter_map(|path| self.tree_path(path)),
+        );
+        journal.extend(self.suite.profile.iter().flat_map(|profile| profile.journal.clone()));
         if let Some(changes) = changes {
             to.add(
                 Key("changes"),

@@ -29,6 +29,12 @@ pub struct Check {
     pub absent: Vec<Spanned<Matcher>>,
     /// A regular expression for the marks in the file itself that say where findings are. There is no other finding.
     pub markers: Option<Spanned<Either<Text, Markers>>>,
+    /// Parts of what the gate says of checks that it could not run, which is otherwise an error.
+    pub diagnostics: Option<Spanned<Vec<Text>>>,
+    /// Every path of the project and of HOME (`~/`) that changes, in place of `read_only`.
+    pub changes: Option<Spanned<Changes>>,
+    /// The exact calls that each named shim gets. `$any` stands for one argument.
+    pub calls: Calls,
     #[schemars(flatten)]
     pub laws: Laws<Self>,
     /// Doubts that this block raises on purpose.

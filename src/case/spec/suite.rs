@@ -32,7 +32,7 @@ pub struct Suite {
     pub agents: Option<Spanned<Vec<AgentKind>>>,
     /// The limit for each command.
     pub timeout: Option<Timeout>,
-    /// Whether a doubt fails its case. It also turns on `reads` and `parses`, and laws then cover HOME.
+    /// Whether a doubt fails its case; true unless written.
     pub strict: Option<bool>,
     /// Laws to switch off, each with `false`.
     pub laws: Option<Laws>,

@@ -21,6 +21,10 @@ pub fn not_replayed(why: &str) -> Doubt {
     DoubtKind::NotReplayed.because(format!("the block was not replayed: {why}"))
 }
 
+pub fn batch_crash(how: &str, files: usize) -> Doubt {
+    DoubtKind::BatchCrash.because(format!("given the files of {files} rows at once, the gate {how}; it gets through each of them alone"))
+}
+
 pub fn wrote_outside(path: &Path) -> Doubt {
     let path = shortest(path);
     DoubtKind::WroteOutside.because(format!(

@@ -6,9 +6,9 @@ use crate::base::diagnostic::code_list;
 use crate::base::yaml::decode_lossy;
 use crate::checks::laws::confined;
 use crate::checks::{
-    Action, Block, ChangeClaim, Claim, Conditions, Doubt, DoubtKind, FileTest, Observation,
+    Action, Block, ChangeClaim, Claim, Conditions, Doubt, DoubtKind, FileTest, Need, Observation,
 };
-use crate::workspace::{Change, TreeEntry, TreePath};
+use crate::workspace::{Change, Root, TreeEntry, TreePath};
 
 /// The most paths that one doubt names.
 const MOST_NAMED: usize = 5;
@@ -21,7 +21,22 @@ pub(super) fn about_changes(
     // What an xfail covers did not happen, so it vouches for nothing that did.
     let firm = block.assertions.iter().filter(|one| one.xfail_in(conditions).is_none());
     let claims = firm.map(|assertion| &assertion.claim).collect();
-    let changes = Vec::from_iter(seen.changes.iter().flatten().filter(|change| !change.implied));
+    // A hook keeps its own state in HOME and in hidden files, and may clear that.
+    let is_hook = matches!(block.action, Action::Hook(_))
+        && !block.claims().any(|claim| claim.needs().contains(&Need::Changes));
+    let edited = if let Action::Hook(firing) = &block.action {
+        firing.edit.as_ref().map(|edit| edit.path.in_project())
+    } else {
+        None
+    };
+    let is_state = |path: &TreePath| {
+        let is_hidden =
+            path.path.as_path().iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
+        is_hook && edited.as_ref() != Some(path) && (path.root == Root::Home || is_hidden)
+    };
+    let changes = Vec::from_iter(
+        seen.changes.iter().flatten().filter(|change| !change.implied && !is_state(&change.path)),
+    );
     Harm { block, seen, claims }.doubts(&changes)
 }
 

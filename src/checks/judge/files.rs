@@ -37,7 +37,7 @@ pub fn content(
                 TextTest::Names(part) if !holds(&real, part) => TextFault::Lacks(part.text.clone()),
                 TextTest::Omits(part) if holds(&real, part) => TextFault::Has(part.text.clone()),
                 TextTest::Names(_) | TextTest::Omits(_) => return Ok(()),
-                TextTest::Equals(_) | TextTest::Matches(_) => return Err(Mismatch::Unobserved),
+                TextTest::Equals(_) | TextTest::Matches(_) => return observed(None),
             };
             Err(Mismatch::FileText {
                 path: path.clone(),

@@ -7,6 +7,8 @@ use serde_json::Value;
 
 use super::FindingIndex;
 use super::pairing::Pairing;
+use crate::base::diagnostic::{Label, quoted};
+use crate::checks::explanation::Explanation;
 use crate::checks::mismatch::{Judgement, check};
 use crate::checks::{Block, Claim, Conditions, Count, Mismatch};
 use crate::gate::profile::Query;
@@ -127,6 +129,21 @@ impl<'a> FindingsJudge<'a> {
                 present.iter().take(SAMPLE).map(|&at| self.findings.list[at].clone()).collect(),
             )
         })
+    }
+
+    /// Each part is in a diagnostic. Of a kind that is named, none is left over.
+    pub fn diagnostics(&self, parts: &[String]) -> Judgement {
+        let all = &self.findings.diagnostics;
+        let is_named = |said: &String| parts.iter().any(|part| said.contains(part));
+        let lacking =
+            parts.iter().find(|part| !all.iter().flatten().any(|said| said.contains(*part)));
+        let named_kinds = all.iter().filter(|kind| parts.is_empty() || kind.iter().any(is_named));
+        let message = match (lacking, named_kinds.flatten().find(|said| !is_named(said))) {
+            (Some(part), _) => format!("no diagnostic holds {}", quoted(part)),
+            (_, Some(said)) => format!("there is a further diagnostic: {}", quoted(said)),
+            (None, None) => return Ok(()),
+        };
+        Err(Mismatch::Broken(Explanation::new(message).list(Label::Found, all.iter().flatten())))
     }
 
     /// An entry with a count accounts for all that it matches, and any other for one finding.

@@ -53,7 +53,7 @@ pub fn block(block: &Block, seen: &Observation, conditions: &Conditions) -> Vec<
         let xfail = assertion.xfail_in(conditions).cloned();
         let status = match (&mismatch, &xfail) {
             (Some(Mismatch::Untried(_)), _) if assertion.is_implied => Status::NotCovered,
-            (Some(Mismatch::Unobserved | Mismatch::Untried(_)), _) => Status::Error,
+            (Some(Mismatch::Unobserved(_) | Mismatch::Untried(_)), _) => Status::Error,
             (None, None) => Status::Pass,
             (None, Some(_)) => Status::UnexpectedPass,
             (Some(_), None) => Status::Fail,
@@ -62,7 +62,9 @@ pub fn block(block: &Block, seen: &Observation, conditions: &Conditions) -> Vec<
         Verdict { id: assertion.id, status, mismatch, xfail }
     };
     let mut verdicts: Vec<_> = block.assertions.iter().enumerate().map(verdict).collect();
-    excuse_the_cause(block, &mut verdicts);
+    if seen.hook.as_ref().is_some_and(|hook| !hook.has_crashed) {
+        excuse_the_cause(block, &mut verdicts);
+    }
     // A file's markers are one assertion to an xfail, which is met if any of them fails.
     let is_marker =
         |verdict: &Verdict| block.assertion(verdict.id).is_some_and(|own| own.key == Key::MARKERS);
@@ -77,7 +79,7 @@ pub fn block(block: &Block, seen: &Observation, conditions: &Conditions) -> Vec<
     verdicts
 }
 
-/// The doubts that the block has not settled. A red block is spared those about what it did not
+/// The doubts that the block has not settled. A block that fails is spared those about what it did not
 /// ask for, since its failure says more.
 pub fn open_doubts(
     block: &Block,
@@ -86,7 +88,10 @@ pub fn open_doubts(
     conditions: &Conditions,
 ) -> Vec<Doubt> {
     let mut open = seen.doubts.clone();
-    if verdicts.iter().all(|verdict| !verdict.status.is_red()) {
+    if verdicts
+        .iter()
+        .all(|verdict| !matches!(verdict.status, Status::Fail | Status::UnexpectedPass))
+    {
         open.extend(doubts::unasked(block, seen, conditions));
     }
     open.retain(|doubt| {
@@ -115,6 +120,7 @@ impl Judge<'_> {
             }
             Claim::Reported(wanted, count) => findings()?.reported(index, wanted, *count),
             Claim::Absent(wanted) => findings()?.absent(wanted),
+            Claim::Diagnostics(parts) => findings()?.diagnostics(parts),
             Claim::Exact => findings()?.exact(),
             Claim::Text(channel, test) => text::of_channel(seen, *channel, test),
             Claim::File(path, test) => files::content(
@@ -192,7 +198,7 @@ impl Judge<'_> {
             }
             Claim::Not(law) => match self.claim(index, assertion, law) {
                 Ok(()) => Err(Mismatch::Holds(assertion.key)),
-                Err(unknown @ (Mismatch::Unobserved | Mismatch::Untried(_))) => Err(unknown),
+                Err(unknown @ (Mismatch::Unobserved(_) | Mismatch::Untried(_))) => Err(unknown),
                 Err(_) => Ok(()),
             },
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::checks::mismatch::{Judgement, untouched};
 use crate::checks::{Key, Law, MayChange, Need, Observation, Surface, Switch};
+use crate::workspace::TreePath;
 
 pub const SWITCH: Switch = Switch {
     key: Key("confined"),
@@ -13,11 +14,16 @@ pub const SWITCH: Switch = Switch {
     is_cause: false,
     is_on: |site| site.unless_off() && !site.may_change.is_open,
     obstacle: |_| None,
-    make: |site| Arc::new(Confined(site.may_change.clone())),
+    make: |site| {
+        Arc::new(Confined { may_change: site.may_change.clone(), journal: site.journal() })
+    },
 };
 
 #[derive(Debug)]
-struct Confined(MayChange);
+struct Confined {
+    may_change: MayChange,
+    journal: Vec<TreePath>,
+}
 
 impl Law for Confined {
     fn needs(&self) -> Vec<Need<'_>> {
@@ -25,12 +31,15 @@ impl Law for Confined {
     }
 
     fn judge(&self, seen: &Observation) -> Judgement {
-        let (free, listed) = (self.0.free.as_ref(), HashSet::<_>::from_iter(&self.0.listed));
+        let (free, listed) =
+            (self.may_change.free.as_ref(), HashSet::<_>::from_iter(&self.may_change.listed));
         let real = free.and_then(|path| seen.files.get(path)).map(|named| &named.real);
         untouched(seen, |change| {
             let is_free = free.into_iter().chain(real).any(|free| free.holds(&change.path))
                 && !change.changes_mode();
-            !is_free && !listed.contains(&change.path)
+            !is_free
+                && !listed.contains(&change.path)
+                && !self.journal.iter().any(|folder| folder.holds(&change.path))
         })
     }
 }

@@ -17,7 +17,7 @@ pub const SWITCH: Switch = Switch {
     is_cause: false,
     is_on: |site| site.unless_off(),
     obstacle: |_| None,
-    make: |_| Arc::new(Converges::default()),
+    make: |site| Arc::new(Converges { stdout: Vec::new(), journal: site.journal() }),
 };
 
 #[derive(Debug, Default)]
@@ -41,6 +41,9 @@ impl Law for Converges {
             return untried(format!("`{path}` is gone, so it cannot be fixed again"));
         }
         let second = observed(seen.second_run.as_ref())?;
+        if let Some(how) = &second.breakdown {
+            return broken(format!("the second run breaks down: {how}"));
+        }
         let unsettled =
             Vec::from_iter(second.changes.iter().filter(|change| self.counts(change)).cloned());
         check(unsettled.is_empty(), || {

@@ -10,7 +10,7 @@ pub const SWITCH: Switch = Switch {
     summary: "Law: a check or a context leaves the project unchanged.",
     surfaces: &[Surface::Check, Surface::Context],
     is_cause: false,
-    is_on: |site| site.unless_off(),
+    is_on: |site| site.unless_off() && !site.may_change.is_open,
     obstacle: |_| None,
     make: |_| Arc::new(ReadOnly),
 };

@@ -4,15 +4,19 @@ use std::sync::Arc;
 
 use crate::base::diagnostic::quoted;
 use crate::checks::mismatch::{Judgement, broken, observed, untried};
-use crate::checks::{BlindSpot, Key, Law, Need, Observation, Reading, Surface, Switch};
+use crate::checks::{BlindSpot, Key, Law, Mismatch, Need, Observation, Reading, Surface, Switch};
 use crate::workspace::Access;
 
 pub const SWITCH: Switch = Switch {
     key: Key("reads"),
-    summary: "Law under `strict`, and else a doubt: the gate reads the file. In a block, `false` asserts that it ignores the file.",
+    summary: "Law: the gate reads the file. In a block, `false` asserts that it ignores the file.",
     surfaces: &[Surface::Check, Surface::Fix],
     is_cause: true,
-    is_on: |site| site.if_strict(),
+    is_on: |site| {
+        site.of_suite
+            .unwrap_or(site.is_strict && site.profile.is_none_or(|profile| profile.must_read))
+            && !site.may_change.may_skip
+    },
     obstacle: |_| None,
     make: |_| Arc::new(Reads),
 };
@@ -44,9 +48,9 @@ impl Law for Reads {
             }
             (Access::Unread, _) => broken(format!("the gate never read `{path}`")),
             (Access::Empty, _) => untried("there is no byte to read"),
-            (Access::Unrecorded, _) => {
-                untried("this file system keeps no access times; point TMPDIR at one that does")
-            }
+            (Access::Unrecorded, _) => Err(Mismatch::Unobserved(
+                "a read cannot be seen here: point TMPDIR at a file system with access times, or write `laws: {reads: false}`",
+            )),
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::base::yaml::decode_lossy;
 use crate::case::Case;
 use crate::checks::laws::reads::Reads;
 use crate::checks::{Action, Assertion, Block, Claim, Law, Need};
-use crate::engine::{Options, Trial};
+use crate::engine::Trial;
 use crate::gate::profile::{Batching, Check, GateCall, Prints, ReportSource, Template};
 use crate::workspace::{Launch, RelPath, Root, WorkspaceSetup};
 
@@ -17,6 +17,8 @@ pub struct Admitted<'a> {
     /// The one file that its commands are given.
     pub path: &'a RelPath,
     pub key: BatchKey,
+    /// Its other files.
+    pub config: BTreeMap<RelPath, Vec<u8>>,
 }
 
 /// Rows run together if these are equal.
@@ -48,10 +50,14 @@ impl<'a> Admitted<'a> {
         if !others.iter().all(is_plain_config) {
             return None;
         }
-        if others.values().all(|bytes| batching.is_local(&decode_lossy(bytes))) {
-            others.clear();
-        }
-        Some(Self { case, path, key: BatchKey { timeout: case.setup.timeout, shared: others } })
+        let is_local = others.values().all(|bytes| batching.is_local(&decode_lossy(bytes)));
+        let shared = if is_local { BTreeMap::new() } else { others.clone() };
+        Some(Self {
+            case,
+            path,
+            key: BatchKey { timeout: case.setup.timeout, shared },
+            config: others,
+        })
     }
 
     /// The workspace in which this row's batch runs.
@@ -86,12 +92,9 @@ impl<'a> Admitted<'a> {
 }
 
 /// Only a green with nothing to remark stands, and only if the gate was seen to read the file.
-pub fn stands(trial: &Trial, options: &Options) -> bool {
+pub fn stands(trial: &Trial) -> bool {
     let is_sure = trial.blocks.iter().all(|block| Reads.judge(&block.seen).is_ok());
-    is_sure
-        && !trial.is_red()
-        && (options.ignores_doubts || trial.doubts.is_empty())
-        && trial.warnings.is_empty()
+    is_sure && !trial.is_red() && trial.doubts.is_empty() && trial.warnings.is_empty()
 }
 
 /// Whether `path` is a script of the block's `preserves`, which the row runs for itself.
@@ -159,7 +162,11 @@ fn is_about_the_file(assertion: &Assertion) -> bool {
     assertion.xfail.is_none()
         && !matches!(
             assertion.claim,
-            Claim::Exit(_) | Claim::Json(..) | Claim::Not(_) | Claim::Doubted(_)
+            Claim::Exit(_)
+                | Claim::Json(..)
+                | Claim::Not(_)
+                | Claim::Doubted(_)
+                | Claim::Diagnostics(_)
         )
 }
 

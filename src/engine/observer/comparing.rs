@@ -9,7 +9,7 @@ use crate::checks::{Block, FixedText, Need, Observation, Recheck, Renderings, Ta
 use crate::engine::Phase;
 use crate::gate::target::{Checked, Tolerance};
 use crate::gate::{Fault, Field, target};
-use crate::workspace::{Ending, Launch, RelPath, Stream};
+use crate::workspace::{Access, AccessWatch, Ending, Launch, RelPath, Stream};
 
 /// What a command printed, or how it failed.
 type Rendered = Result<Vec<u8>, String>;
@@ -36,7 +36,7 @@ impl Observer<'_> {
             .needs()
             .find_map(|need| if let Need::Rendering(launch) = need { Some(launch) } else { None });
         let rendered = match command {
-            Some(launch) => Some((launch, self.render(block, launch)?)),
+            Some(launch) => Some((launch, self.render(block, launch, Some(path))?)),
             None => None,
         };
         Ok(Earlier { text, checked, rendered })
@@ -71,10 +71,10 @@ impl Observer<'_> {
             let after = if is_unchanged || before.is_err() {
                 before.clone()
             } else {
-                self.render(block, launch)?
+                self.render(block, launch, None)?
             };
             let is_repeatable =
-                after == before || after.is_err() || self.render(block, launch)? == after;
+                after == before || after.is_err() || self.render(block, launch, None)? == after;
             seen.renderings = Some(Renderings { before, after, is_repeatable });
         }
         Ok(())
@@ -96,21 +96,31 @@ impl Observer<'_> {
         checked?
     }
 
-    fn render(&mut self, block: &Block, launch: &Launch) -> Result<Rendered, Fault> {
+    /// A command that does not look at `path` would print the same whatever the fix does.
+    fn render(
+        &mut self,
+        block: &Block,
+        launch: &Launch,
+        path: Option<&RelPath>,
+    ) -> Result<Rendered, Fault> {
         let executor = self.executor;
         self.end(Phase::Main);
-        let ran = self.tracker.aside(block, None, || executor.run(launch.clone()))??;
-
-        Ok(match ran.output.ending {
-            Ending::Cancelled => return Err(Fault::Interrupted),
-            Ending::Exited(0) => Ok(ran.output.stdout.clone()),
-            ending => {
-                let complaint = ran.output.text(Stream::Stderr);
-                Err(format!(
-                    "{ending}: {}",
-                    quoted(complaint.trim().lines().last().unwrap_or_default())
-                ))
+        let (ran, access) = self.tracker.aside(block, None, || {
+            let watch =
+                path.map(|path| AccessWatch::start(&path.under(executor.layout().project()), true));
+            (executor.run(launch.clone()), watch.map(AccessWatch::finish))
+        })?;
+        let output = &ran?.output;
+        let complaint = output.text(Stream::Stderr);
+        let complaint = complaint.trim().lines().last().unwrap_or_default();
+        Ok(match (output.ending, path.filter(|_| access == Some(Access::Unread))) {
+            (Ending::Cancelled, _) => return Err(Fault::Interrupted),
+            (Ending::Exited(0), _) if output.stdout.is_empty() && !complaint.is_empty() => {
+                Err(format!("printed only a complaint: {}", quoted(complaint)))
             }
+            (Ending::Exited(0), Some(unread)) => Err(format!("never read `{unread}`")),
+            (Ending::Exited(0), None) => Ok(output.stdout.clone()),
+            (ending, _) => Err(format!("{ending}: {}", quoted(complaint))),
         })
     }
 }

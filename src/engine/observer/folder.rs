@@ -21,7 +21,7 @@ impl FolderWatch {
 
     /// Why the gate's silence says nothing, though it read something.
     pub fn blind_spot(self, block: &Block, launch: &Launch, suite: &Suite) -> Option<BlindSpot> {
-        let (read, unread) = self.files.split()?;
+        let (read, unread) = self.files.split().filter(|(read, _)| !read.is_empty())?;
         let relative = |file: &'_ Path| file.strip_prefix(&self.project).unwrap_or(file).to_owned();
         let is_denied = |file: &PathBuf| {
             block

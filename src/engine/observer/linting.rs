@@ -37,7 +37,8 @@ impl Observer<'_> {
                 named_file(executor, file)
             }));
             doubts.extend(findings::about_syntax(block, &checked));
-            looked = (checked.access, checked.ignored);
+            let has_given_up = !checked.findings.diagnostics.is_empty();
+            looked = (if has_given_up { Access::Empty } else { checked.access }, checked.ignored);
             Ok(Observation {
                 doubts,
                 exit: Some(checked.exit),
@@ -129,7 +130,11 @@ impl Observer<'_> {
             self.has_run && self.suite.profile.as_ref().is_some_and(|profile| profile.caches);
         seen.reading =
             Some(Reading { path: path.clone(), access, ignored, blind_spot, may_be_cached });
-        if !block.has_need(Need::Access) && self.suite.laws.setting(&reads::SWITCH).is_none() {
+        if self.suite.laws.setting(&reads::SWITCH).is_none()
+            && !self.suite.is_strict
+            && self.suite.profile.as_ref().is_none_or(|profile| profile.must_read)
+            && !block.has_need(Need::Access)
+        {
             seen.doubts.extend(findings::about_reading(seen));
         }
     }
@@ -150,13 +155,16 @@ impl Observer<'_> {
             seen.gone = Some(call.path.clone());
         } else {
             seen.second_run = self.second_run(block, || {
-                match target::fix(executor, call, tolerance) {
-                    Ok(again) => fixed.loops = fixed.loops.take().or(again.loops),
+                let exit = match target::fix(executor, call, tolerance) {
+                    Ok(again) => {
+                        fixed.loops = fixed.loops.take().or(again.loops);
+                        again.exit
+                    }
                     // The case says nothing of the second run's code, so an ambiguous one must repeat the first's.
-                    Err(Fault::AmbiguousExit(code)) if code == fixed.exit => {}
+                    Err(Fault::AmbiguousExit(code)) if code == fixed.exit => code,
                     Err(fault) => return Err(fault),
-                }
-                Ok(SecondRun::default())
+                };
+                Ok(SecondRun { exit: Some(exit), ..SecondRun::default() })
             })?;
         }
         seen.loops = fixed.loops.take();

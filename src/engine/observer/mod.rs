@@ -203,10 +203,16 @@ impl<'a> Observer<'a> {
         seen.second_run = self.second_run(block, || {
             let fired = prepared.fire(&meant)?;
             // A hook that crashes the second time changes nothing, and must not pass for that.
-            if let Some(first) = seen.hook.as_mut().filter(|first| first.flaws.is_empty()) {
-                first.flaws = fired.outcome.flaws;
-            }
-            Ok(SecondRun { stdout: fired.stdout, ..SecondRun::default() })
+            let known = seen.hook.iter().flat_map(|first| &first.flaws);
+            let new = fired
+                .outcome
+                .flaws
+                .iter()
+                .find(|flaw| known.clone().all(|old| old.hook != flaw.hook));
+            let breakdown = new
+                .map(ToString::to_string)
+                .or(fired.cut_short.map(|ending| format!("a hook {ending}")));
+            Ok(SecondRun { breakdown, stdout: fired.stdout, ..SecondRun::default() })
         })?;
         Ok(seen)
     }
@@ -280,6 +286,7 @@ impl<'a> Observer<'a> {
         Tolerance {
             asserts_exit: block.has_need(Need::Exit),
             expects_ignored: block.expects_ignored(),
+            expects_diagnostics: block.expects_diagnostics(),
             has_xfail: block.expected_crash(&self.conditions).is_none()
                 && assertions.any(|assertion| assertion.xfail_in(&self.conditions).is_some()),
         }

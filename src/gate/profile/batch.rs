@@ -16,6 +16,15 @@ pub struct Batching {
     config_files: Vec<String>,
     alone: Option<Regex>,
     args: Option<Regex>,
+    pub root: Option<RootMarker>,
+}
+
+/// A file by which the tool knows where a project starts.
+#[derive(Debug)]
+pub struct RootMarker {
+    pub file: String,
+    pub text: String,
+    pattern: Option<Regex>,
 }
 
 impl Batching {
@@ -27,7 +36,21 @@ impl Batching {
         let [run_wide, alone, args] =
             [&spec.run_wide, &spec.alone, &spec.args].map(|text| pattern(text.as_ref()?, problems));
         let config_files = texts(spec.files.as_deref().unwrap_or(config_files));
-        Self { config: spec.config, config_files, run_wide, alone, args }
+        let root = spec.root.as_ref().map(|root| {
+            if matches!(root.file.as_str(), "" | "." | "..") || root.file.contains('/') {
+                problems.error(
+                    &root.file,
+                    "this is no file's name",
+                    "write a name without a folder",
+                );
+            }
+            RootMarker {
+                file: root.file.value.clone(),
+                text: root.text.value.clone(),
+                pattern: root.pattern.as_ref().and_then(|text| pattern(text, problems)),
+            }
+        });
+        Self { config: spec.config, config_files, run_wide, alone, args, root }
     }
 
     /// Whether a config with this text works from the folder of the file, wherever the tool starts.
@@ -37,7 +60,13 @@ impl Batching {
     }
 
     pub fn admits_config(&self, path: &str, text: &str) -> bool {
+        let needed = self
+            .root
+            .as_ref()
+            .filter(|root| root.file == path)
+            .and_then(|root| root.pattern.as_ref());
         self.config_files.iter().any(|config| config == path)
+            && needed.is_none_or(|needed| needed.is_match(text))
             && self.alone.as_ref().is_none_or(|alone| !alone.is_match(text))
     }
 

@@ -57,6 +57,7 @@ pub struct Fix {
     pub errors: Vec<ErrorSign>,
     pub loops: Option<Regex>,
     pub breaks_syntax: Option<Regex>,
+    pub skips_by_path: bool,
 }
 
 /// What a fix's standard output is.
@@ -95,6 +96,7 @@ impl Fix {
             reads_stdin,
             prints,
             errors: ErrorSign::compile_all(&spec.errors, false, problems),
+            skips_by_path: spec.skips_by_path == Some(true),
             loops: spec.loops.as_ref().and_then(|text| pattern(text, problems)),
             breaks_syntax: spec.breaks_syntax.as_ref().and_then(|text| pattern(text, problems)),
         }

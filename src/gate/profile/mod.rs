@@ -41,10 +41,10 @@ use super::spec::profile as spec;
 use crate::agents::claude_code::plugin::Hooks;
 use crate::agents::hooks::Installation;
 use crate::base::diagnostic::{Diagnostics, Spanned};
-use crate::base::yaml::{Decode, Node, texts};
+use crate::base::yaml::{Decode, Node, Text, texts};
 use crate::gate::pattern;
 use crate::gate::requirements::allow;
-use crate::workspace::{Env, Launch, PathSet, Variation};
+use crate::workspace::{Env, Launch, PathSet, TreePath, Variation};
 
 #[derive(Debug)]
 pub struct Profile {
@@ -56,6 +56,9 @@ pub struct Profile {
     pub version: Option<Launch>,
     pub timeout: Option<Duration>,
     pub state: PathSet,
+    /// False if its subject is not the path that a case names.
+    pub must_read: bool,
+    pub journal: Vec<TreePath>,
     /// The tool may answer without reading a file again.
     pub caches: bool,
     pub config_files: Vec<String>,
@@ -163,6 +166,12 @@ impl Profile {
             timeout: spec.timeout.map(|timeout| timeout.0),
             state: compile_globs(&spec.state, problems),
             caches: spec.caches.unwrap_or(false),
+            must_read: spec.reads != Some(false),
+            journal: spec
+                .journal
+                .iter()
+                .filter_map(|folder| journal_folder(folder, problems))
+                .collect(),
             config_files: texts(&spec.config_files),
             project_config_files: texts(&spec.project_config_files),
             reserved: texts(&spec.reserved),
@@ -236,4 +245,9 @@ fn comment_pattern(text: &crate::base::yaml::Text, problems: &mut Diagnostics) -
         );
     }
     Some(regex)
+}
+
+fn journal_folder(written: &Text, problems: &mut Diagnostics) -> Option<TreePath> {
+    let help = "write a path from the project's root, or from HOME with `~/`";
+    TreePath::parse(written).map_err(|error| problems.error(written, error.to_string(), help)).ok()
 }

@@ -40,6 +40,10 @@ pub struct Profile {
 
     /// Globs of the tool's own state and caches, which no law looks at. `~/` is HOME.
     pub state: Vec<Text>,
+    /// Whether the tool has to read the path that a case names; true unless written.
+    pub reads: Option<bool>,
+    /// Folders in which the tool records what it changes. A second run that converges adds no entry to them.
+    pub journal: Vec<Text>,
     /// Whether the tool may answer from a cache, without reading a file again.
     pub caches: Option<bool>,
     /// Config files that the tool also looks for above the project.
@@ -88,6 +92,17 @@ pub struct Batch {
     pub alone: Option<Text>,
     /// A regex for the `args` that rows may have in common. A row with any other runs alone.
     pub args: Option<Text>,
+    /// For a tool that takes the folder in which it starts for the project's root, unless it finds a config.
+    pub root: Option<BatchRoot>,
+}
+
+/// A config that changes no setting. It is put into each project that lacks it, while a batch runs.
+#[apply(keys)]
+pub struct BatchRoot {
+    pub file: Text,
+    pub text: Text,
+    /// A regex for what makes such a file count. A row whose own lacks it runs alone.
+    pub pattern: Option<Text>,
 }
 
 /// Where a tool looks for its config.
@@ -162,6 +177,8 @@ pub struct Fix {
     pub loops: Option<Text>,
     /// A regular expression for its own word that a fix broke the syntax. It breaks `parses`.
     pub breaks_syntax: Option<Text>,
+    /// Whether it can tell from a path alone that a file is not its to change. `reads` is then asserted only of a file that the case also checks.
+    pub skips_by_path: Option<bool>,
 }
 
 #[apply(keys)]

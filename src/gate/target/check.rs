@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::finding::{FindingReader, project_path};
 use super::scope::{Namesakes, Whereabouts};
-use super::{Tolerance, accepted, record, refusal, report, sarif, scope};
+use super::{Tolerance, accept, exited, record, refusal, report, sarif, scope};
 use crate::gate::profile::{Check, ExitMeaning, GateCall, Report, Syntax};
 use crate::gate::{Fault, Field, Finding, Findings, Oddity, Tally, Unreadable};
 use crate::workspace::{Access, AccessWatch, Executor, Layout, Ran, RelPath};
@@ -41,20 +41,30 @@ pub fn check(
     report::remove_stale(executor, report)?;
     let watch = AccessWatch::start(&call.path.under(layout.project()), *whole_project);
     let namesakes = whole_project.then(|| Namesakes::watch(&call.path, layout));
-    let (exit, ran) = accepted(executor, &call.launch, exits, tolerance)?;
+    let (exit, ran) = exited(executor, &call.launch)?;
+    if !tolerance.expects_diagnostics {
+        accept(exit, exits, tolerance)?;
+    }
     let mut checked = Checked::new(exit, watch.finish());
     let unread = namesakes.map(Namesakes::unread).unwrap_or_default();
 
     // A gate that did not run may print no report, so its word is looked for either way.
     let document = report::read(executor, &ran, report, &mut checked.oddities);
-    checked.ignored =
-        refusal::heed(&report.errors, &ran, document.as_ref().ok(), &call.path, tolerance)?;
+    if tolerance.expects_diagnostics {
+        checked.findings.diagnostics =
+            refusal::diagnostics(&report.errors, &ran, document.as_ref().ok(), &call.path);
+    }
+    if checked.findings.diagnostics.is_empty() {
+        accept(exit, exits, tolerance)?;
+        checked.ignored =
+            refusal::heed(&report.errors, &ran, document.as_ref().ok(), &call.path, tolerance)?;
+    }
     if checked.ignored.is_some() {
         checked.findings.document = document.unwrap_or_default();
         return Ok(checked);
     }
     checked.read_findings(executor, call, document?)?;
-    if !tolerance.asserts_exit {
+    if !tolerance.asserts_exit && checked.findings.diagnostics.is_empty() {
         agree_with_exit(exits.0.get(&exit), exit, &ran, report, &checked.findings)?;
     }
     checked.keep_to_scope(call, &unread, layout)?;
@@ -66,7 +76,7 @@ impl Checked {
     fn new(exit: u8, access: Access) -> Self {
         Self {
             exit,
-            findings: Findings { list: Vec::new(), stated: None, document: Value::Null },
+            findings: Findings::default(),
             access,
             ignored: None,
             unparsed: Vec::new(),

@@ -35,6 +35,7 @@ pub struct Tolerance {
     pub asserts_exit: bool,
     pub has_xfail: bool,
     pub expects_ignored: bool,
+    pub expects_diagnostics: bool,
 }
 
 /// Runs a command that must end by exiting, with whatever code.
@@ -60,11 +61,15 @@ fn accepted(
     tolerance: Tolerance,
 ) -> Result<(u8, Arc<Ran>), Fault> {
     let (code, ran) = exited(executor, launch)?;
+    accept(code, exits, tolerance).map(|()| (code, ran))
+}
+
+fn accept(code: u8, exits: &Exits, tolerance: Tolerance) -> Result<(), Fault> {
     match exits.0.get(&code) {
         None => Err(Fault::Exit { code, accepted: exits.0.keys().copied().collect() }),
         Some(ExitMeaning::Ambiguous) if !tolerance.asserts_exit && !tolerance.has_xfail => {
             Err(Fault::AmbiguousExit(code))
         }
-        Some(_) => Ok((code, ran)),
+        Some(_) => Ok(()),
     }
 }

@@ -177,8 +177,12 @@ mod tests {
 
     fn placed(column: usize, end: usize, positions: Positions) -> String {
         let numbers = [(Field::Line, 1), (Field::Column, column), (Field::EndColumn, end)];
-        let mut finding =
-            Finding(numbers.map(|(field, number)| (field, FieldValue::Number(number))).into());
+        let mut finding = Finding(
+            numbers
+                .map(|(field, number)| (field, FieldValue::Number(number)))
+                .into_iter()
+                .collect(),
+        );
         place(
             &mut finding,
             Some(&SourceFile::new("\u{feff}é😀 teh x\r\n".as_bytes(), positions)),

@@ -20,18 +20,7 @@ pub fn heed(
 ) -> Result<Option<String>, Fault> {
     let mut ignored = None;
     for sign in signs {
-        let said = match &sign.pattern {
-            SignPattern::Output(pattern) => line_with(pattern, ran, path),
-            SignPattern::Records(query, message) => document.and_then(|document| {
-                let record = *record::select(query, document).first()?;
-                Some(
-                    message
-                        .as_ref()
-                        .and_then(|message| record.text(message))
-                        .unwrap_or_else(|| record.sample()),
-                )
-            }),
-        };
+        let said = said_by(sign, ran, document, path).into_iter().next();
         match said {
             Some(said) if !sign.means_ignored => return Err(Fault::DidNotRun(said)),
             said => ignored = ignored.or(said),
@@ -40,6 +29,37 @@ pub fn heed(
     match ignored {
         Some(said) if !tolerance.expects_ignored => Err(Fault::Ignored(said)),
         ignored => Ok(ignored),
+    }
+}
+
+/// All that the gate says of work that it could not do, sign by sign.
+pub fn diagnostics(
+    signs: &[ErrorSign],
+    ran: &Ran,
+    document: Option<&Value>,
+    path: &RelPath,
+) -> Vec<Vec<String>> {
+    let said = signs
+        .iter()
+        .filter(|sign| !sign.means_ignored)
+        .map(|sign| said_by(sign, ran, document, path));
+    said.filter(|said| !said.is_empty()).collect()
+}
+
+fn said_by(sign: &ErrorSign, ran: &Ran, document: Option<&Value>, path: &RelPath) -> Vec<String> {
+    match &sign.pattern {
+        SignPattern::Output(pattern) => Vec::from_iter(line_with(pattern, ran, path)),
+        SignPattern::Records(query, message) => {
+            let records = document.into_iter().flat_map(|document| record::select(query, document));
+            records
+                .map(|record| {
+                    message
+                        .as_ref()
+                        .and_then(|message| record.text(message))
+                        .unwrap_or_else(|| record.sample())
+                })
+                .collect()
+        }
     }
 }
 

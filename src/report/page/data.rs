@@ -10,7 +10,7 @@ use crate::report::budget::Allowance;
 use crate::report::data::{AssertionReport, CaseReport, Cell, Difference};
 use crate::report::failures::{of_cell, transcript};
 use crate::report::grid::{Grid, Sheet, label};
-use crate::report::{diff_block, grid, plain};
+use crate::report::{Length, diff_block, grid, plain};
 
 /// The bytes that one page has for each kind of detail.
 const FAILURES: usize = 3 << 20;
@@ -265,7 +265,9 @@ fn details(
         assertions: assertions.take(|| {
             listed.into_iter().take(MOST_ASSERTIONS).map(assertion_line).chain(more).collect()
         }),
-        transcript: transcripts.take(|| plain(&commands.map(transcript).collect::<String>())),
+        transcript: transcripts.take(|| {
+            plain(&commands.map(|command| transcript(command, Length::Excerpt)).collect::<String>())
+        }),
         trials: case
             .trials
             .iter()

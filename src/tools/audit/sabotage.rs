@@ -70,7 +70,8 @@ fn check(report: &Report, seen: &Observation, with: &mut With<'_>) {
                 (Field::Rule, FieldValue::Text(MARK.to_owned())),
                 (Field::Fails, FieldValue::Flag(tally == Tally::Failing)),
             ]
-            .into(),
+            .into_iter()
+            .collect(),
         );
         with_list(
             &format!("a {tally} finding added"),

@@ -1,6 +1,6 @@
 //! Turns the planned edits into new contents for the files.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
 use std::sync::Arc;
 
@@ -55,6 +55,11 @@ impl Blessing {
         self.rewrites.retain(|(rewrite, cases)| {
             rewrite.apply().map_err(|refusal| self.refusals.push((cases[0], refusal))).is_ok()
         });
+    }
+
+    /// The cases that its rewrites are for, in order.
+    pub fn cases(&self) -> impl Iterator<Item = usize> {
+        BTreeSet::from_iter(self.rewrites.iter().flat_map(|(_, cases)| cases).copied()).into_iter()
     }
 
     fn refuse(&mut self, edits: &[&PlannedEdit<'_>], reason: Reason) {

@@ -17,7 +17,7 @@ pub use blessing::Blessing;
 pub use draft::Drafter;
 pub use fixture::replace_fixture;
 pub use ownership::Ownership;
-pub use planned::PlannedEdits;
+pub use planned::{Cure, PlannedEdits};
 pub use preview::Preview;
 pub use proposals::Allowances;
 pub use row::{NewRow, RowDrafter};

@@ -1,16 +1,19 @@
 //! What blessing one case would change, before any file is touched.
 
 use std::collections::HashSet;
+use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::proposals::{Allowances, Proposal, Proposer};
 use super::reason::Reason;
 use super::rewrite::Rewrite;
 use super::{Ownership, entries};
+use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostic, Label, Span};
 use crate::base::yaml::Revision;
 use crate::case::source::FoundCase;
-use crate::checks::{Assertion, Status};
+use crate::checks::{Assertion, Status, Xfail};
 use crate::engine::{Conclusion, Evidence, Results, Stop};
 
 #[derive(Default)]
@@ -20,6 +23,34 @@ pub struct PlannedEdits {
     /// Of `after_file`s.
     pub(super) replacements: Vec<Rewrite>,
     pub refusals: Vec<Diagnostic>,
+    /// The xfails that it would remove, each beside its assertion and the agents that it is for.
+    ended_xfails: Vec<(Span, Span, Vec<AgentKind>)>,
+}
+
+/// An xfail that an agent no longer needs, by its file and its place there.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Cure(PathBuf, Range<usize>, AgentKind);
+
+impl Cure {
+    pub fn all_in(results: &Results) -> Vec<Self> {
+        let with = |status| {
+            results
+                .trial()
+                .verdicts()
+                .filter(move |verdict| verdict.status == status)
+                .flat_map(|verdict| &verdict.xfail)
+        };
+        let is_needed =
+            |xfail: &Arc<Xfail>| with(Status::ExpectedFail).any(|other| Arc::ptr_eq(xfail, other));
+        with(Status::UnexpectedPass)
+            .filter(|xfail| !is_needed(xfail))
+            .map(|xfail| Self::of(&xfail.span, results.case.agent))
+            .collect()
+    }
+
+    fn of(xfail: &Span, agent: AgentKind) -> Self {
+        Self(xfail.source().path().to_owned(), xfail.range(), agent)
+    }
 }
 
 impl PlannedEdits {
@@ -36,10 +67,19 @@ impl PlannedEdits {
             for (assertion, proposal) in proposals(&proposer) {
                 let span = &assertion.span;
                 let taken = proposal.and_then(|it| edits.take(span, it, &proposer, ownership));
-                // A law is written nowhere, so its place does not say what failed.
                 let verdict = verdicts
-                    .iter()
-                    .find(|verdict| verdict.id == assertion.id && assertion.is_implied);
+                    .binary_search_by_key(&assertion.id, |verdict| verdict.id)
+                    .ok()
+                    .map(|at| &verdicts[at]);
+                let own = verdict.filter(|verdict| verdict.status == Status::UnexpectedPass);
+                if let Some(xfail) =
+                    own.and_then(|verdict| verdict.xfail.as_ref()).filter(|_| taken.is_ok())
+                {
+                    let agents =
+                        if xfail.agents.is_empty() { &results.case.agents } else { &xfail.agents };
+                    edits.ended_xfails.push((span.clone(), xfail.span.clone(), agents.clone()));
+                }
+
                 let broken = verdict
                     .and_then(|verdict| verdict.mismatch.as_ref())
                     .map(|why| format!("`{}`: {}", assertion.key, why.explain().message));
@@ -51,11 +91,29 @@ impl PlannedEdits {
                 edits.refusals.extend(taken.err().map(refusal));
             }
         }
+        let doubts = results.doubts.iter().filter(|raised| raised.is_red);
+        edits.refusals.extend(doubts.map(|raised| {
+            let block = results.case.blocks().find(|block| block.id == raised.block);
+            let problem = raised.doubt.diagnostic(block.map(|block| &block.span));
+            Diagnostic { message: format!("not blessed: {}", problem.message), ..problem }
+        }));
         edits.refusals.extend(first_error(results).map(|problem| Diagnostic {
             message: format!("not blessed: {}: {}", Reason::Error.advice(), problem.message),
             ..problem
         }));
         edits
+    }
+
+    /// Leaves each xfail that some agent was not seen to do without.
+    pub fn keep_needed_xfails(&mut self, cures: &HashSet<Cure>) {
+        for (assertion, xfail, agents) in std::mem::take(&mut self.ended_xfails) {
+            if !agents.iter().all(|agent| cures.contains(&Cure::of(&xfail, *agent))) {
+                self.revisions.retain(|(_, revisions)| {
+                    revisions.iter().all(|revision| revision.value != xfail)
+                });
+                self.refusals.push(Reason::ForOtherAgents.refusal(&assertion));
+            }
+        }
     }
 
     fn take(

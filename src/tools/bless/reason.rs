@@ -13,6 +13,7 @@ pub enum Reason {
     Blind,
     PartlyFixed,
     ForVersions,
+    ForOtherAgents,
     NotText,
     Unwritable,
     Shared,
@@ -43,6 +44,9 @@ impl Reason {
             }
             Self::ForVersions => {
                 "its xfail is for a range of versions, and only this one was tried"
+            }
+            Self::ForOtherAgents => {
+                "its xfail is also for an agent that still needs it, or was not run: narrow it with `agents`"
             }
             Self::NotText => "the result is not text: use `after_file`",
             Self::Unwritable => "it cannot be rewritten on its own, as when an alias shares it",

@@ -8,10 +8,12 @@ use crate::checks::laws::{contained, reads};
 use crate::checks::{
     Action, Assertion, Block, BlockId, Claim, Doubt, DoubtKind, Key, Mismatch, Observation,
 };
-use crate::engine::{Place, Stop, Trial};
+use crate::engine::{Place, Raised, Stop, Trial};
 use crate::gate::profile::SignPattern;
 use crate::gate::{Fault, Field};
-use crate::workspace::{Ending, RelPath, Variation};
+use crate::workspace::{RelPath, Variation};
+
+const MOST_PRINTED: usize = 2000;
 
 /// What two files must have in common to show the same fault.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,11 +31,16 @@ pub struct Broken {
     pub message: String,
     /// For a crash, some of what the gate printed or how it ended.
     pub sign: Option<String>,
+    /// For a crash, the start of all that it printed.
+    pub printed: String,
 }
 
 /// Why a file is not clean, though no law was broken on it.
+#[derive(derive_more::Display)]
 pub enum Skipped {
+    #[display("it does not parse")]
     Unparsed,
+    #[display("the gate ignored it")]
     Ignored,
     Refused(String),
 }
@@ -60,10 +67,7 @@ pub fn subject(block: &Block) -> Option<&RelPath> {
 
 /// It is `None` after an interrupt, and an error if no file would fare better.
 pub fn read(case: &Case, trial: &Trial) -> Result<Option<Reading>, Diagnostic> {
-    let mut reading = Reading {
-        doubts: trial.doubts.iter().map(|raised| raised.doubt.clone()).collect(),
-        ..Reading::default()
-    };
+    let mut reading = Reading::default();
     let variation = trial.conditions.variation;
     for (block, observed) in
         case.blocks().zip(&trial.blocks).filter(|(block, _)| subject(block).is_some())
@@ -79,7 +83,7 @@ pub fn read(case: &Case, trial: &Trial) -> Result<Option<Reading>, Diagnostic> {
             };
             let (law, message) = (assertion.key, mismatch.explain().message);
             match mismatch {
-                Mismatch::Untried(_) | Mismatch::Unobserved => {
+                Mismatch::Untried(_) | Mismatch::Unobserved(_) => {
                     reading.untried.push(format!("`{law}`: {message}"))
                 }
                 _ if law == reads::SWITCH.key => {
@@ -88,15 +92,18 @@ pub fn read(case: &Case, trial: &Trial) -> Result<Option<Reading>, Diagnostic> {
                 _ => {
                     let breach =
                         Breach { law, cause: added_rule(assertion, &observed.seen), variation };
-                    reading.broken.push(Broken { breach, block: block.id, message, sign: None });
+                    reading.broken.push(Broken {
+                        breach,
+                        block: block.id,
+                        message,
+                        sign: None,
+                        printed: String::new(),
+                    });
                 }
             }
         }
     }
-    if reading.skipped.is_some() {
-        // A gate that passes a file over may still try to get out.
-        reading.broken.retain(|broken| broken.breach.law == contained::SWITCH.key);
-    }
+    reading.add_doubts(trial)?;
     if let Some(stop) = &trial.stop {
         if matches!(*stop.fault, Fault::Interrupted) {
             return Ok(None);
@@ -126,6 +133,35 @@ fn added_rule(assertion: &Assertion, seen: &Observation) -> String {
 }
 
 impl Reading {
+    /// A doubt that would turn a case red is a fault, unless it only says that the file was not judged.
+    fn add_doubts(&mut self, trial: &Trial) -> Result<(), Diagnostic> {
+        for Raised { block, doubt, variation, is_red } in &trial.doubts {
+            match doubt.kind {
+                DoubtKind::UnknownRule => {
+                    return Err(Diagnostic::new(&doubt.message)
+                        .help("correct the name under `sweep.adds_none`"));
+                }
+                DoubtKind::Unparsed | DoubtKind::Unread | DoubtKind::NestedCase => {}
+                kind if *is_red => {
+                    let breach = Breach {
+                        law: Key(kind.name()),
+                        cause: String::new(),
+                        variation: *variation,
+                    };
+                    self.broken.push(Broken {
+                        breach,
+                        block: *block,
+                        message: doubt.message.clone(),
+                        sign: None,
+                        printed: String::new(),
+                    });
+                }
+                _ => self.doubts.push(doubt.clone()),
+            }
+        }
+        Ok(())
+    }
+
     fn add_stop(&mut self, case: &Case, trial: &Trial, stop: &Stop) -> Result<(), Diagnostic> {
         let block = case.blocks().find(|block| stop.place == Place::Block(block.id));
         let (block, path) = block
@@ -134,7 +170,13 @@ impl Reading {
         let variation = trial.conditions.variation;
         if let Fault::Uncontained { .. } = *stop.fault {
             let breach = Breach { law: contained::SWITCH.key, cause: String::new(), variation };
-            self.broken.push(Broken { breach, block, message: stop.fault.to_string(), sign: None });
+            self.broken.push(Broken {
+                breach,
+                block,
+                message: stop.fault.to_string(),
+                sign: None,
+                printed: String::new(),
+            });
             return Ok(());
         }
         let last = trial.commands[stop.commands.clone()].last();
@@ -164,9 +206,7 @@ impl Reading {
                     }
                 }
             }
-            Fault::Ended(Ending::Flooded(_)) => {
-                return skip(Skipped::Refused(stop.fault.to_string()));
-            }
+
             Fault::Ended(_) => (stop.fault.to_string(), ending),
             // What a gate does with a file that it could not read says nothing more.
             _ if is_skipped => return Ok(()),
@@ -198,6 +238,7 @@ impl Reading {
             block,
             message: said,
             sign: sign.map(|sign| lasting_part(&sign, path)),
+            printed: clip(printed.trim(), MOST_PRINTED).into_owned(),
         });
         Ok(())
     }

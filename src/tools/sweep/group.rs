@@ -7,9 +7,8 @@ use std::sync::Arc;
 use super::breach::{Broken, CRASH};
 use super::shrink::{Reproducer, Rules, Shrunk, shrink};
 use super::{Fault, File, Step, Sweep};
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, Label};
 use crate::checks::Surface;
-use crate::checks::laws::{contained, read_only};
 
 /// So many causes of one kind of breach are shrunk. Any files left are one last entry.
 const MOST_CAUSES: usize = 20;
@@ -41,6 +40,7 @@ pub fn require_a_cause_in_the_files(
         return Ok(());
     }
     Err(Diagnostic::new(format!("the gate fails whatever a file holds: {}", first.broken.message))
+        .note(Label::Output, &first.broken.printed)
         .help("see to its config and its installation"))
 }
 
@@ -97,8 +97,12 @@ fn by_cause(sweep: &Sweep<'_>, mut rest: Vec<Member<'_>>, tell: &impl Fn(Step<'_
 
 fn reproducer<'a>(sweep: &Sweep<'a>, member: &Member<'_>) -> Option<Reproducer<'a>> {
     let (plan, breach) = (sweep.plan, &member.broken.breach);
-    // For a law of the fix, the reproducer diff at the findings itself.
-    let needs_check = [CRASH, read_only::SWITCH.key, contained::SWITCH.key].contains(&breach.law);
+    // For a law of the fix, the reproducer looks at the findings itself.
+    let needs_check = breach.law == CRASH
+        || plan
+            .blocks
+            .get(member.broken.block.0)
+            .is_some_and(|(surface, _)| *surface == Surface::Check);
     let blocks = plan.blocks.iter().filter(|(surface, _)| needs_check || *surface == Surface::Fix);
     let case =
         plan.entry_with(&plan.suite, member.file, blocks.cloned().collect()).compile().ok()?;

@@ -67,7 +67,7 @@ impl Sweep<'_> {
             why.is_none()
         });
         summary.files = empty.len() + summary.unchecked.len();
-        summary.empty = empty.len();
+        (summary.empty, summary.left_out) = (empty.len(), summary.unchecked.len());
         summary.unjudged.extend(
             files
                 .first()
@@ -159,7 +159,7 @@ fn note<'f>(summary: &mut Summary, file: &'f File, readings: Vec<Reading>) -> Ve
             Some(Skipped::Refused(why)) => summary.unchecked.push(remark(why)),
             None => summary.unchecked.extend(reading.untried.first().map(|why| remark(why))),
         }
-        for doubt in reading.doubts.iter().filter(|doubt| doubt.kind != DoubtKind::Unparsed) {
+        for doubt in &reading.doubts {
             let subject = doubt.kind.to_string();
             if summary.doubts.iter().all(|known| known.subject != subject) {
                 summary

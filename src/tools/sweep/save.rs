@@ -11,7 +11,7 @@ use super::breach::{Broken, CRASH};
 use super::plan::{Keys, Plan};
 use super::shrink::selection;
 use super::summary::{Fault, Sample};
-use super::{Arc, Suite, breach, corpus, plan};
+use super::{Arc, DoubtKind, Suite, breach, corpus, plan};
 use crate::base::diagnostic::{Diagnostic, clip, tidy};
 use crate::base::yaml::{Draft, read_source};
 use crate::case::Derivation;
@@ -123,7 +123,9 @@ fn document(
     // No block after a crash was reached.
     blocks.truncate(trial.blocks.len() + 1);
     for (index, (_, keys)) in blocks.iter_mut().enumerate() {
-        let own = Vec::from_iter(broken.iter().filter(|broken| broken.block == BlockId(index)));
+        let own = Vec::from_iter(broken.iter().filter(|broken| {
+            broken.block == BlockId(index) && DoubtKind::named(broken.breach.law.0).is_none()
+        }));
         keys.extend(xfail(&own).map(|xfail| ("xfail", xfail)));
     }
     // Some doubts are raised only of a block that is green, and some only in a strict suite.

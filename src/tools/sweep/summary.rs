@@ -8,6 +8,8 @@ use super::shrink::{Rules, Shrunk};
 use crate::checks::Key;
 use crate::workspace::{Interrupt, Variation};
 
+const LEAST_JUDGED_ONE_IN: usize = 4;
+
 #[derive(Default, Serialize)]
 pub struct Summary {
     schema: &'static str,
@@ -16,6 +18,9 @@ pub struct Summary {
     /// Those on which every law was tried, and held.
     pub clean: usize,
     pub empty: usize,
+    /// Those of `unchecked` that were never put to the gate.
+    #[serde(skip)]
+    pub(super) left_out: usize,
     pub unparsed: Vec<String>,
     pub ignored: Vec<String>,
     /// Files that the gate refused, or on which a law could not be tried.
@@ -106,6 +111,25 @@ impl Summary {
     pub(super) fn new(laws: &[Key], unjudged: Vec<Remark>) -> Self {
         let laws = laws.iter().map(|law| law.0).collect();
         Self { schema: "gateproof.sweep/v1", laws, unjudged, ..Self::default() }
+    }
+
+    /// Why a sweep that found no fault is no pass either.
+    pub fn shortfall(&self) -> Option<String> {
+        let due = self.files - self.empty - self.left_out;
+        // A shard may rightly have no file.
+        if !self.faults.is_empty() || self.interrupted.is_some() || self.files == 0 {
+            None
+        } else if self.clean == 0 {
+            Some("no file was judged by every law, so this sweep shows nothing".to_owned())
+        } else if self.clean * LEAST_JUDGED_ONE_IN < due {
+            Some(format!(
+                "only {} of {due} files were judged by every law, so this sweep shows next to nothing",
+                self.clean
+            ))
+        } else {
+            let is_idle = self.against.as_ref().is_some_and(|against| against.compared == 0);
+            is_idle.then(|| "no file got through both builds, so nothing was compared".to_owned())
+        }
     }
 }
 

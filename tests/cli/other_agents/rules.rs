@@ -307,7 +307,7 @@ fn all_rules(agent: &'static str) -> (Scratch, usize) {
         },
     );
     let (scratch, cases) =
-        (Scratch::of("timeout: 90s"), Vec::from_iter(decided.chain(loading(agent))));
+        (Scratch::of("timeout: 90s").lax(), Vec::from_iter(decided.chain(loading(agent))));
     for (index, case) in cases.iter().enumerate() {
         scratch.case(&format!("rule{index}"), case);
     }

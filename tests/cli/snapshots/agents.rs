@@ -1,6 +1,7 @@
 //! Sessions, replays and evals, with a script standing in for the agent's CLI.
 
 use super::{assert_every_format, suite};
+use crate::support::Outcome;
 
 const SESSION: &str = "\
 stages:
@@ -57,4 +58,37 @@ fn evals() {
         scratch.case(name, format!("stages: [{{agent: {{prompt: 'sh: . ./play', {keys}}}}}]"));
     }
     assert_every_format("evals", &scratch, &["eval", "--agent", "./agent", "-j1", "--sample", "1"]);
+}
+
+#[test]
+fn retries_can_be_set_and_a_past_run_is_audited_without_an_agent() {
+    let scratch = suite(&[]).with_writes();
+    let script = format!(
+        "echo >> {0}; [ $(wc -l < {0}) = 3 ] && echo good || exit 3",
+        scratch.path("tally").display()
+    );
+    scratch.write("cases/a/play", script);
+    scratch
+        .case("a", "stages: [{agent: {prompt: 'sh: . ./play', trials: 1, rubric: [It is good.]}}]");
+    let eval = |retries: &str| {
+        let mut command = scratch.write("tally", "").command(&[
+            "eval",
+            "--agent",
+            "./agent",
+            "--retries",
+            retries,
+        ]);
+        (
+            Outcome::of(command.env("ANTHROPIC_API_KEY", "dummy-key")).code,
+            scratch.read("tally").len(),
+        )
+    };
+    assert_eq!([eval("0"), eval("2")], [(1, 1), (0, 3)]);
+    let history = scratch.read("cases/.evals/history.jsonl");
+    scratch.gateproof(&["eval", "--audit", "latest"]).exits(0).says(&[
+        "a: the agent said",
+        "good",
+        "met: It is good.",
+    ]);
+    assert_eq!(scratch.read("cases/.evals/history.jsonl"), history);
 }

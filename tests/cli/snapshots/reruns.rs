@@ -19,13 +19,14 @@ fn variations() {
         ("breaks", &fixing("test ! -x doc.md || exit 7; ON_FIX= gate fix doc.md", "")),
         ("tied", &fixing(EATS_CR, "xfail: {reason: it eats CR, vary: [crlf, executable]}")),
         ("known", &fixing("true", "xfail: it does nothing")),
-    ]);
+    ])
+    .lax();
     assert_every_format("variations", &scratch, &["run", "--vary"]);
 }
 
 #[test]
 fn repeats() {
-    let scratch = suite(&[("steady", &fixing(EATS_CR, ""))]).with_writes();
+    let scratch = suite(&[("steady", &fixing(EATS_CR, ""))]).lax().with_writes();
     for (name, later) in [("fails-later", "true"), ("breaks-later", "exit 7")] {
         let once = scratch.path(name).display().to_string();
         let script = format!("test -e ~/own || mkdir '{once}' 2>&- || {{ {later}; exit; }}");
@@ -37,7 +38,7 @@ fn repeats() {
 
 #[test]
 fn kept_workspaces_and_baselines() {
-    let scratch = suite(&[("a", &fixing(EATS_CR, "")), ("b", &fixing("true", ""))]);
+    let scratch = suite(&[("a", &fixing(EATS_CR, "")), ("b", &fixing("true", ""))]).lax();
     let lines = ["run -j1 -v --json old.json", "run --vary --keep --baseline old.json"];
     assert_session("keep", &scratch, &lines, &[]);
 }

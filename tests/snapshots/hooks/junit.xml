@@ -82,11 +82,16 @@ fail: wrong, stage &quot;2&quot;, hook PreToolUse Bash
 3 |   - hook: {event: PreToolUse, tool: Bash, input: {}, permission: deny, updated_input: {a: 1}}
   |           ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ `fires`: no hook fired
    = because: no hook is registered for PreToolUse
+
+fail: wrong, stage &quot;2&quot;, hook PreToolUse Bash
+ --&gt; cases/wrong/expect.yaml:3:11
+  |
+3 |   - hook: {event: PreToolUse, tool: Bash, input: {}, permission: deny, updated_input: {a: 1}}
+  |           ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ doubt `partial-call`: the Bash call lacks `command`, which Claude Code always sends
+   = help: add the keys to `input`; if it is meant, write `doubts: [partial-call]` in the block
    = rerun: gateproof run cases/wrong --keep
 
 </failure>
-            <system-err>warning: cases/wrong/expect.yaml:3: doubt `partial-call`: the Bash call lacks `command`, which Claude Code always sends (help: add the keys to `input`; if it is meant, write `doubts: [partial-call]` in the block)
-</system-err>
         </testcase>
     </testsuite>
 </testsuites>

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="gateproof" tests="5" skipped="0" failures="2" errors="1" time="0">
-    <testsuite name="cases" tests="5" skipped="0" errors="1" failures="2">
+<testsuites name="gateproof" tests="5" skipped="0" failures="3" errors="1" time="0">
+    <testsuite name="cases" tests="5" skipped="0" errors="1" failures="3">
         <testcase name="agrees hook" classname="cases" time="0"/>
         <testcase name="breaks hook" classname="cases" time="0">
             <error message="in Claude Code, the agent&apos;s run broke down: it exited 3 with no result: " type="error">error: breaks, stage &quot;1&quot;, hook UserPromptSubmit
@@ -23,7 +23,17 @@
 
 </failure>
         </testcase>
-        <testcase name="not-replayed hook" classname="cases" time="0"/>
+        <testcase name="not-replayed hook" classname="cases" time="0">
+            <failure message="doubt `not-replayed`: the block was not replayed: the CLI never got to Stop: the session ended first" type="fail">fail: not-replayed, stage &quot;1&quot;, hook Stop
+ --&gt; cases/not-replayed/expect.yaml:1:17
+  |
+1 | stages: [{hook: {blocks: true, payload: {stop_hook_active: true}}}]
+  |                 ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ doubt `not-replayed`: the block was not replayed: the CLI never got to Stop: the session ended first
+   = help: write the block so that the agent can bring it about; if it is meant, write `doubts: [not-replayed]` at the top of the case
+   = rerun: gateproof run cases/not-replayed --agent ./agent --keep
+
+</failure>
+        </testcase>
         <testcase name="session agent" classname="cases" time="0">
             <failure message="`doc.md` exists" type="fail">fail: session, stage &quot;1&quot;, agent sh: echo bad
  --&gt; cases/session/expect.yaml:5:15

@@ -9,7 +9,10 @@ use crate::base::diagnostic::{Diagnostics, suggestion};
 use crate::base::yaml::{Decode, Node, Text, mismatch};
 use crate::workspace::{Fixture, RelPath};
 
-/// Takes each row's file out of `fixture`. `special` are the `rows` beside `each`.
+/// Fewer files than this may share a row's name by chance.
+const FEWEST_COMPANIONS: usize = 3;
+
+/// Takes each row's files out of `fixture`. `special` are the `rows` beside `each`.
 pub(super) fn rows(
     glob: &Node,
     special: Option<&Node>,
@@ -38,16 +41,21 @@ pub(super) fn rows(
 
     let paths: Vec<_> =
         fixture.files().filter(|path| matcher.is_match(path.as_path())).cloned().collect();
-    let mut rows = Vec::new();
+    let (mut rows, mut companions) = (Vec::new(), companions(&paths, fixture));
     for path in &paths {
         let name = path.to_string();
         let (span, own) = unused.remove(name.as_str()).unzip();
         let keys = keys_of(path, glob, own, base);
+        refuse_a_stand_in(path, &own.map_or(base.clone(), |own| own.over(base)), problems);
+        let mut file = fixture.take(path);
+        for companion in companions.remove(path).unwrap_or_default() {
+            file.extend(&fixture.take(&companion));
+        }
         rows.push(Listed {
             span: span.unwrap_or(&glob.span).clone(),
             name,
             keys: Written::Row(keys),
-            file: fixture.take(path),
+            file,
         });
     }
     // An expected file may well match the same glob.
@@ -116,4 +124,76 @@ fn keys_of(path: &RelPath, glob: &Node, own: Option<&Node>, base: &Node) -> Node
         return row;
     }
     Node { written: row.written.clone(), ..Node::implied_map(&row.span, filled).over(&row) }
+}
+
+/// Refuses the keys of a row under which its file would never reach the gate.
+fn refuse_a_stand_in(path: &RelPath, row: &Node, problems: &mut Diagnostics) {
+    let named = |written: &str| RelPath::parse(written).ok();
+    let written = row.get("project").and_then(Node::entries).unwrap_or_default().iter();
+    let replacement =
+        written.filter(|(name, _)| named(name).as_ref() == Some(path)).map(|(_, text)| text).next();
+    let other_path =
+        row.get("path").filter(|own| own.text().and_then(named).as_ref() != Some(path));
+    let reaches_it = |stage: &Node| {
+        let mut files = stage.get("files").and_then(Node::items).unwrap_or_default().iter();
+        let holds_it = |file: &Node| {
+            file.get("path")
+                .and_then(Node::text)
+                .and_then(named)
+                .is_some_and(|given| path.as_path().starts_with(given.as_path()))
+        };
+        files.any(holds_it)
+            || ["steps", "commands", "hook", "agent"].iter().any(|key| stage.get(key).is_some())
+    };
+    let idle_stages = row
+        .get("stages")
+        .filter(|stages| stages.items().is_some_and(|all| !all.iter().any(reaches_it)));
+    for (key, value) in [
+        ("source", row.get("source")),
+        ("project", replacement),
+        ("path", other_path),
+        ("stages", idle_stages),
+    ] {
+        if let Some(value) = value {
+            let message = format!("with this `{key}`, a file of `each` would never reach the gate");
+            problems.error(
+                value,
+                message,
+                "remove it, or list the rows under `rows` without `each`",
+            );
+        }
+    }
+}
+
+/// The files that belong to one row each, since most rows have such a file: its name with another
+/// ending, or a file of one name in a folder that has no other row.
+fn companions(rows: &[RelPath], fixture: &Fixture) -> HashMap<RelPath, Vec<RelPath>> {
+    let mut owners = HashMap::<String, Vec<&RelPath>>::new();
+    for row in rows {
+        let (stem, folder) = (row.as_path().with_extension(""), row.split().0);
+        for start in [format!("{}.", stem.display()), format!("{folder}/")] {
+            owners.entry(start).or_default().push(row);
+        }
+    }
+    let (rows, mut by_ending) = (HashSet::<_>::from_iter(rows), HashMap::<_, Vec<_>>::new());
+    for file in fixture.files().filter(|file| !rows.contains(file)) {
+        let name = file.to_string();
+        let owner =
+            name.rmatch_indices(['.', '/']).find_map(
+                |(at, _)| match owners.get(&name[..=at])?[..] {
+                    [only] => Some((only, name[at..].to_owned())),
+                    _ => None,
+                },
+            );
+        if let Some((row, ending)) = owner {
+            by_ending.entry(ending).or_default().push((row, file));
+        }
+    }
+    let mut found = HashMap::<_, Vec<_>>::new();
+    let is_usual =
+        |pairs: &Vec<_>| pairs.len() >= FEWEST_COMPANIONS && pairs.len() * 2 > rows.len();
+    for (row, file) in by_ending.into_values().filter(is_usual).flatten() {
+        found.entry(row.clone()).or_default().push(file.clone());
+    }
+    found
 }

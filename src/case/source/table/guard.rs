@@ -69,6 +69,27 @@ impl GuardCall {
         }
         let word = |text| Node::implied_text(span, text);
         let tool = item.get("tool").or(self.tool.as_ref()).cloned().unwrap_or_else(|| word("Bash"));
+        let misplaced = match tool.text() {
+            Some("Bash") => item.get("path").map(|path| {
+                (
+                    path,
+                    "`path` would be sent as a shell command",
+                    "add `tool: Read`, `Write` or `Edit`, or write `command`",
+                )
+            }),
+            Some("Read" | "Write" | "Edit") => item.get("command").map(|command| {
+                (
+                    command,
+                    "`command` would be sent as a file's path",
+                    "add `tool: Bash`, or write `path`",
+                )
+            }),
+            _ => None,
+        };
+        if let Some((value, message, help)) = misplaced {
+            problems.error(value, message, help);
+            return None;
+        }
         let hook =
             [("event", word("PreToolUse")), ("tool", tool), ("permission", word(self.ruling))]
                 .into_iter()

@@ -106,10 +106,14 @@ fn first_broken(engine: &Engine, case: &Case) -> Result<Option<Broken>, Diagnost
     for variation in [None].into_iter().chain(case.vary.iter().copied().map(Some)) {
         let steps = Vec::from_iter(variation.map(Derivation::Varied));
         let Some((varied, trial)) = engine.execute_derived(case, &steps) else { continue };
-        let broken =
-            breach::read(&varied, &trial)?.and_then(|reading| reading.broken.into_iter().next());
-        if broken.is_some() {
-            return Ok(broken);
+        let Some(reading) = breach::read(&varied, &trial)? else { break };
+        if let Some(broken) = reading.broken.into_iter().next() {
+            return Ok(Some(broken));
+        }
+        if let Some(skipped) = reading.skipped.filter(|_| variation.is_none()) {
+            return Err(Diagnostic::new(format!(
+                "there is nothing to shrink, since the file was not judged: {skipped}"
+            )));
         }
     }
     Ok(None)
