@@ -6,7 +6,7 @@ use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::Value;
 
-use super::ways::Trait::{Flood, InCompany, OfAHook, Slow, Unstarted};
+use super::ways::Trait::{Flood, InCompany, LostExit, OfAHook, Slow, Unstarted};
 use super::ways::{WAYS, Way};
 use super::{hooks, suite_of};
 use crate::batches::verdicts;
@@ -17,7 +17,9 @@ const FILES: usize = 6;
 /// Calls `check` with a suite and its files' names and texts. A file upsets the gate in the way that its name numbers.
 fn rounds(check: impl Fn(&Scratch, &[(String, String)])) {
     let is_usable = |(_, way): &(usize, &Way)| {
-        ![Flood, Unstarted, InCompany, OfAHook, Slow].iter().any(|own| way.traits.contains(own))
+        ![Flood, LostExit, Unstarted, InCompany, OfAHook, Slow]
+            .iter()
+            .any(|own| way.traits.contains(own))
     };
     let ways = Vec::from_iter(WAYS.iter().enumerate().filter(is_usable));
     let script = |part: fn(&Way) -> &str| {

@@ -1,6 +1,8 @@
 //! The ways in which a gate can misbehave. A new one is one line.
 
-use Trait::{Crash, Flood, InCompany, Lawful, OfAHook, OfALinter, SecondRun, Slow, Unstarted};
+use Trait::{
+    Crash, Flood, InCompany, Lawful, LostExit, OfAHook, OfALinter, SecondRun, Slow, Unstarted,
+};
 
 pub struct Way {
     pub name: &'static str,
@@ -25,6 +27,8 @@ pub enum Trait {
     /// It runs into the time limit.
     Slow,
     Flood,
+    /// In a batch, another file can supply the exit code that it loses. Only the sample sees that.
+    LostExit,
     /// Its setup is broken, which ends a whole sweep.
     Unstarted,
 }
@@ -47,7 +51,7 @@ pub const WAYS: &[Way] = &[
     after("dies after answering", "kill -9 $$", "signal 9", &[Crash]),
     after("crashes after answering", "traceback", "a Python traceback", &[Crash]),
     before("exits with an unknown code", "exit 7", "exit(ed)? 7", &[]),
-    after("exits 0 with findings", "code=0", "exit 0 means", &[OfALinter]),
+    after("exits 0 with findings", "code=0", "exit 0 means", &[OfALinter, LostExit]),
     before("exits 1 with no finding", "[ $verb = fix ] || exit 1", "exit 1 means", &[OfALinter]),
     before("says that it gives up", "echo giving up >&2; exit 0", "giving up", &[OfALinter]),
     before("stops after one finding", "[ $verb = fix ] || { grep -q teh $file && echo $file:1: typo && code=1; continue; }", "no finding matches", &[OfALinter, Lawful]),
