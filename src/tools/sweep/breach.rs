@@ -3,6 +3,7 @@
 use regex::regex;
 
 use crate::base::diagnostic::{Diagnostic, clip, quoted};
+use crate::base::yaml::decode_lossy;
 use crate::case::Case;
 use crate::checks::laws::{contained, reads};
 use crate::checks::{
@@ -103,7 +104,7 @@ pub fn read(case: &Case, trial: &Trial) -> Result<Option<Reading>, Diagnostic> {
             }
         }
     }
-    reading.add_doubts(trial)?;
+    reading.add_doubts(case, trial)?;
     if let Some(stop) = &trial.stop {
         if matches!(*stop.fault, Fault::Interrupted) {
             return Ok(None);
@@ -132,9 +133,28 @@ fn added_rule(assertion: &Assertion, seen: &Observation) -> String {
     law.rules().iter().find(|rule| tallies.has_risen(rule)).cloned().unwrap_or_default()
 }
 
+/// Whether the check offered a deletion on each line that has text, as for a lone unused import.
+fn is_all_to_be_deleted(case: &Case, trial: &Trial) -> bool {
+    let checked = trial.blocks.iter().find_map(|block| block.seen.findings.as_ref());
+    let deletions = checked
+        .iter()
+        .flat_map(|findings| &findings.list)
+        .filter(|finding| finding.text(Field::Replacement) == Some(""));
+    let lines = Vec::from_iter(deletions.filter_map(|finding| {
+        let first = finding.number(Field::Line)?;
+        Some(first..=finding.number(Field::EndLine).unwrap_or(first))
+    }));
+    let is_covered = |(number, line): (usize, &str)| {
+        line.trim().is_empty() || lines.iter().any(|range| range.contains(&number))
+    };
+    let source = case.blocks().find_map(subject).and_then(|path| case.setup.bytes_of(path));
+    !lines.is_empty()
+        && source.is_some_and(|source| (1..).zip(decode_lossy(&source).lines()).all(is_covered))
+}
+
 impl Reading {
     /// A doubt that would turn a case red is a fault, unless it only says that the file was not judged.
-    fn add_doubts(&mut self, trial: &Trial) -> Result<(), Diagnostic> {
+    fn add_doubts(&mut self, case: &Case, trial: &Trial) -> Result<(), Diagnostic> {
         for Raised { block, doubt, variation, is_red } in &trial.doubts {
             match doubt.kind {
                 DoubtKind::UnknownRule => {
@@ -142,6 +162,9 @@ impl Reading {
                         .help("correct the name under `sweep.adds_none`"));
                 }
                 DoubtKind::Unparsed | DoubtKind::Unread | DoubtKind::NestedCase => {}
+                DoubtKind::Emptied if is_all_to_be_deleted(case, trial) => {
+                    self.doubts.push(doubt.clone())
+                }
                 kind if *is_red => {
                     let breach = Breach {
                         law: Key(kind.name()),

@@ -119,3 +119,14 @@ fn a_fix_that_changes_the_rendered_page() {
     };
     buried.is_found("preserves", "MD049");
 }
+
+#[test]
+#[ignore = "make test-linters"]
+fn a_file_of_nothing_but_an_unused_import_may_be_emptied() {
+    let scratch = Scratch::of("target: ruff");
+    scratch.write("corpus/a.py", "import os\n").write("corpus/b.py", "x = 1\n");
+    let path = format!("{}:{}", installed("ruff"), std::env::var("PATH").unwrap());
+    Outcome::of(scratch.command(&["sweep", "corpus"]).env("PATH", path))
+        .exits(0)
+        .says(&["emptied"]);
+}
