@@ -1,6 +1,6 @@
 //! A gate's findings, in one shape whatever the gate.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use derive_more::Display;
@@ -161,6 +161,8 @@ pub struct Findings {
     pub list: Vec<Finding>,
     /// The failing and the reporting count, where the report states them.
     pub stated: Option<(usize, usize)>,
+    /// The rule that each other name stands for, as far as the findings tell.
+    pub aliases: BTreeMap<String, String>,
     /// The raw report as JSON.
     pub document: Value,
     /// What the gate says of work that it could not do, by the sign of the profile that found it.

@@ -76,6 +76,7 @@ fn ruff() {
             (&[("a.py", "def (\n")], IDLE, "fix=error"),
             (&[("a.py", "def (\n")], "check: {report: [{rule: invalid-syntax}]}, fix: {}", ""),
             (&[("a.py", UNUSED)], "check: {absent: [{rule: F4011}]}", "check.doubt=fail"),
+            (&[("a.py", "x = 1\n")], "fix: {adds_none: [line-too-long]}", "fix.doubt=fail"),
             (&[("a.ipynb", &book)], "check: {report: [{rule: F401, quote: os}]}", ""),
             (&[("a.ipynb", "{")], "check: {absent: [{rule: F401}]}", "check=error"),
             (&[("a.ipynb", "{")], IDLE, "fix=error"),
@@ -177,6 +178,16 @@ fn eslint() {
             (&[("b.js", "var a\n")], "check: {reads: false}, fix: {reads: false}", ""),
             (&[("node_modules/a.js", "var a\n")], CLEAN, "check=error"),
             (&[("a.ts", "var a\n")], CLEAN, "check=error"),
+            (
+                &[("a.js", "/* eslint p/r: 2 */\n")],
+                "check: {report: [{rule: p/r}]}",
+                "check.report=fail",
+            ),
+            (
+                &[("a.js", "/* eslint semi: [2, no] */\n")],
+                "check: {report: [{rule: invalid-options}]}",
+                "",
+            ),
             (&[("a.js", "var (\n")], "check: {absent: [{rule: no-var}]}", "check=error"),
             (&[("a.js", "var (\n")], IDLE, "fix=error"),
             (&[("a.js", "a\n"), ("eslint.config.mjs", looping)], IDLE, "fix.converges=fail"),
@@ -190,6 +201,11 @@ fn biome() {
     let large = &[("a.js", "debugger;\n"), ("biome.json", r#"{"files": {"maxSize": 4}}"#)];
     let ignored =
         &[("a.js", "debugger;\n"), ("biome.json", r#"{"files": {"includes": ["b.js"]}}"#)];
+    let broken = &[
+        ("a.js", "f(1);\n"),
+        ("biome.json", r#"{"plugins": ["p.grit"]}"#),
+        ("p.grit", "`f($a)` where { register_diagnostic(span=$b, message=\"m\") }"),
+    ];
     let off = &[("a.js", "debugger;\n"), ("biome.json", r#"{"linter": {"enabled": false}}"#)];
     rows(
         "biome",
@@ -202,6 +218,13 @@ fn biome() {
             (ignored, IDLE, "fix=error"),
             (ignored, "check: {reads: false}, fix: {reads: false}", ""),
             (off, CLEAN, "check=error"),
+            (broken, "check: {failing: 1}", "check=error"),
+            (broken, IDLE, "fix=error"),
+            (
+                &[("a.js", "debugger;\n")],
+                "check: {absent: [{rule: noDebugger}]}",
+                "check.doubt=fail",
+            ),
             (&[("a.txt", "debugger;\n")], CLEAN, "check=error"),
             (
                 &[("a.js", "var (\n")],
@@ -220,6 +243,8 @@ fn markdownlint() {
     let ignored = &[("a.md", "#a\n"), (CONFIG, r#"{"ignores": ["a.md"]}"#)];
     let wide = &[("a.md", "# a\n"), ("b.md", "#b\n"), (CONFIG, r#"{"globs": ["*.md"]}"#)];
     let quiet = &[("a.md", "#a\n"), (CONFIG, r#"{"ignores": ["a.md"], "noProgress": true}"#)];
+    let rule = "module.exports = {names: ['X1'], description: 'd', tags: ['t'], parser: 'none', function() { throw Error('m') }}";
+    let broken = &[("a.md", "# a\n"), (CONFIG, r#"{"customRules": ["./r.cjs"]}"#), ("r.cjs", rule)];
     let mute = &[("a.md", "#a\n"), (CONFIG, r#"{"outputFormatters": []}"#)];
     rows(
         "markdownlint-cli2",
@@ -233,6 +258,14 @@ fn markdownlint() {
             (quiet, CLEAN, "check.reads=fail"),
             (quiet, IDLE, "fix.reads=fail"),
             (mute, CLEAN, "check=error"),
+            (broken, "check: {report: [{rule: X1}]}", "check=error"),
+            (broken, IDLE, "fix=error"),
+            (&[("a.md", "a\n")], "check: {absent: [{rule: first-line-h1}]}", "check.doubt=fail"),
+            (
+                &[("a.md", "#a\n#a\n")],
+                "fix: {may_change: true, adds_none: [no-duplicate-heading]}",
+                "fix.converges=fail fix.adds_none=fail",
+            ),
         ],
     );
 }
@@ -328,13 +361,22 @@ fn formatters() {
 #[ignore = "make test-linters"]
 fn python_checkers() {
     let (broken, absent) = (&[("a.py", "def (\n")], "check: {absent: [{rule: unused-import}]}");
-    rows("mypy", "mypy", &[], &[(broken, absent, "check=error")]);
+    rows(
+        "mypy",
+        "mypy",
+        &[],
+        &[(broken, absent, "check=error"), (&[("a.py", "break\n")], absent, "check=error")],
+    );
     let ignored = &[("a.py", "import os\n"), (".pylintrc", "[MAIN]\nignore = a.py")];
     rows(
         "pylint",
         "pylint",
         &[],
-        &[(broken, absent, "check=error"), (ignored, CLEAN, "check.reads=fail")],
+        &[
+            (broken, absent, "check=error"),
+            (ignored, CLEAN, "check.reads=fail"),
+            (&[("a.py", "import os\n")], "check: {absent: [{rule: W0611}]}", "check.doubt=fail"),
+        ],
     );
 }
 
@@ -342,11 +384,28 @@ fn python_checkers() {
 #[ignore = "make test-linters"]
 fn oxlint() {
     let ignored = &[("a.js", "debugger;\n"), (".oxlintrc.json", r#"{"ignorePatterns": ["a.js"]}"#)];
+    let plugin = "export default {meta: {name: 'p'}, rules: {r: {create() { throw Error('m') }}}}";
+    let broken = &[
+        ("a.js", "f();\n"),
+        (".oxlintrc.json", r#"{"jsPlugins": ["./p.mjs"], "rules": {"p/r": 2}}"#),
+        ("p.mjs", plugin),
+    ];
+    let unused = &[
+        ("a.js", "// oxlint-disable-next-line\nf();\n"),
+        (".oxlintrc.json", r#"{"options": {"reportUnusedDisableDirectives": "warn"}}"#),
+    ];
     rows(
         "oxlint",
         "oxlint",
         &[],
         &[
+            (broken, "check: {report: [{rule: syntax}]}", "check=error"),
+            (unused, "check: {reporting: 1}", ""),
+            (
+                &[("a.js", "debugger;\n")],
+                "check: {absent: [{rule: no-debugger}]}",
+                "check.doubt=fail",
+            ),
             (ignored, CLEAN, "check=error"),
             (ignored, IDLE, "fix=error"),
             (&[("a.js", "var (\n")], "check: {reporting: 0}", "check=error"),

@@ -3,6 +3,8 @@ description: Biome's linter, for JavaScript, CSS and JSON
 version: [$bin, --version]
 tools: [node]
 config_files: [biome.json, biome.jsonc, .biome.json, .biome.jsonc]
+# A plugin that breaks down is reported like one of its findings.
+crashes: {plugin-errored: '(?:"message":"|× |::)[^"\s]+ errored: [^"\n]*'}
 state: [~/.cache/biome]
 
 check:
@@ -20,6 +22,7 @@ check:
       end_column: $.location.end.column
       message: $.message
       severity: $.severity
+    aliases: {from: $.category, pattern: '^lint/.*/(.*)'}
     fails_on: [error, fatal]
     positions: {counts_bom: true}
     errors:

@@ -19,8 +19,11 @@ check:
     format: json
     findings: $[*].messages[*]
     fields:
-      # Null for a syntax error.
-      rule: $.ruleId
+      rule:
+        # These bear the name of a rule that has not run.
+        - {from: $.message, pattern: '^(Definition|Inline configuration) for rule ', map: {Definition: unknown-rule, Inline configuration: invalid-options}}
+        # Null for a syntax error.
+        - $.ruleId
       file: $parent.filePath
       line: [$.line, null]
       column: [$.column, null]

@@ -4,6 +4,7 @@ description: markdownlint-cli2, the Markdown linter
 version: [$bin, --no-globs, nothing.md]
 tools: [node]
 env: {NODE_DISABLE_COMPILE_CACHE: 1}
+crashes: {rule-threw: '\[This rule threw an exception: .*'}
 project_config_files: [.markdownlint-cli2.jsonc, .markdownlint-cli2.yaml, .markdownlint-cli2.cjs, .markdownlint-cli2.mjs, .markdownlint.jsonc, .markdownlint.json, .markdownlint.yaml, .markdownlint.yml, .markdownlint.cjs, .markdownlint.mjs, package.json]
 comments: (?<comment><!--[\s\S]*?-->)
 batch:
@@ -17,7 +18,8 @@ check:
   report:
     format: regex
     from: stderr
-    pattern: '^(?<file>.+?):(?<line>\d+)(?::(?<column>\d+))? (?<severity>error|warning) (?<rule>[^/ ]+)\S* (?<message>.*?(?:\[Context: "(?<quote>.*)"\])?)$'
+    pattern: '^(?<file>.+?):(?<line>\d+)(?::(?<column>\d+))? (?<severity>error|warning) (?<rule>[^/ ]+)(?:/(?<aliases>\S+))? (?<message>.*?(?:\[Context: "(?<quote>.*)"\])?)$'
+    aliases: $.aliases
     fails_on: [error]
     positions: {unit: utf16}
     errors: [{pattern: "^Linting: 0 file", ignored: true}]

@@ -24,6 +24,7 @@ check:
     fails_on: [error]
     positions: {columns_from_zero: true, line_ends: cr}
     errors: ['^\S+: error: Cannot read file', '^\S*mypy\S*: (error|can.t)']
-    unparsed: $[?@.code == 'syntax']
+    # An error without a code, such as a stray `break`, also ends the check.
+    unparsed: $[?@.code == 'syntax' || @.code == null && @.severity == 'error']
 
 sample: {app.py: "count: int = \"one\"\n"}

@@ -4,6 +4,7 @@ version: [$bin, --version]
 tools: [node]
 env: {NODE_DISABLE_COMPILE_CACHE: 1}
 config_files: [.oxlintrc.json, .oxlintrc.jsonc, oxlint.config.ts]
+crashes: {plugin-threw: 'Error running JS plugin\.'}
 batch: {config: each-file, files: [.oxlintrc.json], alone: 'options|ignorePatterns|[pP]lugins'}
 
 check:
@@ -14,18 +15,19 @@ check:
     ignore: ^No files found to lint
     findings: $.diagnostics[*]
     fields:
-      rule: [$.code, syntax]
+      rule: [$.code, {from: $.message, pattern: '^(Unused) \S+ directive', map: {Unused: unused-directive}}, syntax]
       file: $.filename
       line: ["$.labels[0].span.line", null]
       column: ["$.labels[0].span.column", null]
       end_column: ["$.labels[0].span.length", null]
       message: $.message
       severity: $.severity
+    aliases: {from: $.code, pattern: '\((.*)\)'}
     fails_on: [error]
     positions: {unit: bytes, end: length, counts_bom: true, line_ends: cr}
     errors: &errors
       - {pattern: '^No files found to lint', ignored: true}
-    unparsed: $.diagnostics[?!@.code || match(@.code, 'TS[(].*')]
+    unparsed: $.diagnostics[?!@.code && !search(@.message, '^Unused [^ ]+ directive') || match(@.code, 'TS[(].*')]
 
 fix:
   command: [$bin, --fix, $path]

@@ -22,6 +22,7 @@ check:
       message: $.message
       severity: $.type
       messageId: $.messageId
+    aliases: $.messageId
     fails_on: [error, warning, refactor, convention]
     positions: {unit: bytes, columns_from_zero: true, line_ends: cr}
     # These come from the tokens, and the rest from the syntax tree.

@@ -21,6 +21,7 @@ check:
       end_column: $.endColumn
       message: $.message
       severity: $.level
+    aliases: $.code
     errors:
       - records: $.comments[?@.code == 1134]
         message: $.message

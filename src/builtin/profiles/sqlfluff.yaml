@@ -28,6 +28,7 @@ check:
       message: $.description
       fails: {from: $.warning, map: {true: false, false: true}}
       name: $.name
+    aliases: $.name
     errors: &errors
       - {pattern: 'Exact file path (?<file>.+) was given but it was ignored', ignored: true}
       - {pattern: "Length of file '(?<file>.+)' is \\d+ \\w+ which is over the limit", ignored: true}

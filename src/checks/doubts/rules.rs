@@ -35,7 +35,7 @@ pub fn about_rules(
     let mut known: Vec<&str> =
         found.chain(seen.rules.iter().flatten().map(String::as_str)).collect();
     // A finding has its rule's id, while a context can be asked by any name.
-    let most_names = if seen.findings.is_some() { 1 } else { usize::MAX };
+    let most_names = if matches!(block.action, Action::Context(_)) { usize::MAX } else { 1 };
     known.extend(
         listed
             .into_iter()
@@ -51,15 +51,17 @@ pub fn about_rules(
     let exact: HashSet<_> = known.iter().copied().collect();
     let folded: HashSet<_> = exact.iter().map(|rule| rule.to_lowercase()).collect();
     let is_complete = listed.is_some() || only.is_some();
+    let aliased = |rule: &str| seen.findings.as_ref()?.aliases.get(rule);
     let is_unknown = |rule: &&str| {
-        !exact.contains(rule) && (is_complete || folded.contains(&rule.to_lowercase()))
+        !exact.contains(rule)
+            && (is_complete || aliased(rule).is_some() || folded.contains(&rule.to_lowercase()))
     };
     let doubt = |rule: &str| {
         let by_name =
             listed.into_iter().flatten().find(|names| names.iter().any(|name| name == rule));
-        let hint = by_name.map_or_else(
+        let hint = by_name.map(|names| &names[0]).or(aliased(rule)).map_or_else(
             || suggestion(rule, known.iter().copied()),
-            |names| format!("findings call it `{}`", names[0]),
+            |name| format!("findings call it `{name}`"),
         );
         DoubtKind::UnknownRule
             .because(format!("the gate has no rule `{rule}`, so it is always absent; {hint}"))

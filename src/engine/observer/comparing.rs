@@ -130,5 +130,9 @@ fn tally(checked: &Checked) -> BTreeMap<String, usize> {
     for rule in checked.findings.list.iter().filter_map(|finding| finding.text(Field::Rule)) {
         *counts.entry(rule.to_owned()).or_default() += 1;
     }
+    for (alias, rule) in &checked.findings.aliases {
+        let count = counts.get(rule).copied().unwrap_or_default();
+        counts.entry(alias.clone()).or_insert(count);
+    }
     counts
 }

@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use regex::Regex;
+
 use super::Query;
 use crate::base::diagnostic::{Diagnostics, Span};
 use crate::base::yaml::{Decode, Kind, Node};
+use crate::gate::pattern;
 use crate::gate::spec::reading::Translation;
 
 #[derive(Debug)]
@@ -32,6 +35,8 @@ pub enum Origin {
     Template(Vec<Mapping>),
     /// The first of these that has a value.
     First(Vec<Mapping>),
+    /// The first group of a match.
+    Part(Box<Mapping>, Regex),
     Translated(Box<Mapping>, BTreeMap<String, String>),
     /// A written `null`: it is fine for there to be no value.
     Nothing,
@@ -46,9 +51,21 @@ impl Mapping {
                 items.iter().filter_map(|item| Self::compile(item, problems)).collect(),
             ),
             Kind::Map(_) => {
-                let Translation { from, map } = Translation::decode(node, problems)?;
+                let Translation { from, pattern: part, map } = Translation::decode(node, problems)?;
+                let mut from = Self::compile(&from.0, problems)?;
+                if let Some(part) = part {
+                    let regex = pattern(&part, problems)?;
+                    if regex.captures_len() < 2 {
+                        problems.error(
+                            &part,
+                            "this has no group",
+                            "put the part that you want in `()`",
+                        );
+                    }
+                    from = Self { origin: Origin::Part(Box::new(from), regex), span: part.span };
+                }
                 let map = map.0.into_iter().map(|(old, new)| (old.value, new.value)).collect();
-                Origin::Translated(Box::new(Self::compile(&from.0, problems)?), map)
+                Origin::Translated(Box::new(from), map)
             }
         };
         Some(Self { origin, span: node.span.clone() })

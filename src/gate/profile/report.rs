@@ -38,6 +38,8 @@ pub struct Report {
     pub unparsed: Option<Query>,
     /// The cell of a notebook within which a finding's lines count.
     pub cell: Option<Mapping>,
+    /// The other names of a finding's rule.
+    pub aliases: Option<Mapping>,
 }
 
 impl Report {
@@ -116,6 +118,7 @@ impl Report {
             errors: ErrorSign::compile_all(&spec.errors, true, problems),
             unparsed: spec.unparsed.as_ref().and_then(|text| Query::of(text, problems)),
             cell: spec.cell.as_ref().and_then(|cell| Mapping::compile(&cell.0, problems)),
+            aliases: spec.aliases.as_ref().and_then(|names| Mapping::compile(&names.0, problems)),
             source: compile_source(spec, problems)?,
             reader: reader?,
             is_sarif: spec.format.value == Format::Sarif,

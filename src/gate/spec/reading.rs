@@ -42,6 +42,8 @@ pub struct Report {
     pub unparsed: Option<Text>,
     /// For a finding in a Jupyter notebook: the cell, from 1, within which its lines count.
     pub cell: Option<Mapping>,
+    /// The other names of a finding's rule, with `/` between them.
+    pub aliases: Option<Mapping>,
 }
 
 /// How the output becomes a list of rules.
@@ -162,10 +164,12 @@ impl JsonSchema for Mapping {
     }
 }
 
-/// Exchanges some of a mapping's values for others.
+/// Takes a part of a mapping's value, or exchanges some values for others.
 #[apply(keys)]
 pub struct Translation {
     pub from: Mapping,
+    /// A regex that takes the first group out of the value. Without a match there is no value.
+    pub pattern: Option<Text>,
     /// The new value for each old one. Others pass as they are.
     pub map: Entries<Text>,
 }

@@ -113,6 +113,11 @@ impl Checked {
             if unparsed.contains(&std::ptr::from_ref(record.value)) {
                 self.unparsed.push(finding.clone());
             }
+            let aliases = report.aliases.as_ref().and_then(|names| record.text(names));
+            if let Some((aliases, rule)) = aliases.zip(finding.text(Field::Rule)) {
+                let named = aliases.split('/').map(|alias| (alias.to_owned(), rule.to_owned()));
+                self.findings.aliases.extend(named);
+            }
             self.findings.list.push(finding);
         }
         self.unmapped = records.first().map(|sample| reader.unmapped(*sample)).unwrap_or_default();

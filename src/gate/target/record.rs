@@ -102,6 +102,14 @@ impl Record<'_> {
                     }
                 })
             }
+            Origin::Part(from, regex) => match self.select(from) {
+                Selected::Value(value) => {
+                    let text = spelling(&value);
+                    let part = regex.captures(&text).and_then(|found| found.get(1));
+                    part.map_or(Selected::Nothing, |part| Selected::Value(part.as_str().into()))
+                }
+                none => none,
+            },
             Origin::Translated(from, map) => match self.select(from) {
                 Selected::Value(value) => Selected::Value(
                     map.get(&spelling(&value)).map_or(value, |new| new.as_str().into()),
