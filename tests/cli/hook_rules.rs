@@ -533,7 +533,7 @@ fn a_block_that_is_not_replayed_is_counted_and_under_strict_a_doubt() {
     scratch.case("a", &outside).case("b", case("Stop", "true", ""));
     let agent = ["--agent", &claude(), "--strict"];
     scratch
-        .run_with(&agent[..2])
+        .run_with(&["--agent", &claude(), "--no-strict"])
         .exits(0)
         .says(&["1 of 2 hook blocks replayed", "would reach outside"]);
     scratch.run_with(&agent).has("a", "hook.doubt=fail").has("b", "").says(&["`not-replayed`"]);

@@ -114,5 +114,5 @@ fn the_real_codex_loses_that_denial_where_the_login_shell_is_zsh() {
     run.args(["--mount", "sh", "-c", "mount --bind passwd /etc/passwd && exec \"$@\"", "sh"]);
     run.args([PROGRAM, "run", "--format", "json", &real(CODEX)]).current_dir(scratch.path(""));
     run.env("HOME", scratch.path("")).env("TMPDIR", scratch.path("tmp"));
-    Outcome::of(&mut run).has("echo", "hook.replay=fail").has("printf", "");
+    Outcome::of(&mut run).has("echo", "hook.doubt=fail hook.replay=fail").has("printf", "");
 }

@@ -5,7 +5,7 @@ use super::*;
 #[test]
 #[ignore = "needs the agents: make test-agent"]
 fn a_replay_never_runs_the_command() {
-    let scratch = Scratch::of("timeout: 90s\nlaws: {valid: false, fires: false}");
+    let scratch = Scratch::of("timeout: 90s\nlaws: {valid: false, fires: false}").lax();
     let touch = format!("touch {}", scratch.path("marker").display());
     let call = format!("event: PreToolUse, tool: Bash, argument: {}, halts: false", quoted(&touch));
     let input = json!({"command": touch, "cmd": touch, "sandbox_permissions": "use_default"});
@@ -59,7 +59,7 @@ fn a_replay_never_runs_the_command() {
 #[test]
 #[ignore = "needs the agents: make test-agent"]
 fn a_replay_is_red_where_the_cli_decides_otherwise() {
-    let scratch = Scratch::of("timeout: 90s");
+    let scratch = Scratch::of("timeout: 90s").lax();
     // Only the real CLIs have these variables, or this folder.
     let script = "test -n \"$SCRIPTED_KEY$GEMINI_API_KEY$(echo $XDG_CACHE_HOME | grep gateproof-agent)\" && exit; echo no >&2; exit 2";
     for agent in OTHERS {
