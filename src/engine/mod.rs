@@ -3,6 +3,7 @@
 //!
 //! Nothing here knows of reports, and no case is changed by running it.
 
+mod alone;
 mod batch;
 mod command;
 mod coverage;
@@ -26,6 +27,7 @@ mod trial;
 mod vary;
 mod warning;
 
+pub use alone::Alone;
 pub use command::{CommandRecord, Phase, Place};
 pub use coverage::{Coverage, RuleCoverage};
 pub use executing::Engine;

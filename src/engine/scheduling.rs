@@ -37,18 +37,26 @@ impl Engine {
         reruns: Reruns,
         then: &(impl Fn(usize, Option<CaseResult>) -> T + Sync),
     ) -> Vec<(usize, T)> {
-        let alone = |index| (index, then(index, self.run_unless_eval(&entries[index], reruns)));
+        let alone = |(index, why)| {
+            let mut result = self.run_unless_eval(&entries[index], reruns);
+            if let Some(CaseResult { results: Ok(results), .. }) = &mut result {
+                results.trials[0].alone = why;
+            }
+            (index, then(index, result))
+        };
         if let [only] = unit[..] {
-            return vec![alone(only)];
+            return vec![alone((only, None))];
         }
         let (mut rows, mut cases, mut others) = (Vec::new(), Vec::new(), Vec::new());
         for &index in unit {
-            match entries[index].compile() {
-                Ok(case) if case.suite.require_programs().is_ok() && batch::can_join(&case) => {
+            let case =
+                entries[index].compile().ok().filter(|case| case.suite.require_programs().is_ok());
+            match case.map(|case| batch::admit(&case).map(|()| case)) {
+                Some(Ok(case)) => {
                     rows.push(index);
                     cases.push(case);
                 }
-                _ => others.push(index),
+                refused => others.push((index, refused.and_then(Result::err))),
             }
         }
         let together = || {

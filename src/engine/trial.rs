@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use super::{CommandRecord, Place, Warning};
+use super::{Alone, CommandRecord, Place, Warning};
 use crate::base::diagnostic::{Diagnostic, Excerpt, Label, Span};
 use crate::case::Case;
 use crate::checks::judge::Verdict;
@@ -30,6 +30,8 @@ pub struct Trial {
     pub workspace: Option<PathBuf>,
     /// How many rows shared its processes.
     pub batch: Option<usize>,
+    /// Why none did, though its gate takes batches.
+    pub alone: Option<Alone>,
 }
 
 /// What was seen of one block, and how that was judged.

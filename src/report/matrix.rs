@@ -1,5 +1,6 @@
 //! The matrix for a terminal: as a grid, as lines, and the summary under it.
 
+use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
 use comfy_table::presets::UTF8_FULL_CONDENSED;
@@ -140,6 +141,7 @@ pub fn summary(report: &Report) -> String {
     let remarks = [
         Some(format!("{:.2}s", report.duration_ms as f64 / 1000.0)),
         (batched > 0).then(|| format!("{batched} in batches")),
+        why_alone(report),
         (variations > 0).then(|| count(variations, "variation")),
         (unvaried > 0).then(|| format!("{} not applicable", count(unvaried, "variation"))),
         (blocks > 0).then(|| format!("{replayed} of {} replayed", count(blocks, "hook block"))),
@@ -156,4 +158,13 @@ pub fn summary(report: &Report) -> String {
         parts.join(", "),
         remarks.into_iter().flatten().collect::<Vec<_>>().join(", ")
     )
+}
+
+fn why_alone(report: &Report) -> Option<String> {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for why in report.cases.iter().filter_map(|case| case.alone) {
+        *counts.entry(why).or_default() += 1;
+    }
+    let parts = Vec::from_iter(counts.iter().map(|(why, rows)| format!("{rows} alone {why}")));
+    (!parts.is_empty()).then(|| parts.join(", "))
 }

@@ -198,3 +198,55 @@ fn a_sample_that_differs_alone_takes_the_whole_batch_with_it() {
     assert!(batched(&outcome).is_empty());
     outcome.says(&["20 error", "differently in a batch"]);
 }
+
+#[test]
+fn a_file_that_hangs_costs_its_batch_one_timeout() {
+    let rows =
+        Vec::from_iter((0..20).map(|index| format!("r{index}: {{source: 'text {index}.'}}")));
+    let table = format!(
+        "defaults: {{path: a.md, timeout: 3s, check: {{failing: 0}}}}\nrows: {{{}}}",
+        rows.join(", ")
+    );
+    let scratch = suite(EACH_FILE, "! grep -q ' 9[.]' $file || sleep 60", &table);
+    scratch
+        .run()
+        .exits(1)
+        .has("t/r9", "check=error")
+        .says(&["19 pass", "20 alone after a batch went wrong"]);
+    assert_eq!(
+        Vec::from_iter(scratch.read("starts").lines().filter(|start| *start != "check 1")),
+        ["check 20"]
+    );
+}
+
+#[test]
+fn the_summary_counts_why_rows_ran_alone() {
+    let own = [
+        "env: {A: b}",
+        "git: true",
+        "check: {args: [a.md]}",
+        "check: {exit: 0}",
+        "project: {b.md: x}",
+        "timeout: 9s",
+    ];
+    let rows = own
+        .iter()
+        .enumerate()
+        .map(|(at, own)| format!("  r{at}: {{source: \"fine\\n\", {own}}}\n"));
+    let table = format!("{TABLE}{WRONG_ROWS}{}", String::from_iter(rows));
+    let outcome = suite(EACH_FILE, "", &table).run().says(&[
+        "4 in batches, 2 alone for steps or setup, 1 alone for the command or `args`, 1 alone for an xfail",
+        "1 alone for files or config, 1 alone for want of a like row, 3 alone for not being green",
+    ]);
+    assert_eq!(outcome.case("t/r3")["alone"], "claim");
+}
+
+#[test]
+fn a_line_that_lists_every_file_spoils_a_batch_unless_it_is_ignored() {
+    let lists = "echo \"Given: $*\" >&2";
+    suite(EACH_FILE, lists, TABLE).run().exits(0).says(&["4 alone after a batch went wrong"]);
+    suite("{config: each-file, ignore: '^Given: '}", lists, TABLE)
+        .run()
+        .exits(0)
+        .says(&["4 in batches"]);
+}

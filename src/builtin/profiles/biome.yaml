@@ -6,6 +6,7 @@ config_files: [biome.json, biome.jsonc, .biome.json, .biome.jsonc]
 # A plugin that breaks down is reported like one of its findings.
 crashes: {plugin-errored: '(?:"message":"|× |::)[^"\s]+ errored: [^"\n]*'}
 state: [~/.cache/biome]
+batch: {config: each-run, alone: '"(includes|overrides|extends|plugins|vcs|root|path|paths|patterns)"'}
 
 check:
   command: [$bin, lint, --reporter=json, --max-diagnostics=none, $path]
@@ -32,7 +33,7 @@ check:
     unparsed: $.diagnostics[?@.category == 'parse' || search(@.message, 'exceeds the configured maximum')]
 
 fix:
-  command: [$bin, lint, --write, $path]
+  command: [$bin, lint, --write, --max-diagnostics=none, $path]
   # 1 is also its code for findings that are left, so breakdowns are told by their words.
   exit: [0, 1]
   errors: [configuration resulted in errors, internalError/, '^\S+ fs/', *ignored]

@@ -2,6 +2,7 @@ name: codespell
 description: codespell, the checker for common misspellings
 version: [$bin, --version]
 project_config_files: [.codespellrc, setup.cfg, pyproject.toml]
+batch: {config: each-run, files: [.codespellrc, setup.cfg, pyproject.toml], alone: 'skip|hidden|summary|count|context'}
 
 check:
   # By default it skips a binary file in silence, and a config can hide findings.

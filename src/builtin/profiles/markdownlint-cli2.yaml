@@ -10,6 +10,7 @@ comments: (?<comment><!--[\s\S]*?-->)
 batch:
   config: each-file
   files: [.markdownlint.json, .markdownlint.jsonc, .markdownlint.yaml, .markdownlint.yml]
+  ignore: '^Finding: '
 
 check:
   # Without --no-globs, a config's `globs` add other files to the run.

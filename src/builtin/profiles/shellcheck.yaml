@@ -4,6 +4,7 @@ version: [$bin, --version]
 config_files: [.shellcheckrc, shellcheckrc]
 # A BOM and CRLF break a script, and are rightly findings of their own.
 vary: [executable, odd-path, c-locale]
+batch: {config: each-file, alone: 'source'}
 
 check:
   # Plain `json` counts a tab as up to eight columns.

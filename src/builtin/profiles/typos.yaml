@@ -2,6 +2,7 @@ name: typos
 description: typos, the spell checker for source code
 version: [$bin, --version]
 config_files: [typos.toml, _typos.toml, .typos.toml, pyproject.toml, Cargo.toml]
+batch: {config: each-file, alone: '\bfiles\b'}
 
 check:
   command: [$bin, --format, json, --sort, $path]

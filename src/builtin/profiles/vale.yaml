@@ -3,6 +3,8 @@ description: Vale, the prose linter
 version: [$bin, --version]
 config_files: [.vale.ini, _vale.ini, vale.ini, .vale, _vale]
 state: [~/.config/vale, ~/.local/share/vale]
+# A section that does not start with `*`, or has a folder, is matched from where Vale starts.
+batch: {config: each-run, alone: '(?m)^\s*\[([^*]|.*/)'}
 
 check:
   command: [$bin, --output=JSON, $path]

@@ -7,7 +7,7 @@ use crate::base::yaml::decode_lossy;
 use crate::case::Case;
 use crate::checks::laws::reads::Reads;
 use crate::checks::{Action, Assertion, Block, Claim, Law, Need};
-use crate::engine::Trial;
+use crate::engine::{Alone, Trial};
 use crate::gate::profile::{Batching, Check, GateCall, Prints, ReportSource, Template};
 use crate::workspace::{Launch, RelPath, Root, WorkspaceSetup};
 
@@ -30,29 +30,39 @@ pub struct BatchKey {
 }
 
 impl<'a> Admitted<'a> {
-    pub fn of(case: &'a Case) -> Option<Self> {
-        let batching = case.suite.profile.as_ref()?.batch.as_ref()?;
-        let [stage] = &case.stages[..] else { return None };
+    pub fn of(case: &'a Case) -> Result<Self, Alone> {
+        let batching = case
+            .suite
+            .profile
+            .as_ref()
+            .and_then(|profile| profile.batch.as_ref())
+            .ok_or(Alone::Command)?;
+        let [stage] = &case.stages[..] else { return Err(Alone::Setup) };
         if !stage.steps.is_empty() || case.git.is_some() || !has_the_suites_setup(case) {
-            return None;
+            return Err(Alone::Setup);
         }
         let mut paths = stage.blocks.iter().map(|block| subject(block, batching));
-        let path = paths.next()??;
-        let mut others = files(&case.setup)?;
-        if !paths.all(|other| other == Some(path)) || others.remove(path)?.is_empty() {
-            return None;
+        let path = paths
+            .next()
+            .flatten()
+            .filter(|path| paths.all(|other| other == Some(path)))
+            .ok_or(Alone::Command)?;
+        if !case.assertions().all(is_about_the_file) {
+            return Err(Alone::Claim);
         }
+        let mut others = files(&case.setup).ok_or(Alone::Files)?;
+        others.remove(path).filter(|bytes| !bytes.is_empty()).ok_or(Alone::Files)?;
         others.retain(|path, _| !case.blocks().any(|block| is_renderer(block, path)));
         // Any other file could be one that the tool, or its config, looks for only where it starts.
         let is_plain_config = |(path, bytes): (&RelPath, &Vec<u8>)| {
             batching.admits_config(&path.to_string(), &decode_lossy(bytes))
         };
         if !others.iter().all(is_plain_config) {
-            return None;
+            return Err(Alone::Files);
         }
         let is_local = others.values().all(|bytes| batching.is_local(&decode_lossy(bytes)));
         let shared = if is_local { BTreeMap::new() } else { others.clone() };
-        Some(Self {
+        Ok(Self {
             case,
             path,
             key: BatchKey { timeout: case.setup.timeout, shared },
@@ -126,7 +136,6 @@ fn subject<'a>(block: &'a Block, batching: &Batching) -> Option<&'a RelPath> {
     let is_plain_check = |call: &GateCall<Check>| {
         let Check { report, whole_project, command, .. } = &*call.of;
         let is_divisible = matches!(report.source, ReportSource::Stream(_))
-            && !report.is_sarif
             && report.counts.is_none()
             && report.section.is_none();
         is_divisible && !whole_project && is_plain_call(call, command, batching)
@@ -141,7 +150,7 @@ fn subject<'a>(block: &'a Block, batching: &Batching) -> Option<&'a RelPath> {
         ),
         _ => return None,
     };
-    (is_plain && block.assertions.iter().all(is_about_the_file)).then_some(path)
+    is_plain.then_some(path)
 }
 
 fn is_plain_call<T>(call: &GateCall<T>, command: &Template, batching: &Batching) -> bool {

@@ -14,7 +14,7 @@ use std::mem;
 use admission::{Admitted, stands};
 use workspace::BatchWorkspace;
 
-use super::{Engine, Raised, Trial, Warning};
+use super::{Alone, Engine, Raised, Trial, Warning};
 use crate::case::Case;
 use crate::checks::{DoubtKind, doubts};
 use crate::gate::Fault;
@@ -37,6 +37,7 @@ struct Outcome {
     trials: Vec<Option<Trial>>,
     /// How a shared command died.
     crash: Option<String>,
+    has_timed_out: bool,
 }
 
 /// Rows of one suite, on their way to a trial each.
@@ -44,27 +45,37 @@ struct Rows<'a> {
     engine: &'a Engine,
     cases: &'a [&'a Case],
     trials: Vec<Option<Trial>>,
+    /// For each row, the reason to give if it ends up alone.
+    reasons: Vec<Alone>,
     /// The rows of each batch that crashed, and how it did.
     crashes: Vec<(Vec<usize>, String)>,
 }
 
-pub fn can_join(case: &Case) -> bool {
-    Admitted::of(case).is_some()
+pub fn admit(case: &Case) -> Result<(), Alone> {
+    Admitted::of(case).map(drop)
 }
 
 /// A trial for each of `cases`, which are of one suite. It is `None` if the run ended before the row's turn.
 pub fn execute(engine: &Engine, cases: &[&Case]) -> Vec<Option<Trial>> {
-    if let [only] = cases {
-        return vec![Some(engine.execute(only))];
-    }
-    let mut rows =
-        Rows { engine, cases, trials: cases.iter().map(|_| None).collect(), crashes: Vec::new() };
+    let mut rows = Rows {
+        engine,
+        cases,
+        trials: cases.iter().map(|_| None).collect(),
+        reasons: vec![Alone::Unlike; cases.len()],
+        crashes: Vec::new(),
+    };
     rows.run_in_batches();
     if let Some(witness) = rows.check_alone() {
+        rows.reasons[witness] = Alone::Spoilt;
         rows.run_alone(&rows.indices(|trial| trial.is_none_or(|trial| trial.batch.is_some())));
         rows.trials[witness].iter_mut().for_each(|trial| trial.warn([Warning::BatchDiffers]));
     }
     rows.doubt_the_crashes();
+    for (trial, reason) in rows.trials.iter_mut().zip(rows.reasons) {
+        if let Some(trial) = trial.as_mut().filter(|trial| trial.batch.is_none()) {
+            trial.alone = Some(reason);
+        }
+    }
     rows.trials
 }
 
@@ -73,7 +84,7 @@ impl Rows<'_> {
         let admitted = Vec::from_iter(self.cases.iter().map(|case| Admitted::of(case)));
         let mut by_key = BTreeMap::<_, Vec<_>>::new();
         for (index, row) in
-            admitted.iter().enumerate().filter_map(|(index, row)| Some((index, row.as_ref()?)))
+            admitted.iter().enumerate().filter_map(|(index, row)| Some((index, row.as_ref().ok()?)))
         {
             by_key.entry(&row.key).or_default().push((index, row));
         }
@@ -83,9 +94,14 @@ impl Rows<'_> {
             let outcomes = self.engine.meanwhile(&batches, |batch| together(self.engine, batch));
             let (mut again, mut spoilt) = (Vec::new(), Vec::new());
             for (batch, outcome) in batches.iter().zip(outcomes) {
-                let (fallen, cut_short) = self.take(batch, outcome.unwrap_or_default());
+                let outcome = outcome.unwrap_or_default();
+                // Each smaller batch with the file that hangs would wait as long again.
+                let is_worth_dividing = !outcome.has_timed_out;
+                let (fallen, cut_short) = self.take(batch, outcome);
                 again.push(cut_short);
-                spoilt.extend((fallen.len() * 2 > batch.len()).then_some(fallen));
+                spoilt.extend(
+                    (is_worth_dividing && fallen.len() * 2 > batch.len()).then_some(fallen),
+                );
             }
             // One row can spoil a batch for all. Smaller ones free the others, unless they fare no better.
             let is_hopeless = !is_first_round && spoilt.len() == batches.len();
@@ -107,7 +123,14 @@ impl Rows<'_> {
         self.crashes.extend(outcome.crash.map(|how| (indices(), how)));
         let mut trials = outcome.trials.into_iter();
         for (index, _) in batch {
-            self.trials[*index] = trials.next().flatten();
+            let trial = trials.next().flatten();
+            let is_cut_off = |trial: &Trial| {
+                trial.stop.as_ref().is_some_and(|stop| matches!(*stop.fault, Fault::Interrupted))
+            };
+            let has_fallen =
+                trial.as_ref().is_some_and(|trial| !stands(trial) && !is_cut_off(trial));
+            self.reasons[*index] = if has_fallen { Alone::NotGreen } else { Alone::Spoilt };
+            self.trials[*index] = trial;
         }
         // A gate that gives up on one file may have given up on those after it too.
         let has_given_up = |(index, _): &Numbered<'_, '_>| {
@@ -199,8 +222,7 @@ fn together(engine: &Engine, batch: &[Numbered<'_, '_>]) -> Outcome {
     }
     let turn = engine.turn(&first.suite, Sharing::Batch);
     let executor = engine.executor(&rows[0].shared_setup(), first.variation(), &turn).ok();
-    let Some(mut shared) =
-        executor.and_then(|executor| BatchWorkspace::new(executor, &first.suite))
+    let Some(mut shared) = executor.and_then(|executor| BatchWorkspace::new(executor, rows[0]))
     else {
         return Outcome::default();
     };
@@ -216,5 +238,5 @@ fn together(engine: &Engine, batch: &[Numbered<'_, '_>]) -> Outcome {
         && shared.executor.take_attempts().is_none_or(|attempts| attempts.is_empty());
     let crash = shared.crash.take();
     trials.retain(|_| is_tidy && crash.is_none() && !turn.is_void());
-    Outcome { trials, crash }
+    Outcome { trials, crash, has_timed_out: shared.has_timed_out.get() }
 }

@@ -15,7 +15,7 @@ const ROWS_FOR_ONE_MORE: usize = 50;
 pub fn choose(standing: &[(usize, &Case, &Trial)]) -> Vec<usize> {
     let mut kinds = BTreeMap::<_, Vec<usize>>::new();
     for (index, case, trial) in standing {
-        let config = Admitted::of(case).map(|row| row.config);
+        let config = Admitted::of(case).ok().map(|row| row.config);
         kinds.entry((config, rules_in(trial))).or_default().push(*index);
     }
     let size = kinds.len().clamp(FEWEST, FEWEST + standing.len() / ROWS_FOR_ONE_MORE);
@@ -38,7 +38,10 @@ pub fn differ(case: &Case, batched: &Trial, alone: &Trial) -> bool {
         let is_same = |(a, b): (&Observed, &Observed)| {
             let findings =
                 [a, b].map(|block| block.seen.findings.as_ref().map(|findings| &findings.list));
-            findings[0] == findings[1] && a.seen.changes == b.seen.changes
+            // The folders around the tool's state are made in the batch's HOME, and not in the row's.
+            let [in_batch, alone] = [a, b]
+                .map(|block| block.seen.changes.iter().flatten().filter(|change| !change.implied));
+            findings[0] == findings[1] && in_batch.eq(alone)
         };
         return alone.is_red()
             || !alone.doubts.is_empty()

@@ -5,9 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::admission::Admitted;
 use crate::case::Suite;
 use crate::gate::Oddity;
 use crate::gate::profile::{Profile, Report};
+use crate::gate::spec::profile::ConfigLookup;
 use crate::gate::target::{Ended, Examiner, Folders, Share, Symptom};
 use crate::workspace::{Ending, Executor, Launch, PathSet, Ran, RelPath, Scope, Snapshot};
 
@@ -16,8 +18,11 @@ pub struct BatchWorkspace<'a> {
     suite: &'a Suite,
     profile: &'a Profile,
     pristine: Snapshot,
+    /// The config files that are here for the whole run, and that the tool must not find twice.
+    run_config: Vec<&'a RelPath>,
     /// How a shared command died, if one has.
     pub crash: Cell<Option<String>>,
+    pub has_timed_out: Cell<bool>,
 }
 
 /// A row's project, and the file in it that the command is about.
@@ -28,10 +33,22 @@ pub struct RowProject<'a> {
 }
 
 impl<'a> BatchWorkspace<'a> {
-    pub fn new(executor: Executor<'a>, suite: &'a Suite) -> Option<Self> {
+    /// For the rows that are like `first`.
+    pub fn new(executor: Executor<'a>, first: &'a Admitted<'a>) -> Option<Self> {
+        let suite = &*first.case.suite;
         let profile = suite.profile.as_ref()?;
         let pristine = snapshot(&executor, &profile.state)?;
-        Some(Self { executor, suite, profile, pristine, crash: Cell::default() })
+        let is_read_once = profile.batch.as_ref()?.config == ConfigLookup::EachRun;
+        let run_config = first.config.keys().filter(|_| is_read_once).collect();
+        Some(Self {
+            executor,
+            suite,
+            profile,
+            pristine,
+            run_config,
+            crash: Cell::default(),
+            has_timed_out: Cell::default(),
+        })
     }
 
     /// Runs `launch`, which is the first row's, on the files of all. It is `None` if anything
@@ -58,8 +75,9 @@ impl<'a> BatchWorkspace<'a> {
         let moved = numbered()
             .take_while(|(index, row)| fs::rename(row.project, place(*index)).is_ok())
             .count();
-        let ran =
-            (moved == rows.len()).then(|| self.run_among(launch, (0..moved).map(place))).flatten();
+        let ran = (moved == rows.len())
+            .then(|| self.run_among(launch, &Vec::from_iter((0..moved).map(place))))
+            .flatten();
         let returned = numbered()
             .take(moved)
             .filter(|(index, row)| fs::rename(place(*index), row.project).is_ok())
@@ -69,30 +87,36 @@ impl<'a> BatchWorkspace<'a> {
         let is_untouched = self
             .pristine
             .changes(&snapshot(&self.executor, &self.profile.state)?, layout)
-            .is_empty();
-        folders.shares(&ran?.output, report).filter(|_| returned == moved && is_untouched)
+            .iter()
+            .all(|change| change.implied);
+        let ignore = self.profile.batch.as_ref()?.ignore.as_ref();
+        folders.shares(&ran?.output, report, ignore).filter(|_| returned == moved && is_untouched)
     }
 
-    /// `None` unless the command came to a sound end.
-    fn run_among(
-        &self,
-        launch: Launch,
-        projects: impl Iterator<Item = PathBuf>,
-    ) -> Option<Arc<Ran>> {
+    /// Runs the command while each project has its root marker, and no copy of the run's config.
+    fn run_among(&self, launch: Launch, projects: &[PathBuf]) -> Option<Arc<Ran>> {
         let root = self.profile.batch.as_ref()?.root.as_ref();
         let markers = root
-            .map(|root| {
-                Vec::from_iter(
-                    projects
-                        .map(|project| (project.join(&root.file), &root.text))
-                        .filter(|(file, _)| !file.exists()),
-                )
-            })
-            .unwrap_or_default();
-        let is_marked = markers.iter().all(|(file, text)| fs::write(file, text).is_ok());
-        let ran = is_marked.then(|| self.executor.run(launch).ok()).flatten();
-        let is_unmarked = markers.iter().all(|(file, _)| fs::remove_file(file).is_ok());
-        let ran = ran.filter(|_| is_unmarked)?;
+            .iter()
+            .flat_map(|root| projects.iter().map(|project| (project.join(&root.file), &root.text)));
+        let markers = Vec::from_iter(markers.filter(|(file, _)| !file.exists()));
+        let copies = projects
+            .iter()
+            .flat_map(|project| self.run_config.iter().map(|config| config.under(project)));
+        let copies = Vec::from_iter(copies.map(|copy| (copy.with_added_extension("aside"), copy)));
+
+        let is_ready = markers.iter().all(|(file, text)| fs::write(file, text).is_ok())
+            && copies
+                .iter()
+                .all(|(aside, copy)| !aside.exists() && fs::rename(copy, aside).is_ok());
+        let ran = is_ready.then(|| self.executor.run(launch).ok()).flatten();
+        let is_restored = markers.iter().all(|(file, _)| fs::remove_file(file).is_ok())
+            && copies.iter().all(|(aside, copy)| !copy.exists() && fs::rename(aside, copy).is_ok());
+        ran.filter(|ran| self.is_sound(ran) && is_restored)
+    }
+
+    /// Whether the command came to a sound end. A crash or a timeout is noted.
+    fn is_sound(&self, ran: &Ran) -> bool {
         // A line of a crash may name one file, and yet the crash is the end of all.
         let exits = self.profile.check.as_ref().map(|check| &check.exits);
         let examiner = Examiner {
@@ -102,15 +126,19 @@ impl<'a> BatchWorkspace<'a> {
             runs_the_project: false,
             exits,
         };
-        let how = match (examiner.examine(&Ended::from(&*ran)), ran.output.ending) {
+        let how = match (examiner.examine(&Ended::from(ran)), ran.output.ending) {
             (Some(Symptom::Crash(crash)), _) => format!("crashed with {crash}"),
             (_, ending @ Ending::Signalled(_)) => ending.to_string(),
-            (Some(Symptom::Odd(Oddity::QuietCrash { .. })), _) => return None,
-            (_, Ending::Exited(_)) => return Some(ran),
-            _ => return None,
+            (Some(Symptom::Odd(Oddity::QuietCrash { .. })), _) => return false,
+            (_, Ending::Exited(_)) => return true,
+            (_, ending) => {
+                self.has_timed_out
+                    .update(|already| already || matches!(ending, Ending::TimedOut(_)));
+                return false;
+            }
         };
         self.crash.set(Some(how));
-        None
+        false
     }
 }
 

@@ -11,12 +11,13 @@ use crate::gate::spec::profile::{
 
 #[derive(Debug)]
 pub struct Batching {
-    config: ConfigLookup,
+    pub config: ConfigLookup,
     run_wide: Option<Regex>,
     config_files: Vec<String>,
     alone: Option<Regex>,
     args: Option<Regex>,
     pub root: Option<RootMarker>,
+    pub ignore: Option<Regex>,
 }
 
 /// A file by which the tool knows where a project starts.
@@ -33,8 +34,9 @@ impl Batching {
         config_files: &[Text],
         problems: &mut Diagnostics,
     ) -> Self {
-        let [run_wide, alone, args] =
-            [&spec.run_wide, &spec.alone, &spec.args].map(|text| pattern(text.as_ref()?, problems));
+        let [run_wide, alone, args, ignore] =
+            [&spec.run_wide, &spec.alone, &spec.args, &spec.ignore]
+                .map(|text| pattern(text.as_ref()?, problems));
         let config_files = texts(spec.files.as_deref().unwrap_or(config_files));
         let root = spec.root.as_ref().map(|root| {
             if matches!(root.file.as_str(), "" | "." | "..") || root.file.contains('/') {
@@ -50,7 +52,7 @@ impl Batching {
                 pattern: root.pattern.as_ref().and_then(|text| pattern(text, problems)),
             }
         });
-        Self { config: spec.config, config_files, run_wide, alone, args, root }
+        Self { config: spec.config, config_files, run_wide, alone, args, root, ignore }
     }
 
     /// Whether a config with this text works from the folder of the file, wherever the tool starts.

@@ -94,6 +94,8 @@ pub struct Batch {
     pub args: Option<Text>,
     /// For a tool that takes the folder in which it starts for the project's root, unless it finds a config.
     pub root: Option<BatchRoot>,
+    /// A regex for lines of output that list the files of the whole run. No row is given them.
+    pub ignore: Option<Text>,
 }
 
 /// A config that changes no setting. It is put into each project that lacks it, while a batch runs.

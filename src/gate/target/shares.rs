@@ -4,6 +4,7 @@
 //! list, belongs to the project that it names, and to all if it names none.
 
 use indexmap::IndexMap;
+use regex::Regex;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -57,15 +58,24 @@ impl Folders {
     }
 
     /// A share for each folder, or `None` if something cannot be told apart: a line that names
-    /// two projects, or a finding that names none. `report` is that of a check.
-    pub fn shares(&self, output: &Output, report: Option<&Report>) -> Option<Vec<Share>> {
+    /// two projects, or a finding that names none. `report` is that of a check. A line that
+    /// matches `ignore` is left out.
+    pub fn shares(
+        &self,
+        output: &Output,
+        report: Option<&Report>,
+        ignore: Option<&Regex>,
+    ) -> Option<Vec<Share>> {
         let report_on = |stream| {
             report.filter(
                 |report| matches!(report.source, ReportSource::Stream(own) if own == stream),
             )
         };
         let [stdouts, stderrs] = [Stream::Stdout, Stream::Stderr].map(|stream| {
-            self.divide(str::from_utf8(output.stream(stream)).ok()?, report_on(stream))
+            let lines = str::from_utf8(output.stream(stream)).ok()?.split_inclusive('\n');
+            let kept =
+                lines.filter(|line| ignore.is_none_or(|ignore| !ignore.is_match(line.trim_end())));
+            self.divide(&String::from_iter(kept), report_on(stream))
         });
         let mut shares = Vec::new();
         for (index, (stdout, stderr)) in stdouts?.into_iter().zip(stderrs?).enumerate() {

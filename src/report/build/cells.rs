@@ -55,6 +55,7 @@ impl<'a> Builder<'a> {
             .then_some(case.agent);
         report.variations.clone_from(variations);
         report.batch = trials[0].batch;
+        report.alone = trials[0].alone;
         if !self.results.status().is_red() {
             let used = Coverage::of(self.results).into_rules().into_iter();
             report.rules = used

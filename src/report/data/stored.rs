@@ -10,7 +10,7 @@ use super::{Comparison, Shard};
 use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::checks::{Doubt, Status, Surface};
-use crate::engine::{Replays, TargetInfo, TrialReport};
+use crate::engine::{Alone, Replays, TargetInfo, TrialReport};
 use crate::workspace::{Interrupt, Variation};
 
 /// The format of a report.
@@ -176,6 +176,9 @@ pub struct CaseReport {
     /// with this row's part of the output and of the time.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub batch: Option<usize>,
+    /// Why the row ran alone, though its gate takes batches.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub alone: Option<Alone>,
     /// An eval's trials.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub trials: Vec<TrialReport>,

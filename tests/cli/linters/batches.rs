@@ -8,11 +8,18 @@ use crate::support::{Outcome, Scratch};
 /// Writes down all that `tool` does with each file under each config when it runs alone, and holds a batch to that.
 #[track_caller]
 fn agrees(tool: &str, files: &[(&str, &str)], configs: &[Value]) {
-    let (scratch, mut rows) = (Scratch::of(&format!("target: {tool}")), Map::new());
+    agrees_as(tool, tool, &json!({"after": "?"}), files, configs);
+}
+
+/// The same for any `target`, and with any `fix` block.
+#[track_caller]
+fn agrees_as(tool: &str, target: &str, fix: &Value, files: &[(&str, &str)], configs: &[Value]) {
+    let (scratch, mut rows) = (Scratch::of(&format!("target: {target}")), Map::new());
     for (project, (path, source)) in
         configs.iter().flat_map(|config| files.iter().map(move |file| (config, file)))
     {
-        let row = json!({"path": path, "source": source, "project": project, "check": {"report": [], "exact": true}, "fix": {"after": "?"}});
+        let mut row = json!({"path": path, "source": source, "project": project, "check": {"report": [], "exact": true}, "fix": fix});
+        row.as_object_mut().unwrap().retain(|_, value| !value.is_null());
         rows.insert(format!("r{}", rows.len()), row);
     }
     let lines = rows.iter().map(|(name, row)| format!("  {name}: {row}\n"));
@@ -20,7 +27,12 @@ fn agrees(tool: &str, files: &[(&str, &str)], configs: &[Value]) {
     let path = format!("{}:{}", installed(tool), std::env::var("PATH").unwrap());
     let run = |args: &[&str]| Outcome::of(scratch.command(args).env("PATH", &path));
     run(&["bless", "--findings", "--allow-blind", "--no-batch"]).exits(0);
-    run(&["run"]).exits(0).says(&["in batches"]).omits("warning");
+    run(&["run"])
+        .exits(0)
+        .says(&["in batches"])
+        .omits("warning")
+        .omits("went wrong")
+        .omits("not being green");
 }
 
 #[test]
@@ -132,5 +144,90 @@ fn sqlfluff() {
             json!({".sqlfluff": config("CP01")}),
             json!({".sqlfluff": config("CP01"), "sub/.sqlfluff": config("LT01")}),
         ],
+    );
+}
+
+#[test]
+#[ignore = "needs the real linters: make test-linters"]
+fn biome() {
+    agrees(
+        "biome",
+        &[
+            ("a.js", "let a = 1;\nconsole.log(a == 2);\n"),
+            ("sub/b.ts", "export const b = 1;\n"),
+            ("c.css", "a {}\n"),
+        ],
+        &[
+            json!({}),
+            json!({"biome.json": r#"{"linter": {"rules": {"style": {"useConst": "off"}}}}"#}),
+            json!({"biome.json": r#"{"overrides": [{"includes": ["a.js"], "linter": {"rules": {"style": "off"}}}]}"#}),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs the real linters: make test-linters"]
+fn shellcheck() {
+    agrees_as(
+        "shellcheck",
+        "shellcheck",
+        &Value::Null,
+        &[("a.sh", "#!/bin/sh\necho $1 `a`\n"), ("sub/b.sh", "#!/bin/sh\n. ./a.sh\n")],
+        &[
+            json!({}),
+            json!({".shellcheckrc": "disable=SC2086\n"}),
+            json!({"sub/.shellcheckrc": "disable=SC1091\n"}),
+        ],
+    );
+}
+
+const MISSPELT: &[(&str, &str)] =
+    &[("a.txt", "teh recieve wich\n"), ("sub/b.md", "teh\n"), ("c.txt", "fine\n")];
+
+#[test]
+#[ignore = "needs the real linters: make test-linters"]
+fn typos() {
+    let config = "[default.extend-words]\nteh = 'teh'\n";
+    agrees(
+        "typos",
+        MISSPELT,
+        &[json!({}), json!({"typos.toml": config}), json!({"sub/typos.toml": config})],
+    );
+}
+
+#[test]
+#[ignore = "needs the real linters: make test-linters"]
+fn codespell() {
+    agrees(
+        "codespell",
+        MISSPELT,
+        &[json!({}), json!({".codespellrc": "[codespell]\nignore-words-list = teh\n"})],
+    );
+}
+
+#[test]
+#[ignore = "needs the real linters: make test-linters"]
+fn vale() {
+    agrees_as(
+        "vale",
+        "vale",
+        &Value::Null,
+        &[("a.md", "Read the the notes.\n"), ("sub/b.md", "Read teh teh notes.\n")],
+        &[
+            json!({".vale.ini": "[*.md]\nVale.Repetition = YES\n"}),
+            json!({".vale.ini": "[*.md]\nVale.Spelling = YES\n[sub/*.md]\nVale.Repetition = YES\n"}),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs the real linters: make test-linters"]
+fn a_report_in_sarif() {
+    agrees_as(
+        "ruff",
+        "{extends: sarif, name: ruff, bin: ruff, batch: {config: each-run}, check: {command: [$bin, check, --no-cache, --output-format, sarif, $path]}}",
+        &Value::Null,
+        &[("a.py", "import os\n"), ("sub/b.py", "print(b)\n"), ("c.py", "c = 1\n")],
+        &[json!({})],
     );
 }
