@@ -45,7 +45,7 @@ fn a_failed_check_shows_the_findings_that_were_read_and_little_of_the_raw_report
         format!(r#"cat $1 >/dev/null; printf '{{"findings": [{finding}], "pad": "%050000d"}}' 0"#);
     let outcome = Scratch::new().case("a", check(&script, "failing: 0")).gateproof(&["run"]);
     assert!(outcome.text.len() < 4_000, "{}", outcome.text);
-    outcome.says(&["findings:\n   │ {rule: R7, line: 1", "bytes are cut here; --json has more"]);
+    outcome.says(&["findings:\n   │ {rule: R7, line: 1", "bytes are cut here; -v shows more"]);
 }
 
 #[test]
