@@ -58,10 +58,15 @@ fn a_case_whose_results_differ_is_flaky() {
 #[test]
 fn watch_reruns_what_a_change_touches() {
     let scratch = Scratch::of(&format!(
-        "target: {{extends: {ROOT}/tests/stand-ins/gate.yaml, bin: ../bin/gate}}"
+        "target: {{extends: {ROOT}/tests/stand-ins/gate.yaml, bin: ../bin/gate, env: {{RULES: $dir/../rules.txt}}}}"
     ));
     let gate = std::fs::read(format!("{ROOT}/tests/stand-ins/gate")).unwrap();
-    scratch.case("a", PASSING).case("b", PASSING).write("bin/gate", &gate).chmod("bin/gate", 0o755);
+    scratch
+        .case("a", PASSING)
+        .case("b", PASSING)
+        .write("bin/gate", &gate)
+        .chmod("bin/gate", 0o755)
+        .write("rules.txt", "a");
     let mut child = scratch
         .process(&["run", "--watch"])
         .stdout(Stdio::piped())
@@ -90,11 +95,18 @@ fn watch_reruns_what_a_change_touches() {
     let second = next();
     scratch.write("bin/gate", &gate);
     let third = next();
+    scratch.write("rules.txt", "b");
+    let fourth = next();
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert_eq!(
-        [first, second, third],
-        ["2 cases: 2 pass", "1 case: 0 pass, 1 fail", "2 cases: 1 pass, 1 fail"]
+        [first, second, third, fourth],
+        [
+            "2 cases: 2 pass",
+            "1 case: 0 pass, 1 fail",
+            "2 cases: 1 pass, 1 fail",
+            "2 cases: 1 pass, 1 fail"
+        ]
     );
 }
 

@@ -78,7 +78,7 @@ pub struct Templates<'a, 'h> {
     bin: String,
     required: &'a mut Requirements<'h>,
     pub uses_bin: bool,
-    /// The scripts beside the profile that its commands run.
+    /// The scripts that its commands run, and what they name with `$dir`.
     pub files: Vec<PathBuf>,
 }
 
@@ -153,6 +153,7 @@ impl<'a, 'h> Templates<'a, 'h> {
     /// Only `$` before a lower-case name is a placeholder, so `$1` and `$HOME` reach a shell.
     fn word(&mut self, word: &Text, slots: &[&str], problems: &mut Diagnostics) -> Vec<Piece> {
         let (mut pieces, mut text, mut rest) = (Vec::new(), String::new(), word.as_str());
+        let mut path_start = None;
         while let Some((before, after)) = rest.split_once('$') {
             text.push_str(before);
             let length =
@@ -169,16 +170,11 @@ impl<'a, 'h> Templates<'a, 'h> {
                     self.uses_bin = true;
                     text.push_str(&self.bin);
                 }
-                "dir" => text.push_str(
-                    &self
-                        .required
-                        .host
-                        .cwd
-                        .join(word.span.folder())
-                        .components()
-                        .collect::<PathBuf>()
-                        .to_string_lossy(),
-                ),
+                "dir" => {
+                    let folder = self.required.host.cwd.join(word.span.folder());
+                    path_start = Some(text.len());
+                    text.push_str(&folder.components().collect::<PathBuf>().to_string_lossy());
+                }
                 "caller_home" => text.push_str(
                     &self.required.host.var("HOME").unwrap_or_default().to_string_lossy(),
                 ),
@@ -194,7 +190,12 @@ impl<'a, 'h> Templates<'a, 'h> {
                 }
             }
         }
-        pieces.push(Piece::Text(text + rest));
+        text.push_str(rest);
+        let named = path_start
+            .filter(|_| pieces.is_empty() && !rest.is_empty())
+            .map(|start| PathBuf::from(&text[start..]));
+        self.files.extend(named.filter(|path| path.exists()));
+        pieces.push(Piece::Text(text));
         pieces
     }
 }
