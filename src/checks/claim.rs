@@ -10,7 +10,7 @@ use super::{
 };
 use crate::agents::AgentKind;
 use crate::agents::hooks::Permission;
-use crate::base::diagnostic::Span;
+use crate::base::diagnostic::{Source, Span};
 use crate::gate::profile::Query;
 use crate::gate::{Finding, Tally};
 use crate::workspace::{ArgPattern, TreePath, Variation};
@@ -61,8 +61,8 @@ pub enum Claim {
     /// A finding of its own, and with a count exactly that many in all.
     Reported(Finding, Option<Count>),
     Absent(Finding),
-    /// No finding beyond the block's `Reported` ones.
-    Exact,
+    /// No finding beyond the block's `Reported` ones, which may be marked in this file.
+    Exact(Option<Arc<Source>>),
     /// Parts of what the gate says of work that it could not do.
     Diagnostics(Vec<String>),
     Text(Channel, TextTest),
@@ -112,6 +112,10 @@ impl Assertion {
 }
 
 impl Claim {
+    pub fn expects_findings(&self) -> bool {
+        matches!(self, Self::Reported(..) | Self::Count(_, 1..))
+    }
+
     /// The claim without its negation.
     pub fn positive(&self) -> &Self {
         match self {
@@ -136,7 +140,7 @@ impl Claim {
             Self::Count(..)
             | Self::Reported(..)
             | Self::Absent(_)
-            | Self::Exact
+            | Self::Exact(_)
             | Self::Diagnostics(_) => {
                 vec![Need::Findings]
             }

@@ -24,7 +24,8 @@ fn a_marker_wants_a_finding_on_its_line_or_where_it_says() {
 fn a_marker_with_no_finding_fails_and_so_does_a_finding_with_no_marker() {
     marked(BRACES, "a\nthe {R1}\n", "check.markers=fail", "cases/t/doc.md:2:5");
     marked(BRACES, "teh {R1, R2}\n", "check.markers=fail", "doc.md:1:5");
-    marked(BRACES, "teh {R1}\nteh\n", "check.markers=fail", "line: 2");
+    marked(BRACES, "teh {R1}\nteh\n", "check.markers=fail", "cases/t/doc.md:2:1");
+    marked(BRACES, "teh\nteh\n", "check.markers=fail", "2 findings without a marker");
 }
 
 #[test]
@@ -73,4 +74,20 @@ fn a_count_takes_a_range() {
             .exits(2)
             .says(&["a range with room for a finding"]);
     }
+}
+
+#[test]
+fn a_wrong_finding_is_shown_once_beside_the_one_that_was_expected() {
+    let scratch = Scratch::new();
+    scratch.case("t", format!("each: '*.md'\ndefaults:\n  check: {{markers: {BRACES}}}"));
+    scratch
+        .write("cases/t/doc.md", "teh {R2}\n")
+        .run()
+        .exits(1)
+        .says(&["rule differs"])
+        .omits("without a marker");
+    scratch
+        .write("cases/t/doc.md", "teh {R2}\nteh\n")
+        .run()
+        .says(&["rule differs", "1 finding without a marker"]);
 }

@@ -76,7 +76,7 @@ impl Compiler<'_> {
             self.add_markers(&mut all, markers, subject, check);
         }
         all.add_written(Key("exact"), spec.exact.as_ref().filter(|exact| exact.value), |_| {
-            Claim::Exact
+            Claim::Exact(None)
         });
         self.add_laws(
             &mut all,

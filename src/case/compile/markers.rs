@@ -22,7 +22,6 @@ impl Compiler<'_> {
         subject: &Subject<'_>,
         check: Option<&Check>,
     ) {
-        to.add(Key::MARKERS, &spec.span, Claim::Exact);
         let (written, offset) = match &spec.value {
             Either::Short(pattern) => (pattern, None),
             Either::Long(markers) => (&markers.pattern, markers.line.as_ref()),
@@ -55,6 +54,7 @@ impl Compiler<'_> {
             tidy(&subject.path.under(self.folder)),
             yaml::normalise(&yaml::decode_lossy(&bytes)).replace('\r', "\n"),
         );
+        to.add(Key::MARKERS, &spec.span, Claim::Exact(Some(file.clone())));
         let mut seen = HashSet::new();
         for found in regex.captures_iter(file.text()).filter(|found| !found.get_match().is_empty())
         {

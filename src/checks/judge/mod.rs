@@ -121,7 +121,7 @@ impl Judge<'_> {
             Claim::Reported(wanted, count) => findings()?.reported(index, wanted, *count),
             Claim::Absent(wanted) => findings()?.absent(wanted),
             Claim::Diagnostics(parts) => findings()?.diagnostics(parts),
-            Claim::Exact => findings()?.exact(),
+            Claim::Exact(_) => findings()?.exact(),
             Claim::Text(channel, test) => text::of_channel(seen, *channel, test),
             Claim::File(path, test) => files::content(
                 path,

@@ -95,9 +95,7 @@ impl<'a> Admitted<'a> {
     /// Whether its check is meant to find something.
     pub fn expects_findings(&self) -> bool {
         let checks = self.case.blocks().filter(|block| matches!(block.action, Action::Check(_)));
-        checks
-            .flat_map(Block::claims)
-            .any(|claim| matches!(claim, Claim::Reported(..) | Claim::Count(_, 1..)))
+        checks.flat_map(Block::claims).any(Claim::expects_findings)
     }
 }
 

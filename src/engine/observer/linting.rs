@@ -259,7 +259,7 @@ fn refuse_empty_silence(
             && claims.iter().any(|claim| match claim {
                 Claim::Absent(wanted) => !is_elsewhere(wanted),
                 Claim::Count(_, 0) => !counts_some,
-                Claim::Exact => !is_seen,
+                Claim::Exact(_) => !is_seen,
                 _ => false,
             })
     };

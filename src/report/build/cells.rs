@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
+use super::extra;
 use crate::base::diagnostic::{Diagnostic, Excerpt, Label, Span, clip};
 use crate::case::Stage;
 use crate::case::source::RowOrigin;
-use crate::checks::{Action, Assertion, Block, Status, Surface, Xfail};
+use crate::checks::{Action, Assertion, Block, Mismatch, Status, Surface, Xfail};
 use crate::engine::{
     Agreement, CommandRecord, Conclusion, Coverage, Evidence, Phase, Place, Raised, Results,
     RuleCoverage, Topic, Trial, Warning,
@@ -279,6 +280,10 @@ fn add_verdict(report: &mut AssertionReport, trial: &Trial, block: &Block, asser
     let problem = match (&verdict.mismatch, &verdict.xfail) {
         (None, None) => return,
         (None, Some(xfail)) => stale_xfail(assertion, xfail),
+        (Some(Mismatch::Extra(extra)), _) => match extra::problem(assertion, extra, observed) {
+            Some(problem) => problem,
+            None => return,
+        },
         (Some(mismatch), _) => {
             let explanation = mismatch.explain();
             report.diff = explanation.diff;

@@ -1,6 +1,7 @@
 //! The one place where results become a report.
 
 mod cells;
+mod extra;
 
 use std::time::Duration;
 
