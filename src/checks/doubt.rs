@@ -45,6 +45,7 @@ doubts! {
     OtherFile "other-file" Block Mend "name the file in an entry of `report`, or write `scope: project` in the profile",
     SeverityCase "severity-case" Block Mend "spell `fails_on` as the gate spells its severities",
     UnknownRule "unknown-rule" Block Mend "correct the name",
+    FixArgs "fix-args" Block Mend "give the fix `args` that switch the same rules on",
     Unread "unread" Block Assert "write `reads: false`",
     Unparsed "unparsed" Block Assert "name that finding in `report`",
     NeverMatches "never-matches" Block Mend "write the entry so that it could match",

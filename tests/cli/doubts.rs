@@ -117,3 +117,20 @@ fn a_variation_that_did_not_run_is_said() {
     assert_eq!(outcome.case("any")["unvaried"], serde_json::json!(["crlf", "bom", "executable"]));
     outcome.says(&["`crlf` did not run", "4 variations not applicable"]);
 }
+
+#[test]
+fn an_idle_fix_that_lacks_the_args_of_its_check_is_a_doubt() {
+    let case = |check: &str, fix: &str| {
+        format!(
+            "env: {{ON_FIX: 'cat doc.md'}}\nstages: [{{files: [{{path: doc.md, check: {{{check}}}, fix: {{{fix}}}}}]}}]"
+        )
+    };
+    doubts(
+        &Scratch::new(),
+        &[
+            (case("args: [--all], failing: 1", ""), "fix-args"),
+            (case("args: [--all], failing: 1", "args: [doc.md, --all]"), ""),
+            (case("failing: 1", ""), ""),
+        ],
+    );
+}

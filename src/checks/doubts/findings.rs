@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::output;
 use crate::checks::laws::reads::Reads;
-use crate::checks::{Block, Claim, Doubt, DoubtKind, Law, Mismatch, Observation};
-use crate::gate::profile::{Check, GateCall};
+use crate::checks::{Block, Claim, Doubt, DoubtKind, Law, Mismatch, Observation, Recheck};
+use crate::gate::profile::{Check, Fix, GateCall};
 use crate::gate::target::{Checked, Whereabouts};
 use crate::gate::{Fault, Field, FieldKind, Finding, Unreadable};
 
@@ -102,4 +102,16 @@ pub fn first_unnamed<'f>(
     let named: HashSet<_> =
         unparsed.clone().filter(is_named).map(|finding| finding.text(Field::File)).collect();
     unparsed.find(|finding| !named.contains(&finding.text(Field::File)))
+}
+
+/// A fix that changed nothing may never have had the rule which the check's `args` switch on.
+pub fn about_idle_fix(call: &GateCall<Fix>, check: &Recheck) -> Option<Doubt> {
+    let GateCall { of, path, launch, .. } = &check.call;
+    let usual = of.command.launch(&[("path", &[path.to_string()])]).args;
+    let lacking =
+        launch.args.iter().find(|arg| !usual.contains(arg) && !call.launch.args.contains(arg))?;
+    (!call.has_own_args && check.claims.iter().any(Claim::expects_findings)).then(|| {
+        DoubtKind::FixArgs
+            .because(format!("the fix changed nothing, but ran without the check's `{lacking}`"))
+    })
 }

@@ -86,6 +86,11 @@ impl Observer<'_> {
         );
         self.fix_again(block, call, &mut fixed, &mut seen)?;
 
+        seen.doubts.extend(
+            recheck
+                .filter(|_| !is_changed && !tolerance.expects_ignored)
+                .and_then(|check| findings::about_idle_fix(call, check)),
+        );
         let parser = recheck.filter(|recheck| {
             recheck.call.of.report.unparsed.is_some() && !tolerance.expects_ignored
         });
