@@ -80,7 +80,9 @@ impl Sandbox {
             let _ = installed.send(Listener::install(&filter::program()));
             // The numbers of the calls start anywhere, and this one shows where.
             make_a_held_call();
-            waiting.into_iter().for_each(|task| task());
+            for task in waiting {
+                task();
+            }
         })?;
         let (listener, post) = (listener.recv().map_err(io::Error::other)??, Arc::default());
         let own_post = Arc::clone(&post);
