@@ -23,7 +23,8 @@ pub fn word(text: &Value) -> String {
 #[ignore = "needs RECORDINGS"]
 fn every_recorded_decision_is_ours() {
     let scratch =
-        Scratch::of("laws: {valid: false}\ncrashes: {unreadable-source: false, exit-127: false}");
+        Scratch::of("laws: {valid: false}\ncrashes: {unreadable-source: false, exit-127: false}")
+            .lax();
     for record in recording("decisions.jsonl")
         .lines()
         .map(|line| serde_json::from_str::<Value>(line).unwrap())
@@ -88,7 +89,7 @@ fn every_recorded_decision_is_ours() {
 #[ignore = "needs RECORDINGS"]
 fn every_recorded_matcher_and_if_is_ours() {
     let recorded: Value = serde_json::from_str(&recording("matchers.json")).unwrap();
-    let scratch = Scratch::of("version: 1");
+    let scratch = Scratch::of("version: 1").lax();
     let matchers = recorded["matcher"]
         .as_object()
         .unwrap()

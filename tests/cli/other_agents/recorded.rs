@@ -59,7 +59,8 @@ fn case_of_record(agent: &str, record: &Value) -> String {
 
 fn all_records() -> (Scratch, usize) {
     let scratch =
-        Scratch::of("laws: {valid: false}\ncrashes: {unreadable-source: false, exit-127: false}");
+        Scratch::of("laws: {valid: false}\ncrashes: {unreadable-source: false, exit-127: false}")
+            .lax();
     let mut count = 0;
     for agent in OTHERS {
         for (index, line) in recording(&format!("../{agent}/decisions.jsonl")).lines().enumerate() {
