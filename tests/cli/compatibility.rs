@@ -8,8 +8,7 @@ use std::fs;
 use regex::Regex;
 use serde_json::Value;
 
-use crate::snapshots::suite;
-use crate::support::{Outcome, ROOT, Scratch};
+use crate::support::{Outcome, ROOT, Scratch, suite};
 
 #[track_caller]
 fn assert_still_has(list: &str, now: &BTreeSet<String>) {

@@ -317,3 +317,16 @@ pub fn plugin_with(scratch: &Scratch, folder: &str, command: &str) {
     let hooks = json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}});
     scratch.write(&format!("{folder}/hooks/hooks.json"), hooks.to_string());
 }
+
+/// A suite with its own copies of the stand-ins, so that no output names the checkout.
+pub fn suite(cases: &[(&str, &str)]) -> Scratch {
+    let scratch = Scratch::of("target: ../gate.yaml\n");
+    for name in ["gate", "gate.yaml", "agent"] {
+        let bytes = fs::read(format!("{ROOT}/tests/stand-ins/{name}")).unwrap();
+        scratch.write(name, bytes).chmod(name, 0o755);
+    }
+    for (name, expect) in cases {
+        scratch.case(name, expect).chmod(&format!("cases/{name}/doc.md"), 0o644);
+    }
+    scratch
+}

@@ -5,6 +5,7 @@
 mod allowance;
 mod attempt;
 mod confinement;
+#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux asks for rulings"))]
 mod guard;
 mod resolve;
 #[cfg_attr(

@@ -1,7 +1,7 @@
 //! Sessions, replays and evals, with a script standing in for the agent's CLI.
 
-use super::{assert_every_format, suite};
-use crate::support::Outcome;
+use super::assert_every_format;
+use crate::support::{Outcome, suite};
 
 const SESSION: &str = "\
 stages:

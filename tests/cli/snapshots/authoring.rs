@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use super::{assert_session, suite};
+use super::assert_session;
+use crate::support::suite;
 
 #[test]
 fn new_and_inspect() {

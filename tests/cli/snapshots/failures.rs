@@ -1,6 +1,7 @@
 //! Each way in which a case can be red.
 
-use super::{assert_every_format, assert_session, suite};
+use super::{assert_every_format, assert_session};
+use crate::support::suite;
 
 const CHECKS: &str = "\
 description: Every assertion of a check is wrong.

@@ -7,7 +7,6 @@ mod authoring;
 mod failures;
 mod reruns;
 
-use std::fs;
 use std::path::Path;
 
 use regex::Regex;
@@ -25,19 +24,6 @@ const VARYING: [(&str, &str); 6] = [
     (r"\d{4}-\d\d-\d\dT[\d.-]+Z", "[TIME]"),
     (r"(gateproof-(?:é ü-)?)[[:alnum:]]{6}\b", "${1}XXXXXX"),
 ];
-
-/// A suite with its own copies of the stand-ins, so that no output names the checkout.
-pub fn suite(cases: &[(&str, &str)]) -> Scratch {
-    let scratch = Scratch::of("target: ../gate.yaml\n");
-    for name in ["gate", "gate.yaml", "agent"] {
-        let bytes = fs::read(format!("{ROOT}/tests/stand-ins/{name}")).unwrap();
-        scratch.write(name, bytes).chmod(name, 0o755);
-    }
-    for (name, expect) in cases {
-        scratch.case(name, expect).chmod(&format!("cases/{name}/doc.md"), 0o644);
-    }
-    scratch
-}
 
 /// Runs a command that makes a report, and compares every format of it.
 #[track_caller]

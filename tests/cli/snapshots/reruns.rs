@@ -1,6 +1,7 @@
 //! Cases that run more than once, and what is kept of a run.
 
-use super::{assert_every_format, assert_session, suite};
+use super::{assert_every_format, assert_session};
+use crate::support::suite;
 
 fn fixing(script: &str, xfail: &str) -> String {
     let fix = format!("{{after: \"one\\nthe end\\n\", {xfail}}}");
