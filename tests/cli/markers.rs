@@ -14,7 +14,7 @@ fn marked(markers: &str, source: &str, expected: &str, says: &str) {
 
 #[test]
 fn a_marker_wants_a_finding_on_its_line_or_where_it_says() {
-    marked(BRACES, "a\nteh {R1} {R1}\n", "", "");
+    marked(BRACES, "a\nteh {R1}\n", "", "");
     marked(BRACES, "\u{feff}{R1:+1} {R1:4}\r\nteh\r\n{R1:-1}\r\nteh\r\n", "", "");
     marked(BRACES, "nothing\n", "", "");
     marked("{pattern: '^# (?<rule>R1)$', line: +1}", "# R1\nteh\n", "", "");
@@ -26,6 +26,11 @@ fn a_marker_with_no_finding_fails_and_so_does_a_finding_with_no_marker() {
     marked(BRACES, "teh {R1, R2}\n", "check.markers=fail", "doc.md:1:5");
     marked(BRACES, "teh {R1}\nteh\n", "check.markers=fail", "cases/t/doc.md:2:1");
     marked(BRACES, "teh\nteh\n", "check.markers=fail", "2 findings without a marker");
+}
+
+#[test]
+fn a_marker_that_is_written_twice_wants_two_findings() {
+    marked(BRACES, "teh {R1} {R1}\n", "check.markers=fail", "expected at least 2 such findings");
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! `markers`: expectations that are written in the file under test.
 
-use std::collections::HashSet;
-
+use indexmap::IndexMap;
 use regex::{Captures, Regex};
 
 use super::assertions::Assertions;
@@ -55,7 +54,7 @@ impl Compiler<'_> {
             yaml::normalise(&yaml::decode_lossy(&bytes)).replace('\r', "\n"),
         );
         to.add(Key::MARKERS, &spec.span, Claim::Exact(Some(file.clone())));
-        let mut seen = HashSet::new();
+        let mut marked = IndexMap::new();
         for found in regex.captures_iter(file.text()).filter(|found| !found.get_match().is_empty())
         {
             let span = file.span(found.get_match().range());
@@ -69,10 +68,11 @@ impl Compiler<'_> {
                 );
                 continue;
             };
-            for finding in wanted.into_iter().filter(|finding| seen.insert(finding.clone())) {
-                to.add(Key::MARKERS, &span, Claim::Reported(finding, Some(Count::SOME)));
-            }
-        }
+            for finding in wanted {
+marked.entry(finding).or_insert((span.clone(), 0)).1 += 1; } }
+for (finding, (span, least)) in marked {
+to.add(Key::MARKERS, &span, Claim::Reported(finding, Some(Count { least, ..Count::SOME })));
+}
     }
 
     /// The fields that the pattern's groups give, other than `line`.
