@@ -24,6 +24,8 @@ pub fn case_schema(profile: Option<&Profile>) -> Value {
     retain("File", &has_surface);
     retain("Row", &has_surface);
     let Some(profile) = profile else { return schema };
+    let suggests = profile.check.as_ref().is_some_and(|check| check.report.suggestions.is_some());
+    retain("Matcher", &|key| key != Field::SUGGESTIONS.name() || suggests);
     retain("Matcher", &|key| {
         Field::named(key)
             .zip(profile.check.as_ref())

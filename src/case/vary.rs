@@ -7,7 +7,7 @@ use super::{Case, Step, Varied};
 use crate::agents::hooks::Permission;
 use crate::checks::laws::valid;
 use crate::checks::{Action, Block, Channel, Claim, FileTest, TextTest};
-use crate::gate::Field;
+use crate::gate::{Field, FieldValue, Finding};
 use crate::workspace::{Edit, EditKind, RelPath, Root, Spelling, TreePath, Variation};
 
 impl Case {
@@ -184,6 +184,7 @@ impl Varied {
     fn claim(&self, claim: &mut Claim) {
         match claim {
             Claim::File(path, test) if self.has(path) => self.test(test),
+            Claim::Reported(wanted, _) | Claim::Absent(wanted) => self.suggestions(wanted),
             Claim::Changes { listed, .. } => {
                 for test in listed
                     .iter_mut()
@@ -194,6 +195,17 @@ impl Varied {
                 }
             }
             _ => {}
+        }
+    }
+
+    fn suggestions(&self, wanted: &mut Finding) {
+        let Some(FieldValue::Suggestions(all)) = wanted.0.get_mut(&Field::SUGGESTIONS) else {
+            return;
+        };
+        for suggestion in all {
+            if let Some(FieldValue::Text(after)) = suggestion.0.get_mut(&Field::AFTER) {
+                *after = self.variation.whole(after);
+            }
         }
     }
 

@@ -8,7 +8,7 @@ use crate::agents::replay::Turn;
 use crate::base::diagnostic::{Span, Spanned};
 use crate::checks::laws::reads;
 use crate::gate::profile::SignPattern;
-use crate::gate::{Finding, profile};
+use crate::gate::{Field, Finding, profile};
 use crate::workspace::{Launch, TreePath};
 
 #[derive(Clone, Debug)]
@@ -34,6 +34,16 @@ impl Block {
     /// The entries of its `absent`.
     pub fn denied(&self) -> impl Iterator<Item = &Finding> {
         self.claims().filter(|claim| matches!(claim, Claim::Absent(_))).filter_map(Claim::entry)
+    }
+
+    pub fn asks_for_suggestions(&self) -> bool {
+        self.entries().any(|wanted| wanted.0.contains_key(&Field::SUGGESTIONS))
+    }
+
+    /// For a fix that is made of the findings' own edits: their check, and the number of rounds.
+    pub fn passes(&self) -> Option<(&Recheck, usize)> {
+        let Action::Fix(_, Some(recheck)) = &self.action else { return None };
+        Some((recheck, recheck.passes?))
     }
 
     pub fn assertion(&self, id: AssertionId) -> Option<&Assertion> {
@@ -115,6 +125,8 @@ pub struct Recheck {
     pub call: profile::GateCall<profile::Check>,
     /// What the case's own check of the path claims before the fix.
     pub claims: Vec<Claim>,
+    /// How many rounds of its findings' edits stand in for the fix command.
+    pub passes: Option<usize>,
 }
 
 impl Action {

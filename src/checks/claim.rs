@@ -113,7 +113,10 @@ impl Assertion {
 
 impl Claim {
     pub fn expects_findings(&self) -> bool {
-        matches!(self, Self::Reported(..) | Self::Count(_, 1..))
+        match self {
+            Self::Reported(_, count) => count.is_none_or(|count| count.least > 0),
+            other => matches!(other, Self::Count(_, 1..)),
+        }
     }
 
     /// The claim without its negation.

@@ -56,6 +56,8 @@ pub struct SecondRun {
     pub stdout: String,
     /// What went wrong with a hook that had not the first time.
     pub breakdown: Option<String>,
+    /// Whether further rounds of the findings' own edits never came to rest.
+    pub is_endless: bool,
 }
 
 /// Each surface fills in its own parts. A claim about a part that is missing is never green.

@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use serde_json::Value;
 use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
 
+use super::MessageTest;
 use crate::base::yaml::flow_scalar;
 
 #[derive(
@@ -42,6 +43,11 @@ pub enum FieldKind {
 }
 
 impl Field {
+    /// What the gate offers to do about a finding. Only a check that asks gets it.
+    pub const SUGGESTIONS: Self = Self::Further("suggestions");
+    /// In a suggestion: the file's text once it is taken.
+    pub const AFTER: Self = Self::Further("after");
+
     /// Those that no profile has to add.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         Self::iter().filter(|field| !matches!(field, Self::Further(_)))
@@ -74,12 +80,16 @@ impl Field {
 }
 
 /// It is shown as it would be written in a case.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Display)]
 pub enum FieldValue {
     #[display("{}", flow_scalar(_0))]
     Text(String),
     Number(usize),
     Flag(bool),
+    #[display("[{}]", _0.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "))]
+    Suggestions(Box<[Finding]>),
+    /// Only a matcher has one.
+    Message(Box<MessageTest>),
 }
 
 /// The fields of one finding, or those that a matcher asks for. A tree would take three times the memory.
@@ -128,9 +138,21 @@ impl Finding {
             (Field::Message, FieldValue::Text(part)) => {
                 !self.text(Field::Message).is_some_and(|message| message.contains(part))
             }
+            (_, FieldValue::Message(test)) => {
+                !self.text(**field).is_some_and(|message| test.holds(message))
+            }
+            (_, FieldValue::Suggestions(wanted)) => !self.suggests(wanted),
             _ => self.0.get(field) != Some(value),
         };
         wanted.0.iter().filter(differs).map(|(field, _)| *field)
+    }
+
+    /// Whether it has just these suggestions, in this order.
+    fn suggests(&self, wanted: &[Self]) -> bool {
+        let Some(FieldValue::Suggestions(own)) = self.0.get(&Field::SUGGESTIONS) else {
+            return false;
+        };
+        own.len() == wanted.len() && own.iter().zip(wanted).all(|(own, wanted)| own.meets(wanted))
     }
 
     pub fn meets(&self, wanted: &Self) -> bool {

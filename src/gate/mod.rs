@@ -2,6 +2,7 @@
 
 mod fault;
 mod finding;
+mod message;
 mod oddity;
 mod pattern;
 pub mod profile;
@@ -12,6 +13,7 @@ pub mod target;
 
 pub use fault::{Crash, Fault, Unreadable};
 pub use finding::{Field, FieldKind, FieldValue, Finding, Findings, Tally};
+pub use message::MessageTest;
 pub use oddity::Oddity;
 pub use pattern::pattern;
 pub use signs::{Sign, Signs};

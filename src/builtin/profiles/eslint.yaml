@@ -40,6 +40,8 @@ check:
         message: $.message
         ignored: true
     unparsed: $[*].messages[?@.fatal == true]
+    edit: {start: "$.fix.range[0]", end: "$.fix.range[1]", text: $.fix.text}
+    suggestions: {records: "$.suggestions[*]", fields: {messageId: $.messageId, desc: $.desc}}
 
 fix:
   command: [$bin, --fix, $path]

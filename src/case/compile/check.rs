@@ -5,13 +5,12 @@ use std::sync::Arc;
 use super::assertions::Assertions;
 use super::{Compiler, Subject};
 use crate::base::diagnostic::{Span, Spanned, code_list};
-use crate::base::yaml::{Decode, Text, texts};
+use crate::base::yaml::{Text, texts};
 use crate::case::spec::block as spec;
-use crate::case::spec::matcher::Matcher;
+
 use crate::checks::{Action, Block, Claim, Key, MayChange};
+use crate::gate::Tally;
 use crate::gate::profile::{Check, Exits, GateCall, Query};
-use crate::gate::{Field, FieldValue, Finding, Tally};
-use crate::workspace::RelPath;
 
 impl Compiler<'_> {
     pub(super) fn check(
@@ -42,13 +41,7 @@ impl Compiler<'_> {
             }
         }
         for entry in &spec.report {
-            if let Some(zero) = entry.count.as_ref().filter(|count| count.value.0.most == 0) {
-                self.error(zero, "an entry of `report` needs a finding", "move it to `absent`");
-            }
-            let claim = Claim::Reported(
-                self.matcher(entry, check),
-                entry.count.as_ref().map(|count| count.value.0),
-            );
+            let claim = Claim::Reported(self.matcher(entry, check), self.wanted_count(entry));
             all.add_with_xfail(
                 Key("report"),
                 &entry.span,
@@ -57,10 +50,12 @@ impl Compiler<'_> {
             );
         }
         for entry in &spec.absent {
-            if let Some(count) = &entry.count {
+            let count = entry.count.as_ref().map(|count| ("count", &count.span));
+            let optional = entry.optional.as_ref().map(|optional| ("optional", &optional.span));
+            if let Some((key, span)) = count.or(optional) {
                 self.error(
-                    count,
-                    "`count` would be ignored in `absent`",
+                    span,
+                    format!("`{key}` would be ignored in `absent`"),
                     "remove it, or move the entry to `report`",
                 );
             }
@@ -147,63 +142,5 @@ impl Compiler<'_> {
             self.error(code, format!("exit {} is an error for this target", code.value), help);
         }
         to.add_written(Key("exit"), written, Claim::Exit);
-    }
-
-    fn matcher(&mut self, spec: &Spanned<Matcher>, check: Option<&Check>) -> Finding {
-        let mut wanted = Finding::default();
-        for (field, value) in &spec.fields {
-            if let Some(check) = check.filter(|check| !check.report.supplies(*field)) {
-                let supplied = code_list(check.report.supplied());
-                self.error(
-                    value,
-                    format!("the profile cannot supply `{field}`"),
-                    format!("its findings have {supplied}"),
-                );
-            }
-            let value = match &value.value {
-                FieldValue::Text(text) if text.is_empty() && *field != Field::Replacement => {
-                    self.error(
-                        value,
-                        format!("an empty `{field}` would be ignored"),
-                        "write a value, or remove the key",
-                    );
-                    continue;
-                }
-                FieldValue::Number(0) => {
-                    self.error(
-                        value,
-                        "lines and columns start at 1",
-                        "count from 1, whatever the tool does",
-                    );
-                    continue;
-                }
-                FieldValue::Text(path) if *field == Field::File => FieldValue::Text(
-                    RelPath::parse(path).map_or(path.clone(), |path| path.to_string()),
-                ),
-                other => other.clone(),
-            };
-            wanted.0.insert(*field, value);
-        }
-        for (key, value) in &spec.further {
-            let supplied = || check.iter().flat_map(|check| check.report.supplied());
-            if let Some(field) = supplied().find(|field| field.name() == key.value) {
-                wanted.0.extend(
-                    Text::decode(value, self.problems)
-                        .map(|text| (field, FieldValue::Text(text.value))),
-                );
-            } else {
-                let further = supplied().filter(|field| matches!(field, Field::Further(_)));
-                let known = Field::all().chain(further).map(Field::name).chain(["count", "xfail"]);
-                self.problems.unknown("key", key, key, known);
-            }
-        }
-        if wanted.0.is_empty() && spec.further.is_empty() {
-            self.lacking(
-                spec,
-                "an empty matcher would match any finding",
-                "give it a field, such as `rule` or `quote`",
-            );
-        }
-        wanted
     }
 }

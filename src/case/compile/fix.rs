@@ -6,6 +6,7 @@ use super::{Compiler, Subject};
 use crate::base::diagnostic::Spanned;
 use crate::base::yaml::Text;
 use crate::case::spec::block as spec;
+use crate::checks::laws::converges::MOST_PASSES;
 use crate::checks::{Action, Block, Claim, FileTest, Key, MayChange, Recheck};
 use crate::gate::Tally;
 use crate::gate::profile::{Fix, GateCall};
@@ -31,11 +32,13 @@ impl Compiler<'_> {
             .map(|failing| &failing.span)
             .or(spec.adds_none.as_ref().map(|rules| &rules.span))
             .or(has_check.then_some(&spec.span));
+        let passes = spec.passes.as_ref().map(|written| self.passes(written, spec));
         let recheck =
             asked_at.and_then(|span| self.check_call(span, subject, check_args)).map(|call| {
                 Recheck {
                     call,
                     claims: check.iter().flat_map(|check| check.claims()).cloned().collect(),
+                    passes,
                 }
             });
         let path = subject.path.in_project();
@@ -96,6 +99,27 @@ impl Compiler<'_> {
             "add `after`",
         )?;
         Some(Block { answer_file, ..block })
+    }
+
+    fn passes(&mut self, written: &Spanned<usize>, spec: &spec::Fix) -> usize {
+        self.require("check.report.edit", &written.span, |profile| {
+            profile.check.as_ref()?.report.edit.as_ref()
+        });
+        if !(1..=MOST_PASSES).contains(&written.value) {
+            self.error(
+                written,
+                format!("`passes` is from 1 to {MOST_PASSES}"),
+                "write 1 for one round of edits",
+            );
+        }
+        if spec.args.0.is_some() || spec.exit.is_some() {
+            self.error(
+                written,
+                "with `passes` the fix command does not run, so it has no `args` or `exit`",
+                "remove one of them",
+            );
+        }
+        written.value
     }
 
     fn content_tests(

@@ -69,10 +69,16 @@ impl Compiler<'_> {
                 continue;
             };
             for finding in wanted {
-marked.entry(finding).or_insert((span.clone(), 0)).1 += 1; } }
-for (finding, (span, least)) in marked {
-to.add(Key::MARKERS, &span, Claim::Reported(finding, Some(Count { least, ..Count::SOME })));
-}
+                marked.entry(finding).or_insert((span.clone(), 0)).1 += 1;
+            }
+        }
+        for (finding, (span, least)) in marked {
+            to.add(
+                Key::MARKERS,
+                &span,
+                Claim::Reported(finding, Some(Count { least, ..Count::SOME })),
+            );
+        }
     }
 
     /// The fields that the pattern's groups give, other than `line`.

@@ -9,6 +9,7 @@ mod context;
 mod fix;
 mod hook;
 mod markers;
+mod matcher;
 mod parts;
 mod scene;
 mod setup;

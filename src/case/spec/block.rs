@@ -51,6 +51,8 @@ impl HasLaws for Check {
 pub struct Fix {
     /// Arguments in place of the path. `[]` fixes the whole project.
     pub args: Nullable<Vec<Text>>,
+    /// Applies this many rounds of the findings' own edits, in place of the fix command.
+    pub passes: Option<Spanned<usize>>,
     /// The file's exact text afterwards.
     pub after: Option<Text>,
     /// A file of the case that holds the exact bytes. It is not copied into the project.

@@ -7,16 +7,30 @@ use serde_json::{Map, Value};
 
 use super::xfail::Xfail;
 use crate::base::diagnostic::{Diagnostics, Spanned};
-use crate::base::yaml::{Decode, Fields, Node, Text};
+use crate::base::yaml::{Decode, Either, Fields, Node, Text, apply, keys};
 use crate::gate::{Field, FieldKind, FieldValue};
 
 #[derive(Debug)]
 pub struct Matcher {
     pub fields: Vec<(Field, Spanned<FieldValue>)>,
+    pub message: Option<Message>,
     pub count: Option<Spanned<super::count::WrittenCount>>,
+    pub optional: Option<Spanned<bool>>,
     pub xfail: Option<Spanned<Xfail>>,
     /// Other keys, which only a profile can make sense of.
     pub further: Vec<(Text, Node)>,
+}
+
+/// A part of the message, or a test of all of it.
+pub type Message = Either<Text, Spanned<WholeMessage>>;
+
+/// One of `equals` and `matches`.
+#[apply(keys)]
+pub struct WholeMessage {
+    /// The whole message.
+    pub equals: Option<Text>,
+    /// A regular expression that is found in it.
+    pub matches: Option<Text>,
 }
 
 impl Decode for Matcher {
@@ -30,14 +44,18 @@ impl Decode for Matcher {
             Some((field, span.wrap(wrap(value))))
         }
         let mut keys = Fields::of(node, problems)?;
-        let fields = Field::all().filter_map(|field| match field.kind() {
-            FieldKind::Text => take(&mut keys, field, FieldValue::Text),
-            FieldKind::Number => take(&mut keys, field, FieldValue::Number),
-            FieldKind::Flag => take(&mut keys, field, FieldValue::Flag),
+        let fields = Field::all().filter(|field| *field != Field::Message).filter_map(|field| {
+            match field.kind() {
+                FieldKind::Text => take(&mut keys, field, FieldValue::Text),
+                FieldKind::Number => take(&mut keys, field, FieldValue::Number),
+                FieldKind::Flag => take(&mut keys, field, FieldValue::Flag),
+            }
         });
         Some(Self {
             fields: fields.collect(),
+            message: keys.take("message")?,
             count: keys.take("count")?,
+            optional: keys.take("optional")?,
             xfail: keys.take("xfail")?,
             further: keys.rest(),
         })
@@ -57,6 +75,7 @@ impl JsonSchema for Matcher {
         };
         for field in Field::all() {
             let schema = match field.kind() {
+                _ if field == Field::Message => generator.subschema_for::<Message>(),
                 FieldKind::Text => generator.subschema_for::<Text>(),
                 FieldKind::Number => json_schema!({"type": "integer", "minimum": 1}),
                 FieldKind::Flag => generator.subschema_for::<bool>(),
@@ -67,6 +86,16 @@ impl JsonSchema for Matcher {
             "count",
             generator.subschema_for::<super::count::WrittenCount>(),
             "How many findings match: a number or a range. In `report` only.",
+        );
+        add(
+            "optional",
+            generator.subschema_for::<bool>(),
+            "Whether there may also be no such finding. In `report` only.",
+        );
+        add(
+            Field::SUGGESTIONS.name(),
+            json_schema!({"type": "array", "items": {"type": "object", "additionalProperties": generator.subschema_for::<Text>()}}),
+            "All that the finding suggests, in order. `after` is the file's text once a suggestion is taken.",
         );
         add("xfail", generator.subschema_for::<Xfail>(), "Why this entry does not hold yet.");
         json_schema!({
@@ -89,7 +118,7 @@ fn describe(field: Field) -> &'static str {
         Field::EndColumn => "The character just after the finding.",
         Field::Block => "The id of the block of content, for gates that have blocks.",
         Field::Quote => "The text that was found.",
-        Field::Message => "A part of the message.",
+        Field::Message => "A part of the message, or a test of all of it.",
         Field::Severity => "The gate's own word for how bad it is.",
         Field::Fails => "Whether it fails the check, as against only being reported.",
         Field::Replacement => "The text that the gate would put in its place.",

@@ -110,7 +110,10 @@ pub fn about_idle_fix(call: &GateCall<Fix>, check: &Recheck) -> Option<Doubt> {
     let usual = of.command.launch(&[("path", &[path.to_string()])]).args;
     let lacking =
         launch.args.iter().find(|arg| !usual.contains(arg) && !call.launch.args.contains(arg))?;
-    (!call.has_own_args && check.claims.iter().any(Claim::expects_findings)).then(|| {
+    (!call.has_own_args
+        && check.passes.is_none()
+        && check.claims.iter().any(Claim::expects_findings))
+    .then(|| {
         DoubtKind::FixArgs
             .because(format!("the fix changed nothing, but ran without the check's `{lacking}`"))
     })

@@ -112,10 +112,12 @@ impl<'a> FindingsJudge<'a> {
 
     pub fn reported(&self, position: usize, wanted: &Finding, count: Option<Count>) -> Judgement {
         match (self.meeting(wanted).len(), count) {
+            (seen, Some(count)) if count.admits(0) && count.admits(seen) => Ok(()),
             (0, _) => Err(Mismatch::NoFinding { closest: self.closest(wanted) }),
             (seen, Some(expected)) if !expected.admits(seen) => {
                 Err(Mismatch::Multiplicity { expected, seen })
             }
+
             (matching, _) => {
                 check(self.paired.contains_key(&position), || Mismatch::FindingsTaken { matching })
             }

@@ -10,7 +10,7 @@ type ByValues<'a> = HashMap<Vec<Option<&'a FieldValue>>, Vec<usize>>;
 
 pub struct FindingIndex<'a> {
     findings: &'a [Finding],
-    /// For each set of fields that an entry gives, other than `message`.
+    /// For each set of fields that an entry gives, other than `message` and `suggestions`.
     by_fields: HashMap<Vec<Field>, ByValues<'a>>,
     /// The findings whose message holds the text.
     by_message: HashMap<&'a str, Vec<usize>>,
@@ -41,8 +41,8 @@ impl<'a> FindingIndex<'a> {
 
     /// The positions of the findings that meet `wanted`, in order.
     pub fn meeting(&mut self, wanted: &'a Finding) -> Vec<usize> {
-        let fields: Vec<Field> =
-            wanted.0.keys().copied().filter(|field| *field != Field::Message).collect();
+        let is_exact = |field: &Field| ![Field::Message, Field::SUGGESTIONS].contains(field);
+        let fields: Vec<Field> = wanted.0.keys().copied().filter(is_exact).collect();
         let key = |finding: &'a Finding| {
             fields.iter().map(|field| finding.0.get(field)).collect::<Vec<_>>()
         };

@@ -20,6 +20,9 @@ pub const SWITCH: Switch = Switch {
     make: |site| Arc::new(Converges { stdout: Vec::new(), journal: site.journal() }),
 };
 
+/// Within this many rounds, the findings' own edits must come to rest.
+pub const MOST_PASSES: usize = 10;
+
 #[derive(Debug, Default)]
 pub struct Converges {
     /// What the second run prints.
@@ -41,6 +44,11 @@ impl Law for Converges {
             return untried(format!("`{path}` is gone, so it cannot be fixed again"));
         }
         let second = observed(seen.second_run.as_ref())?;
+        if second.is_endless {
+            return broken(format!(
+                "it does not converge: the findings still offer edits after {MOST_PASSES} more rounds"
+            ));
+        }
         if let Some(how) = &second.breakdown {
             return broken(format!("the second run breaks down: {how}"));
         }

@@ -8,7 +8,7 @@ use crate::base::yaml::decode_lossy;
 use crate::checks::{Block, FixedText, Need, Observation, Recheck, Renderings, Tallies};
 use crate::engine::Phase;
 use crate::gate::target::{Checked, Tolerance};
-use crate::gate::{Fault, Field, target};
+use crate::gate::{Fault, Field};
 use crate::workspace::{Access, AccessWatch, Ending, Launch, RelPath, Stream};
 
 /// What a command printed, or how it failed.
@@ -87,11 +87,10 @@ impl Observer<'_> {
     }
 
     fn check_aside(&mut self, block: &Block, recheck: &Recheck) -> Result<Checked, Fault> {
-        let executor = self.executor;
         self.end(Phase::Main);
         let checked = self
             .tracker
-            .aside(block, None, || target::check(executor, &recheck.call, Tolerance::default()));
+            .aside(block, None, || self.checker.check(&recheck.call, Tolerance::default()));
         self.end(Phase::FollowUp);
         checked?
     }

@@ -1,6 +1,7 @@
 //! Observes a check or a fix, and whether the gate really looked at the file.
 
 use std::fs;
+use std::rc::Rc;
 
 use super::Observer;
 use super::folder::FolderWatch;
@@ -29,7 +30,10 @@ impl Observer<'_> {
         let (mut looked, mut blind_spot, suite) = ((Access::Unrecorded, None), None, self.suite);
         let mut seen = self.tracker.track(block, || {
             let folder = FolderWatch::start(&call.path, executor.layout());
-            let checked = target::check(executor, call, tolerance)?;
+            let mut checked = self.checker.check(call, tolerance)?;
+            if block.asks_for_suggestions() {
+                target::add_suggestions(executor, call, &mut checked)?;
+            }
             blind_spot = folder.and_then(|folder| folder.blind_spot(block, &call.launch, suite));
             refuse_empty_silence(block, call, &checked)?;
             let mut doubts = findings::about_fields(block, call, &checked, &[])?;
@@ -64,7 +68,11 @@ impl Observer<'_> {
         let (mut fixed, mut blind_spot, suite) = (None, None, self.suite);
         let mut seen = self.tracker.track(block, || {
             let folder = FolderWatch::start(&call.path, executor.layout());
-            let exit = fixed.insert(target::fix(executor, call, tolerance)?).exit;
+            let result = match block.passes() {
+                Some((check, passes)) => self.checker.fix(&check.call, passes, tolerance),
+                None => target::fix(executor, call, tolerance),
+            };
+            let exit = fixed.insert(result?).exit;
             blind_spot = folder.and_then(|folder| folder.blind_spot(block, &call.launch, suite));
             Ok(Observation { exit: Some(exit), ..Observation::default() })
         })?;
@@ -108,12 +116,13 @@ impl Observer<'_> {
             );
         }
         self.compare(block, &call.path, recheck, earlier, &mut seen)?;
-        if let Some(Recheck { call: recheck, claims }) =
+        if let Some(Recheck { call: recheck, claims, .. }) =
             recheck.filter(|_| block.has_need(Need::Findings))
         {
             self.tracker.require(&path)?;
+            let checker = Rc::clone(&self.checker);
             let checked = self.follow_up(|| {
-                target::check(executor, recheck, Tolerance { asserts_exit: false, ..tolerance })
+                checker.check(recheck, Tolerance { asserts_exit: false, ..tolerance })
             })?;
             refuse_empty_silence(block, recheck, &checked)?;
             seen.doubts.extend(findings::about_fields(block, recheck, &checked, claims)?);
@@ -158,6 +167,16 @@ impl Observer<'_> {
             seen.second_run = Some(SecondRun::default());
         } else if call.takes_path() && self.tracker.require(&call.path.in_project()).is_err() {
             seen.gone = Some(call.path.clone());
+        } else if let Some((check, _)) = block.passes() {
+            let checker = Rc::clone(&self.checker);
+            let run = self.second_run(block, || {
+                Ok(SecondRun {
+                    is_endless: checker.is_endless(&check.call, tolerance)?,
+                    ..SecondRun::default()
+                })
+            })?;
+            // One edit may well bring the next about.
+            seen.second_run = run.map(|run| SecondRun { changes: Vec::new(), ..run });
         } else {
             seen.second_run = self.second_run(block, || {
                 let exit = match target::fix(executor, call, tolerance) {
@@ -231,11 +250,9 @@ impl Observer<'_> {
         check: &GateCall<Check>,
         earlier: Option<&Snapshot>,
     ) -> Result<Result<Vec<Finding>, Fault>, Fault> {
-        let executor = self.executor;
         self.end(Phase::Main);
-        let checked = self
-            .tracker
-            .aside(block, earlier, || target::check(executor, check, Tolerance::default()));
+        let checked =
+            self.tracker.aside(block, earlier, || self.checker.check(check, Tolerance::default()));
         self.end(Phase::FollowUp);
         Ok(checked?.map(|checked| checked.unparsed))
     }

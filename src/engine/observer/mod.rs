@@ -3,8 +3,12 @@
 mod comparing;
 mod folder;
 mod linting;
+mod passes;
 
+use std::rc::Rc;
 use std::sync::Arc;
+
+use passes::Checker;
 
 use super::crashes::Examination;
 use super::tracker::Tracker;
@@ -33,6 +37,7 @@ pub struct Observer<'a> {
     /// Whether an earlier step or block has run a command.
     has_run: bool,
     pub tracker: Tracker<'a>,
+    checker: Rc<Checker<'a>>,
     commands: Vec<(Phase, Arc<Ran>)>,
     pub warnings: Vec<Warning>,
 }
@@ -56,6 +61,7 @@ impl<'a> Observer<'a> {
             conditions,
             has_run: false,
             tracker: Tracker::new(executor, &case.suite),
+            checker: Rc::new(Checker::new(executor, false)),
             commands: Vec::new(),
             warnings: Vec::new(),
         }
@@ -124,6 +130,17 @@ impl<'a> Observer<'a> {
     }
 
     fn action(&mut self, block: &Block) -> Result<Observation, Fault> {
+        // A fix with `passes` goes on from the check of its own entry, which has run just before.
+        let follows_check = block.passes().is_some_and(|(check, _)| !check.claims.is_empty());
+        if !(follows_check && self.checker.remembers()) {
+            let next = self.case.blocks().find(|other| other.id > block.id);
+            let is_checked_for_passes = matches!(block.action, Action::Check(_))
+                && next.is_some_and(|next| next.passes().is_some());
+            self.checker = Rc::new(Checker::new(
+                self.executor,
+                is_checked_for_passes || block.passes().is_some(),
+            ));
+        }
         match &block.action {
             Action::Check(call) => self.check(block, call),
             Action::Fix(call, recheck) => self.fix(block, call, recheck.as_deref()),

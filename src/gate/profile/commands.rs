@@ -38,6 +38,15 @@ impl Check {
                 "add `file` to the report's `fields`",
             );
         }
+        if let Some(edit) =
+            spec.report.edit.as_ref().filter(|_| whole_project.is_some() || report.is_sarif)
+        {
+            problems.error(
+                edit,
+                "`edit` cannot be read from SARIF, or under `scope: project`",
+                "remove it",
+            );
+        }
         Some(Self {
             command,
             exits,

@@ -2,6 +2,7 @@
 
 mod batch;
 mod commands;
+mod edits;
 mod errors;
 mod exits;
 mod load;
@@ -21,6 +22,7 @@ use std::time::Duration;
 
 pub use batch::Batching;
 pub use commands::{Check, Context, Fix, GateCall, Prints};
+pub use edits::{EditMapping, Suggestions};
 pub use errors::{ErrorSign, SignPattern};
 pub use exits::{ExitMeaning, Exits};
 pub use load::{load_named, load_written};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use regex::Regex;
 
 use super::reader::ReaderSpec;
-use super::{ErrorSign, Mapping, Origin, Query, Reader, Syntax};
+use super::{EditMapping, ErrorSign, Mapping, Origin, Query, Reader, Suggestions, Syntax};
 use crate::base::diagnostic::{Diagnostics, Spanned, is_near_miss};
 use crate::base::yaml::texts;
 use crate::gate::spec::reading::{
@@ -40,6 +40,8 @@ pub struct Report {
     pub cell: Option<Mapping>,
     /// The other names of a finding's rule.
     pub aliases: Option<Mapping>,
+    pub edit: Option<EditMapping>,
+    pub suggestions: Option<Suggestions>,
 }
 
 impl Report {
@@ -105,7 +107,23 @@ impl Report {
         let counts = spec.counts.as_ref().and_then(|counts| {
             Query::of(&counts.failing, problems).zip(Query::of(&counts.reporting, problems))
         });
+        if let Some(suggestions) = spec.suggestions.as_ref().filter(|_| spec.edit.is_none()) {
+            problems.lacking(
+                suggestions,
+                "a suggestion cannot be taken without its edit",
+                "add `edit` to the report",
+            );
+        }
+        let positions = spec.positions.unwrap_or_default();
         Some(Self {
+            edit: spec
+                .edit
+                .as_ref()
+                .and_then(|edit| EditMapping::compile(edit, positions, problems)),
+            suggestions: spec
+                .suggestions
+                .as_ref()
+                .and_then(|written| Suggestions::compile(written, problems)),
             rule_units: spec
                 .rule_units
                 .iter()
@@ -125,7 +143,7 @@ impl Report {
             fields,
             fails_on: spec.fails_on.as_ref().map(|severities| texts(severities)),
             counts,
-            positions: spec.positions.unwrap_or_default(),
+            positions,
         })
     }
 }
@@ -170,7 +188,7 @@ fn compile_fields(
     }
     for (name, written) in spec.fields.iter() {
         // Any other name is a further field, unless it looks like a slip or is a key of an entry.
-        let is_taken = matches!(name.as_str(), "count" | "xfail")
+        let is_taken = matches!(name.as_str(), "count" | "optional" | "xfail")
             || Field::all().any(|field| {
                 is_near_miss(name, field.name())
                     || strsim::damerau_levenshtein(name, field.name()) == 1

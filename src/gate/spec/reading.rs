@@ -44,6 +44,29 @@ pub struct Report {
     pub cell: Option<Mapping>,
     /// The other names of a finding's rule, with `/` between them.
     pub aliases: Option<Mapping>,
+    /// The edit by which a finding, or a suggestion, is fixed.
+    pub edit: Option<Spanned<Edit>>,
+    /// What a finding offers besides its own fix.
+    pub suggestions: Option<Spanned<Suggestions>>,
+}
+
+/// A range of the file, as offsets from 0, and the text that takes its place.
+#[apply(keys)]
+pub struct Edit {
+    pub start: Mapping,
+    /// The offset after the last.
+    pub end: Mapping,
+    pub text: Mapping,
+    /// What an offset counts; what a column does unless written.
+    pub unit: Option<Unit>,
+}
+
+#[apply(keys)]
+pub struct Suggestions {
+    /// A JSONPath from a finding to its suggestions, each of which has an `edit`.
+    pub records: Text,
+    /// What else a case can assert of a suggestion.
+    pub fields: Entries<Mapping>,
 }
 
 /// How the output becomes a list of rules.

@@ -12,6 +12,7 @@ use crate::gate::profile::{Check, ExitMeaning, GateCall, Report, Syntax};
 use crate::gate::{Fault, Field, Finding, Findings, Oddity, Tally, Unreadable};
 use crate::workspace::{Access, AccessWatch, Executor, Layout, Ran, RelPath};
 
+#[derive(Clone)]
 pub struct Checked {
     pub exit: u8,
     pub findings: Findings,

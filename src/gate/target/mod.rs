@@ -2,6 +2,7 @@
 
 mod check;
 mod document;
+mod edits;
 mod finding;
 mod fix;
 mod json;
@@ -19,6 +20,7 @@ mod symptoms;
 use std::sync::Arc;
 
 pub use check::{Checked, check};
+pub use edits::{add_suggestions, apply_edits};
 pub use fix::{Fixed, fix};
 pub use queries::{RuleNames, TargetVersion, all_rules, context, log, named_step, version};
 pub use scope::Whereabouts;

@@ -55,6 +55,7 @@ pub fn matcher(finding: &Finding, tells_failing_apart: bool) -> Option<Draft> {
             FieldValue::Text(text) => Draft::text(text),
             FieldValue::Number(number) => Draft::Number(*number),
             FieldValue::Flag(flag) => Draft::Flag(*flag),
+            FieldValue::Suggestions(_) | FieldValue::Message(_) => continue,
         };
         keys.push((field, value));
     }

@@ -103,7 +103,7 @@ impl<'a> Update<'a> {
 
     /// Entries that are alike must have exactly as many findings left over, or the pairs would be a guess.
     fn pair(&mut self, mut entries: Vec<Unmet<'a>>, mut left: Vec<usize>) {
-        let place = |finding: &Finding| POSITION.map(|field| finding.0.get(&field).cloned());
+        let place = |finding: &Finding| POSITION.map(|field| finding.number(field));
         let findings = self.findings;
 
         left.retain(|at| !self.is_claimed[*at]);
@@ -196,7 +196,9 @@ fn revisions(entry: &Unmet<'_>, finding: &Finding) -> Option<Vec<Revision>> {
         let new = match value? {
             FieldValue::Number(number) => NewValue::Number(*number),
             FieldValue::Text(text) => NewValue::Text(text.clone()),
-            FieldValue::Flag(_) => return None,
+            FieldValue::Flag(_) | FieldValue::Suggestions(_) | FieldValue::Message(_) => {
+                return None;
+            }
         };
         Some(Revision { value: entry.assertion.span.clone(), key: Some(field.name()), new })
     };

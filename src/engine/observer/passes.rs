@@ -1,0 +1,74 @@
+//! A fix that is made of the findings' own edits, round by round.
+
+use std::cell::RefCell;
+
+use crate::checks::laws::converges::MOST_PASSES;
+use crate::gate::profile::{Check, GateCall};
+use crate::gate::target::{Checked, Fixed, Tolerance};
+use crate::gate::{Fault, target};
+use crate::workspace::Executor;
+
+/// Runs the checks of one file. Under `passes`, one check gives the edits, shows whether the file
+/// parses and counts its findings, so the gate is asked once about each text.
+pub(super) struct Checker<'a> {
+    executor: &'a Executor<'a>,
+    /// What the gate said of each text, or `None` while nothing is remembered.
+    known: Option<RefCell<Vec<(Vec<u8>, Checked)>>>,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(executor: &'a Executor<'a>, remembers: bool) -> Self {
+        Self { executor, known: remembers.then(RefCell::default) }
+    }
+
+    pub fn remembers(&self) -> bool {
+        self.known.is_some()
+    }
+
+    pub fn check(&self, call: &GateCall<Check>, tolerance: Tolerance) -> Result<Checked, Fault> {
+        let read = |known| {
+            let text = self.executor.workspace().read(self.executor.layout().project(), &call.path);
+            Some((known, text.ok()?))
+        };
+        let Some((known, text)) = self.known.as_ref().and_then(read) else {
+            return target::check(self.executor, call, tolerance);
+        };
+        if let Some((_, checked)) = known.borrow().iter().find(|(own, _)| *own == text) {
+            return Ok(checked.clone());
+        }
+        let checked = target::check(self.executor, call, tolerance)?;
+        known.borrow_mut().push((text, checked.clone()));
+        Ok(checked)
+    }
+
+    pub fn fix(
+        &self,
+        call: &GateCall<Check>,
+        passes: usize,
+        tolerance: Tolerance,
+    ) -> Result<Fixed, Fault> {
+        let Checked { exit, access, ignored, .. } = self.check(call, tolerance)?;
+        self.comes_to_rest(call, passes, tolerance)?;
+        Ok(Fixed { exit, access, ignored, loops: None, breaks_syntax: None })
+    }
+
+    /// Whether the edits go on after as many rounds as a fixer allows.
+    pub fn is_endless(&self, call: &GateCall<Check>, tolerance: Tolerance) -> Result<bool, Fault> {
+        Ok(!self.comes_to_rest(call, MOST_PASSES + 1, tolerance)?)
+    }
+
+    /// Applies up to `rounds` rounds, and says whether the last changed nothing.
+    fn comes_to_rest(
+        &self,
+        call: &GateCall<Check>,
+        rounds: usize,
+        tolerance: Tolerance,
+    ) -> Result<bool, Fault> {
+        for _ in 0..rounds {
+            if !target::apply_edits(self.executor, call, &self.check(call, tolerance)?)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
