@@ -87,10 +87,7 @@ impl Harness {
     fn run_trials(&self) -> Result<ExitCode, Diagnostic> {
         let broken =
             |error: std::io::Error| Diagnostic::new(format!("cannot set the run up: {error}"));
-        let host = Host {
-            vars: std::env::vars_os().collect(),
-            cwd: std::env::current_dir().map_err(broken)?,
-        };
+        let host = Host::new(std::env::vars_os(), std::env::current_dir().map_err(broken)?);
         let (entries, doubts) =
             source::find(std::slice::from_ref(&self.path), &self.overrides, &host)?;
         let engine = Arc::new(Engine::start(Options::default(), &host)?);

@@ -1,5 +1,6 @@
-//! The YAML that is embedded in the program.
+//! The YAML and the scripts that are embedded in the program.
 
+use std::ffi::OsStr;
 use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
@@ -7,6 +8,12 @@ use include_dir::{Dir, include_dir};
 use super::diagnostic::Source;
 
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/builtin");
+
+/// The name and the bytes of each script that the built-in profiles run.
+pub fn scripts() -> impl Iterator<Item = (&'static OsStr, &'static [u8])> {
+    let files = FILES.get_dir("scripts").into_iter().flat_map(Dir::files);
+    files.filter_map(|file| Some((file.path().file_name()?, file.contents())))
+}
 
 /// A kind of embedded file.
 #[derive(Clone, Copy, Debug)]

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Suite;
+use super::{Selection, Suite};
 use crate::agents::AgentKind;
 use crate::base::diagnostic::{Span, Spanned};
 use crate::checks::{Action, Assertion, Block, Doubt, DoubtKind, Task};
@@ -22,6 +22,7 @@ pub struct Case {
     pub description: Option<String>,
     pub tags: Vec<String>,
     pub setup: WorkspaceSetup,
+    pub selection: Selection,
     /// Where the case asks for the project to be a repository.
     pub git: Option<Span>,
     /// The variations that it can be run in.

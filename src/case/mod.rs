@@ -6,6 +6,7 @@ mod compiled;
 mod derive;
 mod machines;
 mod overrides;
+mod rule;
 mod schema;
 pub mod source;
 pub mod spec;
@@ -13,11 +14,13 @@ mod spelling;
 mod suite;
 #[cfg(test)]
 pub mod tests;
+pub mod user_files;
 mod vary;
 
 pub use compile::{Written, compile};
 pub use compiled::{Case, Stage, Step, Varied};
 pub use derive::Derivation;
 pub use overrides::Overrides;
+pub use rule::{NativeTest, Selection};
 pub use schema::case_schema;
-pub use suite::Suite;
+pub use suite::{Suite, SuiteResult};

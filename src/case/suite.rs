@@ -4,31 +4,38 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use indexmap::IndexSet;
+
 use super::agents::{Agents, agents_of};
 use super::machines::Machines;
 use super::spec::SUITE_FILE;
 use super::spec::eval::Eval;
 use super::spec::laws::Laws;
-use super::{Overrides, spec};
+use super::{Overrides, spec, user_files};
 use crate::agents::claude_code::plugin::Plugin;
 use crate::agents::hooks::Installation;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, shortest, tidy};
 use crate::base::yaml;
 use crate::base::yaml::{Decode, Node, Text};
 use crate::checks::{MayChange, Site, Switch};
-use crate::gate::profile::Profile;
+use crate::gate::profile::{Context, Profile};
 use crate::gate::requirements::{Requirements, allow, variables};
 use crate::gate::{Signs, profile};
-use crate::workspace::{Host, Variation, WorkspaceSetup};
+use crate::workspace::{Host, Support, Variation, WorkspaceSetup};
 
 const FORMAT_VERSION: usize = 1;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+
+/// A suite, or why it cannot be used.
+pub type SuiteResult = Result<Arc<Suite>, Arc<[Diagnostic]>>;
 
 #[derive(Debug)]
 pub struct Suite {
     pub name: Option<String>,
     pub folder: PathBuf,
     pub profile: Option<Profile>,
+    /// The real path of the rules under test.
+    pub ruleset: Option<PathBuf>,
     pub plugin: Option<Arc<Plugin>>,
     pub agents: Agents,
     pub installation: Installation,
@@ -66,6 +73,15 @@ impl Suite {
         let of_plugin = self.plugin.iter().map(|plugin| &plugin.root);
         let paths = of_profile.chain(of_plugin).chain(self.setup.tools.values()).cloned();
         paths.chain([self.folder.join(SUITE_FILE)]).collect()
+    }
+
+    /// The command that lists the rules under test, and the path that it is given.
+    pub fn rule_listing(&self) -> Option<(&Arc<Context>, &Path)> {
+        let profile = self.profile.as_ref()?;
+        match &self.ruleset {
+            Some(ruleset) => Some((profile.ruleset.as_ref()?.rules.as_ref()?, ruleset)),
+            None => Some((profile.rules.as_ref()?, Path::new("."))),
+        }
     }
 
     /// Its cases compile without the programs that it names, and cannot run.
@@ -118,8 +134,10 @@ impl Suite {
         host: &Host,
         problems: &mut Diagnostics,
     ) -> Option<Self> {
+        let ruleset = spec.ruleset.as_ref().and_then(|written| ruleset_of(written, host, problems));
         let mut required = Requirements {
             host,
+            folders: ruleset.iter().cloned().chain(host.cwd.join(folder).canonicalize()).collect(),
             setup: WorkspaceSetup {
                 system_path: spec.system_path.unwrap_or(true),
                 ..WorkspaceSetup::default()
@@ -140,6 +158,20 @@ impl Suite {
                         .help("pass --target or --plugin, or write `target:` in a gateproof.yaml there; `gateproof targets` lists the built-in ones"),
                 );
             }
+        }
+        if let Some(written) = &spec.ruleset
+            && problems.is_empty()
+            && profile.as_ref().is_none_or(|profile| profile.ruleset.is_none())
+        {
+            problems.error(
+                written,
+                "the target's profile does not say how a ruleset is loaded",
+                "remove this, or give the profile a `ruleset`",
+            );
+        }
+        if let Some(profile) = &profile {
+            required.setup.support =
+                Arc::new(support(profile, ruleset.as_deref(), &required.folders));
         }
         required.add_tools(&spec.tools);
         required.pass(spec.pass_env.iter().map(|name| name.as_str()));
@@ -173,6 +205,7 @@ impl Suite {
                 .unwrap_or_default()
                 .overruled(&spec.crashes, problems),
             profile,
+            ruleset,
             plugin,
             is_strict: overrides.strict.or(spec.strict).unwrap_or(true),
             laws: spec.laws.unwrap_or_default(),
@@ -194,6 +227,31 @@ fn target_of(
     match &overrides.target {
         Some(name) => profile::load_named(name, problems),
         None => profile::load_written(written?, problems),
+    }
+}
+
+fn ruleset_of(written: &Text, host: &Host, problems: &mut Diagnostics) -> Option<PathBuf> {
+    let path = written.span.folder().join(&written.value);
+    let refuse = |error| {
+        let message = format!("cannot read the ruleset at {}: {error}", shortest(&path).display());
+        problems.error(written, message, "write its path from this file");
+    };
+    host.cwd.join(&path).canonicalize().map_err(refuse).ok()
+}
+
+/// A config finds its packages above the ruleset, above the suite, and last beside the tool.
+fn support(profile: &Profile, ruleset: Option<&Path>, folders: &[PathBuf]) -> Support {
+    let tool = profile.bin.as_ref().and_then(|bin| bin.parent()?.canonicalize().ok());
+    let above = folders.iter().chain(&tool).flat_map(|folder| folder.ancestors());
+    let places = above.filter_map(|folder| Some(folder.join(profile.packages.as_ref()?)));
+    let needs_yaml = profile.ruleset.as_ref().is_some_and(|own| own.needs_yaml);
+    let yaml = ruleset.filter(|_| needs_yaml).map(|root| user_files::yaml_below(root).to_string());
+    Support {
+        has_scripts: profile.uses_scripts,
+        data: yaml.map(|yaml| ("ruleset.json", yaml)).into_iter().collect(),
+        packages: IndexSet::<_>::from_iter(places.filter(|place| place.is_dir()))
+            .into_iter()
+            .collect(),
     }
 }
 

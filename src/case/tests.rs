@@ -11,7 +11,7 @@ use crate::workspace::{Fixture, Host, RelPath, Variation};
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 pub fn host() -> Host {
-    Host { vars: [("PATH".into(), "/usr/bin:/bin".into())].into(), cwd: ROOT.into() }
+    Host::new([("PATH".into(), "/usr/bin:/bin".into())], ROOT.into())
 }
 
 /// Compiles a case of the stand-in gate, whose project is `doc.md` with a typo.
@@ -24,7 +24,13 @@ pub fn compiled(text: &str) -> Result<Case, Vec<String>> {
     let node = yaml::parse(&Source::new("expect.yaml", text), &mut problems).unwrap();
     let spec = Decode::decode(&node, &mut problems).unwrap();
     let case = compile(
-        Written { agent: crate::agents::AgentKind::default(), spec, fixture, folder: &folder },
+        Written {
+            native: None,
+            agent: crate::agents::AgentKind::default(),
+            spec,
+            fixture,
+            folder: &folder,
+        },
         &Arc::new(suite.unwrap()),
         &mut problems,
     );

@@ -113,10 +113,12 @@ impl Assertion {
 
 impl Claim {
     pub fn expects_findings(&self) -> bool {
-        match self {
-            Self::Reported(_, count) => count.is_none_or(|count| count.least > 0),
-            other => matches!(other, Self::Count(_, 1..)),
-        }
+        matches!(self, Self::Reported(..) | Self::Count(_, 1..)) && !self.is_optional()
+    }
+
+    /// Whether it only allows a finding, and so cannot fail.
+    pub fn is_optional(&self) -> bool {
+        matches!(self, Self::Reported(_, Some(count)) if count.least == 0)
     }
 
     /// The claim without its negation.

@@ -45,6 +45,7 @@ doubts! {
     OtherFile "other-file" Block Mend "name the file in an entry of `report`, or write `scope: project` in the profile",
     SeverityCase "severity-case" Block Mend "spell `fails_on` as the gate spells its severities",
     UnknownRule "unknown-rule" Block Mend "correct the name",
+    OnlyReported "only-reported" Block Assert "count it under `reporting`",
     FixArgs "fix-args" Block Mend "give the fix `args` that switch the same rules on",
     Unread "unread" Block Assert "write `reads: false`",
     Unparsed "unparsed" Block Assert "name that finding in `report`",
@@ -70,6 +71,7 @@ doubts! {
     BatchCrash "batch-crash" Case Mend "mend the gate, or write `batch: null` in its profile",
     Misnamed "misnamed-case" Run Mend "rename it: to that name if it is meant to be read, and else to one that is less like it",
     DanglingLink "dangling-link" Run Mend "mend the link, or remove it",
+    SkippedTests "skipped-tests" Run Mend "take the skip out of the test, or write its row as `null` under `rows`",
     SelectsNothing "selects-nothing" Run Mend "correct it, or leave it out",
 }
 

@@ -8,6 +8,7 @@ use super::running::{Jobs, parse_share};
 use super::selection::Selection;
 use super::summary::Summary;
 use super::{Exit, Failure, console, overwrite, running};
+use crate::base::diagnostic::Diagnostic;
 use crate::case::source;
 use crate::case::source::FoundCase;
 use crate::engine::Reruns;
@@ -26,6 +27,9 @@ pub struct Args {
     /// Exit 1 under this score, from 0 to 1
     #[arg(long, value_name = "SHARE", value_parser = parse_share, help_heading = "Output")]
     min_score: Option<f64>,
+    /// Exit 1 if a rule never fires, or is never quiet
+    #[arg(long, help_heading = "Output")]
+    all_rules: bool,
     #[command(flatten)]
     summary: Summary,
 }
@@ -42,6 +46,18 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         ));
     }
 
+    if let Some(suite) = source::suites(&entries)
+        .iter()
+        .find(|suite| args.all_rules && suite.profile.is_some() && suite.rule_listing().is_none())
+    {
+        let problem = Diagnostic::new(format!(
+            "the target of {} cannot list its rules",
+            suite.folder.display()
+        ));
+        return Err(problem
+            .help("name a `ruleset`, give the profile `rules`, or leave --all-rules out")
+            .into());
+    }
     let engine = running::engine(args.jobs.options(), host)?;
     let progress = Progress::new(entries.len());
     let flags = args.selection.target.overrides().flags();
@@ -57,12 +73,17 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     })?;
     drop(progress);
     let listings = engine.each(&source::suites(&entries), |suite| {
-        Some((suite.profile.as_ref()?.name.clone(), engine.rules_of(suite)?))
+        Some((suite.profile.as_ref()?.name.clone(), engine.rule_names(suite)?))
     })?;
     let mut listed = Vec::new();
     for (target, rules) in listings.into_iter().flatten() {
         match rules {
             Ok(rules) => listed.push((target, rules)),
+            Err(fault) if args.all_rules => {
+                return Err(Failure::new(format!(
+                    "the rules of {target} cannot be listed: {fault}"
+                )));
+            }
             Err(fault) => {
                 console::warn(&format!("the rules of {target} cannot be listed: {fault}"))
             }
@@ -73,11 +94,17 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     if Exit::of(&run) != Exit::Success {
         return Ok(refuse(&run));
     }
+    if args.all_rules && listed.iter().all(|(_, rules)| rules.is_empty()) {
+        return Err(Failure::new("no rule is listed, so --all-rules would prove nothing"));
+    }
     let audit = Audit::of(audits.into_iter().flatten().collect(), listed);
     args.summary.emit(&audit, report::audit)?;
-    Ok(Exit::red_if(
-        args.min_score.is_some_and(|least| audit.score.is_none_or(|score| score < least)),
-    ))
+    let is_incomplete = args.all_rules && audit.untested().next().is_some();
+    if is_incomplete {
+        console::err(&report::untested_rules(&audit));
+    }
+    let is_weak = args.min_score.is_some_and(|least| audit.score.is_none_or(|score| score < least));
+    Ok(Exit::red_if(is_incomplete || is_weak))
 }
 
 /// A red case is red whatever is sabotaged, and would flatter the score.

@@ -124,5 +124,5 @@ pub fn main() -> ExitCode {
 fn host() -> Result<Host, Failure> {
     let cwd = std::env::current_dir()
         .map_err(|error| Failure::new(format!("cannot read the working directory: {error}")))?;
-    Ok(Host { vars: std::env::vars_os().collect(), cwd })
+    Ok(Host::new(std::env::vars_os(), cwd))
 }

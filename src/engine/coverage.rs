@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::{Observed, Results};
 use crate::checks::{Action, Claim, Observation, Status};
+use crate::gate::target::RuleNames;
 use crate::gate::{Field, Finding};
 use crate::workspace::{RelPath, TreeEntry};
 
@@ -15,22 +16,32 @@ pub struct RuleCoverage {
     pub rule: String,
     /// A check reports it.
     pub fires: bool,
-    /// An `absent` entry names it, and holds.
+    /// An `absent` entry names it and holds, or a case of this rule alone is clean.
     pub quiet: bool,
     /// A fix mends one of its findings.
     pub fixed: bool,
+    /// Whether the tool or the ruleset lists it.
+    #[serde(skip)]
+    pub is_listed: bool,
 }
 
 /// By target and rule.
 #[derive(Default)]
-pub struct Coverage(BTreeMap<(String, String), RuleCoverage>);
+pub struct Coverage {
+    rules: BTreeMap<(String, String), RuleCoverage>,
+    /// The id behind each other name of a target's rule.
+    ids: BTreeMap<(String, String), String>,
+}
 
 impl Coverage {
-    pub fn listing(listed: Vec<(String, Vec<String>)>) -> Self {
+    pub fn listing(listed: Vec<(String, Vec<RuleNames>)>) -> Self {
         let mut coverage = Self::default();
         for (target, rules) in listed {
-            for rule in rules {
-                coverage.rule(&target, &rule);
+            for (id, others) in rules.iter().filter_map(|names| names.split_first()) {
+                coverage.rule(&target, id).is_listed = true;
+                coverage
+                    .ids
+                    .extend(others.iter().map(|name| ((target.clone(), name.clone()), id.clone())));
             }
         }
         coverage
@@ -68,6 +79,13 @@ impl Coverage {
                             mark(wanted, |rule| rule.quiet = true);
                         }
                     }
+                    if findings.list.is_empty()
+                        && verdicts.iter().all(|verdict| verdict.xfail.is_none())
+                    {
+                        for rule in &results.case.selection.rules {
+                            coverage.rule(target, rule).quiet = true;
+                        }
+                    }
                 }
                 (Action::Fix(..), _, Some((path, before)))
                     if verdicts.iter().all(|verdict| verdict.status == Status::Pass) =>
@@ -85,7 +103,7 @@ impl Coverage {
     }
 
     pub fn absorb(&mut self, other: Self) {
-        for one in other.0.into_values() {
+        for one in other.rules.into_values() {
             let rule = self.rule(&one.target, &one.rule);
             (rule.fires, rule.quiet, rule.fixed) =
                 (rule.fires || one.fires, rule.quiet || one.quiet, rule.fixed || one.fixed);
@@ -93,16 +111,18 @@ impl Coverage {
     }
 
     pub fn into_rules(self) -> Vec<RuleCoverage> {
-        self.0.into_values().collect()
+        self.rules.into_values().collect()
     }
 
     fn rule(&mut self, target: &str, rule: &str) -> &mut RuleCoverage {
+        let key = (target.to_owned(), rule.to_owned());
+        let id = self.ids.get(&key).filter(|_| !self.rules.contains_key(&key));
         let blank = RuleCoverage {
             target: target.to_owned(),
-            rule: rule.to_owned(),
+            rule: id.map_or(rule, String::as_str).to_owned(),
             ..RuleCoverage::default()
         };
-        self.0.entry((blank.target.clone(), blank.rule.clone())).or_insert(blank)
+        self.rules.entry((blank.target.clone(), blank.rule.clone())).or_insert(blank)
     }
 }
 

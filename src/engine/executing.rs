@@ -33,9 +33,10 @@ pub struct Engine {
 impl Engine {
     /// An engine for a process of our own, whose signals and orphans it takes charge of.
     pub fn start(options: Options, host: &Host) -> Result<Self, Diagnostic> {
-        let supervisor = Supervisor::for_main()
+        let supervisor = host
+            .supervisor()
             .map_err(|error| Diagnostic::new(format!("cannot handle signals: {error}")))?;
-        Self::under(Arc::new(supervisor), options, host)
+        Self::under(supervisor, options, host)
     }
 
     /// An engine for the next run of the same process. It remembers nothing of the targets.
@@ -135,14 +136,6 @@ impl Engine {
         Some(TargetInfo { name, version })
     }
 
-    /// The ids of all the rules that the target has, if its profile can list them.
-    pub fn rules_of(&self, suite: &Suite) -> Option<Result<Vec<String>, Fault>> {
-        let ids = |rules: Vec<RuleNames>| {
-            rules.into_iter().filter_map(|names| names.into_iter().next()).collect()
-        };
-        Some(self.rule_names(suite)?.map(ids))
-    }
-
     /// Refuses a run that was told to test `program`, and in which nothing ran it.
     pub fn require_use_of_target(&self, program: &Path, is_whole: bool) -> Result<(), Diagnostic> {
         if !self.target_use.is_unused(is_whole) {
@@ -161,9 +154,10 @@ impl Engine {
         self.interrupt().is_none() && !self.is_closing.load(Ordering::Relaxed)
     }
 
-    pub(super) fn rule_names(&self, suite: &Suite) -> Option<Result<Vec<RuleNames>, Fault>> {
-        let listing = suite.profile.as_ref()?.rules.as_ref()?;
-        Some(self.ask_target(suite, |executor| target::all_rules(executor, listing)))
+    /// All the rules under test, if the profile can list them.
+    pub fn rule_names(&self, suite: &Suite) -> Option<Result<Vec<RuleNames>, Fault>> {
+        let (listing, path) = suite.rule_listing()?;
+        Some(self.ask_target(suite, |executor| target::all_rules(executor, listing, path)))
     }
 
     pub(super) fn details_of(&self, suite: &Suite) -> Arc<TargetDetails> {

@@ -141,9 +141,9 @@ impl Engine {
     /// Asks the target all that `case` needs to know. That takes turns of its own, so it comes before the case's.
     pub(super) fn prepare(&self, case: &Case) {
         let details = self.details_of(&case.suite);
-        if case.blocks().any(|block| denied_rules(block).next().is_some()) {
-            // A listing that fails shows no rule to be misspelt, and `audit` reports the failure.
-            details.rules.get_or_init(|| self.rule_names(&case.suite)?.ok());
+        if case.selection.unverified_rule().is_some() || denies_listed_rules(case) {
+            let list = || Some(self.rule_names(&case.suite)?.map_err(|fault| fault.to_string()));
+            details.rules.get_or_init(list);
         }
     }
 
@@ -169,7 +169,12 @@ impl Engine {
             Ok(executor) => executor.with_proxy(proxy),
             Err(stop) => return (Trial { stop: Some(stop), ..trial }, None),
         };
-        let rules = details.rules.get().and_then(Option::as_deref);
+        // A listing that fails shows no rule to be misspelt, and `audit` reports the failure.
+        let rules = details
+            .rules
+            .get()
+            .filter(|_| denies_listed_rules(case))
+            .and_then(|rules| rules.as_ref()?.as_deref().ok());
         let target_watch = self.target_use.watch(case, executor.layout());
         let outside_watch = case.outside_watch(self.workspaces.folder());
         let stop =
@@ -220,4 +225,11 @@ impl Engine {
             trial.warn([Warning::Leftover(leftover.to_string())]);
         }
     }
+}
+
+/// Whether the case says that some rule is not there, and the tool can list all that it might mean.
+fn denies_listed_rules(case: &Case) -> bool {
+    let listing = case.suite.rule_listing().and_then(|(listing, _)| listing.list.as_ref());
+    listing.is_some_and(|listing| !listing.is_extensible)
+        && case.blocks().any(|block| denied_rules(block).next().is_some())
 }

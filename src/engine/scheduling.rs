@@ -6,8 +6,8 @@ use std::time::Instant;
 
 use super::{CaseResult, Engine, Reruns, Results, batch};
 use crate::base::diagnostic::Diagnostic;
+use crate::case::Case;
 use crate::case::source::FoundCase;
-use crate::case::{Case, Suite};
 
 /// The indices of the entries that one thread starts on.
 type Unit = Vec<usize>;
@@ -87,20 +87,18 @@ impl Engine {
 fn units(entries: &[FoundCase], may_batch: bool) -> Vec<Unit> {
     let (mut units, mut open) = (Vec::<Unit>::new(), HashMap::new());
     for (index, entry) in entries.iter().enumerate() {
-        let batches = |suite: &&Arc<Suite>| {
-            may_batch && suite.profile.as_ref().is_some_and(|profile| profile.batch.is_some())
-        };
-        let Some((suite, weight)) =
-            entry.suite.as_ref().ok().filter(batches).zip(entry.source.weight())
-        else {
+        let suite = entry.suite.as_ref().ok().filter(|_| may_batch);
+        let batching =
+            suite.and_then(|suite| Some((suite, suite.profile.as_ref()?.batch.as_ref()?)));
+        let Some(((suite, batching), weight)) = batching.zip(entry.source.weight()) else {
             units.push(vec![index]);
             continue;
         };
         let (at, bytes) = open.entry(Arc::as_ptr(suite)).or_insert((units.len(), 0));
-        if units
-            .get(*at)
-            .is_none_or(|unit| unit.len() == batch::MOST_ROWS || *bytes > batch::MOST_BYTES)
-        {
+        if units.get(*at).is_none_or(|unit| {
+            unit.len() == batching.most_rows
+                || *bytes > batching.most_rows as u64 * batch::BYTES_PER_ROW
+        }) {
             (*at, *bytes) = (units.len(), 0);
             units.push(Vec::new());
         }

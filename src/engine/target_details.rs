@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Place, Stop};
+use crate::base::diagnostic::suggestion;
 use crate::case::{Case, Suite};
 use crate::gate::Fault;
 use crate::gate::profile::Profile;
@@ -21,7 +22,7 @@ pub struct TargetDetails {
     /// A config file of the target's in a folder above the workspaces.
     config_above: Option<PathBuf>,
     /// The target's rules, listed when a case first needs them.
-    pub rules: OnceLock<Option<Vec<RuleNames>>>,
+    pub rules: OnceLock<Option<Result<Vec<RuleNames>, String>>>,
 }
 
 impl TargetDetails {
@@ -53,6 +54,13 @@ impl TargetDetails {
         if let Some(file) = &self.config_above {
             return Err(Stop::new(Fault::ConfigAbove(file.clone()), Place::Setup, None));
         }
+        if let Some((rule, listed)) =
+            case.selection.unverified_rule().zip(self.rules.get().and_then(Option::as_ref))
+        {
+            verify(rule, listed).map_err(|why| {
+                Stop::new(Fault::Unobserved(why), Place::Setup, case.selection.span.as_ref())
+            })?;
+        }
         let mut xfails = case.assertions().filter_map(|assertion| assertion.xfail.as_ref());
         if let Some(Err(why)) = &self.version
             && let Some(xfail) =
@@ -61,6 +69,19 @@ impl TargetDetails {
             return Err(Stop::new(Fault::NoVersion(why.clone()), Place::Setup, Some(&xfail.span)));
         }
         Ok(())
+    }
+}
+
+/// With a misspelt rule no rule is on, and every file is clean.
+fn verify(rule: &str, listed: &Result<Vec<RuleNames>, String>) -> Result<(), String> {
+    let listed = listed.as_ref().map_err(|why| {
+        format!("the target's rules cannot be listed, so `{rule}` may be none: {why}")
+    })?;
+    let names = || listed.iter().flatten().map(String::as_str);
+    if names().any(|name| name == rule) {
+        Ok(())
+    } else {
+        Err(format!("the target has no rule `{rule}`; {}", suggestion(rule, names())))
     }
 }
 

@@ -12,6 +12,8 @@ const GO_COVERAGE: &str = "GOCOVERDIR";
 
 pub struct Requirements<'a> {
     pub host: &'a Host,
+    /// The ruleset and the suite, as real paths. What is installed above them is the project's own.
+    pub folders: Vec<PathBuf>,
     pub setup: WorkspaceSetup,
     pub missing: Vec<Diagnostic>,
 }

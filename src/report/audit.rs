@@ -44,3 +44,21 @@ pub fn audit(audit: &Audit) -> String {
         count(audit.sabotages, "sabotage")
     )
 }
+
+/// What `--all-rules` objects to.
+pub fn untested_rules(audit: &Audit) -> String {
+    let lack = |rule: &RuleCoverage| match (rule.fires, rule.quiet) {
+        (false, false) => "has no case",
+        (false, true) => "never fires",
+        (true, _) => "is never quiet",
+    };
+    let untested = Vec::from_iter(audit.untested());
+    let mut text = format!("\nNot fully tested: {}\n", count(untested.len(), "rule"));
+    for rule in untested.iter().take(MOST_UNTOUCHED_ROWS) {
+        text += &format!("  {} {}\n", line(&rule.rule), lack(rule));
+    }
+    if let Some(more @ 1..) = untested.len().checked_sub(MOST_UNTOUCHED_ROWS) {
+        text += &format!("  and {more} more, which --format json lists\n");
+    }
+    text
+}

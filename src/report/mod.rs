@@ -33,7 +33,7 @@ pub mod sweep;
 pub mod triggers;
 
 #[cfg(feature = "cli")]
-pub use audit::audit;
+pub use audit::{audit, untested_rules};
 #[cfg(feature = "cli")]
 pub use budget::Collector;
 #[cfg(feature = "cli")]

@@ -14,7 +14,7 @@ use super::containment::{Confinement, Guard};
 use super::process::Invocation;
 use super::{
     Attempt, CaseTurn, Launch, Layout, Leftover, Output, Owner, SetupError, Stdin, Supervisor,
-    Variables, Workspace, WorkspacePool, WorkspaceSetup, host,
+    Support, Variables, Workspace, WorkspacePool, WorkspaceSetup, host,
 };
 
 /// A command that has ended. The workspace's paths in its output read as placeholders.
@@ -42,6 +42,8 @@ pub struct Executor<'a> {
     /// The names of the variables that came from the caller.
     passed: Vec<String>,
     timeout: Duration,
+    /// What is still to be put beside the project.
+    support: Mutex<Option<Arc<Support>>>,
     log: Mutex<Vec<Arc<Ran>>>,
     /// Whether `kill_strays` found that no process at all had outlived its command.
     is_deserted: bool,
@@ -78,6 +80,7 @@ impl<'a> Executor<'a> {
                 .cloned()
                 .collect(),
             timeout: setup.timeout,
+            support: Mutex::new(Some(Arc::clone(&setup.support))),
             log: Mutex::default(),
             is_deserted: false,
             confinement: setup
@@ -141,6 +144,7 @@ impl<'a> Executor<'a> {
     }
 
     fn start(&self, launch: &Launch) -> io::Result<Output> {
+        self.support.lock().take().map_or(Ok(()), |support| support.install(self.layout()))?;
         let invocation = self.invocation(launch)?;
         let Some(confinement) = &self.confinement else {
             return self

@@ -2,17 +2,35 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
+use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::Supervisor;
 
 /// The caller's variables and working directory, read once by the command line or the harness.
 #[derive(Clone, Debug, Default)]
 pub struct Host {
     pub vars: BTreeMap<OsString, OsString>,
     pub cwd: PathBuf,
+    supervisor: Arc<Mutex<Option<Arc<Supervisor>>>>,
 }
 
 impl Host {
+    pub fn new(vars: impl IntoIterator<Item = (OsString, OsString)>, cwd: PathBuf) -> Self {
+        Self { vars: vars.into_iter().collect(), cwd, supervisor: Arc::default() }
+    }
+
+    /// The one supervisor of this process. It takes charge of signals and orphans when it is first needed.
+    pub fn supervisor(&self) -> io::Result<Arc<Supervisor>> {
+        let mut known = self.supervisor.lock();
+        let supervisor = known.take().map_or_else(|| Supervisor::for_main().map(Arc::new), Ok)?;
+        Ok(Arc::clone(known.insert(supervisor)))
+    }
+
     /// A variable's value. One that is empty counts as unset.
     pub fn var(&self, name: &str) -> Option<&OsStr> {
         self.vars.get(OsStr::new(name)).map(OsString::as_os_str).filter(|value| !value.is_empty())

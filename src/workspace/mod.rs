@@ -27,6 +27,7 @@ mod setup;
 mod shim;
 mod snapshot;
 mod spelling;
+mod support;
 mod variation;
 
 pub use access::{Access, AccessWatch, LinkWatch};
@@ -53,4 +54,5 @@ pub use setup::{SeededFile, SetupError, Variables, WorkspaceSetup};
 pub use shim::{ArgPattern, CallLogError, Shim, ShimAnswer, ShimCall};
 pub use snapshot::{Scope, Snapshot, SnapshotError};
 pub use spelling::Spelling;
+pub use support::{SCRIPTS, Support};
 pub use variation::Variation;

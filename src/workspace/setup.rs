@@ -6,12 +6,13 @@ use std::ffi::{OsStr, OsString};
 use std::io;
 use std::os::unix::fs::symlink;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::fixture::FixtureError;
 use super::{
-    Allowance, Env, FileError, Fixture, Layout, RelPath, Root, Secrets, Shim, TreePath, Workspace,
-    WorkspacePool,
+    Allowance, Env, FileError, Fixture, Layout, RelPath, Root, Secrets, Shim, Support, TreePath,
+    Workspace, WorkspacePool,
 };
 
 const UTF8_LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
@@ -72,6 +73,7 @@ pub struct WorkspaceSetup {
     /// The limit for each command.
     pub timeout: Duration,
     pub allowance: Allowance,
+    pub support: Arc<Support>,
 }
 
 impl WorkspaceSetup {

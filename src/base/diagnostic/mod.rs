@@ -7,7 +7,7 @@ mod source;
 mod wording;
 
 pub use note::{Label, Note};
-pub use path::{parent_of, shortest, tidy};
+pub use path::{parent_of, relative, shortest, tidy};
 pub use problem::{Diagnostic, Diagnostics, Excerpt};
 pub use source::{Placed, Source, Span, Spanned};
 pub use wording::{clip, code_list, count, is_near_miss, printable, quoted, suggestion};

@@ -23,3 +23,10 @@ pub fn shortest(path: &Path) -> PathBuf {
     }));
     if short.canonicalize().ok() == path.canonicalize().ok() { short } else { tidy(path) }
 }
+
+/// `path` as seen from `folder`. Both are absolute.
+pub fn relative(path: &Path, folder: &Path) -> PathBuf {
+    let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    let up = folder.components().skip(shared).map(|_| Path::new("..").as_os_str());
+    up.chain(path.iter().skip(shared)).collect()
+}

@@ -159,9 +159,10 @@ impl Compiler<'_> {
         let Assertions { id, block: span, mut list, needs_no_claim, .. } = assertions;
         list.retain(|(assertion, role)| *role != Role::DormantLaw || assertion.xfail.is_some());
         if (!needs_no_claim || (list.is_empty() && matches!(action, Some(Action::Fix(..)))))
-            && list
-                .iter()
-                .all(|(assertion, role)| *role == Role::UnwrittenLaw && assertion.xfail.is_none())
+            && list.iter().all(|(assertion, role)| {
+                (*role == Role::UnwrittenLaw && assertion.xfail.is_none())
+                    || assertion.claim.is_optional()
+            })
         {
             self.lacking(&span, "this block asserts nothing", advice);
         }

@@ -119,7 +119,8 @@ impl Compiler<'_> {
             of: Arc::clone(check),
             path: subject.path.clone(),
             launch: subject.given(
-                check.command.launch(&[subject.binding(), ("args", args)]),
+                self.selection
+                    .applied_to(check.command.launch(&[subject.binding(), ("args", args)])),
                 check.reads_stdin,
             ),
             has_own_args: false,

@@ -19,7 +19,7 @@ impl Compiler<'_> {
                 Action::Context(GateCall {
                     of: Arc::clone(context),
                     path: subject.path.clone(),
-                    launch: context.command.launch(&[subject.binding()]),
+                    launch: self.selection.applied_to(context.command.launch(&[subject.binding()])),
                     has_own_args: false,
                 })
             },

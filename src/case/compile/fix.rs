@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Compiler, Subject};
 use crate::base::diagnostic::Spanned;
 use crate::base::yaml::Text;
+use crate::case::Selection;
 use crate::case::spec::block as spec;
 use crate::checks::laws::converges::MOST_PASSES;
 use crate::checks::{Action, Block, Claim, FileTest, Key, MayChange, Recheck};
@@ -23,7 +24,7 @@ impl Compiler<'_> {
         let args = spec.args.0.as_ref().map(|args| self.arguments(args));
         let call = self
             .require("fix", &spec.span, |profile| profile.fix.as_ref())
-            .map(|fix| fix_call(fix, subject, args.as_deref()));
+            .map(|fix| fix_call(fix, subject, args.as_deref(), &self.selection));
 
         let has_check = self.suite.profile.as_ref().is_some_and(|profile| profile.check.is_some());
         let asked_at = spec
@@ -180,7 +181,12 @@ impl Compiler<'_> {
 }
 
 /// The case's `args` take the place of the path, or of `$args` if the command has one.
-fn fix_call(fix: &Arc<Fix>, subject: &Subject<'_>, args: Option<&[String]>) -> GateCall<Fix> {
+fn fix_call(
+    fix: &Arc<Fix>,
+    subject: &Subject<'_>,
+    args: Option<&[String]>,
+    selection: &Selection,
+) -> GateCall<Fix> {
     let binding = match args {
         None => subject.binding(),
         Some(args) if fix.command.has("path") && !fix.command.has("args") => ("path", args),
@@ -189,7 +195,8 @@ fn fix_call(fix: &Arc<Fix>, subject: &Subject<'_>, args: Option<&[String]>) -> G
     GateCall {
         of: Arc::clone(fix),
         path: subject.path.clone(),
-        launch: subject.given(fix.command.launch(&[binding]), fix.reads_stdin),
+        launch: subject
+            .given(selection.applied_to(fix.command.launch(&[binding])), fix.reads_stdin),
         has_own_args: args.is_some(),
     }
 }

@@ -11,6 +11,7 @@ mod hook;
 mod markers;
 mod matcher;
 mod parts;
+mod rule;
 mod scene;
 mod setup;
 mod step;
@@ -19,7 +20,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::spec::{CASE_FILE, case as spec};
-use super::{Case, Stage, Suite};
+use super::{Case, NativeTest, Selection, Stage, Suite};
 use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostics, Placed, Span, Spanned};
 use crate::base::yaml;
@@ -36,21 +37,23 @@ pub struct Written<'a> {
     pub agent: AgentKind,
     /// The folder from which its `after_file`s are named.
     pub folder: &'a Path,
+    pub native: Option<&'a NativeTest>,
 }
 
 /// The case may be run only if this has added nothing to `problems`.
 pub fn compile(written: Written<'_>, suite: &Arc<Suite>, problems: &mut Diagnostics) -> Case {
-    let Written { spec, fixture, agent, folder } = written;
+    let Written { spec, fixture, agent, folder, native } = written;
     let compiler = Compiler {
         suite,
         folder,
         problems,
         setup: WorkspaceSetup { fixture, ..suite.setup.clone() },
+        selection: Selection::default(),
         has_acted: false,
         has_eval: false,
         blocks_begun: 0,
     };
-    compiler.case(spec.value, &spec.span, agent)
+    compiler.case(spec.value, &spec.span, agent, native)
 }
 
 struct Compiler<'a> {
@@ -58,6 +61,7 @@ struct Compiler<'a> {
     folder: &'a Path,
     problems: &'a mut Diagnostics,
     setup: WorkspaceSetup,
+    selection: Selection,
     /// Whether a step or a command so far may have changed the workspace.
     has_acted: bool,
     has_eval: bool,
@@ -65,10 +69,18 @@ struct Compiler<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    fn case(mut self, spec: spec::Case, whole: &Span, agent: AgentKind) -> Case {
+    fn case(
+        mut self,
+        spec: spec::Case,
+        whole: &Span,
+        agent: AgentKind,
+        native: Option<&NativeTest>,
+    ) -> Case {
         self.check_agents(&spec, agent);
         let doubts = self.nested_case().into_iter().collect();
         self.seed(&spec);
+        self.selection = self.select(&spec, native).unwrap_or_default();
+        self.selection.span = spec.rule.as_ref().map(|rule| rule.span.clone());
         let stages: Vec<_> =
             (1..).zip(spec.stages()).map(|(number, stage)| self.stage(number, stage)).collect();
         // With another problem in the file, the blocks may only have failed to compile.
@@ -77,6 +89,15 @@ impl<'a> Compiler<'a> {
                 whole,
                 "the case asserts nothing",
                 "give it `stages`, and a stage `files`, `commands`, a `hook` or an `agent`",
+            );
+        }
+        if let Some(rule) =
+            spec.rule.as_ref().filter(|_| spec.stages().iter().all(|stage| stage.files.is_empty()))
+        {
+            self.error(
+                rule,
+                "`rule` would be ignored here",
+                "it goes with a `check`, a `fix` or a `context`",
             );
         }
         for kind in spec.doubts.iter().filter(|kind| kind.extent() != Extent::Case) {
@@ -95,6 +116,7 @@ impl<'a> Compiler<'a> {
             description: spec.description.map(|text| text.value),
             tags: spec.tags.into_iter().map(|tag| tag.value).collect(),
             setup: self.setup,
+            selection: self.selection,
             git: spec.git.filter(|git| git.value).map(|git| git.span),
             vary,
             varied: None,

@@ -1,17 +1,17 @@
 //! The cases that some paths hold, each with its loaded suite.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::found::SuiteResult;
 use super::stray::Stray;
 use super::{Directory, FoundCase, discover};
-use crate::base::diagnostic::{Diagnostic, Label, suggestion};
+use crate::base::diagnostic::{Diagnostic, Label, suggestion, tidy};
 use crate::base::yaml;
-use crate::case::{Overrides, Suite};
+use crate::case::spec::CASE_FILE;
+use crate::case::{Overrides, Suite, SuiteResult};
 use crate::checks::Doubt;
 use crate::workspace::Host;
 
@@ -52,8 +52,9 @@ pub fn find(
                 // Most files name no agent, and their rows need not be read for it.
                 let has_agents =
                     has_agents || text.as_ref().is_some_and(|text| text.text().contains("agents"));
-                let cases =
-                    text.and_then(|text| whole.rows_in(&text)).unwrap_or_else(|| vec![whole]);
+                let cases = text
+                    .and_then(|text| whole.rows_and_doubts_in(&text, &mut doubts))
+                    .unwrap_or_else(|| vec![whole]);
                 let cases = only_rows(cases, &found.rows)?;
                 if has_agents {
                     entries
@@ -118,12 +119,24 @@ fn only_rows(mut cases: Vec<FoundCase>, wanted: &[String]) -> Result<Vec<FoundCa
         return Ok(cases);
     }
     let names: Vec<_> = cases.iter().filter_map(|case| Some(case.source.row()?.name)).collect();
-    if let Some(unknown) = wanted.iter().find(|name| !names.contains(name)) {
-        let message = format!("{} has no row `{unknown}`", cases[0].file().display());
+    // A name also stands for the rows below it, such as those of one test file.
+    let exact = HashSet::<_>::from_iter(names.iter().map(String::as_str));
+    let selects = |given: &str, name: &str| {
+        name == given || (!exact.contains(given) && Path::new(name).starts_with(given))
+    };
+    if let Some(unknown) =
+        wanted.iter().find(|given| !names.iter().any(|name| selects(given, name)))
+    {
+        let message = format!(
+            "{} has no row `{unknown}`",
+            tidy(&cases[0].folder().join(CASE_FILE)).display()
+        );
         return Err(
             Diagnostic::new(message).help(suggestion(unknown, names.iter().map(String::as_str)))
         );
     }
-    cases.retain(|case| case.source.row().is_some_and(|row| wanted.contains(&row.name)));
+    cases.retain(|case| {
+        case.source.row().is_some_and(|row| wanted.iter().any(|given| selects(given, &row.name)))
+    });
     Ok(cases)
 }

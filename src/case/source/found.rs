@@ -11,11 +11,9 @@ use crate::base::yaml;
 use crate::base::yaml::{Decode, Node};
 use crate::case;
 use crate::case::spec::case as spec;
-use crate::case::{Case, Suite, Written};
+use crate::case::{Case, Suite, SuiteResult, Written};
+use crate::checks::Doubt;
 use crate::workspace::RelPath;
-
-/// A suite, or why it cannot be used.
-pub type SuiteResult = Result<Arc<Suite>, Arc<[Diagnostic]>>;
 
 /// It is small, so a run can hold many.
 #[derive(Clone, Debug)]
@@ -87,9 +85,17 @@ impl FoundCase {
 
     /// If `text`, as the file of this directory, is a table: its rows, or one entry that says what is wrong with it.
     pub fn rows_in(&self, text: &Arc<Source>) -> Option<Vec<Self>> {
+        self.rows_and_doubts_in(text, &mut Vec::new())
+    }
+
+    pub(super) fn rows_and_doubts_in(
+        &self,
+        text: &Arc<Source>,
+        doubts: &mut Vec<Doubt>,
+    ) -> Option<Vec<Self>> {
         let directory = self.directory_name();
         let entry = |name, source| Self { name, source, ..self.clone() };
-        Some(match table::rows(self.folder(), text)? {
+        Some(match table::rows(self.folder(), text, &self.suite, doubts)? {
             Ok(rows) => rows
                 .into_iter()
                 .map(|row| entry(format!("{directory}/{}", row.name), Arc::new(row)))
@@ -130,6 +136,13 @@ impl FoundCase {
     /// Its tags, as far as they can be read. Nothing is compiled for this.
     pub fn tags(&self) -> Vec<String> {
         self.spec().map(|spec| yaml::texts(&spec.tags)).unwrap_or_default()
+    }
+
+    /// The rules that it switches on, as far as that can be read.
+    pub fn rules(&self) -> Vec<String> {
+        let written =
+            || Vec::from_iter(self.spec().and_then(|spec| spec.rule).map(|rule| rule.value));
+        self.source.native().map_or_else(written, |test| test.rules.clone())
     }
 
     /// Whether it has an `agent` block and is otherwise ready to run.
@@ -174,6 +187,7 @@ impl FoundCase {
             fixture,
             agent: self.agent.unwrap_or_default(),
             folder: self.folder(),
+            native: self.source.native(),
         })
     }
 }

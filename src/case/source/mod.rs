@@ -22,6 +22,7 @@ pub use table::is_table;
 
 use crate::base::diagnostic::{Diagnostics, Span};
 use crate::base::yaml::Node;
+use crate::case::NativeTest;
 use crate::workspace::{Fixture, FixtureError, RelPath};
 
 /// One case, on disk or in memory.
@@ -40,6 +41,15 @@ pub trait CaseSource: Debug + Send + Sync {
 
     fn row(&self) -> Option<RowOrigin> {
         None
+    }
+
+    fn native(&self) -> Option<&NativeTest> {
+        None
+    }
+
+    /// The files outside its folder from which it is read, or would be if they were there.
+    fn origins(&self) -> &[PathBuf] {
+        &[]
     }
 
     /// How many bytes it would add to a batch. `None` for a case that always runs alone.
@@ -61,12 +71,15 @@ pub struct RowOrigin {
     pub source: Option<String>,
     /// The file that its `source` is written to.
     pub source_path: Option<RelPath>,
+    /// Whether it is read from the tool's own test file, which is never rewritten.
+    pub is_native: bool,
 }
 
 impl RowOrigin {
     /// Whether `span` is a part of the table that other rows have too.
     pub fn shares(&self, span: &Span) -> bool {
-        Arc::ptr_eq(span.source(), self.span.source())
+        !self.is_native
+            && Arc::ptr_eq(span.source(), self.span.source())
             && ![&self.span, &self.keys].contains(&span)
             && !self.extent.contains(&span.range().start)
     }

@@ -7,7 +7,7 @@ use super::machine::{FileText, Response};
 use super::step::Step;
 use crate::agents::AgentKind;
 use crate::base::diagnostic::Spanned;
-use crate::base::yaml::{Entries, Text, Timeout, apply, keys};
+use crate::base::yaml::{Entries, Json, Text, Timeout, apply, keys};
 use crate::workspace::Variation;
 
 /// A gateproof case. The rest of its directory is the project that the gate runs on.
@@ -18,6 +18,10 @@ pub struct Case {
     pub description: Option<Text>,
     /// Labels for `--tag`.
     pub tags: Vec<Text>,
+    /// The one rule that is on, for every check and fix.
+    pub rule: Option<Text>,
+    /// That rule's options, as its tool takes them.
+    pub options: Option<Spanned<Json>>,
     /// The limit for each command of this case.
     pub timeout: Option<Timeout>,
     /// Variables for every command.

@@ -26,6 +26,8 @@ pub struct Suite {
     /// A built-in profile's name, the path of a profile file, or a profile.
     #[schemars(with = "Option<Either<String, Profile>>")]
     pub target: Option<Node>,
+    /// The rules under test, from this file: a plugin's root, a folder of rules, or a style.
+    pub ruleset: Option<Text>,
     /// The Claude Code plugin whose hooks are tested, from this file.
     pub plugin: Option<Text>,
     /// The agents as which each case with a hook is run; `claude-code` unless written.

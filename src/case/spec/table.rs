@@ -6,11 +6,13 @@ use crate::base::diagnostic::Diagnostics;
 use crate::base::yaml::{Decode, Fields, Node};
 
 /// With one of these, the file is a table.
-pub const TABLE_KEYS: [&str; 4] = ["rows", "each", "guard", "defaults"];
+pub const TABLE_KEYS: [&str; 5] = ["rows", "each", "native", "guard", "defaults"];
 /// The keys of a case that a table gives to every row.
-pub const CASE_KEYS: [&str; 14] = [
+pub const CASE_KEYS: [&str; 16] = [
     "description",
     "tags",
+    "rule",
+    "options",
     "timeout",
     "env",
     "writable",
@@ -95,12 +97,15 @@ pub(super) fn add_to_schema(schema: &mut Value) {
     let properties = &mut schema["properties"];
     let a_row = json!({"$ref": "#/definitions/Row"});
     properties["defaults"] = json!({"description": "Merged under each row.", "allOf": [a_row]});
-    properties["rows"] = json!({"description": "Cases by name. Beside `each`, what some of its files have of their own.", "type": "object", "additionalProperties": a_row, "minProperties": 1});
+    properties["rows"] = json!({"description": "Cases by name. Beside `each` or `native`, what some rows have of their own.", "type": "object", "additionalProperties": {"anyOf": [a_row, {"type": "null"}]}, "minProperties": 1});
     properties["each"] =
         json!({"description": "A glob. Each file that matches is a row.", "type": "string"});
+    properties["native"] = json!({"description": "Globs for the tool's own test files. Each test is a row, and a glob with `!` leaves files out.", "type": ["string", "array"], "items": {"type": "string"}});
     properties["guard"] = json!({"description": "Tool calls, listed by the permission that they get.", "allOf": [{"$ref": "#/definitions/Guard"}]});
-    schema["anyOf"] =
-        ["stages", "rows", "each", "guard"].iter().map(|key| json!({"required": [key]})).collect();
+    schema["anyOf"] = ["stages", "rows", "each", "native", "guard"]
+        .iter()
+        .map(|key| json!({"required": [key]}))
+        .collect();
 }
 
 /// Lets a case's unknown key be taken for a misspelt one of a table.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::agents::AgentKind;
-use crate::base::diagnostic::{Span, code_list, shortest, tidy};
+use crate::base::diagnostic::{Span, code_list, count, shortest, tidy};
 use crate::checks::{Doubt, DoubtKind};
 use crate::workspace::{RelPath, Variation};
 
@@ -43,6 +43,15 @@ pub fn dangling(link: &Path) -> Doubt {
     let link = tidy(link);
     DoubtKind::DanglingLink
         .because(format!("the link {} leads nowhere, so no case behind it is run", link.display()))
+}
+
+pub fn skipped_tests(tests: &[Span]) -> Option<Doubt> {
+    let first = tests.first()?;
+    let message = format!(
+        "{} did not run, for a skip in the test file; the first is at {first}",
+        count(tests.len(), "native test")
+    );
+    Some(DoubtKind::SkippedTests.because(message))
 }
 
 pub fn idle_flag(flag: &str) -> Doubt {

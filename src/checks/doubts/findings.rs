@@ -7,7 +7,7 @@ use crate::checks::laws::reads::Reads;
 use crate::checks::{Block, Claim, Doubt, DoubtKind, Law, Mismatch, Observation, Recheck};
 use crate::gate::profile::{Check, Fix, GateCall};
 use crate::gate::target::{Checked, Whereabouts};
-use crate::gate::{Fault, Field, FieldKind, Finding, Unreadable};
+use crate::gate::{Fault, Field, FieldKind, Finding, Tally, Unreadable};
 
 const UNKNOWN_UNIT: &str = "the log has no `columnKind`, and a finding's line has letters outside ASCII; \
     write what its columns count as `positions.unit`";
@@ -76,6 +76,23 @@ fn about_other_files<'c>(
         DoubtKind::NoSuchFile.because(format!("a finding is in `{file}`, which does not exist"))
     });
     elsewhere.into_iter().chain(nowhere).collect()
+}
+
+/// `failing: 0` holds of a rule that only warns, whatever the rule does.
+pub fn about_warnings(block: &Block, rules: &[String], checked: &Checked) -> Option<Doubt> {
+    let relies_on_none =
+        block.claims().any(|claim| matches!(claim, Claim::Count(Tally::Failing, 0)));
+    let sees_them = block.claims().any(|claim| {
+        matches!(claim, Claim::Count(Tally::Reporting, _) | Claim::Exact(_) | Claim::Reported(..))
+    });
+    let finding = checked
+        .findings
+        .of(Tally::Reporting)
+        .next()
+        .filter(|_| !rules.is_empty() && relies_on_none && !sees_them)?;
+    Some(DoubtKind::OnlyReported.because(format!(
+        "the rule under test does fire, with a finding that does not fail: {finding}"
+    )))
 }
 
 /// Where `reads` is no law, its breach is a doubt.

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use crate::base::diagnostic::suggestion;
+use crate::base::diagnostic::{code_list, suggestion};
 use crate::checks::{Action, Block, Claim, Doubt, DoubtKind, Observation, TextTest};
 use crate::gate::profile::Profile;
 use crate::gate::target::RuleNames;
-use crate::gate::{Field, Finding};
+use crate::gate::{Field, Finding, Findings};
 
 /// The rules which the block says are not there. A misspelt one would hold for ever.
 pub fn denied_rules(block: &Block) -> impl Iterator<Item = &str> {
@@ -18,6 +18,30 @@ pub fn denied_rules(block: &Block) -> impl Iterator<Item = &str> {
         }
         Claim::Law(law) => law.rules().iter().map(String::as_str).collect(),
         _ => Vec::new(),
+    })
+}
+
+/// An `absent` entry that holds only because its rule is off, or is found under another prefix.
+pub fn about_other_rules(block: &Block, chosen: &[String], findings: &Findings) -> Option<Doubt> {
+    let is_short_for = |short: &str, long: &str| {
+        long.strip_suffix(short).is_some_and(|prefix| prefix.ends_with(['/', '.']))
+    };
+    let is_alike = |a: &str, b: &str| is_short_for(a, b) || is_short_for(b, a);
+    let found =
+        HashSet::<_>::from_iter(findings.list.iter().filter_map(|one| one.text(Field::Rule)));
+    let denied = block.denied().filter_map(|wanted| wanted.text(Field::Rule));
+    denied.filter(|rule| !found.contains(rule)).find_map(|rule| {
+        if let Some(other) = found.iter().find(|other| is_alike(rule, other)) {
+            return Some(DoubtKind::UnknownRule.because(format!(
+                "`{rule}` is always absent, since findings here call it `{other}`"
+            )));
+        }
+        let is_off =
+            !chosen.is_empty() && chosen.iter().all(|on| on != rule && !is_alike(rule, on));
+        is_off.then(|| {
+            DoubtKind::NeverMatches
+                .because(format!("`absent` names `{rule}`, and only {} is on", code_list(chosen)))
+        })
     })
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::base::yaml::decode_lossy;
-use crate::case::Case;
+use crate::case::{Case, Selection};
 use crate::checks::laws::reads::Reads;
 use crate::checks::{Action, Assertion, Block, Claim, Law, Need};
 use crate::engine::{Alone, Trial};
@@ -41,7 +41,7 @@ impl<'a> Admitted<'a> {
         if !stage.steps.is_empty() || case.git.is_some() || !has_the_suites_setup(case) {
             return Err(Alone::Setup);
         }
-        let mut paths = stage.blocks.iter().map(|block| subject(block, batching));
+        let mut paths = stage.blocks.iter().map(|block| subject(block, batching, &case.selection));
         let path = paths
             .next()
             .flatten()
@@ -53,6 +53,8 @@ impl<'a> Admitted<'a> {
         let mut others = files(&case.setup).ok_or(Alone::Files)?;
         others.remove(path).filter(|bytes| !bytes.is_empty()).ok_or(Alone::Files)?;
         others.retain(|path, _| !case.blocks().any(|block| is_renderer(block, path)));
+        // The file that switches its rule on holds for its own project, wherever the tool starts.
+        others.retain(|path, _| case.selection.file.as_ref() != Some(path));
         // Any other file could be one that the tool, or its config, looks for only where it starts.
         let is_plain_config = |(path, bytes): (&RelPath, &Vec<u8>)| {
             batching.admits_config(&path.to_string(), &decode_lossy(bytes))
@@ -78,7 +80,9 @@ impl<'a> Admitted<'a> {
         if self.key.shared.is_empty() {
             setup.fixture = Default::default();
         }
-        setup.fixture.remove(self.path);
+        for own in self.case.selection.file.iter().chain([self.path]) {
+            setup.fixture.remove(own);
+        }
         setup
     }
 
@@ -130,20 +134,25 @@ fn has_the_suites_setup(case: &Case) -> bool {
 }
 
 /// The file of a block whose commands and claims are about that file alone.
-fn subject<'a>(block: &'a Block, batching: &Batching) -> Option<&'a RelPath> {
+fn subject<'a>(
+    block: &'a Block,
+    batching: &Batching,
+    selection: &Selection,
+) -> Option<&'a RelPath> {
     let is_plain_check = |call: &GateCall<Check>| {
         let Check { report, whole_project, command, .. } = &*call.of;
         let is_divisible = matches!(report.source, ReportSource::Stream(_))
             && report.counts.is_none()
             && report.section.is_none();
-        is_divisible && !whole_project && is_plain_call(call, command, batching)
+        is_divisible && !whole_project && is_plain_call(call, command, batching, selection)
     };
     let (path, is_plain) = match &block.action {
         Action::Check(call) => (&call.path, is_plain_check(call)),
         Action::Fix(call, recheck) => (
             &call.path,
-            call.of.prints == Prints::Messages
-                && is_plain_call(call, &call.of.command, batching)
+            (block.passes().is_some()
+                || call.of.prints == Prints::Messages
+                    && is_plain_call(call, &call.of.command, batching, selection))
                 && recheck.as_ref().is_none_or(|recheck| is_plain_check(&recheck.call)),
         ),
         _ => return None,
@@ -151,9 +160,15 @@ fn subject<'a>(block: &'a Block, batching: &Batching) -> Option<&'a RelPath> {
     is_plain.then_some(path)
 }
 
-fn is_plain_call<T>(call: &GateCall<T>, command: &Template, batching: &Batching) -> bool {
+fn is_plain_call<T>(
+    call: &GateCall<T>,
+    command: &Template,
+    batching: &Batching,
+    selection: &Selection,
+) -> bool {
     let (launch, path) = (&call.launch, call.path.to_string());
-    let of_profile = command.launch(&[("path", std::slice::from_ref(&path))]).args;
+    let of_profile = command.launch(&[("path", std::slice::from_ref(&path))]);
+    let of_profile = selection.wrapped(of_profile).args;
     let mut words = launch.args.iter().chain(launch.env.values());
     // A tool may take `-a` for a flag and `@a` for a list, and would not behind a folder's name.
     path.starts_with(|first: char| first.is_alphanumeric() || first == '_')

@@ -20,10 +20,8 @@ use crate::checks::{DoubtKind, doubts};
 use crate::gate::Fault;
 use crate::workspace::Sharing;
 
-/// The most rows in a batch. Each holds a thread and a workspace while it lasts.
-pub const MOST_ROWS: usize = 200;
-/// A batch takes no further row once its files are this large, since their findings are all held at once.
-pub const MOST_BYTES: u64 = 128 << 10;
+/// A batch takes no further row once it has this many bytes for each that it may hold, since their findings are all held at once.
+pub const BYTES_PER_ROW: u64 = 656;
 /// How many smaller batches are made of one that was spoilt.
 const PARTS: usize = 8;
 

@@ -7,18 +7,16 @@ use crate::case::Case;
 use crate::engine::{Observed, Trial};
 use crate::gate::Field;
 
-const FEWEST: usize = 2;
-/// One more is taken for so many rows, if there are more kinds of row.
-const ROWS_FOR_ONE_MORE: usize = 50;
-
 /// The last row, which a gate that tires would miss, and one of each of the rarest kinds.
 pub fn choose(standing: &[(usize, &Case, &Trial)]) -> Vec<usize> {
     let mut kinds = BTreeMap::<_, Vec<usize>>::new();
     for (index, case, trial) in standing {
-        let config = Admitted::of(case).ok().map(|row| row.config);
+        let config = (Admitted::of(case).ok().map(|row| row.config), &case.selection.rules);
         kinds.entry((config, rules_in(trial))).or_default().push(*index);
     }
-    let size = kinds.len().clamp(FEWEST, FEWEST + standing.len() / ROWS_FOR_ONE_MORE);
+    let batching =
+        standing.first().and_then(|(_, case, _)| case.suite.profile.as_ref()?.batch.as_ref());
+    let size = batching.map_or(0, |batching| batching.sample_size(standing.len(), kinds.len()));
     let mut kinds = Vec::from_iter(kinds);
     // A row with findings shows more than a clean one.
     kinds.sort_by_key(|((_, rules), rows)| (rules.is_empty(), rows.len()));

@@ -6,8 +6,9 @@ use std::rc::Rc;
 use super::Observer;
 use super::folder::FolderWatch;
 use super::linting::absent::Found;
+use super::passes::Checker;
 use crate::base::yaml::decode_lossy;
-use crate::checks::doubts::{absent, findings};
+use crate::checks::doubts::{absent, findings, rules};
 use crate::checks::laws::{converges, parses, reads};
 use crate::checks::{
     Assertion, BlindSpot, Block, Claim, MayChange, Need, Observation, Parsing, Reading, Recheck,
@@ -41,6 +42,11 @@ impl Observer<'_> {
                 named_file(executor, file)
             }));
             doubts.extend(findings::about_syntax(block, &checked));
+            let selection = &self.case.selection;
+            if !selection.rules.is_empty() || suite.ruleset.is_some() {
+                doubts.extend(rules::about_other_rules(block, &selection.rules, &checked.findings));
+            }
+            doubts.extend(findings::about_warnings(block, &selection.rules, &checked));
             let has_given_up = !checked.findings.diagnostics.is_empty();
             looked = (if has_given_up { Access::Empty } else { checked.access }, checked.ignored);
             Ok(Observation {
@@ -93,6 +99,9 @@ impl Observer<'_> {
             &mut seen,
         );
         self.fix_again(block, call, &mut fixed, &mut seen)?;
+        if !self.checker.remembers() {
+            self.checker = Rc::new(Checker::new(executor, true));
+        }
 
         seen.doubts.extend(
             recheck

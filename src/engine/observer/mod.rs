@@ -132,7 +132,7 @@ impl<'a> Observer<'a> {
     fn action(&mut self, block: &Block) -> Result<Observation, Fault> {
         // A fix with `passes` goes on from the check of its own entry, which has run just before.
         let follows_check = block.passes().is_some_and(|(check, _)| !check.claims.is_empty());
-        if !(follows_check && self.checker.remembers()) {
+        if !follows_check {
             let next = self.case.blocks().find(|other| other.id > block.id);
             let is_checked_for_passes = matches!(block.action, Action::Check(_))
                 && next.is_some_and(|next| next.passes().is_some());

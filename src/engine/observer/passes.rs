@@ -1,6 +1,7 @@
 //! A fix that is made of the findings' own edits, round by round.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 
 use crate::checks::laws::converges::MOST_PASSES;
 use crate::gate::profile::{Check, GateCall};
@@ -8,12 +9,12 @@ use crate::gate::target::{Checked, Fixed, Tolerance};
 use crate::gate::{Fault, target};
 use crate::workspace::Executor;
 
-/// Runs the checks of one file. Under `passes`, one check gives the edits, shows whether the file
-/// parses and counts its findings, so the gate is asked once about each text.
+/// Runs the checks of one file. One check shows whether a fixed file parses, counts its findings and
+/// gives their edits, so the gate is asked once about each text while nothing else changes.
 pub(super) struct Checker<'a> {
     executor: &'a Executor<'a>,
     /// What the gate said of each text, or `None` while nothing is remembered.
-    known: Option<RefCell<Vec<(Vec<u8>, Checked)>>>,
+    known: Option<RefCell<HashMap<Vec<u8>, Checked>>>,
 }
 
 impl<'a> Checker<'a> {
@@ -33,11 +34,11 @@ impl<'a> Checker<'a> {
         let Some((known, text)) = self.known.as_ref().and_then(read) else {
             return target::check(self.executor, call, tolerance);
         };
-        if let Some((_, checked)) = known.borrow().iter().find(|(own, _)| *own == text) {
+        if let Some(checked) = known.borrow().get(&text) {
             return Ok(checked.clone());
         }
         let checked = target::check(self.executor, call, tolerance)?;
-        known.borrow_mut().push((text, checked.clone()));
+        known.borrow_mut().insert(text, checked.clone());
         Ok(checked)
     }
 

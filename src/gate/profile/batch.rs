@@ -2,12 +2,17 @@
 
 use regex::Regex;
 
-use crate::base::diagnostic::Diagnostics;
+use crate::base::diagnostic::{Diagnostics, Spanned};
 use crate::base::yaml::{Text, texts};
 use crate::gate::pattern;
 use crate::gate::spec::profile::{
     ConfigLookup, {self as spec},
 };
+
+const FEWEST_ROWS: usize = 2;
+const USUAL_SAMPLE: usize = 6;
+const USUAL_ROWS: usize = 200;
+const MOST_ROWS: usize = 1000;
 
 #[derive(Debug)]
 pub struct Batching {
@@ -18,6 +23,10 @@ pub struct Batching {
     args: Option<Regex>,
     pub root: Option<RootMarker>,
     pub ignore: Option<Regex>,
+    /// Each row holds a thread and a workspace while its batch lasts.
+    pub most_rows: usize,
+    /// How many rows of a full batch also run alone.
+    full_sample: usize,
 }
 
 /// A file by which the tool knows where a project starts.
@@ -52,7 +61,39 @@ impl Batching {
                 pattern: root.pattern.as_ref().and_then(|text| pattern(text, problems)),
             }
         });
-        Self { config: spec.config, config_files, run_wide, alone, args, root, ignore }
+        let mut rows = |written: &Option<Spanned<usize>>, usual| {
+            if let Some(odd) =
+                written.as_ref().filter(|rows| !(FEWEST_ROWS..=MOST_ROWS).contains(&rows.value))
+            {
+                problems.error(
+                    odd,
+                    format!("this is from {FEWEST_ROWS} to {MOST_ROWS} rows"),
+                    "write a number in that range",
+                );
+            }
+            written.as_ref().map_or(usual, |rows| rows.value)
+        };
+        let (most_rows, full_sample) =
+            (rows(&spec.rows, USUAL_ROWS), rows(&spec.sample, USUAL_SAMPLE));
+        Self {
+            full_sample,
+            most_rows,
+            config: spec.config,
+            config_files,
+            run_wide,
+            alone,
+            args,
+            root,
+            ignore,
+        }
+    }
+
+    /// How many of so many green rows also run alone, if they are of so many kinds.
+    pub fn sample_size(&self, rows: usize, kinds: usize) -> usize {
+        kinds.clamp(
+            FEWEST_ROWS,
+            FEWEST_ROWS + rows * (self.full_sample - FEWEST_ROWS) / self.most_rows,
+        )
     }
 
     /// Whether a config with this text works from the folder of the file, wherever the tool starts.

@@ -12,6 +12,7 @@ mod program;
 mod query;
 mod reader;
 mod report;
+mod rules;
 mod steps;
 mod template;
 
@@ -29,10 +30,12 @@ pub use load::{load_named, load_written};
 pub use log::{Fold, Log};
 pub use mapping::{Base, Mapping, Origin};
 use program::Program;
+pub use program::installed_above;
 pub use query::Query;
 pub use reader::{Listing, Reader, Records, Syntax};
 use regex::Regex;
 pub use report::{Report, ReportSource};
+pub use rules::{Native, Ruleset, Select};
 pub use steps::{BoundStep, Lookup, NamedStep};
 pub use template::Template;
 use template::Templates;
@@ -68,8 +71,12 @@ pub struct Profile {
     pub reserved: Vec<String>,
     pub signs: Signs,
     pub comments: Option<Regex>,
-    /// Arguments that leave only some rules on.
-    pub select: Option<Template>,
+    pub select: Select,
+    pub ruleset: Option<Ruleset>,
+    pub native: Option<Native>,
+    /// The name of the folders from which a config imports.
+    pub packages: Option<String>,
+    pub uses_scripts: bool,
     pub batch: Option<Batching>,
     pub check: Option<Arc<Check>>,
     pub fix: Option<Arc<Fix>>,
@@ -108,7 +115,10 @@ impl Profile {
         let select = spec
             .select
             .as_ref()
-            .map(|line| templates.arguments(line, &["rule", "rules"], problems));
+            .map(|written| Select::compile(written, &spec.config_files, &mut templates, problems));
+        let ruleset =
+            spec.ruleset.as_ref().map(|own| Ruleset::compile(own, &mut templates, problems));
+        let native = spec.native.as_ref().map(|own| Native::compile(own, &mut templates, problems));
         let check =
             spec.check.as_ref().and_then(|check| Check::compile(check, &mut templates, problems));
         let fix = spec.fix.as_ref().map(|fix| Fix::compile(fix, &mut templates, problems));
@@ -116,15 +126,7 @@ impl Profile {
             .context
             .as_ref()
             .map(|context| Context::compile(context, &mut templates, problems));
-        let rules =
-            spec.rules.as_ref().map(|rules| Context::compile(rules, &mut templates, problems));
-        if let Some(rules) = spec.rules.as_ref().filter(|rules| rules.list.is_none()) {
-            problems.lacking(
-                &rules.command.span,
-                "`rules` needs a `list`",
-                "say how the output is read, as for `context`",
-            );
-        }
+        let rules = spec.rules.as_ref().map(|own| rules::rule_list(own, &mut templates, problems));
         let version = spec
             .version
             .as_ref()
@@ -148,7 +150,7 @@ impl Profile {
             .collect();
         let log = spec.log.as_ref().and_then(|log| Log::compile(log, &mut templates, problems));
         let env = templates.variables(&spec.env, problems);
-        let (uses_bin, mut files) = (templates.uses_bin, templates.files);
+        let Templates { uses_bin, uses_scripts, mut files, .. } = templates;
         files.extend(load::files_of(node));
         required.setup.env.extend(env);
         required.pass(spec.pass_env.iter().map(|name| name.as_str()));
@@ -178,7 +180,11 @@ impl Profile {
             project_config_files: texts(&spec.project_config_files),
             reserved: texts(&spec.reserved),
             comments: spec.comments.as_ref().and_then(|text| comment_pattern(text, problems)),
-            select,
+            select: select.unwrap_or_default(),
+            ruleset,
+            native,
+            packages: spec.packages.map(|name| name.value),
+            uses_scripts,
             batch: spec
                 .batch
                 .as_ref()
@@ -187,7 +193,7 @@ impl Profile {
             check: check.map(Arc::new),
             fix: fix.map(Arc::new),
             context: context.map(Arc::new),
-            rules: rules.map(Arc::new),
+            rules,
             vary: spec.vary,
             sample: spec
                 .sample

@@ -6,6 +6,18 @@ use super::load;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Span};
 use crate::gate::requirements::Requirements;
 use crate::gate::spec::profile as spec;
+use crate::workspace::is_executable;
+
+/// Where a project keeps the programs that it installs for itself.
+const PROJECT_PROGRAMS: [&str; 4] = ["node_modules/.bin", ".venv/bin", "venv/bin", "env/bin"];
+
+/// The program `name` of the nearest project at or above one of `folders`.
+pub fn installed_above(name: &Path, folders: &[PathBuf]) -> Option<PathBuf> {
+    let projects = folders.iter().flat_map(|folder| folder.ancestors());
+    let mut places =
+        projects.flat_map(|project| PROJECT_PROGRAMS.map(|own| project.join(own).join(name)));
+    places.find(|place| name.components().count() == 1 && is_executable(place))
+}
 
 pub struct Program {
     pub name: String,
@@ -48,7 +60,11 @@ impl Program {
         let path = if flag.is_some() {
             beside().or_else(|| required.host.program(&wanted, folder))
         } else {
-            required.host.program(&wanted, folder).or_else(beside)
+            required
+                .host
+                .program(&wanted, folder)
+                .or_else(beside)
+                .or_else(|| installed_above(&wanted, &required.folders))
         };
         let path = path.filter(|_| named.is_some() || spec.name.is_some());
         Self {

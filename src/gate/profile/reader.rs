@@ -138,6 +138,8 @@ pub struct Listing {
     /// The names of each rule. The first is its id.
     pub names: Vec<Mapping>,
     pub unlisted: Vec<String>,
+    /// Whether a case's config can bring further rules.
+    pub is_extensible: bool,
 }
 
 impl Listing {
@@ -167,6 +169,7 @@ impl Listing {
             section,
             reader: Reader::compile(&shared, &spec.span, problems)?,
             names,
+            is_extensible: spec.extensible == Some(true),
             unlisted: texts(&spec.unlisted),
         })
     }

@@ -6,10 +6,10 @@ use crate::base::diagnostic::{Diagnostics, suggestion};
 use crate::base::yaml::{Entries, Text};
 use crate::gate::requirements::{Requirements, variables};
 use crate::gate::spec::profile::CommandLine;
-use crate::workspace::{Env, Launch, Owner, is_executable};
+use crate::workspace::{Env, Launch, Owner, SCRIPTS, is_executable};
 
 /// The placeholders that every template has, and that are known once the suite is loaded.
-const FIXED: [&str; 3] = ["bin", "dir", "caller_home"];
+const FIXED: [&str; 4] = ["bin", "dir", "scripts", "caller_home"];
 
 #[derive(Clone, Debug, PartialEq)]
 enum Piece {
@@ -78,13 +78,14 @@ pub struct Templates<'a, 'h> {
     bin: String,
     required: &'a mut Requirements<'h>,
     pub uses_bin: bool,
+    pub uses_scripts: bool,
     /// The scripts that its commands run, and what they name with `$dir`.
     pub files: Vec<PathBuf>,
 }
 
 impl<'a, 'h> Templates<'a, 'h> {
     pub fn new(bin: String, required: &'a mut Requirements<'h>) -> Self {
-        Self { bin, required, uses_bin: false, files: Vec::new() }
+        Self { bin, required, uses_bin: false, uses_scripts: false, files: Vec::new() }
     }
 
     /// A whole command, whose first word is a program.
@@ -174,6 +175,10 @@ impl<'a, 'h> Templates<'a, 'h> {
                     let folder = self.required.host.cwd.join(word.span.folder());
                     path_start = Some(text.len());
                     text.push_str(&folder.components().collect::<PathBuf>().to_string_lossy());
+                }
+                "scripts" => {
+                    self.uses_scripts = true;
+                    text.push_str(SCRIPTS);
                 }
                 "caller_home" => text.push_str(
                     &self.required.host.var("HOME").unwrap_or_default().to_string_lossy(),

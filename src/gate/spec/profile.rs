@@ -3,7 +3,7 @@
 use super::crashes::Crashes;
 use super::reading::{ErrorSign, Listing, Mapping, Report};
 use crate::base::diagnostic::Spanned;
-use crate::base::yaml::{Either, Entries, Node, Text, Timeout, apply, keys, words};
+use crate::base::yaml::{Either, Entries, Json, Node, Text, Timeout, apply, keys, words};
 use crate::workspace::Variation;
 
 /// A program and its arguments, with placeholders such as `$bin` and `$path`. `$$` is a `$`.
@@ -54,8 +54,14 @@ pub struct Profile {
     pub reserved: Vec<Text>,
     /// A regex for the language's comments, which are its group `comment`. Its other matches pass over strings.
     pub comments: Option<Text>,
-    /// Arguments that leave only some rules on: `$rules` has them with commas, and a word with `$rule` is repeated for each.
-    pub select: Option<CommandLine>,
+    /// How a case's `rule` is switched on alone. A list is short for its `args`.
+    pub select: Option<Either<CommandLine, Spanned<Select>>>,
+    /// How a suite's `ruleset` is loaded.
+    pub ruleset: Option<Ruleset>,
+    /// How the tool's own test files are read and run.
+    pub native: Option<Native>,
+    /// The name of the folder, such as `node_modules`, from which a case's config imports. Those above the suite are linked above the project.
+    pub packages: Option<Text>,
     /// Says that the tool judges each file on its own, so that rows can share a process.
     pub batch: Option<Batch>,
     /// Signs of a crash to switch off or to add, by name.
@@ -80,6 +86,66 @@ pub struct Profile {
     pub log: Option<Log>,
 }
 
+/// The ways to leave only one rule on. The first that suits a case is taken: `wrapper`, `file`, `args`.
+#[apply(keys)]
+pub struct Select {
+    /// A command that is put before the tool's own, and finds the case's choice in `.gateproof-rules.json`.
+    pub wrapper: Option<CommandLine>,
+    /// A config that is written into the project. The tool must look for it from each file upward.
+    pub file: Option<SelectFile>,
+    /// The files of a case beside which only `args` are used. For a `file` they are `config_files` unless written.
+    pub unless: Option<Vec<Text>>,
+    /// Further arguments. `$rules` has the rules with commas, and a word with `$rule` is repeated for each.
+    pub args: Option<CommandLine>,
+    /// A regex for a rule's name. Its named groups are further placeholders.
+    pub pattern: Option<Text>,
+    /// The options of a case that writes none. Without this, the tool takes no `options`.
+    pub options: Option<Json>,
+}
+
+#[apply(keys)]
+pub struct SelectFile {
+    pub path: Text,
+    /// `$options` is JSON, and a line with `$option` is repeated for each item of a list.
+    pub text: Text,
+}
+
+#[apply(keys)]
+pub struct Ruleset {
+    /// As under `select`. It also runs when a case names no rule.
+    pub wrapper: CommandLine,
+    /// The command that lists the rules of the ruleset, which is `$path`.
+    pub rules: Option<Context>,
+    /// Whether the scripts get the ruleset's YAML files, as `$scripts/ruleset.json`.
+    pub yaml: Option<bool>,
+    /// The files by which `init` knows a ruleset. It is the folder that holds them all.
+    pub found_by: Option<FoundBy>,
+}
+
+#[apply(keys)]
+pub struct Native {
+    /// The command that prints the tests of some files as rows.
+    pub read: CommandLine,
+    /// As under `select`, for these rows.
+    pub wrapper: Option<CommandLine>,
+    /// Whether the reader also gets the YAML files around the tests.
+    pub yaml: Option<bool>,
+    /// The files that `init` takes for tests.
+    pub found_by: Option<FoundBy>,
+}
+
+#[apply(keys)]
+pub struct FoundBy {
+    /// A glob.
+    pub files: Text,
+    /// A regex that is found in such a file.
+    pub pattern: Text,
+    /// A regex whose group is a module that a file imports. A file that imports one with the sign counts too.
+    pub imports: Option<Text>,
+    /// Whether such a file marks the root of a ruleset, so that several are several rulesets.
+    pub at_root: Option<bool>,
+}
+
 /// When one run of the tool on several files gives what a run on each would give.
 #[apply(keys)]
 pub struct Batch {
@@ -96,6 +162,10 @@ pub struct Batch {
     pub root: Option<BatchRoot>,
     /// A regex for lines of output that list the files of the whole run. No row is given them.
     pub ignore: Option<Text>,
+    /// The most rows in a batch; 200 unless written. More suit a tool that is slow to start and then quick.
+    pub rows: Option<Spanned<usize>>,
+    /// How many green rows of a full batch also run alone; 6 unless written.
+    pub sample: Option<Spanned<usize>>,
 }
 
 /// A config that changes no setting. It is put into each project that lacks it, while a batch runs.

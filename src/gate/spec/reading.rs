@@ -85,6 +85,8 @@ pub struct Listing {
     pub names: Spanned<Vec<Mapping>>,
     /// Rules that findings can have, though the tool does not list them.
     pub unlisted: Vec<Text>,
+    /// Whether a case's config can bring further rules.
+    pub extensible: Option<bool>,
 }
 
 #[apply(words)]

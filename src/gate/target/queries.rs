@@ -1,6 +1,7 @@
 //! The commands that ask a target something: its context, its log, an id, its version.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use regex::regex;
@@ -37,12 +38,30 @@ pub fn context(
     }
 }
 
-/// The id of each rule that the profile's `rules` command lists.
-pub fn all_rules(executor: &Executor<'_>, listing: &Arc<Context>) -> Result<Vec<RuleNames>, Fault> {
-    let launch = listing.command.launch(&[("path", &[".".to_owned()])]);
+/// The names of each rule that a `rules` command lists for `path`.
+pub fn all_rules(
+    executor: &Executor<'_>,
+    listing: &Arc<Context>,
+    path: &Path,
+) -> Result<Vec<RuleNames>, Fault> {
+    let launch = listing.command.launch(&[("path", &[path.to_string_lossy().into_owned()])]);
     let call =
         GateCall { of: Arc::clone(listing), path: RelPath::default(), launch, has_own_args: false };
-    let (_, rules) = context(executor, &call, Tolerance::default(), &mut Vec::new())?;
+    let with_complaint = |fault| {
+        let said = executor
+            .take_log()
+            .last()
+            .map(|ran| ran.output.text(Stream::Stderr))
+            .unwrap_or_default();
+        match fault {
+            Fault::Exit { .. } if !said.trim().is_empty() => {
+                Fault::Unobserved(format!("{fault}: {}", clip(said.trim(), 500)))
+            }
+            other => other,
+        }
+    };
+    let (_, rules) =
+        context(executor, &call, Tolerance::default(), &mut Vec::new()).map_err(with_complaint)?;
     Ok(rules.unwrap_or_default())
 }
 

@@ -202,6 +202,11 @@ impl<'a> Builder<'a> {
             add_agreement(&mut report, agreement, span);
         }
         if let Some(row) = &self.row {
+            // A native test says it in its own words, or in a snapshot elsewhere.
+            let wanted = written.and_then(|one| one.claim.entry()).filter(|_| row.is_native);
+            if let Some((wanted, problem)) = wanted.zip(report.problem.as_deref_mut()) {
+                problem.notes.insert(0, Label::Expected.note(clip(&wanted.to_string(), 2_000)));
+            }
             place_at_row(&mut report, row, span);
         }
         report

@@ -10,6 +10,7 @@ use serde::Serialize;
 use crate::base::diagnostic::Diagnostic;
 use crate::checks::{Observation, Status, Surface, judge};
 use crate::engine::{Coverage, Observed, Results, RuleCoverage};
+use crate::gate::target::RuleNames;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Audit {
@@ -97,8 +98,13 @@ pub fn of_case(name: &str, results: &Results) -> CaseAudit {
 }
 
 impl Audit {
+    /// The listed rules that never fire, or are never quiet.
+    pub fn untested(&self) -> impl Iterator<Item = &RuleCoverage> {
+        self.rules.iter().filter(|rule| rule.is_listed && !(rule.fires && rule.quiet))
+    }
+
     /// `listed` has each target's name with all the rules that it says it has.
-    pub fn of(cases: Vec<CaseAudit>, listed: Vec<(String, Vec<String>)>) -> Self {
+    pub fn of(cases: Vec<CaseAudit>, listed: Vec<(String, Vec<RuleNames>)>) -> Self {
         let (mut audit, mut coverage) =
             (Self { schema: "gateproof.audit/v1", ..Self::default() }, Coverage::listing(listed));
         // A clean case rightly passes with a gate that does nothing, so that is one sabotage for a whole suite.

@@ -26,7 +26,7 @@ pub fn replace_fixture(entry: &FoundCase, path: &RelPath, new: Vec<u8>) -> Resul
             })
         }
         // A file beside a table is every row's, unless the row is named after it.
-        Some(row) if row.name != path.to_string() => None,
+        Some(row) if row.is_native || row.name != path.to_string() => None,
         _ if is_written_in_the_case(entry, path) => None,
         _ => {
             let file = path.under(entry.folder());

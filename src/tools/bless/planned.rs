@@ -13,8 +13,9 @@ use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostic, Label, Span};
 use crate::base::yaml::Revision;
 use crate::case::source::FoundCase;
-use crate::checks::{Assertion, Status, Xfail};
+use crate::checks::{Assertion, Mismatch, Status, Xfail};
 use crate::engine::{Conclusion, Evidence, Results, Stop};
+use crate::gate::Field;
 
 #[derive(Default)]
 pub struct PlannedEdits {
@@ -125,6 +126,7 @@ impl PlannedEdits {
     ) -> Result<(), Reason> {
         match proposal {
             Proposal::Revise(revisions) if revisions.is_empty() => {}
+            _ if proposer.row.is_some_and(|row| row.is_native) => return Err(Reason::Native),
             Proposal::Revise(revisions) => {
                 if revisions.iter().any(|revision| proposer.is_shared(&revision.value)) {
                     return Err(Reason::OfEveryRow);
@@ -172,6 +174,11 @@ fn proposals<'p>(of: &'p Proposer<'_>) -> Vec<(&'p Assertion, Result<Proposal, R
                 Err(Reason::PartlyFixed)
             }
             (Some(xfail), None, _) => of.without_xfail(xfail),
+            (_, Some(Mismatch::NoFinding { closest: Some((_, fields)) }), _)
+                if fields.contains(&Field::SUGGESTIONS) =>
+            {
+                Err(Reason::Claim)
+            }
             (_, _, Some(proposal)) => proposal,
             (_, Some(mismatch), _) => of.accepting(assertion, mismatch),
             (None, None, _) => continue,

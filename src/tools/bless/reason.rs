@@ -9,6 +9,8 @@ pub enum Reason {
     /// An entry of `report` that no finding meets, or a finding that `exact` objects to.
     OtherFindings,
     OfEveryRow,
+    Native,
+
     Error,
     Blind,
     PartlyFixed,
@@ -35,6 +37,7 @@ impl Reason {
                 "the findings are not those that it lists; if they are right, pass --messages for new wording, or --findings for those that came or went"
             }
             Self::OfEveryRow => "other rows share it: change it by hand, or give this row its own",
+            Self::Native => "it is the tool's own test: change it by hand",
             Self::Error => "it could not be observed",
             Self::Blind => {
                 "this is how a gate looks that has gone blind; pass --allow-blind if it is right"

@@ -2,6 +2,7 @@
 
 mod each;
 mod guard;
+mod native;
 mod row;
 
 use std::collections::HashSet;
@@ -13,8 +14,10 @@ pub use row::Row;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Source, Span, Spanned};
 use crate::base::yaml;
 use crate::base::yaml::{Decode, Fields, Node, mismatch};
+use crate::case::SuiteResult;
 use crate::case::spec::table::{CASE_KEYS, TABLE_KEYS};
 use crate::case::spec::{CASE_FILE, case};
+use crate::checks::Doubt;
 use crate::workspace::{Fixture, RelPath};
 
 /// What the rows of one file share.
@@ -27,6 +30,8 @@ struct Table {
     tags: Vec<Node>,
     /// The directory, without the files that belong to single rows.
     fixture: Fixture,
+    /// The folders that hold its native tests.
+    origins: Vec<PathBuf>,
 }
 
 /// A row before it knows its table.
@@ -43,20 +48,35 @@ struct Listed {
 enum Written {
     Row(Node),
     Guard(guard::GuardCall),
+    Native(Box<native::NativeRow>),
 }
 
 /// The rows of the case file `text` in `folder`, or `None` if that is no table.
-pub fn rows(folder: &Path, text: &Arc<Source>) -> Option<Result<Vec<Row>, Vec<Diagnostic>>> {
-    // Most files are no tables, and are not parsed twice.
-    TABLE_KEYS.iter().find(|key| text.text().contains(**key))?;
+pub fn rows(
+    folder: &Path,
+    text: &Arc<Source>,
+    suite: &SuiteResult,
+    doubts: &mut Vec<Doubt>,
+) -> Option<Result<Vec<Row>, Vec<Diagnostic>>> {
     let mut problems = Diagnostics::default();
-    let root = yaml::parse(text, &mut problems)?;
-    TABLE_KEYS.iter().find(|key| root.get(key).is_some())?;
-    let rows = read(folder, &root, &mut problems);
+    let root = parse(text, &mut problems)?;
+    let rows = read(folder, &root, suite, doubts, &mut problems);
     Some(problems.finish(rows))
 }
 
-fn read(folder: &Path, root: &Node, problems: &mut Diagnostics) -> Option<Vec<Row>> {
+fn parse(text: &Arc<Source>, problems: &mut Diagnostics) -> Option<Node> {
+    // Most files are no tables, and are not parsed twice.
+    TABLE_KEYS.iter().find(|key| text.text().contains(**key))?;
+    yaml::parse(text, problems).filter(|root| TABLE_KEYS.iter().any(|key| root.get(key).is_some()))
+}
+
+fn read(
+    folder: &Path,
+    root: &Node,
+    suite: &SuiteResult,
+    doubts: &mut Vec<Doubt>,
+    problems: &mut Diagnostics,
+) -> Option<Vec<Row>> {
     case::Case::decode(root, problems)?;
     let kind = kind_of(root, problems)?;
     let mut base = Node::implied_map(&root.span, root.picked(&CASE_KEYS));
@@ -67,9 +87,14 @@ fn read(folder: &Path, root: &Node, problems: &mut Diagnostics) -> Option<Vec<Ro
     let own_file = Vec::from_iter(RelPath::parse(CASE_FILE));
     let unreadable = |error| Diagnostic::at(&root.span.source().span(0..0), format!("{error}"));
     let mut fixture = problems.keep(Fixture::scan(folder, &own_file).map_err(unreadable))?;
-    let listed = match (root.get("each"), root.get("guard")) {
-        (Some(glob), _) => each::rows(glob, root.get("rows"), &base, &mut fixture, problems)?,
-        (_, Some(guard)) => guard::rows(guard, problems)?,
+    let tests = match root.get("native") {
+        Some(globs) => Some(native::TestFiles::find(globs, problems)?),
+        None => None,
+    };
+    let listed = match (root.get("each"), root.get("guard"), &tests) {
+        (Some(glob), ..) => each::rows(glob, root.get("rows"), &base, &mut fixture, problems)?,
+        (_, Some(guard), _) => guard::rows(guard, problems)?,
+        (.., Some(tests)) => native::rows(tests, root.get("rows"), suite, doubts, problems)?,
         _ => named_rows(kind, problems)?,
     };
     if listed.is_empty() {
@@ -82,14 +107,16 @@ fn read(folder: &Path, root: &Node, problems: &mut Diagnostics) -> Option<Vec<Ro
         fixture.remove(&answer);
     }
     let tags = root.get("tags").and_then(Node::items).unwrap_or_default().to_vec();
-    let table = Arc::new(Table { folder: folder.to_owned(), base, tags, fixture });
+    let origins = tests.map(|tests| tests.folders).unwrap_or_default();
+    let table = Arc::new(Table { folder: folder.to_owned(), base, tags, fixture, origins });
     Some(listed.into_iter().map(|listed| Row::new(&table, listed)).collect())
 }
 
-/// The value of the one key that makes the rows. Only `each` takes `rows` beside it.
+/// The value of the one key that makes the rows. Only `each` and `native` take `rows` beside it.
 fn kind_of<'a>(root: &'a Node, problems: &mut Diagnostics) -> Option<&'a Node> {
     let is_kind = |key: &str| {
-        matches!(key, "stages" | "each" | "guard") || (key == "rows" && root.get("each").is_none())
+        let lists_its_own = root.get("each").or(root.get("native")).is_some();
+        matches!(key, "stages" | "each" | "native" | "guard") || (key == "rows" && !lists_its_own)
     };
     let mut kinds = root.entries()?.iter().filter(|(key, _)| is_kind(key));
     match (kinds.next(), kinds.next()) {
@@ -105,7 +132,7 @@ fn kind_of<'a>(root: &'a Node, problems: &mut Diagnostics) -> Option<&'a Node> {
         _ => problems.error(
             &root.get("defaults")?.span,
             "`defaults` has no rows to apply to",
-            "add `rows`, `each` or `guard`, in place of any `stages`",
+            "add `rows`, `each`, `native` or `guard`, in place of any `stages`",
         ),
     }
     None
@@ -160,5 +187,6 @@ fn only_keys(map: &Node, known: &[&[&'static str]], problems: &mut Diagnostics) 
 
 /// Whether the `expect.yaml` in `folder` holds rows.
 pub fn is_table(folder: &Path) -> bool {
-    yaml::read_source(&folder.join(CASE_FILE)).is_ok_and(|text| rows(folder, &text).is_some())
+    yaml::read_source(&folder.join(CASE_FILE))
+        .is_ok_and(|text| parse(&text, &mut Diagnostics::default()).is_some())
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{Listed, Table, Written, only_keys};
 use crate::base::diagnostic::{Diagnostics, Span, tidy};
 use crate::base::yaml::{Decode, Node, Text};
+use crate::case::NativeTest;
 use crate::case::source::{CaseSource, RowOrigin};
 use crate::case::spec::CASE_FILE;
 use crate::case::spec::table::{CASE_KEYS, FILE_KEYS, OWN_KEYS, STAGE_KEYS};
@@ -52,6 +53,19 @@ impl Row {
         let own = match &self.keys {
             Written::Row(keys) => check_keys(keys, problems).map(|()| keys.clone())?,
             Written::Guard(call) => call.as_row(problems)?,
+            Written::Native(native) => {
+                if let Some(why) = &native.error {
+                    let help =
+                        "mend the test, or write its row as `null` under `rows` to leave it out";
+                    problems.error(
+                        &self.span,
+                        format!("this test cannot be carried over: {why}"),
+                        help,
+                    );
+                    return None;
+                }
+                check_keys(&native.keys, problems).map(|()| native.keys.clone())?
+            }
         };
         with_xfail_in_its_block(own.over(&self.table.base), problems)
     }
@@ -102,7 +116,18 @@ fn source(row: &Node) -> Option<(RelPath, &str)> {
 
 impl CaseSource for Row {
     fn file(&self) -> PathBuf {
-        tidy(&self.table.folder.join(CASE_FILE))
+        match self.keys {
+            Written::Native(_) => self.span.source().path().to_owned(),
+            _ => tidy(&self.table.folder.join(CASE_FILE)),
+        }
+    }
+
+    fn native(&self) -> Option<&NativeTest> {
+        if let Written::Native(native) = &self.keys { Some(&native.test) } else { None }
+    }
+
+    fn origins(&self) -> &[PathBuf] {
+        &self.table.origins
     }
 
     fn folder(&self) -> &Path {
@@ -153,6 +178,9 @@ impl CaseSource for Row {
                 let (path, text) = source(&merged).unzip();
                 (keys, path, text.map(str::to_owned))
             }
+            Written::Native(native) => {
+                (&native.keys, None, source(&native.keys).map(|(_, text)| text.to_owned()))
+            }
             Written::Guard(call) => (call.node(), None, call.argument().map(str::to_owned)),
         };
         Some(RowOrigin {
@@ -162,6 +190,7 @@ impl CaseSource for Row {
             extent: written.written.clone(),
             source,
             source_path,
+            is_native: self.native().is_some(),
         })
     }
 }

@@ -135,7 +135,7 @@ impl Shrinker<'_> {
     /// It is true if the fault shows whichever rule is on.
     fn select_rules(&mut self) -> bool {
         let Reproducer { engine, case, path, .. } = self.reproducer;
-        if case.suite.profile.as_ref().is_none_or(|profile| profile.select.is_none()) {
+        if case.suite.profile.as_ref().is_none_or(|profile| !profile.select.has_args()) {
             return false;
         }
         let shows_it = |rules: &Rules| self.reproducer.reproduce(&self.text, Some(rules)).is_some();

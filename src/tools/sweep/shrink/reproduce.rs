@@ -69,13 +69,12 @@ impl<'a> Reproducer<'a> {
 
 /// The arguments that leave only `rules` on, for a check and for a fix. A check must also see the rule that a fix adds.
 pub fn selection(profile: &Profile, rules: &Rules, breach: &Breach) -> Option<[Vec<String>; 2]> {
-    let select = profile.select.as_ref().filter(|_| !rules.is_empty())?;
+    let select = Some(&profile.select).filter(|_| !rules.is_empty())?;
     let mut watched = rules.clone();
     watched.extend((breach.law == adds_none::KEY).then(|| breach.cause.clone()));
-    Some([&watched, rules].map(|rules| {
-        let rules = Vec::from_iter(rules.iter().cloned());
-        select.words(&[("rule", &rules), ("rules", &[rules.join(",")])])
-    }))
+    let [of_check, of_fix] =
+        [&watched, rules].map(|rules| select.args(&Vec::from_iter(rules.iter().cloned())));
+    Some([of_check?, of_fix?])
 }
 
 fn found(trial: &Trial) -> Rules {
