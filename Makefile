@@ -4,9 +4,9 @@ CARGO ?= cargo
 GATEPROOF := target/debug/gateproof
 
 # The suites in examples/ that run a real tool, and the older versions that they also run on.
-TOOLS := ruff typos codespell shellcheck eslint biome markdownlint-cli2 vale clippy sqlfluff black prettier mypy pylint oxlint
+TOOLS := ruff typos codespell shellcheck eslint biome markdownlint-cli2 vale clippy sqlfluff black prettier mypy pylint oxlint semgrep ast-grep stylelint
 COMMAND := run
-JAVASCRIPT := src/report/page/page.js packaging/npm/gateproof.js
+JAVASCRIPT := src/report/page/page.js packaging/npm/gateproof.js $(wildcard src/builtin/scripts/*js)
 OLDER_ruff := 0.12.0
 OLDER_codespell := 2.2.4
 
@@ -36,7 +36,7 @@ test-linters: ## Install the real linters under target/, and test that no silenc
 	$(CARGO) test --locked --test cli -- --ignored linters:: $(ARGS)
 
 tools: ## Install under target/ the pinned tools that the other targets use
-	@for tool in $(TOOLS) claude codex gemini copilot typescript node-types maturin pre-commit actionlint; do \
+	@for tool in $(TOOLS) claude codex gemini copilot typescript typescript-eslint node-types maturin pre-commit actionlint; do \
 		examples/install.sh $$tool >/dev/null || exit; \
 	done
 
@@ -60,8 +60,8 @@ lint: ## Check the formatting, and run clippy with warnings denied
 	$(CARGO) clippy --locked --no-default-features -- -D warnings
 
 lint-benches: ## Install Ruff and mypy under target/, and run them on our Python
-	"$$(examples/install.sh ruff)/ruff" check --no-cache benches examples/plugin/hooks
-	"$$(examples/install.sh mypy)/mypy" --strict --ignore-missing-imports --cache-dir target/mypy benches examples/plugin/hooks
+	"$$(examples/install.sh ruff)/ruff" check --no-cache --config benches/ruff.toml benches examples/plugin/hooks src/builtin/scripts
+	"$$(examples/install.sh mypy)/mypy" --strict --ignore-missing-imports --cache-dir target/mypy benches examples/plugin/hooks src/builtin/scripts
 
 lint-scripts: ## Install oxlint, TypeScript and ShellCheck under target/, and run them on our scripts
 	"$$(examples/install.sh oxlint)/oxlint" --deny-warnings $(JAVASCRIPT)
@@ -80,7 +80,7 @@ audit: build ## Hold each of our suites to an audit score of 0.95
 	@for suite in cases examples/plugin examples/plugin-lint; do $(GATEPROOF) audit $$suite --min-score 0.95 || exit; done
 	@$(MAKE) --no-print-directory examples COMMAND=audit ARGS="--min-score 0.95"
 
-bench: ## Time gateproof against the floor, trycmd and lit. ARGS= names parts: speed containment scale flood red tables sweep
+bench: ## Time gateproof against the floor, trycmd and lit. ARGS= names parts: speed containment scale flood red tables native sweep
 	@$(CARGO) build --locked --release --target-dir target
 	@python3 benches/run.py $(ARGS)
 

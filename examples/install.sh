@@ -6,7 +6,7 @@
 set -eu
 
 tool=${1:?usage: install.sh TOOL [VERSION]}
-beside=
+beside='' with=''
 case $tool in
   ruff)              from=pypi  package=ruff                      pinned=0.17.8 ;;
   typos)             from=pypi  package=typos                     pinned=1.53.0 ;;
@@ -15,6 +15,7 @@ case $tool in
   black)             from=pypi  package=black                     pinned=26.12.0 ;;
   mypy)              from=pypi  package=mypy                      pinned=2.5.0 ;;
   pylint)            from=pypi  package=pylint                    pinned=4.2.1 ;;
+  semgrep)           from=pypi  package=semgrep                   pinned=1.190.0 ;;
   prettier)          from=npm   package=prettier                  pinned=3.10.3 ;;
   oxlint)            from=npm   package=oxlint                    pinned=1.99.0 ;;
   lit)               from=pypi  package=lit                       pinned=23.1.8 ;;
@@ -23,7 +24,10 @@ case $tool in
   bandit)            from=pypi  package="bandit[sarif]"           pinned=1.8.6 ;;
   actionlint)        from=conda package=actionlint                pinned=1.7.12 ;;
   eslint)            from=npm   package=eslint                    pinned=10.17.0 ;;
+  typescript-eslint) from=npm   package=@typescript-eslint/rule-tester pinned=8.74.0 with="eslint@10.17.0 @eslint/js@10.0.1 typescript@5.9.3" ;;
   biome)             from=npm   package=@biomejs/biome            pinned=2.6.11 ;;
+  ast-grep)          from=pypi  package=ast-grep-cli              pinned=0.51.3 ;;
+  stylelint)         from=npm   package=stylelint                 pinned=17.16.0 ;;
   markdownlint-cli2) from=npm   package=markdownlint-cli2         pinned=0.24.2 ;;
   typescript)        from=npm   package=typescript                pinned=7.1.2 ;;
   node-types)        from=npm   package=@types/node               pinned=20.19.0 ;;
@@ -64,7 +68,8 @@ if [ ! -e "$home/.installed" ]; then
       micromamba create --quiet --yes --prefix "$home" --channel conda-forge "$package=$version" ${beside:+"$beside=$version"} ;;
     npm)
       need npm "install Node.js 20.19 or later"
-      npm install --prefix "$home" --ignore-scripts --no-audit --no-fund --loglevel=error "$package@$version"
+      # shellcheck disable=SC2086 # $with is a list.
+      npm install --prefix "$home" --ignore-scripts --no-audit --no-fund --loglevel=error "$package@$version" $with
       mkdir -p "$home/node_modules/.bin"
       ln -s node_modules/.bin "$home/bin" ;;
   esac >&2

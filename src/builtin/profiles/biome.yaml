@@ -2,11 +2,12 @@ name: biome
 description: Biome's linter, for JavaScript, CSS and JSON
 version: [$bin, --version]
 tools: [node]
-config_files: [biome.json, biome.jsonc, .biome.json, .biome.jsonc]
+config_files: &configs [biome.json, biome.jsonc, .biome.json, .biome.jsonc]
 # A plugin that breaks down is reported like one of its findings.
 crashes: {plugin-errored: '(?:"message":"|× |::)[^"\s]+ errored: [^"\n]*'}
 state: [~/.cache/biome]
-batch: {config: each-run, alone: '"(includes|overrides|extends|plugins|vcs|root|path|paths|patterns)"'}
+packages: node_modules
+batch: {config: each-run, args: '--only=.+', alone: '"(includes|overrides|extends|plugins|vcs|root|path|paths|patterns)"'}
 
 check:
   command: [$bin, lint, --reporter=json, --max-diagnostics=none, $path]
@@ -37,5 +38,16 @@ fix:
   # 1 is also its code for findings that are left, so breakdowns are told by their words.
   exit: [0, 1]
   errors: [configuration resulted in errors, internalError/, '^\S+ fs/', *ignored]
+
+select:
+  pattern: '^(?:lint/)?\w+/\w+$'
+  wrapper: [node, $scripts/biome-wrapper.cjs]
+  unless: *configs
+  args: [--only=$rule]
+  options: {}
+
+rules:
+  command: [node, $scripts/list-rules.cjs, biome, $bin]
+  list: {format: json, records: "$[*]", names: ["$[0]", "$[1]"], extensible: true}
 
 sample: {app.js: "let count = 1;\nconsole.log(count);\n"}

@@ -3,7 +3,7 @@ description: Clippy, the Rust linter, through cargo
 version: [$bin, clippy, --version]
 timeout: 2m
 pass_env: [RUSTUP_HOME, RUSTUP_TOOLCHAIN]
-tools: [cargo-clippy, rustc]
+tools: [cargo-clippy, clippy-driver, rustc]
 env:
   # rustup's proxies find their toolchains here, unless the caller's own variable says otherwise.
   RUSTUP_HOME: $caller_home/.rustup
@@ -37,6 +37,13 @@ check:
 fix:
   command: [$bin, clippy, --offline, --fix, --allow-no-vcs, --allow-dirty]
   breaks_syntax: failed to automatically apply fixes suggested by rustc
+
+select: [--, --cap-lints=allow, --force-warn=$rule]
+
+rules:
+  # It lists with dashes the names that its findings have with underscores.
+  command: [sh, -c, "clippy-driver -W help | grep -E '^ *[^ ]+ +(allow|warn|deny|forbid) ' | tr - _"]
+  list: {format: regex, pattern: '^ *(?<name>[\w:]+) ', names: [$.name], extensible: true}
 
 sample:
   src/lib.rs: "pub fn is_empty(items: &[u8]) -> bool {\n    items.len() == 0\n}\n"

@@ -6,6 +6,7 @@ tools: [node]
 env: {NODE_DISABLE_COMPILE_CACHE: 1}
 crashes: {rule-threw: '\[This rule threw an exception: .*'}
 project_config_files: [.markdownlint-cli2.jsonc, .markdownlint-cli2.yaml, .markdownlint-cli2.cjs, .markdownlint-cli2.mjs, .markdownlint.jsonc, .markdownlint.json, .markdownlint.yaml, .markdownlint.yml, .markdownlint.cjs, .markdownlint.mjs, package.json]
+packages: node_modules
 comments: (?<comment><!--[\s\S]*?-->)
 batch:
   config: each-file
@@ -29,5 +30,16 @@ fix:
   command: [$bin, --no-globs, --fix, $path]
   exit: [0, 1]
   errors: [{pattern: "^Linting: 0 file", ignored: true}]
+
+select:
+  file:
+    path: .markdownlint.jsonc
+    text: '{"default": false, "$rule": $options}'
+  unless: [.markdownlint.json, .markdownlint.yaml, .markdownlint.yml, .markdownlint.cjs, .markdownlint.mjs]
+  options: true
+
+rules:
+  command: [node, $scripts/list-rules.cjs, markdownlint, $bin]
+  list: {format: json, records: "$[*]", names: ["$[0]", "$[1]", "$[2]"], extensible: true}
 
 sample: {notes.md: "# Notes\n\nSee https://example.com\n"}

@@ -7,6 +7,7 @@ config_files: [.prettierrc, .prettierrc.json, .prettierrc.json5, .prettierrc.yam
 project_config_files: [.prettierignore, .gitignore]
 state: [node_modules/.cache/prettier]
 batch: {config: each-file, files: [.prettierrc, .prettierrc.json, .prettierrc.yaml, .prettierrc.yml], alone: plugins}
+packages: node_modules
 
 check:
   command: [$bin, --list-different, --no-color, $path]

@@ -32,4 +32,11 @@ check:
         message: $.message
     unparsed: $.messages[?@.symbol == 'syntax-error']
 
+# Its silence about a file that it cannot read or parse would mean nothing.
+select: [--disable=all, "--enable=F,syntax-error,$rules"]
+
+rules:
+  command: [$bin, --list-msgs]
+  list: {format: regex, pattern: '^:(?<name>[\w-]+) \((?<code>\w+)\)', ignore: '^(\s|\S+mittable messages)', names: [$.name, $.code], extensible: true}
+
 sample: {app.py: "\"\"\"An app.\"\"\"\nimport os\n"}

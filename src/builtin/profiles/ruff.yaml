@@ -3,7 +3,9 @@ description: Ruff, the Python linter
 version: [$bin, --version]
 config_files: [ruff.toml, .ruff.toml, pyproject.toml]
 state: [.ruff_cache]
-select: [--select=$rules]
+select:
+  file: {path: ruff.toml, text: "lint.select = [\"$rule\"]\n"}
+  args: [--select=$rules]
 # Strings are passed over, and so are the directives that some rules exist to remove.
 comments: |-
   (?x) """(?:[^\\]|\\[\s\S])*?""" | '''(?:[^\\]|\\[\s\S])*?''' | "(?:[^"\\\n]|\\[\s\S])*" | '(?:[^'\\\n]|\\[\s\S])*'
@@ -42,6 +44,7 @@ check:
         message: $.message
       # What it says instead when E902 is not selected.
       - "^warning: Failed to lint"
+      - &preview "^warning: Selection .* has no effect because preview is not enabled"
       - &ignored {pattern: "^warning: No Python files found", ignored: true}
     # Older versions give such a finding the code E999, or none.
     unparsed: $[?@.code == 'invalid-syntax' || @.name == 'invalid-syntax' || @.code == 'E999' || search(@.message, '^SyntaxError')]
@@ -51,7 +54,7 @@ fix:
   # In the default format, most lines name no file, and a batch cannot share them out.
   command: [$bin, check, --no-cache, --fix, --output-format, concise, $path]
   exit: [0, 1]
-  errors: ["^warning: Failed to lint", '^(\S+:1:1: )?(E902|io-error)[ :]', *ignored]
+  errors: ["^warning: Failed to lint", '^(\S+:1:1: )?(E902|io-error)[ :]', *preview, *ignored]
   loops: "^error: Failed to converge"
   breaks_syntax: "^error: Fix introduced a syntax error"
 

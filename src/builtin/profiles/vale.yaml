@@ -24,6 +24,16 @@ check:
     fails_on: [error]
     positions: {end: inclusive, counts_bom: true}
 
+select:
+  wrapper: &wrapper [python3, -B, $scripts/vale_wrapper.py]
+
+ruleset:
+  wrapper: *wrapper
+  rules:
+    command: [python3, -B, $scripts/vale_wrapper.py, --list, $path]
+    list: {format: json, records: "$[*]", names: ["$[0]", "$[1]"], extensible: true}
+  found_by: {files: "**/*.yml", pattern: '^extends: *(existence|substitution|occurrence|repetition|consistency|conditional|capitalization|metric|spelling|sequence|script)\b'}
+
 sample:
   notes.md: "Read the the notes.\n"
   .vale.ini: "[*.md]\nVale.Repetition = YES\n"

@@ -1,0 +1,53 @@
+// Checks each row's file with the config of its RuleTester test, and reports as ESLint's command does.
+"use strict";
+
+const fs = require("node:fs");
+const path = require("node:path");
+
+const { projects, refuse } = require("./choice.cjs");
+const { enterPackageOf, finish, lint, testsOf } = require("./rule-tester.cjs");
+
+/**
+ * @param {import("./rule-tester.cjs").Test} test
+ * @param {string} rule
+ * @param {string} text
+ * @returns {Promise<{messages: object[], thrown?: string}>}
+ */
+async function resultOf(test, rule, text) {
+  try {
+    const messages = (await lint(test, text)).map((message, at) => {
+      const ruleId =
+        message.ruleId?.replace(/^(rule-to-test|@rule-tester)\//, "") === test.run.name ? rule : message.ruleId;
+      // A syntax error has no place in the order, so that no entry of a row can mean it.
+      return { ...message, ruleId, severity: 2, order: message.fatal ? undefined : at + 1 };
+    });
+    return { messages };
+  } catch (/** @type {any} */ error) {
+    // It is one row's error, and the others of its batch can go on.
+    const place = /^\s+at (.*)/m.exec(error?.stack)?.[1];
+    return { messages: [], thrown: `${String(error).replace(/\s+/g, " ")}${place ? `, in ${place}` : ""}` };
+  }
+}
+
+async function main() {
+  const args = process.argv.slice(3);
+  const rows = projects(args).map(({ files, choice }) => ({
+    filePath: path.resolve(files[0]),
+    rule: choice.rules[0],
+    ...choice.native,
+  }));
+  if (args.length !== rows.length + 2 || args[0] !== "--format") {
+    refuse("a RuleTester test takes no `args`, and its fix needs `passes`");
+  }
+  const loaded = new Map();
+  const results = [];
+  for (const { filePath, rule, file, id } of rows) {
+    if (!loaded.has(file)) loaded.set(file, new Map((await testsOf(file)).map((test) => [test.id, test])));
+    const test = loaded.get(file).get(id) ?? refuse(`${file} gives other tests each time that it is loaded`);
+    enterPackageOf(file);
+    results.push({ filePath, ...(await resultOf(test, rule, fs.readFileSync(filePath, "utf8"))) });
+  }
+  finish(JSON.stringify(results), results.some(({ messages }) => messages.length > 0) ? 1 : 0);
+}
+
+main();
