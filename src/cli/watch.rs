@@ -14,6 +14,7 @@ use super::{Exit, Failure, console};
 use crate::case::source;
 use crate::case::source::FoundCase;
 use crate::case::spec::SUITE_FILE;
+use crate::case::user_files;
 use crate::engine::Engine;
 use crate::workspace::Host;
 
@@ -44,11 +45,21 @@ impl Watch<'_> {
             let folder = if path.is_file() { path.parent().unwrap_or(&path) } else { &path };
             watcher.watch(&real(folder, host), RecursiveMode::Recursive).map_err(unwatchable)?;
         }
-        let own_files: Vec<_> = output.files().map(|path| real(path, host)).collect();
+        // Our own output may be sent to a file among those that are watched.
+        let streams = ["/dev/stdout", "/dev/stderr"].map(|stream| real(stream.as_ref(), host));
+        let own_files: Vec<_> =
+            output.files().map(|path| real(path, host)).chain(streams).collect();
         let (mut changed, mut shared) = (None, BTreeSet::new());
         loop {
             // A file that is half edited must not end the watch.
             let entries = selection.entries(host).map_err(console::fail).unwrap_or_default();
+            for folder in rule_folders(&entries) {
+                if !shared.contains(&folder)
+                    && self.cover(&mut watcher, &folder, RecursiveMode::NonRecursive)
+                {
+                    shared.insert(folder);
+                }
+            }
             for path in shared_paths(&entries, selection, host) {
                 if !shared.contains(&path) && self.add(&mut watcher, &path) {
                     shared.insert(path);
@@ -60,6 +71,17 @@ impl Watch<'_> {
                 None => entries,
             };
             if !due.is_empty() {
+                let first = Vec::from_iter(
+                    due.iter()
+                        .filter(|entry| changed.iter().flatten().any(|path| is_about(entry, path)))
+                        .cloned(),
+                );
+                if (1..due.len()).contains(&first.len()) {
+                    let _ = run(first, false).map_err(console::fail);
+                    console::err(
+                        "\nThose were the cases of the rule that changed. Now all of them.\n\n",
+                    );
+                }
                 let is_whole = due.len() == all && selection.is_whole();
                 let _ = run(due, is_whole).map_err(console::fail);
                 console::err("\nWatching for changes. Ctrl-C ends it.\n\n");
@@ -79,6 +101,10 @@ impl Watch<'_> {
         } else {
             (path.parent().unwrap_or(path), RecursiveMode::NonRecursive)
         };
+        self.cover(watcher, folder, mode)
+    }
+
+    fn cover(&self, watcher: &mut RecommendedWatcher, folder: &Path, mode: RecursiveMode) -> bool {
         let is_covered =
             self.selection.paths().iter().any(|given| folder.starts_with(real(given, self.host)));
         is_covered || watcher.watch(folder, mode).is_ok()
@@ -92,6 +118,29 @@ fn shared_paths(entries: &[FoundCase], selection: &Selection, host: &Host) -> BT
     paths.extend(selection.target.bin.clone());
     paths.extend(source::suites(entries).iter().flat_map(|suite| suite.inputs()));
     paths.iter().collect::<BTreeSet<_>>().into_iter().map(|path| real(path, host)).collect()
+}
+
+/// The folders of the rulesets and of the native tests. Each is watched on its own, since installed packages are too many.
+fn rule_folders(entries: &[FoundCase]) -> Vec<PathBuf> {
+    let rulesets = source::suites(entries).into_iter().flat_map(|suite| &suite.ruleset);
+    let roots = BTreeSet::from_iter(
+        rulesets.chain(entries.iter().flat_map(|entry| entry.source.origins())),
+    );
+    let folders = roots.into_iter().flat_map(|root| {
+        user_files::walk(
+            if root.is_file() { root.parent().unwrap_or(root) } else { root },
+            usize::MAX,
+        )
+    });
+    folders.filter(|entry| entry.file_type().is_dir()).map(|entry| entry.into_path()).collect()
+}
+
+/// Whether `changed` is named after the case's rule, as the file of a rule and that of its tests are.
+fn is_about(entry: &FoundCase, changed: &Path) -> bool {
+    let names = changed.iter().rev().take(2).filter_map(|name| name.to_str()?.split('.').next());
+    let is_named =
+        |rule: &String| names.clone().any(|name| rule.rsplit(['/', '.']).next() == Some(name));
+    entry.rules().iter().any(is_named)
 }
 
 fn touched(
@@ -126,6 +175,7 @@ fn next_changes(
     let is_noise = |path: &PathBuf| {
         let is_cache = path.iter().any(|part| {
             part == "__pycache__"
+                || part == "node_modules"
                 || part == ".git"
                 || part.as_encoded_bytes().starts_with(b".gateproof-")
         });
