@@ -1,6 +1,10 @@
 //! The built-in profiles against the real tools: where a tool did not look, its silence is not green.
 
 mod batches;
+mod native;
+mod rule_tester;
+mod rules;
+mod rulesets;
 mod sweeps;
 
 use std::process::Command;
@@ -26,11 +30,47 @@ fn installed(tool: &str) -> String {
     String::from_utf8(installed.stdout).unwrap().trim().to_owned()
 }
 
+/// Runs gateproof with the pinned `tool` on its PATH.
+fn with_tool(scratch: &Scratch, tool: &str, args: &[&str]) -> Outcome {
+    let path = format!("{}:{}", installed(tool), std::env::var("PATH").unwrap());
+    let mut command = scratch.command(args);
+    // Clippy's launcher finds its toolchain through these.
+    command
+        .envs(std::env::vars().filter(|(name, _)| name == "HOME" || name.starts_with("RUSTUP_")));
+    Outcome::of(command.env("PATH", path))
+}
+
+/// Gives the scratch folder the packages that were installed with `tool`.
+fn link_packages(scratch: &Scratch, tool: &str) {
+    std::os::unix::fs::symlink(
+        std::fs::canonicalize(installed(tool) + "/..").unwrap(),
+        scratch.path("node_modules"),
+    )
+    .unwrap();
+}
+
+/// Runs the suite, and asserts of each row of its table `t` what does not pass. No other row may fail.
+#[track_caller]
+fn table_has(scratch: &Scratch, tool: &str, rows: &[(&str, &str)]) -> Outcome {
+    let outcome = with_tool(scratch, tool, &["run", "--format", "json"]);
+    let cases = outcome.json["cases"].as_array().unwrap_or_else(|| panic!("{}", outcome.text));
+    let names = Vec::from_iter(cases.iter().map(|case| case["name"].as_str().unwrap().to_owned()));
+    let listed = |name: &str| rows.iter().find(|(own, _)| name.split_once('/').unwrap().1 == *own);
+    assert_eq!(names.iter().filter(|name| listed(name).is_some()).count(), rows.len(), "{names:?}");
+    names.iter().fold(outcome, |outcome, name| {
+        match listed(name).map_or("", |(_, expected)| expected) {
+            "invalid" => {
+                assert!(outcome.case(name)["invalid"].is_array(), "{name}");
+                outcome
+            }
+            expected => outcome.has(name, expected),
+        }
+    })
+}
+
 /// Runs the rows under `strict`, each with the `config` files that it does not have itself.
 #[track_caller]
 fn rows(tool: &str, target: &str, config: &[(&str, &str)], rows: &[Row<'_>]) {
-    let path = format!("{}:{}", installed(tool), std::env::var("PATH").unwrap());
-
     let scratch = Scratch::of(&format!("target: {target}\nstrict: true"));
     for (index, (files, block, _)) in rows.iter().enumerate() {
         for (name, text) in config.iter().chain(*files) {
@@ -39,11 +79,7 @@ fn rows(tool: &str, target: &str, config: &[(&str, &str)], rows: &[Row<'_>]) {
         let expect = format!("stages: [{{files: [{{path: {}, {block}}}]}}]", files[0].0);
         scratch.write(&format!("cases/row{index}/expect.yaml"), expect);
     }
-    let mut command = scratch.command(&["run", "--format", "json"]);
-    // Clippy's launcher finds its toolchain through these.
-    command
-        .envs(std::env::vars().filter(|(name, _)| name == "HOME" || name.starts_with("RUSTUP_")));
-    let mut outcome = Outcome::of(command.env("PATH", path));
+    let mut outcome = with_tool(&scratch, tool, &["run", "--format", "json"]);
     for (index, (.., expected)) in rows.iter().enumerate() {
         outcome = outcome.has(&format!("row{index}"), expected);
     }

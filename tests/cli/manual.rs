@@ -24,6 +24,7 @@ fn suite_around(example: &str) -> Option<Scratch> {
             "stages: [{commands: [{args: [x]}]}]",
         ),
         "# profile" => ("target: ./profile.yaml".to_owned(), "stages: [{commands: [{args: [x]}]}]"),
+        "# of ESLint" => ("target: eslint".to_owned(), example),
         first if first.starts_with("each:") => {
             ("target: {extends: ruff, bin: cat}".to_owned(), example)
         }

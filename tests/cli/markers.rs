@@ -15,7 +15,8 @@ fn marked(markers: &str, source: &str, expected: &str, says: &str) {
 #[test]
 fn a_marker_wants_a_finding_on_its_line_or_where_it_says() {
     marked(BRACES, "a\nteh {R1}\n", "", "");
-    marked(BRACES, "\u{feff}{R1:+1} {R1:4}\r\nteh\r\n{R1:-1}\r\nteh\r\n", "", "");
+    marked(BRACES, "\u{feff}{R1:+1} {R1:4}\r\nteh\r\n\r\nteh\r\n", "", "");
+    marked(BRACES, "teh\n{R1:-1}\n", "", "");
     marked(BRACES, "nothing\n", "", "");
     marked("{pattern: '^# (?<rule>R1)$', line: +1}", "# R1\nteh\n", "", "");
 }

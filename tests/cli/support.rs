@@ -17,11 +17,12 @@ pub struct Scratch {
     folder: TempDir,
     /// What starts the program.
     launcher: &'static [&'static str],
+    temp: Option<TempDir>,
 }
 
 impl Scratch {
     pub fn empty() -> Self {
-        let scratch = Self { folder: tempfile::tempdir().unwrap(), launcher: &[] };
+        let scratch = Self { folder: tempfile::tempdir().unwrap(), launcher: &[], temp: None };
         fs::create_dir(scratch.path("tmp")).unwrap();
         scratch
     }
@@ -70,6 +71,11 @@ impl Scratch {
         Self { launcher, ..self }
     }
 
+    /// Keeps the workspaces elsewhere, for a scratch folder that has a tool's config at its top.
+    pub fn with_temp_apart(self) -> Self {
+        Self { temp: Some(tempfile::tempdir().unwrap()), ..self }
+    }
+
     pub fn path(&self, relative: &str) -> PathBuf {
         self.folder.path().canonicalize().unwrap().join(relative)
     }
@@ -105,7 +111,8 @@ impl Scratch {
             .current_dir(self.path(""))
             .env_clear()
             .env("PATH", "/usr/bin:/bin");
-        command.env("TMPDIR", self.path("tmp")).env("XDG_CACHE_HOME", self.path("cache"));
+        let temp = self.temp.as_ref().map_or_else(|| self.path("tmp"), |own| own.path().to_owned());
+        command.env("TMPDIR", temp).env("XDG_CACHE_HOME", self.path("cache"));
         command
     }
 

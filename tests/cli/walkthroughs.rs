@@ -8,10 +8,11 @@ use regex::Regex;
 use crate::support::{Outcome, PROGRAM, ROOT, Scratch};
 
 /// Saves each file that the page names, and runs each `$` line.
-fn follow(page: &str) {
+pub fn follow(page: &str, prepare: impl Fn(&Scratch)) {
     let (text, scratch) =
         (fs::read_to_string(format!("{ROOT}/docs/{page}")).unwrap(), Scratch::empty());
     scratch.write("work/.keep", "");
+    prepare(&scratch);
     std::os::unix::fs::symlink(PROGRAM, scratch.path("tmp/gateproof")).unwrap();
     let block = Regex::new(r"(?s)(?:`(?<file>[^`\n]+)`:\n\n)?```\w+\n(?<body>.*?)```").unwrap();
     let time = Regex::new(r"\d+\.\d\ds\b").unwrap();
@@ -30,8 +31,10 @@ fn follow(page: &str) {
                 .env_clear();
             command.env("PATH", format!("{}:/usr/bin:/bin", scratch.path("tmp").display()));
             let outcome = Outcome::of(command.env("XDG_CACHE_HOME", scratch.path("cache")));
+            let printed =
+                outcome.stdout.replace(scratch.path("work").to_str().unwrap(), "/your/plugin");
             let [seen, shown] =
-                [&outcome.stdout, shown].map(|text| time.replace_all(text.trim_end(), "TIME"));
+                [&printed, shown].map(|text| time.replace_all(text.trim_end(), "TIME"));
             assert_eq!(seen, shown, "{page}: {line}\n{seen}");
             exits.push(outcome.code);
         }
@@ -42,10 +45,10 @@ fn follow(page: &str) {
 
 #[test]
 fn the_one_for_a_linter() {
-    follow("walkthrough-linter.md");
+    follow("walkthrough-linter.md", |_| ());
 }
 
 #[test]
 fn the_one_for_a_hook() {
-    follow("walkthrough-hook.md");
+    follow("walkthrough-hook.md", |_| ());
 }

@@ -41,6 +41,8 @@ paths! {
     row: a_table, "run --no-batch", [NO_HOOK, ALONE];
     batch: a_table, "run", [NO_HOOK];
     each: files_of_each, "run", [NO_HOOK];
+    rule: rows_with_a_rule_each, "run", [NO_HOOK];
+    native: native_tests, "run", [NO_HOOK];
     vary: a_case_that_only_crlf_upsets, "run --vary", [NO_HOOK, ALONE];
     repeat: a_directory, "run --repeat 2", [NO_HOOK, ALONE];
     xfail: a_case_with_xfails, "run", [NO_HOOK, ALONE];
@@ -164,6 +166,30 @@ fn a_table(scratch: &Scratch) {
 fn files_of_each(scratch: &Scratch) {
     scratch.write("cases/t/expect.yaml", format!("each: '*.txt'\ndefaults: {{{CHECK}, {FIX}}}"));
     scratch.write("cases/t/a.txt", TEXT).write("cases/t/aa.txt", TEXT);
+}
+
+/// The same suite, with further keys in its profile.
+fn extend_profile(scratch: &Scratch, keys: &str) {
+    let suite = scratch.read("cases/gateproof.yaml");
+    let (target, rest) = suite.trim_start_matches("target: ").split_once('\n').unwrap();
+    scratch.write("cases/gateproof.yaml", format!("target: {{extends: {target}, {keys}}}\n{rest}"));
+}
+
+fn rows_with_a_rule_each(scratch: &Scratch) {
+    a_table(scratch);
+    extend_profile(scratch, "select: {wrapper: [env]}");
+    let rows = scratch.read("cases/t/expect.yaml").replace("{source", "{rule: typo, source");
+    scratch.write("cases/t/expect.yaml", rows.replacen("typo", "other", 1));
+}
+
+fn native_tests(scratch: &Scratch) {
+    extend_profile(scratch, "native: {read: [cat, $dir/../tests.jsonl], wrapper: [env]}");
+    let check = json!({"report": [{"line": 1}, {"line": 2}], "exact": true});
+    let row =
+        json!({"path": "a.txt", "source": TEXT, "check": check, "fix": {"after": "the\nthe\n"}});
+    let test = |line| json!({"file": scratch.path("tests.jsonl"), "line": line, "name": format!("t{line}"), "row": row});
+    scratch.write("tests.jsonl", format!("{}\n{}\n", test(1), test(2)));
+    scratch.write("cases/t/expect.yaml", "native: ../../tests.jsonl");
 }
 
 fn a_corpus(scratch: &Scratch) {
