@@ -1,0 +1,1 @@
+native: ../rule-tests/*.yml

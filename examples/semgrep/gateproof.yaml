@@ -1,0 +1,3 @@
+version: 1
+target: semgrep
+ruleset: rules
