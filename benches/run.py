@@ -13,6 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from containment import compare_containment
+from native import native
 from sweep import sweep
 from tables import tables
 from timing import JOBS, ROOT, TEMP, WORK, Command, compare, fresh, gateproof, installed, measure, write
@@ -133,7 +134,7 @@ def red() -> None:
 
 
 def main() -> None:
-    every = (speed, containment, scale, flood, red, tables, sweep)
+    every = (speed, containment, scale, flood, red, tables, native, sweep)
     parts: dict[str, Callable[[], None]] = {part.__name__: part for part in every}
     if unknown := set(sys.argv[1:]) - set(parts):
         sys.exit(f"unknown part {', '.join(unknown)}: choose from {', '.join(parts)}")

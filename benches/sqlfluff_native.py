@@ -1,10 +1,8 @@
-"""Runs the cases of a JSON file through SQLFluff's own tester, in one process."""
+"""Runs the test files that match a glob through SQLFluff's own tester, in one process."""
 
-import json
 import sys
-from pathlib import Path
 
-from sqlfluff.utils.testing.rules import RuleTestCase, rules__test_helper
+from sqlfluff.utils.testing.rules import load_test_cases
 
-for case in json.loads(Path(sys.argv[1]).read_text()):
-    rules__test_helper(RuleTestCase(**case))
+for case in load_test_cases(sys.argv[1])[1]:
+    case.evaluate()

@@ -1,10 +1,10 @@
 """What batching saves on real linters, and how tables grow."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
-from timing import ROOT, Command, compare, fresh, gateproof, installed, write
+from timing import Command, compare, fresh, gateproof, installed, write
 
 Row = dict[str, object]
 
@@ -76,19 +76,12 @@ def on_tool(tool: str, path: str, rows: list[Row]) -> Command:
     return [*gateproof(table(tool, tool, path, rows)), "--bin", installed(tool) / tool]
 
 
-def native(cases: list[SqlCase]) -> Command:
-    folder = fresh("sqlfluff-native")
-    write(folder, {"cases.json": json.dumps([asdict(case) for case in cases])})
-    return [installed("sqlfluff") / "python", ROOT / "benches/sqlfluff_native.py", folder / "cases.json"]
-
-
 def tables() -> None:
     ruff = on_tool("ruff", "app.py", ruff_rows(300))
     compare("300 Ruff rows: batched / unbatched CPU", ruff, [*ruff, "--no-batch"], 7, cpu=True)
     cases = sql_cases(90)
     sqlfluff = on_tool("sqlfluff", "query.sql", [sql_row(case) for case in cases])
     compare("90 sqlfluff rows: batched / unbatched CPU", sqlfluff, [*sqlfluff, "--no-batch"], 2, cpu=True)
-    compare("90 sqlfluff rows: batched / native CPU", sqlfluff, native(cases), 5, cpu=True)
     large = on_tool("ruff", "app.py", ruff_rows(10_000))
     small = [*gateproof(table("ruff-small", "ruff", "app.py", ruff_rows(1000))), *large[-2:]]
     usage = compare("10,000 Ruff rows / 1,000", large, small, 3)
