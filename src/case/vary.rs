@@ -17,7 +17,7 @@ impl Case {
             return self.respelt(kind);
         }
         let suits =
-            |path: &RelPath| self.first_text(path).is_some_and(|text| variation.suits(&text));
+            |path: &RelPath| self.first_text(path).is_some_and(|text| variation.suits(path, &text));
         let varied = Varied { variation, files: self.content_paths().filter(suits).collect() };
         let mut case = self;
         match variation {
@@ -42,8 +42,10 @@ impl Case {
                     varied.edit(edit);
                 }
                 block.assertions.retain(|assertion| varied.keeps(&assertion.claim));
+                let checked =
+                    if let Action::Check(call) = &block.action { Some(&call.path) } else { None };
                 for assertion in &mut block.assertions {
-                    varied.claim(&mut assertion.claim);
+                    varied.claim(&mut assertion.claim, checked);
                 }
             }
         }
@@ -178,13 +180,19 @@ impl Varied {
             claim,
             Claim::Json(..) | Claim::Text(Channel::Stdout | Channel::Stderr, TextTest::Equals(_))
         );
-        !is_raw || !matches!(self.variation, Variation::Crlf | Variation::Bom)
+        !is_raw
+            || !matches!(self.variation, Variation::Crlf | Variation::Bom | Variation::FrontMatter)
     }
 
-    fn claim(&self, claim: &mut Claim) {
+    fn claim(&self, claim: &mut Claim, checked: Option<&RelPath>) {
         match claim {
             Claim::File(path, test) if self.has(path) => self.test(test),
-            Claim::Reported(wanted, _) | Claim::Absent(wanted) => self.suggestions(wanted),
+            Claim::Reported(wanted, _) | Claim::Absent(wanted) => {
+                let named = wanted.text(Field::File).and_then(|file| RelPath::parse(file).ok());
+                if named.as_ref().or(checked).is_some_and(|file| self.files.contains(file)) {
+                    self.finding(wanted);
+                }
+            }
             Claim::Changes { listed, .. } => {
                 for test in listed
                     .iter_mut()
@@ -198,7 +206,12 @@ impl Varied {
         }
     }
 
-    fn suggestions(&self, wanted: &mut Finding) {
+    fn finding(&self, wanted: &mut Finding) {
+        for field in [Field::Line, Field::EndLine] {
+            if let Some(FieldValue::Number(line)) = wanted.0.get_mut(&field) {
+                *line += self.variation.shift();
+            }
+        }
         let Some(FieldValue::Suggestions(all)) = wanted.0.get_mut(&Field::SUGGESTIONS) else {
             return;
         };

@@ -13,7 +13,7 @@ use crate::workspace::{CaseTurn, Executor, Proxy, Sharing, Variation, WorkspaceS
 /// A failure that may be of our own making is not the last word, until it has come this often.
 const MOST_DISTURBED_TRIALS: usize = 8;
 const WORKSPACE_PREFIX: &str = "gateproof-";
-const ODD_PREFIX: &str = "gateproof-é ü-";
+const ODD_PREFIX: &str = "gateproof-é ü[1]-";
 
 /// How a trial differs from the plain one.
 #[derive(Clone, Copy, Default)]

@@ -11,6 +11,9 @@ use super::{FileError, RelPath, Spelling, Workspace};
 use crate::base::diagnostic::Diagnostics;
 use crate::base::yaml::{Decode, Node};
 
+/// It has no title, which would rightly change what some rules find.
+const FRONT_MATTER: &str = "---\ndraft: false\n---\n";
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Variation {
@@ -20,7 +23,9 @@ pub enum Variation {
     Bom,
     /// They are executable.
     Executable,
-    /// The workspace's path has a space and letters outside ASCII.
+    /// Those that are Markdown start with front matter.
+    FrontMatter,
+    /// The workspace's path has a space, brackets and letters outside ASCII.
     OddPath,
     /// The locale is `C`.
     CLocale,
@@ -44,12 +49,23 @@ impl Decode for Variation {
 
 impl Variation {
     /// Those that `--vary` tries unless others are written.
-    pub const ALL: [Self; 5] =
-        [Self::Crlf, Self::Bom, Self::Executable, Self::OddPath, Self::CLocale];
+    pub const ALL: [Self; 6] =
+        [Self::Crlf, Self::Bom, Self::FrontMatter, Self::Executable, Self::OddPath, Self::CLocale];
 
     /// Whether a file with this text can be given the variation, and would still mean the same.
-    pub fn suits(self, text: &str) -> bool {
+    pub fn suits(self, path: &RelPath, text: &str) -> bool {
         match self {
+            Self::FrontMatter => {
+                let is_markdown =
+                    path.as_path().extension().is_some_and(|own| own == "md" || own == "markdown");
+                let has_its_own =
+                    text.starts_with(['-', '+', '{', '\u{feff}']) && !text.starts_with("- ");
+                is_markdown
+                    && !has_its_own
+                    && !text.trim().is_empty()
+                    && !text.starts_with('\n')
+                    && !text.contains('\r')
+            }
             Self::Crlf => text.contains('\n') && !text.contains('\r') && !text.starts_with("#!"),
             Self::Bom => {
                 !text.is_empty() && !text.starts_with('\u{feff}') && !text.starts_with("#!")
@@ -85,9 +101,16 @@ impl Variation {
     pub fn whole(self, text: &str) -> String {
         if self == Self::Bom && !text.starts_with('\u{feff}') {
             format!("\u{feff}{text}")
+        } else if self == Self::FrontMatter && !text.starts_with(FRONT_MATTER) {
+            format!("{FRONT_MATTER}{text}")
         } else {
             self.passage(text)
         }
+    }
+
+    /// By how many lines it moves a file's text down.
+    pub fn shift(self) -> usize {
+        if self == Self::FrontMatter { FRONT_MATTER.lines().count() } else { 0 }
     }
 
     pub fn mode(self, mode: u32) -> u32 {

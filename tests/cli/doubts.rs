@@ -114,8 +114,11 @@ fn a_variation_that_did_not_run_is_said() {
         (Scratch::with("strict: true"), "stages: [{commands: [{args: [version], exit: 0}]}]");
     scratch.case("any", command).case("asks", format!("vary: [crlf, odd-path]\n{command}"));
     let outcome = scratch.run_with(&["--vary"]).has("any", "").has("asks", "command.doubt=fail");
-    assert_eq!(outcome.case("any")["unvaried"], serde_json::json!(["crlf", "bom", "executable"]));
-    outcome.says(&["`crlf` did not run", "4 variations not applicable"]);
+    assert_eq!(
+        outcome.case("any")["unvaried"],
+        serde_json::json!(["crlf", "bom", "front-matter", "executable"])
+    );
+    outcome.says(&["`crlf` did not run", "5 variations not applicable"]);
 }
 
 #[test]

@@ -123,6 +123,7 @@ fn each_variation_finds_its_own_bug_and_no_other() {
     let bugs = [
         ("crlf", format!("{mend}; tr -d '\\r' < doc.md > ~/x; cat ~/x > doc.md")),
         ("bom", format!("{mend}; tr -d '\\357\\273\\277' < doc.md > ~/x; cat ~/x > doc.md")),
+        ("front-matter", format!("{mend}; grep -v '^---' doc.md > ~/x; cat ~/x > doc.md")),
         ("executable", format!("{mend}; chmod 644 doc.md")),
         ("odd-path", "ON_FIX= gate fix $PWD/doc.md; true".to_owned()),
         ("c-locale", format!("test x$LC_ALL = xC || {mend}")),
@@ -141,7 +142,29 @@ fn each_variation_finds_its_own_bug_and_no_other() {
         let fix = &outcome.case(name)["surfaces"]["fix"];
         assert_eq!((&fix["status"], &fix["remarks"]), (&"fail".into(), &[name].as_slice().into()));
     }
-    assert_eq!(outcome.case("sound")["variations"].as_array().unwrap().len(), 5);
+    assert_eq!(outcome.case("sound")["variations"].as_array().unwrap().len(), 6);
+}
+
+#[test]
+fn brackets_in_a_path_find_a_gate_that_takes_it_for_a_glob() {
+    let script = r#"case $PWD in $PWD) ON_FIX= gate fix doc.md ;; esac"#;
+    let scratch = Scratch::new().lax();
+    scratch.case("a", fixing(script, "vary: [odd-path]", "")).run().exits(0);
+    scratch.run_with(&["--vary"]).has("a", "fix.after=fail");
+}
+
+#[test]
+fn front_matter_only_shifts_findings() {
+    let case = |env: &str| {
+        format!(
+            "vary: [front-matter]\nenv: {{{env}}}\nstages: [{{files: [{{path: doc.md, check: {{report: [{{line: 2}}]}}}}]}}]"
+        )
+    };
+    let forgets = quoted(r#"ON_CHECK= gate check doc.md | sed 's/"line": *5/"line":2/'"#);
+    let scratch = Scratch::new().lax();
+    scratch.case("shifts", case("")).case("forgets", case(&format!("ON_CHECK: {forgets}")));
+    scratch.run().exits(0);
+    scratch.run_with(&["--vary"]).has("shifts", "").has("forgets", "check.report=fail");
 }
 
 #[test]

@@ -60,7 +60,7 @@ fn rows_are_selected_like_any_case() {
         "t/cleant/typo, t/wrong".len()
     );
     scratch.run_with(&["cases/t/tpyo"]).exits(2).says(&["did you mean `typo`?"]);
-    scratch.run_with(&["cases/t/typo", "--vary"]).exits(0).says(&["5 variations"]);
+    scratch.run_with(&["cases/t/typo", "--vary"]).exits(0).says(&["6 variations"]);
     scratch.gateproof(&["audit", "cases/t/typo"]).exits(0).says(&["t/typo would not notice"]);
 }
 

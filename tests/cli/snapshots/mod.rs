@@ -22,7 +22,7 @@ const VARYING: [(&str, &str); 6] = [
     (r"\(\d+\.\d\ds", "(0.00s"),
     (r"(?m)^ *\d+ ms  ", "0 ms  "),
     (r"\d{4}-\d\d-\d\dT[\d.-]+Z", "[TIME]"),
-    (r"(gateproof-(?:é ü-)?)[[:alnum:]]{6}\b", "${1}XXXXXX"),
+    (r"(gateproof-(?:é ü\[1\]-)?)[[:alnum:]]{6}\b", "${1}XXXXXX"),
 ];
 
 /// Runs a command that makes a report, and compares every format of it.
