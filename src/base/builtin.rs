@@ -20,6 +20,7 @@ pub fn scripts() -> impl Iterator<Item = (&'static OsStr, &'static [u8])> {
 pub enum Builtin {
     Profile,
     Machine,
+    Language,
     /// Defaults for a report format, laid under a profile that uses it.
     Format,
     Signs,
@@ -30,6 +31,7 @@ impl Builtin {
         match self {
             Self::Profile => "profiles",
             Self::Machine => "machines",
+            Self::Language => "languages",
             Self::Format => "formats",
             Self::Signs => "signs",
         }

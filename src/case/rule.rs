@@ -42,9 +42,11 @@ impl Selection {
 }
 
 /// What a reader says of a native test, besides its row.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct NativeTest {
     pub rules: Vec<String>,
     /// For the wrapper that runs it.
     pub data: Value,
+    /// The keys with which a written row comes closest to its config.
+    pub written: Value,
 }

@@ -17,7 +17,7 @@ use crate::agents::hooks::Installation;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, shortest, tidy};
 use crate::base::yaml;
 use crate::base::yaml::{Decode, Node, Text};
-use crate::checks::{MayChange, Site, Switch};
+use crate::checks::{MayChange, Site, Surface, Switch};
 use crate::gate::profile::{Context, Profile};
 use crate::gate::requirements::{Requirements, allow, variables};
 use crate::gate::{Signs, profile};
@@ -56,8 +56,14 @@ pub struct Suite {
 
 impl Suite {
     /// What decides whether a block of this suite is held to `law`.
-    pub fn site<'a>(&'a self, law: &Switch, may_change: &'a MayChange) -> Site<'a> {
+    pub fn site<'a>(
+        &'a self,
+        law: &Switch,
+        surface: Surface,
+        may_change: &'a MayChange,
+    ) -> Site<'a> {
         Site {
+            surface,
             profile: self.profile.as_ref(),
             of_suite: self.laws.setting(law),
             is_strict: self.is_strict,

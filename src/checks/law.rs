@@ -37,6 +37,7 @@ pub struct Switch {
 
 /// The block that a law is made for.
 pub struct Site<'a> {
+    pub surface: Surface,
     pub profile: Option<&'a Profile>,
     /// What the suite's `laws` say of this law.
     pub of_suite: Option<bool>,

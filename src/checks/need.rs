@@ -25,6 +25,8 @@ pub enum Need<'a> {
     Parsing,
     /// The file's text, before a fix and after it.
     FixedText,
+    /// What the fix makes of this other text.
+    FixOf(&'a str),
     /// The findings, before a fix and after it.
     Tallies,
     /// What a command prints, before a fix and after it.

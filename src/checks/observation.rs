@@ -56,7 +56,7 @@ pub struct SecondRun {
     pub stdout: String,
     /// What went wrong with a hook that had not the first time.
     pub breakdown: Option<String>,
-    /// Whether further rounds of the findings' own edits never came to rest.
+    /// Whether further rounds of a fix that goes round by round never came to rest.
     pub is_endless: bool,
 }
 
@@ -138,6 +138,12 @@ pub enum Parsing {
     NotAsked,
     Gone(RelPath),
     CheckBroke(String),
+    /// The first suggestion after which the file does not parse.
+    AfterSuggestion {
+        rule: Option<String>,
+        text: String,
+        error: Finding,
+    },
     /// What the check cannot parse. With none afterwards, it is not asked about before.
     Errors {
         before: Vec<Finding>,
@@ -151,6 +157,8 @@ pub struct FixedText {
     pub path: RelPath,
     pub before: Option<String>,
     pub after: Option<String>,
+    /// What the fix makes of the seed that a law names.
+    pub of_seed: Option<String>,
 }
 
 /// What a command printed around a fix, or how it failed.

@@ -106,6 +106,7 @@ impl Phase {
             | Need::Changes
             | Need::Access
             | Need::FixedText
+            | Need::FixOf(_)
             | Need::Rendering(_)
             | Need::Calls(_)
             | Need::Decision

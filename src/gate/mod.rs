@@ -2,6 +2,7 @@
 
 mod fault;
 mod finding;
+pub mod language;
 mod message;
 mod oddity;
 mod pattern;

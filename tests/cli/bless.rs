@@ -157,7 +157,7 @@ proptest! {
     ) {
         let before = format!("# top\nenv: {{ON_FIX: cp fixed doc.md}}\n{HEAD}        fix:\n          after: ").replace('\n', line_end);
         let after = "\n\n          # why\n          exit: 0   # end\n".replace('\n', line_end);
-        let scratch = Scratch::new();
+        let scratch = Scratch::with("laws: {keeps_line_endings: false}");
         scratch.case("a", format!("{before}{}{after}", old.replace('\n', line_end))).write("cases/a/fixed", &fixed);
         scratch.gateproof(&["bless", "--allow-blind"]).exits(0);
         scratch.run().exits(0);

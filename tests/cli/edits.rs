@@ -54,7 +54,7 @@ fn passes_applies_rounds_of_the_findings_own_edits() {
             (
                 case(&mends, &grows, one),
                 "fix.converges=fail",
-                "still offer edits after 10 more rounds",
+                "still changes the file after 10 more rounds",
             ),
             (case(&mends, "kill -SEGV $$", one), "fix=error", "SIGSEGV"),
             (

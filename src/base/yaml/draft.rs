@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::{Kind, Node, block_scalar, flow_scalar};
+use serde_json::Value;
+
+use super::{Json, Kind, Node, block_scalar, flow_scalar};
 use crate::base::diagnostic::{Source, Span};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -12,6 +14,8 @@ pub enum Draft {
     Passage(String),
     Number(usize),
     Flag(bool),
+    /// A scalar without quotes, as it was spelt where it was read.
+    Plain(String),
     List(Vec<Draft>),
     Map(Vec<(String, Draft)>),
     /// A list or a map that is written on one line.
@@ -25,6 +29,21 @@ impl Draft {
 
     pub fn map<K: ToString>(entries: impl IntoIterator<Item = (K, Self)>) -> Self {
         Self::Map(entries.into_iter().map(|(key, value)| (key.to_string(), value)).collect())
+    }
+
+    pub fn of(node: &Node) -> Self {
+        match &node.kind {
+            Kind::Scalar { text, plain: true }
+                if node.is_null() || !matches!(Json::of(node), Value::String(_)) =>
+            {
+                Self::Plain(text.to_string())
+            }
+            Kind::Scalar { text, .. } => Self::Passage(text.to_string()),
+            Kind::List(items) => Self::List(items.iter().map(Self::of).collect()).inline(),
+            Kind::Map(entries) => {
+                Self::map(entries.iter().map(|(key, value)| (&key.value, Self::of(value))))
+            }
+        }
     }
 
     /// A list of texts on one line.
@@ -59,6 +78,7 @@ impl Draft {
             }
             Self::Number(number) => plain(number.to_string()),
             Self::Flag(flag) => plain(flag.to_string()),
+            Self::Plain(text) => plain(text.clone()),
             Self::List(items) => Kind::List(items.iter().map(|item| item.node_at(span)).collect()),
             Self::Map(entries) => {
                 let entry =
@@ -94,6 +114,7 @@ impl Draft {
             Self::Text(text) | Self::Passage(text) => flow_scalar(text),
             Self::Number(number) => number.to_string(),
             Self::Flag(flag) => flag.to_string(),
+            Self::Plain(text) => text.clone(),
             Self::List(items) => {
                 format!("[{}]", items.iter().map(Self::flow).collect::<Vec<_>>().join(", "))
             }
@@ -115,7 +136,7 @@ pub(super) mod tests {
 
     use super::*;
     use crate::base::diagnostic::Diagnostics;
-    use crate::base::yaml::{Json, parse};
+    use crate::base::yaml::parse;
     use crate::testing::seeded;
 
     pub fn documents() -> impl Strategy<Value = Draft> {

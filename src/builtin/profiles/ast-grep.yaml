@@ -35,6 +35,7 @@ check:
 fix:
   command: [$bin, scan, --update-all, --report-style=short, --inspect=entity, $path]
   exit: [0, 1]
+  one_pass: true
   errors: *errors
 
 select: ['--filter=^$rule$$']

@@ -7,7 +7,11 @@ config_files: &configs [biome.json, biome.jsonc, .biome.json, .biome.jsonc]
 crashes: {plugin-errored: '(?:"message":"|× |::)[^"\s]+ errored: [^"\n]*'}
 state: [~/.cache/biome]
 packages: node_modules
-batch: {config: each-run, args: '--only=.+', alone: '"(includes|overrides|extends|plugins|vcs|root|path|paths|patterns)"'}
+batch:
+  config: each-run
+  args: '--only=.+|--unsafe'
+  passage: '^\S+ .*━\n((  .*)?\n)*'
+  alone: '"(includes|overrides|extends|plugins|vcs|root|path|paths|patterns)"'
 
 check:
   command: [$bin, lint, --reporter=json, --max-diagnostics=none, $path]

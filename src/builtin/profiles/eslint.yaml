@@ -7,11 +7,13 @@ config_files: [eslint.config.js, eslint.config.mjs, eslint.config.cjs, eslint.co
 project_config_files: [eslint-suppressions.json]
 state: [.eslintcache]
 packages: node_modules
+crashes: {rule-threw: '"thrown":"[^"]*'}
 # Before version 10, ESLint finds no config for a batch, and each row then runs alone.
 batch:
   config: each-file
   rows: 1000
   sample: 3
+  passage: '^<WORKSPACE>.*\n(  .*\n)*'
   # Its config is a program. With none of these words, it cannot tell where it runs.
   alone: 'process|global[T.]|basePath|cwd|[fF]ilename|dirname|import\.meta|node:|\bfs\b'
 
@@ -69,6 +71,7 @@ context:
 
 select:
   wrapper: &wrapper [node, $scripts/eslint-wrapper.cjs]
+  args: [--no-config-lookup, '--rule={"$rule": 2}']
   options: []
 
 rules:

@@ -6,7 +6,7 @@ env: {NODE_DISABLE_COMPILE_CACHE: 1}
 config_files: [.oxlintrc.json, .oxlintrc.jsonc, oxlint.config.ts]
 packages: node_modules
 crashes: {plugin-threw: 'Error running JS plugin\.'}
-batch: {config: each-file, files: [.oxlintrc.json], alone: 'options|ignorePatterns|[pP]lugins'}
+batch: {config: each-file, files: [.oxlintrc.json], alone: 'options|ignorePatterns|[pP]lugins', args: '--fix-(suggestions|dangerously)'}
 
 check:
   command: [$bin, --format, json, $path]
@@ -31,7 +31,9 @@ check:
     unparsed: $.diagnostics[?!@.code && !search(@.message, '^Unused [^ ]+ directive') || match(@.code, 'TS[(].*')]
 
 fix:
-  command: [$bin, --fix, $path]
+  # In the default format, most lines name no file, and a batch cannot share them out.
+  command: [$bin, --fix, --format, unix, $path]
+  one_pass: true
   exit: [0, 1]
   errors: *errors
 

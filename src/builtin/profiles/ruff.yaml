@@ -3,6 +3,7 @@ description: Ruff, the Python linter
 version: [$bin, --version]
 config_files: [ruff.toml, .ruff.toml, pyproject.toml]
 state: [.ruff_cache]
+crashes: {panic: 'Panicked at \S+\.rs:\d+'}
 select:
   file: {path: ruff.toml, text: "lint.select = [\"$rule\"]\n"}
   args: [--select=$rules]
@@ -13,12 +14,15 @@ comments: |-
 batch:
   config: each-file
   # Ruff takes these from the config of the folder in which it starts.
-  run_wide: '\b(fix|fix-only|unsafe-fixes|show-fixes|output-format|force-exclude|respect-gitignore|required-version|requires-python)\W*='
+  run_wide: '\b(fix|fix-only|unsafe-fixes|preview|show-fixes|output-format|force-exclude|respect-gitignore|required-version|requires-python)\W*='
   alone: '\bextend\W*='
+  paths: '\b(src|exclude|include|per-file|namespace-packages)'
+  # Only the last line of these names the file.
+  passage: '^error: (Fix introduced a syntax error|Failed to converge)(?s:.*?)very appreciative!\n'
   # Without a config, the folder in which Ruff starts decides which imports are the project's own.
   root: {file: pyproject.toml, text: "[tool.ruff]\n", pattern: '(?m)^\[tool\.ruff[].]'}
   # The rules that are left out here ask where the project's root is.
-  args: '^(--(extend-)?(select|ignore)=?)?(((E|W|F|B|C4|C90|D|UP|SIM|PIE|PL[CERW]?|PERF|FURB|Q|COM|RET|RUF|S|T10|T20)\d*),?)*$'
+  args: '^--(unsafe-fixes|preview)$|^(--(extend-)?(select|ignore)=?)?(((AIR|ANN|ARG|ASYNC|B|BLE|C4|C90|COM|D|DTZ|E|EM|ERA|F|FAST|FBT|FLY|FURB|G|ICN|ISC|LOG|NPY|PD|PERF|PIE|PL[CERW]?|PT|PTH|PYI|Q|RET|RSE|RUF|S|SIM|T10|T20|TRY|UP|W|YTT)\d*),?)*$'
 
 check:
   command: [$bin, check, --no-cache, --output-format, json, $path]

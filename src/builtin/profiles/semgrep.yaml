@@ -35,6 +35,7 @@ check:
 
 fix:
   command: [$bin, scan, --json, --autofix, --quiet, --no-git-ignore, --no-rewrite-rule-ids, --optimizations=none, $path]
+  one_pass: true
 
 ruleset:
   wrapper: &wrapper [python3, -B, $scripts/semgrep_wrapper.py]

@@ -146,7 +146,7 @@ function outcomeOf(test) {
     const row = rowOf(test);
     if (/\\ud[89a-f]/.test(JSON.stringify(row).replaceAll("\\\\", "")))
       throw new Error("it has half a character, which no file can hold");
-    return { row };
+    return { row, written: { options: test.item.options } };
   } catch (error) {
     return { error: describe(error) };
   }

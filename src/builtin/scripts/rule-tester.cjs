@@ -217,13 +217,13 @@ async function lint(test, text) {
   const settings = settingsOf(test);
   if (built.run !== test.run) built = { run: test.run, linters: [] };
   const alike = settings && built.linters.find(([other]) => isDeepStrictEqual(other, settings));
-  if (alike) return checked(alike[1], text);
+  if (alike) return alike[1](text);
 
   await runHooksBefore(groups);
   let messages;
   const answered = new Error("the linter has answered");
   onVerify = (verify) => {
-    messages = checked(verify, text);
+    messages = verify(text);
     if (settings) built.linters.push([settings, verify]);
     throw answered;
   };
@@ -234,23 +234,6 @@ async function lint(test, text) {
   }
   await runHooksAfter(groups);
   if (!messages) throw new Error("the tester did not lint this test");
-  return messages;
-}
-
-/**
- * Like the tester, it refuses a suggestion that breaks the syntax.
- * @param {(text: string) => any[]} verify
- * @param {string} text
- * @returns {any[]}
- */
-function checked(verify, text) {
-  const messages = verify(text);
-  const code = text.replace(/^\uFEFF/, "");
-  for (const { desc, fix } of messages.flatMap((message) => message.suggestions ?? [])) {
-    const after = code.slice(0, Math.max(fix.range[0], 0)) + fix.text + code.slice(fix.range[1]);
-    const fatal = verify(after).find((message) => message.fatal);
-    if (fatal) throw new Error(`after the suggestion "${desc}" the code does not parse: ${fatal.message}`);
-  }
   return messages;
 }
 

@@ -71,6 +71,16 @@ def rows_of(test: Json, rules: list[str]) -> dict[str, Json]:
     return {kind: {"path": PATH, **described, **row} for kind, row in rows.items()}
 
 
+def as_config(configs: Json) -> str:
+    def section(name: str, settings: Json) -> str:
+        own = "".join(f"{key} = {value}\n" for key, value in settings.items() if not isinstance(value, dict))
+        inner = "".join(section(f"{name}:{key}", value) for key, value in settings.items() if isinstance(value, dict))
+        return (f"[{name}]\n{own}" if own else "") + inner
+
+    others = {key: value for key, value in configs.items() if key != "core"}
+    return section("sqlfluff", {"dialect": "ansi", **configs.get("core", {}), **others})
+
+
 def print_tests(file: str) -> None:
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)(read_text(file))
     root = loader.get_single_node()
@@ -90,7 +100,7 @@ def print_tests(file: str) -> None:
         for kind, row in rows.items():
             data = {"configs": test.get("configs", shared), "must_parse": kind == "pass"}
             own = f"{name}/{kind}" if len(rows) > 1 else str(name)
-            emit(file, line, name=own, rules=rules, data=data, row=row, skipped=bool(test.get("skip")))
+            emit(file, line, name=own, rules=rules, data=data, row=row, written={"project": {".sqlfluff": as_config(data["configs"] or {})}}, skipped=bool(test.get("skip")))
 
 
 for path in json.load(sys.stdin)["files"]:

@@ -11,7 +11,9 @@ use crate::case::spec::agent::{
 };
 use crate::case::spec::laws::Laws;
 use crate::checks::laws::{finishes, loads};
-use crate::checks::{Action, Block, Channel, Claim, Grading, Key, MayChange, Task, ToolTest};
+use crate::checks::{
+    Action, Block, Channel, Claim, Grading, Key, MayChange, Surface, Task, ToolTest,
+};
 
 impl Compiler<'_> {
     pub(super) fn agent(&mut self, spec: &Spanned<spec::Agent>) -> Option<Block> {
@@ -21,7 +23,7 @@ impl Compiler<'_> {
             allow: texts(&spec.allow),
             grading: self.grading(spec),
         };
-        let mut all = self.assertions(&spec.span);
+        let mut all = self.assertions(Surface::Agent, &spec.span);
         self.add_files(&mut all, spec);
         self.add_effects(&mut all, spec.changes.as_ref(), None, &spec.calls);
         self.add_tools(&mut all, spec);
@@ -70,7 +72,8 @@ impl Compiler<'_> {
 
     fn add_loads(&mut self, to: &mut Assertions, spec: &spec::Agent) {
         let (law, nothing) = (&loads::SWITCH, &MayChange::default());
-        let (site, has_plugin) = (self.suite.site(law, nothing), self.suite.plugin.is_some());
+        let (site, has_plugin) =
+            (self.suite.site(law, Surface::Agent, nothing), self.suite.plugin.is_some());
         match spec.laws.written(law) {
             Some(written) if !has_plugin => self.error(
                 written,

@@ -12,7 +12,8 @@ use crate::case::spec::doubts::Doubts;
 use crate::case::spec::laws::{HasLaws, Laws};
 use crate::case::spec::xfail as spec;
 use crate::checks::{
-    Action, Assertion, AssertionId, Block, BlockId, Claim, Extent, Key, MayChange, Switch, Xfail,
+    Action, Assertion, AssertionId, Block, BlockId, Claim, Extent, Key, MayChange, Surface, Switch,
+    Xfail,
 };
 
 /// How an assertion stands to a block's xfail that has no `only`.
@@ -30,6 +31,7 @@ enum Role {
 
 pub struct Assertions {
     id: BlockId,
+    surface: Surface,
     block: Span,
 
     list: Vec<(Assertion, Role)>,
@@ -114,7 +116,7 @@ impl Compiler<'_> {
         written: Option<&Spanned<bool>>,
         may_change: &MayChange,
     ) {
-        let site = self.suite.site(law, may_change);
+        let site = self.suite.site(law, to.surface, may_change);
         if let Some((written, obstacle)) = written.zip(site.profile.and_then(law.obstacle)) {
             self.error(written, obstacle.message, obstacle.help);
         }
@@ -128,10 +130,10 @@ impl Compiler<'_> {
     }
 
     /// Begins the block at `span`. Blocks are begun in the order in which they run.
-    pub(super) fn assertions(&mut self, span: &Span) -> Assertions {
+    pub(super) fn assertions(&mut self, surface: Surface, span: &Span) -> Assertions {
         let id = BlockId(self.blocks_begun);
         self.blocks_begun += 1;
-        Assertions { id, block: span.clone(), list: Vec::new(), needs_no_claim: false }
+        Assertions { id, surface, block: span.clone(), list: Vec::new(), needs_no_claim: false }
     }
 
     pub(super) fn add_doubts(&mut self, to: &mut Assertions, written: &Doubts) {

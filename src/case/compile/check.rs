@@ -8,7 +8,7 @@ use crate::base::diagnostic::{Span, Spanned, code_list};
 use crate::base::yaml::{Text, texts};
 use crate::case::spec::block as spec;
 
-use crate::checks::{Action, Block, Claim, Key, MayChange};
+use crate::checks::{Action, Block, Claim, Key, MayChange, Surface};
 use crate::gate::Tally;
 use crate::gate::profile::{Check, Exits, GateCall, Query};
 
@@ -21,7 +21,7 @@ impl Compiler<'_> {
     ) -> Option<Block> {
         let call = self.check_call(&spec.span, subject, args);
         let check = call.as_ref().map(|call| &*call.of);
-        let mut all = self.assertions(&spec.span);
+        let mut all = self.assertions(Surface::Check, &spec.span);
         // A gate that could not run a check has exit codes of its own for that.
         let exits = check.map(|check| &check.exits).filter(|_| spec.diagnostics.is_none());
         self.add_exit(&mut all, spec.exit.as_ref(), exits);

@@ -3,14 +3,14 @@
 use super::Compiler;
 use crate::base::diagnostic::Spanned;
 use crate::case::spec::block as spec;
-use crate::checks::{Action, Block, Channel, Claim, Key, MayChange};
+use crate::checks::{Action, Block, Channel, Claim, Key, MayChange, Surface};
 use crate::workspace::{Launch, Stdin, shell_word};
 
 impl Compiler<'_> {
     pub(super) fn command(&mut self, spec: &Spanned<spec::Command>) -> Option<Block> {
         let stdin = spec.stdin.as_ref().map(|text| Stdin::Text(text.value.clone()));
         let launch = self.target_launch(&spec.args).map(|launch| Launch { stdin, ..launch });
-        let mut all = self.assertions(&spec.span);
+        let mut all = self.assertions(Surface::Command, &spec.span);
         match &spec.exit {
             Some(exit) => all.add(Key("exit"), &exit.span, Claim::Exit(exit.value)),
             None => all.add_default(Key("exit"), Claim::Exit(0)),

@@ -6,9 +6,11 @@ use crate::base::yaml::{Text, texts};
 use crate::case::spec::block as spec;
 use crate::checks::Claim;
 use crate::checks::laws::adds_none::AddsNone;
+use crate::checks::laws::keeps_code::KeepsCode;
 use crate::checks::laws::preserves::Preserves;
-use crate::checks::laws::{adds_none, preserves};
+use crate::checks::laws::{adds_none, keeps_code, preserves};
 use crate::gate::Field;
+use crate::gate::language::Language;
 use crate::workspace::{Launch, Owner, Stdin};
 
 impl Compiler<'_> {
@@ -32,6 +34,17 @@ impl Compiler<'_> {
                 );
             }
             to.add_apart(adds_none::KEY, &rules.span, Claim::Law(Arc::new(AddsNone(texts(rules)))));
+        }
+
+        let languages = profile.map_or(&[][..], |profile| &profile.languages);
+        if let Some((written, language)) = spec
+            .keeps_code
+            .as_ref()
+            .and_then(|written| Some((written, Language::of(&subject.path, languages)?)))
+        {
+            let fixed_seed = written.fixed.as_ref().map(|text| text.value.clone());
+            let law = KeepsCode { language, seed: written.seed.value.clone(), fixed_seed };
+            to.add_apart(keeps_code::KEY, &written.span, Claim::Law(Arc::new(law)));
         }
 
         if let Some(words) = &spec.preserves {

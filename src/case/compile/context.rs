@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Compiler, Subject};
 use crate::base::diagnostic::Spanned;
 use crate::case::spec::block as spec;
-use crate::checks::{Action, Block, Channel, Claim, MayChange};
+use crate::checks::{Action, Block, Channel, Claim, MayChange, Surface};
 use crate::gate::profile::GateCall;
 
 impl Compiler<'_> {
@@ -24,7 +24,7 @@ impl Compiler<'_> {
                 })
             },
         );
-        let mut all = self.assertions(&spec.span);
+        let mut all = self.assertions(Surface::Context, &spec.span);
         for (key, test) in self.names_and_omits(&spec.names, &spec.omits, spec.ignore_case.as_ref())
         {
             all.add(key, &test.span, Claim::Text(Channel::Context, test.value));

@@ -8,7 +8,7 @@ use crate::base::yaml::Text;
 use crate::case::Selection;
 use crate::case::spec::block as spec;
 use crate::checks::laws::converges::MOST_PASSES;
-use crate::checks::{Action, Block, Claim, FileTest, Key, MayChange, Recheck};
+use crate::checks::{Action, Block, Claim, FileTest, Key, MayChange, Recheck, Surface};
 use crate::gate::Tally;
 use crate::gate::profile::{Fix, GateCall};
 use crate::workspace::{Content, RelPath, TreePath};
@@ -46,7 +46,7 @@ impl Compiler<'_> {
         let listed = spec.changes.as_ref().map(|changes| self.changes(changes)).unwrap_or_default();
         let listed_paths: Vec<TreePath> = listed.iter().map(|change| change.path.clone()).collect();
 
-        let mut all = self.assertions(&spec.span);
+        let mut all = self.assertions(Surface::Fix, &spec.span);
         self.add_exit(&mut all, spec.exit.as_ref(), call.as_ref().map(|call| &call.of.exits));
         let tests = self.content_tests(spec, subject);
         // For a folder, `changes` is the way to say what the fix does.

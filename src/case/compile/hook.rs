@@ -10,7 +10,7 @@ use crate::base::diagnostic::{Span, Spanned, suggestion};
 use crate::base::yaml;
 use crate::base::yaml::{Entries, Json};
 use crate::case::spec::hook as spec;
-use crate::checks::{Action, Block, Channel, Claim, Key, MayChange};
+use crate::checks::{Action, Block, Channel, Claim, Key, MayChange, Surface};
 use crate::workspace::TreePath;
 
 impl Compiler<'_> {
@@ -19,7 +19,7 @@ impl Compiler<'_> {
             self.require_hooks(&spec.span);
         }
         let firing = self.event(spec).map(|event| self.firing(event, spec));
-        let mut all = self.assertions(&spec.span);
+        let mut all = self.assertions(Surface::Hook, &spec.span);
         self.add_decision(&mut all, spec);
         self.add_text(&mut all, Key("context"), Channel::Added, spec.context.as_ref());
         self.add_text(&mut all, Key("user"), Channel::User, spec.user.as_ref());

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::CaseSource;
 use crate::base::diagnostic::{Diagnostics, tidy};
 use crate::base::yaml::{Draft, Node};
+use crate::case::NativeTest;
 use crate::case::spec::CASE_FILE;
 use crate::workspace::{Fixture, FixtureError, RelPath};
 
@@ -14,6 +15,7 @@ pub struct InMemory {
     pub folder: PathBuf,
     pub document: Draft,
     pub fixture: Fixture,
+    pub native: Option<NativeTest>,
 }
 
 impl CaseSource for InMemory {
@@ -23,6 +25,10 @@ impl CaseSource for InMemory {
 
     fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    fn native(&self) -> Option<&NativeTest> {
+        self.native.as_ref()
     }
 
     fn document(&self, _: &mut Diagnostics) -> Option<Node> {

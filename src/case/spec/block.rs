@@ -77,11 +77,21 @@ pub struct Fix {
     pub adds_none: Option<Spanned<Vec<Text>>>,
     /// A command that prints the same before the fix and after it. It gets the file as `$path`, or else on standard input.
     pub preserves: Option<Spanned<Vec<Text>>>,
+    /// The fix does not lose the code of this file, which is a small variant of a seed.
+    pub keeps_code: Option<Spanned<KeepsCode>>,
     /// Says nothing of the file's new text, so that only the laws are asserted.
     pub may_change: Option<Spanned<bool>>,
     /// Doubts that this block raises on purpose.
     pub doubts: Doubts,
     pub xfail: Option<Spanned<Xfail>>,
+}
+
+#[apply(keys)]
+pub struct KeepsCode {
+    /// The text on which the fix is right.
+    pub seed: Text,
+    /// What the fix makes of that. It is found out by a further run unless written.
+    pub fixed: Option<Text>,
 }
 
 impl HasLaws for Fix {

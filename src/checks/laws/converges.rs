@@ -46,7 +46,7 @@ impl Law for Converges {
         let second = observed(seen.second_run.as_ref())?;
         if second.is_endless {
             return broken(format!(
-                "it does not converge: the findings still offer edits after {MOST_PASSES} more rounds"
+                "it does not converge: it still changes the file after {MOST_PASSES} more rounds"
             ));
         }
         if let Some(how) = &second.breakdown {

@@ -36,7 +36,7 @@ impl Law for KeepsComments {
     }
 
     fn judge(&self, seen: &Observation) -> Judgement {
-        let FixedText { path, before, after } = observed(seen.fixed_text.as_ref())?;
+        let FixedText { path, before, after, .. } = observed(seen.fixed_text.as_ref())?;
         match (&self.0, before, after) {
             (None, ..) => untried("the profile has no `comments`"),
             (Some(pattern), Some(before), Some(after)) => kept_comments(pattern, before, after),

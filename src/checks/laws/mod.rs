@@ -6,7 +6,9 @@ pub mod contained;
 pub mod converges;
 pub mod finishes;
 pub mod fires;
+pub mod keeps_code;
 pub mod keeps_comments;
+pub mod keeps_line_endings;
 pub mod loads;
 pub mod parses;
 pub mod preserves;
@@ -24,6 +26,7 @@ pub const SWITCHES: &[Switch] = &[
     read_only::SWITCH,
     parses::SWITCH,
     keeps_comments::SWITCH,
+    keeps_line_endings::SWITCH,
     fires::SWITCH,
     valid::SWITCH,
     loads::SWITCH,

@@ -11,12 +11,13 @@ use crate::gate::{Field, Finding};
 
 pub const SWITCH: Switch = Switch {
     key: Key("parses"),
-    summary: "Law: a file that parsed before a fix still does.",
-    surfaces: &[Surface::Fix],
+    summary: "Law: a file that parsed before a fix, or before a suggestion, still does.",
+    surfaces: &[Surface::Check, Surface::Fix],
     is_cause: false,
     is_on: |site| {
-        site.profile.is_some_and(|profile| {
-            (owns_up(profile) && site.unless_off()) || (can_tell(profile) && site.if_strict())
+        site.profile.is_some_and(|profile| match site.surface {
+            Surface::Check => suggests(profile) && can_tell(profile) && site.if_strict(),
+            _ => (owns_up(profile) && site.unless_off()) || (can_tell(profile) && site.if_strict()),
         })
     },
     obstacle: |profile| (!owns_up(profile) && !can_tell(profile)).then_some(NO_PARSER),
@@ -42,6 +43,10 @@ impl Law for Parses {
             Parsing::Admitted(said) => {
                 broken(format!("the gate says that its fix broke the syntax: {}", quoted(said)))
             }
+            Parsing::AfterSuggestion { text, error, .. } => broken(format!(
+                "a suggestion leaves {}, which does not parse: {error}",
+                quoted(text)
+            )),
             Parsing::Unchanged => Ok(()),
             Parsing::NotAsked => untried("the profile's report has no `unparsed`"),
             Parsing::Gone(path) => untried(format!("`{path}` is gone")),
@@ -66,4 +71,8 @@ fn owns_up(profile: &Profile) -> bool {
 
 fn can_tell(profile: &Profile) -> bool {
     profile.check.as_ref().is_some_and(|check| check.report.unparsed.is_some())
+}
+
+fn suggests(profile: &Profile) -> bool {
+    profile.check.as_ref().is_some_and(|check| check.report.suggestions.is_some())
 }

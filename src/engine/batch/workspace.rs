@@ -89,8 +89,8 @@ impl<'a> BatchWorkspace<'a> {
             .changes(&snapshot(&self.executor, &self.profile.state)?, layout)
             .iter()
             .all(|change| change.implied);
-        let ignore = self.profile.batch.as_ref()?.ignore.as_ref();
-        folders.shares(&ran?.output, report, ignore).filter(|_| returned == moved && is_untouched)
+        let batching = self.profile.batch.as_ref()?;
+        folders.shares(&ran?.output, report, batching).filter(|_| returned == moved && is_untouched)
     }
 
     /// Runs the command while each project has its root marker, and no copy of the run's config.

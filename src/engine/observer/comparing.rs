@@ -7,6 +7,7 @@ use crate::base::diagnostic::quoted;
 use crate::base::yaml::decode_lossy;
 use crate::checks::{Block, FixedText, Need, Observation, Recheck, Renderings, Tallies};
 use crate::engine::Phase;
+use crate::gate::profile::{Fix, GateCall};
 use crate::gate::target::{Checked, Tolerance};
 use crate::gate::{Fault, Field};
 use crate::workspace::{Access, AccessWatch, Ending, Launch, RelPath, Stream};
@@ -17,6 +18,7 @@ type Rendered = Result<Vec<u8>, String>;
 /// What the block's laws need to know of the time before the fix.
 pub(super) struct Earlier<'b> {
     text: Option<String>,
+    fixed_seed: Option<String>,
     checked: Option<Checked>,
 
     rendered: Option<(&'b Launch, Rendered)>,
@@ -26,9 +28,14 @@ impl Observer<'_> {
     pub(super) fn before_fix<'b>(
         &mut self,
         block: &'b Block,
-        path: &RelPath,
+        call: &GateCall<Fix>,
         recheck: Option<&Recheck>,
     ) -> Result<Earlier<'b>, Fault> {
+        let path = &call.path;
+        let seed = block
+            .needs()
+            .find_map(|need| if let Need::FixOf(seed) = need { Some(seed) } else { None });
+        let fixed_seed = seed.map(|seed| self.fix_aside(block, call, seed)).transpose()?;
         let text = block.has_need(Need::FixedText).then(|| self.text_of(path)).flatten();
         let recheck = recheck.filter(|_| block.has_need(Need::Tallies));
         let checked = recheck.map(|recheck| self.check_aside(block, recheck)).transpose()?;
@@ -39,7 +46,7 @@ impl Observer<'_> {
             Some(launch) => Some((launch, self.render(block, launch, Some(path))?)),
             None => None,
         };
-        Ok(Earlier { text, checked, rendered })
+        Ok(Earlier { text, fixed_seed, checked, rendered })
     }
 
     pub(super) fn compare(
@@ -56,6 +63,7 @@ impl Observer<'_> {
                 path: path.clone(),
                 before: earlier.text,
                 after: self.text_of(path),
+                of_seed: earlier.fixed_seed,
             });
         }
         if let Some((first, recheck)) = earlier.checked.zip(recheck) {
@@ -84,6 +92,23 @@ impl Observer<'_> {
         let bytes = self.executor.workspace().read(self.executor.layout().project(), path).ok()?;
         let bytes = self.executor.layout().secrets.mask(bytes);
         Some(decode_lossy(&bytes).into_owned())
+    }
+
+    /// What the fix makes of the file when that holds `text`.
+    fn fix_aside(
+        &mut self,
+        block: &Block,
+        call: &GateCall<Fix>,
+        text: &str,
+    ) -> Result<String, Fault> {
+        let (workspace, project) = (self.executor.workspace(), self.executor.layout().project());
+        let fixed = self.tracker.aside(block, None, || {
+            workspace.write(project, &call.path, text.as_bytes())?;
+            self.checker.fix(block, call, Tolerance::default())?;
+            Ok(decode_lossy(&workspace.read(project, &call.path)?).into_owned())
+        });
+        self.end(Phase::FollowUp);
+        fixed?
     }
 
     fn check_aside(&mut self, block: &Block, recheck: &Recheck) -> Result<Checked, Fault> {

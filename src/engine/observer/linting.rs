@@ -6,19 +6,22 @@ use std::rc::Rc;
 use super::Observer;
 use super::folder::FolderWatch;
 use super::linting::absent::Found;
-use super::passes::Checker;
+use super::passes::{Checker, fix_to_rest};
 use crate::base::yaml::decode_lossy;
 use crate::checks::doubts::{absent, findings, rules};
 use crate::checks::laws::{converges, parses, reads};
 use crate::checks::{
     Assertion, BlindSpot, Block, Claim, MayChange, Need, Observation, Parsing, Reading, Recheck,
-    SecondRun,
+    SecondRun, Surface,
 };
 use crate::engine::Phase;
 use crate::gate::profile::{Check, Fix, GateCall};
-use crate::gate::target::{Checked, Fixed, Tolerance};
+use crate::gate::target::{Checked, Fixed, Suggested, Tolerance};
 use crate::gate::{Fault, Field, Finding, Findings, target};
-use crate::workspace::{Access, Executor, RelPath, Snapshot};
+use crate::workspace::{Access, Change, Executor, RelPath, Snapshot};
+
+/// Each costs a run, and a large file may have thousands.
+const MOST_SUGGESTIONS: usize = 20;
 
 impl Observer<'_> {
     pub(super) fn check(
@@ -29,11 +32,15 @@ impl Observer<'_> {
         let (executor, tolerance) = (self.executor, self.tolerance(block));
         self.tracker.require(&call.path.in_project())?;
         let (mut looked, mut blind_spot, suite) = ((Access::Unrecorded, None), None, self.suite);
+        let mut offered = Vec::new();
         let mut seen = self.tracker.track(block, || {
             let folder = FolderWatch::start(&call.path, executor.layout());
             let mut checked = self.checker.check(call, tolerance)?;
             if block.asks_for_suggestions() {
                 target::add_suggestions(executor, call, &mut checked)?;
+            }
+            if block.has_need(Need::Parsing) && checked.unparsed.is_empty() {
+                offered = target::suggested_texts(executor, call, &checked)?;
             }
             blind_spot = folder.and_then(|folder| folder.blind_spot(block, &call.launch, suite));
             refuse_empty_silence(block, call, &checked)?;
@@ -57,6 +64,9 @@ impl Observer<'_> {
             })
         })?;
         self.note_reading(block, &call.path, looked.0, looked.1, blind_spot, &mut seen);
+        if block.has_need(Need::Parsing) {
+            seen.parsing = Some(self.try_suggestions(block, call, offered)?);
+        }
         Ok(seen)
     }
 
@@ -69,16 +79,12 @@ impl Observer<'_> {
         let (executor, path, tolerance) =
             (self.executor, call.path.in_project(), self.tolerance(block));
         self.tracker.require(&path)?;
-        let earlier = self.before_fix(block, &call.path, recheck)?;
+        let earlier = self.before_fix(block, call, recheck)?;
         let before = self.tracker.moment(block)?;
         let (mut fixed, mut blind_spot, suite) = (None, None, self.suite);
         let mut seen = self.tracker.track(block, || {
             let folder = FolderWatch::start(&call.path, executor.layout());
-            let result = match block.passes() {
-                Some((check, passes)) => self.checker.fix(&check.call, passes, tolerance),
-                None => target::fix(executor, call, tolerance),
-            };
-            let exit = fixed.insert(result?).exit;
+            let exit = fixed.insert(self.checker.fix(block, call, tolerance)?).exit;
             blind_spot = folder.and_then(|folder| folder.blind_spot(block, &call.launch, suite));
             Ok(Observation { exit: Some(exit), ..Observation::default() })
         })?;
@@ -186,6 +192,15 @@ impl Observer<'_> {
             })?;
             // One edit may well bring the next about.
             seen.second_run = run.map(|run| SecondRun { changes: Vec::new(), ..run });
+        } else if call.of.is_one_pass
+            && executor.layout().project().join(call.path.as_path()).is_file()
+        {
+            let run = self.second_run(block, || fix_to_rest(executor, call, tolerance))?;
+            let is_of_others = |change: &Change| change.path != call.path.in_project();
+            seen.second_run = run.map(|run| SecondRun {
+                changes: run.changes.into_iter().filter(is_of_others).collect(),
+                ..run
+            });
         } else {
             seen.second_run = self.second_run(block, || {
                 let exit = match target::fix(executor, call, tolerance) {
@@ -229,7 +244,7 @@ impl Observer<'_> {
     }
 
     fn must_try_parsing(&self, block: &Block) -> bool {
-        self.suite.site(&parses::SWITCH, &MayChange::default()).if_strict()
+        self.suite.site(&parses::SWITCH, Surface::Fix, &MayChange::default()).if_strict()
             || block.asks_for(&parses::SWITCH)
     }
 
@@ -250,6 +265,28 @@ impl Observer<'_> {
             (Ok(before), Ok(after)) => Parsing::Errors { before, after },
             (_, Err(fault)) | (Err(fault), _) => Parsing::CheckBroke(fault.to_string()),
         })
+    }
+
+    /// Checks each text that a suggestion would leave, until one does not parse.
+    fn try_suggestions(
+        &mut self,
+        block: &Block,
+        call: &GateCall<Check>,
+        offered: Vec<Suggested>,
+    ) -> Result<Parsing, Fault> {
+        let (workspace, project) = (self.executor.workspace(), self.executor.layout().project());
+        for Suggested { rule, path, text } in offered.into_iter().take(MOST_SUGGESTIONS) {
+            self.end(Phase::Main);
+            let checked = self.tracker.aside(block, None, || {
+                workspace.write(project, &path, text.as_bytes())?;
+                target::check(self.executor, call, Tolerance::default())
+            });
+            self.end(Phase::FollowUp);
+            if let Some(error) = checked??.unparsed.into_iter().next() {
+                return Ok(Parsing::AfterSuggestion { rule, text, error });
+            }
+        }
+        Ok(Parsing::Unchanged)
     }
 
     /// What a check that leaves no trace cannot parse, now or at an `earlier` moment.

@@ -1,13 +1,31 @@
-//! A fix that is made of the findings' own edits, round by round.
+//! A fix that goes round by round: by the findings' own edits, or by a command that makes one pass.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 
 use crate::checks::laws::converges::MOST_PASSES;
-use crate::gate::profile::{Check, GateCall};
+use crate::checks::{Block, SecondRun};
+use crate::gate::profile::{Check, Fix, GateCall};
 use crate::gate::target::{Checked, Fixed, Tolerance};
 use crate::gate::{Fault, target};
 use crate::workspace::Executor;
+
+/// Runs a fix that goes over a file once, until it changes that no more.
+pub(super) fn fix_to_rest(
+    executor: &Executor<'_>,
+    call: &GateCall<Fix>,
+    tolerance: Tolerance,
+) -> Result<SecondRun, Fault> {
+    let text = || executor.workspace().read(executor.layout().project(), &call.path);
+    for _ in 0..=MOST_PASSES {
+        let before = text()?;
+        target::fix(executor, call, tolerance)?;
+        if text()? == before {
+            return Ok(SecondRun::default());
+        }
+    }
+    Ok(SecondRun { is_endless: true, ..SecondRun::default() })
+}
 
 /// Runs the checks of one file. One check shows whether a fixed file parses, counts its findings and
 /// gives their edits, so the gate is asked once about each text while nothing else changes.
@@ -42,14 +60,18 @@ impl<'a> Checker<'a> {
         Ok(checked)
     }
 
+    /// The block's fix: its command, or its passes.
     pub fn fix(
         &self,
-        call: &GateCall<Check>,
-        passes: usize,
+        block: &Block,
+        call: &GateCall<Fix>,
         tolerance: Tolerance,
     ) -> Result<Fixed, Fault> {
-        let Checked { exit, access, ignored, .. } = self.check(call, tolerance)?;
-        self.comes_to_rest(call, passes, tolerance)?;
+        let Some((check, passes)) = block.passes() else {
+            return target::fix(self.executor, call, tolerance);
+        };
+        let Checked { exit, access, ignored, .. } = self.check(&check.call, tolerance)?;
+        self.comes_to_rest(&check.call, passes, tolerance)?;
         Ok(Fixed { exit, access, ignored, loops: None, breaks_syntax: None })
     }
 

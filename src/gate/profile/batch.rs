@@ -21,8 +21,10 @@ pub struct Batching {
     config_files: Vec<String>,
     alone: Option<Regex>,
     args: Option<Regex>,
+    paths: Option<Regex>,
     pub root: Option<RootMarker>,
     pub ignore: Option<Regex>,
+    pub passage: Option<Regex>,
     /// Each row holds a thread and a workspace while its batch lasts.
     pub most_rows: usize,
     /// How many rows of a full batch also run alone.
@@ -43,8 +45,8 @@ impl Batching {
         config_files: &[Text],
         problems: &mut Diagnostics,
     ) -> Self {
-        let [run_wide, alone, args, ignore] =
-            [&spec.run_wide, &spec.alone, &spec.args, &spec.ignore]
+        let [run_wide, alone, paths, args, ignore, passage] =
+            [&spec.run_wide, &spec.alone, &spec.paths, &spec.args, &spec.ignore, &spec.passage]
                 .map(|text| pattern(text.as_ref()?, problems));
         let config_files = texts(spec.files.as_deref().unwrap_or(config_files));
         let root = spec.root.as_ref().map(|root| {
@@ -76,12 +78,14 @@ impl Batching {
         let (most_rows, full_sample) =
             (rows(&spec.rows, USUAL_ROWS), rows(&spec.sample, USUAL_SAMPLE));
         Self {
+            passage,
             full_sample,
             most_rows,
             config: spec.config,
             config_files,
             run_wide,
             alone,
+            paths,
             args,
             root,
             ignore,
@@ -94,6 +98,15 @@ impl Batching {
             FEWEST_ROWS,
             FEWEST_ROWS + rows * (self.full_sample - FEWEST_ROWS) / self.most_rows,
         )
+    }
+
+    /// Whether config files with these texts mean the same in the folder above the project.
+    pub fn can_share(&self, mut texts: impl Iterator<Item = impl AsRef<str>>) -> bool {
+        self.config == ConfigLookup::EachRun
+            || self
+                .paths
+                .as_ref()
+                .is_some_and(|paths| texts.all(|text| !paths.is_match(text.as_ref())))
     }
 
     /// Whether a config with this text works from the folder of the file, wherever the tool starts.

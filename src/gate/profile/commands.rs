@@ -67,6 +67,7 @@ pub struct Fix {
     pub loops: Option<Regex>,
     pub breaks_syntax: Option<Regex>,
     pub skips_by_path: bool,
+    pub is_one_pass: bool,
 }
 
 /// What a fix's standard output is.
@@ -105,6 +106,7 @@ impl Fix {
             reads_stdin,
             prints,
             errors: ErrorSign::compile_all(&spec.errors, false, problems),
+            is_one_pass: spec.one_pass == Some(true),
             skips_by_path: spec.skips_by_path == Some(true),
             loops: spec.loops.as_ref().and_then(|text| pattern(text, problems)),
             breaks_syntax: spec.breaks_syntax.as_ref().and_then(|text| pattern(text, problems)),

@@ -41,6 +41,7 @@ pub use template::Template;
 use template::Templates;
 
 use super::Signs;
+use super::language::Language;
 use super::requirements::{Requirements, variables};
 use super::spec::profile as spec;
 use crate::agents::claude_code::plugin::Hooks;
@@ -71,6 +72,7 @@ pub struct Profile {
     pub reserved: Vec<String>,
     pub signs: Signs,
     pub comments: Option<Regex>,
+    pub languages: Vec<Arc<Language>>,
     pub select: Select,
     pub ruleset: Option<Ruleset>,
     pub native: Option<Native>,
@@ -180,6 +182,11 @@ impl Profile {
             project_config_files: texts(&spec.project_config_files),
             reserved: texts(&spec.reserved),
             comments: spec.comments.as_ref().and_then(|text| comment_pattern(text, problems)),
+            languages: spec
+                .languages
+                .iter()
+                .filter_map(|own| Language::compile(own, problems))
+                .collect(),
             select: select.unwrap_or_default(),
             ruleset,
             native,

@@ -54,6 +54,9 @@ pub struct Profile {
     pub reserved: Vec<Text>,
     /// A regex for the language's comments, which are its group `comment`. Its other matches pass over strings.
     pub comments: Option<Text>,
+    /// Languages for `sweep --grow` and `keeps_code`, beside the built-in ones.
+    #[schemars(with = "Vec<super::language::Language>")]
+    pub languages: Vec<Node>,
     /// How a case's `rule` is switched on alone. A list is short for its `args`.
     pub select: Option<Either<CommandLine, Spanned<Select>>>,
     /// How a suite's `ruleset` is loaded.
@@ -156,12 +159,16 @@ pub struct Batch {
     pub run_wide: Option<Text>,
     /// A regex for settings that depend on where the tool starts. A row whose config has one runs alone.
     pub alone: Option<Text>,
+    /// A regex for settings that hold paths. With it, grown variants whose config has none share one copy of that config.
+    pub paths: Option<Text>,
     /// A regex for the `args` that rows may have in common. A row with any other runs alone.
     pub args: Option<Text>,
     /// For a tool that takes the folder in which it starts for the project's root, unless it finds a config.
     pub root: Option<BatchRoot>,
     /// A regex for lines of output that list the files of the whole run. No row is given them.
     pub ignore: Option<Text>,
+    /// A regex for a message of several lines. It goes whole to the row that it names.
+    pub passage: Option<Text>,
     /// The most rows in a batch; 200 unless written. More suit a tool that is slow to start and then quick.
     pub rows: Option<Spanned<usize>>,
     /// How many green rows of a full batch also run alone; 6 unless written.
@@ -249,6 +256,8 @@ pub struct Fix {
     pub loops: Option<Text>,
     /// A regular expression for its own word that a fix broke the syntax. It breaks `parses`.
     pub breaks_syntax: Option<Text>,
+    /// Whether it goes over a file once by design. `converges` then holds if further runs come to rest within ten.
+    pub one_pass: Option<bool>,
     /// Whether it can tell from a path alone that a file is not its to change. `reads` is then asserted only of a file that the case also checks.
     pub skips_by_path: Option<bool>,
 }

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use indexmap::IndexMap;
+
 use super::Checked;
 use super::line::width;
 use super::record::{self, Record, Selected};
@@ -110,35 +112,76 @@ pub fn apply_edits(
     Ok(text != file.text)
 }
 
+/// What a file holds once a suggestion is taken.
+pub struct Suggested {
+    pub rule: Option<String>,
+    pub path: RelPath,
+    pub text: String,
+}
+
+/// Each such text once.
+pub fn suggested_texts(
+    executor: &Executor<'_>,
+    call: &GateCall<Check>,
+    checked: &Checked,
+) -> Result<Vec<Suggested>, Fault> {
+    let mut all = IndexMap::new();
+    for (finding, offers) in checked.findings.list.iter().zip(suggestions(executor, call, checked)?)
+    {
+        for text in offers.iter().filter_map(|offer| offer.text(Field::AFTER)) {
+            let (rule, path) = (
+                finding.text(Field::Rule).map(str::to_owned),
+                file_of(finding, call).unwrap_or_default(),
+            );
+            all.entry(text.to_owned()).or_insert((rule, path));
+        }
+    }
+    Ok(all.into_iter().map(|(text, (rule, path))| Suggested { rule, path, text }).collect())
+}
+
 /// Gives each finding its suggestions.
 pub fn add_suggestions(
     executor: &Executor<'_>,
     call: &GateCall<Check>,
     checked: &mut Checked,
 ) -> Result<(), Fault> {
-    let (report, findings) = (&call.of.report, &mut checked.findings);
+    let all = suggestions(executor, call, checked)?;
+    for (finding, own) in checked.findings.list.iter_mut().zip(all) {
+        finding.0.insert(Field::SUGGESTIONS, FieldValue::Suggestions(own.into()));
+    }
+    Ok(())
+}
+
+/// Those of each finding.
+fn suggestions(
+    executor: &Executor<'_>,
+    call: &GateCall<Check>,
+    checked: &Checked,
+) -> Result<Vec<Vec<Finding>>, Fault> {
+    let (report, findings) = (&call.of.report, &checked.findings);
     let Some((mapping, offered)) = report.edit.as_ref().zip(report.suggestions.as_ref()) else {
-        return Ok(());
+        return Ok(Vec::new());
     };
     let records = record::select(&report.reader.records.query, &findings.document);
-    let mut files = HashMap::new();
-    for (record, finding) in records.into_iter().zip(&mut findings.list) {
-        let (path, mut all) = (file_of(finding, call).unwrap_or_default(), Vec::new());
-        for own in record::select(&offered.records, record.value) {
+    let (mut files, mut all) = (HashMap::new(), Vec::new());
+    for (record, finding) in records.into_iter().zip(&findings.list) {
+        let (path, mut own) = (file_of(finding, call).unwrap_or_default(), Vec::new());
+        for record in record::select(&offered.records, record.value) {
             if !files.contains_key(&path) {
                 files.insert(path.clone(), Editable::read(executor, &path, mapping)?);
             }
-            let after = files[&path].edit_of(own)?.map(|edit| files[&path].edited(vec![edit]));
+            let after = files[&path].edit_of(record)?.map(|edit| files[&path].edited(vec![edit]));
             let after = after.map(|text| executor.layout().redact_text(&text));
-            let texts = offered.fields.iter().map(|(field, mapping)| (*field, own.text(mapping)));
+            let texts =
+                offered.fields.iter().map(|(field, mapping)| (*field, record.text(mapping)));
             let fields = texts
                 .chain([(Field::AFTER, after)])
                 .filter_map(|(field, text)| Some((field, FieldValue::Text(text?))));
-            all.push(Finding(fields.collect()));
+            own.push(Finding(fields.collect()));
         }
-        finding.0.insert(Field::SUGGESTIONS, FieldValue::Suggestions(all.into()));
+        all.push(own);
     }
-    Ok(())
+    Ok(all)
 }
 
 fn file_of(finding: &Finding, call: &GateCall<Check>) -> Option<RelPath> {

@@ -20,7 +20,7 @@ mod symptoms;
 use std::sync::Arc;
 
 pub use check::{Checked, check};
-pub use edits::{add_suggestions, apply_edits};
+pub use edits::{Suggested, add_suggestions, apply_edits, suggested_texts};
 pub use fix::{Fixed, fix};
 pub use queries::{RuleNames, TargetVersion, all_rules, context, log, named_step, version};
 pub use scope::Whereabouts;

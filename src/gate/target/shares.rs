@@ -9,7 +9,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::{document, json, record};
-use crate::gate::profile::{Report, ReportSource, Syntax};
+use crate::gate::profile::{Batching, Report, ReportSource, Syntax};
 use crate::workspace::{Output, Stream};
 
 /// The names of the projects' folders: a prefix, and a number of a fixed width.
@@ -58,14 +58,14 @@ impl Folders {
     }
 
     /// A share for each folder, or `None` if something cannot be told apart: a line that names
-    /// two projects, or a finding that names none. `report` is that of a check. A line that
-    /// matches `ignore` is left out.
+    /// two projects, or a finding that names none. `report` is that of a check.
     pub fn shares(
         &self,
         output: &Output,
         report: Option<&Report>,
-        ignore: Option<&Regex>,
+        batching: &Batching,
     ) -> Option<Vec<Share>> {
+        let ignore = batching.ignore.as_ref();
         let report_on = |stream| {
             report.filter(
                 |report| matches!(report.source, ReportSource::Stream(own) if own == stream),
@@ -75,7 +75,7 @@ impl Folders {
             let lines = str::from_utf8(output.stream(stream)).ok()?.split_inclusive('\n');
             let kept =
                 lines.filter(|line| ignore.is_none_or(|ignore| !ignore.is_match(line.trim_end())));
-            self.divide(&String::from_iter(kept), report_on(stream))
+            self.divide(&String::from_iter(kept), report_on(stream), batching.passage.as_ref())
         });
         let mut shares = Vec::new();
         for (index, (stdout, stderr)) in stdouts?.into_iter().zip(stderrs?).enumerate() {
@@ -96,7 +96,12 @@ impl Folders {
     }
 
     /// A text for each folder, and last one with only what all have in common.
-    fn divide(&self, text: &str, report: Option<&Report>) -> Option<Vec<String>> {
+    fn divide(
+        &self,
+        text: &str,
+        report: Option<&Report>,
+        passage: Option<&Regex>,
+    ) -> Option<Vec<String>> {
         if let Some(report) = report.filter(|it| matches!(it.reader.syntax.value, Syntax::Json)) {
             // Lines that the profile ignores may still be signs of an error.
             let is_whole = document::relevant(&report.reader, text).len() == text.len();
@@ -104,7 +109,7 @@ impl Folders {
             return is_json.then(|| self.divide_json(text.trim())).flatten();
         }
         let (mut texts, mut copied) = (vec![String::new(); self.count + 1], 0);
-        for line in text.split_inclusive('\n') {
+        for line in messages(text, passage) {
             match self.owner(line) {
                 Whose::Nobody if copied > MOST_COPIED => return None,
                 Whose::Nobody => {
@@ -167,6 +172,17 @@ impl Folders {
     }
 }
 
+/// The lines of `text`, but each match of `passage` in one piece.
+fn messages<'t>(text: &'t str, passage: Option<&Regex>) -> Vec<&'t str> {
+    let (mut all, mut done) = (Vec::new(), 0);
+    for found in passage.iter().flat_map(|passage| passage.find_iter(text)) {
+        all.extend(text[done..found.start()].split_inclusive('\n').chain([found.as_str()]));
+        done = found.end();
+    }
+    all.extend(text[done..].split_inclusive('\n'));
+    all
+}
+
 fn has_findings(report: &Report, text: &str) -> Option<bool> {
     let document = document::parse(&report.reader, text, &mut Vec::new()).ok()?;
     Some(!record::select(&report.reader.records.query, &document).is_empty())
@@ -188,7 +204,7 @@ mod tests {
     #[test]
     fn much_text_that_names_no_file_is_not_copied_to_every_row() {
         let folders = Folders::new(200);
-        assert!(folders.divide(&"a line\n".repeat(100), None).is_some());
-        assert!(folders.divide(&"a line\n".repeat(10_000), None).is_none());
+        assert!(folders.divide(&"a line\n".repeat(100), None, None).is_some());
+        assert!(folders.divide(&"a line\n".repeat(10_000), None, None).is_none());
     }
 }

@@ -266,8 +266,12 @@ impl Drafter<'_> {
     }
 
     fn try_case(&self, document: Draft) -> Preview {
-        let source =
-            InMemory { folder: self.folder.to_owned(), document, fixture: self.fixture.clone() };
+        let source = InMemory {
+            folder: self.folder.to_owned(),
+            document,
+            fixture: self.fixture.clone(),
+            native: None,
+        };
         let entry = FoundCase { agent: self.agent, ..FoundCase::single(self.suite, source) };
         let result = self.engine.run(&entry, Reruns::default());
         Preview { entry, result }

@@ -52,7 +52,11 @@ impl Plan {
         plan.ask_further(profile, &mut fix)?;
         plan.laws.push(CRASH);
         let key = contained::SWITCH.key;
-        if (contained::SWITCH.is_on)(&suite.site(&contained::SWITCH, &MayChange::default())) {
+        if (contained::SWITCH.is_on)(&suite.site(
+            &contained::SWITCH,
+            Surface::Fix,
+            &MayChange::default(),
+        )) {
             plan.laws.push(key);
         } else {
             let why = obstacle().map_or("the suite turns it off".to_owned(), |why| {

@@ -155,7 +155,7 @@ fn document(
 fn entry_of(suite: &Arc<Suite>, document: Draft, fixture: &Fixture) -> FoundCase {
     FoundCase::single(
         suite,
-        InMemory { folder: suite.folder.clone(), document, fixture: fixture.clone() },
+        InMemory { native: None, folder: suite.folder.clone(), document, fixture: fixture.clone() },
     )
 }
 

@@ -224,15 +224,15 @@ fn tests_that_hooks_and_helpers_make_are_found_under_their_rules_name() {
 
 #[test]
 #[ignore = "make test-linters"]
-fn a_suggestion_that_breaks_the_syntax_is_an_error() {
+fn a_suggestion_must_leave_code_that_parses() {
     let scratch =
         with_tests("{valid: [], invalid: [{code: '[old]', output: '[fresh]', errors: 1}]}");
     scratch.write(
         "rename.js",
         scratch.read("rename.js").replace("fixer.remove(node)", "fixer.replaceText(node, '(')"),
     );
-    table_has(&scratch, ESLINT, &[("a.js/invalid-1", "check=error fix=error")])
-        .says(&["after the suggestion \"Drop it.\""]);
+    table_has(&scratch, ESLINT, &[("a.js/invalid-1", "check.parses=fail")])
+        .says(&["a suggestion leaves \"[(]\""]);
 }
 
 #[test]

@@ -29,6 +29,13 @@ fail: breaks-later, stage &quot;1&quot;, fix doc.md
  --&gt; cases/breaks-later/expect.yaml:3:1
   |
 3 | stages: [{files: [{path: doc.md, fix: {after: &quot;one\nthe end\n&quot;, }}]}]
+  | ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ `keeps_line_endings`: its result varies
+   = flaky: it was `error` in 2 of 3 runs
+
+fail: breaks-later, stage &quot;1&quot;, fix doc.md
+ --&gt; cases/breaks-later/expect.yaml:3:1
+  |
+3 | stages: [{files: [{path: doc.md, fix: {after: &quot;one\nthe end\n&quot;, }}]}]
   | ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ `contained`: its result varies
    = flaky: it was `error` in 2 of 3 runs
    = rerun: gateproof run cases/breaks-later --repeat 3 --keep

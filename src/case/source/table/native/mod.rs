@@ -81,7 +81,7 @@ fn listed(name: String, span: Span, test: ReadTest, own: Option<&Node>) -> Liste
     let row = NativeRow {
         keys,
         error: test.error,
-        test: NativeTest { rules: test.rules, data: test.data },
+        test: NativeTest { rules: test.rules, data: test.data, written: test.written },
     };
     Listed { name, span, keys: Written::Native(Box::new(row)), file: Fixture::default() }
 }

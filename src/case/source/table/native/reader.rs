@@ -26,6 +26,8 @@ pub struct ReadTest {
     pub row: Value,
     #[serde(default)]
     pub data: Value,
+    #[serde(default)]
+    pub written: Value,
     pub error: Option<String>,
     #[serde(default, rename = "skipped")]
     pub is_skipped: bool,

@@ -1,0 +1,7 @@
+endings: [md, markdown]
+block_comment: ["<!--", "-->"]
+is_prose: true
+nestings:
+  nest-block: {first: "- ", indent: "  "}
+  nest-numbered: {first: "1. ", indent: "   "}
+  nest-quote: {indent: "> "}

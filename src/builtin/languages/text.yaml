@@ -1,0 +1,3 @@
+# Without endings, it is the language of every other file.
+endings: []
+is_prose: true
