@@ -20,6 +20,8 @@ const ODD_PREFIX: &str = "gateproof-é ü[1]-";
 struct TrialOptions<'a> {
     model: Option<&'a dyn Model>,
     proxy: Option<&'a dyn Proxy>,
+    /// In place of the case's own.
+    setup: Option<&'a WorkspaceSetup>,
     /// The block before which it ends.
     until: Option<BlockId>,
 }
@@ -51,11 +53,17 @@ impl Engine {
     }
 
     /// The same for a row of a batch, whose `proxy` runs the gate.
-    pub(super) fn execute_by(&self, case: &Case, turn: &Arc<CaseTurn>, proxy: &dyn Proxy) -> Trial {
+    pub(super) fn execute_by(
+        &self,
+        case: &Case,
+        setup: Option<&WorkspaceSetup>,
+        turn: &Arc<CaseTurn>,
+        proxy: &dyn Proxy,
+    ) -> Trial {
         self.trial(
             case,
             turn,
-            TrialOptions { proxy: Some(proxy), ..TrialOptions::default() },
+            TrialOptions { proxy: Some(proxy), setup, ..TrialOptions::default() },
             |_| (),
         )
         .0
@@ -138,6 +146,12 @@ impl Engine {
         beside_others.unwrap_or_else(|| act(&self.turn(suite, Sharing::Alone)))
     }
 
+    /// Whether nothing says that the case's `rule` is unknown to the target.
+    pub fn has_the_rule_of(&self, case: &Case) -> bool {
+        self.prepare(case);
+        self.details_of(&case.suite).admit(case).is_ok()
+    }
+
     /// Asks the target all that `case` needs to know. That takes turns of its own, so it comes before the case's.
     pub(super) fn prepare(&self, case: &Case) {
         let details = self.details_of(&case.suite);
@@ -152,7 +166,7 @@ impl Engine {
         &self,
         case: &Case,
         turn: &Arc<CaseTurn>,
-        TrialOptions { model, proxy, until }: TrialOptions<'_>,
+        TrialOptions { model, proxy, setup, until }: TrialOptions<'_>,
         then: impl FnOnce(&Executor<'_>) -> T,
     ) -> (Trial, Option<T>) {
         let details = self.details_of(&case.suite);
@@ -162,7 +176,7 @@ impl Engine {
             ..Trial::default()
         };
         let executor = details.admit(case).and_then(|()| {
-            self.executor(&case.setup, case.variation(), turn)
+            self.executor(setup.unwrap_or(&case.setup), case.variation(), turn)
                 .map_err(|fault| Stop::new(fault, Place::Setup, None))
         });
         let executor = match executor {

@@ -16,9 +16,13 @@ pub struct Admitted<'a> {
     pub case: &'a Case,
     /// The one file that its commands are given.
     pub path: &'a RelPath,
+    /// Its size in bytes.
+    pub size: usize,
     pub key: BatchKey,
     /// Its other files.
     pub config: BTreeMap<RelPath, Vec<u8>>,
+    /// Its setup without a config, if it makes do with its batch's.
+    pub bare: Option<WorkspaceSetup>,
 }
 
 /// Rows run together if these are equal.
@@ -51,7 +55,7 @@ impl<'a> Admitted<'a> {
             return Err(Alone::Claim);
         }
         let mut others = files(&case.setup).ok_or(Alone::Files)?;
-        others.remove(path).filter(|bytes| !bytes.is_empty()).ok_or(Alone::Files)?;
+        let size = others.remove(path).filter(|bytes| !bytes.is_empty()).ok_or(Alone::Files)?.len();
         others.retain(|path, _| !case.blocks().any(|block| is_renderer(block, path)));
         // The file that switches its rule on holds for its own project, wherever the tool starts.
         others.retain(|path, _| case.selection.file.as_ref() != Some(path));
@@ -67,9 +71,36 @@ impl<'a> Admitted<'a> {
         Ok(Self {
             case,
             path,
+            size,
             key: BatchKey { timeout: case.setup.timeout, shared },
             config: others,
+            bare: None,
         })
+    }
+
+    /// Where the profile allows it, leaves its config to its batch. Loading one for each file is most of what some tools do.
+    pub fn sharing_its_config(mut self) -> Self {
+        let Case { setup, selection, suite, .. } = self.case;
+        let of_rule = selection.file.iter().filter(|_| selection.wrapper.is_empty());
+        let mut config = self.config.clone();
+        config.extend(of_rule.filter_map(|path| Some((path.clone(), setup.bytes_of(path)?))));
+        let batching = suite.profile.as_ref().and_then(|profile| profile.batch.as_ref());
+        let renders = self
+            .case
+            .blocks()
+            .flat_map(Block::needs)
+            .any(|need| matches!(need, Need::Rendering(_)));
+        if !renders
+            && batching
+                .is_some_and(|it| it.can_share(config.values().map(|bytes| decode_lossy(bytes))))
+        {
+            let mut bare = setup.clone();
+            bare.files
+                .retain(|place, _| place.root == Root::Home || !config.contains_key(&place.path));
+            config.keys().for_each(|path| bare.fixture.remove(path));
+            (self.key.shared, self.bare) = (config, Some(bare));
+        }
+        self
     }
 
     /// The workspace in which this row's batch runs.
@@ -80,7 +111,9 @@ impl<'a> Admitted<'a> {
         if self.key.shared.is_empty() {
             setup.fixture = Default::default();
         }
-        for own in self.case.selection.file.iter().chain([self.path]) {
+        for own in
+            self.case.selection.file.iter().chain([self.path]).filter(|path| !is_shared(path))
+        {
             setup.fixture.remove(own);
         }
         setup
@@ -90,6 +123,10 @@ impl<'a> Admitted<'a> {
         self.case
             .blocks()
             .any(|block| matches!(&block.action, Action::Fix(call, _) if call.launch == *launch))
+    }
+
+    pub fn has_config(&self) -> bool {
+        !self.config.is_empty() || self.case.selection.file.is_some() || self.bare.is_some()
     }
 
     pub fn has_fix(&self) -> bool {

@@ -6,10 +6,12 @@
 mod admission;
 mod sample;
 mod scheduler;
+mod screen;
 mod workspace;
 
 use std::collections::BTreeMap;
 use std::mem;
+use std::time::Duration;
 
 use admission::{Admitted, stands};
 use workspace::BatchWorkspace;
@@ -18,7 +20,7 @@ use super::{Alone, Engine, Raised, Trial, Warning};
 use crate::case::Case;
 use crate::checks::{DoubtKind, doubts};
 use crate::gate::Fault;
-use crate::workspace::Sharing;
+use crate::workspace::{Sharing, WorkspaceSetup};
 
 /// A batch takes no further row once it has this many bytes for each that it may hold, since their findings are all held at once.
 pub const BYTES_PER_ROW: u64 = 656;
@@ -89,7 +91,9 @@ impl Rows<'_> {
         let (mut batches, mut is_first_round) = (Vec::from_iter(by_key.into_values()), true);
         while !batches.is_empty() {
             batches.retain(|batch| batch.len() > 1);
-            let outcomes = self.engine.meanwhile(&batches, |batch| together(self.engine, batch));
+            let outcomes = self.engine.meanwhile(&batches, |batch| {
+                together(self.engine, batch, batch[0].1.case.setup.timeout)
+            });
             let (mut again, mut spoilt) = (Vec::new(), Vec::new());
             for (batch, outcome) in batches.iter().zip(outcomes) {
                 let outcome = outcome.unwrap_or_default();
@@ -212,14 +216,15 @@ impl Rows<'_> {
     }
 }
 
-fn together(engine: &Engine, batch: &[Numbered<'_, '_>]) -> Outcome {
+fn together(engine: &Engine, batch: &[Numbered<'_, '_>], timeout: Duration) -> Outcome {
     let rows = Vec::from_iter(batch.iter().map(|(_, row)| *row));
     let first = rows[0].case;
     for row in &rows {
         engine.prepare(row.case);
     }
     let turn = engine.turn(&first.suite, Sharing::Batch);
-    let executor = engine.executor(&rows[0].shared_setup(), first.variation(), &turn).ok();
+    let setup = WorkspaceSetup { timeout, ..rows[0].shared_setup() };
+    let executor = engine.executor(&setup, first.variation(), &turn).ok();
     let Some(mut shared) = executor.and_then(|executor| BatchWorkspace::new(executor, rows[0]))
     else {
         return Outcome::default();

@@ -70,7 +70,10 @@ impl Member<'_> {
 
     fn request(&self) -> Option<(&Launch, RowProject<'_>)> {
         let Some(Pause::Asks(launch, project)) = &self.pause else { return None };
-        Some((launch, RowProject { project, path: self.row.path }))
+        Some((
+            launch,
+            RowProject { project, path: self.row.path, has_config: self.row.has_config() },
+        ))
     }
 
     fn answer(&mut self, output: Output) {
@@ -93,7 +96,12 @@ pub fn run_rows(
             let proxy = RowProxy { pauses: say, answers: Mutex::new(heard) };
             // Without a thread the line is dead, and the row runs alone later.
             let _ = thread::Builder::new().spawn_scoped(scope, move || {
-                let _ = proxy.pauses.send(Pause::Done(engine.execute_by(row.case, turn, &proxy)));
+                let _ = proxy.pauses.send(Pause::Done(engine.execute_by(
+                    row.case,
+                    row.bare.as_ref(),
+                    turn,
+                    &proxy,
+                )));
             });
             members.push(Member {
                 row,

@@ -30,6 +30,8 @@ pub struct BatchWorkspace<'a> {
 pub struct RowProject<'a> {
     pub project: &'a Path,
     pub path: &'a RelPath,
+    /// Whether it has a config, and so needs no root marker.
+    pub has_config: bool,
 }
 
 impl<'a> BatchWorkspace<'a> {
@@ -39,7 +41,8 @@ impl<'a> BatchWorkspace<'a> {
         let profile = suite.profile.as_ref()?;
         let pristine = snapshot(&executor, &profile.state)?;
         let is_read_once = profile.batch.as_ref()?.config == ConfigLookup::EachRun;
-        let run_config = first.config.keys().filter(|_| is_read_once).collect();
+        let run_config =
+            first.config.keys().filter(|_| is_read_once && first.bare.is_none()).collect();
         Some(Self {
             executor,
             suite,
@@ -76,7 +79,7 @@ impl<'a> BatchWorkspace<'a> {
             .take_while(|(index, row)| fs::rename(row.project, place(*index)).is_ok())
             .count();
         let ran = (moved == rows.len())
-            .then(|| self.run_among(launch, &Vec::from_iter((0..moved).map(place))))
+            .then(|| self.run_among(launch, rows, &Vec::from_iter((0..moved).map(place))))
             .flatten();
         let returned = numbered()
             .take(moved)
@@ -94,11 +97,19 @@ impl<'a> BatchWorkspace<'a> {
     }
 
     /// Runs the command while each project has its root marker, and no copy of the run's config.
-    fn run_among(&self, launch: Launch, projects: &[PathBuf]) -> Option<Arc<Ran>> {
+    fn run_among(
+        &self,
+        launch: Launch,
+        rows: &[RowProject<'_>],
+        projects: &[PathBuf],
+    ) -> Option<Arc<Ran>> {
         let root = self.profile.batch.as_ref()?.root.as_ref();
+        let is_unmarked =
+            |(_, row): &(_, &RowProject<'_>)| !row.has_config || !self.run_config.is_empty();
+        let unmarked = || projects.iter().zip(rows).filter(is_unmarked);
         let markers = root
             .iter()
-            .flat_map(|root| projects.iter().map(|project| (project.join(&root.file), &root.text)));
+            .flat_map(|root| unmarked().map(|(project, _)| (project.join(&root.file), &root.text)));
         let markers = Vec::from_iter(markers.filter(|(file, _)| !file.exists()));
         let copies = projects
             .iter()
