@@ -23,6 +23,10 @@ impl Progress {
         }
     }
 
+    pub fn expect(&self, total: usize) {
+        self.bar.set_length(total as u64);
+    }
+
     pub fn new(cases: usize) -> Self {
         let bar = ProgressBar::new(cases as u64).with_finish(ProgressFinish::AndClear);
         if !bar.is_hidden()

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::fs;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -14,19 +15,26 @@ use super::{Exit, Failure, authoring, console, overwrite};
 use crate::base::diagnostic::{Diagnostic, count, tidy};
 use crate::base::yaml::Draft;
 use crate::case::spec::{CASE_FILE, SUITE_FILE};
-use crate::case::{Overrides, Suite};
+use crate::case::{Overrides, Suite, source};
 use crate::engine::Engine;
 use crate::report;
 use crate::report::data::Shard;
 use crate::tools::sweep;
-use crate::tools::sweep::{Corpus, Plan, Step, Summary, Sweep};
+use crate::tools::sweep::grow::Grow;
+use crate::tools::sweep::{Corpus, File, Plan, Remark, Seed, Step, Summary, Sweep, grow};
 use crate::workspace::{Fixture, Host, RelPath};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Files and folders. They are only read
-    #[arg(value_name = "PATH", required = true)]
+    #[arg(value_name = "PATH", required_unless_present = "grow")]
     paths: Vec<PathBuf>,
+    /// Make small edits near each finding, in the files or else in the suite's own cases
+    #[arg(long, conflicts_with_all = ["vary", "against"])]
+    grow: bool,
+    /// Try at most so many variants, spread over all the seeds
+    #[arg(long, value_name = "N", requires = "grow")]
+    max_variants: Option<NonZeroUsize>,
     /// Take the files that match [default: those of the kind of the profile's sample]
     #[arg(long)]
     glob: Vec<String>,
@@ -54,6 +62,9 @@ pub struct Args {
     /// Write the report as Markdown
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     markdown: Option<PathBuf>,
+    /// Write the report as one HTML page
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    html: Option<PathBuf>,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -62,9 +73,18 @@ pub struct Args {
     target: Target,
 }
 
+impl Args {
+    fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.json.iter().chain(&self.markdown).chain(&self.html)
+    }
+
+    fn is_in_shard(&self, name: &str) -> bool {
+        self.shard.as_ref().is_none_or(|shard| shard.has(name))
+    }
+}
+
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
-    let outputs = || args.json.iter().chain(&args.markdown);
-    overwrite::forget_earlier(outputs(), &[args.paths.as_slice(), &args.with].concat())?;
+    overwrite::forget_earlier(args.outputs(), &[args.paths.as_slice(), &args.with].concat())?;
     let root = args.suite.clone().unwrap_or_else(|| authoring::suite_folder(Path::new(""), host));
     let plan = Plan::new(
         authoring::load_suite(&root, &args.target.overrides(), host)?,
@@ -79,43 +99,105 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     };
     let against = args.against.as_ref().map(older).transpose()?;
     let globs = if args.glob.is_empty() { plan.default_globs() } else { args.glob.clone() };
-    let mut files = Corpus { roots: &args.paths, globs: &globs }.files()?;
+    let mut files = if args.paths.is_empty() {
+        Vec::new()
+    } else {
+        Corpus { roots: &args.paths, globs: &globs }.files()?
+    };
     let suites = [&plan.suite].into_iter().chain(&against).flat_map(|suite| suite.inputs());
     let inputs =
         args.with.iter().chain(files.iter().map(|file| &file.place)).cloned().chain(suites);
-    overwrite::refuse(outputs(), &Vec::from_iter(inputs))?;
-    files.retain(|file| {
-        !plan.is_taken(file) && args.shard.as_ref().is_none_or(|shard| shard.has(&file.name))
-    });
+    overwrite::refuse(args.outputs(), &Vec::from_iter(inputs))?;
+    files.retain(|file| !plan.is_taken(file) && args.is_in_shard(&file.name));
 
     let engine = Engine::start(args.jobs.options(), host)?;
-    let sweep = Sweep {
-        engine: &engine,
-        plan: &plan,
-        vary: args.vary,
-        against: against.as_ref(),
-        limits: args.budget.limits(),
-    };
-    let progress = Progress::new(
-        files.iter().filter(|file| file.size > 0).count() * (1 + against.iter().len()),
-    );
-    let summary = sweep.run(&files, &|step| match step {
+    let due = files.iter().filter(|file| file.size > 0).count() * (1 + against.iter().len());
+    let progress = Progress::new(due);
+    let tell = |step: Step<'_>| match step {
         Step::Swept(name) => progress.advance(1, name),
         Step::Shrinking(name) => progress.advance(0, &format!("shrinking {name}")),
-    });
+        Step::Planned(total) => progress.expect(total),
+        Step::Working(what) => progress.advance(0, what),
+    };
+    let limits = args.budget.limits();
+    let summary = if args.grow {
+        let (seeds, summary) = seeds(args, &plan, &files, host)?;
+        Grow { engine: &engine, most_variants: args.max_variants.map(NonZeroUsize::get), limits }
+            .run(seeds, summary, &tell)
+    } else {
+        Sweep { engine: &engine, plan: &plan, vary: args.vary, against: against.as_ref(), limits }
+            .run(&files, &tell)
+    };
     drop(progress);
     let mut summary = summary.inspect_err(|_| drop(engine.clear_up()))?;
-    let saved =
-        args.save.as_ref().filter(|_| !summary.faults.is_empty() && summary.interrupted.is_none());
-    let saved = saved.map(|folder| save(&mut summary, folder, &sweep, args, host));
-    engine.clear_up();
-
-    console::out(&report::sweep::terminal(&summary))?;
-    if let Some(file) = &args.json {
-        console::write_file(file, &report::json(&summary))?;
+    if args.grow {
+        // Without a suite, the working directory may be anything.
+        let own = Some(root.as_path()).filter(|root| root.join(SUITE_FILE).is_file());
+        sweep::mark_known(
+            &mut summary.faults,
+            &Vec::from_iter(own.into_iter().chain(args.save.as_deref())),
+        );
     }
-    if let Some(file) = &args.markdown {
-        console::write_file(file, &report::sweep::markdown(&summary))?;
+    let saved = args.save.as_ref().filter(|_| summary.is_red() && summary.interrupted.is_none());
+    let saved = saved.map(|folder| save(&mut summary, folder, (&engine, &plan), args, host));
+    engine.clear_up();
+    conclude(args, &summary, saved)
+}
+
+/// The files of the corpus, or else the suite's own cases. The summary has those that cannot be seeds.
+fn seeds(
+    args: &Args,
+    plan: &Plan,
+    files: &[File],
+    host: &Host,
+) -> Result<(Vec<Seed>, Summary), Failure> {
+    let (mut seeds, mut summary) = (Vec::new(), Summary::new(plan));
+    for file in files {
+        match Seed::of_file(file, plan) {
+            Ok(seed) => seeds.push(seed),
+            Err(why) => summary.unchecked.push(Remark { subject: file.name.clone(), why }),
+        }
+    }
+    if !args.paths.is_empty() {
+        return Ok((seeds, summary));
+    }
+    let (entries, _) =
+        source::find(std::slice::from_ref(&plan.suite.folder), &args.target.overrides(), host)?;
+    let own = plan.suite.folder.canonicalize().ok();
+    for entry in entries.iter().filter(|entry| {
+        args.is_in_shard(&entry.name) && entry.suite_root.canonicalize().ok() == own
+    }) {
+        match Seed::all_of(entry, plan) {
+            Ok(own) => seeds.extend(own),
+            Err(problems) => summary.unchecked.extend(
+                problems
+                    .into_iter()
+                    .take(1)
+                    .map(|problem| Remark { subject: entry.name.clone(), why: problem.message }),
+            ),
+        }
+    }
+    if seeds.is_empty() && args.shard.is_none() {
+        let problem =
+            Diagnostic::new(format!("no case in {} can be a seed", plan.suite.folder.display()));
+        return Err(problem.help("a seed is a text file that a case checks or fixes before any step; or name a corpus").into());
+    }
+    Ok((seeds, summary))
+}
+
+fn conclude(
+    args: &Args,
+    summary: &Summary,
+    saved: Option<Result<usize, Failure>>,
+) -> Result<Exit, Failure> {
+    console::out(&report::sweep::terminal(summary))?;
+    let forms: [(_, fn(&Summary) -> String); 3] = [
+        (&args.json, report::json),
+        (&args.markdown, report::sweep::markdown),
+        (&args.html, report::sweep::html),
+    ];
+    for (file, render) in forms {
+        file.iter().try_for_each(|file| console::write_file(file, &render(summary)))?;
     }
     if let Some(new) = saved.transpose()? {
         console::out(&format!("Saved {}.\n", count(new, "new case")))?;
@@ -125,9 +207,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
             .help("see to the files that are counted apart, or leave them out with --glob")
             .into());
     }
-    Ok(summary
-        .interrupted
-        .map_or_else(|| Exit::red_if(!summary.faults.is_empty()), Exit::Interrupted))
+    Ok(summary.interrupted.map_or_else(|| Exit::red_if(summary.is_red()), Exit::Interrupted))
 }
 
 fn shared_files(places: &[PathBuf]) -> Result<Fixture, Failure> {
@@ -147,7 +227,7 @@ fn shared_files(places: &[PathBuf]) -> Result<Fixture, Failure> {
 fn save(
     summary: &mut Summary,
     folder: &Path,
-    sweep: &Sweep<'_>,
+    (engine, plan): (&Engine, &Plan),
     args: &Args,
     host: &Host,
 ) -> Result<usize, Failure> {
@@ -155,7 +235,7 @@ fn save(
     let real = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
     let depth = real.ancestors().position(|above| above.join(SUITE_FILE).is_file());
     if depth.is_none() {
-        authoring::create(&folder.join(SUITE_FILE), &suite_text(&sweep.plan.suite, &args.target)?)?;
+        authoring::create(&folder.join(SUITE_FILE), &suite_text(&plan.suite, &args.target)?)?;
     }
     let suite_folder = real.ancestors().nth(depth.unwrap_or(0)).unwrap_or(&real);
     let suite = match Suite::load(&tidy(suite_folder), &args.target.overrides(), host) {
@@ -165,13 +245,18 @@ fn save(
         }
         Err(problems) => {
             console::err(&report::warnings(&problems));
-            Arc::clone(&sweep.plan.suite)
+            Arc::clone(&plan.suite)
         }
     };
     let heading = schema_line(CASE_FILE, depth.unwrap_or(0) + 1);
+    if args.grow {
+        let (new, remarks) = grow::save(engine, &mut summary.faults, (folder, &suite), &heading)?;
+        console::err(&report::warnings(&remarks));
+        return Ok(new);
+    }
     let mut new = 0;
     for fault in &mut summary.faults {
-        match sweep::save(sweep.engine, sweep.plan, fault, (folder, &suite), &heading) {
+        match sweep::save(engine, plan, fault, (folder, &suite), &heading) {
             Ok(is_new) => new += usize::from(is_new),
             Err(problem) => console::err(&report::warnings([&problem])),
         }

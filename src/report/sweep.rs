@@ -1,18 +1,20 @@
-//! A sweep's findings, for the terminal and for a pull request.
+//! A sweep's findings, for the terminal, a pull request and a browser.
+
+use askama::Template;
 
 use super::markdown::{escape, fenced};
 use super::style;
 use super::style::{BOLD, DIM, line};
 use crate::base::diagnostic::{clip, count};
 use crate::checks::{DoubtKind, Status};
-use crate::tools::sweep::{Changes, Example, Fault, Remark, Summary};
+use crate::tools::sweep::{Changes, Example, Fault, Remark, Summary, Variants};
 
 /// Longer lists end with how many more there are.
 const MOST_NAMES: usize = 5;
 const MOST_RULES: usize = 10;
 const MOST_LINES: usize = 20;
 
-/// A report is a list of these, so that both forms say the same.
+/// A report is a list of these, so that all forms say the same.
 enum Part {
     Fault(String),
     Heading(String),
@@ -47,6 +49,29 @@ pub fn markdown(summary: &Summary) -> String {
     format!("## Sweep\n{}", parts.map(render).collect::<String>().replace("\n\n\n", "\n\n"))
 }
 
+#[derive(Template)]
+#[template(path = "sweep.html")]
+struct Page {
+    parts: Vec<Part>,
+}
+
+/// One page without a script.
+pub fn html(summary: &Summary) -> String {
+    let mut parts =
+        Vec::from_iter(totals(summary).into_iter().chain(faults(summary)).chain(changes(summary)));
+    for part in &mut parts {
+        let (Part::Fault(text)
+        | Part::Heading(text)
+        | Part::Text(text)
+        | Part::Item(text)
+        | Part::Code(text)
+        | Part::Diff(text)) = part;
+        *text = style::inert(text).to_string();
+    }
+    // Rendering into a string cannot fail.
+    Page { parts }.render().unwrap_or_default()
+}
+
 fn names<'a>(names: impl ExactSizeIterator<Item = &'a String>) -> String {
     let more = names.len().saturating_sub(MOST_NAMES);
     let shown = Vec::from_iter(names.take(MOST_NAMES).map(String::as_str)).join(", ");
@@ -70,24 +95,52 @@ fn faults(summary: &Summary) -> Vec<Part> {
         } else {
             format!("{} is broken", fault.law)
         };
+        let noun = if fault.grown.is_some() { "seed" } else { "file" };
         let heading = format!(
             "{what}{}{} in {}",
             rules.unwrap_or_default(),
             variation.unwrap_or_default(),
-            count(fault.files.len(), "file")
+            count(fault.files.len(), noun)
         );
+        if fault.is_known {
+            return vec![Part::Text(format!(
+                "known: {heading}, saved in {}",
+                fault.saved.as_deref().unwrap_or_default()
+            ))];
+        }
         let how = if fault.finished { "shrunk" } else { "not fully shrunk" };
         let mut parts = vec![
             Part::Fault(heading),
             Part::Text(fault.message.clone()),
-            Part::Text(format!("files: {}", names(fault.files.iter()))),
-            Part::Text(format!("{how}, from {}:", fault.from)),
-            Part::Code(first_lines(&fault.shrunk)),
+            Part::Text(format!("{noun}s: {}", names(fault.files.iter()))),
         ];
+        let mut show = |label: String, text: &str| {
+            parts.extend([Part::Text(label), Part::Code(first_lines(text))])
+        };
+        match &fault.grown {
+            Some(grown) if grown.variant == grown.seed => {
+                show(format!("the seed {} itself, {how}:", fault.from), &fault.shrunk)
+            }
+            Some(grown) => {
+                show(format!("the seed {}:", fault.from), &grown.seed);
+                show(format!("after the edit {}, {how}:", grown.edit), &fault.shrunk);
+            }
+            None => show(format!("{how}, from {}:", fault.from), &fault.shrunk),
+        }
+        if let Some(fixed) = &fault.fixed {
+            show("what the fix makes of it:".to_owned(), fixed);
+        }
+        if let Some(grown) = &fault.grown {
+            parts.extend([
+                Part::Text("to see it, in an empty folder:".to_owned()),
+                Part::Code(grown.command.clone()),
+            ]);
+        }
         parts.extend(fault.saved.as_ref().map(|case| Part::Text(format!("case: {case}"))));
         parts
     };
-    summary.faults.iter().flat_map(of_fault).collect()
+    let (known, new): (Vec<_>, Vec<_>) = summary.faults.iter().partition(|fault| fault.is_known);
+    known.into_iter().chain(new).flat_map(of_fault).collect()
 }
 
 /// Findings that came or went are all shown, and first. New wording is many times more, and is cut short.
@@ -178,12 +231,21 @@ fn totals(summary: &Summary) -> Vec<Part> {
         Part::Heading(format!(
             "{} in {}{cut_short}: {} clean{}",
             count(summary.faults.len(), "fault"),
-            count(summary.files, "file"),
+            count(summary.files, if summary.variants.is_some() { "seed" } else { "file" }),
             summary.clean,
             kinds.collect::<String>()
         )),
         Part::Text(format!("laws: {}", summary.laws.join(", "))),
     ];
+    if let Some(Variants { possible, tried, invalid }) = &summary.variants {
+        let of = if tried < possible { format!(" of {possible}") } else { String::new() };
+        parts.push(Part::Text(format!("variants: {tried}{of} tried, {invalid} of them not valid")));
+    }
+    let known = summary.faults.iter().filter(|fault| fault.is_known).count();
+    parts.extend(
+        (known > 0)
+            .then(|| Part::Text(format!("known: {known}; new: {}", summary.faults.len() - known))),
+    );
     for (label, files) in [("unparsed", &summary.unparsed), ("ignored", &summary.ignored)] {
         parts.extend(
             (!files.is_empty()).then(|| Part::Text(format!("{label}: {}", names(files.iter())))),

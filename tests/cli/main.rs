@@ -20,6 +20,7 @@ mod edits;
 mod evals;
 mod faults;
 mod gates;
+mod grow;
 mod hook_decisions;
 mod hook_doubts;
 mod hook_firing;

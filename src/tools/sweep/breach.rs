@@ -1,6 +1,7 @@
 //! Reads from a trial which laws the gate broke, or why the file says nothing about that.
 
 use regex::regex;
+use serde::Serialize;
 
 use crate::base::diagnostic::{Diagnostic, clip, quoted};
 use crate::base::yaml::decode_lossy;
@@ -12,7 +13,7 @@ use crate::checks::{
 use crate::engine::{Place, Raised, Stop, Trial};
 use crate::gate::profile::SignPattern;
 use crate::gate::{Fault, Field};
-use crate::workspace::{RelPath, Variation};
+use crate::workspace::{Ending, RelPath, Variation};
 
 const MOST_PRINTED: usize = 2000;
 
@@ -34,6 +35,13 @@ pub struct Broken {
     pub sign: Option<String>,
     /// For a crash, the start of all that it printed.
     pub printed: String,
+    pub is_timeout: bool,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Remark {
+    pub subject: String,
+    pub why: String,
 }
 
 /// Why a file is not clean, though no law was broken on it.
@@ -99,6 +107,7 @@ pub fn read(case: &Case, trial: &Trial) -> Result<Option<Reading>, Diagnostic> {
                         message,
                         sign: None,
                         printed: String::new(),
+                        is_timeout: false,
                     });
                 }
             }
@@ -177,6 +186,7 @@ impl Reading {
                         message: doubt.message.clone(),
                         sign: None,
                         printed: String::new(),
+                        is_timeout: false,
                     });
                 }
                 _ => self.doubts.push(doubt.clone()),
@@ -199,6 +209,7 @@ impl Reading {
                 message: stop.fault.to_string(),
                 sign: None,
                 printed: String::new(),
+                is_timeout: false,
             });
             return Ok(());
         }
@@ -262,6 +273,7 @@ impl Reading {
             message: said,
             sign: sign.map(|sign| lasting_part(&sign, path)),
             printed: clip(printed.trim(), MOST_PRINTED).into_owned(),
+            is_timeout: matches!(*stop.fault, Fault::Ended(Ending::TimedOut(_))),
         });
         Ok(())
     }

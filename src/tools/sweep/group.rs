@@ -10,9 +10,6 @@ use super::{Fault, File, Step, Sweep};
 use crate::base::diagnostic::{Diagnostic, Label};
 use crate::checks::Surface;
 
-/// So many causes of one kind of breach are shrunk. Any files left are one last entry.
-const MOST_CAUSES: usize = 20;
-
 /// A file on which a law broke.
 pub struct Member<'f> {
     pub file: &'f File,
@@ -64,12 +61,9 @@ pub fn faults(
 /// The smallest file is shrunk, the others that share its cause join it, and so on with the rest.
 fn by_cause(sweep: &Sweep<'_>, mut rest: Vec<Member<'_>>, tell: &impl Fn(Step<'_>)) -> Vec<Fault> {
     let mut faults: Vec<Fault> = Vec::new();
-    for attempt in 0.. {
-        if rest.is_empty() {
-            break;
-        }
+    while !rest.is_empty() {
         let first = rest.remove(0);
-        let is_last = attempt == MOST_CAUSES || sweep.engine.interrupt().is_some();
+        let is_last = sweep.engine.interrupt().is_some();
         tell(Step::Shrinking(&first.file.name));
         let shrunk = reproducer(sweep, &first)
             .filter(|_| !is_last)
@@ -81,6 +75,7 @@ fn by_cause(sweep: &Sweep<'_>, mut rest: Vec<Member<'_>>, tell: &impl Fn(Step<'_
         };
         let shrunk = shrunk.unwrap_or_else(|| Shrunk {
             text: first.text(),
+            fixed: None,
             broken: first.broken.clone(),
             rules: Rules::new(),
             is_selected: false,

@@ -4,21 +4,25 @@ mod against;
 mod breach;
 mod corpus;
 mod group;
+pub mod grow;
 mod plan;
 mod save;
+mod seed;
 mod shrink;
 mod summary;
 
 use std::sync::Arc;
 
 use against::{BuildDiff, BuildResult, BuildResults};
+pub use breach::Remark;
 use breach::{Reading, Skipped};
 pub use corpus::{Corpus, File};
 use group::Member;
 pub use plan::Plan;
-pub use save::save;
+pub use save::{mark_known, save};
+pub use seed::Seed;
 pub use shrink::{Limits, shrink_case};
-pub use summary::{Changes, Example, Fault, Remark, Summary};
+pub use summary::{Changes, Example, Fault, Summary, Variants};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::case::Suite;
@@ -41,6 +45,9 @@ pub struct Sweep<'a> {
 pub enum Step<'a> {
     Swept(&'a str),
     Shrinking(&'a str),
+    /// So many variants are due.
+    Planned(usize),
+    Working(&'a str),
 }
 
 /// What is kept of one file's run.
@@ -55,7 +62,7 @@ impl Sweep<'_> {
         files: &[File],
         tell: &(impl Fn(Step<'_>) + Sync),
     ) -> Result<Summary, Vec<Diagnostic>> {
-        let mut summary = Summary::new(&self.plan.laws, self.plan.unjudged.clone());
+        let mut summary = Summary::new(self.plan);
         let (mut members, mut diff) = (Vec::new(), BuildDiff::default());
         let (mut files, mut empty) = (Vec::from_iter(files), Vec::new());
         empty.extend(files.extract_if(.., |file| file.size == 0));

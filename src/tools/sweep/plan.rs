@@ -3,14 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::breach::CRASH;
+use super::breach::{CRASH, Remark};
 use super::corpus::as_argument;
-use super::{File, Remark, shrink};
+use super::{File, shrink};
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::yaml::{Draft, Node, texts};
 use crate::case::Suite;
 use crate::case::source::{CaseSource, FoundCase};
-use crate::checks::laws::{adds_none, contained, converges, keeps_comments, preserves, reads};
+use crate::checks::laws::{
+    adds_none, contained, converges, keeps_comments, parses, preserves, reads,
+};
 use crate::checks::{Key, MayChange, Surface, laws};
 use crate::engine::Engine;
 use crate::gate::profile::Profile;
@@ -72,7 +74,10 @@ impl Plan {
     /// Asks for the laws of `surface`. A file that is not read is skipped, and comments are kept only on request.
     fn ask(&mut self, surface: Surface, is_there: bool, profile: &Profile, block: &mut Keys) {
         let apart = [reads::SWITCH.key, keeps_comments::SWITCH.key, contained::SWITCH.key];
-        for law in laws::of_surface(surface).filter(|law| !apart.contains(&law.key)) {
+        // A check has `parses` for its suggestions, and it is listed with the fix.
+        let is_apart =
+            |key| apart.contains(&key) || (surface, key) == (Surface::Check, parses::SWITCH.key);
+        for law in laws::of_surface(surface).filter(|law| !is_apart(law.key)) {
             let why = match (law.obstacle)(profile) {
                 _ if !is_there => format!("the profile has no {surface}"),
                 Some(obstacle) => format!("the profile has no `{}`", obstacle.lacks),

@@ -7,19 +7,23 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
-use super::breach::{Broken, CRASH};
+use super::breach::{Breach, Broken, CRASH};
 use super::plan::{Keys, Plan};
-use super::shrink::selection;
-use super::summary::{Fault, Sample};
+use super::seed::TAG_PREFIX;
+use super::shrink::{Rules, selection};
+use super::summary::{Fault, FileSample, Sample};
 use super::{Arc, DoubtKind, Suite, breach, corpus, plan};
 use crate::base::diagnostic::{Diagnostic, clip, tidy};
 use crate::base::yaml::{Draft, read_source};
-use crate::case::Derivation;
 use crate::case::source::{FoundCase, InMemory};
 use crate::case::spec::{CASE_FILE, SUITE_FILE};
+use crate::case::{Case, Derivation};
 use crate::checks::{BlockId, Extent, Surface};
 use crate::engine::{Engine, Reruns};
 use crate::workspace::Fixture;
+
+/// It lists the grown faults that no row can hold.
+pub(super) const KNOWN_FILE: &str = "known-faults.txt";
 
 /// Sets the fault's `saved`, and says whether the case is new. It starts with `heading`, and is green in `suite`.
 pub fn save(
@@ -29,19 +33,19 @@ pub fn save(
     (into, suite): (&Path, &Arc<Suite>),
     heading: &str,
 ) -> Result<bool, Diagnostic> {
-    let mark = mark_of(fault);
-    let tag = format!("sweep-{mark}");
+    let Sample::File(sample) = &fault.sample else { return Ok(false) };
+    let tag = tag_of(fault);
     let known = case_with(&tag, into).or_else(|| case_with(&tag, &suite.folder));
     let is_new = known.is_none();
-    let folder = known.unwrap_or_else(|| into.join(folder_name(fault, &mark)));
+    let folder = known.unwrap_or_else(|| into.join(folder_name(fault)));
     if is_new {
         let mut fixture = plan.with.clone();
-        let Sample { file, text, .. } = &fault.sample;
+        let FileSample { file, text, .. } = sample;
         // This gives it its mode. If the corpus has lost the file, the text is enough.
         drop(fixture.add(&file.path, &file.place));
         fixture.make_writable(&file.path);
         fixture.put(&file.path, text);
-        let mut keys = document(engine, (plan, suite), fault, &fixture, &tag)?;
+        let mut keys = document(engine, (plan, suite), (fault, sample), &fixture, &tag)?;
         // On disk, a file with one of our own names would be read as a case or a suite.
         if [CASE_FILE, SUITE_FILE].iter().any(|name| file.path.as_path().ends_with(name)) {
             fixture.remove(&file.path);
@@ -56,9 +60,26 @@ pub fn save(
     Ok(is_new)
 }
 
+/// Says of each fault that one of `folders` holds where it is saved.
+pub fn mark_known(faults: &mut [Fault], folders: &[&Path]) {
+    let files =
+        folders.iter().flat_map(|folder| WalkDir::new(folder).sort_by_file_name()).flatten();
+    let files =
+        files.filter(|entry| entry.file_name() == CASE_FILE || entry.file_name() == KNOWN_FILE);
+    for source in files.flat_map(|file| read_source(file.path())) {
+        for fault in faults.iter_mut().filter(|fault| source.text().contains(&tag_of(fault))) {
+            (fault.saved, fault.is_known) = (Some(tidy(source.path()).display().to_string()), true);
+        }
+    }
+}
+
+pub(super) fn tag_of(fault: &Fault) -> String {
+    format!("{TAG_PREFIX}{}", mark_of(fault))
+}
+
 /// The same for the same bug, whichever file showed it.
 fn mark_of(fault: &Fault) -> String {
-    let breach = &fault.sample.breach;
+    let (Sample::File(FileSample { breach, .. }) | Sample::Variant { breach, .. }) = &fault.sample;
     let variation = breach.variation.map(|variation| variation.to_string()).unwrap_or_default();
     let parts = [fault.law, &breach.cause, &variation]
         .into_iter()
@@ -82,7 +103,8 @@ fn case_with(tag: &str, folder: &Path) -> Option<PathBuf> {
     Some(tagged.next()?.path().parent()?.to_owned())
 }
 
-fn folder_name(fault: &Fault, mark: &str) -> String {
+pub(super) fn folder_name(fault: &Fault) -> String {
+    let mark = &*mark_of(fault);
     let parts =
         [fault.law].into_iter().chain(fault.rules.iter().take(2).map(String::as_str)).chain([mark]);
     let words = parts
@@ -95,51 +117,24 @@ fn folder_name(fault: &Fault, mark: &str) -> String {
 fn document(
     engine: &Engine,
     (plan, suite): (&Plan, &Arc<Suite>),
-    fault: &Fault,
+    (fault, sample): (&Fault, &FileSample),
     fixture: &Fixture,
     tag: &str,
 ) -> Result<Keys, Diagnostic> {
-    let Sample { file, breach, .. } = &fault.sample;
-    let mut blocks = blocks(plan, fault);
-    let compiled = |suite, blocks: &[(Surface, Keys)]| {
+    let FileSample { file, breach, .. } = sample;
+    let compile = |suite, blocks: &[(Surface, Keys)]| {
         let document = Draft::map([("stages", plan::stages(&file.path, blocks.to_vec()))]);
         entry_of(suite, document, fixture).compile().ok()
     };
-    let case = compiled(&plan.suite, &blocks);
-    let steps = Vec::from_iter(breach.variation.map(Derivation::Varied));
-    let not_again = || {
-        Diagnostic::new(format!(
-            "the `{}` fault on {} is not saved, since it did not happen again",
-            fault.law, fault.from
-        ))
-    };
-    let (case, trial) =
-        case.and_then(|case| engine.execute_derived(&case, &steps)).ok_or_else(not_again)?;
-    let broken = breach::read(&case, &trial)?.map(|reading| reading.broken).unwrap_or_default();
-    if broken.iter().all(|broken| broken.breach != *breach) {
-        return Err(not_again());
-    }
-
-    // No block after a crash was reached.
-    blocks.truncate(trial.blocks.len() + 1);
-    for (index, (_, keys)) in blocks.iter_mut().enumerate() {
-        let own = Vec::from_iter(broken.iter().filter(|broken| {
-            broken.block == BlockId(index) && DoubtKind::named(broken.breach.law.0).is_none()
-        }));
-        keys.extend(xfail(&own).map(|xfail| ("xfail", xfail)));
-    }
-    // Some doubts are raised only of a block that is green, and some only in a strict suite.
-    let raised =
-        compiled(suite, &blocks).map(|case| engine.execute(&case).doubts).unwrap_or_default();
-    for (index, (_, keys)) in blocks.iter_mut().enumerate() {
-        let own = raised
-            .iter()
-            .filter(|raised| raised.block == BlockId(index))
-            .map(|raised| raised.doubt.kind);
-        let mut doubts = Vec::from_iter(own.filter(|kind| kind.extent() == Extent::Block));
-        doubts.dedup();
-        keys.extend((!doubts.is_empty()).then(|| ("doubts", Draft::words(doubts))));
-    }
+    let compilers: [&Compile<'_>; 2] =
+        [&|blocks| compile(&plan.suite, blocks), &|blocks| compile(suite, blocks)];
+    let blocks = with_xfails(engine, blocks(plan, &fault.rules, sample), breach, compilers)?
+        .ok_or_else(|| {
+            Diagnostic::new(format!(
+                "the `{}` fault on {} is not saved, since it did not happen again",
+                fault.law, fault.from
+            ))
+        })?;
     let mut keys = vec![
         (
             "description",
@@ -152,10 +147,53 @@ fn document(
     Ok(keys)
 }
 
+type Compile<'a> = dyn Fn(&[(Surface, Keys)]) -> Option<Case> + 'a;
+
+/// `blocks` with an xfail for all that is broken in them, unless `breach` does not happen again. They are
+/// compiled in the sweep's suite, and then in the one that they are saved to.
+pub(super) fn with_xfails(
+    engine: &Engine,
+    mut blocks: Vec<(Surface, Keys)>,
+    breach: &Breach,
+    [as_swept, as_saved]: [&Compile<'_>; 2],
+) -> Result<Option<Vec<(Surface, Keys)>>, Diagnostic> {
+    let steps = Vec::from_iter(breach.variation.map(Derivation::Varied));
+    let Some((case, trial)) =
+        as_swept(&blocks).and_then(|case| engine.execute_derived(&case, &steps))
+    else {
+        return Ok(None);
+    };
+    let broken = breach::read(&case, &trial)?.map(|reading| reading.broken).unwrap_or_default();
+    if broken.iter().all(|broken| broken.breach != *breach) {
+        return Ok(None);
+    }
+
+    // No block after a crash was reached.
+    blocks.truncate(trial.blocks.len() + 1);
+    for (index, (_, keys)) in blocks.iter_mut().enumerate() {
+        let own = Vec::from_iter(broken.iter().filter(|broken| {
+            broken.block == BlockId(index) && DoubtKind::named(broken.breach.law.0).is_none()
+        }));
+        keys.extend(xfail(&own).map(|xfail| ("xfail", xfail)));
+    }
+    // Some doubts are raised only of a block that is green, and some only in a strict suite.
+    let raised = as_saved(&blocks).map(|case| engine.execute(&case).doubts).unwrap_or_default();
+    for (index, (_, keys)) in blocks.iter_mut().enumerate() {
+        let own = raised
+            .iter()
+            .filter(|raised| raised.block == BlockId(index))
+            .map(|raised| raised.doubt.kind);
+        let mut doubts = Vec::from_iter(own.filter(|kind| kind.extent() == Extent::Block));
+        doubts.dedup();
+        keys.extend((!doubts.is_empty()).then(|| ("doubts", Draft::words(doubts))));
+    }
+    Ok(Some(blocks))
+}
+
 fn entry_of(suite: &Arc<Suite>, document: Draft, fixture: &Fixture) -> FoundCase {
     FoundCase::single(
         suite,
-        InMemory { native: None, folder: suite.folder.clone(), document, fixture: fixture.clone() },
+        InMemory { folder: suite.folder.clone(), document, fixture: fixture.clone(), native: None },
     )
 }
 
@@ -180,12 +218,11 @@ fn require_green(
 }
 
 /// The sweep's blocks, with only the blamed rules on.
-fn blocks(plan: &Plan, fault: &Fault) -> Vec<(Surface, Keys)> {
-    let Sample { file, breach, is_selected, .. } = &fault.sample;
+fn blocks(plan: &Plan, rules: &Rules, sample: &FileSample) -> Vec<(Surface, Keys)> {
+    let FileSample { file, breach, is_selected, .. } = sample;
     let mut blocks = plan.blocks.clone();
     let profile = plan.suite.profile.as_ref().filter(|_| *is_selected);
-    if let Some([of_check, of_fix]) =
-        profile.and_then(|profile| selection(profile, &fault.rules, breach))
+    if let Some([of_check, of_fix]) = profile.and_then(|profile| selection(profile, rules, breach))
     {
         for (surface, keys) in &mut blocks {
             // A fix's arguments stand in place of its path.

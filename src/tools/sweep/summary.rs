@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-use super::File;
-use super::breach::Breach;
+use super::breach::{Breach, Remark};
+use super::seed::Seed;
 use super::shrink::{Rules, Shrunk};
-use crate::checks::Key;
+use super::{File, Plan};
+
 use crate::workspace::{Interrupt, Variation};
 
 const LEAST_JUDGED_ONE_IN: usize = 4;
@@ -30,6 +31,8 @@ pub struct Summary {
     pub unjudged: Vec<Remark>,
     /// The first of each kind.
     pub doubts: Vec<Remark>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variants: Option<Variants>,
     pub faults: Vec<Fault>,
     /// By rule, against the older build. Those with findings that came or went are first.
     pub changes: Vec<Changes>,
@@ -39,10 +42,25 @@ pub struct Summary {
     pub interrupted: Option<Interrupt>,
 }
 
-#[derive(Clone, Serialize)]
-pub struct Remark {
-    pub subject: String,
-    pub why: String,
+/// How many variants were grown from the files.
+#[derive(Default, Serialize)]
+pub struct Variants {
+    pub possible: usize,
+    pub tried: usize,
+    /// Those of `tried` that do not parse, or that the gate refused.
+    pub invalid: usize,
+}
+
+/// How a fault's input came about.
+#[derive(Serialize)]
+pub struct Grown {
+    /// The text that was edited.
+    pub seed: String,
+    pub edit: String,
+    /// What the edit made of it, before that was shrunk.
+    pub variant: String,
+    /// Lines of shell that show the fault in an empty folder.
+    pub command: String,
 }
 
 /// One bug, and the files that show it.
@@ -52,6 +70,9 @@ pub struct Fault {
     pub files: Vec<String>,
     /// The smallest text that was seen to show it.
     pub shrunk: String,
+    /// What the fix makes of that, if it changes it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fixed: Option<String>,
     /// Whether shrinking came to its end within its limits.
     pub finished: bool,
     /// The file that it was cut from.
@@ -63,12 +84,22 @@ pub struct Fault {
     /// The case that holds it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub saved: Option<String>,
+    /// Whether it was grown, and had been saved before.
+    #[serde(rename = "known", skip_serializing_if = "std::ops::Not::not")]
+    pub is_known: bool,
+    #[serde(flatten)]
+    pub grown: Option<Grown>,
     #[serde(skip)]
     pub(super) sample: Sample,
 }
 
 /// What is needed to make a case of a fault.
-pub(super) struct Sample {
+pub(super) enum Sample {
+    File(FileSample),
+    Variant { seed: Box<Seed>, breach: Breach },
+}
+
+pub(super) struct FileSample {
     pub file: File,
     pub text: Vec<u8>,
     pub breach: Breach,
@@ -108,9 +139,15 @@ pub struct Comparison {
 }
 
 impl Summary {
-    pub(super) fn new(laws: &[Key], unjudged: Vec<Remark>) -> Self {
-        let laws = laws.iter().map(|law| law.0).collect();
+    /// A summary of nothing yet.
+    pub fn new(plan: &Plan) -> Self {
+        let (laws, unjudged) = (plan.laws.iter().map(|law| law.0).collect(), plan.unjudged.clone());
         Self { schema: "gateproof.sweep/v1", laws, unjudged, ..Self::default() }
+    }
+
+    /// Growing is meant to be run again and again, so there a fault that is saved is no failure.
+    pub fn is_red(&self) -> bool {
+        self.faults.iter().any(|fault| !fault.is_known)
     }
 
     /// Why a sweep that found no fault is no pass either.
@@ -119,6 +156,12 @@ impl Summary {
         // A shard may rightly have no file.
         if !self.faults.is_empty() || self.interrupted.is_some() || self.files == 0 {
             None
+        } else if self.variants.as_ref().is_some_and(|variants| variants.tried == variants.invalid)
+        {
+            Some(
+                "no variant was judged, so this shows nothing: a seed needs a finding to edit near"
+                    .to_owned(),
+            )
         } else if self.clean == 0 {
             Some("no file was judged by every law, so this sweep shows nothing".to_owned())
         } else if self.clean * LEAST_JUDGED_ONE_IN < due {
@@ -135,7 +178,7 @@ impl Summary {
 
 impl Fault {
     pub(super) fn new(file: File, shrunk: Shrunk, files: Vec<String>) -> Self {
-        let Shrunk { text, broken, rules, is_selected, is_finished } = shrunk;
+        let Shrunk { text, fixed, broken, rules, is_selected, is_finished } = shrunk;
         Self {
             law: broken.breach.law.0,
             files,
@@ -146,7 +189,10 @@ impl Fault {
             rules,
             variation: broken.breach.variation,
             saved: None,
-            sample: Sample { file, text, breach: broken.breach, is_selected },
+            is_known: false,
+            fixed,
+            grown: None,
+            sample: Sample::File(FileSample { file, text, breach: broken.breach, is_selected }),
         }
     }
 }

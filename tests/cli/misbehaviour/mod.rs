@@ -47,6 +47,7 @@ paths! {
     repeat: a_directory, "run --repeat 2", [NO_HOOK, ALONE];
     xfail: a_case_with_xfails, "run", [NO_HOOK, ALONE];
     sweep: a_corpus, "sweep corpus --shrink-runs 2", [NO_HOOK, ONLY_LAWS];
+    grow: a_corpus, "sweep --grow corpus --max-variants 4 --shrink-runs 2", [NO_HOOK, ONLY_LAWS];
     shrink: a_directory, "shrink cases/a --shrink-runs 2", [NO_HOOK, ALONE, ONLY_LAWS];
     bless: a_table, "bless", [NO_HOOK];
     audit: a_table, "audit", [NO_HOOK];

@@ -9,7 +9,7 @@ use std::collections::HashSet;
 
 use cuts::{CutKind, Grain};
 use reproduce::Reproduction;
-pub use reproduce::{Reproducer, Rules, selection};
+pub use reproduce::{Reproducer, Rules, fixed_text, is_same_damage, mended, selection};
 pub use search::Limits;
 use search::{Search, halvings};
 use sha2::{Digest, Sha256};
@@ -27,9 +27,13 @@ use crate::workspace::RelPath;
 
 /// Blocks are looked for down to this depth of nesting.
 const DEEPEST: usize = 6;
+/// So many smaller texts of one file are tried in one round of batches.
+const MOST_AT_ONCE: usize = 60;
 
 pub struct Shrunk {
     pub text: Vec<u8>,
+    /// What the fix makes of it.
+    pub fixed: Option<String>,
     pub broken: Broken,
     /// The rules that are to blame, if that is known.
     pub rules: Rules,
@@ -60,18 +64,53 @@ pub fn shrink(reproducer: &Reproducer<'_>, text: Vec<u8>, limits: Limits) -> Opt
     let Shrinker { text, seen, rules, search, .. } = shrinker;
     let blamed = if needs_no_rule {
         Rules::new()
-    } else if seen.mended.is_empty() {
+    } else if seen.mended.is_empty() && seen.found.len() == 1 {
         seen.found
     } else {
         seen.mended
     };
     Some(Shrunk {
         text,
+        fixed: seen.fixed,
         broken: seen.broken,
         is_selected: rules.is_some(),
         rules: rules.unwrap_or(blamed),
         is_finished: !search.was_cut_short,
     })
+}
+
+/// The texts that the cuts of one coarseness make of `text`, or `None` past the finest. No token is cut on its own, so they stay readable.
+pub fn smaller_texts(text: &str, coarseness: usize) -> Option<Vec<String>> {
+    let runs = |grain: Grain| {
+        halvings(grain.parts(text.as_bytes()).len()).map(move |size| CutKind::Runs(grain, size))
+    };
+    let kinds: Vec<_> = match coarseness {
+        0 => runs(Grain::Paragraphs).chain(runs(Grain::Blocks(0))).collect(),
+        1 => (1..DEEPEST)
+            .flat_map(|depth| runs(Grain::Blocks(depth)))
+            .chain([CutKind::Headers])
+            .chain(runs(Grain::Lines))
+            .collect(),
+        2 => vec![
+            CutKind::Windows(Grain::Lines, 2),
+            CutKind::Windows(Grain::Lines, 3),
+            CutKind::Brackets,
+        ],
+        _ => return None,
+    };
+    let smaller = kinds
+        .into_iter()
+        .flat_map(|kind| kind.cuts(text.as_bytes()))
+        .map(|cut| cuts::apply(text.as_bytes(), &cut));
+    let mut smaller = Vec::from_iter(
+        smaller
+            .flat_map(String::from_utf8)
+            .filter(|new| !new.trim().is_empty() && new.len() < text.len()),
+    );
+    smaller.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+    smaller.dedup();
+    smaller.truncate(MOST_AT_ONCE);
+    Some(smaller)
 }
 
 /// Shrinks the file on which `case` first breaks a law, whatever the case says of that.
@@ -248,6 +287,12 @@ fn same_fault(
     reproducer
         .reproduce(text, None)
         .filter(|seen| is_same(seen) && (seen.parses || !earlier.parses))
+        .filter(|seen| {
+            is_same_damage(
+                (&earlier.text, earlier.fixed.as_deref()),
+                (&seen.text, seen.fixed.as_deref()),
+            )
+        })
 }
 
 fn digest(text: &[u8]) -> Vec<u8> {

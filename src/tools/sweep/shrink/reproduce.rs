@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use crate::base::yaml::decode_lossy;
 use crate::case::{Case, Derivation};
-use crate::checks::Observation;
 use crate::checks::laws::adds_none;
+use crate::checks::{Action, Observation};
 use crate::engine::{Engine, Trial};
 use crate::gate::Field;
 use crate::gate::profile::Profile;
@@ -26,6 +27,9 @@ pub struct Reproducer<'a> {
 pub struct Reproduction {
     pub broken: Broken,
     pub parses: bool,
+    /// The file before the fix, and after it if that changed it.
+    pub text: String,
+    pub fixed: Option<String>,
     /// The rules with findings, before the fix or after it.
     pub found: Rules,
     /// Those of which the fix leaves fewer.
@@ -60,6 +64,8 @@ impl<'a> Reproducer<'a> {
         let parses = !matches!(reading.skipped, Some(Skipped::Unparsed));
         Some(Reproduction {
             parses,
+            text: decode_lossy(text).into_owned(),
+            fixed: fixed_text(&case, &trial),
             found: found(&trial),
             mended: mended(trial.block(broken.block).map(|block| &block.seen)),
             broken,
@@ -77,6 +83,37 @@ pub fn selection(profile: &Profile, rules: &Rules, breach: &Breach) -> Option<[V
     Some([of_check?, of_fix?])
 }
 
+/// What the case's fix has made of its file, if it has changed it.
+pub fn fixed_text(case: &Case, trial: &Trial) -> Option<String> {
+    let (block, observed) = case
+        .blocks()
+        .zip(&trial.blocks)
+        .find(|(block, _)| matches!(block.action, Action::Fix(..)))?;
+    let path = breach::subject(block)?.in_project();
+    let change = observed.seen.changes.as_ref()?.iter().find(|change| change.path == path)?;
+    Some(change.after.as_ref()?.content()?.text()?.to_owned())
+}
+
+/// Whether the fix of a smaller file brings in no word that it did not bring into the larger one.
+pub fn is_same_damage(larger: (&str, Option<&str>), smaller: (&str, Option<&str>)) -> bool {
+    fn new_words<'t>((before, after): (&'t str, Option<&'t str>)) -> BTreeSet<&'t str> {
+        let words = |text: &'t str| {
+            BTreeSet::from_iter(
+                text.split(|letter: char| !letter.is_alphanumeric())
+                    .filter(|word| !word.is_empty()),
+            )
+        };
+        &words(after.unwrap_or_default()) - &words(before)
+    }
+    let (of_larger, of_smaller) = (new_words(larger), new_words(smaller));
+    // A word that the larger file had itself is no new one either.
+    larger.1.is_none()
+        || of_smaller.iter().all(|word| {
+            of_larger.contains(word)
+                || larger.0.contains(word) && larger.1.is_some_and(|fixed| fixed.contains(word))
+        })
+}
+
 fn found(trial: &Trial) -> Rules {
     let seen = || trial.blocks.iter().map(|block| &block.seen);
     let listed = seen().flat_map(|seen| &seen.findings).flat_map(|findings| &findings.list);
@@ -90,7 +127,7 @@ fn found(trial: &Trial) -> Rules {
         .collect()
 }
 
-fn mended(seen: Option<&Observation>) -> Rules {
+pub fn mended(seen: Option<&Observation>) -> Rules {
     let Some(tallies) = seen.and_then(|seen| seen.tallies.as_ref()) else { return Rules::new() };
     tallies
         .before
