@@ -1,6 +1,6 @@
 """Times gateproof against other runners doing the same work. See docs/performance.md.
 
-    python3 benches/run.py [speed] [containment] [scale] [flood] [red] [tables] [sweep]
+    python3 benches/run.py [speed] [containment] [scale] [flood] [red] [tables] [native] [sweep] [grow]
 
 Every figure is a ratio of two commands that run in alternating pairs, since a time on its own
 says more about the machine than about the program.
@@ -13,6 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from containment import compare_containment
+from grow import grow
 from native import native
 from sweep import sweep
 from tables import tables
@@ -134,7 +135,7 @@ def red() -> None:
 
 
 def main() -> None:
-    every = (speed, containment, scale, flood, red, tables, native, sweep)
+    every = (speed, containment, scale, flood, red, tables, native, sweep, grow)
     parts: dict[str, Callable[[], None]] = {part.__name__: part for part in every}
     if unknown := set(sys.argv[1:]) - set(parts):
         sys.exit(f"unknown part {', '.join(unknown)}: choose from {', '.join(parts)}")
