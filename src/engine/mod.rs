@@ -28,6 +28,7 @@ mod vary;
 mod warning;
 
 pub use alone::Alone;
+pub use batch::Screening;
 pub use command::{CommandRecord, Phase, Place};
 pub use coverage::{Coverage, RuleCoverage};
 pub use executing::Engine;

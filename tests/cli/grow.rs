@@ -165,6 +165,32 @@ fn an_interrupt_keeps_what_was_grown() {
 }
 
 #[test]
+fn a_seed_is_left_once_a_variant_of_it_hangs() {
+    let scratch = suite(&["teh", "bare"]);
+    let hangs = "! { grep -q teh \"$file\" && grep -q '(' \"$file\"; } || sleep 600\nfor rule";
+    scratch
+        .write("gate", GATE.replace("for rule", hangs))
+        .write("gateproof.yaml", format!("{PROFILE}timeout: 2s"));
+    let (_, report) = grow(&scratch, &["-j", "1"]);
+    assert_eq!(
+        faults(&report, &["law", "files"]),
+        json!([["crash", ["t/r0"]], ["parses", ["t/r1"]]])
+    );
+    assert!(report["variants"]["tried"].as_u64() < report["variants"]["possible"].as_u64());
+}
+
+#[test]
+fn a_fix_may_remove_a_seeds_only_statement_but_no_other() {
+    let scratch = suite(&["teh"]);
+    scratch.write("gateproof.yaml", PROFILE.replace("parentheses: true", "statement: other"));
+    scratch.write("gate", GATE.replace("s/teh/the/", "/teh/d"));
+    grow(&scratch, &[]).0.exits(0);
+    scratch.write("gate", GATE.replace("s/teh/the/", "d"));
+    let (_, report) = grow(&scratch, &[]);
+    assert_eq!(faults(&report, &["law", "shrunk"]), json!([["emptied", "other\nteh\n"]]));
+}
+
+#[test]
 fn the_page_and_the_markdown_keep_a_seed_as_text() {
     let scratch = suite(&["bare <b>```"]);
     grow(&scratch, &["--html", "a.html", "--markdown", "a.md"]).0.exits(1);

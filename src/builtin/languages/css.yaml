@@ -5,3 +5,4 @@ strings: |-
 word: '[\w#%-]+'
 nestings:
   nest-block: {head: "@media print {\n", indent: "  ", tail: "}\n"}
+statement: "b { top: 0; }"

@@ -5,3 +5,4 @@ nestings:
   nest-block: {first: "- ", indent: "  "}
   nest-numbered: {first: "1. ", indent: "   "}
   nest-quote: {indent: "> "}
+statement: "Start.\n"

@@ -15,3 +15,13 @@ line_edits:
 nestings:
   nest-block: {head: "if ok:\n", indent: "    "}
   nest-tabs: {head: "if ok:\n", indent: "\t"}
+statement: start()
+expression_edits:
+  walrus: {before: "(w := ", after: )}
+  conditional: {before: (, after: " if c else d)"}
+  lambda: {before: "(lambda: ", after: )}
+  yield: {before: "(yield ", after: )}
+  tuple: {before: (, after: ",)"}
+  starred: {before: "*"}
+  in-f-string: {before: 'f"{', after: '}"'}
+  attribute: {after: .w}

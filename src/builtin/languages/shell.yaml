@@ -11,3 +11,4 @@ line_edits:
   after-and: {before: "true && "}
   in-backticks: {before: "out=`", after: "`"}
   in-quotes: {before: 'out="$(', after: ')"'}
+statement: "true"

@@ -11,3 +11,4 @@ line_edits:
   same-line: {after: "; SELECT 1"}
 nestings:
   nest-block: {head: "SELECT * FROM (\n", indent: "    ", tail: ") AS nested\n"}
+statement: SELECT 1;

@@ -14,6 +14,7 @@ use std::mem;
 use std::time::Duration;
 
 use admission::{Admitted, stands};
+pub use screen::Screening;
 use workspace::BatchWorkspace;
 
 use super::{Alone, Engine, Raised, Trial, Warning};

@@ -2,8 +2,10 @@
 //!
 //! Unlike in a run, a red trial is returned as its batch gave it. Whoever reports it must first see it alone.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use super::admission::Admitted;
 use super::{Numbered, PARTS, together};
@@ -12,14 +14,27 @@ use crate::case::Case;
 use crate::checks::DoubtKind;
 use crate::checks::doubts;
 use crate::engine::{Engine, Raised, Trial};
+use crate::gate::Fault;
+use crate::workspace::Ending;
 
 const MOST_ROWS: usize = 1000;
 const MOST_BYTES: usize = 1 << 20;
 /// After a timeout, smaller batches get less time, down to this.
 const SHORTEST_TIMEOUT: Duration = Duration::from_secs(3);
 
-/// Whether a trial's stop is its own file's doing, and not that of another in its batch.
-pub type IsOwn<'a> = dyn Fn(&Case, &Trial) -> bool + Sync + 'a;
+/// What the caller knows of its cases.
+pub struct Screening<'a> {
+    /// Whether a trial's stop is its own file's doing, and not that of another in its batch.
+    pub is_own: &'a (dyn Fn(&Case, &Trial) -> bool + Sync),
+    /// A name for each case. Once one has hung, no more of that name are run, since each might hang too.
+    pub families: &'a [&'a str],
+}
+
+struct Screener<'a> {
+    engine: &'a Engine,
+    screening: &'a Screening<'a>,
+    hung: Mutex<HashSet<&'a str>>,
+}
 
 impl Engine {
     /// So many cases keep every job busy.
@@ -27,11 +42,11 @@ impl Engine {
         self.jobs() * MOST_ROWS
     }
 
-    /// What `then` makes of each case's trial, or `None` if an interrupt came first.
+    /// What `then` makes of each case's trial, or `None` if it was not run.
     pub fn screen<T: Send>(
         &self,
         cases: &[Case],
-        is_own: &IsOwn<'_>,
+        screening: &Screening<'_>,
         then: impl Fn(usize, Trial) -> T + Sync,
     ) -> Result<Vec<Option<T>>, Diagnostic> {
         let admitted = Vec::from_iter(cases.iter().map(|case| {
@@ -57,13 +72,14 @@ impl Engine {
             }
         }
         units.splice(..0, alike.into_values().flatten());
+        let screener = Screener { engine: self, screening, hung: Mutex::default() };
         let done = self.each_of(&units, cases.len(), |unit| {
             let batch = Vec::from_iter(
                 unit.iter().filter_map(|&index| Some((index, admitted[index].as_ref()?))),
             );
             let trials = match batch.first() {
-                Some((_, row)) => self.settle(&batch, row.case.setup.timeout, is_own),
-                None => vec![(unit[0], self.execute(&cases[unit[0]]))],
+                Some((_, row)) => screener.settle(&batch, row.case.setup.timeout),
+                None => Vec::from_iter(screener.alone(unit[0], &cases[unit[0]])),
             };
             Vec::from_iter(trials.into_iter().map(|(index, trial)| (index, then(index, trial))))
         })?;
@@ -73,25 +89,44 @@ impl Engine {
         }
         Ok(all)
     }
+}
+
+impl Screener<'_> {
+    fn is_wanted(&self, index: usize) -> bool {
+        !self.hung.lock().contains(self.screening.families[index])
+    }
+
+    fn alone(&self, index: usize, case: &Case) -> Option<(usize, Trial)> {
+        let trial = self.is_wanted(index).then(|| self.engine.execute(case))?;
+        if trial
+            .stop
+            .as_ref()
+            .is_some_and(|stop| matches!(*stop.fault, Fault::Ended(Ending::TimedOut(_))))
+        {
+            self.hung.lock().insert(self.screening.families[index]);
+        }
+        Some((index, trial))
+    }
 
     /// Rows that another may have stopped try again without it, or in smaller batches.
-    fn settle(
-        &self,
-        batch: &[Numbered<'_, '_>],
-        timeout: Duration,
-        is_own: &IsOwn<'_>,
-    ) -> Vec<(usize, Trial)> {
-        if let [(index, row)] = batch {
-            return vec![(*index, self.execute(row.case))];
+    fn settle(&self, batch: &[Numbered<'_, '_>], timeout: Duration) -> Vec<(usize, Trial)> {
+        let batch =
+            Vec::from_iter(batch.iter().copied().filter(|(index, _)| self.is_wanted(*index)));
+        if batch.len() < 2 || self.engine.interrupt().is_some() {
+            return batch
+                .iter()
+                .take(1)
+                .filter_map(|(index, row)| self.alone(*index, row.case))
+                .collect();
         }
-        let outcome = together(self, batch, timeout);
+        let outcome = together(self.engine, &batch, timeout);
         let (mut trials, mut settled, mut rest) =
             (outcome.trials.into_iter(), Vec::new(), Vec::new());
-        for &(index, row) in batch {
+        for &(index, row) in &batch {
             match trials
                 .next()
                 .flatten()
-                .filter(|trial| trial.stop.is_none() || is_own(row.case, trial))
+                .filter(|trial| trial.stop.is_none() || (self.screening.is_own)(row.case, trial))
             {
                 Some(trial) => settled.push((index, trial)),
                 None => rest.push((index, row)),
@@ -103,10 +138,19 @@ impl Engine {
         } else {
             timeout
         };
-        let parts = self.meanwhile(Vec::from_iter(rest.chunks(size)), |part| {
-            self.settle(part, timeout, is_own)
-        });
-        settled.extend(parts.into_iter().flatten().flatten());
+        let (parts, settle) = (rest.chunks(size), |part| self.settle(part, timeout));
+        if outcome.has_timed_out {
+            // In turn, so that the same variant is always the first to hang.
+            settled.extend(parts.flat_map(settle));
+        } else {
+            settled.extend(
+                self.engine
+                    .meanwhile(Vec::from_iter(parts), settle)
+                    .into_iter()
+                    .flatten()
+                    .flatten(),
+            );
+        }
 
         // A crash that no row shows by itself would otherwise be lost.
         let is_explained = |(_, trial): &(usize, Trial)| {

@@ -26,10 +26,20 @@ pub struct Language {
     pub keywords: Vec<Text>,
     /// Whether it has no code to lose: a line's start says what the line belongs to, and words may join.
     pub is_prose: Option<bool>,
+    /// A line that stands on its own, and that no fix has a reason to remove.
+    pub statement: Option<Text>,
+    /// Ways to put something around an expression, by name.
+    pub expression_edits: Entries<ExpressionEdit>,
     /// Ways to put something around a line, by name.
     pub line_edits: Entries<LineEdit>,
     /// Ways to nest a whole file, by name.
     pub nestings: Entries<Nesting>,
+}
+
+#[apply(keys)]
+pub struct ExpressionEdit {
+    pub before: Option<Text>,
+    pub after: Option<Text>,
 }
 
 #[apply(keys)]

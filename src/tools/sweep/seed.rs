@@ -11,7 +11,7 @@ use crate::case::source::{FoundCase, InMemory};
 use crate::case::spec::table::CASE_KEYS;
 use crate::case::{Case, NativeTest, Suite};
 use crate::checks::laws::keeps_code;
-use crate::checks::{Assertion, Claim, DoubtKind, FileTest, Key, Surface};
+use crate::checks::{Assertion, Claim, Key, Surface};
 use crate::workspace::{Fixture, RelPath};
 
 /// The tag of a saved fault starts with this.
@@ -186,11 +186,7 @@ fn blocks_of(file: &Node, plan: &Plan, is_native: bool) -> Vec<(Surface, Keys)> 
 fn excused_by(case: &Case) -> Vec<Key> {
     let excuse = |assertion: &Assertion| match &assertion.claim {
         Claim::Doubted(kind) => Some(Key(kind.name())),
-        Claim::File(_, FileTest::Is(content))
-            if content.text().is_some_and(|text| text.trim().is_empty()) =>
-        {
-            Some(Key(DoubtKind::Emptied.name()))
-        }
+
         Claim::Not(_) => Some(assertion.key),
         _ => assertion.xfail.as_ref().filter(|xfail| xfail.vary.is_empty()).map(|_| assertion.key),
     };

@@ -13,6 +13,8 @@ const MARGIN: usize = 3;
 /// Of a long finding, so many tokens at each end are.
 const ENDS: usize = 16;
 const NOTE: &str = "why";
+/// The edit after which no fix may leave an empty file.
+pub const STATEMENT_ABOVE: &str = "statement-above";
 
 /// A part of the seed that is edited, and the rule that reports it.
 #[derive(Clone)]
@@ -239,6 +241,11 @@ impl Editor<'_> {
             close.start..after.map_or(close.end, |word| word.range.start),
         ];
         self.add("parens-tight", tight.into_iter().zip(["(", ")"].map(str::to_owned)));
+        for (name, edit) in self.language.written.expression_edits.iter() {
+            let [left, right] =
+                [&edit.before, &edit.after].map(|text| text.as_deref().map_or("", String::as_str));
+            self.add(name, around(left, right));
+        }
     }
 
     /// The line that has the byte `at`.
@@ -284,6 +291,9 @@ impl Editor<'_> {
         let (text, end) = (self.text, self.text.len());
         if text.starts_with('\u{feff}') || text.starts_with("#!") {
             return;
+        }
+        if let Some(statement) = &self.language.written.statement {
+            self.insert(STATEMENT_ABOVE, 0, format!("{}\n", statement.value));
         }
         self.insert("bom", 0, "\u{feff}");
         let ends = || text.match_indices('\n').map(|(at, _)| at);

@@ -10,7 +10,7 @@ mod trial;
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use edits::Edit;
+use edits::{Edit, STATEMENT_ABOVE};
 pub use save::save;
 use shrink::Witness;
 use suspects::{Cause, Suspect, Suspects};
@@ -91,15 +91,22 @@ impl Grow<'_> {
         let is_due = |at: usize| (at + 1) * due / possible > at * due / possible;
         let mut chosen = all
             .enumerate()
-            .filter(|(at, _)| is_due(*at))
+            .filter(|(at, (planted, edit))| {
+                is_due(*at) || (edit.name == STATEMENT_ABOVE && planted.is_emptied())
+            })
+            .take(due)
             .map(|(_, (planted, edit))| (planted, edit.applied_to(&planted.seed.text), edit));
-        let mut counts = Variants { possible, ..Variants::default() };
+        let (mut counts, mut hung) = (Variants { possible, ..Variants::default() }, HashSet::new());
         while self.engine.interrupt().is_none() {
-            let part = Vec::from_iter(chosen.by_ref().take(self.engine.screening_size()));
+            let part = Vec::from_iter(
+                chosen
+                    .by_ref()
+                    .filter(|(planted, ..)| !hung.contains(&planted.seed.name))
+                    .take(self.engine.screening_size()),
+            );
             let Some((first, ..)) = part.first() else { break };
-            let cases =
-                Vec::from_iter(part.iter().map(|(planted, text, _)| planted.case_for(text)));
-            let tried = screen(self.engine, &cases, |index, tried, _| {
+            let cases = part.iter().map(|(planted, text, _)| planted.to_screen(text));
+            let tried = screen(self.engine, cases, |index, tried, _| {
                 tell(Step::Swept(&first.seed.name));
                 let (planted, text, edit) = &part[index];
                 (
@@ -111,6 +118,9 @@ impl Grow<'_> {
                 counts.tried += 1;
                 counts.invalid += usize::from(is_invalid);
                 for suspect in own {
+                    hung.extend(
+                        suspect.broken.is_timeout.then(|| suspect.planted.seed.name.clone()),
+                    );
                     suspects.add(suspect);
                 }
             }

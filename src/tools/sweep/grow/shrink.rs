@@ -8,6 +8,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::checks::DoubtKind;
 use crate::engine::Engine;
 use crate::tools::sweep::Limits;
+use crate::tools::sweep::breach::Broken;
 use crate::tools::sweep::shrink::{is_same_damage, smaller_texts};
 
 /// A fault, on the smallest text that was seen to show it.
@@ -44,8 +45,10 @@ pub fn shrink(
     let mut texts = Vec::from_iter(suspects.iter().map(|suspect| suspect.text.clone()));
     let (mut runs_left, mut is_finished) =
         (vec![limits.runs; texts.len()], vec![false; texts.len()]);
-    // Each try of a hang would take the whole timeout.
-    let mut open = Vec::from_iter((0..texts.len()).filter(|at| !suspects[*at].broken.is_timeout));
+    // Each try of a hang would take the whole timeout, and a smaller file may rightly be emptied.
+    let can_shrink =
+        |broken: &Broken| !broken.is_timeout && broken.breach.law.0 != DoubtKind::Emptied.name();
+    let mut open = Vec::from_iter((0..texts.len()).filter(|at| can_shrink(&suspects[*at].broken)));
     let mut grains = vec![0; texts.len()];
     while !open.is_empty() && started.elapsed() < limits.time && engine.interrupt().is_none() {
         let mut attempts = Vec::new();
@@ -62,9 +65,8 @@ pub fn shrink(
             has_budget
         });
         for part in attempts.chunks(engine.screening_size()) {
-            let cases =
-                Vec::from_iter(part.iter().map(|(at, text)| suspects[*at].planted.case_for(text)));
-            let shows_it = screen(engine, &cases, |index, tried, _| {
+            let cases = part.iter().map(|(at, text)| suspects[*at].planted.to_screen(text));
+            let shows_it = screen(engine, cases, |index, tried, _| {
                 is_the_same(&suspects[part[index].0], &part[index].1, &tried)
             })?;
             for ((at, text), _) in

@@ -33,10 +33,8 @@ impl Suspect {
         text: &str,
         edit: Option<(&str, Option<&String>)>,
     ) -> Vec<Self> {
-        let is_news = |broken: &&Broken| match edit {
-            Some(_) => !planted.breaks_itself(&broken.breach),
-            None => !planted.seed.excused.contains(&broken.breach.law),
-        };
+        let is_news =
+            |broken: &&Broken| planted.is_news(&broken.breach, edit.map(|(name, _)| name));
         let suspect = |broken: &Broken| Self {
             planted: Arc::clone(planted),
             edit: edit.map(|(name, _)| name.to_owned()),
@@ -176,10 +174,8 @@ fn blame(
     };
     let attempts = Vec::from_iter(attempts.iter().filter_map(ready));
     for part in attempts.chunks(engine.screening_size()) {
-        let cases = Vec::from_iter(
-            part.iter().map(|((at, _), planted)| planted.case_for(&suspects[*at].text)),
-        );
-        let tried = screen(engine, &cases, |_, tried, _| tried).map_err(|problem| vec![problem])?;
+        let cases = part.iter().map(|((at, _), planted)| planted.to_screen(&suspects[*at].text));
+        let tried = screen(engine, cases, |_, tried, _| tried).map_err(|problem| vec![problem])?;
         for (((at, rule), planted), tried) in part.iter().zip(tried) {
             let suspect = &mut suspects[*at];
             let Some(tried) = tried.filter(|_| suspect.blamed.is_none()) else { continue };

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::edits::Aim;
+use super::edits::{Aim, STATEMENT_ABOVE};
 use crate::base::diagnostic::Diagnostic;
 use crate::case::{Case, Derivation};
 use crate::checks::laws::{converges, keeps_code, keeps_line_endings, parses};
 use crate::checks::{DoubtKind, Parsing};
-use crate::engine::{Engine, Trial};
+use crate::engine::{Engine, Screening, Trial};
 use crate::gate::{Field, Finding};
 use crate::tools::sweep::breach::{self, Breach, Broken, Reading, Skipped};
 use crate::tools::sweep::seed::Seed;
@@ -51,7 +51,7 @@ impl Tried {
         });
         // One damage is one fault, and the gate's own parser is the better witness.
         if reading.broken.iter().any(|broken| broken.breach.law == parses::SWITCH.key) {
-            reading.broken.retain(|broken| broken.breach.law != keeps_code::KEY);
+            reading.broken.retain(|broken| ![keeps_code::KEY, converges::SWITCH.key].contains(&broken.breach.law));
         }
         let suggestion = trial.blocks.iter().find_map(|block| match &block.seen.parsing {
             Some(Parsing::AfterSuggestion { rule, text, .. }) => Some((rule.clone(), text.clone())),
@@ -83,10 +83,10 @@ fn findings(trial: &Trial) -> impl Iterator<Item = &Finding> {
         .flat_map(|findings| &findings.list)
 }
 
-/// Runs cases in batches. `then` is given each one's index and what came of it.
-pub fn screen<T: Send>(
+/// Runs cases in batches, each with the name of its seed. `then` is given each one's index and what came of it.
+pub fn screen<'s, T: Send>(
     engine: &Engine,
-    cases: &[Case],
+    cases: impl Iterator<Item = (Case, &'s str)>,
     then: impl Fn(usize, Tried, &Trial) -> T + Sync,
 ) -> Result<Vec<Option<T>>, Diagnostic> {
     let is_own = |case: &Case, trial: &Trial| {
@@ -102,9 +102,15 @@ pub fn screen<T: Send>(
             }
         })
     };
-    let all = engine.screen(cases, &is_own, |index, trial| {
-        Ok(Tried::of(&cases[index], &trial)?.map(|tried| then(index, tried, &trial)))
-    })?;
+    let (cases, families): (Vec<_>, Vec<_>) = cases.unzip();
+    let all =
+        engine.screen(
+            &cases,
+            &Screening { is_own: &is_own, families: &families },
+            |index, trial| {
+                Ok(Tried::of(&cases[index], &trial)?.map(|tried| then(index, tried, &trial)))
+            },
+        )?;
     all.into_iter().map(|one| one.transpose().map(Option::flatten)).collect()
 }
 
@@ -129,12 +135,16 @@ impl Planted {
                 .map(|case| case.derive(&[Derivation::Counting]).unwrap_or(case))
         };
         let cases = seeds.iter().map(counting).collect::<Result<Vec<_>, _>>()?;
-        let seen = screen(engine, &cases, |index, tried, trial| {
-            let aims = Vec::from_iter(
-                findings(trial).filter_map(|finding| aim_of(finding, &seeds[index].text)),
-            );
-            (tried, aims, mended(trial.blocks.last().map(|block| &block.seen)))
-        });
+        let seen = screen(
+            engine,
+            cases.into_iter().zip(seeds.iter().map(|seed| seed.name.as_str())),
+            |index, tried, trial| {
+                let aims = Vec::from_iter(
+                    findings(trial).filter_map(|finding| aim_of(finding, &seeds[index].text)),
+                );
+                (tried, aims, mended(trial.blocks.last().map(|block| &block.seen)))
+            },
+        );
         let planted = |(seed, seen): (Seed, Option<(Tried, _, _)>)| {
             let Some((tried, aims, mended)) = seen else { return Ok(None) };
             let fixed = tried.fixed.as_deref().filter(|_| tried.suggested_by.is_none());
@@ -145,18 +155,27 @@ impl Planted {
         seeds.into_iter().zip(seen.map_err(|problem| vec![problem])?).map(planted).collect()
     }
 
+    pub fn to_screen(&self, text: &str) -> (Case, &str) {
+        (self.case_for(text), &self.seed.name)
+    }
+
     pub fn case_for(&self, text: &str) -> Case {
         let derived = self.case.derive(&[Derivation::FileText(&self.seed.path, text.as_bytes())]);
         derived.unwrap_or_else(|| self.case.clone())
     }
 
-    /// Whether `breach` on a variant says nothing new.
-    pub fn breaks_itself(&self, breach: &Breach) -> bool {
-        let is_emptied = breach.law.0 == DoubtKind::Emptied.name()
-            && self.tried.fixed.as_ref().is_some_and(|text| text.trim().is_empty());
-        is_emptied
-            || self.seed.excused.contains(&breach.law)
-            || self.tried.reading.broken.iter().any(|own| own.breach.law == breach.law)
+    /// Whether `breach` is a fault that has not been told yet. Without an `edit`, it is the seed's own.
+    pub fn is_news(&self, breach: &Breach, edit: Option<&str>) -> bool {
+        // A seed is often one statement, which a fix may rightly remove.
+        if breach.law.0 == DoubtKind::Emptied.name() {
+            return edit == Some(STATEMENT_ABOVE);
+        }
+        let is_the_seeds = self.tried.reading.broken.iter().any(|own| own.breach.law == breach.law);
+        !self.seed.excused.contains(&breach.law) && (edit.is_none() || !is_the_seeds)
+    }
+
+    pub fn is_emptied(&self) -> bool {
+        self.tried.fixed.as_ref().is_some_and(|text| text.trim().is_empty())
     }
 }
 
