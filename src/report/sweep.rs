@@ -79,7 +79,8 @@ fn names<'a>(names: impl ExactSizeIterator<Item = &'a String>) -> String {
 }
 
 fn first_lines(text: &str) -> String {
-    let mut lines: Vec<_> = text.lines().take(MOST_LINES).map(|line| clip(line, 200)).collect();
+    let mut lines: Vec<_> =
+        text.split_terminator('\n').take(MOST_LINES).map(|line| clip(line, 200)).collect();
     lines.extend(text.lines().nth(MOST_LINES).map(|_| "…".into()));
     lines.join("\n")
 }

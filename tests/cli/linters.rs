@@ -1,6 +1,7 @@
 //! The built-in profiles against the real tools: where a tool did not look, its silence is not green.
 
 mod batches;
+mod grown;
 mod native;
 mod rule_tester;
 mod rules;

@@ -18,10 +18,7 @@ nestings:
 statement: start()
 expression_edits:
   walrus: {before: "(w := ", after: )}
-  conditional: {before: (, after: " if c else d)"}
   lambda: {before: "(lambda: ", after: )}
   yield: {before: "(yield ", after: )}
-  tuple: {before: (, after: ",)"}
   starred: {before: "*"}
-  in-f-string: {before: 'f"{', after: '}"'}
   attribute: {after: .w}

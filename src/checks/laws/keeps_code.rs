@@ -71,7 +71,9 @@ impl Texts<'_> {
         let [seed, fixed_seed] =
             [self.seed, self.fixed_seed].map(|text| text.trim_start_matches('\u{feff}'));
         // Some fixes add a semicolon wherever anything at all comes before them.
-let words = |text: &str| String::from_iter(text.replace(';', "").split_whitespace().flat_map(|word| [word, " "]));
+        let words = |text: &str| {
+            String::from_iter(text.replace(';', "").split_whitespace().flat_map(|word| [word, " "]))
+        };
         let is_other = self.variant == seed && words(self.fixed) != words(fixed_seed);
         is_other
             .then(|| format!("the text is the seed's, but its fix is not {}", quoted(fixed_seed)))
@@ -248,7 +250,7 @@ mod tests {
             ("a.py", ["x = g(f(1))", "x = f(1)", "x = g(f\n(1))", "x = (f\n(1))"]),
             ("a.js", ["a + ''", "`${a}`", "start\na + ''", "start\n;`${a}`"]),
             ("a.js", ["f(a)", "(a)", "f(a)", ";(a)"]),
-("a.md", ["a\n# b", "a\n\n# b", "> a\n> # b", "> a\n>\n> # b"]),
+            ("a.md", ["a\n# b", "a\n\n# b", "> a\n> # b", "> a\n>\n> # b"]),
         ] {
             assert_eq!(damage(file, texts), "", "{texts:?}");
         }

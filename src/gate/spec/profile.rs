@@ -175,7 +175,7 @@ pub struct Batch {
     pub sample: Option<Spanned<usize>>,
 }
 
-/// A config that changes no setting. It is put into each project that lacks it, while a batch runs.
+/// A config that changes no setting. It is put into each project that has no config, while a batch runs.
 #[apply(keys)]
 pub struct BatchRoot {
     pub file: Text,

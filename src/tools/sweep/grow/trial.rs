@@ -51,7 +51,9 @@ impl Tried {
         });
         // One damage is one fault, and the gate's own parser is the better witness.
         if reading.broken.iter().any(|broken| broken.breach.law == parses::SWITCH.key) {
-            reading.broken.retain(|broken| ![keeps_code::KEY, converges::SWITCH.key].contains(&broken.breach.law));
+            reading.broken.retain(|broken| {
+                ![keeps_code::KEY, converges::SWITCH.key].contains(&broken.breach.law)
+            });
         }
         let suggestion = trial.blocks.iter().find_map(|block| match &block.seen.parsing {
             Some(Parsing::AfterSuggestion { rule, text, .. }) => Some((rule.clone(), text.clone())),
