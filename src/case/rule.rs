@@ -10,6 +10,8 @@ use crate::workspace::{Launch, RelPath};
 pub struct Selection {
     /// The rules under test. With none, all those of the ruleset are on.
     pub rules: Vec<String>,
+    /// Those that a wrapper gives the rule, or null.
+    pub options: Value,
     /// Where the case names its rule.
     pub span: Option<Span>,
     /// A command that is put before the gate's. It refuses a rule that does not exist.

@@ -175,6 +175,8 @@ pub struct Renderings {
 pub struct Tallies {
     pub before: BTreeMap<String, usize>,
     pub after: BTreeMap<String, usize>,
+    /// The keys of `before` that are only other names of a rule.
+    pub aliases: Vec<String>,
     /// Whether the file parsed before. If not, most rules had no chance to find anything.
     pub had_parsed: bool,
 }

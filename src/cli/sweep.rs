@@ -177,7 +177,8 @@ fn seeds(
             ),
         }
     }
-    if seeds.is_empty() && args.shard.is_none() {
+    summary.has_invalid_cases = !summary.unchecked.is_empty();
+    if seeds.is_empty() && args.shard.is_none() && !summary.has_invalid_cases {
         let problem =
             Diagnostic::new(format!("no case in {} can be a seed", plan.suite.folder.display()));
         return Err(problem.help("a seed is a text file that a case checks or fixes before any step; or name a corpus").into());
@@ -203,9 +204,7 @@ fn conclude(
         console::out(&format!("Saved {}.\n", count(new, "new case")))?;
     }
     if let Some(why) = summary.shortfall() {
-        return Err(Diagnostic::new(why)
-            .help("see to the files that are counted apart, or leave them out with --glob")
-            .into());
+        return Err(why.into());
     }
     Ok(summary.interrupted.map_or_else(|| Exit::red_if(summary.is_red()), Exit::Interrupted))
 }

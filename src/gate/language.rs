@@ -72,8 +72,36 @@ impl Language {
             .cloned()
     }
 
-    pub fn compile(node: &Node, problems: &mut Diagnostics) -> Option<Arc<Self>> {
+    /// One of a profile's own.
+    pub fn of_profile(node: &Node, problems: &mut Diagnostics) -> Option<Arc<Self>> {
+        let language = Self::compile(node, problems)?;
+        if language.written.endings.is_empty() {
+            problems.error(
+                &node.span,
+                "a language needs `endings`",
+                "list those of its files, such as [lua]",
+            );
+        }
+        Some(language)
+    }
+
+    fn compile(node: &Node, problems: &mut Diagnostics) -> Option<Arc<Self>> {
         let written = spec::Language::decode(node, problems)?;
+        for ending in written.endings.iter().filter(|ending| ending.contains('.')) {
+            problems.error(ending, "an ending has no dot", "write only what follows the last one");
+        }
+        let signs = [
+            &written.line_comment,
+            &written.strings,
+            &written.word,
+            &written.continuation,
+            &written.statement,
+        ];
+        for empty in
+            signs.into_iter().flatten().chain(&written.block_comment).filter(|text| text.is_empty())
+        {
+            problems.error(empty, "this is empty", "write a text, or leave the key out");
+        }
         let line =
             written.line_comment.iter().map(|start| format!("{}[^\r\n]*", regex::escape(start)));
         let mut comments = Vec::from_iter(line);

@@ -104,10 +104,13 @@ fn faults(summary: &Summary) -> Vec<Part> {
             count(fault.files.len(), noun)
         );
         if fault.is_known {
-            return vec![Part::Text(format!(
-                "known: {heading}, saved in {}",
-                fault.saved.as_deref().unwrap_or_default()
-            ))];
+            return vec![
+                Part::Text(format!(
+                    "known: {heading}, saved in {}",
+                    fault.saved.as_deref().unwrap_or_default()
+                )),
+                Part::Item(fault.message.clone()),
+            ];
         }
         let how = if fault.finished { "shrunk" } else { "not fully shrunk" };
         let mut parts = vec![
@@ -238,9 +241,12 @@ fn totals(summary: &Summary) -> Vec<Part> {
         )),
         Part::Text(format!("laws: {}", summary.laws.join(", "))),
     ];
-    if let Some(Variants { possible, tried, invalid }) = &summary.variants {
+    if let Some(Variants { possible, tried, invalid, idle_seeds }) = &summary.variants {
         let of = if tried < possible { format!(" of {possible}") } else { String::new() };
         parts.push(Part::Text(format!("variants: {tried}{of} tried, {invalid} of them not valid")));
+        parts.extend((*idle_seeds > 0).then(|| {
+            Part::Text(format!("no finding to edit near: {}", count(*idle_seeds, "seed")))
+        }));
     }
     let known = summary.faults.iter().filter(|fault| fault.is_known).count();
     parts.extend(

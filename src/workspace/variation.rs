@@ -11,8 +11,8 @@ use super::{FileError, RelPath, Spelling, Workspace};
 use crate::base::diagnostic::Diagnostics;
 use crate::base::yaml::{Decode, Node};
 
-/// It has no title, which would rightly change what some rules find.
-const FRONT_MATTER: &str = "---\ndraft: false\n---\n";
+/// It has no title, which would rightly change what some rules find. A formatter wants the empty line.
+const FRONT_MATTER: &str = "---\ndraft: false\n---\n\n";
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]

@@ -142,6 +142,32 @@ fn growing_that_tries_nothing_is_no_pass() {
     grow(&scratch, &[]).0.exits(2).says(&["no variant was judged"]);
     scratch.write("t/expect.yaml", "stages: [{commands: [{args: [x], exit: 0}]}]");
     grow(&scratch, &[]).0.exits(2).says(&["can be a seed"]);
+    let scratch = suite(&["teh", "fine"]);
+    scratch.write("u/expect.yaml", "stages: 1");
+    grow(&scratch, &[])
+        .0
+        .exits(2)
+        .says(&["some cases could not be read", "no finding to edit near: 1 seed"]);
+}
+
+#[test]
+fn a_language_that_cannot_work_is_refused() {
+    let scratch = suite(&["teh"]);
+    for (old, new, says) in [
+        ("endings: [own], ", "", "needs `endings`"),
+        ("[own]", "[.own]", "has no dot"),
+        ("'%'", "''", "this is empty"),
+    ] {
+        scratch.write("gateproof.yaml", PROFILE.replace(old, new));
+        grow(&scratch, &[]).0.exits(2).says(&[says, "gateproof.yaml:7"]);
+    }
+}
+
+#[test]
+fn no_rule_is_blamed_for_what_takes_two() {
+    let scratch = suite(&["teh, bare"]);
+    scratch.write("gate", GATE.replace("s/(*bare/done/", "/the/s/(*bare/done/"));
+    assert_eq!(faults(&grow(&scratch, &[]).1, &["law", "rules"]), json!([["parses", []]]));
 }
 
 #[test]
@@ -216,6 +242,7 @@ fn a_fix_does_not_mix_line_endings() {
                 "fix.keeps_line_endings=fail",
                 "all ended with LF, and now some end with CRLF",
             ),
+            (leaves(r"a\rb\n", ""), "fix.keeps_line_endings=fail", "now some end with CR"),
             (leaves(r"a\r\nb\r\n", ""), "", ""),
             (leaves(r"a\r\nb\n", "keeps_line_endings: false"), "", ""),
         ],

@@ -160,7 +160,7 @@ fn front_matter_only_shifts_findings() {
             "vary: [front-matter]\nenv: {{{env}}}\nstages: [{{files: [{{path: doc.md, check: {{report: [{{line: 2}}]}}}}]}}]"
         )
     };
-    let forgets = quoted(r#"ON_CHECK= gate check doc.md | sed 's/"line": *5/"line":2/'"#);
+    let forgets = quoted(r#"ON_CHECK= gate check doc.md | sed 's/"line": *6/"line":2/'"#);
     let scratch = Scratch::new().lax();
     scratch.case("shifts", case("")).case("forgets", case(&format!("ON_CHECK: {forgets}")));
     scratch.run().exits(0);

@@ -12,22 +12,12 @@ line_edits:
   nest-inline: {before: "if (ok) "}
   nest-else: {before: "if (ok) ", after: " else other();"}
   same-line: {after: " other();"}
-  arrow-body: {before: "w = () => "}
-  label: {before: "w: "}
-  export: {before: "export "}
-  export-default: {before: "export default "}
   no-semicolon: {above: start}
 nestings:
   nest-block: {head: "{\n", indent: "  ", tail: "}\n"}
 statement: start();
 expression_edits:
-  comma: {before: "(w, ", after: )}
-  nullish: {before: (, after: " ?? w)"}
-  beside-nullish: {before: (, after: ") ?? w"}
   arrow: {before: "(() => ", after: )}
   object: {before: "({ w: ", after: " })"}
-  assignment: {before: "(w = ", after: )}
   power: {after: " ** 2"}
-  spread: {before: ...}
   optional: {after: "?.w"}
-  in-template: {before: "`${", after: "}`"}

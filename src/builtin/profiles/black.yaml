@@ -6,7 +6,7 @@ state: [~/.cache/black]
 comments: |-
   (?x) """(?:[^\\]|\\[\s\S])*?""" | '''(?:[^\\]|\\[\s\S])*?''' | "(?:[^"\\\n]|\\[\s\S])*" | '(?:[^'\\\n]|\\[\s\S])*'
   | (?<comment>\#.*)
-batch: {config: each-run, alone: 'exclude|include'}
+batch: {config: each-run, alone: 'exclude|include', passage: '^error: .*\n(    .*\n)*(\w+Error.*\n)?'}
 
 check:
   command: [$bin, --check, --no-cache, $path]
@@ -19,7 +19,7 @@ check:
     fields: {rule: format, message: would change}
     errors: &errors
       - {pattern: '^No Python files are present', ignored: true}
-      - '(?i)^error: .*cannot parse'
+      - '(?i)^error: .*(cannot parse|failed to parse source file AST)'
 
 fix:
   command: [$bin, --no-cache, $path]

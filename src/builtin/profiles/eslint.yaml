@@ -73,6 +73,13 @@ select:
   wrapper: &wrapper [node, $scripts/eslint-wrapper.cjs]
   args: [--no-config-lookup, '--rule={"$rule": 2}']
   options: []
+  standalone:
+    path: eslint.config.cjs
+    text: |
+      const {ruleset, rules, options} = $choice;
+      const loaded = ruleset ? require(ruleset) : {rules: {}}, own = loaded.default ?? loaded;
+      const ids = rules.map((rule) => ruleset ? `own/${rule.split("/").pop()}` : rule);
+      module.exports = [{plugins: {own}, rules: Object.fromEntries(ids.map((id) => [id, [2, ...options ?? []]]))}];
 
 rules:
   command: [node, $scripts/list-rules.cjs, eslint, $bin]

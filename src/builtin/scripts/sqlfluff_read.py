@@ -100,7 +100,16 @@ def print_tests(file: str) -> None:
         for kind, row in rows.items():
             data = {"configs": test.get("configs", shared), "must_parse": kind == "pass"}
             own = f"{name}/{kind}" if len(rows) > 1 else str(name)
-            emit(file, line, name=own, rules=rules, data=data, row=row, written={"project": {".sqlfluff": as_config(data["configs"] or {})}}, skipped=bool(test.get("skip")))
+            emit(
+                file,
+                line,
+                name=own,
+                rules=rules,
+                data=data,
+                row=row,
+                written={"project": {".sqlfluff": as_config(data["configs"] or {})}},
+                skipped=bool(test.get("skip")),
+            )
 
 
 for path in json.load(sys.stdin)["files"]:

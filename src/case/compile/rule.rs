@@ -63,6 +63,7 @@ impl Compiler<'_> {
         self.setup.fixture.add_text(&file, &choice.to_string());
         Some(Selection {
             rules,
+            options: choice["options"].clone(),
             wrapper: wrapper.clone(),
             file: Some(file),
             ..Selection::default()

@@ -59,11 +59,49 @@ impl Texts<'_> {
         let all = [self.seed, self.fixed_seed, self.variant, self.fixed]
             .map(|text| self.language.tokens(text));
         let [seed, fixed_seed, variant, fixed] = all.each_ref().map(Vec::as_slice);
-        swallowed(fixed_seed, variant, fixed)
+        self.swallowed(fixed_seed, variant, fixed)
             .or_else(|| fused(fixed_seed, variant, fixed))
             .or_else(|| self.split([seed, fixed_seed, variant, fixed]))
             .or_else(|| self.joined(variant, fixed))
             .or_else(|| self.shifted())
+    }
+
+    /// A comment has grown by something that is code in the variant or in the seed's fix.
+    fn swallowed(
+        &self,
+        fixed_seed: &[Token<'_>],
+        variant: &[Token<'_>],
+        fixed: &[Token<'_>],
+    ) -> Option<String> {
+        let [of_seed, of_variant, of_fixed] =
+            [fixed_seed, variant, fixed].map(|tokens| self.comments(tokens));
+        let known = || of_variant.iter().chain(&of_seed);
+        let code =
+            variant.iter().chain(fixed_seed).filter(|token| token.kind != TokenKind::Comment);
+        of_fixed.iter().filter(|comment| known().all(|own| own != *comment)).find_map(|comment| {
+            let start = of_variant
+                .iter()
+                .filter(|own| comment.starts_with(**own))
+                .max_by_key(|own| own.len())?;
+            let rest = known()
+                .fold(comment[start.len()..].to_owned(), |rest, other| rest.replace(other, ""));
+            let is_code = code.clone().any(|token| rest.trim().starts_with(token.text));
+            is_code.then(|| {
+                format!(
+                    "the code {} ends up inside the comment {}",
+                    quoted(rest.trim()),
+                    quoted(start)
+                )
+            })
+        })
+    }
+
+    /// Each without the sign that ends it.
+    fn comments<'t>(&self, tokens: &[Token<'t>]) -> Vec<&'t str> {
+        let end = self.language.written.block_comment.last().map_or("", |sign| sign.as_str());
+        of_kind(tokens, TokenKind::Comment)
+            .map(|text| text.strip_suffix(end).unwrap_or(text).trim_end())
+            .collect()
     }
 
     /// The texts are compared without a byte order mark, so this variant is the seed.
@@ -75,8 +113,9 @@ impl Texts<'_> {
             String::from_iter(text.replace(';', "").split_whitespace().flat_map(|word| [word, " "]))
         };
         let is_other = self.variant == seed && words(self.fixed) != words(fixed_seed);
-        is_other
-            .then(|| format!("the text is the seed's, but its fix is not {}", quoted(fixed_seed)))
+        is_other.then(|| {
+            format!("a BOM changes the fix, which without it gives {}", quoted(fixed_seed))
+        })
     }
 
     /// A line that the fix adds lacks what every other line starts with, and so ends their block.
@@ -92,7 +131,10 @@ impl Texts<'_> {
         let is_outside = |line: &&str| {
             !line.trim().is_empty() && !line.starts_with(indent) && *line != indent.trim_end()
         };
-        let line = self.fixed.lines().skip(1).filter(is_outside).find(is_added)?;
+        // A footnote, for one, rightly goes below the block.
+        let mut lines = Vec::from_iter(self.fixed.lines().skip(1));
+        lines.truncate(lines.iter().rposition(|line| line.starts_with(indent))?);
+        let line = lines.into_iter().filter(is_outside).find(is_added)?;
         Some(format!("the new line {} is outside the block that it belongs to", quoted(line)))
     }
 
@@ -159,34 +201,6 @@ fn of_kind<'a, 't>(
     tokens.iter().filter(move |token| token.kind == kind).map(|token| token.text.trim_end())
 }
 
-/// A comment has grown by something that is code in the variant or in the seed's fix.
-fn swallowed(
-    fixed_seed: &[Token<'_>],
-    variant: &[Token<'_>],
-    fixed: &[Token<'_>],
-) -> Option<String> {
-    let known = of_kind(variant, TokenKind::Comment).chain(of_kind(fixed_seed, TokenKind::Comment));
-    let code = variant.iter().chain(fixed_seed).filter(|token| token.kind != TokenKind::Comment);
-    of_kind(fixed, TokenKind::Comment)
-        .filter(|comment| known.clone().all(|own| own != *comment))
-        .find_map(|comment| {
-            let start = of_kind(variant, TokenKind::Comment)
-                .filter(|own| comment.starts_with(own))
-                .max_by_key(|own| own.len())?;
-            let rest = known
-                .clone()
-                .fold(comment[start.len()..].to_owned(), |rest, other| rest.replace(other, ""));
-            let is_code = code.clone().any(|token| rest.trim().starts_with(token.text));
-            is_code.then(|| {
-                format!(
-                    "the code {} ends up inside the comment {}",
-                    quoted(rest.trim()),
-                    quoted(start)
-                )
-            })
-        })
-}
-
 /// Two words that follow each other in the seed's fix have become one.
 fn fused(fixed_seed: &[Token<'_>], variant: &[Token<'_>], fixed: &[Token<'_>]) -> Option<String> {
     let known: HashSet<_> =
@@ -228,7 +242,12 @@ mod tests {
             ("a.py", ["return a", "return b", "return(a)", "returnb"], "fused into"),
             ("a.py", ["x = g(f(1))", "x = f(1)", "x = g(f\n(1))", "x = f\n(1)"], "has become two"),
             ("a.js", ["a + ''", "`${a}`", "start\na + ''", "start\n`${a}`"], "goes on from"),
-            ("a.md", ["See a", "See <a>", "See a", "See<a>a"], "is the seed's"),
+            ("a.md", ["See a", "See <a>", "See a", "See<a>a"], "a BOM changes"),
+            (
+                "a.css",
+                ["a{b:c}", "a{b:d}", "a{b:/* why */c}", "a{b:/* why d}*/"],
+                "inside the comment",
+            ),
             (
                 "a.md",
                 ["> a\n> b", "> a\n>\n> b", "- > a\n  > b", "- > a\n>\n  > b"],
@@ -250,6 +269,8 @@ mod tests {
             ("a.py", ["x = g(f(1))", "x = f(1)", "x = g(f\n(1))", "x = (f\n(1))"]),
             ("a.js", ["a + ''", "`${a}`", "start\na + ''", "start\n;`${a}`"]),
             ("a.js", ["f(a)", "(a)", "f(a)", ";(a)"]),
+            ("a.md", ["a", "a\n\n[^1]: b", "> a", "> a\n\n[^1]: b"]),
+            ("a.css", ["a{b:c}", "a{b:d}", "a{b:/* why */c}", "a{/* why */b:d}"]),
             ("a.md", ["a\n# b", "a\n\n# b", "> a\n> # b", "> a\n>\n> # b"]),
         ] {
             assert_eq!(damage(file, texts), "", "{texts:?}");

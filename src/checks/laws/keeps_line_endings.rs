@@ -26,23 +26,28 @@ impl Law for KeepsLineEndings {
 
     fn judge(&self, seen: &Observation) -> Judgement {
         for change in observed(seen.changes.as_ref())? {
-            let (kept, new) =
-                match (endings(change.before.as_ref()), endings(change.after.as_ref())) {
-                    (Some([true, false]), Some([true, true])) => ("LF", "CRLF"),
-                    (Some([false, true]), Some([true, true])) => ("CRLF", "LF"),
-                    _ => continue,
-                };
-            return broken(format!(
-                "the lines of `{}` all ended with {kept}, and now some end with {new}",
-                change.path
-            ));
+            let (before, after) = (endings(change.before.as_ref()), endings(change.after.as_ref()));
+            if let ([kept], [_, _, ..]) = (&before[..], &after[..])
+                && let Some(new) = after.iter().find(|own| *own != kept)
+            {
+                return broken(format!(
+                    "the lines of `{}` all ended with {kept}, and now some end with {new}",
+                    change.path
+                ));
+            }
         }
         Ok(())
     }
 }
 
-/// Whether a text file has lines that end with LF, and with CRLF.
-fn endings(entry: Option<&TreeEntry>) -> Option<[bool; 2]> {
-    let lines = entry?.content()?.text()?.split_inclusive('\n').filter(|line| line.ends_with('\n'));
-    Some([false, true].map(|has_cr| lines.clone().any(|line| line.ends_with("\r\n") == has_cr)))
+/// The names of those that a text file has.
+fn endings(entry: Option<&TreeEntry>) -> Vec<&'static str> {
+    let text = entry.and_then(|entry| entry.content()?.text()).unwrap_or_default();
+    let both = text.matches("\r\n").count();
+    let counts = [
+        ("LF", text.matches('\n').count() - both),
+        ("CRLF", both),
+        ("CR", text.matches('\r').count() - both),
+    ];
+    counts.into_iter().filter(|(_, count)| *count > 0).map(|(name, _)| name).collect()
 }

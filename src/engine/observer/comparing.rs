@@ -73,7 +73,15 @@ impl Observer<'_> {
             } else {
                 tally(&self.check_aside(block, recheck)?)
             };
-            seen.tallies = Some(Tallies { before, after, had_parsed: first.unparsed.is_empty() });
+            let aliases = first
+                .findings
+                .aliases
+                .iter()
+                .filter(|(alias, rule)| alias != rule)
+                .map(|(alias, _)| alias.clone())
+                .collect();
+            seen.tallies =
+                Some(Tallies { before, after, aliases, had_parsed: first.unparsed.is_empty() });
         }
         if let Some((launch, before)) = earlier.rendered {
             let after = if is_unchanged || before.is_err() {

@@ -185,7 +185,7 @@ impl Profile {
             languages: spec
                 .languages
                 .iter()
-                .filter_map(|own| Language::compile(own, problems))
+                .filter_map(|own| Language::of_profile(own, problems))
                 .collect(),
             select: select.unwrap_or_default(),
             ruleset,

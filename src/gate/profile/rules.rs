@@ -24,6 +24,8 @@ pub struct Select {
     pub pattern: Option<Regex>,
     /// The default, if the tool takes options.
     pub options: Option<Value>,
+    /// A config that does the wrapper's work, and its text.
+    pub standalone: Option<(RelPath, String)>,
 }
 
 #[derive(Debug)]
@@ -31,6 +33,12 @@ pub struct SelectFile {
     pub path: RelPath,
     /// A word for each line.
     lines: Template,
+}
+
+fn path_of(file: &spec::SelectFile, problems: &mut Diagnostics) -> Option<RelPath> {
+    let refuse =
+        |error| problems.error(&file.path, format!("{error}"), "write a path inside the project");
+    RelPath::parse(&file.path).map_err(refuse).ok()
 }
 
 impl Select {
@@ -69,18 +77,20 @@ impl Select {
             let lines =
                 file.text.split_inclusive('\n').map(|line| file.text.span.wrap(line.to_owned()));
 
-            let refuse = |error| {
-                problems.error(&file.path, format!("{error}"), "write a path inside the project")
-            };
             Some(SelectFile {
-                path: RelPath::parse(&file.path).map_err(refuse).ok()?,
+                path: path_of(file, problems)?,
                 lines: templates.arguments(&file.text.span.wrap(lines.collect()), &slots, problems),
             })
         });
+        let standalone = spec
+            .standalone
+            .as_ref()
+            .and_then(|file| Some((path_of(file, problems)?, file.text.value.clone())));
         let usual = if spec.file.is_some() { config_files } else { &[] };
         let mut unless = texts(spec.unless.as_deref().unwrap_or(usual));
         unless.extend(spec.file.as_ref().map(|file| file.path.value.clone()));
         Self {
+            standalone,
             unless,
             wrapper: spec.wrapper.as_ref().map(|line| wrapper(line, templates, problems)),
             options: spec.options.as_ref().map(|options| options.0.clone()),

@@ -104,6 +104,8 @@ pub struct Select {
     pub pattern: Option<Text>,
     /// The options of a case that writes none. Without this, the tool takes no `options`.
     pub options: Option<Json>,
+    /// A config that does a wrapper's work, for the command in a grown fault's report. `$choice` is JSON.
+    pub standalone: Option<SelectFile>,
 }
 
 #[apply(keys)]

@@ -257,7 +257,9 @@ impl Reading {
                 return skip(Skipped::Refused(format!("the gate says: {}", clip(first_line, 200))));
             }
             Fault::Exit { code, .. } => {
-                (format!("the command exited {code}: {}", clip(first_line, 200)), ending)
+                let said =
+                    cause.insert(format!("the command exited {code}: {}", clip(first_line, 200)));
+                (said.trim_end_matches([':', ' ']).to_owned(), ending)
             }
             fault if fault.is_breakdown() => (fault.to_string(), ending),
             _ => return Err(stop.diagnostic()),

@@ -43,12 +43,13 @@ impl Seed {
         if let Some(why) = plan.obstacle(file) {
             return Err(why.to_owned());
         }
+        let bytes = std::fs::read(&file.place).map_err(|error| error.to_string())?;
         Ok(Self {
             name: file.name.clone(),
             suite: Arc::clone(&plan.suite),
             folder: plan.suite.folder.clone(),
             path: file.path.clone(),
-            text: std::fs::read_to_string(&file.place).map_err(|error| error.to_string())?,
+            text: String::from_utf8(bytes).map_err(|_| "a seed must be UTF-8 text")?,
             keys: Vec::new(),
             blocks: plan.blocks.clone(),
             fixture: plan.with.clone(),

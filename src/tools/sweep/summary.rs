@@ -6,6 +6,7 @@ use super::breach::{Breach, Remark};
 use super::seed::Seed;
 use super::shrink::{Rules, Shrunk};
 use super::{File, Plan};
+use crate::base::diagnostic::Diagnostic;
 
 use crate::workspace::{Interrupt, Variation};
 
@@ -22,6 +23,9 @@ pub struct Summary {
     /// Those of `unchecked` that were never put to the gate.
     #[serde(skip)]
     pub(super) left_out: usize,
+    /// Whether some are cases that do not compile.
+    #[serde(skip)]
+    pub has_invalid_cases: bool,
     pub unparsed: Vec<String>,
     pub ignored: Vec<String>,
     /// Files that the gate refused, or on which a law could not be tried.
@@ -49,6 +53,8 @@ pub struct Variants {
     pub tried: usize,
     /// Those of `tried` that do not parse, or that the gate refused.
     pub invalid: usize,
+    /// The seeds of which none was made.
+    pub idle_seeds: usize,
 }
 
 /// How a fault's input came about.
@@ -151,27 +157,41 @@ impl Summary {
     }
 
     /// Why a sweep that found no fault is no pass either.
-    pub fn shortfall(&self) -> Option<String> {
+    pub fn shortfall(&self) -> Option<Diagnostic> {
         let due = self.files - self.empty - self.left_out;
+        let of_files = |why: String| {
+            Some(
+                Diagnostic::new(why)
+                    .help("see to the files that are counted apart, or leave them out with --glob"),
+            )
+        };
         // A shard may rightly have no file.
-        if !self.faults.is_empty() || self.interrupted.is_some() || self.files == 0 {
+        if self.is_red() || self.interrupted.is_some() || self.files == 0 {
+            None
+        } else if self.has_invalid_cases {
+            Some(
+                Diagnostic::new("some cases could not be read, so nothing was grown from them")
+                    .help("`gateproof validate` shows why"),
+            )
+        } else if !self.faults.is_empty() {
             None
         } else if self.variants.as_ref().is_some_and(|variants| variants.tried == variants.invalid)
         {
             Some(
-                "no variant was judged, so this shows nothing: a seed needs a finding to edit near"
-                    .to_owned(),
+                Diagnostic::new("no variant was judged, so this shows nothing")
+                    .help("use seeds that parse, and that have a finding to edit near"),
             )
         } else if self.clean == 0 {
-            Some("no file was judged by every law, so this sweep shows nothing".to_owned())
+            of_files("no file was judged by every law, so this sweep shows nothing".to_owned())
         } else if self.clean * LEAST_JUDGED_ONE_IN < due {
-            Some(format!(
+            of_files(format!(
                 "only {} of {due} files were judged by every law, so this sweep shows next to nothing",
                 self.clean
             ))
+        } else if self.against.as_ref().is_some_and(|against| against.compared == 0) {
+            of_files("no file got through both builds, so nothing was compared".to_owned())
         } else {
-            let is_idle = self.against.as_ref().is_some_and(|against| against.compared == 0);
-            is_idle.then(|| "no file got through both builds, so nothing was compared".to_owned())
+            None
         }
     }
 }

@@ -1,7 +1,9 @@
 //! RuleTester's files as native tables.
 
+use regex::Regex;
+
 use super::rulesets::{ESLINT, RENAME};
-use super::{link_packages, table_has, with_tool};
+use super::{installed, link_packages, table_has, with_tool};
 use crate::support::Scratch;
 
 const SOUND: &str = r#"{valid: ["f(a)"], invalid: [{code: "f(old)", errors: [{messageId: "old"}], output: "f(fresh)"}]}"#;
@@ -220,6 +222,29 @@ fn tests_that_hooks_and_helpers_make_are_found_under_their_rules_name() {
         .says(&["3 cases", "1 native test did not run"]);
     with_tool(&scratch, ESLINT, &["audit", "--all-rules", "cases/own-tests/more/far.spec.js"])
         .exits(0);
+}
+
+#[test]
+#[ignore = "make test-linters"]
+fn a_fault_that_is_grown_from_a_test_shows_with_eslint_alone() {
+    let scratch = with_tests(SOUND);
+    let sloppy = "fixer.replaceTextRange([context.sourceCode.getTokenBefore(node)?.range[1] ?? 0, node.range[1]], 'fresh')";
+    scratch.write(
+        "rename.js",
+        Regex::new(r"fixer\.replaceText\([^)]*\)")
+            .unwrap()
+            .replace(&scratch.read("rename.js"), sloppy)
+            .as_ref(),
+    );
+    with_tool(&scratch, ESLINT, &["sweep", "--grow", "--shrink-runs=0", "--json", "out.json"])
+        .exits(1);
+
+    let report: serde_json::Value = serde_json::from_str(&scratch.read("out.json")).unwrap();
+    let (fault, empty) = (&report["faults"][0], Scratch::empty());
+    let mut shell = assert_cmd::Command::new("sh");
+    shell.args(["-c", fault["command"].as_str().unwrap()]).current_dir(empty.path(""));
+    shell.env("PATH", format!("{}:{}", installed(ESLINT), std::env::var("PATH").unwrap()));
+    shell.assert().stdout(predicates::str::ends_with(fault["fixed"].as_str().unwrap()));
 }
 
 #[test]

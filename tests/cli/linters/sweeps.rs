@@ -130,3 +130,14 @@ fn a_file_of_nothing_but_an_unused_import_may_be_emptied() {
         .exits(0)
         .says(&["emptied"]);
 }
+
+#[test]
+#[ignore = "make test-linters"]
+fn a_rule_is_blamed_under_one_name() {
+    let scratch = Scratch::of("target: markdownlint-cli2");
+    scratch.write("corpus/a.md", "Text\n#Title\n");
+    super::with_tool(&scratch, "markdownlint-cli2", &["sweep", "corpus", "--shrink-runs=0"])
+        .exits(1)
+        .says(&["MD018"])
+        .omits("no-missing-space-atx");
+}

@@ -1,15 +1,20 @@
 //! A few lines of shell that show a fault without gateproof.
 
+use serde_json::json;
+
 use super::suspects::Suspect;
+use crate::case::Case;
 use crate::checks::Action;
-use crate::tools::sweep::shrink::Rules;
+use crate::checks::laws::converges;
+use crate::gate::profile::{Profile, Select};
+use crate::tools::sweep::Seed;
 use crate::workspace::{RelPath, Root, Stdin, shell_word};
 
 /// A larger config is named, and not written out.
 const LARGEST_FILE: usize = 2_000;
 
 /// They are to be run in an empty folder.
-pub fn command(suspect: &Suspect, rules: &Rules) -> Option<String> {
+pub fn command(suspect: &Suspect) -> Option<String> {
     let case = suspect.planted.case_for(&suspect.text);
     let (selection, profile) = (&case.selection, case.suite.profile.as_ref()?);
     let is_wrapped = !selection.wrapper.is_empty();
@@ -35,9 +40,9 @@ pub fn command(suspect: &Suspect, rules: &Rules) -> Option<String> {
         )
     }));
 
-    let launch = match &case.blocks().nth(suspect.broken.block.0)?.action {
-        Action::Check(call) => &call.launch,
-        Action::Fix(call, _) => &call.launch,
+    let (launch, is_fix) = match &case.blocks().nth(suspect.broken.block.0)?.action {
+        Action::Check(call) => (&call.launch, false),
+        Action::Fix(call, _) => (&call.launch, true),
         _ => return None,
     };
     let mut words = Vec::from_iter(
@@ -51,24 +56,59 @@ pub fn command(suspect: &Suspect, rules: &Rules) -> Option<String> {
     {
         words[0].clone_from(&profile.name);
     }
-    let has_own_settings = case.suite.ruleset.is_some()
-        || suspect.planted.seed.native.is_some()
-        || suspect.planted.seed.keys.iter().any(|(key, _)| key == "options");
-    match profile.select.args(&selection.rules).filter(|_| !has_own_settings) {
-        _ if !is_wrapped => {}
-        Some(args) => words.extend(args),
-        None => lines.push(format!(
-            "# with a config that has {} on, as in the seed",
-            Vec::from_iter(rules.iter().map(|rule| shell_word(rule))).join(" and ")
-        )),
+    if is_wrapped {
+        let (config, args) = in_place_of_the_wrapper(&case, &suspect.planted.seed, &profile.select);
+        lines.extend(config);
+        words.extend(args);
     }
     let stdin = if let Some(Stdin::File(path)) = &launch.stdin {
         format!(" < {}", shell_word(&path.to_string()))
     } else {
         String::new()
     };
-    lines.push(Vec::from_iter(words.iter().map(|word| shell_word(word))).join(" ") + &stdin);
+    let run = Vec::from_iter(words.iter().map(|word| shell_word(word))).join(" ") + &stdin;
+    let show = suspect
+        .fixed
+        .as_ref()
+        .filter(|_| is_fix)
+        .map(|_| format!("; cat -- {}", shell_word(&suspect.planted.seed.path.to_string())));
+    let times = if suspect.broken.breach.law == converges::SWITCH.key { 2 } else { 1 };
+    lines.extend(vec![run + &show.unwrap_or_default(); times]);
     Some(lines.join("\n"))
+}
+
+/// A line that writes or describes a config, or else arguments, that switch the seed's rule on.
+fn in_place_of_the_wrapper(
+    case: &Case,
+    seed: &Seed,
+    select: &Select,
+) -> (Option<String>, Vec<String>) {
+    let (rules, ruleset) = (&case.selection.rules, &case.suite.ruleset);
+    let written = seed.native.as_ref().map(|test| test.written["options"].clone());
+    let options = written.unwrap_or_else(|| case.selection.options.clone());
+    if let Some(args) = select
+        .args(rules)
+        .filter(|_| ruleset.is_none() && options.is_null() && seed.native.is_none())
+    {
+        return (None, args);
+    }
+    let choice = json!({"ruleset": ruleset.as_ref().map(|path| path.to_string_lossy()), "rules": rules, "options": options});
+    let has_config = |profile: &Profile| {
+        case.setup
+            .fixture
+            .files()
+            .chain(case.setup.files.keys().map(|place| &place.path))
+            .any(|path| profile.is_config(path.as_path()))
+    };
+    let line = match select
+        .standalone
+        .as_ref()
+        .filter(|_| !case.suite.profile.as_ref().is_some_and(|profile| has_config(profile)))
+    {
+        Some((path, text)) => write(path, &text.replace("$choice", &choice.to_string())),
+        None => format!("# with a config for {choice}"),
+    };
+    (Some(line), Vec::new())
 }
 
 /// On one line, and with nothing in it that a terminal would hide.

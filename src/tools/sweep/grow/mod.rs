@@ -81,7 +81,9 @@ impl Grow<'_> {
         suspects: &mut Suspects,
         tell: &(impl Fn(Step<'_>) + Sync),
     ) -> Result<Variants, Diagnostic> {
-        let possible: usize = seeds.iter().map(|planted| edits_of(planted).len()).sum();
+        let of_each = Vec::from_iter(seeds.iter().map(|planted| edits_of(planted).len()));
+        let (possible, idle_seeds) =
+            (of_each.iter().sum::<usize>(), of_each.iter().filter(|own| **own == 0).count());
         let due = possible.min(self.most_variants.unwrap_or(usize::MAX));
         tell(Step::Planned(due));
         let all = seeds
@@ -96,7 +98,8 @@ impl Grow<'_> {
             })
             .take(due)
             .map(|(_, (planted, edit))| (planted, edit.applied_to(&planted.seed.text), edit));
-        let (mut counts, mut hung) = (Variants { possible, ..Variants::default() }, HashSet::new());
+        let (mut counts, mut hung) =
+            (Variants { possible, idle_seeds, ..Variants::default() }, HashSet::new());
         while self.engine.interrupt().is_none() {
             let part = Vec::from_iter(
                 chosen
@@ -184,7 +187,7 @@ fn edits_of(planted: &Planted) -> Vec<Edit> {
 
 fn fault(cause: &Cause, Witness { suspect, variant, is_finished }: Witness) -> Fault {
     let names = BTreeSet::from_iter(cause.suspects.iter().map(|one| one.planted.seed.name.clone()));
-    let command = command::command(&suspect, &cause.rules).unwrap_or_default();
+    let command = command::command(&suspect).unwrap_or_default();
     let Suspect { planted, edit, text, broken, fixed, .. } = suspect;
     Fault {
         law: broken.breach.law.0,

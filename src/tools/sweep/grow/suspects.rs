@@ -24,6 +24,8 @@ pub struct Suspect {
     pub fixed: Option<String>,
     pub found: Rules,
     pub blamed: Option<Rules>,
+    /// The rules that do not show it alone.
+    pub cleared: Rules,
 }
 
 impl Suspect {
@@ -43,6 +45,7 @@ impl Suspect {
             broken: broken.clone(),
             fixed: tried.fixed.clone(),
             found: tried.found.clone(),
+            cleared: Rules::new(),
             blamed: tried
                 .suggested_by
                 .clone()
@@ -57,11 +60,11 @@ impl Suspect {
         (self.edit.is_some(), self.text.len(), &self.text)
     }
 
-    /// Without a way to switch rules off: of those that it has findings of, the ones that the seed's fix mends.
+    /// Without a way to switch rules off: the only one that it has findings of, or the only such that the seed's fix mends.
     fn by_findings(&self) -> Rules {
         let mended = &self.found & &self.planted.mended;
         let all = if mended.is_empty() { &self.found } else { &mended };
-        if all.len() == 1 || !mended.is_empty() { all.clone() } else { Rules::new() }
+        if all.len() == 1 { all - &self.cleared } else { Rules::new() }
     }
 }
 
@@ -187,6 +190,8 @@ fn blame(
                     blamed: Some([rule.clone()].into()),
                     ..suspect.clone()
                 };
+            } else {
+                suspect.cleared.insert(rule.clone());
             }
         }
     }

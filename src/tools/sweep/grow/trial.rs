@@ -144,7 +144,7 @@ impl Planted {
                 let aims = Vec::from_iter(
                     findings(trial).filter_map(|finding| aim_of(finding, &seeds[index].text)),
                 );
-                (tried, aims, mended(trial.blocks.last().map(|block| &block.seen)))
+                (tried, aims, mended(trial))
             },
         );
         let planted = |(seed, seen): (Seed, Option<(Tried, _, _)>)| {

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use crate::base::yaml::decode_lossy;
 use crate::case::{Case, Derivation};
+use crate::checks::Action;
 use crate::checks::laws::adds_none;
-use crate::checks::{Action, Observation};
 use crate::engine::{Engine, Trial};
 use crate::gate::Field;
 use crate::gate::profile::Profile;
@@ -67,7 +67,7 @@ impl<'a> Reproducer<'a> {
             text: decode_lossy(text).into_owned(),
             fixed: fixed_text(&case, &trial),
             found: found(&trial),
-            mended: mended(trial.block(broken.block).map(|block| &block.seen)),
+            mended: mended(&trial),
             broken,
         })
     }
@@ -117,9 +117,13 @@ pub fn is_same_damage(larger: (&str, Option<&str>), smaller: (&str, Option<&str>
 fn found(trial: &Trial) -> Rules {
     let seen = || trial.blocks.iter().map(|block| &block.seen);
     let listed = seen().flat_map(|seen| &seen.findings).flat_map(|findings| &findings.list);
-    let counted = seen()
-        .flat_map(|seen| &seen.tallies)
-        .flat_map(|tallies| tallies.before.keys().chain(tallies.after.keys()));
+    let counted = seen().flat_map(|seen| &seen.tallies).flat_map(|tallies| {
+        tallies
+            .before
+            .keys()
+            .chain(tallies.after.keys())
+            .filter(|rule| !tallies.aliases.contains(*rule))
+    });
     listed
         .filter_map(|finding| finding.text(Field::Rule))
         .chain(counted.map(String::as_str))
@@ -127,12 +131,17 @@ fn found(trial: &Trial) -> Rules {
         .collect()
 }
 
-pub fn mended(seen: Option<&Observation>) -> Rules {
-    let Some(tallies) = seen.and_then(|seen| seen.tallies.as_ref()) else { return Rules::new() };
+/// The rules of which the fix leaves fewer findings, without their other names.
+pub fn mended(trial: &Trial) -> Rules {
+    let Some(tallies) = trial.blocks.iter().find_map(|block| block.seen.tallies.as_ref()) else {
+        return Rules::new();
+    };
+
     tallies
         .before
         .keys()
         .filter(|rule| tallies.after.get(*rule) < tallies.before.get(*rule))
+        .filter(|rule| !tallies.aliases.contains(*rule))
         .cloned()
         .collect()
 }
