@@ -192,8 +192,8 @@ fn conclude(
     saved: Option<Result<usize, Failure>>,
 ) -> Result<Exit, Failure> {
     console::out(&report::sweep::terminal(summary))?;
-    let forms: [(_, fn(&Summary) -> String); 3] = [
-        (&args.json, report::json),
+    let forms = [
+        (&args.json, report::json as fn(&Summary) -> String),
         (&args.markdown, report::sweep::markdown),
         (&args.html, report::sweep::html),
     ];

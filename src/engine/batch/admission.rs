@@ -97,7 +97,9 @@ impl<'a> Admitted<'a> {
             let mut bare = setup.clone();
             bare.files
                 .retain(|place, _| place.root == Root::Home || !config.contains_key(&place.path));
-            config.keys().for_each(|path| bare.fixture.remove(path));
+            for path in config.keys() {
+                bare.fixture.remove(path);
+            }
             (self.key.shared, self.bare) = (config, Some(bare));
         }
         self

@@ -103,7 +103,7 @@ fn in_place_of_the_wrapper(
     let line = match select
         .standalone
         .as_ref()
-        .filter(|_| !case.suite.profile.as_ref().is_some_and(|profile| has_config(profile)))
+        .filter(|_| !case.suite.profile.as_ref().is_some_and(has_config))
     {
         Some((path, text)) => write(path, &text.replace("$choice", &choice.to_string())),
         None => format!("# with a config for {choice}"),
