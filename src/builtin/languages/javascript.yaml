@@ -1,8 +1,9 @@
 endings: [js, mjs, cjs, jsx, ts, mts, cts, tsx]
 line_comment: //
 block_comment: [/*, "*/"]
+# What looks like a comment before a tag may be text in JSX.
 strings: |-
-  (?x) "(?:[^"\\\n]|\\[\s\S])*" | '(?:[^'\\\n]|\\[\s\S])*' | `(?:[^`\\]|\\[\s\S])*`
+  (?x) "(?:[^"\\\n]|\\[\s\S])*" | '(?:[^'\\\n]|\\[\s\S])*' | `(?:[^`\\]|\\[\s\S])*` | //.*\s*<[/\w]
 joins_line_above: "([`"
 parentheses: true
 keywords: [as, async, await, case, catch, class, const, default, delete, do, else, enum, export, extends, finally, for, from, function,

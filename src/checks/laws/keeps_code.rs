@@ -268,6 +268,7 @@ mod tests {
             ("a.py", ["a if b else c", "1 if b else c", "(a)if b else c", "1if b else c"]),
             ("a.py", ["x = g(f(1))", "x = f(1)", "x = g(f\n(1))", "x = (f\n(1))"]),
             ("a.js", ["a + ''", "`${a}`", "start\na + ''", "start\n;`${a}`"]),
+            ("a.js", ["<a\n></a>", "<a></a>", "<a\n> // why\n</a>", "<a> // why</a>"]),
             ("a.js", ["f(a)", "(a)", "f(a)", ";(a)"]),
             ("a.md", ["a", "a\n\n[^1]: b", "> a", "> a\n\n[^1]: b"]),
             ("a.css", ["a{b:c}", "a{b:d}", "a{b:/* why */c}", "a{/* why */b:d}"]),
