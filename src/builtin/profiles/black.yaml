@@ -6,7 +6,7 @@ state: [~/.cache/black]
 comments: |-
   (?x) """(?:[^\\]|\\[\s\S])*?""" | '''(?:[^\\]|\\[\s\S])*?''' | "(?:[^"\\\n]|\\[\s\S])*" | '(?:[^'\\\n]|\\[\s\S])*'
   | (?<comment>\#.*)
-batch: {config: each-run, alone: 'exclude|include', passage: '^error: .*\n(    .*\n)*(\w+Error.*\n)?'}
+batch: {config: each-run, alone: 'exclude|include', passage: '^error: .*\n((    |\w+Error|This could be).*\n)*'}
 
 check:
   command: [$bin, --check, --no-cache, $path]
