@@ -253,8 +253,11 @@ impl Reading {
             | Fault::File(_) => {
                 return skip(Skipped::Refused(stop.fault.to_string()));
             }
-            Fault::Exit { .. } if trial.blocks.is_empty() && is_a_refusal(case, &printed) => {
-                return skip(Skipped::Refused(format!("the gate says: {}", clip(first_line, 200))));
+            Fault::Exit { .. }
+                if trial.blocks.is_empty()
+                    && let Some(line) = refusal(case, &printed) =>
+            {
+                return skip(Skipped::Refused(format!("the gate says: {}", clip(line, 200))));
             }
             Fault::Exit { code, .. } => {
                 let said =
@@ -290,15 +293,17 @@ fn end_of_stack<'a>(printed: &'a str, heading: &str) -> Option<(&'a str, &'a str
     Some((frame.trim(), lines.find(|line| !line.starts_with(' '))?))
 }
 
-/// Whether the gate printed one of the profile's signs that it did not run.
-fn is_a_refusal(case: &Case, printed: &str) -> bool {
+/// The line with one of the profile's signs that the gate did not run.
+fn refusal<'p>(case: &Case, printed: &'p str) -> Option<&'p str> {
     let profile = case.suite.profile.iter();
     let of_check =
         profile.clone().flat_map(|profile| &profile.check).flat_map(|check| &check.report.errors);
     let of_fix = profile.flat_map(|profile| &profile.fix).flat_map(|fix| &fix.errors);
-    of_check.chain(of_fix).any(
-        |sign| matches!(&sign.pattern, SignPattern::Output(pattern) if pattern.is_match(printed)),
-    )
+    let found = of_check.chain(of_fix).find_map(|sign| match &sign.pattern {
+        SignPattern::Output(pattern) => pattern.find(printed),
+        _ => None,
+    })?;
+    printed[printed[..found.start()].rfind('\n').map_or(0, |end| end + 1)..].lines().next()
 }
 
 /// A number after a colon stays, unless it is a place in the file: it is the line of the gate's own source.
