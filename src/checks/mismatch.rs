@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::explanation::{Explanation, MOST_LISTED};
 use super::{Channel, DoubtKind, Key, Observation, TextFault, text_diff, tree_diff};
 use crate::agents::ToolCall;
-use crate::agents::hooks::Permission;
+use crate::agents::hooks::{Overruling, Permission};
 use crate::base::diagnostic::{Label, clip, code_list, count, quoted};
 use crate::gate::{Field, Finding, Tally};
 use crate::workspace::{Change, ChangeKind, Content, ShimCall, TreeEntry, TreePath, shell_word};
@@ -108,6 +108,8 @@ pub enum Mismatch {
         seen: Option<Permission>,
         caveats: Vec<String>,
     },
+    /// The hooks do what the case says, and a permission rule is stricter.
+    Overruled(Overruling),
     Halts {
         seen: bool,
     },
@@ -239,6 +241,14 @@ impl Mismatch {
                 seen.map_or("none", Permission::name)
             ))
             .list(Label::Note, caveats),
+            Self::Overruled(Overruling { permission, rule }) => {
+                let effect = if *permission == Permission::Deny {
+                    "refuses the call"
+                } else {
+                    "asks about the call"
+                };
+                say(format!("{rule} {effect}, whatever the hooks say")).note(Label::Help, "assert what rules and hooks decide together in a `policy` table, or test the hook without that rule")
+            }
             Self::Halts { seen } => say(if *seen {
                 "the hook halts the agent"
             } else {

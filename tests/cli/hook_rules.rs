@@ -431,8 +431,7 @@ fn what_nobody_has_observed_is_an_error() {
         "---\ndescription: Works apart.\ncontext: fork\nhooks: {}\n---\n",
         json!({"Stop": [{"hooks": [shell(EXIT_2)]}]})
     );
-    let allows = shell(&answers("PreToolUse", json!({"permissionDecision": "allow"})));
-    let overruled = json!({"permissions": {"deny": ["Bash(ls *)"]}, "hooks": {"PreToolUse": [{"hooks": [allows]}]}});
+    let overruled = json!({"permissions": {"deny": ["Bash"]}, "hooks": {"PreToolUse": [{"hooks": [shell(EXIT_2)]}]}});
     table(
         &Scratch::of("version: 1"),
         &[
@@ -452,10 +451,10 @@ fn what_nobody_has_observed_is_an_error() {
                 with_files(
                     &json!({".claude/settings.json": overruled.to_string()}),
                     "PreToolUse",
-                    &format!("{LS}, permission: allow"),
+                    &format!("{LS}, permission: deny"),
                 ),
                 "hook=error",
-                "may refuse the call",
+                "before the hook is asked",
             ),
             (
                 with_handler("Stop", &json!({"type": "agent", "prompt": "Look."}), ""),

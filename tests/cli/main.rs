@@ -39,6 +39,7 @@ mod other_agents;
 mod output;
 mod own_writes;
 mod packages;
+mod permission_rules;
 mod profiles;
 mod recordings;
 mod reports;

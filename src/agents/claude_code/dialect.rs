@@ -7,12 +7,13 @@ use serde_json::Value;
 use super::calling::{Calling, data_folder};
 use super::decide::decide;
 use super::hear::AnswerReader;
+use super::overruling::strictest_rule;
 use super::plugin::Handler;
 use super::transcript::write_transcripts;
 use super::{events, input, payload, registry, select};
 use crate::agents::hooks::{
     About, Asked, Dialect, Effect, Event, Files, Heard, Hook, HookCall, HookOutcome, Intent,
-    Permission, Phrasing, Registry, Reply, Scene, ToolRequest,
+    Phrasing, Registry, Reply, Scene, ToolRequest,
 };
 use crate::agents::{AgentError, NotRunnable};
 use crate::workspace::FileError;
@@ -111,16 +112,7 @@ impl Dialect for ClaudeCode {
         payload: &Value,
         scene: &Scene<'_>,
     ) -> Result<HookOutcome, NotRunnable> {
-        let event = scene.firing.event;
-        let outcome = decide(event, payload["tool_name"].as_str(), heard);
-        // A deny rule lets PreToolUse hooks run, and then outranks their consent.
-        let is_unaffected = event == Event::PreToolUse
-            && outcome.permission.is_none_or(|ruling| ruling == Permission::Deny);
-        match (select::refusing_rule(payload, scene), heard.first()) {
-            (Some((rule, takes_tool)), Some(first)) if takes_tool || !is_unaffected => Err(first.hook.refusal(format!(
-                "the `permissions.deny` rule at {rule} may refuse the call whatever hooks say; test the hook without that rule"
-            ))),
-            _ => Ok(outcome),
-        }
+        let outcome = decide(scene.firing.event, payload["tool_name"].as_str(), heard);
+        Ok(HookOutcome { overruling: strictest_rule(&outcome, heard, payload, scene)?, ..outcome })
     }
 }

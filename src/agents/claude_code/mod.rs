@@ -9,6 +9,7 @@ pub mod events;
 mod hear;
 mod input;
 mod mistake;
+mod overruling;
 mod payload;
 pub mod plugin;
 mod registry;

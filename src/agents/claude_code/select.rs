@@ -10,7 +10,7 @@ use super::plugin::{Condition, Handler, Matcher, RuledCall, wildcard_matches};
 use super::registry::list;
 use crate::agents::NotRunnable;
 use crate::agents::hooks::{Event, Flaw, HandlerKind, Hook, Origin, Registry, Scene};
-use crate::base::diagnostic::Span;
+
 use crate::base::shell;
 use crate::base::shell::ShellError;
 
@@ -29,7 +29,7 @@ pub fn misses(
     Ok(obstacle.or_else(|| forbidden_url(&scene.registry, handler)))
 }
 
-fn ruled_call<'a>(payload: &'a Value, scene: &'a Scene<'_>) -> Option<RuledCall<'a>> {
+pub fn ruled_call<'a>(payload: &'a Value, scene: &'a Scene<'_>) -> Option<RuledCall<'a>> {
     let (tool, layout) =
         (payload["tool_name"].as_str().filter(|_| scene.firing.event.has_tool())?, scene.layout());
     Some(RuledCall {
@@ -65,16 +65,6 @@ fn forbidden_url(registry: &Registry, handler: &Handler) -> Option<String> {
         allowed.iter().filter_map(|one| one.text()).any(|one| wildcard_matches(one, url));
     (!is_allowed)
         .then(|| format!("{}: `allowedHttpHookUrls` does not allow its URL", handler.node.span))
-}
-
-/// A rule of `permissions.deny` that may cover the call, and whether it takes the tool away.
-pub fn refusing_rule(payload: &Value, scene: &Scene<'_>) -> Option<(Span, bool)> {
-    let call = ruled_call(payload, scene);
-    list(&scene.registry, &["permissions", "deny"])?.into_iter().find_map(|written| {
-        let rule = Condition::parse(written.text().filter(|text| !text.is_empty())?);
-        (rule.holds(call) != Some(false))
-            .then(|| (written.span.clone(), matches!(rule, Condition::Tool(_))))
-    })
 }
 
 /// What a matcher is compared with.

@@ -43,6 +43,7 @@ pub struct HookOutcome {
     /// What the user is shown.
     pub shown: Vec<String>,
     pub updated_input: Option<Value>,
+    pub overruling: Option<Overruling>,
     /// How this agent differs from Claude Code, in ways that could explain an unexpected decision.
     pub caveats: Vec<String>,
     /// What breaks the `valid` law.
@@ -55,6 +56,14 @@ pub struct HookOutcome {
     pub lost_reasons: Vec<Flaw>,
     /// Hooks whose decision holds only in some sessions.
     pub unsteady: Vec<Flaw>,
+}
+
+/// A permission rule that stops the call whatever its hooks say.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Overruling {
+    pub permission: Permission,
+    /// Which it is and where, in words.
+    pub rule: String,
 }
 
 /// A hook whose answer the agent refuses or loses.

@@ -10,4 +10,4 @@ pub use note::{Label, Note};
 pub use path::{parent_of, relative, shortest, tidy};
 pub use problem::{Diagnostic, Diagnostics, Excerpt};
 pub use source::{Placed, Source, Span, Spanned};
-pub use wording::{clip, code_list, count, is_near_miss, printable, quoted, suggestion};
+pub use wording::{clip, code_list, count, is_near_miss, nearest, printable, quoted, suggestion};

@@ -1,5 +1,6 @@
 //! Compares claims with observations. Nothing here touches a file or starts a process.
 
+mod decision;
 mod files;
 mod findings;
 mod index;
@@ -137,20 +138,8 @@ impl Judge<'_> {
             Claim::Calls(shim, expected) => {
                 calls(shim, expected, observed(seen.calls.get(shim))?, &seen.secrets)
             }
-            Claim::Blocks(expected) => hook().and_then(|hook| {
-                check(hook.blocks == *expected, || Mismatch::Blocks {
-                    seen: hook.blocks,
-                    reasons: hook.reasons.clone(),
-                    caveats: hook.caveats.clone(),
-                })
-            }),
-            Claim::Permission(expected) => hook().and_then(|hook| {
-                check(hook.permission == *expected, || Mismatch::Permission {
-                    expected: *expected,
-                    seen: hook.permission,
-                    caveats: hook.caveats.clone(),
-                })
-            }),
+            Claim::Blocks(expected) => decision::blocks(hook()?, *expected),
+            Claim::Permission(expected) => decision::permission(hook()?, *expected),
             Claim::Halts(expected) => hook().and_then(|hook| {
                 check(hook.halts == *expected, || Mismatch::Halts { seen: hook.halts })
             }),

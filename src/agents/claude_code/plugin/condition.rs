@@ -117,17 +117,23 @@ fn names_tool(rule: &str, tool: &str) -> bool {
 
 fn command_matches(pattern: &str, parts: &Parts) -> bool {
     let Parts::Simple { commands, is_uncertain } = parts else { return true };
-    let pattern = pattern
-        .strip_suffix(":*")
-        .map_or_else(|| pattern.to_owned(), |prefix| format!("{prefix} *"));
     // Where it cannot know a word, Claude Code trusts only a rule that asks for a program alone.
-    let asks_for_program =
-        pattern.strip_suffix('*').is_some_and(|start| !start.trim_end().contains([' ', '*']));
-    let matches = |command: &String| {
-        wildcard_matches(&pattern, command)
-            || pattern.strip_suffix(" *").is_some_and(|bare| wildcard_matches(bare, command))
-    };
-    (*is_uncertain && !asks_for_program) || commands.iter().any(matches)
+    let asks_for_program = with_plain_ending(pattern)
+        .strip_suffix('*')
+        .is_some_and(|start| !start.trim_end().contains([' ', '*']));
+    (*is_uncertain && !asks_for_program)
+        || commands.iter().any(|command| command_fits(pattern, command))
+}
+
+pub(super) fn command_fits(pattern: &str, command: &str) -> bool {
+    let pattern = with_plain_ending(pattern);
+    wildcard_matches(&pattern, command)
+        || pattern.strip_suffix(" *").is_some_and(|bare| wildcard_matches(bare, command))
+}
+
+/// `git:*` is the older way to write `git *`.
+fn with_plain_ending(pattern: &str) -> String {
+    pattern.strip_suffix(":*").map_or_else(|| pattern.to_owned(), |prefix| format!("{prefix} *"))
 }
 
 pub fn wildcard_matches(pattern: &str, text: &str) -> bool {

@@ -8,6 +8,7 @@ mod handler;
 mod hooks;
 mod manifest;
 mod matcher;
+mod permissions;
 
 mod schema;
 mod settings;
@@ -24,6 +25,7 @@ pub use handler::{Handler, OPTION};
 pub use hooks::Hooks;
 pub use manifest::Manifest;
 pub use matcher::{Dead, Matcher};
+pub use permissions::PermissionRule;
 pub use settings::Settings;
 
 use crate::agents::hooks::{Defect, Loss, Package};

@@ -53,12 +53,30 @@ pub fn parts(text: &str) -> Result<Parts, ShellError> {
     let is_redirected =
         |command: &Command| command.words.iter().any(|word| word.role == Role::Redirection);
     let as_typed = as_typed.filter(|_| !script.commands.iter().any(is_redirected));
-    let spellings =
-        |command| [without_preamble(command), Vec::from_iter(command.arguments()).join(" ")];
+
     let commands = script.commands.iter().flat_map(spellings).chain(as_typed);
     let mut commands = Vec::from_iter(commands.filter(|command| !command.is_empty()));
     commands.dedup();
     Ok(Parts::Simple { commands, is_uncertain })
+}
+
+/// The commands that stand in `text`, whatever else it may run. A program also goes by its bare name.
+pub fn plain_commands(text: &str) -> Vec<String> {
+    let commands = shell::commands(text).unwrap_or_default();
+    let bare = |command: &String| {
+        let program = command.split(' ').next()?;
+        Some(command[program.rfind('/')? + 1..].to_owned())
+    };
+    commands
+        .iter()
+        .flat_map(spellings)
+        .flat_map(|command| [bare(&command), Some(command)])
+        .flatten()
+        .collect()
+}
+
+fn spellings(command: &Command) -> [String; 2] {
+    [without_preamble(command), Vec::from_iter(command.arguments()).join(" ")]
 }
 
 /// As in `"$(cat <<'END' ...)"`, the way in which agents write a commit's message.
