@@ -304,3 +304,31 @@ fn a_plugin_above_its_suite_is_named_by_its_shortest_path() {
     let outcome = scratch.case("a", stage("blocks: true")).gateproof(&["run"]).exits(1);
     outcome.says(&["my plugin/hooks/hooks.json"]).omits("../my plugin");
 }
+
+#[test]
+fn a_tool_of_the_plugins_own_server_has_its_real_name() {
+    let guarded = |matcher: &str| {
+        let scratch = with_plugin(
+            &json!({"PreToolUse": [{"matcher": matcher, "hooks": [shell("echo no >&2; exit 2")]}]}),
+        );
+        scratch.write(
+            "my plugin/.claude-plugin/plugin.json",
+            r#"{"name": "db.tool", "version": "1.0.0"}"#,
+        );
+        scratch.write("my plugin/.mcp.json", r#"{"mcpServers": {"db": {"command": "true"}}}"#);
+        scratch
+            .case("a", stage("event: PreToolUse, tool: mcp__db__query, input: {}, blocks: true"));
+        scratch
+    };
+    let lint = ["lint", "--strict", "my plugin"];
+    let (real, mistaken) = (guarded("mcp__plugin_db_tool_db__.*"), guarded("mcp__db__.*"));
+    real.run().exits(0);
+    real.gateproof(&lint).exits(0);
+    mistaken.run().exits(1).says(&["never matches `mcp__plugin_db_tool_db__query`"]);
+    mistaken.gateproof(&lint).exits(1).says(&["start with `mcp__plugin_db_tool_db__`"]);
+    guarded("mcp__db").gateproof(&lint).exits(1).says(&["write `mcp__db__.*`"]);
+    mistaken
+        .write("cases/a/.mcp.json", r#"{"mcpServers": {"db": {"command": "true"}}}"#)
+        .run()
+        .exits(0);
+}

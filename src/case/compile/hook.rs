@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::Compiler;
 use super::assertions::Assertions;
-use crate::agents::hooks::{Event, Firing, Permission, ToolRequest};
+use crate::agents::hooks::{Event, Firing, Permission};
 use crate::agents::{AgentKind, claude_code};
 use crate::base::diagnostic::{Span, Spanned, suggestion};
 use crate::base::yaml;
@@ -163,10 +163,10 @@ impl Compiler<'_> {
             event,
             edit: spec.edit.as_ref().and_then(|edit| self.edit(edit)),
             outside: spec.outside.as_ref().is_some_and(|outside| outside.value),
-            call: spec.tool.as_ref().map(|tool| ToolRequest {
-                tool: tool.value.clone(),
-                input: self.input(tool, spec).into(),
-            }),
+            call: spec
+                .tool
+                .as_ref()
+                .map(|tool| self.call(tool, spec.argument.as_ref(), spec.input.as_ref())),
             prompt: spec.prompt.as_ref().map(|prompt| prompt.value.clone()),
             payload,
 
@@ -243,34 +243,6 @@ impl Compiler<'_> {
             }
             to.add(key, &test.span, Claim::Text(Channel::Reason, test.value));
         }
-    }
-
-    fn input(&mut self, tool: &str, spec: &spec::Hook) -> Map<String, Value> {
-        let mut input = Map::new();
-        if let Some(argument) = &spec.argument {
-            match claude_code::input_for(tool, argument) {
-                Some(filled) => input = filled,
-                None => self.error(
-                    argument,
-                    format!("what `{tool}` is called with is not known"),
-                    "write its whole `input`",
-                ),
-            }
-        }
-        let own = spec.input.as_ref().map(|written| self.object(written)).unwrap_or_default();
-        if let Some(argument) = &spec.argument
-            && input
-                .iter()
-                .any(|(key, value)| value.as_str() == Some(argument) && own.contains_key(key))
-        {
-            self.error(
-                argument,
-                "`input` takes the place of this",
-                "write the value in one of the two",
-            );
-        }
-        input.extend(own);
-        input
     }
 
     fn add_log(&mut self, to: &mut Assertions, spec: &Spanned<Entries<usize>>) {

@@ -2,6 +2,7 @@
 
 mod agent;
 mod assertions;
+mod call;
 mod check;
 mod command;
 mod comparisons;

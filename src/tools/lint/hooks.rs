@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Linter, Owner, Repair, Rule};
 use crate::agents::claude_code::events;
-use crate::agents::claude_code::plugin::{Condition, Dead, Handler, Matcher};
+use crate::agents::claude_code::plugin::{Condition, Dead, Handler, Matcher, Plugin};
 use crate::agents::hooks::Event;
 use crate::base::diagnostic::{Diagnostic, Span, Spanned, is_near_miss, suggestion};
 use crate::base::yaml::Node;
@@ -33,6 +33,9 @@ impl Linter<'_> {
             self.report(Rule::HookKey, &written.span, message, "remove `async`");
         }
         self.command(owner, handler);
+        if let Owner::Plugin(plugin) | Owner::SkillOf(plugin) = owner {
+            self.own_servers(plugin, handler);
+        }
         if let Some(matcher) = &handler.matcher {
             self.matcher(handler.event, matcher);
         }
@@ -54,6 +57,30 @@ impl Linter<'_> {
                 format!("the timeout is {} minutes", timeout.as_secs() / 60),
                 help,
             );
+        }
+    }
+
+    /// Only a warning, since a user may have a server of the same name.
+    fn own_servers(&mut self, plugin: &Plugin, handler: &Handler) {
+        let spans = [
+            handler.matcher.as_ref().map(|matcher| &matcher.span),
+            handler.condition.as_ref().map(|condition| &condition.span),
+        ];
+        for span in spans.into_iter().flatten().filter(|span| span.text().contains("mcp__")) {
+            for (own, real) in plugin.mcp_servers() {
+                if span.text().contains(&format!("mcp__{own}__"))
+                    && !span.text().contains("plugin_")
+                {
+                    let message =
+                        format!("this never matches the tools of the plugin's own server `{own}`");
+                    self.report(
+                        Rule::HookMatcherIdle,
+                        span,
+                        message,
+                        format!("their names start with `mcp__{real}__`"),
+                    );
+                }
+            }
         }
     }
 
@@ -125,6 +152,9 @@ impl Linter<'_> {
         let (help, repair) = match dead {
             Dead::Case { name, proper } => {
                 (format!("write `{proper}`"), Repair::replace_word(span, name, proper))
+            }
+            Dead::Server(name) => {
+                (format!("write `{}__.*` for all its tools", name.trim_end_matches('_')), None)
             }
             Dead::Spaced(_) => ("put `|` between names".to_owned(), None),
             Dead::PermissionRule => ("move the rule to the handler's `if`".to_owned(), None),

@@ -11,11 +11,8 @@ const REMOTE_TYPES: [&str; 4] = ["http", "sse", "ws", "streamable-http"];
 
 impl Linter<'_> {
     pub(super) fn mcp_of_plugin(&mut self, plugin: &Plugin) {
-        self.mcp_file(&plugin.folder.join(".mcp.json"));
-        for path in plugin.manifest.paths("mcpServers", &plugin.folder) {
-            if path.extension().is_some_and(|ending| ending == "json") {
-                self.mcp_file(&path);
-            }
+        for path in plugin.mcp_files() {
+            self.mcp_file(&path);
         }
         for inline in plugin.manifest.values("mcpServers") {
             self.mcp_servers(inline);

@@ -1,5 +1,6 @@
 //! A hook group's `matcher`.
 
+use super::mcp_parts;
 use crate::agents::claude_code::events;
 use crate::agents::hooks::{Backtracks, Event, Pattern};
 
@@ -22,6 +23,8 @@ pub enum Dead<'a> {
     Case { name: &'a str, proper: &'static str },
     #[error("`{0}` is read as one name")]
     Spaced(&'a str),
+    #[error("`{0}` is read as the whole name of a tool, and is that of a server")]
+    Server(&'a str),
     #[error("the matcher can never fire: it sees only the tool's name")]
     PermissionRule,
     #[error("the matcher can never fire: it is not a JavaScript regular expression")]
@@ -37,6 +40,12 @@ fn dead_name<'a>(name: &'a str, listed: &[String], known: &[&'static str]) -> Op
     };
     match known.iter().find(is_meant) {
         Some(proper) => Some(Dead::Case { name, proper }),
+        None if known.contains(&"Bash")
+            && name.starts_with("mcp__")
+            && mcp_parts(name).is_none_or(|(_, tool)| tool.is_empty()) =>
+        {
+            Some(Dead::Server(name))
+        }
         None => (!known.is_empty() && name.contains(' ')).then_some(Dead::Spaced(name)),
     }
 }

@@ -8,6 +8,7 @@ mod handler;
 mod hooks;
 mod manifest;
 mod matcher;
+mod mcp;
 mod permissions;
 
 mod schema;
@@ -25,6 +26,7 @@ pub use handler::{Handler, OPTION};
 pub use hooks::Hooks;
 pub use manifest::Manifest;
 pub use matcher::{Dead, Matcher};
+pub use mcp::{mcp_parts, mcp_servers_in};
 pub use permissions::PermissionRule;
 pub use settings::Settings;
 
