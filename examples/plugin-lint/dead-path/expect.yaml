@@ -7,6 +7,11 @@ project:
     description: Use when greeting.
     ---
     Read references/gone.md, and not `references/example.md`.
+    Save the names to `references/names.md`.
+    Later, read `references/names.md`.
+    ## skills/shop/SKILL.md
+  skills/greet/examples/shop.md: |
+    The shop reads references/prices.md.
 stages:
   - files:
       - path: .

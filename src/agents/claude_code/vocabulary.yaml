@@ -27,4 +27,12 @@ component_keys: [skills, commands, agents, workflows, outputStyles, hooks, mcpSe
 
 # Its other keys.
 manifest_keys: [$schema, name, displayName, version, description, author, homepage, repository, license,
-  keywords, metadata, defaultEnabled, userConfig, channels, dependencies, experimental, monitors, settings]
+  keywords, metadata, defaultEnabled, userConfig, channels, dependencies, experimental, monitors, settings,
+  icon, screenshots, themes, binaries, engines, types, support, bugs, supportUrl, documentationUrl, privacyPolicy,
+  privacyPolicyUrl, termsOfServiceUrl]
+
+# The marketplaces whose plugins may have a reserved name.
+official_marketplaces: [claude-plugins-official, claude-code-plugins, claude-code-marketplace,
+  anthropic-marketplace, anthropic-plugins, agent-skills, anthropic-agent-skills, knowledge-work-plugins,
+  life-sciences, healthcare, claude-for-legal, claude-for-financial-services, financial-services-plugins,
+  first-party-plugins]

@@ -41,17 +41,7 @@ impl Linter<'_> {
                 "use lower-case letters, digits and hyphens",
             );
         }
-        if let Some(name) =
-            manifest.get("name").filter(|name| name.string().is_some_and(is_reserved))
-        {
-            let message = "`claude plugin validate` refuses this name, which passes for one of Anthropic's own";
-            self.report(
-                Rule::ManifestReserved,
-                &name.span,
-                message,
-                "name the plugin for what it does",
-            );
-        }
+        self.reserved_name(manifest);
         match manifest.get("version") {
             None => self.report(
                 Rule::ManifestVersion,
@@ -91,6 +81,23 @@ impl Linter<'_> {
         }
     }
 
+    /// `named` is a manifest, or a plugin's entry in a marketplace.
+    fn reserved_name(&mut self, named: &Node) {
+        let Some((node, name)) = named.get("name").and_then(|node| Some((node, node.string()?)))
+        else {
+            return;
+        };
+        if is_reserved(name) && !self.cleared_names.iter().any(|cleared| cleared == name) {
+            let message = "`claude plugin validate` refuses this name, which passes for one of Anthropic's own";
+            self.report(
+                Rule::ManifestReserved,
+                &node.span,
+                message,
+                "name the plugin for what it does",
+            );
+        }
+    }
+
     /// Lints the marketplace in `folder`, if there is one, and returns its local plugins.
     pub(super) fn marketplace(&mut self, folder: &Path) -> Option<Vec<Plugin>> {
         let path =
@@ -117,6 +124,16 @@ impl Linter<'_> {
             );
         }
         self.marketplace_version(&node, entries.unwrap_or_default());
+        let is_official = node
+            .get("name")
+            .and_then(Node::string)
+            .is_some_and(|name| KNOWN.official_marketplaces.contains(&name));
+        for entry in entries.unwrap_or_default() {
+            if !is_official {
+                self.reserved_name(entry);
+            }
+            self.cleared_names.extend(entry.get("name").and_then(Node::string).map(str::to_owned));
+        }
         let base = node.get("metadata").and_then(|metadata| metadata.get("pluginRoot")?.string());
         Some(
             entries
@@ -213,9 +230,15 @@ fn is_reserved(name: &str) -> bool {
     let name = name.to_lowercase();
     let words: Vec<_> = name.split(['-', '_', '.']).collect();
     let is_theirs = |word: &str| matches!(word, "claude" | "anthropic" | "anthropics");
-    is_theirs(words[0])
-        || matches!(words[..], ["cc", "plugin", _, ..])
-        || words
-            .array_windows()
-            .any(|pair| matches!(pair, ["official", word] | [word, "official"] if is_theirs(word)))
+    let mut starts =
+        (1..=words.len()).map(|length| (words[..length].concat(), length < words.len()));
+    starts.any(|(start, goes_on)| {
+        is_theirs(&start)
+            || matches!(
+                (&*start, goes_on),
+                ("ccplugin", true) | ("claudecode" | "claudemods", false)
+            )
+    }) || words
+        .array_windows()
+        .any(|pair| matches!(pair, ["official", word] | [word, "official"] if is_theirs(word)))
 }

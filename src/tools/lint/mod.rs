@@ -24,7 +24,7 @@ pub use rules::{Rule, Severity};
 
 use crate::agents::AgentKind;
 use crate::agents::claude_code::plugin::{
-    Component, ComponentKind, Frontmatter, Hooks, Manifest, Plugin, Settings,
+    Component, ComponentKind, Frontmatter, Hooks, Manifest, PermissionRule, Plugin, Settings,
 };
 use crate::agents::hooks::{Defect, DefectKind};
 use crate::base::diagnostic::{Diagnostic, Excerpt, Source, Span, parent_of, suggestion, tidy};
@@ -54,7 +54,8 @@ impl Finding {
 pub fn lint(folder: &Path, config: &Config) -> Result<Vec<Finding>, Diagnostic> {
     let unreadable = |error| Diagnostic::cannot("read the plugin at", folder, error);
     let own = Plugin::read(folder).map_err(unreadable)?;
-    let mut linter = Linter { root: folder, config, findings: Vec::new() };
+    let mut linter =
+        Linter { root: folder, config, findings: Vec::new(), cleared_names: Vec::new() };
     let listed = linter.marketplace(folder);
     let project = Some(if own.root.ends_with(".claude") {
         folder.to_owned()
@@ -131,6 +132,8 @@ struct Linter<'a> {
     root: &'a Path,
     config: &'a Config,
     findings: Vec<Finding>,
+    /// The names of plugins that their marketplace has answered for.
+    cleared_names: Vec<String>,
 }
 
 impl Linter<'_> {
@@ -160,10 +163,18 @@ impl Linter<'_> {
         for name in ["settings.json", "settings.local.json"] {
             let path = claude.folder.join(name);
             if path.exists() {
-                self.hooks(
-                    &Settings::read(&path, &path.to_string_lossy()).hooks,
-                    Owner::Project(project),
-                );
+                let Settings { hooks, node } = Settings::read(&path, &path.to_string_lossy());
+                self.hooks(&hooks, Owner::Project(project));
+                for rule in node.iter().flat_map(PermissionRule::all_in) {
+                    if let Some(dead) = rule.why_dead() {
+                        self.report(
+                            Rule::PermissionRule,
+                            &rule.span,
+                            format!("this rule has no effect: {}", dead.why),
+                            dead.help,
+                        );
+                    }
+                }
             }
         }
         self.mcp_file(&project.join(".mcp.json"));

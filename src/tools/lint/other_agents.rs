@@ -14,9 +14,10 @@ pub fn lint_as(
     config: &Config,
 ) -> Result<Vec<Finding>, Diagnostic> {
     let own = Plugin::read(folder).map_err(|error| Diagnostic::cannot("read", folder, error))?;
-    let mut plugins = Linter { root: folder, config, findings: Vec::new() }
-        .marketplace(folder)
-        .unwrap_or_default();
+    let mut plugins =
+        Linter { root: folder, config, findings: Vec::new(), cleared_names: Vec::new() }
+            .marketplace(folder)
+            .unwrap_or_default();
     let signs = [Manifest::PATH, "hooks/hooks.json"];
     if signs.iter().chain(dialect.about().own_manifests).any(|name| folder.join(name).exists()) {
         plugins.push(own);
@@ -24,7 +25,8 @@ pub fn lint_as(
     let project = Files { project: Some(folder), home: None, plugin: None };
     let of_plugins =
         plugins.iter().map(|plugin| Files { project: None, home: None, plugin: Some(plugin) });
-    let mut linter = Linter { root: folder, config, findings: Vec::new() };
+    let mut linter =
+        Linter { root: folder, config, findings: Vec::new(), cleared_names: Vec::new() };
     let mut has_hooks = false;
     for files in of_plugins.chain([project]) {
         let registry = dialect.load(&files);

@@ -22,6 +22,7 @@ enum Subject {
     Manifest,
     Marketplace,
     Mcp,
+    Settings,
     Workflow,
     Hooks,
     Skill,
@@ -66,6 +67,7 @@ rules! {
     MarketplaceSource "marketplace-source" Error Marketplace "each local source is a folder inside the marketplace",
     MarketplaceName "marketplace-name" Warning Marketplace "an entry has its plugin's name",
     MarketplaceVersion "marketplace-version" Warning Marketplace "an entry has its plugin's version, and the marketplace's is semver",
+    PermissionRule "permission-rule" Error Settings "a permission rule is well formed, and can match",
     McpSyntax "mcp-syntax" Error Mcp "the file of MCP servers is JSON",
     McpServer "mcp-server" Error Mcp "each MCP server has what its type needs",
     HooksSyntax "hooks-syntax" Error Hooks "the hooks file is JSON",
@@ -143,6 +145,12 @@ impl Rule {
                 | Self::AgentTool
                 | Self::AgentModel
                 | Self::HookMatcherIdle
+                | Self::HookVariable
+                | Self::ManifestKey
+                | Self::ManifestVersion
+                | Self::PermissionRule
+                | Self::DeadLink
+                | Self::DeadPath
         )
     }
 
@@ -151,7 +159,10 @@ impl Rule {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_in = |folder: &str| name.ends_with(".md") && path.iter().any(|part| part == folder);
         match self.facts().2 {
-            Subject::Manifest => name == "plugin.json",
+            Subject::Manifest => {
+                name == "plugin.json"
+                    || (self == Self::ManifestReserved && name == "marketplace.json")
+            }
             Subject::Marketplace => name == "marketplace.json",
             Subject::Hooks => {
                 let is_config = name.contains("hooks") || name.starts_with("settings.");
@@ -159,6 +170,7 @@ impl Rule {
                     || name == "skill.md"
                     || (is_config && name.ends_with(".json"))
             }
+            Subject::Settings => name.starts_with("settings.") && name.ends_with(".json"),
             Subject::Mcp => name == "plugin.json" || name.ends_with("mcp.json"),
             Subject::Workflow => {
                 name.ends_with(".js") && path.iter().any(|part| part == "workflows")
