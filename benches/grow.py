@@ -48,7 +48,7 @@ def files(tool: Tool, count: int) -> dict[str, str]:
 def growing(tool: Tool, variants: int) -> Command:
     folder = fresh(f"grow-{tool.name}-{variants}")
     write(folder, tool.config | files(tool, variants // 50))
-    flags: Command = ["--target", tool.name, "--bin", installed(tool.name) / tool.name, "--with", folder / [*tool.config][0]]
+    flags: Command = ["--target", tool.name, "--bin", installed(tool.name) / tool.name, "--with", folder / next(iter(tool.config))]
     return [*gateproof(folder, "sweep"), *flags, "--grow", "--max-variants", str(variants), "--json", folder.with_suffix(".json")]
 
 
