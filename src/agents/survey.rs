@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::AgentKind;
 use super::claude_code::plugin::Plugin;
-use super::hooks::{Files, HandlerKind};
+use super::hooks::Files;
 
 #[derive(Debug, Default)]
 pub struct Survey {
@@ -34,12 +34,7 @@ impl Survey {
                 })
                 .hooks
             {
-                let does = match &hook.kind {
-                    HandlerKind::Shell(script) => script.clone(),
-                    HandlerKind::Exec { program, args } => format!("{program} {}", args.join(" ")),
-                    _ => hook.node.span.text().to_owned(),
-                };
-                survey.hooks.push(format!("{}: {does}", hook.event));
+                survey.hooks.push(hook.label());
             }
             for hook in agent.dialect().load(&files).hooks {
                 let path = hook.node.span.source().path();

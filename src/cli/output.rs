@@ -122,7 +122,9 @@ impl Output {
             Format::Lines => console::data(&report::lines(report)),
             Format::Json => console::data(&report::json(report)),
         }?;
-        self.aside(&(report::comparison(report) + &report::summary(report)))
+        self.aside(
+            &(report::hook_times(report) + &report::comparison(report) + &report::summary(report)),
+        )
     }
 
     fn tell_github(&self, report: &Report, host: &Host) -> Result<(), Failure> {

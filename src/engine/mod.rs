@@ -9,6 +9,7 @@ mod command;
 mod coverage;
 mod crashes;
 mod executing;
+mod hook_times;
 mod observer;
 mod options;
 mod repeat;
@@ -32,6 +33,7 @@ pub use batch::Screening;
 pub use command::{CommandRecord, Phase, Place};
 pub use coverage::{Coverage, RuleCoverage};
 pub use executing::Engine;
+pub use hook_times::{HookTime, HookTimeSummary, HookTimes};
 pub use options::{Model, Options};
 pub use reruns::Reruns;
 pub use results::{

@@ -14,6 +14,7 @@ use super::style;
 use super::style::line;
 use crate::base::diagnostic::{clip, count};
 use crate::checks::Status;
+use crate::engine::HookTimes;
 
 /// The most lines of the grids of one run.
 const MOST_LINES: usize = 5_000;
@@ -119,6 +120,17 @@ pub fn comparison(report: &Report) -> String {
         );
     }
     if text.is_empty() { "Nothing differs from the baseline.\n\n".to_owned() } else { text + "\n" }
+}
+
+/// The median and the slowest time of each hook.
+pub fn hook_times(report: &Report) -> String {
+    let mut times = HookTimes::default();
+    times.add(report.cases.iter().flat_map(|case| case.hook_times.clone()));
+    let lines = times.summary().into_iter().map(|one| format!("  {}\n", line(&one.to_string())));
+    match first(lines, MOST_LISTED, "--json has them") {
+        none if none.is_empty() => none,
+        lines => format!("Hook times:\n{lines}\n"),
+    }
 }
 
 pub fn summary(report: &Report) -> String {

@@ -50,6 +50,8 @@ pub use markdown::markdown;
 #[cfg(feature = "cli")]
 pub use matrix::comparison;
 #[cfg(feature = "cli")]
+pub use matrix::hook_times;
+#[cfg(feature = "cli")]
 pub use matrix::lines;
 #[cfg(feature = "cli")]
 pub use matrix::summary;

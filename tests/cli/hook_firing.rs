@@ -332,3 +332,34 @@ fn a_tool_of_the_plugins_own_server_has_its_real_name() {
         .run()
         .exits(0);
 }
+
+#[test]
+fn a_hook_is_held_to_its_cpu_time_and_not_to_the_clock() {
+    // The loop ends only once it has used 50 ms, so no machine is too fast for it.
+    let busy = "python3 -c 'import time\nwhile time.process_time() < 0.05: pass'";
+    let scratch = with_plugin(
+        &json!({"Stop": [{"hooks": [shell(busy)]}], "SessionStart": [{"hooks": [shell("sleep 1.1")]}]}),
+    );
+    scratch.write("cases/gateproof.yaml", "plugin: ../my plugin\nmax_cpu: 10ms");
+    table(
+        &scratch,
+        &[
+            (
+                stage("event: Stop"),
+                "hook.max_cpu=fail",
+                "of CPU time, which is more than 10ms: Stop: python3",
+            ),
+            (stage("event: Stop, max_cpu: 1m"), "", ""),
+            (
+                stage("event: Stop, xfail: {reason: slow, only: [max_cpu]}"),
+                "hook.max_cpu=expected-fail",
+                "",
+            ),
+            (
+                stage("event: SessionStart, max_cpu: 1s"),
+                "",
+                "ms in 1 call of SessionStart: sleep 1.1",
+            ),
+        ],
+    );
+}

@@ -32,6 +32,8 @@ pub struct Reply {
     pub stdout: String,
     pub stderr: String,
     pub elapsed: Duration,
+    /// `None` unless it was a process.
+    pub cpu: Option<Duration>,
     /// Whether it left a process running.
     pub has_strays: bool,
 }
@@ -47,6 +49,7 @@ impl Reply {
             stdout,
             stderr: String::new(),
             elapsed: Duration::ZERO,
+            cpu: None,
             has_strays: false,
         }
     }
@@ -129,6 +132,7 @@ fn run(executor: &Executor<'_>, launch: Launch) -> Reply {
             stdout: ran.output.text(Stream::Stdout),
             stderr: ran.output.text(Stream::Stderr),
             elapsed: ran.output.elapsed,
+            cpu: Some(ran.output.cpu),
             has_strays: !ran.output.strays.is_empty(),
         },
         Err(error) => Reply::unstarted(error.to_string()),

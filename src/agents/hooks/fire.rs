@@ -8,8 +8,8 @@ use super::call::make_all;
 use super::mistake::{Mistake, lost_reason};
 use super::scene::session_of;
 use super::{
-    Asked, Defect, Dialect, Effect, Event, Firing, Flaw, Heard, Hook, HookOutcome, Installation,
-    Intent, Registry, Said, Scene, ToolAction, ToolRequest, ToolUse,
+    Asked, Defect, Dialect, Effect, Event, Firing, Flaw, Heard, Hook, HookCost, HookOutcome,
+    Installation, Intent, Registry, Said, Scene, ToolAction, ToolRequest, ToolUse,
 };
 use crate::agents::AgentError;
 use crate::workspace::{Access, AccessWatch, Ending, Executor, FileError, RelPath};
@@ -184,6 +184,13 @@ impl<'a> Prepared<'a> {
             scene.registry.defects.iter().filter(|defect| defect.qualifies(&hook.node.span));
         outcome.caveats.extend(remarks.map(|defect| defect.flaw().to_string()));
         outcome.fired += 1;
+        if !reply.elapsed.is_zero() {
+            outcome.costs.push(HookCost {
+                hook: hook.label(),
+                elapsed: reply.elapsed,
+                cpu: reply.cpu,
+            });
+        }
         outcome.ran.push(hook.node.span.clone());
     }
 

@@ -30,7 +30,7 @@ pub use firing::{Firing, Response, Said, ToolRequest, Verdict, merge};
 pub use installation::{Installation, Package};
 pub use intent::{Intent, Phrasing};
 pub use mistake::{DECIDING_KEYS, says_missing};
-pub use outcome::{Flaw, HookOutcome, Overruling, Permission};
+pub use outcome::{Flaw, HookCost, HookOutcome, Overruling, Permission};
 pub use pattern::{Backtracks, Pattern};
 pub use registry::{HandlerKind, Hook, Origin, Registry, WrittenHandler, handlers, subject_of};
 pub use scene::{About, Scene, session_of};

@@ -1,5 +1,7 @@
 //! What came of firing an event's hooks, whatever the agent.
 
+use std::time::Duration;
+
 use derive_more::Display;
 use serde_json::Value;
 use strum::IntoStaticStr;
@@ -31,6 +33,8 @@ pub struct HookOutcome {
     pub fired: usize,
     /// Where each of them is registered, as far as that is known.
     pub ran: Vec<Span>,
+    /// What each of those cost that was really called.
+    pub costs: Vec<HookCost>,
     /// Why each of the others did not.
     pub passed_over: Vec<String>,
     pub blocks: bool,
@@ -56,6 +60,14 @@ pub struct HookOutcome {
     pub lost_reasons: Vec<Flaw>,
     /// Hooks whose decision holds only in some sessions.
     pub unsteady: Vec<Flaw>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct HookCost {
+    /// Its event, and what it runs.
+    pub hook: String,
+    pub elapsed: Duration,
+    pub cpu: Option<Duration>,
 }
 
 /// A permission rule that stops the call whatever its hooks say.

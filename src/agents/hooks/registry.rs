@@ -160,6 +160,16 @@ impl Hook {
         if let HandlerKind::Shell(script) = &self.kind { script } else { "" }
     }
 
+    /// Its event, and what it runs.
+    pub fn label(&self) -> String {
+        let does = match &self.kind {
+            HandlerKind::Shell(text) | HandlerKind::Http(text) => text.clone(),
+            HandlerKind::Exec { program, args } => format!("{program} {}", args.join(" ")),
+            HandlerKind::Remote(_) | HandlerKind::Prompt(_) => self.node.span.text().to_owned(),
+        };
+        format!("{}: {does}", self.event)
+    }
+
     /// Says that the hook cannot be tested here.
     pub fn refusal(&self, why: impl ToString) -> NotRunnable {
         NotRunnable { place: self.node.span.clone(), why: why.to_string() }

@@ -1,5 +1,7 @@
 //! The `hook` block.
 
+use std::sync::Arc;
+
 use serde_json::{Map, Value};
 
 use super::Compiler;
@@ -8,8 +10,9 @@ use crate::agents::hooks::{Event, Firing, Permission};
 use crate::agents::{AgentKind, claude_code};
 use crate::base::diagnostic::{Span, Spanned, suggestion};
 use crate::base::yaml;
-use crate::base::yaml::{Entries, Json};
+use crate::base::yaml::{Entries, Json, Timeout};
 use crate::case::spec::hook as spec;
+use crate::checks::laws::max_cpu;
 use crate::checks::{Action, Block, Channel, Claim, Key, MayChange, Surface};
 use crate::workspace::TreePath;
 
@@ -34,6 +37,7 @@ impl Compiler<'_> {
         if let Some(log) = &spec.log {
             self.add_log(&mut all, log);
         }
+        self.add_max_cpu(&mut all, spec.max_cpu.as_ref());
         self.add_laws(&mut all, &spec.laws, &MayChange::default());
         self.add_doubts(&mut all, &spec.doubts);
         let subject = firing.as_ref().map(|firing| match (&firing.call, &firing.edit) {
@@ -48,6 +52,15 @@ impl Compiler<'_> {
             spec.xfail.as_ref(),
             "add `blocks`",
         )
+    }
+
+    pub(super) fn add_max_cpu(&self, to: &mut Assertions, written: Option<&Spanned<Timeout>>) {
+        let claim = |limit| Claim::Law(Arc::new(max_cpu::MaxCpu(limit)));
+        match (written, self.suite.max_cpu) {
+            (Some(written), _) => to.add_apart(max_cpu::KEY, &written.span, claim(written.0)),
+            (None, Some(limit)) => to.add_implied(max_cpu::KEY, claim(limit)),
+            (None, None) => {}
+        }
     }
 
     fn require_hooks(&mut self, span: &Span) {

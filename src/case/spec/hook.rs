@@ -7,7 +7,7 @@ use super::step::Write;
 use super::xfail::Xfail;
 use crate::agents::hooks::Permission;
 use crate::base::diagnostic::Spanned;
-use crate::base::yaml::{Entries, Json, Text, apply, keys, words};
+use crate::base::yaml::{Entries, Json, Text, Timeout, apply, keys, words};
 use crate::checks::Surface;
 
 #[apply(keys)]
@@ -70,6 +70,8 @@ pub struct Hook {
     pub calls: Calls,
     /// Values of the target's log afterwards, by the names that its profile gives them.
     pub log: Option<Spanned<Entries<usize>>>,
+    /// The most CPU time that any one hook may take; the suite's unless written.
+    pub max_cpu: Option<Spanned<Timeout>>,
     #[schemars(flatten)]
     pub laws: Laws<Self>,
     /// Doubts that this block raises on purpose.

@@ -34,6 +34,8 @@ pub struct Suite {
     pub agents: Option<Spanned<Vec<AgentKind>>>,
     /// The limit for each command.
     pub timeout: Option<Timeout>,
+    /// The most CPU time that any one hook may take.
+    pub max_cpu: Option<Timeout>,
     /// Whether a doubt fails its case; true unless written.
     pub strict: Option<bool>,
     /// Laws to switch off, each with `false`.

@@ -36,7 +36,7 @@ pub const RULINGS: [&str; 4] = ["deny", "ask", "allow", "none"];
 /// The names under which a guard's row gives what the tool is called with.
 pub const ARGUMENT_KEYS: [&str; 3] = ["command", "path", "argument"];
 /// The keys of a guard's row that go to its `hook`.
-pub const GUARD_KEYS: [&str; 16] = [
+pub const GUARD_KEYS: [&str; 17] = [
     "tool",
     "input",
     "cwd",
@@ -51,6 +51,7 @@ pub const GUARD_KEYS: [&str; 16] = [
     "updated_input",
     "changes",
     "calls",
+    "max_cpu",
     "doubts",
     "xfail",
 ];

@@ -10,6 +10,7 @@ pub mod keeps_code;
 pub mod keeps_comments;
 pub mod keeps_line_endings;
 pub mod loads;
+pub mod max_cpu;
 pub mod parses;
 pub mod preserves;
 pub mod read_only;

@@ -88,6 +88,7 @@ impl Folders {
                 stdout: stdout.into(),
                 stderr: stderr.into(),
                 elapsed: output.elapsed / u32::try_from(self.count).ok()?,
+                cpu: output.cpu / u32::try_from(self.count).ok()?,
                 strays: output.strays.clone(),
             };
             shares.push(Share { output, has_findings });

@@ -55,6 +55,7 @@ impl<'a> Builder<'a> {
             .any(|block| block.action.surface() == Surface::Hook)
             .then_some(case.agent);
         report.variations.clone_from(variations);
+        report.hook_times = trials[0].hook_times().collect();
         report.batch = trials[0].batch;
         report.alone = trials[0].alone;
         if !self.results.status().is_red() {

@@ -10,7 +10,7 @@ use super::{Comparison, Shard};
 use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::checks::{Doubt, Status, Surface};
-use crate::engine::{Alone, Replays, TargetInfo, TrialReport};
+use crate::engine::{Alone, HookTime, Replays, TargetInfo, TrialReport};
 use crate::workspace::{Interrupt, Variation};
 
 /// The format of a report.
@@ -179,6 +179,9 @@ pub struct CaseReport {
     /// Why the row ran alone, though its gate takes batches.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub alone: Option<Alone>,
+    /// How long each hook took, in the case as it is written.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hook_times: Vec<HookTime>,
     /// An eval's trials.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub trials: Vec<TrialReport>,

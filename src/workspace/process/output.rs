@@ -48,6 +48,8 @@ pub struct Output {
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
     pub elapsed: Duration,
+    /// With that of the processes that it waited for.
+    pub cpu: Duration,
     /// The processes that it left in its group, which were killed.
     pub strays: Vec<String>,
 }
@@ -60,6 +62,7 @@ impl Output {
             stdout: Vec::new(),
             stderr: Vec::new(),
             elapsed: Duration::ZERO,
+            cpu: Duration::ZERO,
             strays: Vec::new(),
         }
     }

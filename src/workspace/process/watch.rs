@@ -12,6 +12,7 @@ use rustix::buffer::spare_capacity;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::process::{Pid, Signal, kill_process_group};
+use wait4::{ResUse, Wait4};
 
 use super::invocation::Running;
 use super::{Cancel, Ending, Invocation, Output, Platform, Stream, exit_watch, strays};
@@ -54,7 +55,7 @@ pub fn to_end(
         let _ = kill_process_group(group, Signal::KILL);
         let _ = child.kill();
     }
-    let status = child.wait()?;
+    let ResUse { status, rusage } = child.wait4()?;
     let elapsed = started.elapsed();
     let strays = strays::kill_group(group, platform);
     let cut_short = cut_short?;
@@ -73,7 +74,7 @@ pub fn to_end(
     });
     // What was still running when we cut the command short had not been left behind.
     let strays = if cut_short.is_some() { Vec::new() } else { strays };
-    Ok(Output { ending, stdout, stderr, elapsed, strays })
+    Ok(Output { ending, stdout, stderr, elapsed, cpu: rusage.utime + rusage.stime, strays })
 }
 
 struct Capture {

@@ -18,6 +18,8 @@ use crate::support::{Outcome, ROOT, Scratch};
 /// What differs from one run to the next, and what stands for it.
 const VARYING: [(&str, &str); 6] = [
     (r#""duration_ms": ?\d+"#, r#""duration_ms": 0"#),
+    (r#""duration_us": ?\d+"#, r#""duration_us": 0"#),
+    (r"(?m)^(  median .*\n)+", "  [TIMES]\n"),
     (r#" time="[\d.]+""#, r#" time="0""#),
     (r"\(\d+\.\d\ds", "(0.00s"),
     (r"(?m)^ *\d+ ms  ", "0 ms  "),
