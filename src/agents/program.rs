@@ -4,18 +4,20 @@
 //! harmless command shows that this holds in the program at hand before any other is sent.
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use parking_lot::Mutex;
 
 use super::hooks::{Event, Firing, HookOutcome, Installation, set_scene};
 use super::replay::{Executable, Play, Played, Script, Turn};
 use super::{AgentError, AgentKind};
-use crate::workspace::{Executor, Host, shell_word};
+use crate::workspace::{Executor, Host, Launch, Owner, Stream, shell_word};
 
 #[derive(Debug)]
 pub struct Program {
     pub agent: AgentKind,
     pub executable: Executable,
+    pub version: OnceLock<Option<String>>,
     holds_commands_back: Mutex<Option<Result<bool, String>>>,
 }
 
@@ -23,7 +25,27 @@ impl Program {
     pub fn new(agent: AgentKind, path: PathBuf, host: &Host) -> std::io::Result<Self> {
         let executable =
             Executable::new(path, (agent.cli().withheld(), agent.cli().mark_of_children()), host)?;
-        Ok(Self { agent, executable, holds_commands_back: Mutex::default() })
+        Ok(Self {
+            agent,
+            executable,
+            version: OnceLock::new(),
+            holds_commands_back: Mutex::default(),
+        })
+    }
+
+    /// What it says that its version is.
+    pub fn ask_version(&self, executor: &Executor<'_>) -> Option<String> {
+        let (nothing, script) = (Installation::default(), Script::default());
+        let ran = Play::new(&self.executable, executor, &nothing, &script)
+            .start(Launch::new(Owner::Agent, "", ["--version"]))
+            .ok()?;
+        let printed = ran.output.text(Stream::Stdout);
+        Some(
+            regex::regex!(r"\d+\.\d+\.\d+(-[\w.]*\w)?")
+                .find(printed.lines().next()?)?
+                .as_str()
+                .to_owned(),
+        )
     }
 
     /// What the CLI does. What it does not show is taken from `simulated`.

@@ -71,7 +71,11 @@ impl AgentPath {
 }
 
 /// Clears up after a run that began at `started`, and makes its report.
-pub fn conclude(engine: &Engine, cases: Vec<CaseReport>, started: Instant) -> Report {
+pub fn conclude(engine: &Engine, mut cases: Vec<CaseReport>, started: Instant) -> Report {
+    let agent_clis = engine.agent_clis();
+    for case in &mut cases {
+        case.agent_clis.clone_from(&agent_clis);
+    }
     report::build::of_run(cases, &engine.clear_up(), engine.interrupt(), started.elapsed())
 }
 

@@ -1,7 +1,7 @@
 //! `gateproof triggers`.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::progress::Progress;
 use super::running::parse_share;
@@ -70,7 +70,11 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     let agent = running::program(AgentKind::default(), &args.spending.agent, host)?;
     let settings = args.spending.settings(&suite.eval, None, host);
     let engine = running::engine(
-        Options { jobs: args.spending.jobs(&suite.eval), ..Options::default() },
+        Options {
+            programs: vec![Arc::clone(&agent)],
+            jobs: args.spending.jobs(&suite.eval),
+            ..Options::default()
+        },
         host,
     )?;
     let spender = Spender::new(Some(&agent), &settings);
@@ -94,7 +98,8 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         run: &artifacts.folder,
         model: OnceLock::new(),
     };
-    let triggers = runner.run(queries, trials, || progress.finished(None))?;
+    let mut triggers = runner.run(queries, trials, || progress.finished(None))?;
+    triggers.agent_clis = engine.agent_clis();
     drop(progress);
     engine.clear_up();
 

@@ -1,9 +1,14 @@
 //! Runs one case, or one question to the target, in a workspace of its own.
 
+use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
 
 use super::stages::CaseRun;
-use super::{Engine, Model, Place, Raised, Stop, Trial, Warning};
+use super::{Engine, Model, Place, Raised, Stop, TargetInfo, Trial, Warning};
+use crate::agents::Program;
 use crate::case::{Case, Derivation, Suite};
 use crate::checks::doubts::rules::denied_rules;
 use crate::checks::{BlockId, Conditions, doubts};
@@ -12,6 +17,7 @@ use crate::workspace::{CaseTurn, Executor, Proxy, Sharing, Variation, WorkspaceS
 
 /// A failure that may be of our own making is not the last word, until it has come this often.
 const MOST_DISTURBED_TRIALS: usize = 8;
+const VERSION_TIMEOUT: Duration = Duration::from_secs(30);
 const WORKSPACE_PREFIX: &str = "gateproof-";
 const ODD_PREFIX: &str = "gateproof-é ü[1]-";
 
@@ -113,6 +119,34 @@ impl Engine {
         ask: impl Fn(&Executor<'_>) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         self.in_turn(suite, |turn| self.outside_a_case(suite, turn, &ask))
+    }
+
+    /// Each agent's program that the run was given, with its version.
+    pub fn agent_clis(&self) -> Vec<TargetInfo> {
+        let setup = WorkspaceSetup {
+            system_path: true,
+            timeout: VERSION_TIMEOUT,
+            ..WorkspaceSetup::default()
+        };
+        let ask = |program: &Program| {
+            let turn = self.workspaces.turns.take(
+                Path::new(""),
+                Sharing::Unordered,
+                self.supervisor.cancel(),
+            );
+            let mut executor = self.executor(&setup, None, &turn).ok()?;
+            let version = program.ask_version(&executor);
+            executor.kill_strays();
+            version
+        };
+        let describe = |program: &Arc<Program>| {
+            // The main thread may start no command.
+            let version = program
+                .version
+                .get_or_init(|| thread::scope(|scope| scope.spawn(|| ask(program)).join().ok()?));
+            TargetInfo { name: program.agent.to_string(), version: version.clone() }
+        };
+        BTreeSet::from_iter(self.options.programs.iter().map(describe)).into_iter().collect()
     }
 
     fn outside_a_case<T>(

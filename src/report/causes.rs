@@ -30,7 +30,7 @@ pub fn by_cause(report: &Report) -> Vec<Vec<&CaseReport>> {
 /// A hash of all that the failures say and that their commands printed.
 fn cause(case: &CaseReport, counts_source: bool) -> u64 {
     let mut hasher = DefaultHasher::new();
-    (case.agent, case.target.as_ref().map(ToString::to_string)).hash(&mut hasher);
+    (case.agent, case.programs().label()).hash(&mut hasher);
     for (_, assertion) in red_assertions(case) {
         let Some(problem) = &assertion.problem else { continue };
         let variation = assertion.variation.map(|variation| variation.to_string());

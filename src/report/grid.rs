@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::data::{CaseReport, Cell, Report, XfailReport};
+use super::data::{CaseReport, Cell, Programs, Report, XfailReport};
 use crate::agents::AgentKind;
 use crate::base::diagnostic::count;
 use crate::checks::{Status, Surface};
-use crate::engine::TargetInfo;
 
 /// Beside other suites, a green one with more lines than this is folded into one.
 const LONG_SUITE: usize = 25;
@@ -31,7 +30,7 @@ pub struct Sheet<'a> {
 pub struct Column<'a> {
     pub surface: Surface,
     pub agent: Option<AgentKind>,
-    pub target: Option<&'a TargetInfo>,
+    pub target: Option<Programs<'a>>,
 }
 
 pub struct Row<'a> {
@@ -59,7 +58,7 @@ impl<'a> Grid<'a> {
         Self {
             report,
             has_many_suites: pairs.clone().any(|[a, b]| a.suite != b.suite),
-            is_side_by_side: pairs.any(|[a, b]| is_same_case(a, b) && a.target != b.target),
+            is_side_by_side: pairs.any(|[a, b]| is_same_case(a, b) && a.programs() != b.programs()),
             has_agents: report
                 .cases
                 .iter()
@@ -70,7 +69,7 @@ impl<'a> Grid<'a> {
     /// "Gate conformance", with the targets that were held to it.
     pub fn title(&self) -> String {
         let targets: BTreeSet<_> =
-            self.report.cases.iter().filter_map(|case| case.target.as_ref()).collect();
+            self.report.cases.iter().flat_map(|case| case.programs().all()).collect();
         let targets: Vec<_> = targets.into_iter().map(ToString::to_string).collect();
         if targets.is_empty() {
             "Gate conformance".to_owned()
@@ -87,13 +86,13 @@ impl<'a> Grid<'a> {
         } else {
             case.name.clone()
         };
-        let marks = [agent.map(|agent| agent.to_string()), target.map(ToString::to_string)];
+        let marks = [agent.map(|agent| agent.to_string()), target.and_then(Programs::label)];
         marks.into_iter().flatten().fold(name, |name, mark| format!("{name} [{mark}]"))
     }
 
     pub fn column<'c>(&self, case: &'c CaseReport, surface: Surface) -> Column<'c> {
         let agent = case.agent.filter(|_| self.has_agents && surface == Surface::Hook);
-        Column { surface, agent, target: case.target.as_ref().filter(|_| self.is_side_by_side) }
+        Column { surface, agent, target: self.is_side_by_side.then(|| case.programs()) }
     }
 
     pub fn sheets(&self) -> Vec<Sheet<'a>> {
@@ -212,7 +211,7 @@ impl<'a> Grid<'a> {
 impl Column<'_> {
     pub fn heading(&self) -> String {
         let parts =
-            [self.agent.map(|agent| agent.to_string()), self.target.map(ToString::to_string)];
+            [self.agent.map(|agent| agent.to_string()), self.target.and_then(Programs::label)];
         parts.into_iter().flatten().fold(self.surface.to_string(), |text, part| text + "\n" + &part)
     }
 }

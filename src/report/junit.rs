@@ -17,21 +17,27 @@ const NO_ROOM: &str = "There is no room for the details; run this case alone.";
 
 pub fn junit(report: &Report) -> String {
     let mut by_suite: Vec<&CaseReport> = report.cases.iter().collect();
-    by_suite.sort_by_key(|case| (&case.suite, &case.target));
+    by_suite.sort_by_key(|case| (&case.suite, case.programs()));
     let has_many_targets =
-        by_suite.array_windows().any(|[a, b]| a.suite == b.suite && a.target != b.target);
+        by_suite.array_windows().any(|[a, b]| a.suite == b.suite && a.programs() != b.programs());
     let mut xml = quick_junit::Report::new("gateproof");
     xml.set_time(Duration::from_millis(report.duration_ms));
     let red = report.cases.iter().flat_map(cells).filter(|(_, cell)| cell.status.is_red());
     let mut room = Allowance::new(ROOM, red.count());
-    for cases in by_suite.chunk_by(|a, b| (&a.suite, &a.target) == (&b.suite, &b.target)) {
+    for cases in by_suite.chunk_by(|a, b| (&a.suite, a.programs()) == (&b.suite, b.programs())) {
         let target = cases[0]
-            .target
-            .as_ref()
+            .programs()
+            .label()
             .filter(|_| has_many_targets)
             .map(|target| format!(" [{target}]"));
         let name = cases[0].suite.clone() + &target.unwrap_or_default();
         let mut suite = TestSuite::new(text(&name));
+        suite.add_properties(
+            cases[0]
+                .agent_clis
+                .iter()
+                .map(|cli| (text(&cli.name), text(cli.version.as_deref().unwrap_or("unknown")))),
+        );
         for case in cases {
             suite.add_test_cases(
                 cells(case)

@@ -1,6 +1,6 @@
 //! The matrix for a terminal: as a grid, as lines, and the summary under it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write as _;
 
 use comfy_table::presets::UTF8_FULL_CONDENSED;
@@ -150,8 +150,12 @@ pub fn summary(report: &Report) -> String {
     let (replayed, blocks) = replays.fold((0, 0), |(replayed, blocks), case| {
         (replayed + case.replayed, blocks + case.replayed + case.not_replayed)
     });
+    let clis = BTreeSet::from_iter(
+        report.cases.iter().flat_map(|case| &case.agent_clis).map(ToString::to_string),
+    );
     let remarks = [
         Some(format!("{:.2}s", report.duration_ms as f64 / 1000.0)),
+        (!clis.is_empty()).then(|| line(&format!("in {}", Vec::from_iter(clis).join(" and ")))),
         (batched > 0).then(|| format!("{batched} in batches")),
         why_alone(report),
         (variations > 0).then(|| count(variations, "variation")),

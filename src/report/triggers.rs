@@ -36,12 +36,13 @@ pub fn triggers(triggers: &Triggers) -> String {
                 .chain(fired.iter().map(|name| row.get(*name).unwrap_or(&0).to_string())),
         );
     }
+    let clis = String::from_iter(triggers.agent_clis.iter().map(|cli| line(&format!(" of {cli}"))));
     let metrics = &triggers.metrics;
     let [activation, accuracy, false_positive, pass_all] =
         [metrics.activation, metrics.accuracy, metrics.false_positive, metrics.pass_all]
             .map(percent);
     format!(
-        "{text}Confusion matrix, in trials\n{table}\nactivation {activation}, accuracy {accuracy}, false positives {false_positive}, pass^k {pass_all}, cost {}\n{}",
+        "{text}Confusion matrix, in trials{clis}\n{table}\nactivation {activation}, accuracy {accuracy}, false positives {false_positive}, pass^k {pass_all}, cost {}\n{}",
         triggers.cost,
         estimate_note(triggers.cost)
     )

@@ -31,7 +31,7 @@ impl Comparison {
             let has_many = olds.len().max(news.len()) > 1 && !news.is_empty();
             for (old, new) in paired(olds, news) {
                 let Some(case) = new.or(old) else { continue };
-                let target = case.target.as_ref().filter(|_| has_many).map(ToString::to_string);
+                let target = case.programs().label().filter(|_| has_many);
                 comparison.add(&CaseChange { target, ..CaseChange::of(case) }, old, new);
             }
         }
@@ -73,10 +73,11 @@ fn paired<'a>(
     olds: &[&'a CaseReport],
     news: &[&'a CaseReport],
 ) -> Vec<(Option<&'a CaseReport>, Option<&'a CaseReport>)> {
-    let mut gone = olds.iter().filter(|old| news.iter().all(|new| new.target != old.target));
+    let mut gone =
+        olds.iter().filter(|old| news.iter().all(|new| new.programs() != old.programs()));
     let best = olds.iter().min_by_key(|old| old.status);
     let earlier = |new: &&'a CaseReport| {
-        let same = olds.iter().find(|old| old.target == new.target);
+        let same = olds.iter().find(|old| old.programs() == new.programs());
         (same.or_else(|| gone.next()).or(best).copied(), Some(*new))
     };
     let mut pairs: Vec<_> = news.iter().map(earlier).collect();

@@ -54,7 +54,7 @@ pub fn merge(reports: Vec<(String, Report)>) -> Result<Report, Diagnostic> {
         Report::of(reports.into_iter().flat_map(|(_, report)| report.cases).collect());
     match cases
         .array_windows()
-        .find(|[a, b]| (&a.suite, a.label(), &a.target) == (&b.suite, b.label(), &b.target))
+        .find(|[a, b]| (&a.suite, a.label(), a.programs()) == (&b.suite, b.label(), b.programs()))
     {
         Some([case, _]) => Err(Diagnostic::new(format!(
             "the case {}/{} is repeated for the same target",

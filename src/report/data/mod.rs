@@ -10,6 +10,6 @@ pub use comparison::{Comparison, Difference};
 pub use merge::merge;
 pub use shard::Shard;
 pub use stored::{
-    AssertionReport, CaseReport, Cell, DoubtReport, Report, RuleUse, Transcript, XfailReport,
-    not_contained,
+    AssertionReport, CaseReport, Cell, DoubtReport, Programs, Report, RuleUse, Transcript,
+    XfailReport, not_contained,
 };

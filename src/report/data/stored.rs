@@ -66,7 +66,12 @@ impl Report {
 
     pub fn of(mut cases: Vec<CaseReport>) -> Self {
         cases.sort_by(|a, b| {
-            (&a.suite, &a.name, a.agent, &a.target).cmp(&(&b.suite, &b.name, b.agent, &b.target))
+            (&a.suite, &a.name, a.agent, a.programs()).cmp(&(
+                &b.suite,
+                &b.name,
+                b.agent,
+                b.programs(),
+            ))
         });
         Self { summary: Summary::of(&cases), cases, ..Self::default() }
     }
@@ -156,6 +161,9 @@ pub struct CaseReport {
     pub tags: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target: Option<TargetInfo>,
+    /// The agents' own programs that its run was given.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub agent_clis: Vec<TargetInfo>,
     #[serde(default)]
     pub duration_ms: u64,
     /// `check`, `fix`, `context` and `hook` always; the others when the case uses them.
@@ -212,6 +220,10 @@ impl CaseReport {
         self.name.clone() + &AgentKind::suffix(self.agent)
     }
 
+    pub fn programs(&self) -> Programs<'_> {
+        Programs { target: self.target.as_ref(), agent_clis: &self.agent_clis }
+    }
+
     pub fn status_of(&self, surface: Surface) -> Status {
         self.surfaces.get(&surface).map_or(Status::NotCovered, |cell| cell.status)
     }
@@ -237,6 +249,24 @@ impl CaseReport {
             cell.assertions.shrink_to_fit();
         }
         self.status = self.surfaces.values().map(|cell| cell.status).max().unwrap_or_default();
+    }
+}
+
+/// What a case ran against. Runs that differ in this can stand side by side.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Programs<'a> {
+    target: Option<&'a TargetInfo>,
+    agent_clis: &'a [TargetInfo],
+}
+
+impl<'a> Programs<'a> {
+    pub fn all(self) -> impl Iterator<Item = &'a TargetInfo> {
+        self.target.into_iter().chain(self.agent_clis)
+    }
+
+    /// `None` if there are none.
+    pub fn label(self) -> Option<String> {
+        self.all().map(ToString::to_string).reduce(|all, one| format!("{all}, {one}"))
     }
 }
 

@@ -166,7 +166,7 @@ impl<'a> Places<'a> {
         let &(suite, row) =
             self.rows.get(&(entry.case.suite.as_str(), entry.case.name.as_str()))?;
         let is_it = |case: &&CaseReport| {
-            let target = case.target.as_ref().map(ToString::to_string);
+            let target = case.programs().label();
             case.agent == entry.case.agent
                 && (entry.case.target.is_none() || entry.case.target == target)
                 && entry.cell.is_none_or(|cell| case.status_of(cell.surface) == cell.now)

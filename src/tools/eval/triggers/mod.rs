@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Cost;
 use super::statistics::{is_majority, share};
+use crate::engine::TargetInfo;
 
 /// How a corpus and a report spell "no skill".
 pub const NONE: &str = "none";
@@ -59,6 +60,7 @@ pub struct Metrics {
 #[derive(Debug, Serialize)]
 pub struct Triggers {
     pub schema: &'static str,
+    pub agent_clis: Vec<TargetInfo>,
     pub metrics: Metrics,
     /// Trials, by their query's owner and then by what fired.
     pub confusion: BTreeMap<String, BTreeMap<String, usize>>,
@@ -99,6 +101,7 @@ impl Triggers {
         }
         Self {
             schema: "gateproof.triggers/v1",
+            agent_clis: Vec::new(),
             metrics: Metrics::of(&queries),
             confusion,
             cost,
