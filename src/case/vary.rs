@@ -180,8 +180,20 @@ impl Varied {
             claim,
             Claim::Json(..) | Claim::Text(Channel::Stdout | Channel::Stderr, TextTest::Equals(_))
         );
-        !is_raw
-            || !matches!(self.variation, Variation::Crlf | Variation::Bom | Variation::FrontMatter)
+        // A number in a text may be a line's, and a block's name may count the blocks before it.
+        let may_shift = match claim {
+            Claim::Text(_, TextTest::Names(phrase) | TextTest::Omits(phrase)) => {
+                phrase.text.contains(|c: char| c.is_ascii_digit())
+            }
+            Claim::Text(..) => true,
+            Claim::Absent(wanted) => wanted.0.contains_key(&Field::Block),
+            _ => false,
+        };
+        match self.variation {
+            Variation::FrontMatter => !is_raw && !may_shift,
+            Variation::Crlf | Variation::Bom => !is_raw,
+            _ => true,
+        }
     }
 
     fn claim(&self, claim: &mut Claim, checked: Option<&RelPath>) {
@@ -207,6 +219,9 @@ impl Varied {
     }
 
     fn finding(&self, wanted: &mut Finding) {
+        if self.variation == Variation::FrontMatter {
+            wanted.0.remove(&Field::Block);
+        }
         for field in [Field::Line, Field::EndLine] {
             if let Some(FieldValue::Number(line)) = wanted.0.get_mut(&field) {
                 *line += self.variation.shift();

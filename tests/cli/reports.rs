@@ -119,9 +119,20 @@ stages: [{files: [{path: doc.md, check: {failing: 0}}]}]"#;
 
 #[test]
 fn runs_in_two_versions_of_an_agent_stand_side_by_side() {
-    let scratch = crate::support::suite(&[("a", "stages: [{agent: {prompt: hi, script: [], output: {names: [Done]}, finishes: true}}]")]);
-    scratch.write("newer", scratch.read("agent").replace("0.0.1", "0.0.2").replace("said=Done.", "said=No.")).chmod("newer", 0o755);
-    scratch.gateproof(&["run", "--agent", "./agent", "--json", "1.json", "--junit", "1.xml"]).exits(0).says(&["claude-code 0.0.1"]);
+    let scratch = crate::support::suite(&[(
+        "a",
+        "stages: [{agent: {prompt: hi, script: [], output: {names: [Done]}, finishes: true}}]",
+    )]);
+    scratch
+        .write(
+            "newer",
+            scratch.read("agent").replace("0.0.1", "0.0.2").replace("said=Done.", "said=No."),
+        )
+        .chmod("newer", 0o755);
+    scratch
+        .gateproof(&["run", "--agent", "./agent", "--json", "1.json", "--junit", "1.xml"])
+        .exits(0)
+        .says(&["claude-code 0.0.1"]);
     assert!(scratch.read("1.xml").contains(r#"<property name="claude-code" value="0.0.1"/>"#));
     scratch.gateproof(&["run", "--agent", "./newer", "--json", "2.json"]).exits(1);
     let both = scratch.gateproof(&["report", "1.json", "2.json", "--format", "lines"]).exits(1);
