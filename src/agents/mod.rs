@@ -8,6 +8,7 @@ mod error;
 mod gemini_cli;
 pub mod hooks;
 mod kind;
+mod policy;
 mod program;
 pub mod replay;
 mod session;
@@ -15,6 +16,7 @@ mod survey;
 
 pub use error::{AgentError, NotRunnable};
 pub use kind::AgentKind;
+pub use policy::{Answer, Decision, MODES, Question, SessionKind};
 pub use program::Program;
 pub use session::{HookRun, Session, ToolCall, Usage};
 pub use survey::Survey;

@@ -8,9 +8,10 @@ use std::sync::OnceLock;
 
 use parking_lot::Mutex;
 
+use super::claude_code::cli::policy;
 use super::hooks::{Event, Firing, HookOutcome, Installation, set_scene};
 use super::replay::{Executable, Play, Played, Script, Turn};
-use super::{AgentError, AgentKind};
+use super::{AgentError, AgentKind, Answer, Question};
 use crate::workspace::{Executor, Host, Launch, Owner, Stream, shell_word};
 
 #[derive(Debug)]
@@ -67,10 +68,8 @@ impl Program {
         )?;
         scene.registry = dialect.load(&scene.files());
         let script = cli.script(&scene)?;
-        if script.may_run_commands() && !self.holds_commands_back(executor)? {
-            let why =
-                format!("this {} ran a command that it should have held back", self.agent.title());
-            return Err(AgentError::Unreplayable(why));
+        if script.may_run_commands() {
+            self.require_restraint(executor)?;
         }
         if !firing.event.has_tool() && firing.event != Event::POST_TOOL_BATCH {
             scene.make_call()?;
@@ -90,6 +89,27 @@ impl Program {
             (true, false) if played.has_failed() => Err(AgentError::Broke(played.complaint())),
             _ => Err(AgentError::Unreplayable(format!("the CLI never got to {}", firing.event))),
         }
+    }
+
+    /// What Claude Code decides of the first of `questions`, one at least.
+    pub fn decide(
+        &self,
+        executor: &Executor<'_>,
+        installed: &Installation,
+        questions: &[Question<'_>],
+    ) -> Result<Vec<Result<Answer, AgentError>>, AgentError> {
+        self.require_restraint(executor)?;
+        policy::ask(&self.executable, executor, installed, questions)
+    }
+
+    fn require_restraint(&self, executor: &Executor<'_>) -> Result<(), AgentError> {
+        let why = || {
+            AgentError::Unreplayable(format!(
+                "this {} ran a command that it should have held back",
+                self.agent.title()
+            ))
+        };
+        self.holds_commands_back(executor)?.then_some(()).ok_or_else(why)
     }
 
     fn run<'a>(&self, play: &'a Play<'a>) -> Result<Played<'a>, AgentError> {

@@ -5,7 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Selection, Suite};
-use crate::agents::AgentKind;
+use crate::agents::hooks::Installation;
+use crate::agents::{AgentKind, Question};
 use crate::base::diagnostic::{Span, Spanned};
 use crate::checks::{Action, Assertion, Block, Doubt, DoubtKind, Task};
 use crate::gate::profile;
@@ -47,6 +48,11 @@ impl Case {
         })
     }
 
+    /// The call that it puts to the agent's own program, if it is a policy's.
+    pub fn question(&self) -> Option<Question<'_>> {
+        self.blocks().next()?.action.question()
+    }
+
     pub fn staged_blocks(&self) -> impl DoubleEndedIterator<Item = (&Stage, &Block)> {
         self.stages.iter().flat_map(|stage| stage.blocks.iter().map(move |block| (stage, block)))
     }
@@ -63,8 +69,9 @@ impl Case {
     pub fn outside_watch(&self, workspaces: &Path) -> Option<OutsideWatch> {
         let allowance = Some(&self.setup.allowance)
             .filter(|allowance| allowance.has_limits() && !allowance.is_enforced())?;
-        let runs_plugin =
-            self.blocks().any(|block| matches!(block.action, Action::Hook(_) | Action::Agent(_)));
+        let runs_plugin = self.blocks().any(|block| {
+            matches!(block.action, Action::Hook(_) | Action::Policy(..) | Action::Agent(_))
+        });
         let plugin = self.suite.plugin.as_ref().filter(|_| runs_plugin);
         let linked = plugin.map_or(&[][..], |plugin| plugin.copy().shared());
 
@@ -74,6 +81,10 @@ impl Case {
             allowance.clone(),
             workspaces,
         ))
+    }
+
+    pub fn installation(&self) -> &Installation {
+        &self.suite.installation
     }
 
     pub fn variation(&self) -> Option<Variation> {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Assertion, AssertionId, BlockId, Claim, Need, Surface, Switch};
+use crate::agents::Question;
 use crate::agents::hooks::Firing;
 use crate::agents::replay::Turn;
 use crate::base::diagnostic::{Span, Spanned};
@@ -59,7 +60,8 @@ impl Block {
     pub fn needs(&self) -> impl Iterator<Item = Need<'_>> {
         // Whatever a fix or a hook is said to do, it may do harm that the case did not think of.
         let of_action =
-            matches!(self.action, Action::Fix(..) | Action::Hook(_)).then_some(Need::Changes);
+            matches!(self.action, Action::Fix(..) | Action::Hook(_) | Action::Policy(..))
+                .then_some(Need::Changes);
         self.assertions
             .iter()
             .flat_map(|assertion| assertion.claim.needs())
@@ -116,6 +118,8 @@ pub enum Action {
     Context(profile::GateCall<profile::Context>),
     Command(Launch),
     Hook(Box<Firing>),
+    /// The call of a PreToolUse event is put to the agent's own program, in this permission mode.
+    Policy(Box<Firing>, Option<&'static str>),
     Agent(Box<Task>),
 }
 
@@ -130,6 +134,19 @@ pub struct Recheck {
 }
 
 impl Action {
+    pub fn firing(&self) -> Option<&Firing> {
+        if let Self::Hook(firing) | Self::Policy(firing, _) = self { Some(firing) } else { None }
+    }
+
+    pub fn firing_mut(&mut self) -> Option<&mut Firing> {
+        if let Self::Hook(firing) | Self::Policy(firing, _) = self { Some(firing) } else { None }
+    }
+
+    pub fn question(&self) -> Option<Question<'_>> {
+        let Self::Policy(firing, mode) = self else { return None };
+        Some(Question { call: firing.call.as_ref()?, mode: *mode })
+    }
+
     pub fn surface(&self) -> Surface {
         match self {
             Self::Check(_) => Surface::Check,
@@ -137,6 +154,7 @@ impl Action {
             Self::Context(_) => Surface::Context,
             Self::Command(_) => Surface::Command,
             Self::Hook(_) => Surface::Hook,
+            Self::Policy(..) => Surface::Policy,
             Self::Agent(_) => Surface::Agent,
         }
     }

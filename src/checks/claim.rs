@@ -1,5 +1,6 @@
 //! What a case claims.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use semver::VersionReq;
@@ -8,8 +9,8 @@ use serde_json::Value;
 use super::{
     ChangeClaim, Channel, Count, DoubtKind, FileTest, Key, Law, Need, Switch, TextTest, ToolTest,
 };
-use crate::agents::AgentKind;
 use crate::agents::hooks::Permission;
+use crate::agents::{AgentKind, Decision};
 use crate::base::diagnostic::{Source, Span};
 use crate::gate::profile::Query;
 use crate::gate::{Finding, Tally};
@@ -79,6 +80,8 @@ pub enum Claim {
     Calls(String, Vec<Vec<ArgPattern>>),
     Blocks(bool),
     Permission(Option<Permission>),
+    /// What rules and hooks decide together.
+    Decision(RangeInclusive<Decision>),
     Halts(bool),
     UpdatedInput(Value),
 
@@ -159,7 +162,7 @@ impl Claim {
                 .collect(),
 
             Self::Calls(shim, _) => vec![Need::Calls(shim)],
-            Self::Blocks(_) | Self::Permission(_) | Self::Halts(_) => {
+            Self::Blocks(_) | Self::Permission(_) | Self::Halts(_) | Self::Decision(_) => {
                 vec![Need::Decision]
             }
             Self::UpdatedInput(_) => vec![Need::Answers],

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use derive_more::Display;
 
 use super::Doubt;
-use crate::agents::Session;
 use crate::agents::hooks::HookOutcome;
+use crate::agents::{Answer, Session};
 use crate::gate::{Finding, Findings};
 use crate::workspace::{Access, Attempt, Change, RelPath, Secrets, ShimCall, TreeEntry, TreePath};
 
@@ -76,6 +76,7 @@ pub struct Observation {
     pub attempts: Option<Vec<Attempt>>,
     pub calls: BTreeMap<String, Vec<ShimCall>>,
     pub hook: Option<HookOutcome>,
+    pub answer: Option<Answer>,
     pub session: Option<Session>,
     /// How each script that ran on the agent's end state exited.
     pub scripts: BTreeMap<String, u8>,
@@ -101,6 +102,9 @@ pub struct Observation {
 impl Observation {
     pub fn text(&self, channel: Channel) -> Option<Cow<'_, str>> {
         match (channel, &self.hook) {
+            (Channel::Reason, _) if let Some(answer) = &self.answer => {
+                Some(answer.reason.as_str().into())
+            }
             (Channel::Reason, Some(hook)) => Some(hook.reasons.join("\n").into()),
             (Channel::Added, Some(hook)) => Some(hook.context.join("\n").into()),
             (Channel::User, Some(hook)) => Some(hook.shown.join("\n").into()),

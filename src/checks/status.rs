@@ -46,6 +46,7 @@ pub enum Surface {
     Fix,
     Context,
     Hook,
+    Policy,
     Command,
     Agent,
 }

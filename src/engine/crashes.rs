@@ -106,10 +106,13 @@ impl Examination<'_> {
             Action::Check(call) => (Some(&call.path), Some(&call.of.exits)),
             Action::Fix(call, _) => (Some(&call.path), None),
             Action::Context(call) => (Some(&call.path), None),
-            Action::Hook(firing) => (firing.edit.as_ref().map(|edit| &edit.path), None),
+            Action::Hook(firing) | Action::Policy(firing, _) => {
+                (firing.edit.as_ref().map(|edit| &edit.path), None)
+            }
             Action::Command(_) | Action::Agent(_) => (None, None),
         };
-        let runs_the_project = matches!(self.block.action, Action::Hook(_) | Action::Agent(_));
+        let runs_the_project =
+            matches!(self.block.action, Action::Hook(_) | Action::Policy(..) | Action::Agent(_));
         Examiner { signs: &self.suite.signs, layout: self.layout, subject, runs_the_project, exits }
     }
 

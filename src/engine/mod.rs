@@ -12,6 +12,7 @@ mod executing;
 mod hook_times;
 mod observer;
 mod options;
+mod policy;
 mod repeat;
 mod replay;
 mod reruns;

@@ -32,6 +32,11 @@ pub trait Model {
 }
 
 impl Options {
+    /// A workspace that is kept must be one row's alone.
+    pub fn may_batch(&self) -> bool {
+        !self.no_batch && !self.keep
+    }
+
     pub fn program_of(&self, agent: AgentKind) -> Option<&Program> {
         self.programs.iter().find(|program| program.agent == agent).map(Arc::as_ref)
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::stages::CaseRun;
 use super::{Engine, Model, Place, Raised, Stop, TargetInfo, Trial, Warning};
-use crate::agents::Program;
+use crate::agents::{Answer, Program};
 use crate::case::{Case, Derivation, Suite};
 use crate::checks::doubts::rules::denied_rules;
 use crate::checks::{BlockId, Conditions, doubts};
@@ -25,6 +25,7 @@ const ODD_PREFIX: &str = "gateproof-é ü[1]-";
 #[derive(Clone, Copy, Default)]
 struct TrialOptions<'a> {
     model: Option<&'a dyn Model>,
+    answer: Option<&'a Answer>,
     proxy: Option<&'a dyn Proxy>,
     /// In place of the case's own.
     setup: Option<&'a WorkspaceSetup>,
@@ -35,10 +36,44 @@ struct TrialOptions<'a> {
 impl Engine {
     /// Runs a case once, in a workspace of its own. It spends no money.
     pub fn execute(&self, case: &Case) -> Trial {
+        match case.question().map(|_| self.answer_alone(case)).transpose() {
+            Ok(answer) => self.execute_given(case, answer.as_ref()),
+            Err(fault) => {
+                let stop = Stop::new(
+                    fault,
+                    Place::Block(BlockId(0)),
+                    case.blocks().next().map(|block| &block.span),
+                );
+                Trial { stop: Some(stop), conditions: self.conditions_of(case), ..Trial::default() }
+            }
+        }
+    }
+
+    /// What Claude Code decides of a policy's call, in a process and a workspace of its own.
+    pub(super) fn answer_alone(&self, case: &Case) -> Result<Answer, Fault> {
+        self.at_block(case, BlockId(0), |executor| {
+            self.ask_agent(executor, &[case])?.swap_remove(0)
+        })
+    }
+
+    /// Answers for the first of `cases`, one at least.
+    pub(super) fn ask_agent(
+        &self,
+        executor: &Executor<'_>,
+        cases: &[&Case],
+    ) -> Result<Vec<Result<Answer, Fault>>, Fault> {
+        let program = self.options.program_of(cases[0].agent).ok_or(Fault::NoAgent)?;
+        let questions = Vec::from_iter(cases.iter().filter_map(|case| case.question()));
+        let answers = program.decide(executor, cases[0].installation(), &questions)?;
+        Ok(answers.into_iter().map(|answer| Ok(answer?)).collect())
+    }
+
+    /// Runs a case once, where a policy's call has its `answer` already.
+    pub(super) fn execute_given(&self, case: &Case, answer: Option<&Answer>) -> Trial {
         self.prepare(case);
         let once = || {
             self.in_turn(&case.suite, |turn| {
-                self.trial(case, turn, TrialOptions::default(), |_| ()).0
+                self.trial(case, turn, TrialOptions { answer, ..TrialOptions::default() }, |_| ()).0
             })
         };
         let mut trial = once();
@@ -96,8 +131,18 @@ impl Engine {
         act: impl Fn(&Executor<'_>) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         self.prepare(case);
+        self.in_turn(&case.suite, |turn| self.at_block_in(case, turn, block, &act))
+    }
+
+    pub(super) fn at_block_in<T>(
+        &self,
+        case: &Case,
+        turn: &Arc<CaseTurn>,
+        block: BlockId,
+        act: impl FnOnce(&Executor<'_>) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
         let options = TrialOptions { until: Some(block), ..TrialOptions::default() };
-        match self.in_turn(&case.suite, |turn| self.trial(case, turn, options, &act)) {
+        match self.trial(case, turn, options, act) {
             (_, Some(result)) => result,
             (trial, None) => Err(trial.stop.map_or(Fault::Interrupted, |stop| *stop.fault)),
         }
@@ -195,20 +240,21 @@ impl Engine {
         }
     }
 
+    fn conditions_of(&self, case: &Case) -> Conditions {
+        let version = self.details_of(&case.suite).version().map(|version| version.number.clone());
+        Conditions { version, variation: case.variation(), agent: case.agent }
+    }
+
     /// Runs `case`, and then, unless it has stopped, does `then`.
     fn trial<T>(
         &self,
         case: &Case,
         turn: &Arc<CaseTurn>,
-        TrialOptions { model, proxy, setup, until }: TrialOptions<'_>,
+        TrialOptions { model, answer, proxy, setup, until }: TrialOptions<'_>,
         then: impl FnOnce(&Executor<'_>) -> T,
     ) -> (Trial, Option<T>) {
         let details = self.details_of(&case.suite);
-        let version = details.version().map(|version| version.number.clone());
-        let mut trial = Trial {
-            conditions: Conditions { version, variation: case.variation(), agent: case.agent },
-            ..Trial::default()
-        };
+        let mut trial = Trial { conditions: self.conditions_of(case), ..Trial::default() };
         let executor = details.admit(case).and_then(|()| {
             self.executor(setup.unwrap_or(&case.setup), case.variation(), turn)
                 .map_err(|fault| Stop::new(fault, Place::Setup, None))
@@ -225,8 +271,10 @@ impl Engine {
             .and_then(|rules| rules.as_ref()?.as_deref().ok());
         let target_watch = self.target_use.watch(case, executor.layout());
         let outside_watch = case.outside_watch(self.workspaces.folder());
-        let stop =
-            CaseRun::new(case, &executor, &self.options, model, rules, &mut trial).run(until).err();
+        let stop = CaseRun::new(case, &executor, &self.options, model, rules, &mut trial)
+            .given(answer)
+            .run(until)
+            .err();
         let result = if stop.is_none() { Some(then(&executor)) } else { None };
         trial.stop = stop;
         let has_ended = !trial

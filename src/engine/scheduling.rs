@@ -20,7 +20,7 @@ impl Engine {
         reruns: Reruns,
         then: impl Fn(usize, Option<CaseResult>) -> T + Sync,
     ) -> Result<Vec<T>, Diagnostic> {
-        let may_batch = !self.options.no_batch && !self.options.keep && reruns.repeats == 0;
+        let may_batch = self.options.may_batch() && reruns.repeats == 0;
         let units = units(entries, may_batch);
         let done = self
             .each_of(&units, entries.len(), |unit| self.run_unit(entries, unit, reruns, &then))?;
@@ -83,10 +83,19 @@ impl Engine {
     }
 }
 
-/// Rows of one suite form a unit, at the place of the first. Any other case is its own.
+/// Rows of one suite, or of one policy, form a unit, at the place of the first. Any other case is its own.
 fn units(entries: &[FoundCase], may_batch: bool) -> Vec<Unit> {
     let (mut units, mut open) = (Vec::<Unit>::new(), HashMap::new());
+    let mut policies = HashMap::new();
     for (index, entry) in entries.iter().enumerate() {
+        if may_batch && entry.source.is_of_policy() {
+            let at = *policies.entry(entry.folder()).or_insert_with(|| {
+                units.push(Vec::new());
+                units.len() - 1
+            });
+            units[at].push(index);
+            continue;
+        }
         let suite = entry.suite.as_ref().ok().filter(|_| may_batch);
         let batching =
             suite.and_then(|suite| Some((suite, suite.profile.as_ref()?.batch.as_ref()?)));

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::command::Detail;
 use super::observer::Observer;
 use super::{CommandRecord, Model, Observed, Options, Place, Raised, Stop, Trial, Warning};
+use crate::agents::Answer;
 use crate::base::diagnostic::Span;
 use crate::case::{Case, Step};
 use crate::checks::laws::contained;
@@ -43,6 +44,11 @@ impl<'a> CaseRun<'a> {
         let observer =
             Observer::new(executor, case, options, model, rules, trial.conditions.clone());
         Self { case, executor, options, observer, has_model: model.is_some(), trial }
+    }
+
+    pub fn given(mut self, answer: Option<&'a Answer>) -> Self {
+        self.observer.answer = answer;
+        self
     }
 
     /// Runs the stages, or what comes before the block `until`.

@@ -150,7 +150,7 @@ impl<'a> Tracker<'a> {
     ) -> Result<Rc<Snapshot>, Fault> {
         let named = block.named_paths();
         let always_has_home = match block.action {
-            Action::Command(_) | Action::Hook(_) => true,
+            Action::Command(_) | Action::Hook(_) | Action::Policy(..) => true,
             Action::Check(_) | Action::Fix(..) | Action::Context(_) => {
                 let lists_changes =
                     block.claims().any(|claim| matches!(claim, Claim::Changes { only: true, .. }));

@@ -13,8 +13,8 @@ use parking_lot::Mutex;
 use super::containment::{Confinement, Guard};
 use super::process::Invocation;
 use super::{
-    Attempt, CaseTurn, Launch, Layout, Leftover, Output, Owner, SetupError, Stdin, Supervisor,
-    Support, Variables, Workspace, WorkspacePool, WorkspaceSetup, host,
+    Attempt, CaseTurn, Launch, Layout, Leftover, Output, Owner, Partner, SetupError, Stdin,
+    Supervisor, Support, Variables, Workspace, WorkspacePool, WorkspaceSetup, host,
 };
 
 /// A command that has ended. The workspace's paths in its output read as placeholders.
@@ -123,6 +123,15 @@ impl<'a> Executor<'a> {
         self.confinement.is_some()
     }
 
+    /// Whether a write to `path`, which has no link in it, would be refused or be undone after the case.
+    pub fn shields(&self, path: &Path) -> bool {
+        path.starts_with(self.layout().seed())
+            || self
+                .confinement
+                .as_ref()
+                .is_some_and(|confinement| !confinement.guard().lets_write(path))
+    }
+
     /// Whether a system call may have failed only because a signal came while containment held it up.
     pub fn was_disturbed(&self) -> bool {
         self.confinement.as_ref().is_some_and(Confinement::has_lost_a_call)
@@ -130,9 +139,18 @@ impl<'a> Executor<'a> {
 
     /// Runs a command to its end, whatever that is.
     pub fn run(&self, launch: Launch) -> Result<Arc<Ran>, StartError> {
+        self.converse(launch, None)
+    }
+
+    /// The same, while `partner` hears what it prints and answers.
+    pub fn converse(
+        &self,
+        launch: Launch,
+        partner: Option<&dyn Partner>,
+    ) -> Result<Arc<Ran>, StartError> {
         let started = match self.proxy.filter(|_| launch.owner == Owner::Gate) {
             Some(proxy) => Ok(proxy.run(&launch, self.layout().project())),
-            None => self.start(&launch),
+            None => self.start(&launch, partner),
         };
         let mut output =
             started.map_err(|source| StartError { program: launch.program.clone(), source })?;
@@ -143,9 +161,9 @@ impl<'a> Executor<'a> {
         Ok(ran)
     }
 
-    fn start(&self, launch: &Launch) -> io::Result<Output> {
+    fn start(&self, launch: &Launch, partner: Option<&dyn Partner>) -> io::Result<Output> {
         self.support.lock().take().map_or(Ok(()), |support| support.install(self.layout()))?;
-        let invocation = self.invocation(launch)?;
+        let invocation = Invocation { partner, ..self.invocation(launch)? };
         let Some(confinement) = &self.confinement else {
             return self
                 .supervisor
@@ -246,6 +264,7 @@ impl<'a> Executor<'a> {
             timeout: launch.timeout.unwrap_or(self.timeout),
             cwd,
             env,
+            partner: None,
         })
     }
 }

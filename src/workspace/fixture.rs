@@ -34,7 +34,7 @@ pub enum FixtureError {
     Io(RelPath, io::Error),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 enum Item {
     Folder { mode: u32 },
     File { mode: u32, origin: Origin },
@@ -42,14 +42,14 @@ enum Item {
 }
 
 /// Where a file's bytes are.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 enum Origin {
     Disk(PathBuf),
     Memory(Arc<[u8]>),
 }
 
 /// The entries of a project, each folder before what it holds.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Fixture {
     items: BTreeMap<RelPath, Item>,
     /// The folder that was scanned.

@@ -65,6 +65,11 @@ impl Layout {
         self.seed().join("refused-calls")
     }
 
+    /// For what an agent's own program needs in order to be driven.
+    pub fn replay(&self) -> PathBuf {
+        self.seed().join("replay")
+    }
+
     /// A folder that is neither in the project nor in HOME.
     pub fn outside(&self) -> PathBuf {
         self.seed().join("outside")

@@ -34,7 +34,9 @@ pub use access::{Access, AccessWatch, LinkWatch};
 pub use atomic::write_atomically;
 pub use cancel::{Cancel, Interrupt};
 pub use change::{Change, ChangeKind};
-pub use containment::{AgentProcess, Allowance, Attempt, CaseTurn, Sharing, obstacle};
+pub use containment::{
+    AgentProcess, Allowance, Attempt, CaseTurn, Sharing, is_interpreters_cache, obstacle,
+};
 pub use edit::{Edit, EditKind};
 pub use entry::{Content, TreeEntry};
 pub use executor::{Executor, Proxy, Ran, StartError};
@@ -48,7 +50,7 @@ pub use outside_watch::OutsideWatch;
 pub use path::{PathSet, RelPath, Root, TreePath};
 pub use plugin_copy::PluginCopy;
 pub use pool::WorkspacePool;
-pub use process::{Ending, Output, Stream, Supervisor, shell_word};
+pub use process::{Ending, Output, Partner, Say, Stream, Supervisor, shell_word};
 pub use secrets::Secrets;
 pub use setup::{SeededFile, SetupError, Variables, WorkspaceSetup};
 pub use shim::{ArgPattern, CallLogError, Shim, ShimAnswer, ShimCall};

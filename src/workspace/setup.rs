@@ -51,14 +51,14 @@ pub enum SetupError {
 }
 
 /// A file written from YAML. Its text may hold placeholders.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct SeededFile {
     pub text: String,
     pub mode: u32,
 }
 
 /// Everything that is in a workspace before its first command.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct WorkspaceSetup {
     pub fixture: Fixture,
     pub files: BTreeMap<TreePath, SeededFile>,

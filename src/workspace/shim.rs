@@ -47,7 +47,7 @@ impl ArgPattern {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ShimAnswer {
     pub args: Vec<ArgPattern>,
     pub stdout: String,
@@ -56,7 +56,7 @@ pub struct ShimAnswer {
 }
 
 /// A program's answers. The first that matches a call is given.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Shim {
     pub responses: Vec<ShimAnswer>,
 }

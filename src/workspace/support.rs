@@ -13,7 +13,7 @@ use crate::base::builtin;
 pub const SCRIPTS: &str = "<SEED>/scripts";
 
 /// It is put in place only for a workspace that starts a process, which a batched row does not.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Support {
     pub has_scripts: bool,
     /// Files for the scripts to read, by name.

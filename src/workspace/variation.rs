@@ -84,6 +84,10 @@ impl Variation {
         }
     }
 
+    pub fn changes_only_the_call(self) -> bool {
+        self.is_spelling()
+    }
+
     pub fn is_spelling(self) -> bool {
         matches!(self, Self::Spellings | Self::Spelt(_))
     }

@@ -32,6 +32,26 @@ pub struct Firing {
 }
 
 impl Firing {
+    /// An event that has nothing but its call.
+    pub fn of_call(event: Event, call: ToolRequest) -> Self {
+        Self {
+            event,
+            edit: None,
+            outside: false,
+            call: Some(call),
+            prompt: None,
+            payload: Map::new(),
+            cwd: RelPath::default(),
+            transcript: None,
+            conversation: Vec::new(),
+            skill: None,
+            subagent: None,
+            user_config: Map::new(),
+            verdict: None,
+            response: None,
+        }
+    }
+
     /// What was said before the turn in which the event happens, and from that turn's prompt on.
     pub fn split_at_turn<'a>(&self, said: &'a [Said]) -> (&'a [Said], &'a [Said]) {
         let last_prompt = said.iter().rposition(|one| matches!(one, Said::User(_)));

@@ -34,4 +34,4 @@ pub use outcome::{Flaw, HookCost, HookOutcome, Overruling, Permission};
 pub use pattern::{Backtracks, Pattern};
 pub use registry::{HandlerKind, Hook, Origin, Registry, WrittenHandler, handlers, subject_of};
 pub use scene::{About, Scene, session_of};
-pub use tool::{ToolAction, ToolUse, expand, folded};
+pub use tool::{ToolAction, ToolUse, expand, folded, unique_tail};

@@ -158,7 +158,7 @@ fn edit_of(tool: &str, input: &Value, path: &Path) -> Option<Edit> {
 }
 
 /// The last lines of `text`, as few as occur only once. An Edit appends by replacing them.
-fn unique_tail(text: &str) -> &str {
+pub fn unique_tail(text: &str) -> &str {
     let tails = text.trim_end().rmatch_indices('\n').map(|(at, _)| &text[at + 1..]);
     tails.take(100).find(|tail| text.find(tail) == Some(text.len() - tail.len())).unwrap_or(text)
 }

@@ -12,7 +12,7 @@ use crate::agents::AgentError;
 use crate::agents::hooks::Installation;
 use crate::base::diagnostic::clip;
 use crate::workspace::{
-    AgentProcess, Ending, Executor, FileError, Host, Launch, Layout, Ran, RelPath, Stream,
+    AgentProcess, Ending, Executor, FileError, Host, Launch, Layout, Partner, Ran, RelPath, Stream,
     shell_word,
 };
 
@@ -61,6 +61,7 @@ pub struct Play<'a> {
     pub home: PathBuf,
     /// Whether a real model plays.
     pub is_live: bool,
+    pub partner: Option<&'a dyn Partner>,
 }
 
 pub struct Played<'a> {
@@ -79,7 +80,16 @@ impl<'a> Play<'a> {
     ) -> Self {
         let (project, home) =
             (executor.layout().project().to_owned(), executor.layout().home().to_owned());
-        Self { executable, executor, installed, script, project, home, is_live: false }
+        Self {
+            executable,
+            executor,
+            installed,
+            script,
+            project,
+            home,
+            is_live: false,
+            partner: None,
+        }
     }
 
     pub fn layout(&self) -> &'a Layout {
@@ -96,7 +106,7 @@ impl<'a> Play<'a> {
         let requests = Mutex::new(Vec::new());
         let answer = |path: &str, request: Value| {
             if !is_turn(path) {
-                return Response::Enough;
+                return self.script.answer_as_server(path, &request).unwrap_or(Response::Enough);
             }
             let mut requests = requests.lock();
             requests.push(request);
@@ -127,15 +137,25 @@ impl<'a> Play<'a> {
             mark_of_children,
             is_live: self.is_live,
         };
-        let ran = self.executor.run(Launch {
-            agent: Some(agent),
-            program: launch.args.remove(0).into(),
-            env: self.installed.env.clone().into_iter().chain(launch.env).chain([home]).collect(),
-            withheld: self
-                .executor
-                .variables_starting(&[withheld, PROXIES, &[*mark_of_children]].concat()),
-            ..launch
-        })?;
+        let ran = self.executor.converse(
+            Launch {
+                agent: Some(agent),
+                program: launch.args.remove(0).into(),
+                env: self
+                    .installed
+                    .env
+                    .clone()
+                    .into_iter()
+                    .chain(launch.env)
+                    .chain([home])
+                    .collect(),
+                withheld: self
+                    .executor
+                    .variables_starting(&[withheld, PROXIES, &[*mark_of_children]].concat()),
+                ..launch
+            },
+            self.partner,
+        )?;
         if ran.output.ending == Ending::Cancelled {
             Err(AgentError::Ended(Ending::Cancelled))
         } else {

@@ -4,8 +4,9 @@ use serde_json::Map;
 
 use super::Compiler;
 use crate::agents::claude_code;
-use crate::agents::claude_code::plugin::{mcp_parts, mcp_servers_in};
+use crate::agents::claude_code::plugin::mcp_servers_in;
 use crate::agents::hooks::ToolRequest;
+use crate::agents::replay::mcp_parts;
 use crate::base::diagnostic::{Source, Spanned};
 use crate::base::yaml;
 use crate::base::yaml::{Entries, Json, Text};

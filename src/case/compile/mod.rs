@@ -12,6 +12,7 @@ mod hook;
 mod markers;
 mod matcher;
 mod parts;
+mod policy;
 mod rule;
 mod scene;
 mod setup;
@@ -107,6 +108,7 @@ impl<'a> Compiler<'a> {
         }
         let vary = spec.vary.as_ref().map_or(&self.suite.vary, |vary| &vary.value).clone();
         self.refuse_idle_xfails(&stages, &vary);
+        self.require_policy_alone(&stages);
         Case {
             agent,
             agents: self.suite.agents.meant(&spec),
@@ -177,6 +179,7 @@ impl<'a> Compiler<'a> {
         let mut blocks: Vec<Block> = spec.files.iter().flat_map(|file| self.file(file)).collect();
         blocks.extend(spec.commands.iter().filter_map(|command| self.command(command)));
         blocks.extend(spec.hook.as_ref().and_then(|hook| self.hook(hook)));
+        blocks.extend(spec.policy.as_ref().and_then(|policy| self.policy(policy)));
         blocks.extend(spec.agent.as_ref().and_then(|agent| self.agent(agent)));
         let name =
             spec.name.as_ref().map(|name| name.value.clone()).filter(|name| !name.is_empty());

@@ -145,9 +145,11 @@ impl FoundCase {
         self.source.native().map_or_else(written, |test| test.rules.clone())
     }
 
-    /// Whether it has an `agent` block and is otherwise ready to run.
+    /// Whether it has an `agent` or a `policy` block, and is otherwise ready to run.
     pub fn needs_agent(&self) -> bool {
-        let has_agent = |spec: spec::Case| spec.stages().iter().any(|stage| stage.agent.is_some());
+        let has_agent = |spec: spec::Case| {
+            spec.stages().iter().any(|stage| stage.agent.is_some() || stage.policy.is_some())
+        };
         self.spec().is_some_and(has_agent) && self.compile().is_ok()
     }
 

@@ -47,6 +47,11 @@ pub trait CaseSource: Debug + Send + Sync {
         None
     }
 
+    /// Whether it is a row of a `policy` table.
+    fn is_of_policy(&self) -> bool {
+        false
+    }
+
     /// The files outside its folder from which it is read, or would be if they were there.
     fn origins(&self) -> &[PathBuf] {
         &[]

@@ -4,6 +4,7 @@ use super::agent::Agent;
 use super::block::{Check, Command, Context, Fix};
 use super::hook::Hook;
 use super::machine::{FileText, Response};
+use super::policy::Policy;
 use super::step::Step;
 use crate::agents::AgentKind;
 use crate::base::diagnostic::Spanned;
@@ -82,6 +83,8 @@ pub struct Stage {
     pub commands: Vec<Spanned<Command>>,
     /// An event to fire, and what its hooks must decide.
     pub hook: Option<Spanned<Hook>>,
+    /// A tool call, and what the real Claude Code decides of it.
+    pub policy: Option<Spanned<Policy>>,
     /// A session of the real Claude Code, and what must come of it.
     pub agent: Option<Spanned<Agent>>,
 }

@@ -14,6 +14,7 @@ pub mod laws;
 pub mod lint;
 pub mod machine;
 pub mod matcher;
+pub mod policy;
 pub mod schema;
 pub mod step;
 pub mod suite;

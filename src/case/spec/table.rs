@@ -6,7 +6,7 @@ use crate::base::diagnostic::Diagnostics;
 use crate::base::yaml::{Decode, Fields, Node};
 
 /// With one of these, the file is a table.
-pub const TABLE_KEYS: [&str; 5] = ["rows", "each", "native", "guard", "defaults"];
+pub const TABLE_KEYS: [&str; 6] = ["rows", "each", "native", "guard", "policy", "defaults"];
 /// The keys of a case that a table gives to every row.
 pub const CASE_KEYS: [&str; 16] = [
     "description",
@@ -27,34 +27,76 @@ pub const CASE_KEYS: [&str; 16] = [
     "doubts",
 ];
 /// The keys of a row that stand for those of its one stage, and of that stage's one file.
-pub const STAGE_KEYS: [&str; 3] = ["steps", "commands", "hook"];
+pub const STAGE_KEYS: [&str; 4] = ["steps", "commands", "hook", "policy"];
 pub const FILE_KEYS: [&str; 3] = ["check", "fix", "context"];
 pub const OWN_KEYS: [&str; 4] = ["stages", "path", "source", "xfail"];
 
-/// A guard's lists, each named for the permission that it expects.
-pub const RULINGS: [&str; 4] = ["deny", "ask", "allow", "none"];
-/// The names under which a guard's row gives what the tool is called with.
+/// The names under which a listed call gives what the tool is called with.
 pub const ARGUMENT_KEYS: [&str; 3] = ["command", "path", "argument"];
-/// The keys of a guard's row that go to its `hook`.
-pub const GUARD_KEYS: [&str; 17] = [
-    "tool",
-    "input",
-    "cwd",
-    "payload",
-    "transcript",
-    "names",
-    "omits",
-    "ignore_case",
-    "context",
-    "user",
-    "halts",
-    "updated_input",
-    "changes",
-    "calls",
-    "max_cpu",
-    "doubts",
-    "xfail",
-];
+
+/// A kind of table whose rows are tool calls, listed by what must come of them.
+#[derive(Debug)]
+pub struct CallTable {
+    pub key: &'static str,
+    pub lists: &'static [&'static str],
+    /// The block that a row becomes, and its key that gets the list's name.
+    pub block: &'static str,
+    pub claim: &'static str,
+    pub event: Option<&'static str>,
+    /// The keys of a row that go to its block.
+    pub row_keys: &'static [&'static str],
+    /// Those that the table can give to all its rows.
+    pub shared_keys: &'static [&'static str],
+}
+
+pub const GUARD: CallTable = CallTable {
+    key: "guard",
+    lists: &["deny", "ask", "allow", "none"],
+    block: "hook",
+    claim: "permission",
+    event: Some("PreToolUse"),
+    row_keys: &[
+        "tool",
+        "input",
+        "cwd",
+        "payload",
+        "transcript",
+        "names",
+        "omits",
+        "ignore_case",
+        "context",
+        "user",
+        "halts",
+        "updated_input",
+        "changes",
+        "calls",
+        "max_cpu",
+        "doubts",
+        "xfail",
+    ],
+    shared_keys: &["tool"],
+};
+
+pub const POLICY: CallTable = CallTable {
+    key: "policy",
+    lists: &["runs", "asks", "refused"],
+    block: "policy",
+    claim: "decision",
+    event: None,
+    row_keys: &[
+        "tool",
+        "input",
+        "mode",
+        "names",
+        "omits",
+        "ignore_case",
+        "changes",
+        "max_cpu",
+        "doubts",
+        "xfail",
+    ],
+    shared_keys: &["tool", "mode"],
+};
 
 /// Adds tables to the schema of a case, out of the definitions that it has.
 pub(super) fn add_to_schema(schema: &mut Value) {
@@ -78,23 +120,30 @@ pub(super) fn add_to_schema(schema: &mut Value) {
         value["anyOf"][0].as_object_mut().map(|own| own.shift_remove("description"));
     }
 
-    let mut call = pick(schema, &CASE_KEYS);
-    call.extend(pick(&definitions["Stage"], &["steps"]));
-    call.extend(pick(&definitions["Hook"], &GUARD_KEYS));
-    call.extend(ARGUMENT_KEYS.map(|key| (key.to_owned(), text("What the tool is called with."))));
-    call.insert("name".to_owned(), text("The row's name, in place of its input."));
-    let list = |ruling| {
-        let items =
-            json!({"anyOf": [text("A command, or a path."), {"$ref": "#/definitions/GuardRow"}]});
-        json!({"description": format!("Calls whose permission is `{ruling}`."), "type": "array", "items": items})
-    };
-    let mut guard: Map<_, _> =
-        RULINGS.iter().map(|ruling| ((*ruling).to_owned(), list(ruling))).collect();
-    guard.insert("tool".to_owned(), text("The tool that is called; Bash unless written."));
-
-    schema["definitions"]["Row"] = closed(row);
-    schema["definitions"]["GuardRow"] = closed(call);
-    schema["definitions"]["Guard"] = closed(guard);
+    let mut added = vec![("Row".to_owned(), closed(row))];
+    for (kind, name, block) in [(GUARD, "Guard", "Hook"), (POLICY, "PolicyTable", "Policy")] {
+        let mut call = pick(schema, &CASE_KEYS);
+        call.extend(pick(&definitions["Stage"], &["steps"]));
+        call.extend(pick(&definitions[block], kind.row_keys));
+        call.extend(
+            ARGUMENT_KEYS.map(|key| (key.to_owned(), text("What the tool is called with."))),
+        );
+        call.insert("name".to_owned(), text("The row's name, in place of its input."));
+        let list = |list: &&str| {
+            let items = json!({"anyOf": [text("A command, or a path."), {"$ref": format!("#/definitions/{name}Row")}]});
+            (
+                (*list).to_owned(),
+                json!({"description": format!("Calls whose {} is `{list}`.", kind.claim), "type": "array", "items": items}),
+            )
+        };
+        let mut table: Map<_, _> = kind.lists.iter().map(list).collect();
+        table.extend(pick(&definitions[block], kind.shared_keys));
+        table.insert("tool".to_owned(), text("The tool that is called; Bash unless written."));
+        added.extend([(format!("{name}Row"), closed(call)), (name.to_owned(), closed(table))]);
+    }
+    for (name, definition) in added {
+        schema["definitions"][name] = definition;
+    }
     let properties = &mut schema["properties"];
     let a_row = json!({"$ref": "#/definitions/Row"});
     properties["defaults"] = json!({"description": "Merged under each row.", "allOf": [a_row]});
@@ -103,7 +152,8 @@ pub(super) fn add_to_schema(schema: &mut Value) {
         json!({"description": "A glob. Each file that matches is a row.", "type": "string"});
     properties["native"] = json!({"description": "Globs for the tool's own test files. Each test is a row, and a glob with `!` leaves files out.", "type": ["string", "array"], "items": {"type": "string"}});
     properties["guard"] = json!({"description": "Tool calls, listed by the permission that they get.", "allOf": [{"$ref": "#/definitions/Guard"}]});
-    schema["anyOf"] = ["stages", "rows", "each", "native", "guard"]
+    properties["policy"] = json!({"description": "Tool calls, listed by what the real Claude Code decides of them.", "allOf": [{"$ref": "#/definitions/PolicyTable"}]});
+    schema["anyOf"] = ["stages", "rows", "each", "native", "guard", "policy"]
         .iter()
         .map(|key| json!({"required": [key]}))
         .collect();

@@ -22,7 +22,7 @@ pub(super) fn about_changes(
     let firm = block.assertions.iter().filter(|one| one.xfail_in(conditions).is_none());
     let claims = firm.map(|assertion| &assertion.claim).collect();
     // A hook keeps its own state in HOME and in hidden files, and may clear that.
-    let is_hook = matches!(block.action, Action::Hook(_))
+    let is_hook = block.action.firing().is_some()
         && !block.claims().any(|claim| claim.needs().contains(&Need::Changes));
     let edited = if let Action::Hook(firing) = &block.action {
         firing.edit.as_ref().map(|edit| edit.path.in_project())

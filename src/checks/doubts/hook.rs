@@ -26,6 +26,9 @@ pub(super) fn about_outcome(block: &Block, hook: &HookOutcome) -> Vec<Doubt> {
 
 /// Each of these has one key, and a case that writes the key has thought of it, even under an xfail.
 fn unasked_decisions(block: &Block, hook: &HookOutcome) -> Vec<Doubt> {
+    if block.action.question().is_some() {
+        return Vec::new();
+    }
     let lacks = |is_it: fn(&Claim) -> bool| !block.claims().any(is_it);
     let mut doubts = Vec::new();
     if hook.halts && lacks(|claim| matches!(claim, Claim::Halts(_))) {

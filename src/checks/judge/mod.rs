@@ -140,6 +140,7 @@ impl Judge<'_> {
             }
             Claim::Blocks(expected) => decision::blocks(hook()?, *expected),
             Claim::Permission(expected) => decision::permission(hook()?, *expected),
+            Claim::Decision(expected) => decision::of_policy(seen, expected),
             Claim::Halts(expected) => hook().and_then(|hook| {
                 check(hook.halts == *expected, || Mismatch::Halts { seen: hook.halts })
             }),

@@ -16,6 +16,7 @@ pub const SWITCH: Switch = Switch {
         Surface::Fix,
         Surface::Context,
         Surface::Hook,
+        Surface::Policy,
         Surface::Command,
         Surface::Agent,
     ],

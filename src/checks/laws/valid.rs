@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use crate::base::diagnostic::Label;
 use crate::checks::explanation::Explanation;
-use crate::checks::mismatch::{Judgement, check, observed};
+use crate::checks::mismatch::{Judgement, check, untried};
 use crate::checks::{Key, Law, Mismatch, Need, Observation, Surface, Switch};
 
 pub const SWITCH: Switch = Switch {
     key: Key("valid"),
     summary: "Law: every answer is one that the agent accepts, and no decision is lost.",
-    surfaces: &[Surface::Hook],
+    surfaces: &[Surface::Hook, Surface::Policy],
     is_cause: true,
     is_on: |site| site.unless_off(),
     obstacle: |_| None,
@@ -26,7 +26,9 @@ impl Law for Valid {
     }
 
     fn judge(&self, seen: &Observation) -> Judgement {
-        let hook = observed(seen.hook.as_ref())?;
+        let Some(hook) = &seen.hook else {
+            return untried("only the agent itself can run these hooks");
+        };
         check(hook.flaws.is_empty(), || {
             Mismatch::Broken(
                 Explanation::new("a hook's answer is not valid").list(Label::Because, &hook.flaws),

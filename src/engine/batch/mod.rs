@@ -17,7 +17,7 @@ use admission::{Admitted, stands};
 pub use screen::Screening;
 use workspace::BatchWorkspace;
 
-use super::{Alone, Engine, Raised, Trial, Warning};
+use super::{Alone, Engine, Raised, Trial, Warning, policy};
 use crate::case::Case;
 use crate::checks::{DoubtKind, doubts};
 use crate::gate::Fault;
@@ -53,11 +53,14 @@ struct Rows<'a> {
 }
 
 pub fn admit(case: &Case) -> Result<(), Alone> {
-    Admitted::of(case).map(drop)
+    if case.question().is_some() { Ok(()) } else { Admitted::of(case).map(drop) }
 }
 
 /// A trial for each of `cases`, which are of one suite. It is `None` if the run ended before the row's turn.
 pub fn execute(engine: &Engine, cases: &[&Case]) -> Vec<Option<Trial>> {
+    if cases.iter().all(|case| case.question().is_some()) {
+        return policy::execute(engine, cases);
+    }
     let mut rows = Rows {
         engine,
         cases,

@@ -13,6 +13,7 @@ use passes::Checker;
 use super::crashes::Examination;
 use super::tracker::Tracker;
 use super::{Model, Options, Phase, Warning};
+use crate::agents::Answer;
 use crate::agents::claude_code::cli;
 use crate::agents::hooks::{Firing, Prepared};
 use crate::agents::replay::Script;
@@ -23,7 +24,7 @@ use crate::checks::{Action, Block, Channel, Conditions, Need, Observation, Secon
 use crate::gate::profile::{Context, GateCall};
 use crate::gate::target::{Ended, Examiner, RuleNames, Symptom, Tolerance};
 use crate::gate::{Fault, target};
-use crate::workspace::{Executor, Launch, Ran, Shim, Stream};
+use crate::workspace::{Attempt, Executor, Launch, Ran, Shim, Stream};
 
 pub struct Observer<'a> {
     executor: &'a Executor<'a>,
@@ -33,6 +34,8 @@ pub struct Observer<'a> {
     model: Option<&'a dyn Model>,
     /// Every rule of the target, if the case needs them and the profile can list them.
     rules: Option<&'a [RuleNames]>,
+    /// What Claude Code has decided of the case's call, if it is a policy's.
+    pub answer: Option<&'a Answer>,
     conditions: Conditions,
     /// Whether an earlier step or block has run a command.
     has_run: bool,
@@ -59,6 +62,7 @@ impl<'a> Observer<'a> {
             model,
             rules,
             conditions,
+            answer: None,
             has_run: false,
             tracker: Tracker::new(executor, &case.suite),
             checker: Rc::new(Checker::new(executor, false)),
@@ -100,7 +104,7 @@ impl<'a> Observer<'a> {
         };
         match (examination.conclude(observed), self.executor.take_attempts()) {
             (Ok(seen), attempts) => Ok(Observation {
-                attempts,
+                attempts: attempts.map(|own| with_those_of(seen.answer.as_ref(), own)),
                 secrets: self.executor.layout().secrets.clone(),
                 ..seen
             }),
@@ -147,6 +151,7 @@ impl<'a> Observer<'a> {
             Action::Context(call) => self.context(block, call),
             Action::Command(launch) => self.command(block, launch),
             Action::Hook(firing) => self.hook(block, firing),
+            Action::Policy(firing, _) => self.policy(block, firing),
             Action::Agent(task) => self.agent(block, task),
         }
     }
@@ -192,7 +197,7 @@ impl<'a> Observer<'a> {
         self.tracker.forget();
 
         let prepared =
-            Prepared::new(self.case.agent.dialect(), executor, &suite.installation, firing)?;
+            Prepared::new(self.case.agent.dialect(), executor, self.case.installation(), firing)?;
         let meant = Vec::from_iter(self.case.agents.iter().map(|agent| agent.dialect()));
         let expects_crash = block.expected_crash(&self.conditions).is_some();
         let demands_valid = !expects_crash
@@ -232,6 +237,15 @@ impl<'a> Observer<'a> {
             Ok(SecondRun { breakdown, stdout: fired.stdout, ..SecondRun::default() })
         })?;
         Ok(seen)
+    }
+
+    /// The decision is the CLI's. The call's hooks are also fired as in a `hook` block, to be held to the same laws.
+    fn policy(&mut self, block: &Block, firing: &Firing) -> Result<Observation, Fault> {
+        let seen = match self.hook(block, firing) {
+            Err(Fault::HookNotRunnable(_) | Fault::Unobserved(_)) => Observation::default(),
+            seen => seen?,
+        };
+        Ok(Observation { answer: Some(self.answer.ok_or(Fault::NoAgent)?.clone()), ..seen })
     }
 
     fn agent(&mut self, block: &Block, task: &Task) -> Result<Observation, Fault> {
@@ -308,4 +322,12 @@ impl<'a> Observer<'a> {
                 && assertions.any(|assertion| assertion.xfail_in(&self.conditions).is_some()),
         }
     }
+}
+
+/// Adds what was refused while Claude Code came to its answer.
+fn with_those_of(answer: Option<&Answer>, mut attempts: Vec<Attempt>) -> Vec<Attempt> {
+    for attempt in answer.iter().flat_map(|answer| &answer.attempts) {
+        attempts.extend((!attempts.contains(attempt)).then(|| attempt.clone()));
+    }
+    attempts
 }

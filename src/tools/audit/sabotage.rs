@@ -37,7 +37,7 @@ pub fn each(
             });
         }
         Action::Hook(firing) => hook(firing.event.is_guard(), seen, &mut with),
-        Action::Context(_) | Action::Command(_) | Action::Agent(_) => {}
+        Action::Context(_) | Action::Command(_) | Action::Policy(..) | Action::Agent(_) => {}
     }
 }
 
@@ -210,7 +210,9 @@ pub fn idle(block: &Block, seen: &Observation) -> Option<Observation> {
             idle.hook =
                 Some(HookOutcome { fired: seen.hook.as_ref()?.fired, ..HookOutcome::default() })
         }
-        Action::Context(_) | Action::Command(_) | Action::Agent(_) => return None,
+        Action::Context(_) | Action::Command(_) | Action::Policy(..) | Action::Agent(_) => {
+            return None;
+        }
     }
     undo_changes(&mut idle);
     for count in idle.log.values_mut() {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::reason::Reason;
+use crate::agents::Decision;
 use crate::agents::hooks::HookOutcome;
 use crate::base::diagnostic::Span;
 use crate::base::yaml::{NewValue, Revision};
@@ -80,6 +81,9 @@ impl Proposer<'_> {
             Action::Fix(..) => seen.changes.as_ref().is_none_or(Vec::is_empty),
             Action::Context(_) => seen.texts.values().all(|text| text.trim().is_empty()),
             Action::Hook(_) => seen.hook.as_ref().is_none_or(HookOutcome::is_silent),
+            Action::Policy(..) => {
+                seen.answer.as_ref().is_none_or(|answer| answer.decision == Decision::Runs)
+            }
             Action::Command(_) | Action::Agent(_) => false,
         }
     }

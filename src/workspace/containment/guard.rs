@@ -98,6 +98,10 @@ impl Guard {
         holders.chain(TEMP_FOLDERS.iter().cloned()).collect()
     }
 
+    pub fn lets_write(&self, path: &Path) -> bool {
+        self.allowance.lets_write(path)
+    }
+
     pub fn set_agent(&self, agent: Option<AgentProcess>) {
         *self.agent.lock() = agent;
     }

@@ -13,9 +13,9 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
+use super::Partner;
 use crate::workspace::Stdin;
 
-#[derive(Debug)]
 pub struct Invocation<'a> {
     pub program: PathBuf,
     pub args: Vec<String>,
@@ -24,6 +24,7 @@ pub struct Invocation<'a> {
     pub env: BTreeMap<&'a str, Cow<'a, OsStr>>,
     pub stdin: Option<Cow<'a, Stdin>>,
     pub timeout: Duration,
+    pub partner: Option<&'a dyn Partner>,
 }
 
 /// A child that leads its own process group, and our ends of its streams.

@@ -3,6 +3,7 @@
 mod exit_watch;
 mod invocation;
 mod output;
+mod partner;
 mod strays;
 mod watch;
 
@@ -13,6 +14,7 @@ use std::process::{Child, Command};
 pub use invocation::{Invocation, shell_word};
 pub use output::{Ending, Output, Stream};
 use parking_lot::{RwLock, RwLockWriteGuard};
+pub use partner::{Partner, Say};
 use rustix::process::{Resource, getrlimit};
 use strays::Adoption;
 

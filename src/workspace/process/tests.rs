@@ -9,6 +9,7 @@ use crate::workspace::Stdin;
 fn on_both(script: &str, stdin: Option<Stdin>, timeout: Duration, check: impl Fn(Output)) {
     for platform in [Supervisor::new().unwrap().platform, Platform::Posix] {
         let invocation = Invocation {
+            partner: None,
             program: "/bin/sh".into(),
             args: vec!["-c".into(), script.into()],
             cwd: "/".into(),

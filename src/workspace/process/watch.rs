@@ -3,6 +3,7 @@
 //! A command is over when its process exits. Its pipes closing is a separate event, which a
 //! background grandchild can put off for ever.
 
+use std::borrow::Cow;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
@@ -15,7 +16,9 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use wait4::{ResUse, Wait4};
 
 use super::invocation::Running;
-use super::{Cancel, Ending, Invocation, Output, Platform, Stream, exit_watch, strays};
+use super::{
+    Cancel, Ending, Invocation, Output, Partner, Platform, Say, Stream, exit_watch, strays,
+};
 use crate::workspace::Stdin;
 
 const MAX_OUTPUT: usize = 64 << 20;
@@ -40,7 +43,17 @@ pub fn to_end(
     let group = Pid::from_child(&child);
     let mut streams = Streams {
         stdin,
-        unsent: invocation.stdin.as_deref().and_then(Stdin::sent).unwrap_or_default().as_bytes(),
+        input: invocation
+            .stdin
+            .as_deref()
+            .and_then(Stdin::sent)
+            .unwrap_or_default()
+            .as_bytes()
+            .into(),
+        sent: 0,
+        partner: invocation.partner,
+        scanned: 0,
+        since: started,
         captures: outputs.map(|fd| Capture { fd: Some(fd), bytes: Vec::new() }),
     };
     let cut_short = exit_watch::open(group, platform).and_then(|exit| {
@@ -102,7 +115,14 @@ impl Capture {
 
 struct Streams<'a> {
     stdin: Option<OwnedFd>,
-    unsent: &'a [u8],
+    input: Cow<'a, [u8]>,
+    /// How much of `input` the process has got.
+    sent: usize,
+    partner: Option<&'a dyn Partner>,
+    /// How much of standard output is known to have no line break.
+    scanned: usize,
+    /// When the time limit began.
+    since: Instant,
     captures: [Capture; 2],
 }
 
@@ -114,9 +134,9 @@ impl Streams<'_> {
         cancel: Option<&Cancel>,
         limit: Duration,
     ) -> io::Result<Option<Ending>> {
-        let started = Instant::now();
+        self.since = Instant::now();
         loop {
-            let Some(left) = limit.checked_sub(started.elapsed()) else {
+            let Some(left) = limit.checked_sub(self.since.elapsed()) else {
                 return Ok(Some(Ending::TimedOut(limit)));
             };
             let [_, _, _, exited, cancelled] =
@@ -150,7 +170,13 @@ impl Streams<'_> {
         let watched = [
             (stdout, PollFlags::IN),
             (stderr, PollFlags::IN),
-            (self.stdin.as_ref().map(AsFd::as_fd), PollFlags::OUT),
+            (
+                self.stdin
+                    .as_ref()
+                    .filter(|_| self.partner.is_none() || self.sent < self.input.len())
+                    .map(AsFd::as_fd),
+                PollFlags::OUT,
+            ),
             (others[0], PollFlags::IN),
             (others[1], PollFlags::IN),
         ];
@@ -170,18 +196,38 @@ impl Streams<'_> {
         if ready[2] {
             self.feed();
         }
+        self.converse();
         Ok(ready)
+    }
+
+    fn converse(&mut self) {
+        let Some(partner) = self.partner else { return };
+        let printed = &mut self.captures[0].bytes;
+        while let Some(found) = memchr::memchr(b'\n', &printed[self.scanned..]) {
+            let end = std::mem::take(&mut self.scanned) + found;
+            match partner.hear(printed.drain(..=end).as_slice()) {
+                Say::Nothing => {}
+                Say::More(text) => {
+                    self.input = [&self.input[std::mem::take(&mut self.sent)..], text.as_bytes()]
+                        .concat()
+                        .into();
+                    self.since = Instant::now();
+                }
+                Say::Goodbye => self.stdin = None,
+            }
+        }
+        self.scanned = printed.len();
     }
 
     fn feed(&mut self) {
         let Some(stdin) = &self.stdin else { return };
-        match rustix::io::write(stdin, self.unsent) {
-            Ok(sent) => self.unsent = &self.unsent[sent..],
+        match rustix::io::write(stdin, &self.input[self.sent..]) {
+            Ok(sent) => self.sent += sent,
             Err(Errno::AGAIN | Errno::INTR) => {}
             // A program need not read its input.
-            Err(_) => self.unsent = &[],
+            Err(_) => self.sent = self.input.len(),
         }
-        if self.unsent.is_empty() {
+        if self.sent == self.input.len() && self.partner.is_none() {
             self.stdin = None;
         }
     }

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use serde_json::json;
+
 use crate::agents::AgentError;
 use crate::agents::hooks::ToolRequest;
-use crate::agents::replay::{Play, is_in_workspace};
+use crate::agents::replay::{Play, is_in_workspace, mcp_parts};
 use crate::workspace::{FileError, Layout};
 
 /// A Bash call with this in it is ours, and is the only kind that really runs.
@@ -19,6 +21,7 @@ pub fn admit(call: &ToolRequest, cwd: &Path, layout: &Layout) -> Result<(), Agen
             format!("its call has `{OUR_CALL}` in it")
         }
         "Bash" | "Skill" | "TaskCreate" | "TaskUpdate" | "TodoWrite" => return Ok(()),
+        tool if mcp_parts(tool).is_some() => return Ok(()),
         "Agent" if call.input["isolation"].is_null() => return Ok(()),
         "Write" | "Edit" | "Read" | "Grep" | "Glob" => {
             let is_pattern_inside = call.tool != "Glob" || is_inside("pattern");
@@ -39,4 +42,10 @@ pub fn install_inert_shell(play: &Play<'_>) -> Result<String, FileError> {
         "#!/bin/sh\ncase \"$*\" in\n  *{OUR_CALL}*) exec /bin/bash \"$@\" ;;\n  *'eval '*) exit {exit} ;;\nesac\n"
     );
     play.write(&path, &script).map(|()| path.display().to_string())
+}
+
+/// The flags that put our stand-in in the place of every MCP server.
+pub fn only_stand_in_servers(play: &Play<'_>, url: &str) -> [String; 3] {
+    let servers = json!({"mcpServers": play.script.stand_in_servers(url)});
+    ["--mcp-config".to_owned(), servers.to_string(), "--strict-mcp-config".to_owned()]
 }

@@ -2,6 +2,7 @@
 
 mod containment;
 mod model;
+pub mod policy;
 mod reading;
 mod record;
 mod replay;

@@ -93,8 +93,12 @@ pub fn reply(script: &Script, requests: &[Value]) -> Response {
     let call = turn
         .and_then(|turn| turn.call.as_ref())
         .map(|call| json!({"type": "tool_use", "id": id, "name": call.tool, "input": call.input}));
-    let message =
-        message(&speaker.message_id(step), request, say.into_iter().chain(call).collect());
+    respond(&speaker.message_id(step), request, say.into_iter().chain(call).collect())
+}
+
+/// A message of the model's with these blocks, in the form that `request` asks for.
+pub fn respond(id: &str, request: &Value, content: Vec<Value>) -> Response {
+    let message = message(id, request, content);
     if request["stream"] == true {
         Response::Events(events(message))
     } else {

@@ -5,7 +5,7 @@
 
 use serde_json::{Value, json};
 
-use super::containment::install_inert_shell;
+use super::containment::{install_inert_shell, only_stand_in_servers};
 use super::model::Speaker;
 use super::reading::Reading;
 use super::record::{DEBUG_FILE, Record};
@@ -47,6 +47,9 @@ impl Cli for ClaudeCode {
             *groups = groups.as_array().into_iter().flatten().chain([&own]).cloned().collect();
         }
         let mut launch = session::scripted_launch(play, url, settings)?;
+        if !play.script.mcp_tools().is_empty() {
+            launch.args.extend(only_stand_in_servers(play, url));
+        }
         let outside = play.layout().outside();
         std::fs::create_dir_all(&outside)
             .map_err(|error| FileError::Io(RelPath::default(), error))?;

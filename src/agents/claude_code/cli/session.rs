@@ -17,7 +17,8 @@ use crate::workspace;
 use crate::workspace::{Ending, Executor, FileError, Launch, Layout, Owner, Ran, Secrets, Stdin};
 
 /// A scripted session's `http` hooks may call this machine only.
-const LOOPBACK_URLS: [&str; 3] = ["http://127.0.0.1:*", "http://localhost:*", "http://[::1]:*"];
+pub(super) const LOOPBACK_URLS: [&str; 3] =
+    ["http://127.0.0.1:*", "http://localhost:*", "http://[::1]:*"];
 
 /// Claude Code overrides the ninth block of a Stop hook in a row, so this many more turns suffice.
 const SPARE_TURNS: usize = 10;
@@ -171,9 +172,10 @@ pub(super) fn settings(play: &Play<'_>) -> Value {
     settings
 }
 
-fn launch(play: &Play<'_>, settings: &Value) -> Result<Launch, FileError> {
-    let flags = "-p --output-format stream-json --verbose --include-hook-events --permission-mode acceptEdits";
-    let (mut launch, script) = (Launch::new(Owner::Agent, "", flags.split(' ')), play.script);
+/// A session with the plugin and with `settings`, in which nothing is granted.
+pub(super) fn bare_launch(play: &Play<'_>, settings: &Value) -> Result<Launch, FileError> {
+    let flags = "-p --output-format stream-json --verbose --include-hook-events";
+    let mut launch = Launch::new(Owner::Agent, "", flags.split(' '));
     let own =
         [("CLAUDE_CODE_TMPDIR", "<SEED>/tmp"), ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")];
     launch.set(own);
@@ -181,15 +183,23 @@ fn launch(play: &Play<'_>, settings: &Value) -> Result<Launch, FileError> {
         plugin.copy().copy_to(play.layout()).map_err(FileError::Plugin)?;
         launch.args.extend(["--plugin-dir".to_owned(), plugin.copy().place()]);
     }
+    if !settings.is_null() {
+        launch.args.extend(["--settings".to_owned(), settings.to_string()]);
+    }
+    Ok(launch)
+}
+
+/// The same, where edits and the script's own calls are granted.
+fn launch(play: &Play<'_>, settings: &Value) -> Result<Launch, FileError> {
+    let (mut launch, script) = (bare_launch(play, settings)?, play.script);
+    launch.args.extend(["--permission-mode", "acceptEdits"].map(str::to_owned));
     let turns = script.turns.iter().flat_map(|turn| turn.subagent.iter().chain([turn]));
     let rules: BTreeSet<_> =
         turns.filter_map(|turn| Some(&turn.call.as_ref()?.tool)).chain(&script.allow).collect();
     launch
         .args
         .extend(rules.into_iter().flat_map(|rule| ["--allowedTools".to_owned(), rule.clone()]));
-    if !settings.is_null() {
-        launch.args.extend(["--settings".to_owned(), settings.to_string()]);
-    }
+
     // The prompt goes in on stdin, where it can have any length and start with a dash.
     Ok(Launch { stdin: Some(Stdin::Socket(play.layout().expand(&script.prompt))), ..launch })
 }

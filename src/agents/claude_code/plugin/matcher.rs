@@ -1,8 +1,8 @@
 //! A hook group's `matcher`.
 
-use super::mcp_parts;
 use crate::agents::claude_code::events;
 use crate::agents::hooks::{Backtracks, Event, Pattern};
+use crate::agents::replay::mcp_parts;
 
 /// What a matcher's text means to Claude Code.
 #[derive(Clone, Debug)]

@@ -6,11 +6,6 @@ use super::Plugin;
 use crate::base::yaml;
 use crate::base::yaml::Node;
 
-/// The server and the tool in a name such as `mcp__db__query`.
-pub fn mcp_parts(name: &str) -> Option<(&str, &str)> {
-    name.strip_prefix("mcp__")?.split_once("__")
-}
-
 /// The servers of a file such as `.mcp.json`, as they are spelt in the names of their tools.
 pub fn mcp_servers_in(file: &Node) -> impl Iterator<Item = String> {
     let servers = file.get("mcpServers").unwrap_or(file).entries().unwrap_or_default();

@@ -26,7 +26,7 @@ pub use handler::{Handler, OPTION};
 pub use hooks::Hooks;
 pub use manifest::Manifest;
 pub use matcher::{Dead, Matcher};
-pub use mcp::{mcp_parts, mcp_servers_in};
+pub use mcp::mcp_servers_in;
 pub use permissions::PermissionRule;
 pub use settings::Settings;
 

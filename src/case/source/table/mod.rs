@@ -1,7 +1,7 @@
 //! An `expect.yaml` that holds many cases. Each row is turned into the document of an ordinary case.
 
+mod calls;
 mod each;
-mod guard;
 mod native;
 mod row;
 
@@ -15,7 +15,7 @@ use crate::base::diagnostic::{Diagnostic, Diagnostics, Source, Span, Spanned};
 use crate::base::yaml;
 use crate::base::yaml::{Decode, Fields, Node, mismatch};
 use crate::case::SuiteResult;
-use crate::case::spec::table::{CASE_KEYS, TABLE_KEYS};
+use crate::case::spec::table::{CASE_KEYS, GUARD, POLICY, TABLE_KEYS};
 use crate::case::spec::{CASE_FILE, case};
 use crate::checks::Doubt;
 use crate::workspace::{Fixture, RelPath};
@@ -47,7 +47,7 @@ struct Listed {
 #[derive(Debug)]
 enum Written {
     Row(Node),
-    Guard(guard::GuardCall),
+    Call(calls::ListedCall),
     Native(Box<native::NativeRow>),
 }
 
@@ -91,9 +91,10 @@ fn read(
         Some(globs) => Some(native::TestFiles::find(globs, problems)?),
         None => None,
     };
-    let listed = match (root.get("each"), root.get("guard"), &tests) {
+    let of_calls = [&GUARD, &POLICY].into_iter().find(|calls| root.get(calls.key).is_some());
+    let listed = match (root.get("each"), of_calls, &tests) {
         (Some(glob), ..) => each::rows(glob, root.get("rows"), &base, &mut fixture, problems)?,
-        (_, Some(guard), _) => guard::rows(guard, problems)?,
+        (_, Some(of_calls), _) => calls::rows(of_calls, kind, problems)?,
         (.., Some(tests)) => native::rows(tests, root.get("rows"), suite, doubts, problems)?,
         _ => named_rows(kind, problems)?,
     };
@@ -116,7 +117,8 @@ fn read(
 fn kind_of<'a>(root: &'a Node, problems: &mut Diagnostics) -> Option<&'a Node> {
     let is_kind = |key: &str| {
         let lists_its_own = root.get("each").or(root.get("native")).is_some();
-        matches!(key, "stages" | "each" | "native" | "guard") || (key == "rows" && !lists_its_own)
+        matches!(key, "stages" | "each" | "native" | "guard" | "policy")
+            || (key == "rows" && !lists_its_own)
     };
     let mut kinds = root.entries()?.iter().filter(|(key, _)| is_kind(key));
     match (kinds.next(), kinds.next()) {
@@ -132,7 +134,7 @@ fn kind_of<'a>(root: &'a Node, problems: &mut Diagnostics) -> Option<&'a Node> {
         _ => problems.error(
             &root.get("defaults")?.span,
             "`defaults` has no rows to apply to",
-            "add `rows`, `each`, `native` or `guard`, in place of any `stages`",
+            "add `rows`, `each`, `native`, `guard` or `policy`, in place of any `stages`",
         ),
     }
     None

@@ -9,7 +9,7 @@ use crate::base::yaml::{Decode, Node, Text};
 use crate::case::NativeTest;
 use crate::case::source::{CaseSource, RowOrigin};
 use crate::case::spec::CASE_FILE;
-use crate::case::spec::table::{CASE_KEYS, FILE_KEYS, OWN_KEYS, STAGE_KEYS};
+use crate::case::spec::table::{CASE_KEYS, FILE_KEYS, OWN_KEYS, POLICY, STAGE_KEYS};
 use crate::workspace::{Fixture, FixtureError, RelPath};
 
 #[derive(Debug)]
@@ -28,7 +28,7 @@ pub(super) fn check_keys(row: &Node, problems: &mut Diagnostics) -> Option<()> {
 /// A row's `xfail` is short for that of its one block.
 fn with_xfail_in_its_block(row: Node, problems: &mut Diagnostics) -> Option<Node> {
     let Some(xfail) = row.get("xfail") else { return Some(row) };
-    let blocks: Vec<_> = row.picked(&FILE_KEYS).chain(row.picked(&["hook"])).collect();
+    let blocks: Vec<_> = row.picked(&FILE_KEYS).chain(row.picked(&["hook", "policy"])).collect();
     match &blocks[..] {
         [(key, block)] if block.get("xfail").is_none() => {
             let own = Node::implied_map(&block.span, [("xfail", xfail.clone())]);
@@ -52,7 +52,7 @@ impl Row {
     fn merged(&self, problems: &mut Diagnostics) -> Option<Node> {
         let own = match &self.keys {
             Written::Row(keys) => check_keys(keys, problems).map(|()| keys.clone())?,
-            Written::Guard(call) => call.as_row(problems)?,
+            Written::Call(call) => call.as_row(problems)?,
             Written::Native(native) => {
                 if let Some(why) = &native.error {
                     let help =
@@ -126,6 +126,10 @@ impl CaseSource for Row {
         if let Written::Native(native) = &self.keys { Some(&native.test) } else { None }
     }
 
+    fn is_of_policy(&self) -> bool {
+        matches!(&self.keys, Written::Call(call) if call.kind.key == POLICY.key)
+    }
+
     fn origins(&self) -> &[PathBuf] {
         &self.table.origins
     }
@@ -181,7 +185,7 @@ impl CaseSource for Row {
             Written::Native(native) => {
                 (&native.keys, None, source(&native.keys).map(|(_, text)| text.to_owned()))
             }
-            Written::Guard(call) => (call.node(), None, call.argument().map(str::to_owned)),
+            Written::Call(call) => (call.node(), None, call.argument().map(str::to_owned)),
         };
         Some(RowOrigin {
             name: self.name.clone(),

@@ -1,26 +1,33 @@
-//! `guard`: tool calls, listed by the permission that each must get.
+//! `guard` and `policy`: tool calls, listed by what must come of each.
 
 use super::{Listed, Written, only_keys};
 use crate::base::diagnostic::Diagnostics;
 use crate::base::yaml::{Node, mismatch};
-use crate::case::spec::table::{ARGUMENT_KEYS, CASE_KEYS, GUARD_KEYS, RULINGS};
+use crate::case::spec::table::{ARGUMENT_KEYS, CASE_KEYS, CallTable};
 use crate::workspace::Fixture;
 
 #[derive(Debug)]
-pub(super) struct GuardCall {
-    ruling: &'static str,
-    tool: Option<Node>,
+pub(super) struct ListedCall {
+    pub kind: &'static CallTable,
+    list: &'static str,
+    /// What the table gives to all its rows.
+    shared: Node,
     item: Node,
 }
 
-pub(super) fn rows(guard: &Node, problems: &mut Diagnostics) -> Option<Vec<Listed>> {
-    only_keys(guard, &[&RULINGS, &["tool"]], problems)?;
+pub(super) fn rows(
+    kind: &'static CallTable,
+    table: &Node,
+    problems: &mut Diagnostics,
+) -> Option<Vec<Listed>> {
+    only_keys(table, &[kind.lists, kind.shared_keys], problems)?;
+    let shared = Node::implied_map(&table.span, table.picked(kind.shared_keys));
     let mut rows = Vec::new();
-    for (ruling, list) in
-        RULINGS.into_iter().filter_map(|ruling| Some((ruling, guard.get(ruling)?)))
+    for (ruling, list) in kind.lists.iter().filter_map(|ruling| Some((*ruling, table.get(ruling)?)))
     {
         for item in list.items().or_else(|| mismatch(list, "a list of calls", problems))? {
-            let call = GuardCall { ruling, tool: guard.get("tool").cloned(), item: item.clone() };
+            let call =
+                ListedCall { kind, list: ruling, shared: shared.clone(), item: item.clone() };
             let given = item.get("name").and_then(Node::text).or(call.argument());
             let name = given.map_or_else(
                 || format!("{ruling} (line {})", item.span.line()),
@@ -29,7 +36,7 @@ pub(super) fn rows(guard: &Node, problems: &mut Diagnostics) -> Option<Vec<Liste
             rows.push(Listed {
                 name,
                 span: item.span.clone(),
-                keys: Written::Guard(call),
+                keys: Written::Call(call),
                 file: Fixture::default(),
             });
         }
@@ -37,7 +44,7 @@ pub(super) fn rows(guard: &Node, problems: &mut Diagnostics) -> Option<Vec<Liste
     Some(rows)
 }
 
-impl GuardCall {
+impl ListedCall {
     pub fn node(&self) -> &Node {
         &self.item
     }
@@ -46,14 +53,14 @@ impl GuardCall {
         self.item.text().or_else(|| ARGUMENT_KEYS.iter().find_map(|key| self.item.get(key)?.text()))
     }
 
-    /// The same, as a row with a `hook`.
+    /// The same, as a row with one block.
     pub fn as_row(&self, problems: &mut Diagnostics) -> Option<Node> {
         let (item, span) = (&self.item, &self.item.span);
         let mut arguments: Vec<_> = item.picked(&ARGUMENT_KEYS).map(|(_, value)| value).collect();
         if item.entries().is_some() {
             only_keys(
                 item,
-                &[&ARGUMENT_KEYS, &["name", "steps"], &GUARD_KEYS, &CASE_KEYS],
+                &[&ARGUMENT_KEYS, &["name", "steps"], self.kind.row_keys, &CASE_KEYS],
                 problems,
             )?;
         } else {
@@ -62,13 +69,14 @@ impl GuardCall {
         if arguments.len() > 1 || (arguments.is_empty() && item.get("input").is_none()) {
             problems.error(
                 span,
-                "a guard's row needs one call",
+                format!("a {}'s row needs one call", self.kind.key),
                 "give it one of `command`, `path` and `input`",
             );
             return None;
         }
         let word = |text| Node::implied_text(span, text);
-        let tool = item.get("tool").or(self.tool.as_ref()).cloned().unwrap_or_else(|| word("Bash"));
+        let tool =
+            item.get("tool").or(self.shared.get("tool")).cloned().unwrap_or_else(|| word("Bash"));
         let misplaced = match tool.text() {
             Some("Bash") => item.get("path").map(|path| {
                 (
@@ -90,15 +98,23 @@ impl GuardCall {
             problems.error(value, message, help);
             return None;
         }
-        let hook =
-            [("event", word("PreToolUse")), ("tool", tool), ("permission", word(self.ruling))]
-                .into_iter()
-                .chain(arguments.pop().map(|argument| ("argument", argument)))
-                .chain(item.picked(&GUARD_KEYS).filter(|(key, _)| *key != "tool"));
+        let shared =
+            self.shared.picked(self.kind.shared_keys).filter(|(key, _)| item.get(key).is_none());
+        let block = self
+            .kind
+            .event
+            .map(|event| ("event", word(event)))
+            .into_iter()
+            .chain([("tool", tool), (self.kind.claim, word(self.list))])
+            .chain(arguments.pop().map(|argument| ("argument", argument)))
+            .chain(item.picked(self.kind.row_keys).chain(shared).filter(|(key, _)| *key != "tool"));
         let of_case = item
             .picked(&CASE_KEYS)
             .filter(|(key, _)| *key != "doubts")
             .chain(item.picked(&["steps"]));
-        Some(Node::implied_map(span, of_case.chain([("hook", Node::implied_map(span, hook))])))
+        Some(Node::implied_map(
+            span,
+            of_case.chain([(self.kind.block, Node::implied_map(span, block))]),
+        ))
     }
 }
