@@ -3,7 +3,12 @@ description: semgrep, the pattern-based scanner
 # Without --experimental it takes ten times as long to say.
 version: [$bin, --experimental, --version]
 timeout: 2m
-env: {SEMGREP_SEND_METRICS: "off", SEMGREP_ENABLE_VERSION_CHECK: 0, SEMGREP_RULES: .semgrep.yml}
+env:
+  SEMGREP_SEND_METRICS: "off"
+  SEMGREP_ENABLE_VERSION_CHECK: 0
+  SEMGREP_RULES: .semgrep.yml
+  # It runs `git describe --dirty` where it is installed, which writes to a repository around its venv.
+  GIT_DIR: <WORKSPACE>/.git
 project_config_files: [.semgrep.yml, .semgrepignore]
 state: [~/.semgrep, ~/.config/.semgrep, ~/.cache]
 batch: {config: each-run, files: [.semgrep.yml], alone: 'paths', rows: 1000, sample: 3}
