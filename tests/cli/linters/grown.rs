@@ -42,7 +42,7 @@ fn in_ruff() {
     let seeds = [
         ("E714", "assert not (find(key) is None)\n"),
         ("UP015", "open(path, 'r', encoding='utf-8')\n"),
-        ("F401", "import os\n"),
+        ("F401", "import os\nprint(1)\n"),
     ];
     finds("ruff", "a.py", &seeds, &[("keeps_code", "E714"), ("parses", "UP015")]);
 }

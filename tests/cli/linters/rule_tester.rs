@@ -228,7 +228,7 @@ fn tests_that_hooks_and_helpers_make_are_found_under_their_rules_name() {
 #[ignore = "make test-linters"]
 fn a_fault_that_is_grown_from_a_test_shows_with_eslint_alone() {
     let scratch = with_tests(SOUND);
-    let sloppy = "fixer.replaceTextRange([context.sourceCode.getTokenBefore(node)?.range[1] ?? 0, node.range[1]], 'fresh')";
+    let sloppy = "fixer.replaceText(node.parent, context.sourceCode.getText(node.parent).replaceAll('\\n', ' ').replace('old', 'fresh'))";
     scratch.write(
         "rename.js",
         Regex::new(r"fixer\.replaceText\([^)]*\)")
