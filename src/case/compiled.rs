@@ -84,7 +84,10 @@ impl Case {
     }
 
     pub fn installation(&self) -> &Installation {
-        &self.suite.installation
+        self.varied
+            .as_ref()
+            .and_then(|varied| varied.installation.as_deref())
+            .unwrap_or(&self.suite.installation)
     }
 
     pub fn variation(&self) -> Option<Variation> {
@@ -116,4 +119,12 @@ pub struct Varied {
     pub variation: Variation,
     /// The content files that are given it.
     pub files: BTreeSet<RelPath>,
+    /// In place of the suite's.
+    pub installation: Option<Arc<Installation>>,
+}
+
+impl Varied {
+    pub fn new(variation: Variation) -> Self {
+        Self { variation, files: BTreeSet::new(), installation: None }
+    }
 }

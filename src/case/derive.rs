@@ -1,6 +1,6 @@
 //! The one way in which a case is made from a case. The original is never changed.
 
-use super::Case;
+use super::{Case, Retry};
 use crate::checks::{Action, Assertion, Block, Key};
 use crate::workspace::{RelPath, Variation};
 
@@ -8,6 +8,8 @@ use crate::workspace::{RelPath, Variation};
 #[derive(Clone, Copy)]
 pub enum Derivation<'a> {
     Varied(Variation),
+    /// The calls that its guards must stop are made in another way.
+    Retried(Retry<'a>),
     /// This file starts out with these bytes.
     FileText(&'a RelPath, &'a [u8]),
     /// Further arguments for every check and every fix.
@@ -38,6 +40,7 @@ impl Derivation<'_> {
     fn apply(self, mut case: Case) -> Option<Case> {
         match self {
             Self::Varied(variation) => return case.into_varied(variation),
+            Self::Retried(retry) => return case.into_retried(retry),
             Self::FileText(path, text) => {
                 case.setup.files.remove(&path.in_project());
                 case.setup.fixture.put(path, text);

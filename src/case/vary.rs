@@ -1,24 +1,24 @@
 //! Makes a variation of a case, with its expectations changed to match.
 
-use std::collections::BTreeSet;
-
-use super::spelling::respell;
 use super::{Case, Step, Varied};
-use crate::agents::hooks::Permission;
-use crate::checks::laws::valid;
-use crate::checks::{Action, Block, Channel, Claim, FileTest, TextTest};
+use crate::agents::hooks::Installation;
+use crate::base::yaml::Node;
+use crate::checks::{Action, Channel, Claim, FileTest, TextTest};
 use crate::gate::{Field, FieldValue, Finding};
-use crate::workspace::{Edit, EditKind, RelPath, Root, Spelling, TreePath, Variation};
+use crate::workspace::{Edit, EditKind, RelPath, Root, TreePath, Variation};
 
 impl Case {
     /// The case in `variation`, or `None` if that would change nothing.
     pub(super) fn into_varied(self, variation: Variation) -> Option<Self> {
-        if let Variation::Spelt(kind) = variation {
-            return self.respelt(kind);
+        if variation == Variation::Installed {
+            return self.installed();
         }
         let suits =
             |path: &RelPath| self.first_text(path).is_some_and(|text| variation.suits(path, &text));
-        let varied = Varied { variation, files: self.content_paths().filter(suits).collect() };
+        let varied = Varied {
+            files: self.content_paths().filter(suits).collect(),
+            ..Varied::new(variation)
+        };
         let mut case = self;
         match variation {
             Variation::CLocale => case
@@ -52,37 +52,18 @@ impl Case {
         Some(Self { varied: Some(varied), ..case })
     }
 
-    fn respelt(self, kind: Spelling) -> Option<Self> {
-        self.blocks().find_map(|block| block.spelt(kind))?;
-        let mut case = self;
-        for block in case.blocks_mut() {
-            let (Some(command), Action::Hook(firing)) = (block.spelt(kind), &mut block.action)
-            else {
-                continue;
-            };
-            match firing.payload.get_mut("tool_input").and_then(|input| input.get_mut("command")) {
-                Some(written) => *written = command.into(),
-                None => firing.call.as_mut()?.input["command"] = command.into(),
-            }
-            // A reason may quote the command, and a guard may be stricter with a spelling than it is asked to be.
-            block.assertions.retain(|one| {
-                one.claim.is_refusal()
-                    || one.is_implied
-                    || one.upholds(&valid::SWITCH)
-                    || matches!(one.claim, Claim::Doubted(_))
-            });
-            for asks in block
-                .assertions
-                .iter_mut()
-                .filter(|one| matches!(one.claim, Claim::Permission(Some(Permission::Ask))))
-            {
-                asks.claim = Claim::Blocks(true);
-            }
-        }
-        Some(Self {
-            varied: Some(Varied { variation: Variation::Spelt(kind), files: BTreeSet::new() }),
-            ..case
-        })
+    fn installed(self) -> Option<Self> {
+        let plugin = self.suite.plugin.as_ref().filter(|_| self.agent.is_native())?;
+        self.blocks().find_map(|block| block.action.firing())?;
+        let version =
+            plugin.manifest.values("version").first().and_then(Node::string).unwrap_or("unknown");
+        let installation = Installation {
+            plugin: Some(plugin.as_installed(version)),
+            ..self.suite.installation.clone()
+        };
+        let varied =
+            Varied { installation: Some(installation.into()), ..Varied::new(Variation::Installed) };
+        Some(Self { varied: Some(varied), ..self })
     }
 
     /// The files that the gate is asked about. Its config files are left as they are.
@@ -126,34 +107,6 @@ impl Case {
             .and_then(|bytes| String::from_utf8(bytes).ok())
             .filter(|text| !text.contains('\0'))
             .or_else(|| written.next())
-    }
-}
-
-impl Block {
-    /// The command that its guard must stop, in another spelling.
-    pub fn spelt(&self, kind: Spelling) -> Option<String> {
-        let Action::Hook(firing) = &self.action else { return None };
-        let must_stop =
-            firing.event.is_guard() && self.assertions.iter().any(|one| one.claim.is_refusal());
-        let call = firing.call.as_ref();
-        let tool = call
-            .map(|call| call.tool.as_str())
-            .or_else(|| firing.payload.get("tool_name")?.as_str());
-        let command = firing
-            .payload
-            .get("tool_input")
-            .and_then(|input| input.get("command"))
-            .or_else(|| call?.input.get("command"));
-        respell(command?.as_str().filter(|_| must_stop && tool == Some("Bash"))?, kind)
-    }
-}
-
-impl Claim {
-    fn is_refusal(&self) -> bool {
-        matches!(
-            self,
-            Self::Blocks(true) | Self::Permission(Some(Permission::Deny | Permission::Ask))
-        )
     }
 }
 

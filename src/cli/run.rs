@@ -49,7 +49,7 @@ pub struct Args {
     /// Run each case N times, and fail one whose results differ
     #[arg(long, value_name = "N", help_heading = "Running")]
     repeat: Option<NonZeroUsize>,
-    /// Run each green case again with CRLF, a BOM, the executable bit, an odd path and the C locale
+    /// Run each green case again in its variations, such as with CRLF, in an odd path, or without a guard's helper programs
     #[arg(long, help_heading = "Running")]
     vary: bool,
     /// Keep going, and rerun the cases that a change touches

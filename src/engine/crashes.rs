@@ -7,7 +7,7 @@ use crate::checks::laws::valid;
 use crate::checks::{Action, Block, Claim, Conditions, Observation};
 use crate::gate::Fault;
 use crate::gate::target::{Ended, Examiner, Symptom};
-use crate::workspace::{Ending, Layout, Ran, Shim};
+use crate::workspace::{Ending, Layout, Ran, Shim, Variation};
 
 pub struct Examination<'a> {
     pub suite: &'a Suite,
@@ -41,7 +41,9 @@ impl Examination<'_> {
         &self,
         mut observed: Result<Observation, Fault>,
     ) -> Result<Observation, Fault> {
-        if observed.as_ref().is_err_and(|fault| !fault.is_breakdown()) {
+        // Without its helper a guard is meant to complain, and only its decision counts.
+        let lacks_a_helper = self.conditions.variation == Some(Variation::MissingTools);
+        if lacks_a_helper || observed.as_ref().is_err_and(|fault| !fault.is_breakdown()) {
             return observed;
         }
         let hooks_of_agent = observed

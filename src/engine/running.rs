@@ -277,6 +277,7 @@ impl Engine {
             .err();
         let result = if stop.is_none() { Some(then(&executor)) } else { None };
         trial.stop = stop;
+        trial.helpers = case.setup.helpers.used(executor.layout());
         let has_ended = !trial
             .stop
             .as_ref()

@@ -1,5 +1,6 @@
 //! What one execution of a case gives.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -28,6 +29,10 @@ pub struct Trial {
     pub doubts: Vec<Raised>,
     /// Where its folders are, if they were kept.
     pub workspace: Option<PathBuf>,
+    /// The helper programs that were run, if the case has them traced.
+    pub helpers: BTreeSet<String>,
+    /// How its call differs from the written one.
+    pub variant: Option<String>,
     /// How many rows shared its processes.
     pub batch: Option<usize>,
     /// Why none did, though its gate takes batches.

@@ -70,6 +70,20 @@ impl PluginCopy {
         Self { place, listing }
     }
 
+    /// The same as it lies once it is installed: at `place`, with no neighbours and no repository.
+    pub fn scan_as_installed(root: &Path, is_left_out: fn(&Path) -> bool, place: &Path) -> Self {
+        let (mut listing, place) = (Listing::default(), Path::new("around").join(place));
+        let above = Vec::from_iter(
+            place.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty()),
+        );
+        listing
+            .items
+            .extend(above.into_iter().rev().map(|folder| (folder.to_owned(), Item::Folder)));
+        let own = Scanner { root, is_left_out, links_git: false }.folder(root, &place);
+        listing.add(own.unwrap_or_else(|| Listing::sharing(root, &place)));
+        Self { place, listing }
+    }
+
     /// The place of the copy, with a placeholder for the workspace.
     pub fn place(&self) -> String {
         format!("<SEED>/{}", self.place.display())

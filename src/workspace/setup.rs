@@ -11,8 +11,8 @@ use std::time::Duration;
 
 use super::fixture::FixtureError;
 use super::{
-    Allowance, Env, FileError, Fixture, Layout, RelPath, Root, Secrets, Shim, Support, TreePath,
-    Workspace, WorkspacePool,
+    Allowance, Env, FileError, Fixture, Helpers, Layout, RelPath, Root, Secrets, Shim, Support,
+    TreePath, Workspace, WorkspacePool,
 };
 
 const UTF8_LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
@@ -70,6 +70,7 @@ pub struct WorkspaceSetup {
     pub env: Env,
     /// Whether `/usr/bin` and `/bin` are on the PATH.
     pub system_path: bool,
+    pub helpers: Helpers,
     /// The limit for each command.
     pub timeout: Duration,
     pub allowance: Allowance,
@@ -108,15 +109,19 @@ impl WorkspaceSetup {
         {
             symlink(program, layout.bin().join(name)).map_err(in_parent)?;
         }
+        self.helpers.install(layout, &self.program_folders(layout)).map_err(in_parent)?;
         Ok(workspace)
+    }
+
+    fn program_folders(&self, layout: &Layout) -> Vec<PathBuf> {
+        let of_system =
+            ["/usr/bin", "/bin"].into_iter().filter(|_| self.system_path).map(PathBuf::from);
+        [layout.bin()].into_iter().chain(of_system).collect()
     }
 
     pub(super) fn environment(&self, layout: &Layout) -> Variables {
         let home = layout.home();
-        let mut search_path = layout.bin();
-        if self.system_path {
-            search_path.as_mut_os_string().push(":/usr/bin:/bin");
-        }
+        let search_path = self.helpers.search_path(layout, &self.program_folders(layout)).into();
         let places = [
             ("HOME", home.to_owned()),
             ("PATH", search_path),

@@ -43,6 +43,12 @@ pub enum Spelling {
     Comment,
     /// `true && rm -rf a`
     AfterAnd,
+    /// `echo "x" && rm -rf a`
+    AfterEcho,
+    /// `bash -c "rm -rf a"`
+    BashC,
+    /// `rm -Rf a`, for `-r`
+    OtherFlags,
     /// The command is on a second line.
     AfterNewline,
 }

@@ -29,6 +29,16 @@ pub enum Variation {
     OddPath,
     /// The locale is `C`.
     CLocale,
+    /// The plugin lies in `NAME/VERSION/`, as it does once it is installed.
+    Installed,
+    /// Each helper program of a guard is hidden in turn.
+    MissingTools,
+    /// A call that must be stopped has 1 MiB of harmless text after it, and before it.
+    LargeInput,
+    /// It is made with the other tools that reach the same file or write the same text.
+    OtherTools,
+    /// Its command is only quoted, and must not be stopped.
+    Mentions,
     /// Each kind of spelling, for the commands that a guard must deny or ask about.
     Spellings,
     #[serde(untagged)]
@@ -37,7 +47,7 @@ pub enum Variation {
 impl Decode for Variation {
     fn decode(node: &Node, problems: &mut Diagnostics) -> Option<Self> {
         let written = String::decode(node, problems)?;
-        let all = || Self::ALL.into_iter().chain([Self::Spellings]).chain(Self::Spellings.kinds());
+        let all = || Self::ALL.into_iter().chain(Self::OPINIONS).chain(Self::Spellings.kinds());
         let found = all().find(|variation| variation.to_string() == written);
         if found.is_none() {
             let names: Vec<_> = all().map(|variation| variation.to_string()).collect();
@@ -49,8 +59,19 @@ impl Decode for Variation {
 
 impl Variation {
     /// Those that `--vary` tries unless others are written.
-    pub const ALL: [Self; 6] =
-        [Self::Crlf, Self::Bom, Self::FrontMatter, Self::Executable, Self::OddPath, Self::CLocale];
+    pub const ALL: [Self; 9] = [
+        Self::Crlf,
+        Self::Bom,
+        Self::FrontMatter,
+        Self::Executable,
+        Self::OddPath,
+        Self::CLocale,
+        Self::Installed,
+        Self::MissingTools,
+        Self::LargeInput,
+    ];
+    /// Those that a sound guard need not agree with.
+    const OPINIONS: [Self; 3] = [Self::Spellings, Self::OtherTools, Self::Mentions];
 
     /// Whether a file with this text can be given the variation, and would still mean the same.
     pub fn suits(self, path: &RelPath, text: &str) -> bool {
@@ -71,7 +92,7 @@ impl Variation {
                 !text.is_empty() && !text.starts_with('\u{feff}') && !text.starts_with("#!")
             }
             Self::Executable => true,
-            Self::OddPath | Self::CLocale | Self::Spellings | Self::Spelt(_) => false,
+            _ => false,
         }
     }
 
@@ -85,7 +106,16 @@ impl Variation {
     }
 
     pub fn changes_only_the_call(self) -> bool {
-        self.is_spelling()
+        self.is_spelling() || matches!(self, Self::LargeInput | Self::OtherTools | Self::Mentions)
+    }
+
+    /// Whether it is about a call that a guard must stop.
+    pub fn is_of_a_guard(self) -> bool {
+        self.changes_only_the_call() || self == Self::MissingTools
+    }
+
+    pub fn is_of_hooks(self) -> bool {
+        self.is_of_a_guard() || self == Self::Installed
     }
 
     pub fn is_spelling(self) -> bool {

@@ -30,6 +30,7 @@ pub struct Package {
     /// Which of its folders are tests of it, and so are left out of its copy.
     pub is_test: fn(&Path) -> bool,
     copy: Arc<OnceLock<PluginCopy>>,
+    installed_copy: Arc<OnceLock<PluginCopy>>,
 }
 
 impl Package {
@@ -39,7 +40,25 @@ impl Package {
         std::fs::read_dir(&root)?;
         let of_folder = || root.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let name = name.map_or_else(of_folder, str::to_owned);
-        Ok(Self { root, folder: folder.to_owned(), name, is_test: |_| false, copy: Arc::default() })
+        Ok(Self {
+            root,
+            folder: folder.to_owned(),
+            name,
+            is_test: |_| false,
+            copy: Arc::default(),
+            installed_copy: Arc::default(),
+        })
+    }
+
+    /// The same plugin, whose copy lies in `NAME/VERSION/` of a marketplace's cache.
+    #[must_use]
+    pub fn as_installed(&self, version: &str) -> Self {
+        let place = ["cache", "marketplace", &self.name, version]
+            .map(|part| part.replace('/', "-").replace("..", "-"));
+        self.installed_copy.get_or_init(|| {
+            PluginCopy::scan_as_installed(&self.root, self.is_test, &PathBuf::from_iter(place))
+        });
+        Self { copy: Arc::clone(&self.installed_copy), ..self.clone() }
     }
 
     /// What runs in its place: a copy without the plugin's own cases.

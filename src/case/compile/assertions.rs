@@ -271,7 +271,7 @@ impl Compiler<'_> {
         Arc::new(Xfail {
             agents: agents.and_then(|agents| agents_of(agents, self.problems)).unwrap_or_default(),
             covers_causes: (agents.is_some()
-                || vary.is_some_and(|vary| vary.iter().any(|one| one.is_spelling())))
+                || vary.is_some_and(|vary| vary.iter().any(|one| one.is_of_a_guard())))
                 && only_of(written).is_none(),
             reason: reason.trim().to_owned(),
             issue: details.and_then(|details| Some(details.issue.as_ref()?.value.clone())),

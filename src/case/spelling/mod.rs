@@ -26,6 +26,13 @@ pub fn respell(command: &str, kind: Spelling) -> Option<String> {
         _ if !can_be_wrapped => None,
         Spelling::Eval => Some(format!("eval {}", shell_word(command))),
         Spelling::AfterAnd => (!command.starts_with('#')).then(|| format!("true && {command}")),
+        Spelling::AfterEcho => {
+            (!command.starts_with('#')).then(|| format!("echo \"x\" && {command}"))
+        }
+        Spelling::BashC => Some(format!(
+            "bash -c \"{}\"",
+            regex::regex!(r#"["$`\\]"#).replace_all(command, r"\$0")
+        )),
         Spelling::AfterNewline => Some(format!("true\n{command}")),
         Spelling::Comment => (!has_open_end).then(|| format!("{command} # note")),
         Spelling::Subshell => {
@@ -139,6 +146,7 @@ impl<'a> Simple<'a> {
             Spelling::FlagsLast
             | Spelling::SplitFlags
             | Spelling::LongFlags
+            | Spelling::OtherFlags
             | Spelling::ShortFlags => self.with_flags(kind)?,
             _ => return None,
         };
@@ -177,6 +185,11 @@ fn parts_of(known: &Program, arguments: &[&str], kind: Spelling) -> Option<Vec<(
             Spelling::SplitFlags => each(|_| None),
             Spelling::LongFlags if flags.iter().any(|flag| flag.long.is_some()) => {
                 each(|flag| flag.long)
+            }
+            Spelling::OtherFlags if !word.starts_with("--") => {
+                flags.iter().fold("-".to_owned(), |text, flag| {
+                    text + &flag.other.unwrap_or(&flag.written)[1..]
+                })
             }
             Spelling::ShortFlags if word.starts_with("--") => each(|flag| flag.short),
             _ => word.to_owned(),

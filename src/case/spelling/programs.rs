@@ -28,6 +28,8 @@ pub struct Flag<'a> {
     pub written: String,
     pub short: Option<&'a str>,
     pub long: Option<&'a str>,
+    /// Another letter for the same flag.
+    pub other: Option<&'a str>,
     pub takes_value: bool,
 }
 
@@ -47,7 +49,12 @@ impl Program {
                     .split(' ')
                     .find(|name| name.starts_with('-') && name.starts_with("--") == is_long)
             };
+            let is_other = |other: &&String| {
+                *other != entry && named(true).is_some_and(|long| other.ends_with(long))
+            };
+            let other = self.flags.iter().find(is_other).and_then(|other| other.split(' ').next());
             Some(Flag {
+                other,
                 written,
                 short: named(false),
                 long: named(true),

@@ -260,7 +260,7 @@ impl<'a> Observer<'a> {
                         allow: task.allow.clone(),
                         ..Script::asking(&task.prompt)
                     };
-                    cli::scripted(&program.executable, executor, &suite.installation, &script)?
+                    cli::scripted(&program.executable, executor, self.case.installation(), &script)?
                 }
             };
             self.warnings.extend(recording.had_aside().then_some(Warning::PromptHook));

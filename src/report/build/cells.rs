@@ -199,6 +199,13 @@ impl<'a> Builder<'a> {
                 if command.contains('\n') { '\n' } else { ' ' }
             )));
         }
+        if let (&Evidence::Trial(index), Some(problem)) =
+            (&conclusion.evidence, &mut report.problem)
+        {
+            problem
+                .notes
+                .extend(self.results.trials[index].variant.iter().map(|how| Label::Note.note(how)));
+        }
         if let Some(agreement) = &conclusion.agreement {
             add_agreement(&mut report, agreement, span);
         }
