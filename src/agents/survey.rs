@@ -3,16 +3,18 @@
 use std::path::Path;
 
 use super::AgentKind;
-use super::claude_code::plugin::Plugin;
+use super::claude_code::plugin::{PermissionRule, Plugin};
 use super::hooks::Files;
 
 #[derive(Debug, Default)]
 pub struct Survey {
     pub agents: Vec<AgentKind>,
-    /// The project's files that register their hooks, or that those hooks name.
+    /// The project's files that have their hooks or permission rules, or that those hooks name.
     pub files: Vec<String>,
     /// Each hook of the project and of the plugin, as its event and what it runs.
     pub hooks: Vec<String>,
+    /// The project's permission rules for Claude Code.
+    pub rules: Vec<PermissionRule>,
 }
 
 impl Survey {
@@ -51,6 +53,11 @@ impl Survey {
             let has = |name: &&str| plugin.is_some_and(|plugin| plugin.folder.join(name).is_file());
             survey.agents.extend(agent.about().own_manifests.iter().any(has).then_some(agent));
         }
+        let settings = AgentKind::default().dialect().load(&files).settings;
+        survey.rules.extend(settings.iter().flat_map(PermissionRule::all_in));
+        survey.files.extend(
+            survey.rules.iter().map(|rule| rule.span.source().path().display().to_string()),
+        );
         survey.files.extend(commands.iter().flat_map(|command| files_named_in(command, project)));
         survey.hooks.sort();
         survey.hooks.dedup();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use super::{Exit, Failure, console, running};
-use crate::agents::Survey;
+use crate::agents::{AgentKind, Survey};
 use crate::base::diagnostic::tidy;
 use crate::case::source::{Directory, FoundCase};
 use crate::case::spec::{CASE_FILE, SUITE_FILE};
@@ -47,10 +47,14 @@ pub fn with_drafter<T: Send>(
     folder: &Path,
     fixture: &Fixture,
     suite: &Arc<Suite>,
-    host: &Host,
+    (host, agent): (&Host, Option<&Path>),
     work: impl Fn(&Drafter<'_>) -> Result<T, Failure> + Sync,
 ) -> Result<T, Failure> {
-    let engine = running::engine(Options { full_output: true, ..Options::default() }, host)?;
+    let programs = Vec::from_iter(
+        agent.map(|path| running::program(AgentKind::default(), path, host)).transpose()?,
+    );
+    let engine =
+        running::engine(Options { programs, full_output: true, ..Options::default() }, host)?;
     let drafter = Drafter {
         engine: &engine,
         suite,
@@ -157,7 +161,7 @@ pub fn write_case(
     host: &Host,
 ) -> Result<Exit, Failure> {
     let depth = folder.strip_prefix(&suite.folder).unwrap_or(folder).components().count();
-    let report = with_drafter(folder, fixture, suite, host, |drafter| {
+    let report = with_drafter(folder, fixture, suite, (host, None), |drafter| {
         fixture.copy_to(folder).map_err(|error| Failure::new(error.to_string()))?;
         let survey = Survey::of(folder, suite.plugin.as_deref());
         let is_unnamed = suite.agents.is_default() && survey.has_others();

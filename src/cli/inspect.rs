@@ -36,7 +36,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         host,
     )?;
     let (fixture, path) = project_around(&file, &args.others)?;
-    let preview = with_drafter(Path::new(""), &fixture, &suite, host, |drafter| {
+    let preview = with_drafter(Path::new(""), &fixture, &suite, (host, None), |drafter| {
         Ok(drafter.check(&path, &args.args))
     })?;
     let report = report::build::of_case(&preview.entry, &preview.result, &[]);

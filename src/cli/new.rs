@@ -31,9 +31,12 @@ pub struct Args {
     /// The file that a row's source is written to [default: the table's, or the file's own]
     #[arg(long, value_name = "PATH", conflicts_with_all = ["from", "command"])]
     path: Option<String>,
-    /// Add this command to a guard's table, under the ruling that it gets
+    /// Add this command to a guard's or a policy's table, under the decision that it gets
     #[arg(long, conflicts_with = "from", allow_hyphen_values = true)]
     command: Option<String>,
+    /// The Claude Code program, which decides the command. A new table is then a policy
+    #[arg(long, value_name = "PATH", requires = "command")]
+    agent: Option<PathBuf>,
     /// Copy this case instead, named by its path or its name
     #[arg(long, value_name = "CASE")]
     from: Option<PathBuf>,
@@ -83,7 +86,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
             return Err(Diagnostic::new("a row needs a table").help(help).into());
         }
         let suite = &load_suite(&root, &args.target.overrides(), host)?;
-        let table = Table { folder: &tidy(&root.join(table)), suite, host };
+        let table = Table { folder: &tidy(&root.join(table)), suite, host, agent: None };
         return table.add_file(&row, &args.files, args.path.as_deref());
     }
     let folder = tidy(&name.under(&root));
@@ -92,7 +95,8 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     }
     let suite = load_suite(&root, &args.target.overrides(), host)?;
     if let Some(command) = &args.command {
-        return Table { folder: &folder, suite: &suite, host }.add_command(command);
+        return Table { folder: &folder, suite: &suite, host, agent: args.agent.as_deref() }
+            .add_command(command);
     }
     all_or_nothing(&root, &folder, || {
         make_folder(&folder)?;

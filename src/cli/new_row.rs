@@ -26,16 +26,19 @@ pub struct Table<'a> {
     pub folder: &'a Path,
     pub suite: &'a Arc<Suite>,
     pub host: &'a Host,
+    /// Claude Code's program, which decides a policy's rows.
+    pub agent: Option<&'a Path>,
 }
 
 impl Table<'_> {
     pub fn add_command(&self, command: &str) -> Result<Exit, Failure> {
         // A new table needs the hooks that it is to ask, which are the project's if no plugin has them.
-        let is_bare = self.suite.plugin.is_none() && !self.folder.exists();
+        let is_bare =
+            (self.suite.plugin.is_none() || self.agent.is_some()) && !self.folder.exists();
         let project = Path::new("");
         let survey = if is_bare { Survey::of(project, None) } else { Survey::default() };
         let fixture = hook_files(project, &survey)?;
-        self.add(&fixture, |drafter| Ok(drafter.guard_row(command)?))
+        self.add(&fixture, |drafter| Ok(drafter.call_row(command, self.agent.is_some())?))
     }
 
     /// `files` are the one to check, which is written to `path`, and any config files.
@@ -89,15 +92,19 @@ impl Table<'_> {
         fixture: &Fixture,
         draft: impl Fn(&RowDrafter<'_>) -> Result<NewRow, Failure> + Sync,
     ) -> Result<Exit, Failure> {
-        let Self { folder, suite, host } = *self;
+        let Self { folder, suite, host, agent } = *self;
         let depth = folder.strip_prefix(&suite.folder).unwrap_or(folder).components().count();
         all_or_nothing(&suite.folder, folder, || {
             if !folder.join(CASE_FILE).exists() {
                 authoring::make_folder(folder)?;
                 fixture.copy_to(folder).map_err(|error| Failure::new(error.to_string()))?;
             }
-            let report =
-                authoring::with_drafter(folder, &Fixture::default(), suite, host, |drafter| {
+            let report = authoring::with_drafter(
+                folder,
+                &Fixture::default(),
+                suite,
+                (host, agent),
+                |drafter| {
                     let table = FoundCase::single(suite, Directory(folder.to_owned()));
                     let row = draft(&RowDrafter::new(
                         drafter.engine,
@@ -107,7 +114,8 @@ impl Table<'_> {
                     let report = authoring::first_run(row.entry.clone(), drafter.engine);
                     row.write()?;
                     Ok(report)
-                })?;
+                },
+            )?;
             authoring::write_missing_schemas(suite)?;
             console::out(&format!(
                 "{}Added {}. It holds what the gate did, which need not be what it should do: read it.\n",

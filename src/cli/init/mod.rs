@@ -1,5 +1,6 @@
 //! `gateproof init`.
 
+mod policy;
 mod rules;
 
 use std::io;
@@ -23,7 +24,7 @@ use crate::case::Overrides;
 use crate::case::spec::{CASE_FILE, SUITE_FILE};
 use crate::report;
 use crate::report::data::not_contained;
-use crate::workspace::{Fixture, Host, RelPath, obstacle};
+use crate::workspace::{Fixture, Host, RelPath, obstacle, shell_word};
 
 #[derive(clap::Args)]
 
@@ -40,6 +41,9 @@ pub struct Args {
     /// The Claude Code plugin whose hooks are tested
     #[arg(long, value_name = "DIR")]
     plugin: Option<PathBuf>,
+    /// The Claude Code program. With it, the project's permission rules get a `policy` table
+    #[arg(long, value_name = "PATH", conflicts_with = "target")]
+    agent: Option<PathBuf>,
     /// Run the hooks without asking, on a system that cannot contain them
     #[arg(long)]
     yes: bool,
@@ -58,7 +62,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     } else {
         RuleRepository::find(args.target.as_deref(), &host.cwd)
     };
-    let has_gate = rulesets.is_empty() || !survey.agents.is_empty();
+    let has_gate = rulesets.is_empty() || !survey.agents.is_empty() || args.agent.is_some();
     let mut exit = if has_gate {
         of_gate(args, project, plugin.as_ref(), &survey, host)?
     } else {
@@ -82,6 +86,12 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         Vec::from_iter(suites.iter().map(|suite| suite.join(SUITE_FILE).display().to_string()));
     let is_usual = args.folder == Path::new("cases");
     let path = if is_usual { String::new() } else { format!(" {}", args.folder.display()) };
+    let agent =
+        args.agent.iter().map(|agent| format!(" --agent {}", shell_word(&agent.to_string_lossy())));
+    let path = path + &String::from_iter(agent);
+    if args.agent.is_none() && !survey.rules.is_empty() {
+        console::err(&format!("note: {}\n", policy::HINT));
+    }
     console::out(&format!(
         "Wrote {}. Run the suite with `gateproof run{path}`, and add a case with `gateproof new NAME FILE...`.\n",
         files.join(" and ")
@@ -135,11 +145,19 @@ fn of_gate(
     survey: &Survey,
     host: &Host,
 ) -> Result<Exit, Failure> {
-    if args.target.is_none() && args.plugin.is_none() && survey.agents.is_empty() {
+    let has_first_case =
+        args.target.is_some() || args.plugin.is_some() || !survey.agents.is_empty();
+    let agent = args.agent.as_deref().filter(|_| has_first_case || !survey.rules.is_empty());
+    if !has_first_case && agent.is_none() {
         let problem = Diagnostic::new(
             "there is nothing to test: this project has no custom rules, and no agent has hooks in it",
         );
-        return Err(problem.help("name a linter with --target, or a plugin with --plugin").into());
+        let help = if survey.rules.is_empty() {
+            "name a linter with --target, or a plugin with --plugin"
+        } else {
+            policy::HINT
+        };
+        return Err(problem.help(help).into());
     }
     if let Some(why) =
         obstacle().filter(|_| !args.yes && (args.target.is_none() || plugin.is_some()))
@@ -157,8 +175,20 @@ fn of_gate(
             let agents = Vec::from_iter(survey.agents.iter().map(|agent| agent.id()));
             keys += &format!("agents: [{}]\n", agents.join(", "));
         }
-        create(&folder.join(SUITE_FILE), &suite_text(&keys))?;
-        first_case(folder, &case, hook_files(project, survey)?, host)
+        // A project may have tested its hooks before it comes to its rules.
+        let adds_policy = agent.is_some() && folder.join(SUITE_FILE).exists();
+        if !adds_policy {
+            create(&folder.join(SUITE_FILE), &suite_text(&keys))?;
+        }
+        let files = hook_files(project, survey)?;
+        agent
+            .iter()
+            .try_for_each(|agent| policy::write_policy(folder, &files, survey, agent, host))?;
+        if has_first_case && !adds_policy {
+            first_case(folder, &case, files, host)
+        } else {
+            Ok(Exit::Success)
+        }
     })
 }
 

@@ -10,6 +10,7 @@ use crate::agents::hooks::Permission;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::base::yaml::{Document, Draft, Node, read_source};
 use crate::case::source::FoundCase;
+use crate::case::spec::table::{GUARD, POLICY};
 use crate::checks::{Action, Observation};
 use crate::engine::{Engine, Reruns};
 use crate::gate::profile::Profile;
@@ -112,23 +113,30 @@ impl<'a> RowDrafter<'a> {
         with(blocks)
     }
 
-    /// A guard's row for `command`, in the list of the ruling that it gets.
-    pub fn guard_row(&self, command: &str) -> Result<NewRow, Problems> {
-        self.require("guard")?;
-        let listed = |ruling: &str, name: &str, row| {
-            let list = Draft::map([(ruling, Draft::List(vec![row]))]);
-            self.added(&format!("{ruling} {name}"), &Draft::map([("guard", list)]))
+    /// A row for `command`, in the list of the decision that it gets. A new table is a guard's unless `wants_policy`.
+    pub fn call_row(&self, command: &str, wants_policy: bool) -> Result<NewRow, Problems> {
+        let is_policy = self
+            .stored
+            .as_ref()
+            .map_or(wants_policy, |(document, _)| document.root().get(POLICY.key).is_some());
+        let kind = if is_policy { POLICY } else { GUARD };
+        self.require(kind.key)?;
+        let listed = |list: &str, name: &str, row| {
+            let lists = Draft::map([(list, Draft::List(vec![row]))]);
+            self.added(&format!("{list} {name}"), &Draft::map([(kind.key, lists)]))
         };
         let action =
             Draft::map([("command", Draft::text(command)), ("name", Draft::text(ON_TRIAL))]);
-        let seen = self.observe(listed("none", ON_TRIAL, action)?, |_| true)?;
-        let outcome = seen.hook.unwrap_or_default();
-        if outcome.fired == 0 {
-            let why = outcome.passed_over.join("; ");
-            return Err(vec![Diagnostic::new("no hook is asked about this command").help(why)]);
-        }
-        let ruling = outcome.permission.map_or("none", Permission::name);
-        listed(ruling, command.trim_end(), Draft::text(command))
+        let seen = self.observe(listed(kind.lists[0], ON_TRIAL, action)?, |_| true)?;
+        let list = match (seen.answer, seen.hook.unwrap_or_default()) {
+            (Some(answer), _) => answer.decision.to_string(),
+            (None, outcome) if outcome.fired == 0 => {
+                let why = outcome.passed_over.join("; ");
+                return Err(vec![Diagnostic::new("no hook is asked about this command").help(why)]);
+            }
+            (None, outcome) => outcome.permission.map_or("none", Permission::name).to_owned(),
+        };
+        listed(&list, command.trim_end(), Draft::text(command))
     }
 
     /// A block that leaves `key` out would get that of the defaults, so it is written.

@@ -8,6 +8,7 @@ use super::subcommands::plain_commands;
 use super::{Condition, RuledCall, wildcard_matches};
 use crate::agents::claude_code::KNOWN;
 use crate::agents::hooks::Permission;
+use crate::agents::replay::mcp_parts;
 use crate::base::diagnostic::{Span, nearest};
 use crate::base::yaml::Node;
 
@@ -139,6 +140,42 @@ impl PermissionRule {
             whole @ Condition::Tool(_) => whole.holds(Some(call)) == Some(true),
             _ => false,
         }
+    }
+
+    /// A tool and its argument, for a call that the rule seems to be meant for.
+    pub fn sample(&self) -> Option<(String, String)> {
+        const ANY: &str = "example";
+        let (tool, rest) = self.parts();
+        let pattern = rest
+            .map(|rest| rest.strip_suffix(')').unwrap_or(rest))
+            .filter(|pattern| *pattern != "*");
+        let argument = match (tool, pattern) {
+            ("Bash", Some(pattern)) => pattern
+                .replace(":*", "")
+                .replace(" *", &format!(" {ANY} "))
+                .replace('*', "")
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" "),
+            ("Read" | "Write" | "Edit", pattern) => {
+                let path =
+                    pattern.unwrap_or(ANY).replace("**/", "").replace("**", ANY).replace('*', ANY);
+                let path =
+                    path.strip_prefix("./").or_else(|| path.strip_prefix('/')).unwrap_or(&path);
+                if path.ends_with('/') { path.to_owned() + ANY } else { path.to_owned() }
+            }
+            ("WebFetch", pattern) => format!(
+                "https://{}/",
+                pattern.unwrap_or("example.com").trim_start_matches("domain:").replace('*', ANY)
+            ),
+            ("WebSearch", pattern) => pattern.unwrap_or(ANY).to_owned(),
+            (_, None) if tool.starts_with("mcp__") => {
+                let of_server = if mcp_parts(tool).is_some() { "" } else { "__*" };
+                return Some((format!("{tool}{of_server}").replace('*', ANY), String::new()));
+            }
+            _ => return None,
+        };
+        Some((tool.to_owned(), argument))
     }
 
     fn is_the_users(&self) -> bool {

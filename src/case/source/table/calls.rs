@@ -3,7 +3,7 @@
 use super::{Listed, Written, only_keys};
 use crate::base::diagnostic::Diagnostics;
 use crate::base::yaml::{Node, mismatch};
-use crate::case::spec::table::{ARGUMENT_KEYS, CASE_KEYS, CallTable};
+use crate::case::spec::table::{ARGUMENT_KEYS, CASE_KEYS, CallTable, POLICY};
 use crate::workspace::Fixture;
 
 #[derive(Debug)]
@@ -28,11 +28,7 @@ pub(super) fn rows(
         for item in list.items().or_else(|| mismatch(list, "a list of calls", problems))? {
             let call =
                 ListedCall { kind, list: ruling, shared: shared.clone(), item: item.clone() };
-            let given = item.get("name").and_then(Node::text).or(call.argument());
-            let name = given.map_or_else(
-                || format!("{ruling} (line {})", item.span.line()),
-                |given| format!("{ruling} {}", given.trim_end()),
-            );
+            let name = format!("{ruling} {}", call.name().trim_end());
             rows.push(Listed {
                 name,
                 span: item.span.clone(),
@@ -47,6 +43,21 @@ pub(super) fn rows(
 impl ListedCall {
     pub fn node(&self) -> &Node {
         &self.item
+    }
+
+    /// A policy has calls of many tools, which may be about one path.
+    fn name(&self) -> String {
+        let text = |key| self.item.get(key).and_then(Node::text);
+        let tool = text("tool").filter(|_| self.kind.key == POLICY.key);
+        match (text("name"), tool, self.argument()) {
+            (Some(name), ..) | (None, None, Some(name)) => name.to_owned(),
+            (None, Some(tool), Some(argument)) => format!("{tool} {argument}"),
+            (None, tool, None) => format!(
+                "{}(line {})",
+                tool.map(|tool| format!("{tool} ")).unwrap_or_default(),
+                self.item.span.line()
+            ),
+        }
     }
 
     pub fn argument(&self) -> Option<&str> {
