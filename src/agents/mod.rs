@@ -18,5 +18,5 @@ pub use error::{AgentError, NotRunnable};
 pub use kind::AgentKind;
 pub use policy::{Answer, Decision, MODES, Question, SessionKind};
 pub use program::Program;
-pub use session::{HookRun, Session, ToolCall, Usage};
+pub use session::{HookRun, Session, ToolCall, Usage, main_argument};
 pub use survey::Survey;

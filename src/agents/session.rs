@@ -52,8 +52,7 @@ pub struct ToolCall {
 impl ToolCall {
     /// The call as `Edit(docs/a.md)`.
     pub fn spelling(&self) -> String {
-        let argument =
-            MAIN_ARGUMENTS.iter().find_map(|key| self.input[key].as_str()).unwrap_or_default();
+        let argument = main_argument(&self.input).unwrap_or_default();
         format!("{}({})", self.tool, argument.strip_prefix("<WORKSPACE>/").unwrap_or(argument))
     }
 
@@ -65,4 +64,9 @@ impl ToolCall {
             self.tool == name || (name, self.tool.as_str()) == ("Task", "Agent")
         }
     }
+}
+
+/// The command, path or pattern in a tool's input.
+pub fn main_argument(input: &Value) -> Option<&str> {
+    MAIN_ARGUMENTS.iter().find_map(|key| input[key].as_str())
 }

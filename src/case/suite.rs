@@ -102,6 +102,25 @@ impl Suite {
         overrides: &Overrides,
         host: &Host,
     ) -> Result<Self, Vec<Diagnostic>> {
+        let suite = Self::load_for_hooks(folder, overrides, host)?;
+        // With a file and nothing to test named in it, the hooks are each project's own.
+        let has_own_hooks = suite.plugin.is_some() || folder.join(SUITE_FILE).exists();
+        if suite.profile.is_none() && (!has_own_hooks || overrides.bin.is_some()) {
+            let help = "pass --target or --plugin, or write `target:` in a gateproof.yaml there; `gateproof targets` lists the built-in ones";
+            return Err(vec![
+                Diagnostic::new(format!("the suite in {} has no target", folder.display()))
+                    .help(help),
+            ]);
+        }
+        Ok(suite)
+    }
+
+    /// The same, where it need name nothing to test.
+    pub fn load_for_hooks(
+        folder: &Path,
+        overrides: &Overrides,
+        host: &Host,
+    ) -> Result<Self, Vec<Diagnostic>> {
         let mut problems = Diagnostics::default();
         let file = tidy(&folder.join(SUITE_FILE));
         let spec = if file.exists() {
@@ -155,17 +174,6 @@ impl Suite {
             Profile::compile(&node, overrides.bin.as_deref(), &mut required, problems)
         });
         let plugin = plugin_of(spec.plugin.as_ref(), overrides, problems).map(Arc::new);
-        if profile.is_none() && problems.is_empty() && (plugin.is_none() || overrides.bin.is_some())
-        {
-            let has_file = folder.join(SUITE_FILE).exists();
-            // With a file and nothing to test named in it, the hooks are each project's own.
-            if !has_file || overrides.bin.is_some() {
-                problems.push(
-                    Diagnostic::new(format!("the suite in {} has no target", folder.display()))
-                        .help("pass --target or --plugin, or write `target:` in a gateproof.yaml there; `gateproof targets` lists the built-in ones"),
-                );
-            }
-        }
         if let Some(written) = &spec.ruleset
             && problems.is_empty()
             && profile.as_ref().is_none_or(|profile| profile.ruleset.is_none())

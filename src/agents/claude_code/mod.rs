@@ -10,6 +10,7 @@ mod hear;
 mod input;
 mod mistake;
 mod overruling;
+mod past_calls;
 mod payload;
 pub mod plugin;
 mod registry;
@@ -20,6 +21,7 @@ mod vocabulary;
 
 pub use dialect::ClaudeCode;
 pub use input::incomplete_keys;
+pub use past_calls::{TranscriptLine, read_transcript_line};
 pub use payload::keys as payload_keys;
 pub use tool::input_for;
 pub use vocabulary::KNOWN;

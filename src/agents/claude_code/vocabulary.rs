@@ -15,5 +15,6 @@ pub struct Vocabulary {
     pub agent_keys: Vec<&'static str>,
     pub component_keys: Vec<&'static str>,
     pub manifest_keys: Vec<&'static str>,
+    pub transcript_lines: Vec<&'static str>,
     pub official_marketplaces: Vec<&'static str>,
 }

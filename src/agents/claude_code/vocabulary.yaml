@@ -36,3 +36,7 @@ official_marketplaces: [claude-plugins-official, claude-code-plugins, claude-cod
   anthropic-marketplace, anthropic-plugins, agent-skills, anthropic-agent-skills, knowledge-work-plugins,
   life-sciences, healthcare, claude-for-legal, claude-for-financial-services, financial-services-plugins,
   first-party-plugins]
+
+# The types of a transcript's lines. Only `assistant` has tool calls.
+transcript_lines: [assistant, user, system, attachment, summary, progress, queue-operation, last-prompt,
+  file-history-snapshot, custom-title, permission-mode]

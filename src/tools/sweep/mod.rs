@@ -2,6 +2,7 @@
 
 mod against;
 mod breach;
+pub mod calls;
 mod corpus;
 mod group;
 pub mod grow;

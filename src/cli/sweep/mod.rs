@@ -1,10 +1,14 @@
 //! `gateproof sweep`.
 
+mod calls;
+
 use std::fmt::Display;
 use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use serde::Serialize;
 
 use super::authoring::schema_line;
 use super::progress::Progress;
@@ -19,6 +23,7 @@ use crate::case::{Overrides, Suite, source};
 use crate::engine::Engine;
 use crate::report;
 use crate::report::data::Shard;
+use crate::report::sweep::Document;
 use crate::tools::sweep;
 use crate::tools::sweep::grow::Grow;
 use crate::tools::sweep::{Corpus, File, Plan, Remark, Seed, Step, Summary, Sweep, grow};
@@ -32,6 +37,9 @@ pub struct Args {
     /// Make small edits near each finding, in the files or else in the suite's own cases
     #[arg(long, conflicts_with_all = ["vary", "against"])]
     grow: bool,
+    /// Fire the hooks on past tool calls: each PATH holds Claude Code's transcripts, or is a file of commands
+    #[arg(long, conflicts_with_all = ["grow", "vary", "glob", "shard"])]
+    calls: bool,
     /// Try at most so many variants, spread over all the seeds
     #[arg(long, value_name = "N", requires = "grow")]
     max_variants: Option<NonZeroUsize>,
@@ -47,13 +55,13 @@ pub struct Args {
     /// Also try each file with CRLF, a BOM and the other variations
     #[arg(long)]
     vary: bool,
-    /// Also list how the findings and fixes differ from those of this build
-    #[arg(long, value_name = "OLD_PROGRAM")]
+    /// Also list how the findings and fixes differ from those of this build; with --calls, the decisions from those of this plugin
+    #[arg(long, value_name = "OLD")]
     against: Option<PathBuf>,
     /// The folder of the gateproof.yaml to use [default: the nearest one, or ./cases]
     #[arg(long, value_name = "DIR")]
     suite: Option<PathBuf>,
-    /// Write each fault as a case in this folder
+    /// Write each fault as a case in this folder; with --calls, write the examples as a guard's table there
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     save: Option<PathBuf>,
     /// Write the report as JSON
@@ -78,6 +86,17 @@ impl Args {
         self.json.iter().chain(&self.markdown).chain(&self.html)
     }
 
+    fn emit(&self, summary: &(impl Document + Serialize)) -> Result<(), Failure> {
+        console::out(&report::sweep::terminal(summary))?;
+        self.json.iter().try_for_each(|file| console::write_file(file, &report::json(summary)))?;
+        self.markdown
+            .iter()
+            .try_for_each(|file| console::write_file(file, &report::sweep::markdown(summary)))?;
+        self.html
+            .iter()
+            .try_for_each(|file| console::write_file(file, &report::sweep::html(summary)))
+    }
+
     fn is_in_shard(&self, name: &str) -> bool {
         self.shard.as_ref().is_none_or(|shard| shard.has(name))
     }
@@ -86,6 +105,9 @@ impl Args {
 pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     overwrite::forget_earlier(args.outputs(), &[args.paths.as_slice(), &args.with].concat())?;
     let root = args.suite.clone().unwrap_or_else(|| authoring::suite_folder(Path::new(""), host));
+    if args.calls {
+        return calls::main(args, &root, host);
+    }
     let plan = Plan::new(
         authoring::load_suite(&root, &args.target.overrides(), host)?,
         shared_files(&args.with)?,
@@ -191,15 +213,7 @@ fn conclude(
     summary: &Summary,
     saved: Option<Result<usize, Failure>>,
 ) -> Result<Exit, Failure> {
-    console::out(&report::sweep::terminal(summary))?;
-    let forms = [
-        (&args.json, report::json as fn(&Summary) -> String),
-        (&args.markdown, report::sweep::markdown),
-        (&args.html, report::sweep::html),
-    ];
-    for (file, render) in forms {
-        file.iter().try_for_each(|file| console::write_file(file, &render(summary)))?;
-    }
+    args.emit(summary)?;
     if let Some(new) = saved.transpose()? {
         console::out(&format!("Saved {}.\n", count(new, "new case")))?;
     }

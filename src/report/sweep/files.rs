@@ -1,12 +1,8 @@
-//! A sweep's findings, for the terminal, a pull request and a browser.
+//! What a sweep of files has found.
 
-use askama::Template;
-
-use super::markdown::{escape, fenced};
-use super::style;
-use super::style::{BOLD, DIM, line};
+use super::parts::{Document, Part};
 use crate::base::diagnostic::{clip, count};
-use crate::checks::{DoubtKind, Status};
+use crate::checks::DoubtKind;
 use crate::tools::sweep::{Changes, Example, Fault, Remark, Summary, Variants};
 
 /// Longer lists end with how many more there are.
@@ -14,62 +10,14 @@ const MOST_NAMES: usize = 5;
 const MOST_RULES: usize = 10;
 const MOST_LINES: usize = 20;
 
-/// A report is a list of these, so that all forms say the same.
-enum Part {
-    Fault(String),
-    Heading(String),
-    Text(String),
-    Item(String),
-    Code(String),
-    Diff(String),
-}
-
-pub fn terminal(summary: &Summary) -> String {
-    let red = style::of(Status::Fail);
-    let render = |part| match part {
-        Part::Fault(text) => format!("\n{red}{}{red:#}\n", line(&text)),
-        Part::Heading(text) => format!("\n{BOLD}{}{BOLD:#}\n", line(&text)),
-        Part::Text(text) => format!("  {}\n", line(&text)),
-        Part::Item(text) => format!("    {DIM}{}{DIM:#}\n", line(&clip(&text, 300))),
-        Part::Code(text) => style::quote_block(&text) + "\n",
-        Part::Diff(text) => style::diff_block(&text) + "\n",
-    };
-    let parts = faults(summary).into_iter().chain(changes(summary)).chain(totals(summary));
-    parts.map(render).collect::<String>().trim_start_matches('\n').to_owned()
-}
-
-pub fn markdown(summary: &Summary) -> String {
-    let render = |part| match part {
-        Part::Fault(text) | Part::Heading(text) => format!("\n### {}\n", escape(&text)),
-        Part::Text(text) => format!("\n{}\n\n", escape(&text)),
-        Part::Item(text) => format!("- {}\n", escape(&text)),
-        Part::Code(text) | Part::Diff(text) => fenced(&style::inert(text.trim_end())),
-    };
-    let parts = totals(summary).into_iter().chain(faults(summary)).chain(changes(summary));
-    format!("## Sweep\n{}", parts.map(render).collect::<String>().replace("\n\n\n", "\n\n"))
-}
-
-#[derive(Template)]
-#[template(path = "sweep.html")]
-struct Page {
-    parts: Vec<Part>,
-}
-
-/// One page without a script.
-pub fn html(summary: &Summary) -> String {
-    let mut parts =
-        Vec::from_iter(totals(summary).into_iter().chain(faults(summary)).chain(changes(summary)));
-    for part in &mut parts {
-        let (Part::Fault(text)
-        | Part::Heading(text)
-        | Part::Text(text)
-        | Part::Item(text)
-        | Part::Code(text)
-        | Part::Diff(text)) = part;
-        *text = style::inert(text).to_string();
+impl Document for Summary {
+    fn details(&self) -> Vec<Part> {
+        faults(self).into_iter().chain(changes(self)).collect()
     }
-    // Rendering into a string cannot fail.
-    Page { parts }.render().unwrap_or_default()
+
+    fn totals(&self) -> Vec<Part> {
+        totals(self)
+    }
 }
 
 fn names<'a>(names: impl ExactSizeIterator<Item = &'a String>) -> String {
