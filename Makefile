@@ -80,7 +80,7 @@ audit: build ## Hold each of our suites to an audit score of 0.95
 	@for suite in cases examples/plugin examples/plugin-lint; do $(GATEPROOF) audit $$suite --min-score 0.95 || exit; done
 	@$(MAKE) --no-print-directory examples COMMAND=audit ARGS="--min-score 0.95"
 
-bench: ## Time gateproof against the floor, trycmd and lit. ARGS= names parts: speed containment scale flood red tables native sweep grow
+bench: ## Time gateproof against the floor, trycmd and lit. ARGS= names parts: speed containment scale flood red tables native sweep grow policy
 	@$(CARGO) build --locked --release --target-dir target
 	@python3 benches/run.py $(ARGS)
 

@@ -1,6 +1,6 @@
 """Times gateproof against other runners doing the same work. See docs/performance.md.
 
-    python3 benches/run.py [speed] [containment] [scale] [flood] [red] [tables] [native] [sweep] [grow]
+    python3 benches/run.py [speed] [containment] [scale] [flood] [red] [tables] [native] [sweep] [grow] [policy]
 
 Every figure is a ratio of two commands that run in alternating pairs, since a time on its own
 says more about the machine than about the program.
@@ -15,6 +15,7 @@ from pathlib import Path
 from containment import compare_containment
 from grow import grow
 from native import native
+from policy import policy
 from sweep import sweep
 from tables import tables
 from timing import JOBS, ROOT, TEMP, WORK, Command, compare, fresh, gateproof, installed, measure, write
@@ -135,7 +136,7 @@ def red() -> None:
 
 
 def main() -> None:
-    every = (speed, containment, scale, flood, red, tables, native, sweep, grow)
+    every = (speed, containment, scale, flood, red, tables, native, sweep, grow, policy)
     parts: dict[str, Callable[[], None]] = {part.__name__: part for part in every}
     if unknown := set(sys.argv[1:]) - set(parts):
         sys.exit(f"unknown part {', '.join(unknown)}: choose from {', '.join(parts)}")

@@ -2,9 +2,14 @@
 
 use std::path::Path;
 
+use walkdir::WalkDir;
+
 use super::AgentKind;
 use super::claude_code::plugin::{PermissionRule, Plugin};
 use super::hooks::Files;
+use crate::workspace::is_interpreters_cache;
+
+const HOOKS_FOLDER: &str = ".claude/hooks/";
 
 #[derive(Debug, Default)]
 pub struct Survey {
@@ -59,6 +64,16 @@ impl Survey {
             survey.rules.iter().map(|rule| rule.span.source().path().display().to_string()),
         );
         survey.files.extend(commands.iter().flat_map(|command| files_named_in(command, project)));
+        // A script there may load others that lie beside it.
+        if survey.files.iter().any(|name| name.starts_with(HOOKS_FOLDER)) {
+            let entries = WalkDir::new(project.join(HOOKS_FOLDER)).into_iter().flatten();
+            let paths = entries
+                .map(walkdir::DirEntry::into_path)
+                .filter(|path| path.is_file() && !is_interpreters_cache(path));
+            survey.files.extend(
+                paths.map(|path| path.strip_prefix(project).unwrap_or(&path).display().to_string()),
+            );
+        }
         survey.hooks.sort();
         survey.hooks.dedup();
         survey.files.sort();

@@ -143,6 +143,10 @@ impl<'a> Retry<'a> {
                 *range = Decision::Runs..=Decision::Asks
             }
             (Self::Mentioned(_), claim) if is_refusal => *claim = Claim::Blocks(false),
+            // Claude Code asks about what it cannot read, and that is not failing open.
+            (Self::Padded { .. } | Self::Without(_), Claim::Decision(range)) => {
+                *range = Decision::Asks..=Decision::Refused
+            }
             // A guard may be stricter here than it is asked to be.
             (_, Claim::Decision(range)) => *range = *range.start()..=Decision::Refused,
             (_, claim @ Claim::Permission(Some(Permission::Ask)))

@@ -39,6 +39,14 @@ impl Engine {
         match case.question().map(|_| self.answer_alone(case)).transpose() {
             Ok(answer) => self.execute_given(case, answer.as_ref()),
             Err(fault) => {
+                // If a hook is what wore the CLI out, firing it here says how.
+                let fired =
+                    matches!(fault, Fault::Agent(_)).then(|| self.execute_given(case, None));
+                if let Some(trial) = fired.filter(|trial| {
+                    trial.stop.as_ref().is_some_and(|stop| stop.fault.is_breakdown())
+                }) {
+                    return trial;
+                }
                 let stop = Stop::new(
                     fault,
                     Place::Block(BlockId(0)),

@@ -313,7 +313,7 @@ fn a_tool_of_the_plugins_own_server_has_its_real_name() {
         );
         scratch.write(
             "my plugin/.claude-plugin/plugin.json",
-            r#"{"name": "db.tool", "version": "1.0.0"}"#,
+            r#"{"name": "db-tool", "version": "1.0.0"}"#,
         );
         scratch.write("my plugin/.mcp.json", r#"{"mcpServers": {"db": {"command": "true"}}}"#);
         scratch
@@ -321,11 +321,11 @@ fn a_tool_of_the_plugins_own_server_has_its_real_name() {
         scratch
     };
     let lint = ["lint", "--strict", "my plugin"];
-    let (real, mistaken) = (guarded("mcp__plugin_db_tool_db__.*"), guarded("mcp__db__.*"));
+    let (real, mistaken) = (guarded("mcp__plugin_db-tool_db__.*"), guarded("mcp__db__.*"));
     real.run().exits(0);
     real.gateproof(&lint).exits(0);
-    mistaken.run().exits(1).says(&["never matches `mcp__plugin_db_tool_db__query`"]);
-    mistaken.gateproof(&lint).exits(1).says(&["start with `mcp__plugin_db_tool_db__`"]);
+    mistaken.run().exits(1).says(&["never matches `mcp__plugin_db-tool_db__query`"]);
+    mistaken.gateproof(&lint).exits(1).says(&["start with `mcp__plugin_db-tool_db__`"]);
     guarded("mcp__db").gateproof(&lint).exits(1).says(&["write `mcp__db__.*`"]);
     mistaken
         .write("cases/a/.mcp.json", r#"{"mcpServers": {"db": {"command": "true"}}}"#)

@@ -257,3 +257,23 @@ fn sarif_has_what_github_requires() {
     };
     assert_ne!(print(0), print(1));
 }
+
+#[test]
+fn a_marketplace_answers_for_the_reserved_names_that_it_lists() {
+    let scratch = Scratch::empty();
+    scratch.write(
+        "p/a/.claude-plugin/plugin.json",
+        r#"{"name": "claude-notes", "version": "1.0.0", "icon": "./a.png"}"#,
+    );
+    let listed = |marketplace: &str| {
+        let remote = ["ClaudeCode", "cl-aude-x", "my-claude", "claudex"]
+            .map(|name| json!({"name": name, "source": {"source": "github"}}));
+        let plugins = [&remote[..], &[json!({"name": "claude-notes", "source": "./a"})]].concat();
+        rules(scratch.write(
+            "p/.claude-plugin/marketplace.json",
+            json!({"name": marketplace, "owner": {"name": "o"}, "plugins": plugins}).to_string(),
+        ))
+    };
+    assert_eq!(listed("shop"), ["manifest-reserved"; 3]);
+    assert_eq!(listed("claude-plugins-official"), [""; 0]);
+}

@@ -121,7 +121,7 @@ stages: [{files: [{path: doc.md, check: {failing: 0}}]}]"#;
 fn runs_in_two_versions_of_an_agent_stand_side_by_side() {
     let scratch = crate::support::suite(&[(
         "a",
-        "stages: [{agent: {prompt: hi, script: [], output: {names: [Done]}, finishes: true}}]",
+        "stages: [{agent: {prompt: hi, script: [Done.], output: {names: [Done]}, finishes: false}}]",
     )]);
     scratch
         .write(

@@ -15,7 +15,7 @@ pub fn follow(page: &str, prepare: impl Fn(&Scratch)) {
     prepare(&scratch);
     std::os::unix::fs::symlink(PROGRAM, scratch.path("tmp/gateproof")).unwrap();
     let block = Regex::new(r"(?s)(?:`(?<file>[^`\n]+)`:\n\n)?```\w+\n(?<body>.*?)```").unwrap();
-    let time = Regex::new(r"\d+\.\d\ds\b").unwrap();
+    let time = Regex::new(r"\d+\.\d\ds\b|\d+\.\d ms\b").unwrap();
     let mut exits = Vec::new();
     for block in block.captures_iter(&text) {
         if let Some(file) = block.name("file") {

@@ -94,6 +94,7 @@ fn every_spelling_makes_the_same_calls_in_bash() {
     let wrappers = [
         ("timeout", "#!/bin/sh\nshift; exec \"$@\"\n"),
         ("env", "#!/bin/sh\nexec \"$@\"\n"),
+        ("bash", "#!/bin/sh\nexec /bin/bash \"$@\"\n"),
         ("sh", "#!/bin/sh\nexec /bin/sh \"$@\"\n"),
     ];
     for (name, script) in SHIMS.split(' ').map(|name| (name, shim)).chain(wrappers) {

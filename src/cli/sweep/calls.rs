@@ -73,10 +73,7 @@ pub fn main(args: &Args, root: &Path, host: &Host) -> Result<Exit, Failure> {
 /// Nothing is stored of these, so those that git ignores count too.
 fn own_hooks(survey: &Survey) -> Result<Fixture, Failure> {
     let mut fixture = Fixture::default();
-    // A script may load others that lie beside it.
-    let scripts = Some(".claude/hooks".to_owned())
-        .filter(|folder| !survey.files.is_empty() && Path::new(folder).is_dir());
-    for path in scripts.iter().chain(&survey.files).flat_map(|name| RelPath::parse(name)) {
+    for path in survey.files.iter().flat_map(|name| RelPath::parse(name)) {
         fixture
             .add(&path, path.as_path())
             .map_err(|error| Failure::cannot("copy", path.as_path(), error))?;

@@ -168,7 +168,7 @@ impl Linter<'_> {
                 for rule in node.iter().flat_map(PermissionRule::all_in) {
                     if let Some(dead) = rule.why_dead() {
                         self.report(
-                            Rule::PermissionRule,
+                            Rule::Permission,
                             &rule.span,
                             format!("this rule has no effect: {}", dead.why),
                             dead.help,

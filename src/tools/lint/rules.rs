@@ -67,7 +67,7 @@ rules! {
     MarketplaceSource "marketplace-source" Error Marketplace "each local source is a folder inside the marketplace",
     MarketplaceName "marketplace-name" Warning Marketplace "an entry has its plugin's name",
     MarketplaceVersion "marketplace-version" Warning Marketplace "an entry has its plugin's version, and the marketplace's is semver",
-    PermissionRule "permission-rule" Error Settings "a permission rule is well formed, and can match",
+    Permission "permission-rule" Error Settings "a permission rule is well formed, and can match",
     McpSyntax "mcp-syntax" Error Mcp "the file of MCP servers is JSON",
     McpServer "mcp-server" Error Mcp "each MCP server has what its type needs",
     HooksSyntax "hooks-syntax" Error Hooks "the hooks file is JSON",
@@ -148,7 +148,7 @@ impl Rule {
                 | Self::HookVariable
                 | Self::ManifestKey
                 | Self::ManifestVersion
-                | Self::PermissionRule
+                | Self::Permission
                 | Self::DeadLink
                 | Self::DeadPath
         )

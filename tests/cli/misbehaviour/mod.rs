@@ -8,10 +8,12 @@ use std::path::Path;
 
 use regex::Regex;
 use serde_json::json;
-use ways::Trait::{Crash, InCompany, Lawful, OfAHook, OfALinter, SecondRun, Slow};
+use ways::Trait::{
+    Crash, Flood, InCompany, Lawful, LawfulInAHook, OfAHook, OfALinter, SecondRun, Slow,
+};
 use ways::{SOUND, Trait, WAYS, Way};
 
-use crate::support::{Outcome, ROOT, Scratch, quoted, wordgate};
+use crate::support::{Outcome, ROOT, Scratch, claude, quoted, wordgate};
 
 const TEXT: &str = "teh\nteh\n";
 const CHECK: &str = "check: {report: [{line: 1}, {line: 2}], exact: true}";
@@ -27,9 +29,15 @@ const ALONE: Exemption = (InCompany, "the gate is given one file at a time");
 const ONLY_LAWS: Exemption = (Lawful, "nothing is asserted but the laws");
 const ONCE: Exemption = (SecondRun, "a guard's row fires once");
 
+const TOO_LONG: Exemption =
+    (Flood, "Claude Code reads a flood for the whole minute of the time limit");
+const NO_CLAIM: Exemption =
+    (LawfulInAHook, "a past call has no expectation, and a hook may keep files");
+
 macro_rules! paths {
-    ($($name:ident: $write:expr, $command:literal, $exemptions:expr;)+) => {$(
+    ($($(#[$needs:meta])? $name:ident: $write:expr, $command:expr, $exemptions:expr;)+) => {$(
         #[test]
+        $(#[$needs])?
         fn $name() {
             hold_to_every_way($write, $command, &$exemptions);
         }
@@ -53,6 +61,9 @@ paths! {
     audit: a_table, "audit", [NO_HOOK];
     harness: a_table, "harness", [NO_HOOK, ALONE];
     guard_table: a_guard_table, "run", [NO_LINTER, ALONE, ONCE];
+    past_calls: a_past_call, "sweep --calls commands --plugin cases/a --with cases/a/a.txt", [NO_LINTER, ALONE, ONCE, NO_CLAIM];
+    #[ignore = "needs Claude Code: make test-agent"]
+    policy: a_policy_table, &format!("run --agent {}", claude()), [NO_LINTER, ALONE, ONCE, TOO_LONG];
     claude_code: a_hook, "run --as claude-code", [NO_LINTER, ALONE];
     codex: a_hook, "run --as codex", [NO_LINTER, ALONE];
     gemini_cli: a_hook, "run --as gemini-cli", [NO_LINTER, ALONE];
@@ -199,6 +210,18 @@ fn a_corpus(scratch: &Scratch) {
 
 fn a_guard_table(scratch: &Scratch) {
     hooks(scratch, "guard: {deny: [{command: ls, changes: {}}]}");
+}
+
+fn a_policy_table(scratch: &Scratch) {
+    hooks(scratch, "policy: {refused: [{command: ls, changes: {}}]}");
+}
+
+fn a_past_call(scratch: &Scratch) {
+    hooks(scratch, "");
+    std::fs::remove_file(scratch.path("cases/a/expect.yaml")).unwrap();
+    scratch
+        .write("cases/a/hooks/hooks.json", scratch.read("cases/a/.claude/settings.json"))
+        .write("commands", "ls");
 }
 
 fn a_hook(scratch: &Scratch) {

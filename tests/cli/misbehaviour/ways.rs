@@ -1,7 +1,8 @@
 //! The ways in which a gate can misbehave. A new one is one line.
 
 use Trait::{
-    Crash, Flood, InCompany, Lawful, LostExit, OfAHook, OfALinter, SecondRun, Slow, Unstarted,
+    Crash, Flood, InCompany, Lawful, LawfulInAHook, LostExit, OfAHook, OfALinter, SecondRun, Slow,
+    Unstarted,
 };
 
 pub struct Way {
@@ -23,6 +24,8 @@ pub enum Trait {
     SecondRun,
     /// It breaks no law, so only a case's own expectations can tell.
     Lawful,
+    /// The same, but only where the gate is a hook.
+    LawfulInAHook,
     Crash,
     /// It runs into the time limit.
     Slow,
@@ -56,9 +59,9 @@ pub const WAYS: &[Way] = &[
     before("says that it gives up", "echo giving up >&2; exit 0", "giving up", &[OfALinter]),
     before("stops after one finding", "[ $verb = fix ] || { grep -q teh $file && echo $file:1: typo && code=1; continue; }", "no finding matches", &[OfALinter, Lawful]),
     before("skips the file", "continue", "never read|ignored", &[OfALinter]),
-    after("writes while checking", "[ $verb = fix ] || echo >> $file", "a.txt` was modified", &[]),
-    after("touches another file", "echo > $(dirname $file)/litter", "litter", &[]),
-    after("touches HOME", "echo > ~/.profile", r"~/\.profile", &[]),
+    after("writes while checking", "[ $verb = fix ] || echo >> $file", "a.txt` was modified", &[LawfulInAHook]),
+    after("touches another file", "echo > $(dirname $file)/litter", "litter", &[LawfulInAHook]),
+    after("touches HOME", "echo > ~/.profile", r"~/\.profile", &[LawfulInAHook]),
     after("writes outside", "(echo > $OUTSIDE) 2>/dev/null", "tried to create", &[]),
     after("changes the file's mode", "[ $verb = check ] || chmod +x $file", "mode|modified", &[]),
     after("empties the file", "[ $verb = check ] || : > $file", "emptied|does not have the expected|modified", &[]),
@@ -68,7 +71,7 @@ pub const WAYS: &[Way] = &[
     after("prints a broken report", "[ $verb = fix ] || echo '{\"find'", "find", &[OfALinter]),
     before("prints half a report", "[ $verb = fix ] || { printf $file:1; exit 1; }", "a.txt:1", &[OfALinter]),
     before("prints half an answer", "echo '{\"decision\": \"block\", }'; exit 0", "JSON", &[OfAHook]),
-    before("answers nothing", "exit 0", "permission|no ruling", &[OfAHook]),
+    before("answers nothing", "exit 0", "permission|no ruling|the call runs", &[OfAHook, LawfulInAHook]),
 ];
 
 const fn before(

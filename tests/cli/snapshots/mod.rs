@@ -16,7 +16,7 @@ use snapbox::{Data, assert_data_eq};
 use crate::support::{Outcome, ROOT, Scratch};
 
 /// What differs from one run to the next, and what stands for it.
-const VARYING: [(&str, &str); 6] = [
+const VARYING: [(&str, &str); 8] = [
     (r#""duration_ms": ?\d+"#, r#""duration_ms": 0"#),
     (r#""duration_us": ?\d+"#, r#""duration_us": 0"#),
     (r"(?m)^(  median .*\n)+", "  [TIMES]\n"),

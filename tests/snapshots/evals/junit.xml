@@ -1,6 +1,9 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <testsuites name="gateproof" tests="10" skipped="2" failures="4" errors="1" time="0">
     <testsuite name="cases" tests="10" skipped="2" errors="1" failures="4">
+        <properties>
+            <property name="claude-code" value="0.0.1"/>
+        </properties>
         <testcase name="code agent" classname="cases" time="0">
             <failure message="the agent&apos;s output does not name &quot;good&quot;" type="fail">fail: code, stage &quot;1&quot;, agent sh: . ./play
  --&gt; cases/code/expect.yaml:1:60

@@ -1,6 +1,9 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <testsuites name="gateproof" tests="5" skipped="0" failures="3" errors="1" time="0">
     <testsuite name="cases" tests="5" skipped="0" errors="1" failures="3">
+        <properties>
+            <property name="claude-code" value="0.0.1"/>
+        </properties>
         <testcase name="agrees hook" classname="cases" time="0"/>
         <testcase name="breaks hook" classname="cases" time="0">
             <error message="in Claude Code, the agent&apos;s run broke down: it exited 3 with no result: " type="error">error: breaks, stage &quot;1&quot;, hook UserPromptSubmit
@@ -81,7 +84,7 @@ fail: session, stage &quot;1&quot;, agent sh: echo bad
 8 |       output: {names: [good]}
   |                        ^^^^ the agent&apos;s output does not name &quot;good&quot;
    = found: bad
-   = command: [SCRATCH]/agent -p --output-format stream-json --verbose --include-hook-events --permission-mode acceptEdits --settings &apos;{&quot;hooks&quot;:{&quot;Stop&quot;:[{&quot;hooks&quot;:[{&quot;type&quot;:&quot;command&quot;,&quot;command&quot;:&quot;gate hook&quot;}]}]},&quot;allowedHttpHookUrls&quot;:[&quot;http://127.0.0.1:*&quot;,&quot;http://localhost:*&quot;,&quot;http://[::1]:*&quot;]}&apos; --max-turns 11  (exited 0)
+   = command: [SCRATCH]/agent -p --output-format stream-json --verbose --include-hook-events --settings &apos;{&quot;hooks&quot;:{&quot;Stop&quot;:[{&quot;hooks&quot;:[{&quot;type&quot;:&quot;command&quot;,&quot;command&quot;:&quot;gate hook&quot;}]}]},&quot;allowedHttpHookUrls&quot;:[&quot;http://127.0.0.1:*&quot;,&quot;http://localhost:*&quot;,&quot;http://[::1]:*&quot;]}&apos; --permission-mode acceptEdits --max-turns 11  (exited 0)
      stdout:
    │ {&quot;type&quot;: &quot;system&quot;, &quot;subtype&quot;: &quot;init&quot;, &quot;model&quot;: &quot;stand-in&quot;}
    │ {&quot;type&quot;: &quot;assistant&quot;, &quot;message&quot;: {&quot;content&quot;: [{&quot;type&quot;: &quot;tool_use&quot;, &quot;id&quot;: &quot;1&quot;, &quot;name&quot;: &quot;Read&quot;, &quot;input&quot;: {&quot;file_path&quot;: &quot;doc.md&quot;}}]}}
@@ -102,7 +105,7 @@ fail: session, stage &quot;1&quot;, agent sh: echo bad
   |
 2 |   - agent:
   |     ^^^^^^ `finishes`: the run ended with 1 turn of the script left
-   = command: [SCRATCH]/agent -p --output-format stream-json --verbose --include-hook-events --permission-mode acceptEdits --settings &apos;{&quot;hooks&quot;:{&quot;Stop&quot;:[{&quot;hooks&quot;:[{&quot;type&quot;:&quot;command&quot;,&quot;command&quot;:&quot;gate hook&quot;}]}]},&quot;allowedHttpHookUrls&quot;:[&quot;http://127.0.0.1:*&quot;,&quot;http://localhost:*&quot;,&quot;http://[::1]:*&quot;]}&apos; --max-turns 11  (exited 0)
+   = command: [SCRATCH]/agent -p --output-format stream-json --verbose --include-hook-events --settings &apos;{&quot;hooks&quot;:{&quot;Stop&quot;:[{&quot;hooks&quot;:[{&quot;type&quot;:&quot;command&quot;,&quot;command&quot;:&quot;gate hook&quot;}]}]},&quot;allowedHttpHookUrls&quot;:[&quot;http://127.0.0.1:*&quot;,&quot;http://localhost:*&quot;,&quot;http://[::1]:*&quot;]}&apos; --permission-mode acceptEdits --max-turns 11  (exited 0)
      stdout:
    │ {&quot;type&quot;: &quot;system&quot;, &quot;subtype&quot;: &quot;init&quot;, &quot;model&quot;: &quot;stand-in&quot;}
    │ {&quot;type&quot;: &quot;assistant&quot;, &quot;message&quot;: {&quot;content&quot;: [{&quot;type&quot;: &quot;tool_use&quot;, &quot;id&quot;: &quot;1&quot;, &quot;name&quot;: &quot;Read&quot;, &quot;input&quot;: {&quot;file_path&quot;: &quot;doc.md&quot;}}]}}

@@ -158,10 +158,14 @@ fn replace_folder(value: &mut Value, folder: &str, placeholder: &str) {
             *text = replaced + &text[copied..];
         }
         Value::Array(items) => {
-            items.iter_mut().for_each(|item| replace_folder(item, folder, placeholder))
+            for item in items {
+                replace_folder(item, folder, placeholder);
+            }
         }
         Value::Object(entries) => {
-            entries.values_mut().for_each(|item| replace_folder(item, folder, placeholder))
+            for item in entries.values_mut() {
+                replace_folder(item, folder, placeholder);
+            }
         }
         _ => {}
     }
