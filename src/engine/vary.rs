@@ -172,7 +172,7 @@ fn doubt_the_unvaried(results: &mut Results) {
     // A guard's table asks for spellings once, also for the rows that it lets pass.
     let has_hook = results.case.blocks().any(|block| block.action.firing().is_some());
     let unvaried: Vec<_> =
-        results.unvaried.iter().copied().filter(|one| !(one.is_of_a_guard() && has_hook)).collect();
+        results.unvaried.iter().copied().filter(|one| !(one.is_of_hooks() && has_hook)).collect();
     if let Some(written) = results.case.own_vary.as_ref().filter(|_| !unvaried.is_empty()) {
         let raised = Raised::of_case(&results.case, doubts::case::not_varied(&unvaried, written));
         if let Some(raised) = raised.as_ref().filter(|raised| raised.is_red) {
