@@ -5,7 +5,8 @@ from pathlib import Path
 
 
 def title(note: Path) -> str:
-    return note.read_text(encoding="utf-8-sig").partition("\n")[0].lstrip("# ")
+    lines = note.read_text(encoding="utf-8-sig").splitlines()
+    return next((line.lstrip("# ") for line in lines if line.startswith("#")), note.stem)
 
 
 def main() -> None:

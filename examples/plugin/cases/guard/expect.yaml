@@ -1,7 +1,7 @@
 description: The Bash guard denies, asks, or keeps quiet, in each agent. No command is really run.
 defaults:
   agents: [claude-code, codex, gemini-cli, copilot-cli]
-  vary: [spellings]
+  vary: [spellings, installed, missing-tools, large-input, mentions]
 guard:
   deny:
     - {command: git push origin main --force, names: [use --force-with-lease]}
