@@ -135,13 +135,19 @@ impl<'a> Simple<'a> {
                 (known?.reads_stdin && is_one_file).then(|| format!("{program}<{file}"))?
             }
             Spelling::EmptyQuotes => {
-                let halved = |word: &&str| match word.len() / 2 {
-                    middle @ 1.. if is_literal(word) => {
-                        format!("{}''{}", &word[..middle], &word[middle..])
-                    }
-                    _ => (*word).to_owned(),
+                let halved = |name: &str| match name.len() / 2 {
+                    0 => name.to_owned(),
+                    middle => format!("{}''{}", &name[..middle], &name[middle..]),
                 };
-                format!("{program} {}", Vec::from_iter(self.arguments.iter().map(halved)).join(" "))
+                // A guard may look for any part of a path.
+                let broken = |word: &&str| {
+                    if is_literal(word) {
+                        Vec::from_iter(word.split('/').map(halved)).join("/")
+                    } else {
+                        (*word).to_owned()
+                    }
+                };
+                format!("{program} {}", Vec::from_iter(self.arguments.iter().map(broken)).join(" "))
             }
             Spelling::FlagsLast
             | Spelling::SplitFlags

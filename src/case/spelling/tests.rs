@@ -143,3 +143,8 @@ fn each_known_flag_is_in_its_programs_own_help() {
         }
     }
 }
+
+#[test]
+fn empty_quotes_break_every_name_of_a_path() {
+    assert_eq!(respell("cat /config/.env", Spelling::EmptyQuotes).unwrap(), "cat /con''fig/.e''nv");
+}
