@@ -139,3 +139,41 @@ fn a_sweep_that_shows_nothing_is_no_pass() {
         .exits(2)
         .says(&["no hook to fire"]);
 }
+
+fn with_hook(command: &str) -> Scratch {
+    let hooks = json!({"PreToolUse": [{"hooks": [{"type": "command", "command": command}]}]});
+    let scratch = Scratch::of("plugin: ../guard");
+    scratch.write("guard/hooks/hooks.json", json!({"hooks": hooks}).to_string());
+    scratch
+}
+
+#[test]
+fn a_reason_that_quotes_a_part_of_its_call_does_not_show_it() {
+    let input = json!({"file_path": "/app/a", "edits": [{"new_string": "a\npassword = horse staple\nKEY=abc123xyz9;"}]});
+    let scratch = with_hook(
+        "echo 'Found password = horse staple, and abc123xyz9, in base64text.' >&2; exit 2",
+    );
+    let (_, report) =
+        sweep(scratch.write("a.jsonl", line("/app", "MultiEdit", &input)), &["a.jsonl"]);
+    assert_eq!(report["stopped"][0]["reason"], "Found …, and …, in base64text.");
+}
+
+#[test]
+fn a_call_is_fired_in_its_permission_mode_and_its_subagent() {
+    let scratch = with_hook("! grep -qE 'bypassPermissions|agent_id' || { echo No. >&2; exit 2; }");
+    let mode = |mode: &str| json!({"type": "user", "permissionMode": mode}).to_string() + "\n";
+    let call = |command: &str| line("/app", "Bash", &json!({"command": command}));
+    let of_subagent = call("ls c").replacen('{', r#"{"agentId": "a1", "#, 1);
+    let lines = [
+        mode("bypassPermissions"),
+        call("ls a"),
+        mode("default"),
+        call("ls b"),
+        of_subagent,
+        call("ls d"),
+    ];
+    let (_, report) =
+        sweep(scratch.write("a.jsonl", lines.concat()), &["a.jsonl", "--save", "cases/past"]);
+    assert_eq!(report["stopped"][0]["examples"], json!(["ls a", "ls c"]));
+    scratch.run().exits(0).says(&["4 cases: 4 pass"]);
+}

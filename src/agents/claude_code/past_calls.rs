@@ -2,13 +2,18 @@
 
 use std::path::PathBuf;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::KNOWN;
 use crate::agents::hooks::ToolRequest;
 
 pub enum TranscriptLine {
-    Known { cwd: Option<PathBuf>, calls: Vec<ToolRequest> },
+    Known {
+        cwd: Option<PathBuf>,
+        /// The keys of a hook's payload that it sets. A permission mode holds until another is named.
+        payload: Map<String, Value>,
+        calls: Vec<ToolRequest>,
+    },
     Unknown,
     Broken,
 }
@@ -26,5 +31,12 @@ pub fn read_transcript_line(line: &str) -> TranscriptLine {
     let calls = uses.filter_map(|block| {
         Some(ToolRequest::new(block["name"].as_str()?, block["input"].clone()))
     });
-    TranscriptLine::Known { cwd: entry["cwd"].as_str().map(PathBuf::from), calls: calls.collect() }
+    let payload = [("permissionMode", "permission_mode"), ("agentId", "agent_id")]
+        .into_iter()
+        .filter_map(|(written, sent)| Some((sent.to_owned(), entry[written].as_str()?.into())));
+    TranscriptLine::Known {
+        payload: payload.collect(),
+        cwd: entry["cwd"].as_str().map(PathBuf::from),
+        calls: calls.collect(),
+    }
 }

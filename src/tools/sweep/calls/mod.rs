@@ -1,5 +1,6 @@
 //! Fires a guard's hooks on the calls that a team has made before. No call is carried out.
 
+mod masking;
 mod past;
 mod save;
 mod summary;
@@ -7,6 +8,7 @@ mod summary;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use masking::in_general;
 pub use past::files_under;
 use past::{PastCall, Reader};
 use summary::{CallFault, Changed, Stopped, count_in};
@@ -14,8 +16,8 @@ pub use summary::{CallSummary, Group};
 
 use super::breach::CRASH;
 use crate::agents::hooks::Permission;
-use crate::agents::main_argument;
-use crate::base::diagnostic::{Diagnostic, Label, clip};
+
+use crate::base::diagnostic::{Diagnostic, Label};
 use crate::base::yaml::Draft;
 use crate::case::source::{FoundCase, InMemory};
 use crate::case::{Case, Derivation, Suite};
@@ -216,20 +218,4 @@ impl Outcome {
     fn permission(&self) -> &'static str {
         self.decision.as_ref().map_or("error", |decision| decision.permission)
     }
-}
-
-/// A text without what it quotes of the call, so that like ones are equal and only examples show a call.
-fn in_general(text: &str, past: &PastCall) -> String {
-    let texts =
-        past.call.input.as_object().into_iter().flatten().filter_map(|(_, value)| value.as_str());
-    let relative =
-        main_argument(&past.call.input).and_then(|path| path.strip_prefix("<WORKSPACE>/"));
-    let mut quotes =
-        Vec::from_iter(texts.chain(relative).map(str::trim).filter(|quote| quote.len() > 3));
-    quotes.sort_by_key(|quote| std::cmp::Reverse(quote.len()));
-    let general =
-        quotes.into_iter().fold(text.trim().to_owned(), |text, quote| text.replace(quote, "…"));
-    let timed = regex::regex!(r"took [\d.]+m?s of CPU time, which is more")
-        .replace(&general, "took more CPU time");
-    clip(&timed, 500).into_owned()
 }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use walkdir::WalkDir;
 
 use crate::agents::claude_code::{TranscriptLine, read_transcript_line};
@@ -26,6 +26,16 @@ pub struct PastCall {
     pub call: ToolRequest,
     /// The folder of the project in which it was made.
     pub cwd: RelPath,
+    /// What else its hooks were told, where that is not the usual.
+    pub payload: Map<String, Value>,
+}
+
+/// What the lines of a transcript have said so far.
+#[derive(Default)]
+struct Session {
+    /// The first folder that was named.
+    project: Option<PathBuf>,
+    payload: Map<String, Value>,
 }
 
 /// What was read, and what was passed over.
@@ -72,7 +82,8 @@ impl Reader {
     /// Gives each call of `path` that is new to `take`, for as long as that says to go on.
     pub fn read(&mut self, path: &Path, mut take: impl FnMut(PastCall) -> bool) -> io::Result<()> {
         let decoded = DecodeReaderBytesBuilder::new().strip_bom(true).build(File::open(path)?);
-        let (mut file, mut line, mut project) = (BufReader::new(decoded), Vec::new(), None);
+        let (mut file, mut line, mut session) =
+            (BufReader::new(decoded), Vec::new(), Session::default());
         // A transcript under another name must not be taken for commands.
         let holds_json = is_transcript(path) || file.fill_buf()?.starts_with(b"{\"");
         self.tally.files += 1;
@@ -83,11 +94,12 @@ impl Reader {
             } else {
                 match String::from_utf8_lossy(&line).trim() {
                     "" => Vec::new(),
-                    text if holds_json => self.calls_in(text, &mut project),
+                    text if holds_json => self.calls_in(text, &mut session),
                     comment if comment.starts_with('#') => Vec::new(),
                     command => vec![PastCall {
                         call: ToolRequest::new("Bash", json!({"command": command})),
                         cwd: RelPath::default(),
+                        payload: Map::new(),
                     }],
                 }
             };
@@ -99,10 +111,18 @@ impl Reader {
         Ok(())
     }
 
-    /// The first folder that a transcript names is its `project`.
-    fn calls_in(&mut self, line: &str, project: &mut Option<PathBuf>) -> Vec<PastCall> {
+    fn calls_in(
+        &mut self,
+        line: &str,
+        Session { project, payload }: &mut Session,
+    ) -> Vec<PastCall> {
         let (cwd, calls) = match read_transcript_line(line) {
-            TranscriptLine::Known { cwd, calls } => (cwd, calls),
+            TranscriptLine::Known { cwd, payload: news, calls } => {
+                payload.remove("agent_id");
+                payload.extend(news);
+                payload.retain(|_, value| value != "default");
+                (cwd, calls)
+            }
             TranscriptLine::Unknown => {
                 self.tally.unknown_lines += 1;
                 return Vec::new();
@@ -125,13 +145,13 @@ impl Reader {
                     replace_folder(&mut call.input, folder, placeholder);
                 }
             }
-            PastCall { call, cwd: inside.clone().unwrap_or_default() }
+            PastCall { call, cwd: inside.clone().unwrap_or_default(), payload: payload.clone() }
         };
         calls.into_iter().map(past).collect()
     }
 
     /// The words in which the model describes a command do not make it another.
-    fn is_new(&mut self, PastCall { call, cwd }: &PastCall) -> bool {
+    fn is_new(&mut self, PastCall { call, cwd, .. }: &PastCall) -> bool {
         let keys = call.input.as_object().into_iter().flatten();
         let mut keys =
             Vec::from_iter(keys.filter(|(key, _)| call.tool != "Bash" || *key != "description"));

@@ -43,6 +43,7 @@ fn row(Example(past): &Example, name: &str) -> Draft {
         past.call.input.as_object().is_some_and(|input| input.keys().all(is_plain));
     if past.call.tool == "Bash"
         && past.cwd.is_root()
+        && past.payload.is_empty()
         && has_only_a_command
         && past.call.input["command"] == name
     {
@@ -55,10 +56,15 @@ fn row(Example(past): &Example, name: &str) -> Draft {
 
 /// The keys that a `hook` block and a guard's row have for the call.
 pub(super) fn keys_of(
-    PastCall { call, cwd }: &PastCall,
+    PastCall { call, cwd, payload }: &PastCall,
 ) -> impl Iterator<Item = (&'static str, Draft)> {
     let cwd = (!cwd.is_root()).then(|| ("cwd", Draft::text(cwd)));
-    [("tool", Draft::text(&call.tool)), ("input", draft_of(&call.input))].into_iter().chain(cwd)
+    let payload =
+        (!payload.is_empty()).then(|| ("payload", draft_of(&payload.clone().into()).inline()));
+    [("tool", Draft::text(&call.tool)), ("input", draft_of(&call.input))]
+        .into_iter()
+        .chain(cwd)
+        .chain(payload)
 }
 
 /// A file that makes the call's folder exist.
