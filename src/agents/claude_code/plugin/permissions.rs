@@ -110,6 +110,12 @@ impl PermissionRule {
         let text = |key: &str| call.input[key].as_str().unwrap_or_default();
         match Condition::parse(&self.text) {
             _ if rest.is_none() && tool.contains('*') => wildcard_matches(tool, call.tool),
+            // Before `:*`, another `*` stands for itself.
+            Condition::Command(pattern)
+                if pattern.strip_suffix(":*").is_some_and(|start| start.contains('*')) =>
+            {
+                false
+            }
             Condition::Command(pattern) if call.tool == "Bash" => {
                 let is_whole =
                     pattern.contains('|') && wildcard_matches(&pattern, text("command").trim());
@@ -126,7 +132,14 @@ impl PermissionRule {
             {
                 false
             }
-            file @ Condition::File { .. } => {
+            Condition::File { tool: own, pattern } => {
+                let at_any_depth = self.permission == Permission::Deny
+                    && regex::regex!(r"^[\w.-]*\w/\*\*$").is_match(&pattern);
+                let file = Condition::File {
+                    tool: own,
+                    pattern: if at_any_depth { format!("**/{pattern}") } else { pattern },
+                };
+
                 let refuses_reading = tool == "Read" && self.permission == Permission::Deny;
                 let is_concerned = call.tool == tool
                     || (EDITING_TOOLS.contains(&call.tool) && (tool == "Edit" || refuses_reading));
@@ -212,9 +225,30 @@ fn fault_of_argument(tool: &str, argument: &str) -> Option<(&'static str, String
         "Read" | "Edit" if regex::regex!(r"\{[^}]*,[^}]*\}").is_match(argument) => {
             ("`{a,b}` is not expanded", "write a rule for each name".to_owned())
         }
-        "WebFetch" if !argument.starts_with("domain:") || argument.contains("://") => {
-            ("it needs a domain", "write `WebFetch(domain:example.com)`".to_owned())
-        }
+        "Read" | "Edit" if regex::regex!(r"^\$\{?[A-Z_]+\}?/").is_match(argument) => (
+            "a variable is not expanded",
+            "start the path with `~/` for HOME, or with `/` for the project".to_owned(),
+        ),
+        "Read" | "Edit" if regex::regex!(r#"^[ "']|:\*$"#).is_match(argument) => (
+            "its blanks, quotes or `:*` are read as part of the path",
+            format!(
+                "write `{tool}({})`",
+                argument.trim_end_matches(":*").trim_matches([' ', '"', '\''])
+            ),
+        ),
+        "Bash" if argument.starts_with('^') => (
+            "it is not read as a regular expression",
+            "write the command, with `*` for any text".to_owned(),
+        ),
+        "Bash" if regex::regex!(r"^(command:|[\w.-]+:\*.)").is_match(argument) => (
+            "its `:` is read as part of the program's name",
+            "write the command with blanks, as in `Bash(git * main)`; `:*` works only at the end"
+                .to_owned(),
+        ),
+        "WebFetch" if !regex::regex!(r"^domain:(\[.*\]|[^/:]*)$").is_match(argument) => (
+            "it needs a domain, with no port or path",
+            "write `WebFetch(domain:example.com)`".to_owned(),
+        ),
         "WebSearch" if argument.contains(['*', '?']) => {
             ("`WebSearch` takes no wildcard", "write `WebSearch` alone for every search".to_owned())
         }
