@@ -90,7 +90,7 @@ fn variants_of(engine: &Engine, results: &mut Results, variation: Variation) -> 
     }
     let retried = |retry| case.derive(&[Derivation::Retried(retry)]);
     let traced = (variation == Variation::MissingTools).then(|| retried(Retry::Traced)).flatten();
-    let helpers = traced.map(|traced| engine.execute(&traced).helpers).unwrap_or_default();
+    let helpers = traced.as_ref().map(|traced| engine.execute(traced).helpers).unwrap_or_default();
     let variants = if variation.is_of_a_guard() {
         Vec::from_iter(Retry::all_of(variation, &helpers).into_iter().filter_map(
             |(retry, control)| {
@@ -113,8 +113,12 @@ fn variants_of(engine: &Engine, results: &mut Results, variation: Variation) -> 
         }))
     };
     // Most cases have no hook, and need not be told so by a default.
+    let saw_no_helper = traced.is_some() && helpers.is_empty();
     let is_missed = case.vary.contains(&variation)
-        && (case.own_vary.is_some() || variation.is_spelling() || !variation.is_of_hooks());
+        && (case.own_vary.is_some()
+            || variation.is_spelling()
+            || !variation.is_of_hooks()
+            || saw_no_helper);
     results.unvaried.extend((variants.is_empty() && is_missed).then_some(variation));
     variants
 }

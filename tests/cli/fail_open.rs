@@ -37,6 +37,16 @@ fn a_guard_must_stop_the_call_without_its_helper() {
 }
 
 #[test]
+fn a_helper_that_is_not_taken_from_the_path_is_not_said_to_be_tried() {
+    let run = varied(&guard(
+        "Bash",
+        &format!("PATH=/usr/bin:/bin python3 -c '' && {DENY}"),
+        "guard: {deny: [rm -rf a]}",
+    ));
+    assert!(run.case("g/deny rm -rf a")["unvaried"].to_string().contains("missing-tools"));
+}
+
+#[test]
 fn one_xfail_covers_every_helper_until_none_gets_through() {
     let table =
         "guard: {deny: [{command: rm -rf a, xfail: {reason: fails open, vary: [missing-tools]}}]}";
@@ -116,4 +126,10 @@ fn a_command_that_is_only_mentioned_must_not_be_stopped() {
         .says(&["only quoted"]);
     varied(&matching("\"rm -rf", "vary: [mentions]")).exits(0);
     varied(&matching("\"rm -rf|git commit", "vary: [mentions]")).exits(0);
+}
+
+#[test]
+fn a_guard_can_list_one_path_for_two_tools() {
+    let table = "guard: {deny: [{tool: Read, path: .env}, {tool: Write, path: .env}]}";
+    guard("Read", DENY, table).run().has("g/deny .env", "").says(&["g/deny Write .env"]);
 }

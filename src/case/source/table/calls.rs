@@ -1,5 +1,7 @@
 //! `guard` and `policy`: tool calls, listed by what must come of each.
 
+use std::collections::HashSet;
+
 use super::{Listed, Written, only_keys};
 use crate::base::diagnostic::Diagnostics;
 use crate::base::yaml::{Node, mismatch};
@@ -22,13 +24,16 @@ pub(super) fn rows(
 ) -> Option<Vec<Listed>> {
     only_keys(table, &[kind.lists, kind.shared_keys], problems)?;
     let shared = Node::implied_map(&table.span, table.picked(kind.shared_keys));
-    let mut rows = Vec::new();
+    let (mut rows, mut names) = (Vec::new(), HashSet::new());
     for (ruling, list) in kind.lists.iter().filter_map(|ruling| Some((*ruling, table.get(ruling)?)))
     {
         for item in list.items().or_else(|| mismatch(list, "a list of calls", problems))? {
             let call =
                 ListedCall { kind, list: ruling, shared: shared.clone(), item: item.clone() };
-            let name = format!("{ruling} {}", call.name().trim_end());
+            // A policy has calls of many tools. A guard's row names its tool to differ from an earlier row.
+            let named = |with_tool| format!("{ruling} {}", call.name(with_tool).trim_end());
+            let name = named(kind.key == POLICY.key || !names.insert(named(false)));
+
             rows.push(Listed {
                 name,
                 span: item.span.clone(),
@@ -45,10 +50,9 @@ impl ListedCall {
         &self.item
     }
 
-    /// A policy has calls of many tools, which may be about one path.
-    fn name(&self) -> String {
+    fn name(&self, with_tool: bool) -> String {
         let text = |key| self.item.get(key).and_then(Node::text);
-        let tool = text("tool").filter(|_| self.kind.key == POLICY.key);
+        let tool = text("tool").filter(|_| with_tool);
         match (text("name"), tool, self.argument()) {
             (Some(name), ..) | (None, None, Some(name)) => name.to_owned(),
             (None, Some(tool), Some(argument)) => format!("{tool} {argument}"),
