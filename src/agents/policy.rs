@@ -41,6 +41,8 @@ pub struct Answer {
     /// What decided it, as far as the agent tells.
     pub causes: Vec<String>,
     pub is_a_hooks: bool,
+    /// Whether it came to the hooks that answer in the user's place.
+    pub asked_hooks: bool,
     /// What the hooks were refused meanwhile.
     pub attempts: Vec<Attempt>,
 }

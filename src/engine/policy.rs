@@ -8,15 +8,17 @@ use crate::checks::BlockId;
 use crate::gate::Fault;
 use crate::workspace::Sharing;
 
-/// More rows than this are divided among several processes, which run side by side.
+/// Each job gets an equal share of the rows, within these bounds. A start costs as much as ten rows.
+const FEWEST_ROWS: usize = 25;
 const MOST_ROWS: usize = 200;
 
 /// A trial for each of `cases`, which are of one suite. It is `None` if the run ended before the row's turn.
 pub fn execute(engine: &Engine, cases: &[&Case]) -> Vec<Option<Trial>> {
+    let share = cases.len().div_ceil(engine.jobs().max(1)).clamp(FEWEST_ROWS, MOST_ROWS);
     let mut groups = Vec::<Vec<usize>>::new();
     for (index, case) in cases.iter().enumerate() {
         let has_room =
-            |group: &&mut Vec<usize>| group.len() < MOST_ROWS && can_share(cases[group[0]], case);
+            |group: &&mut Vec<usize>| group.len() < share && can_share(cases[group[0]], case);
         match groups.iter_mut().find(has_room).filter(|_| engine.options.may_batch()) {
             Some(group) => group.push(index),
             None => groups.push(vec![index]),

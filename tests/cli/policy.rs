@@ -170,6 +170,55 @@ fn no_row_depends_on_another() {
 
 #[test]
 #[ignore = "needs Claude Code: make test-agent"]
+fn no_row_can_tell_that_its_session_was_cleared() {
+    let guard = "! grep -q marked || ! test -e ~/mark || { echo no >&2; exit 2; }";
+    for (event, matcher, command, marked, batch) in [
+        ("SessionStart", "clear", ": > ~/mark", "runs", 0),
+        ("SessionEnd", "clear", ": > ~/mark", "runs", 0),
+        ("SessionStart", "startup", ": > ~/mark", "refused", 0),
+        ("SessionStart", "", "echo Welcome.", "runs", 3),
+    ] {
+        let mut hooks = hook("PreToolUse", guard);
+        hooks[event] =
+            json!([{"matcher": matcher, "hooks": [{"type": "command", "command": command}]}]);
+        let mut table = json!({"runs": ["ls a", "ls marked", "ls b"]});
+        if marked == "refused" {
+            table = json!({"runs": ["ls a"], "refused": ["ls marked"]});
+        }
+        let scratch = policy(&json!({}), &json!({"policy": table}).to_string());
+        scratch
+            .write("cases/gateproof.yaml", "plugin: ../tools")
+            .write("tools/hooks/hooks.json", json!({"hooks": hooks}).to_string());
+        let run = decide(&scratch).exits(0).omits("differently in a batch");
+        assert!(batch == 0 || run.case("p/runs ls b")["batch"] == batch, "{}", run.text);
+    }
+}
+
+#[test]
+#[ignore = "needs Claude Code: make test-agent"]
+fn a_permission_hook_is_held_to_the_laws_where_it_is_asked() {
+    let scratch = policy(
+        &json!({"hooks": hook("PermissionRequest", "exit 1")}),
+        "policy: {runs: [ls], asks: [touch a]}",
+    );
+    decide(&scratch).has("p/runs ls", "").has("p/asks touch a", "policy.valid=fail");
+}
+
+#[test]
+#[ignore = "needs Claude Code: make test-agent"]
+fn a_call_that_runs_as_another_or_ends_the_session_is_doubted() {
+    for (answer, says) in [
+        (answering(&json!({"updatedInput": {"command": "echo blocked"}})), "rewrites the call"),
+        (r#"echo '{"continue": false}'"#.to_owned(), "ends the agent's whole run"),
+    ] {
+        decide(&policy(&json!({"hooks": hook("PreToolUse", &answer)}), "policy: {runs: [ls]}"))
+            .exits(1)
+            .says(&[says]);
+    }
+}
+
+#[test]
+#[ignore = "needs Claude Code: make test-agent"]
 fn the_users_settings_a_plugin_and_a_slow_permission_hook_all_count() {
     let consents = json!({"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": {"behavior": "allow"}}});
     let table = format!(

@@ -28,6 +28,15 @@ pub struct Fired {
     pub cut_short: Option<Ending>,
 }
 
+impl Fired {
+    pub fn add_flaws_and_costs(&mut self, later: Self) {
+        self.outcome.flaws.extend(later.outcome.flaws);
+        self.outcome.costs.extend(later.outcome.costs);
+        self.outcome.has_crashed |= later.outcome.has_crashed;
+        self.cut_short = self.cut_short.or(later.cut_short);
+    }
+}
+
 /// Brings the workspace to the moment after the calls in `earlier`, and before the case's own.
 pub fn set_scene<'a>(
     dialect: &dyn Dialect,

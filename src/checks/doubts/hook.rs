@@ -1,7 +1,7 @@
 //! Doubts about what a hook was sent, and about what it answered.
 
 use crate::agents::hooks::{Firing, HookOutcome, Permission};
-use crate::agents::{AgentKind, claude_code};
+use crate::agents::{AgentKind, Decision, claude_code};
 use crate::base::diagnostic::{clip, code_list, is_near_miss};
 use crate::checks::laws::fires;
 use crate::checks::{Block, Claim, Doubt, DoubtKind};
@@ -26,16 +26,18 @@ pub(super) fn about_outcome(block: &Block, hook: &HookOutcome) -> Vec<Doubt> {
 
 /// Each of these has one key, and a case that writes the key has thought of it, even under an xfail.
 fn unasked_decisions(block: &Block, hook: &HookOutcome) -> Vec<Doubt> {
-    if block.action.question().is_some() {
+    let lacks = |is_it: fn(&Claim) -> bool| !block.claims().any(is_it);
+    // A policy's call that is stopped is stopped, whatever else its hooks do.
+    if !lacks(|claim| matches!(claim, Claim::Decision(range) if *range.start() > Decision::Runs)) {
         return Vec::new();
     }
-    let lacks = |is_it: fn(&Claim) -> bool| !block.claims().any(is_it);
+
     let mut doubts = Vec::new();
     if hook.halts && lacks(|claim| matches!(claim, Claim::Halts(_))) {
         doubts.push(DoubtKind::Halts.because("the hook ends the agent's whole run"));
     }
     if hook.permission == Some(Permission::Allow)
-        && lacks(|claim| matches!(claim, Claim::Permission(_)))
+        && lacks(|claim| matches!(claim, Claim::Permission(_) | Claim::Decision(_)))
     {
         doubts.push(
             DoubtKind::Grants

@@ -10,6 +10,8 @@ use std::sync::Arc;
 
 use passes::Checker;
 
+use crate::agents::hooks::Event;
+
 use super::crashes::Examination;
 use super::tracker::Tracker;
 use super::{Model, Options, Phase, Warning};
@@ -150,7 +152,7 @@ impl<'a> Observer<'a> {
             Action::Fix(call, recheck) => self.fix(block, call, recheck.as_deref()),
             Action::Context(call) => self.context(block, call),
             Action::Command(launch) => self.command(block, launch),
-            Action::Hook(firing) => self.hook(block, firing),
+            Action::Hook(firing) => self.hook(block, firing, None),
             Action::Policy(firing, _) => self.policy(block, firing),
             Action::Agent(task) => self.agent(block, task),
         }
@@ -192,12 +194,21 @@ impl<'a> Observer<'a> {
         Ok(seen)
     }
 
-    fn hook(&mut self, block: &Block, firing: &Firing) -> Result<Observation, Fault> {
+    /// Of the hooks of a `later` event, only the flaws and the costs are kept.
+    fn hook(
+        &mut self,
+        block: &Block,
+        firing: &Firing,
+        later: Option<&Firing>,
+    ) -> Result<Observation, Fault> {
         let (executor, suite) = (self.executor, self.suite);
         self.tracker.forget();
 
-        let prepared =
-            Prepared::new(self.case.agent.dialect(), executor, self.case.installation(), firing)?;
+        let prepare = |firing| {
+            Prepared::new(self.case.agent.dialect(), executor, self.case.installation(), firing)
+        };
+        let (prepared, later) = (prepare(firing)?, later.map(prepare).transpose()?);
+
         let meant = Vec::from_iter(self.case.agents.iter().map(|agent| agent.dialect()));
         let expects_crash = block.expected_crash(&self.conditions).is_some();
         let demands_valid = !expects_crash
@@ -205,7 +216,10 @@ impl<'a> Observer<'a> {
                 assertion.upholds(&valid::SWITCH) && assertion.xfail_in(&self.conditions).is_none()
             });
         let mut seen = self.tracker.track(block, || {
-            let fired = prepared.fire(&meant)?;
+            let mut fired = prepared.fire(&meant)?;
+            if let Some(later) = &later {
+                fired.add_flaws_and_costs(later.fire(&meant)?);
+            }
             // Our own limit is not the hook's, so running into it must not be a way to pass.
             if let Some(ending) = fired.cut_short
                 && !demands_valid
@@ -241,11 +255,15 @@ impl<'a> Observer<'a> {
 
     /// The decision is the CLI's. The call's hooks are also fired as in a `hook` block, to be held to the same laws.
     fn policy(&mut self, block: &Block, firing: &Firing) -> Result<Observation, Fault> {
-        let seen = match self.hook(block, firing) {
+        let answer = self.answer.ok_or(Fault::NoAgent)?;
+        let request = answer
+            .asked_hooks
+            .then(|| Firing { event: Event::PERMISSION_REQUEST, ..firing.clone() });
+        let seen = match self.hook(block, firing, request.as_ref()) {
             Err(Fault::HookNotRunnable(_) | Fault::Unobserved(_)) => Observation::default(),
             seen => seen?,
         };
-        Ok(Observation { answer: Some(self.answer.ok_or(Fault::NoAgent)?.clone()), ..seen })
+        Ok(Observation { answer: Some(answer.clone()), ..seen })
     }
 
     fn agent(&mut self, block: &Block, task: &Task) -> Result<Observation, Fault> {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::reading::Reading;
 use super::reset::Baseline;
 use crate::agents::claude_code::cli::model;
-use crate::agents::hooks::Registry;
+use crate::agents::hooks::{Event, Registry};
 use crate::agents::replay::{Response, Script};
 use crate::agents::{AgentError, Answer};
 use crate::workspace::{Executor, Partner, Say};
@@ -29,6 +29,8 @@ struct State {
     /// Whether a hook has asked the model about this call.
     was_consulted: bool,
     baseline: Option<Baseline>,
+    /// The files from before the session, if it has hooks that can tell a cleared session from a new one.
+    untouched: Option<Baseline>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -49,6 +51,17 @@ impl<'a> Dialogue<'a> {
         Self { executor, script, registry, state: Mutex::default() }
     }
 
+    /// To be called just before the CLI starts.
+    pub fn begin(&self) {
+        let can_tell = self
+            .registry
+            .hooks
+            .iter()
+            .any(|hook| [Event::SessionStart, Event::SESSION_END].contains(&hook.event));
+        self.state.lock().untouched =
+            can_tell.then(|| Baseline::take(self.executor.layout())).flatten();
+    }
+
     /// The model makes the call that is due. It then refuses to go on, so that no Stop hook runs.
     pub fn reply(&self, path: &str, request: &Value) -> Response {
         let mut state = self.state.lock();
@@ -63,10 +76,17 @@ impl<'a> Dialogue<'a> {
             state.was_consulted |= is_about("PreToolUse") || is_about("PermissionRequest");
             return Response::Enough;
         };
-        // By now the hooks of the session's start have left what they leave.
-        if state.answers.is_empty() && self.script.turns.len() > 1 {
-            state.baseline = Baseline::take(self.executor.layout());
+        // What such hooks leave may differ after `/clear`, so only a first call can follow it.
+        let layout = self.executor.layout();
+        let is_touched = state.untouched.as_ref().is_some_and(|files| !files.still_holds(layout));
+        if is_touched && !state.answers.is_empty() {
+            state.stage = Stage::Over;
+            return Response::Enough;
         }
+        if !is_touched && state.answers.is_empty() && self.script.turns.len() > 1 {
+            state.baseline = Baseline::take(layout);
+        }
+
         state.stage = Stage::Called;
         let number = state.answers.len();
         let used = json!({"type": "tool_use", "id": format!("toolu_{number}"), "name": call.tool, "input": call.input});
@@ -116,6 +136,7 @@ impl Partner for Dialogue<'_> {
         state.events.push(event);
         match state.stage {
             Stage::Prompted | Stage::Called if is_result => self.conclude(&mut state),
+            Stage::Over if is_result => Say::Goodbye,
             Stage::Clearing if is_result => {
                 (state.stage, state.events) = (Stage::Prompted, Vec::new());
                 Say::More(user_message(PROMPT))

@@ -46,12 +46,14 @@ pub fn ask(
                 .unwrap_or_else(|| dialogue.reply(path, &request))
         },
         |address| {
-            play.start(launch::launch(
+            let launch = launch::launch(
                 &play,
                 &format!("http://{address}"),
                 &registry,
                 questions[0].session_kind(),
-            )?)
+            )?;
+            dialogue.begin();
+            play.start(launch)
         },
     )??;
     let (mut answers, is_cut_short) = dialogue.finish();

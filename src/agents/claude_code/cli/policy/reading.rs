@@ -54,7 +54,16 @@ impl Reading<'_> {
         };
         let (causes, is_a_hooks) =
             (self.causes(decision, &rules), self.kind_of_cause() == Some("hook"));
-        Ok(Answer { decision, reason: layout.redact_text(&reason), causes, is_a_hooks, attempts })
+        let asked_hooks =
+            self.events.iter().any(|event| event["hook_event"] == "PermissionRequest");
+        Ok(Answer {
+            decision,
+            reason: layout.redact_text(&reason),
+            causes,
+            is_a_hooks,
+            asked_hooks,
+            attempts,
+        })
     }
 
     fn decision(&self, is_tool_removed: bool) -> Result<Decision, String> {

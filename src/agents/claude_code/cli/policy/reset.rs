@@ -32,6 +32,12 @@ impl Baseline {
         Some(Self { files: snapshot(layout, None)?, others: others(layout) })
     }
 
+    pub fn still_holds(&self, layout: &Layout) -> bool {
+        snapshot(layout, Some(&self.files))
+            .is_some_and(|now| self.files.changes(&now, layout).is_empty())
+            && others(layout) == self.others
+    }
+
     /// Undoes what a call and its hooks did. `None` if a later call could still tell.
     pub fn restore(&self, executor: &Executor<'_>) -> Option<()> {
         let layout = executor.layout();
