@@ -36,7 +36,7 @@ test-linters: ## Install the real linters under target/, and test that no silenc
 	$(CARGO) test --locked --test cli -- --ignored linters:: $(ARGS)
 
 tools: ## Install under target/ the pinned tools that the other targets use
-	@for tool in $(TOOLS) claude codex gemini copilot typescript typescript-eslint node-types maturin pre-commit actionlint; do \
+	@for tool in $(TOOLS) claude codex gemini copilot typescript typescript-eslint node-types maturin pre-commit actionlint uv pnpm mise; do \
 		examples/install.sh $$tool >/dev/null || exit; \
 	done
 

@@ -38,6 +38,9 @@ case $tool in
   maturin)           from=pypi  package=maturin                   pinned=1.17.1 ;;
   pre-commit)        from=pypi  package=pre-commit                pinned=4.7.0 ;;
   rust-for-macos)    from=conda package=rust-std-aarch64-apple-darwin pinned=1.96.0 beside=rust ;;
+    uv)                from=pypi  package=uv                        pinned=0.14.0 with=pipx==1.21.8 ;;
+  pnpm)              from=npm   package=pnpm                      pinned=10.34.10 ;;
+  mise)              from=conda package=mise                      pinned=2026.4.3 ;;
   clippy)            from=rustup ;;
   *) echo "install.sh: unknown tool '$tool'" >&2; exit 2 ;;
 esac
@@ -62,7 +65,7 @@ if [ ! -e "$home/.installed" ]; then
     pypi)
       need python3 "install Python 3 with its venv module"
       python3 -m venv "$home"
-      "$home/bin/python" -m pip install --quiet --disable-pip-version-check "$package==$version" ;;
+      "$home/bin/python" -m pip install --quiet --disable-pip-version-check "$package==$version" ${with:+"$with"} ;;
     conda)
       need micromamba "see https://mamba.readthedocs.io"
       micromamba create --quiet --yes --prefix "$home" --channel conda-forge "$package=$version" ${beside:+"$beside=$version"} ;;

@@ -21,7 +21,7 @@ use crate::checks::{MayChange, Site, Surface, Switch};
 use crate::gate::profile::{Context, Profile};
 use crate::gate::requirements::{Requirements, allow, variables};
 use crate::gate::{Signs, profile};
-use crate::workspace::{Host, Support, Variation, WorkspaceSetup};
+use crate::workspace::{Env, Host, Support, Variation, WorkspaceSetup};
 
 const FORMAT_VERSION: usize = 1;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -50,7 +50,7 @@ pub struct Suite {
     pub setup: WorkspaceSetup,
     pub(super) machines: Machines,
     /// From where a case's own paths are found.
-    pub(super) host: Host,
+    pub host: Host,
     /// The programs that were not found.
     missing: Vec<Diagnostic>,
 }
@@ -78,7 +78,10 @@ impl Suite {
         let of_profile =
             self.profile.iter().flat_map(|profile| profile.files.iter().chain(&profile.bin));
         let of_plugin = self.plugin.iter().map(|plugin| &plugin.root);
-        let paths = of_profile.chain(of_plugin).chain(self.setup.tools.values()).cloned();
+        let paths = of_profile
+            .chain(of_plugin)
+            .chain(self.setup.tools.values().map(|tool| &tool.path))
+            .cloned();
         paths.chain([self.folder.join(SUITE_FILE)]).collect()
     }
 
@@ -168,8 +171,10 @@ impl Suite {
                 system_path: spec.system_path.unwrap_or(true),
                 ..WorkspaceSetup::default()
             },
+            chosen: Env::new(),
             missing: Vec::new(),
         };
+        required.choose(&spec.env);
         let profile = target_of(spec.target.as_ref(), overrides, problems).and_then(|node| {
             Profile::compile(&node, overrides.bin.as_deref(), &mut required, problems)
         });

@@ -162,9 +162,21 @@ impl Engine {
 
     pub(super) fn details_of(&self, suite: &Suite) -> Arc<TargetDetails> {
         self.details.get_or_find(suite, || {
-            let Some(profile) = &suite.profile else { return TargetDetails::default() };
+            let Some(profile) = suite.profile.as_ref().filter(|_| suite.require_programs().is_ok())
+            else {
+                return TargetDetails::default();
+            };
             let ask = |launch| self.ask_target(suite, |executor| target::version(executor, launch));
-            TargetDetails::new(profile, profile.version.as_ref().map(ask), self.workspaces.folder())
+            let outside = profile
+                .callers_version
+                .as_ref()
+                .and_then(|typed| self.callers_version(suite, typed));
+            TargetDetails::new(
+                profile,
+                profile.version.as_ref().map(ask),
+                outside,
+                self.workspaces.folder(),
+            )
         })
     }
 }

@@ -5,6 +5,7 @@
 
 mod alone;
 mod batch;
+mod callers_version;
 mod command;
 mod coverage;
 mod crashes;

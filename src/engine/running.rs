@@ -225,7 +225,7 @@ impl Engine {
     }
 
     /// Does `act` beside other cases, and again alone if it turns out to need the shared temp folders.
-    fn in_turn<T>(&self, suite: &Suite, act: impl Fn(&Arc<CaseTurn>) -> T) -> T {
+    pub(super) fn in_turn<T>(&self, suite: &Suite, act: impl Fn(&Arc<CaseTurn>) -> T) -> T {
         let beside_others = {
             let turn = self.turn(suite, Sharing::Beside);
             Some(act(&turn)).filter(|_| !turn.is_void())

@@ -19,6 +19,8 @@ use crate::gate::target::{RuleNames, TargetVersion};
 pub struct TargetDetails {
     /// The version, or why the profile's command gave none.
     version: Option<Result<TargetVersion, String>>,
+    /// The version that it has where the caller stands.
+    outside: Option<TargetVersion>,
     /// A config file of the target's in a folder above the workspaces.
     config_above: Option<PathBuf>,
     /// The target's rules, listed when a case first needs them.
@@ -29,6 +31,7 @@ impl TargetDetails {
     pub fn new(
         profile: &Profile,
         version: Option<Result<TargetVersion, Fault>>,
+        outside: Option<TargetVersion>,
         workspaces: &Path,
     ) -> Self {
         let mut places = workspaces
@@ -40,6 +43,7 @@ impl TargetDetails {
         };
         Self {
             version: version.map(|version| version.map_err(describe)),
+            outside,
             config_above: places.find(|path| path.exists()),
             rules: OnceLock::new(),
         }
@@ -53,6 +57,19 @@ impl TargetDetails {
     pub fn admit(&self, case: &Case) -> Result<(), Stop> {
         if let Some(file) = &self.config_above {
             return Err(Stop::new(Fault::ConfigAbove(file.clone()), Place::Setup, None));
+        }
+        if let Some((inside, outside)) = self.version.as_ref().zip(self.outside.as_ref())
+            && !inside.as_ref().is_ok_and(|inside| inside.number == outside.number)
+        {
+            let inside = match inside {
+                Ok(version) => format!("it is {}", version.printed),
+                Err(why) => format!("it tells no version: {why}"),
+            };
+            return Err(Stop::new(
+                Fault::OtherVersion { outside: outside.printed.clone(), inside },
+                Place::Setup,
+                None,
+            ));
         }
         if let Some((rule, listed)) =
             case.selection.unverified_rule().zip(self.rules.get().and_then(Option::as_ref))

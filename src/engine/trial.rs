@@ -145,6 +145,9 @@ Fault::Crashed(crash) => diagnostic.help(format!(
                 "expect a known crash with `xfail: {{reason, crash: TEXT}}`; if this is none, write `crashes: {{{}: false}}` in the profile or the suite",
                 crash.sign
             )),
+                        Fault::OtherVersion { .. } => diagnostic.help(
+                "it depends on your folder, your HOME or a variable; name the real program with --bin, or list the variable under `pass_env`",
+            ),
             _ => diagnostic,
         }
     }

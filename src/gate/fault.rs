@@ -50,6 +50,9 @@ pub enum Fault {
     NoReport(u8),
     #[error("the target's version is needed for an xfail, and its version command failed: {0}")]
     NoVersion(String),
+    #[error("the target is {outside} where you run gateproof, and in a workspace {inside}")]
+    OtherVersion { outside: String, inside: String },
+
     #[error("the gate says that it did not run: {0}")]
     DidNotRun(String),
     #[error("the gate says that it ignores the file: {0}; write `reads: false` if that is meant")]
@@ -125,6 +128,7 @@ impl Fault {
             | Self::ConfigAbove(_)
             | Self::Start(_)
             | Self::NoVersion(_)
+            | Self::OtherVersion { .. }
             | Self::Unparsed(_)
             | Self::Mislaid { .. }
             | Self::NoMatch { .. }

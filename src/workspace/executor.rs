@@ -165,9 +165,7 @@ impl<'a> Executor<'a> {
         self.support.lock().take().map_or(Ok(()), |support| support.install(self.layout()))?;
         let invocation = Invocation { partner, ..self.invocation(launch)? };
         let Some(confinement) = &self.confinement else {
-            return self
-                .supervisor
-                .run(&invocation, |mut command| command.spawn().map(|child| (command, child)));
+            return self.supervisor.run_freely(&invocation);
         };
         let guard = confinement.guard();
         if guard.is_void() {
@@ -274,7 +272,7 @@ fn locate(program: &Path, cwd: &Path, search_path: &OsStr) -> io::Result<PathBuf
     if program.components().count() > 1 {
         return Ok(cwd.join(program));
     }
-    host::find_program(program, search_path, cwd).ok_or_else(|| {
+    host::programs_on(search_path, program, cwd).next().ok_or_else(|| {
         io::Error::new(
             io::ErrorKind::NotFound,
             "it is not on the workspace's PATH; name it under `tools`",

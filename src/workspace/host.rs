@@ -47,14 +47,21 @@ impl Host {
             let path: PathBuf = self.cwd.join(folder).join(name).components().collect();
             return is_executable(&path).then_some(path);
         }
-        find_program(name, self.var("PATH")?, &self.cwd)
+        self.on_path(name).next()
+    }
+
+    /// Each program of this name on the caller's PATH.
+    pub fn on_path(&self, name: &Path) -> impl Iterator<Item = PathBuf> {
+        self.var("PATH")
+            .into_iter()
+            .flat_map(move |search_path| programs_on(search_path, name, &self.cwd))
     }
 }
 
-pub fn find_program(name: &Path, search_path: &OsStr, cwd: &Path) -> Option<PathBuf> {
+pub fn programs_on(search_path: &OsStr, name: &Path, cwd: &Path) -> impl Iterator<Item = PathBuf> {
     std::env::split_paths(search_path)
-        .map(|folder| cwd.join(folder).join(name))
-        .find(|path| is_executable(path))
+        .map(move |folder| cwd.join(folder).join(name))
+        .filter(|path| is_executable(path))
 }
 
 pub fn is_executable(path: &Path) -> bool {

@@ -3,17 +3,19 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
-use std::io;
 use std::os::unix::fs::symlink;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
+use std::{fs, io};
 
 use super::fixture::FixtureError;
 use super::{
     Allowance, Env, FileError, Fixture, Helpers, Layout, RelPath, Root, Secrets, Shim, Support,
-    TreePath, Workspace, WorkspacePool,
+    Tool, TreePath, Workspace, WorkspacePool,
 };
+
+pub const SYSTEM_FOLDERS: [&str; 2] = ["/usr/bin", "/bin"];
 
 const UTF8_LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
 
@@ -64,7 +66,9 @@ pub struct WorkspaceSetup {
     pub files: BTreeMap<TreePath, SeededFile>,
     pub shims: BTreeMap<String, Shim>,
     /// Real programs to put on the PATH, by the name that they get there.
-    pub tools: BTreeMap<String, PathBuf>,
+    pub tools: BTreeMap<String, Tool>,
+    /// Links in HOME to folders of the caller's.
+    pub borrowed: BTreeMap<RelPath, PathBuf>,
     /// The caller's variables that are passed through.
     pub passed: BTreeMap<String, OsString>,
     pub env: Env,
@@ -105,17 +109,24 @@ impl WorkspaceSetup {
         for (name, shim) in &self.shims {
             shim.install(name, layout).map_err(in_parent)?;
         }
-        for (name, program) in self.tools.iter().filter(|(name, _)| !self.shims.contains_key(*name))
-        {
-            symlink(program, layout.bin().join(name)).map_err(in_parent)?;
+        for (name, tool) in self.tools.iter().filter(|(name, _)| !self.shims.contains_key(*name)) {
+            tool.install(&layout.bin().join(name)).map_err(in_parent)?;
+        }
+        for (place, folder) in &self.borrowed {
+            let link = place.under(layout.home());
+            // What the case itself puts there wins.
+            if !link.exists() {
+                fs::create_dir_all(place.split().0.under(layout.home()))
+                    .and_then(|()| symlink(folder, link))
+                    .map_err(in_parent)?;
+            }
         }
         self.helpers.install(layout, &self.program_folders(layout)).map_err(in_parent)?;
         Ok(workspace)
     }
 
     fn program_folders(&self, layout: &Layout) -> Vec<PathBuf> {
-        let of_system =
-            ["/usr/bin", "/bin"].into_iter().filter(|_| self.system_path).map(PathBuf::from);
+        let of_system = SYSTEM_FOLDERS.into_iter().filter(|_| self.system_path).map(PathBuf::from);
         [layout.bin()].into_iter().chain(of_system).collect()
     }
 

@@ -2,6 +2,7 @@
 
 mod batches;
 mod grown;
+mod managers;
 mod native;
 mod rule_tester;
 mod rules;
@@ -36,8 +37,9 @@ fn with_tool(scratch: &Scratch, tool: &str, args: &[&str]) -> Outcome {
     let path = format!("{}:{}", installed(tool), std::env::var("PATH").unwrap());
     let mut command = scratch.command(args);
     // Clippy's launcher finds its toolchain through these.
-    command
-        .envs(std::env::vars().filter(|(name, _)| name == "HOME" || name.starts_with("RUSTUP_")));
+    command.envs(std::env::vars().filter(|(name, _)| {
+        ["HOME", "CARGO_HOME"].contains(&&**name) || name.starts_with("RUSTUP_")
+    }));
     Outcome::of(command.env("PATH", path))
 }
 

@@ -31,6 +31,7 @@ mod lint;
 mod linters;
 mod long_reports;
 mod looking;
+mod machines;
 mod manual;
 mod markers;
 mod misbehaviour;

@@ -2,14 +2,16 @@ name: cargo
 description: Clippy, the Rust linter, through cargo
 version: [$bin, clippy, --version]
 timeout: 2m
-pass_env: [RUSTUP_HOME, RUSTUP_TOOLCHAIN]
+
 tools: [cargo-clippy, clippy-driver, rustc]
-env:
-  # rustup's proxies find their toolchains here, unless the caller's own variable says otherwise.
-  RUSTUP_HOME: $caller_home/.rustup
-  CARGO_TARGET_DIR: <SEED>/tmp/target
-config_files: [Cargo.toml, clippy.toml, .clippy.toml, .cargo/config.toml]
-project_config_files: [build.rs, rust-toolchain, rust-toolchain.toml, .cargo/config]
+env: {CARGO_TARGET_DIR: <SEED>/tmp/target}
+# A case's dependencies come from what `cargo fetch` has left there.
+borrows:
+  ~/.cargo/registry: [$CARGO_HOME/registry, ~/.cargo/registry]
+  ~/.cargo/git: [$CARGO_HOME/git, ~/.cargo/git]
+
+config_files: [Cargo.toml, clippy.toml, .clippy.toml, .cargo/config.toml, .cargo/config]
+project_config_files: [build.rs, rust-toolchain, rust-toolchain.toml]
 state: [Cargo.lock, ~/.cargo]
 caches: true
 

@@ -60,6 +60,9 @@ pub struct Profile {
     /// The files that it is written in and that its commands name, for watching.
     pub files: Vec<PathBuf>,
     pub version: Option<Launch>,
+    /// The same command as the caller would type it.
+    pub callers_version: Option<Launch>,
+
     pub timeout: Option<Duration>,
     pub state: PathSet,
     /// False if its subject is not the path that a case names.
@@ -112,6 +115,7 @@ impl Profile {
         problems: &mut Diagnostics,
     ) -> Option<Self> {
         let spec = spec::Profile::decode(node, problems)?;
+        required.choose(&spec.env);
         let program = Program::find(&spec, bin_flag, required, problems);
         let mut templates = Templates::new(program.spelling(), required);
         let select = spec
@@ -157,6 +161,7 @@ impl Profile {
         required.setup.env.extend(env);
         required.pass(spec.pass_env.iter().map(|name| name.as_str()));
         required.add_tools(&spec.tools);
+        required.borrow(&spec.borrows, problems);
         allow(
             &mut required.setup.allowance,
             (&spec.writable, spec.network),
@@ -165,7 +170,11 @@ impl Profile {
         );
         program.provide(uses_bin, &node.span, required);
         Some(Self {
+            callers_version: version
+                .as_ref()
+                .map(|launch| program.as_typed(launch, &required.chosen)),
             name: program.name,
+
             bin: program.path,
             files,
             version,

@@ -6,7 +6,7 @@ use super::load;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Span};
 use crate::gate::requirements::Requirements;
 use crate::gate::spec::profile as spec;
-use crate::workspace::is_executable;
+use crate::workspace::{Env, Launch, is_executable};
 
 /// Where a project keeps the programs that it installs for itself.
 const PROJECT_PROGRAMS: [&str; 4] = ["node_modules/.bin", ".venv/bin", "venv/bin", "env/bin"];
@@ -22,7 +22,10 @@ pub fn installed_above(name: &Path, folders: &[PathBuf]) -> Option<PathBuf> {
 pub struct Program {
     pub name: String,
     wanted: PathBuf,
+    /// What the caller's shell would start, which may be a version manager's shim.
+    pub found: Option<PathBuf>,
     pub path: Option<PathBuf>,
+
     /// Where `bin` is written, unless a flag replaces it.
     span: Option<Span>,
     pub is_required: bool,
@@ -32,7 +35,7 @@ impl Program {
     pub fn find(
         spec: &spec::Profile,
         flag: Option<&Path>,
-        required: &Requirements<'_>,
+        required: &mut Requirements<'_>,
         problems: &mut Diagnostics,
     ) -> Self {
         let written = spec.bin.as_ref().filter(|_| flag.is_none());
@@ -66,11 +69,12 @@ impl Program {
                 .or_else(beside)
                 .or_else(|| installed_above(&wanted, &required.folders))
         };
-        let path = path.filter(|_| named.is_some() || spec.name.is_some());
+        let found = path.filter(|_| named.is_some() || spec.name.is_some());
         Self {
             name,
             wanted,
-            path,
+            path: found.clone().map(|found| required.behind_shims(found)),
+            found,
             span: written.map(|bin| bin.span.clone()),
             is_required: named.is_some(),
         }
@@ -78,6 +82,19 @@ impl Program {
 
     pub fn spelling(&self) -> String {
         self.path.as_ref().unwrap_or(&self.wanted).to_string_lossy().into_owned()
+    }
+
+    /// `launch`, with the program that the caller's shell finds and the variables that are `chosen`.
+    pub fn as_typed(&self, launch: &Launch, chosen: &Env) -> Launch {
+        let typed = |word: &str| match &self.found {
+            Some(found) => word.replace(&self.spelling(), &found.to_string_lossy()),
+            None => word.to_owned(),
+        };
+        let args = launch.args.iter().map(|arg| typed(arg));
+        Launch {
+            env: chosen.clone(),
+            ..Launch::new(launch.owner, typed(&launch.program.to_string_lossy()), args)
+        }
     }
 
     pub fn provide(&self, is_used: bool, profile: &Span, required: &mut Requirements<'_>) {

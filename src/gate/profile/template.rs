@@ -6,7 +6,7 @@ use crate::base::diagnostic::{Diagnostics, suggestion};
 use crate::base::yaml::{Entries, Text};
 use crate::gate::requirements::{Requirements, variables};
 use crate::gate::spec::profile::CommandLine;
-use crate::workspace::{Env, Launch, Owner, SCRIPTS, is_executable};
+use crate::workspace::{Env, Launch, Owner, SCRIPTS, SYSTEM_FOLDERS, is_executable};
 
 /// The placeholders that every template has, and that are known once the suite is loaded.
 const FIXED: [&str; 4] = ["bin", "dir", "scripts", "caller_home"];
@@ -103,7 +103,7 @@ impl<'a, 'h> Templates<'a, 'h> {
                 "write the program and its arguments, such as [$bin, check, $path]",
             ),
             (Some(first), Some([Piece::Text(program)])) if !first.contains('$') => {
-                self.provide(program, first)
+                self.provide(program, line)
             }
             _ => {}
         }
@@ -130,24 +130,22 @@ impl<'a, 'h> Templates<'a, 'h> {
         env
     }
 
-    /// Makes a command's program reachable from the workspace.
-    fn provide(&mut self, program: &mut String, written: &Text) {
+    /// Makes a command's program reachable from the workspace. What is not found may still be a shim, or a file of the case.
+    fn provide(&mut self, program: &mut String, line: &CommandLine) {
+        // Our own scripts need no more than the system's interpreter.
+        let is_ours = line.iter().any(|word| word.starts_with("$scripts/"));
         let is_system = |folder| is_executable(&Path::new(folder).join(&*program));
-        let is_path = program.contains('/');
-        if !is_path
-            && self.required.setup.system_path
-            && ["/usr/bin", "/bin"].into_iter().any(is_system)
-        {
-            return;
-        }
-        // What is not found may still be a shim, or a file of the case.
-        match self.required.host.program(Path::new(program), written.span.folder()) {
-            Some(found) if is_path => {
+        if program.contains('/') {
+            if let Some(found) = self.required.host.program(Path::new(program), line.span.folder())
+            {
                 *program = found.to_string_lossy().into_owned();
                 self.files.push(found);
             }
-            Some(found) => self.required.link(program, found),
-            None => {}
+        } else if !(is_ours
+            && self.required.setup.system_path
+            && SYSTEM_FOLDERS.into_iter().any(is_system))
+        {
+            self.required.provide(program);
         }
     }
 

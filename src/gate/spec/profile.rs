@@ -33,6 +33,8 @@ pub struct Profile {
     pub pass_env: Vec<Text>,
     /// Programs that the tool needs on its PATH.
     pub tools: Vec<Text>,
+    /// Places in HOME that are links to the first of these folders of the caller's, such as a cache of packages.
+    pub borrows: Entries<Vec<Text>>,
     /// Paths outside the workspace that commands may write, from this file. `~/` is your own HOME.
     pub writable: Vec<Text>,
     /// Whether commands may reach other machines.

@@ -85,6 +85,11 @@ impl Supervisor {
         watch::to_end(running, invocation, &self.cancel, self.platform)
     }
 
+    /// The same, with no containment.
+    pub(super) fn run_freely(&self, invocation: &Invocation<'_>) -> io::Result<Output> {
+        self.run(invocation, |mut command| command.spawn().map(|child| (command, child)))
+    }
+
     /// Kills the processes that left their group and belong to the workspace at `seed`.
     pub(super) fn kill_strays_of(&self, setup: &Path) -> Vec<String> {
         match self.platform {
