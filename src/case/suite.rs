@@ -18,10 +18,10 @@ use crate::base::diagnostic::{Diagnostic, Diagnostics, shortest, tidy};
 use crate::base::yaml;
 use crate::base::yaml::{Decode, Node, Text};
 use crate::checks::{MayChange, Site, Surface, Switch};
-use crate::gate::profile::{Context, Profile};
+use crate::gate::profile::{Context, Profile, compile_globs};
 use crate::gate::requirements::{Requirements, allow, variables};
 use crate::gate::{Signs, profile};
-use crate::workspace::{Env, Host, Support, Variation, WorkspaceSetup};
+use crate::workspace::{Env, Host, PathSet, Support, Variation, WorkspaceSetup};
 
 const FORMAT_VERSION: usize = 1;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -50,6 +50,8 @@ pub struct Suite {
     pub setup: WorkspaceSetup,
     pub(super) machines: Machines,
     /// From where a case's own paths are found.
+    /// The paths that no law looks at: the profile's `state`, and its own.
+    pub state: PathSet,
     pub host: Host,
     /// The programs that were not found.
     missing: Vec<Diagnostic>,
@@ -224,6 +226,10 @@ impl Suite {
                 .map(|profile| profile.signs.clone())
                 .unwrap_or_default()
                 .overruled(&spec.crashes, problems),
+            state: compile_globs(
+                &[profile.as_ref().map_or(&[][..], |profile| &profile.state), &spec.state].concat(),
+                problems,
+            ),
             profile,
             ruleset,
             plugin,

@@ -343,6 +343,12 @@ fn explain_changes(faults: &[ChangeFault]) -> Explanation {
             one.diff.into_iter().fold(whole.note(Label::Because, one.message), Explanation::diff);
         whole.notes.extend(one.notes);
     }
+    if faults.iter().any(|fault| matches!(fault, ChangeFault::Unlisted(_))) {
+        whole = whole.note(
+            Label::Note,
+            "a log or a cache can be left out with a glob under `state` in gateproof.yaml",
+        );
+    }
     whole
 }
 

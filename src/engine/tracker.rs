@@ -1,7 +1,6 @@
 //! Sees what a command does to the workspace: which files change and which shims are called.
 
 use std::rc::Rc;
-use std::sync::LazyLock;
 
 use crate::case::Suite;
 use crate::checks::laws::converges;
@@ -30,10 +29,9 @@ pub struct Tracker<'a> {
 
 impl<'a> Tracker<'a> {
     pub fn new(executor: &'a Executor<'a>, suite: &'a Suite) -> Self {
-        static NO_STATE: LazyLock<PathSet> = LazyLock::new(PathSet::default);
         Self {
             executor,
-            state: suite.profile.as_ref().map_or(&NO_STATE, |profile| &profile.state),
+            state: &suite.state,
             is_strict: suite.is_strict,
             is_second_run: false,
             latest: None,

@@ -121,3 +121,15 @@ fn a_profile_borrows_the_first_folder_that_the_caller_has() {
     scratch.write("cases/gateproof.yaml", "target: {borrows: {store: [~/a], ~/b: [/b]}}");
     run("").exits(2).says(&["no place in HOME", "no folder of the caller's"]);
 }
+
+#[test]
+fn a_suite_names_the_state_that_changes_leaves_out() {
+    let case = guard("mkdir logs; date > logs/$(date +%s).log", "changes: {}");
+    Scratch::of("version: 1")
+        .write("cases/c/expect.yaml", &case)
+        .run()
+        .exits(1)
+        .says(&["under `state` in gateproof.yaml"]);
+    Scratch::of("state: [logs/*.log]").write("cases/c/expect.yaml", &case).run().exits(0);
+    Scratch::of("state: [logs/*.txt]").write("cases/c/expect.yaml", &case).run().exits(1);
+}

@@ -42,6 +42,8 @@ pub struct Suite {
     pub laws: Option<Laws>,
     /// Signs of a crash to switch off or to add, by name. They beat the profile's.
     pub crashes: Crashes,
+    /// Globs of logs and caches that no law and no `changes` looks at, beside the profile's. `~/` is HOME.
+    pub state: Vec<Text>,
     /// Variables for every command.
     pub env: Entries<Text>,
     /// The caller's variables that commands may see.

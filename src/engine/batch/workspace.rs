@@ -39,7 +39,7 @@ impl<'a> BatchWorkspace<'a> {
     pub fn new(executor: Executor<'a>, first: &'a Admitted<'a>) -> Option<Self> {
         let suite = &*first.case.suite;
         let profile = suite.profile.as_ref()?;
-        let pristine = snapshot(&executor, &profile.state)?;
+        let pristine = snapshot(&executor, &suite.state)?;
         let is_read_once = profile.batch.as_ref()?.config == ConfigLookup::EachRun;
         let run_config =
             first.config.keys().filter(|_| is_read_once && first.bare.is_none()).collect();
@@ -89,7 +89,7 @@ impl<'a> BatchWorkspace<'a> {
 
         let is_untouched = self
             .pristine
-            .changes(&snapshot(&self.executor, &self.profile.state)?, layout)
+            .changes(&snapshot(&self.executor, &self.suite.state)?, layout)
             .iter()
             .all(|change| change.implied);
         let batching = self.profile.batch.as_ref()?;

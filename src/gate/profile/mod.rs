@@ -64,7 +64,8 @@ pub struct Profile {
     pub callers_version: Option<Launch>,
 
     pub timeout: Option<Duration>,
-    pub state: PathSet,
+    /// Globs, which the suite compiles with its own.
+    pub state: Vec<Text>,
     /// False if its subject is not the path that a case names.
     pub must_read: bool,
     pub journal: Vec<TreePath>,
@@ -179,7 +180,7 @@ impl Profile {
             files,
             version,
             timeout: spec.timeout.map(|timeout| timeout.0),
-            state: compile_globs(&spec.state, problems),
+            state: spec.state,
             caches: spec.caches.unwrap_or(false),
             must_read: spec.reads != Some(false),
             journal: spec
