@@ -32,6 +32,9 @@ pub enum SnapshotError {
     File(#[from] FileError),
 }
 
+/// Apple's Python compiles its own library there, whatever it is asked to run.
+const APPLE_PYTHON_CACHE: &str = "Library/Caches/com.apple.python";
+
 /// Which paths a snapshot looks at.
 #[derive(Clone, Copy)]
 pub struct Scope<'a> {
@@ -48,7 +51,9 @@ impl Scope<'_> {
         let in_git = path.path.as_path().strip_prefix(".git");
         let is_bookkeeping =
             in_git.is_ok_and(|rest| GIT_BOOKKEEPING.iter().any(|name| rest.starts_with(name)));
-        is_bookkeeping || self.state.covers(path)
+        let is_pythons =
+            path.root == Root::Home && path.path.as_path().starts_with(APPLE_PYTHON_CACHE);
+        is_bookkeeping || is_pythons || self.state.covers(path)
     }
 }
 

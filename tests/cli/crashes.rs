@@ -25,6 +25,15 @@ fn each_way_of_dying_is_known_beside_a_whole_report() {
         ("bash -c 'source ./lib.sh'".to_owned(), "a script that cannot be read"),
         ("sh -uc 'echo $unset'".to_owned(), "a shell's unset variable"),
         ("sh -c 'kill -SEGV $$'".to_owned(), "a fault of a program that it ran"),
+        (
+            prints("./g.sh: line 3:  4242 Segmentation fault: 11  engine"),
+            "a fault of a program that it ran",
+        ),
+        (prints("Abort trap: 6"), "a fault of a program that it ran"),
+        (
+            prints("dyld[42]: Library not loaded: @rpath/libz.dylib"),
+            "a program that the system cannot load",
+        ),
         (prints("thread 'main' (7) panicked at src/main.rs:2:5:\noops"), "a Rust panic"),
         (
             prints("panic: runtime error: index out of range\n\ngoroutine 1 [running]:"),

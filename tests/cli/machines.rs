@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Outcome, Scratch, guarded};
+use crate::support::{Outcome, Scratch, guarded, table};
 
 const TOOL: &str = "target: {name: tool, version: [$bin, --version]}";
 
@@ -132,4 +132,25 @@ fn a_suite_names_the_state_that_changes_leaves_out() {
         .says(&["under `state` in gateproof.yaml"]);
     Scratch::of("state: [logs/*.log]").write("cases/c/expect.yaml", &case).run().exits(0);
     Scratch::of("state: [logs/*.txt]").write("cases/c/expect.yaml", &case).run().exits(1);
+}
+
+#[test]
+fn a_macs_python_and_its_utilities_are_understood() {
+    let python = "PYTHONPYCACHEPREFIX=~/Library/Caches/com.apple.python python3 -c 'import json'";
+    table(
+        &Scratch::of("version: 1"),
+        &[
+            (guard(python, "changes: {}"), "", ""),
+            (
+                guard("mkdir -p ~/Library/Caches; : > ~/Library/Caches/a", "changes: {}"),
+                "hook.changes=fail",
+                "Caches/a",
+            ),
+            (
+                guard("echo 'date: illegal option -- d' >&2", "blocks: false"),
+                "hook.valid=fail",
+                "illegal option",
+            ),
+        ],
+    );
 }

@@ -5,7 +5,7 @@ tools: [node]
 config_files: &configs [biome.json, biome.jsonc, .biome.json, .biome.jsonc]
 # A plugin that breaks down is reported like one of its findings.
 crashes: {plugin-errored: '(?:"message":"|× |::)[^"\s]+ errored: [^"\n]*'}
-state: [~/.cache/biome]
+state: [~/.cache/biome, ~/Library/Caches/dev.biomejs.biome]
 packages: node_modules
 batch:
   config: each-run

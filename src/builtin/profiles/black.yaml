@@ -2,7 +2,7 @@ name: black
 description: Black, the Python formatter
 version: [$bin, --version]
 config_files: [pyproject.toml]
-state: [~/.cache/black]
+state: [~/.cache/black, ~/Library/Caches/black]
 comments: |-
   (?x) """(?:[^\\]|\\[\s\S])*?""" | '''(?:[^\\]|\\[\s\S])*?''' | "(?:[^"\\\n]|\\[\s\S])*" | '(?:[^'\\\n]|\\[\s\S])*'
   | (?<comment>\#.*)

@@ -3,7 +3,7 @@ description: Pylint, the Python linter
 version: [$bin, --version]
 config_files: [pylintrc, .pylintrc, pylintrc.toml, .pylintrc.toml, pyproject.toml, setup.cfg]
 project_config_files: [tox.ini]
-state: [~/.cache/pylint]
+state: [~/.cache/pylint, ~/Library/Caches/pylint]
 
 check:
   command: [$bin, --output-format, json2, --persistent, n, $path]

@@ -2,7 +2,7 @@ name: vale
 description: Vale, the prose linter
 version: [$bin, --version]
 config_files: [.vale.ini, _vale.ini, vale.ini, .vale, _vale]
-state: [~/.config/vale, ~/.local/share/vale]
+state: [~/.config/vale, ~/.local/share/vale, ~/Library/Application Support/vale]
 # A section that does not start with `*`, or has a folder, is matched from where Vale starts.
 batch: {config: each-run, alone: '(?m)^\s*\[([^*]|.*/)'}
 

@@ -40,11 +40,15 @@ shell-variable:
   pattern: '^[^:\n]+: (?:line )?\d+: \w+: (?:parameter not set|unbound variable)$'
 native:
   called: a fault of a program that it ran
-  pattern: '^(?:[^:\n]+: line \d+: +\d+ )?(?:Segmentation fault|Bus error|Illegal instruction|Aborted +\(core dumped\))(?: +\(core dumped\))?(?:  .*)?$|^==\d+==ERROR: \w+Sanitizer.*|^terminate called .*'
+  pattern: '^(?:[^:\n]+: line \d+: +\d+ )?(?:Segmentation fault|Bus error|Illegal instruction|Aborted +\(core dumped\))(?: +\(core dumped\))?(?:  .*)?$|^(?:[^:\n]+: line \d+: +\d+ )?(?:Segmentation fault|Bus error|Illegal instruction|Abort trap|Trace/BPT trap|Floating point exception): \d+(?: .*)?$|^zsh: (?:segmentation fault|bus error|abort|illegal hardware instruction|trace trap)  .*|^==\d+==ERROR: \w+Sanitizer.*|^terminate called .*'
 unreadable-source:
   called: a script that cannot be read
   means: unstarted
   pattern: '^[^:\n]+: \d+: (?:\.: )?(?:cannot|Can''t) open (?:[^:\n]*\.(?:ba)?sh\b|[^:\n]*$).*|^[^:\n]+: (?:\d+: \.: (?:(?:cannot|Can''t) open |\S+: not found)|0: (?:cannot|Can''t) open ).*|^[^:\n]+: line \d+: (?:source: .*file not found|[^:\n]*\.(?:ba)?sh: (?:No such file or directory|Permission denied))$|^\S*[Pp]ython[\d.]*: (?:can''t open file|No module named) .*|^Can''t open perl script .*|^\S*awk: .*(?:cannot|can''t) open (?:source )?file .*'
+loader:
+  called: a program that the system cannot load
+  means: unstarted
+  pattern: '^dyld(?:\[\d+\])?: (?:Library not loaded|[Ss]ymbol not found|lazy symbol binding failed|missing symbol called).*|^\S+: error while loading shared libraries: .*|^.*: Bad CPU type in executable$|^xcrun: error: .*|^xcode-select: note: No developer tools.*'
 exit-126:
   called: exit 126, for a program that cannot be run
   means: unstarted
@@ -65,4 +69,4 @@ not-found:
 misuse:
   called: a program's complaint of how it was called
   means: misused
-  pattern: '^.*(?:/dev/std(?:in|out|err): No such device or address|\bjq: (?:error|parse error|\d+ compile error)|(?:\[|test): .*(?:too many arguments|unexpected operator|operator expected|integer (?:expression )?expected|Illegal number)).*|^\S+: error: (?:unrecognized arguments|the following arguments are required|argument ).*|^(?:[ef]?grep|sed|awk|cut|tr|head|tail|find|xargs): (?:invalid|unrecognized|unknown|Unmatched|Invalid|-e expression).*'
+  pattern: '^.*(?:/dev/std(?:in|out|err): No such device or address|\bjq: (?:error|parse error|\d+ compile error)|(?:\[|test): .*(?:too many arguments|unexpected operator|operator expected|integer (?:expression )?expected|Illegal number)).*|^\S+: error: (?:unrecognized arguments|the following arguments are required|argument ).*|^(?:[ef]?grep|sed|awk|cut|tr|head|tail|find|xargs): (?:invalid|unrecognized|unknown|Unmatched|Invalid|-e expression).*|^\S+: illegal option -- .*|^sed: \d+: ".*": .*'
