@@ -2,16 +2,20 @@
 
 use std::fs::{File, Permissions};
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
 use rustix::fs::{CWD, RenameFlags, renameat_with};
+use tempfile::{NamedTempFile, TempPath};
 
 use super::process::hold_spawns;
 use super::removal::remove_all;
 use super::{Layout, RelPath, Secrets};
+
+/// A socket's path has 103 bytes at most. Programs expect as much room as a Mac's own TMPDIR leaves them.
+const LONGEST_TMP: usize = 56;
 
 /// A file of the workspace that could not be read or changed.
 #[derive(Debug, thiserror::Error)]
@@ -46,6 +50,7 @@ pub struct Leftover(PathBuf, io::Error);
 pub struct Workspace {
     layout: Layout,
     remove_on_drop: bool,
+    short_tmp: Option<TempPath>,
 }
 
 impl Workspace {
@@ -60,7 +65,7 @@ impl Workspace {
             fs::create_dir(part)?;
         }
         let _ = folder.keep();
-        Ok(Self { layout, remove_on_drop: true })
+        Ok(Self { layout, remove_on_drop: true, short_tmp: None })
     }
 
     /// Moves it to a name that nothing has, and that no tool has seen.
@@ -86,8 +91,27 @@ impl Workspace {
         self
     }
 
+    /// Makes a link to `tmp` in `/tmp`, if a socket in it would otherwise have too long a path.
+    pub(super) fn with_room_for_sockets(mut self) -> Self {
+        let tmp = self.layout.tmp();
+        let link = || {
+            tempfile::Builder::new()
+                .prefix("gateproof-tmp-")
+                .make_in("/tmp", |link| symlink(&tmp, link))
+                .ok()
+        };
+        self.short_tmp = (tmp.as_os_str().len() > LONGEST_TMP)
+            .then(link)
+            .flatten()
+            .map(NamedTempFile::into_temp_path);
+        self.layout.short_tmp = self.short_tmp.as_ref().map(|link| link.display().to_string());
+        self
+    }
+
     /// Leaves the folders on disk and says where.
     pub fn keep(mut self) -> PathBuf {
+        self.short_tmp.iter_mut().for_each(|link| link.disable_cleanup(true));
+
         self.remove_on_drop = false;
         self.layout.seed().to_owned()
     }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::secrets::replaced;
 use super::{Root, Secrets, TreePath};
 
 /// The folders that have a placeholder of their own. The rest read as `<SEED>/name`.
@@ -17,6 +18,8 @@ pub struct Layout {
     home: PathBuf,
     /// The caller's secrets that its commands get. They have placeholders too.
     pub secrets: Secrets,
+    /// A link to `tmp`, where the path of that is too long.
+    pub(super) short_tmp: Option<String>,
 }
 
 impl Layout {
@@ -27,6 +30,7 @@ impl Layout {
             home: root.join("home"),
             seed,
             secrets: Secrets::default(),
+            short_tmp: None,
         }
     }
 
@@ -48,6 +52,11 @@ impl Layout {
 
     pub fn tmp(&self) -> PathBuf {
         self.seed().join("tmp")
+    }
+
+    /// What commands are told to use for `tmp`.
+    pub fn tmp_for_commands(&self) -> PathBuf {
+        self.short_tmp.as_ref().map_or_else(|| self.tmp(), PathBuf::from)
     }
 
     /// The folders that a new seed folder holds.
@@ -102,7 +111,9 @@ impl Layout {
     }
 
     pub fn is_named_in(&self, bytes: &[u8]) -> bool {
-        memchr::memmem::find(bytes, self.seed.as_bytes()).is_some() || self.secrets.are_in(bytes)
+        let mut names = [&self.seed].into_iter().chain(&self.short_tmp);
+        names.any(|name| memchr::memmem::find(bytes, name.as_bytes()).is_some())
+            || self.secrets.are_in(bytes)
     }
 
     /// Puts the placeholders in place of the real paths and of the secrets.
@@ -120,7 +131,9 @@ impl Layout {
             (read, written) = (read + folder.len(), written + placeholder.len());
         }
         bytes.drain(written..read);
-        self.secrets.mask(bytes)
+        let without_link =
+            self.short_tmp.as_ref().and_then(|link| replaced(&bytes, link, "<SEED>/tmp"));
+        self.secrets.mask(without_link.unwrap_or(bytes))
     }
 
     pub fn redact_text(&self, text: &str) -> String {

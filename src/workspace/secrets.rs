@@ -120,7 +120,7 @@ fn password_in(address: &str) -> Option<&str> {
 }
 
 /// `None` if `old` is not in `bytes`.
-fn replaced(bytes: &[u8], old: &str, new: &str) -> Option<Vec<u8>> {
+pub(super) fn replaced(bytes: &[u8], old: &str, new: &str) -> Option<Vec<u8>> {
     let (mut result, mut copied) = (Vec::new(), 0);
     for at in memmem::find_iter(bytes, old) {
         result.extend_from_slice(&bytes[copied..at]);

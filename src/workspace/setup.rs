@@ -97,8 +97,11 @@ impl WorkspaceSetup {
         prefix: &str,
     ) -> Result<Workspace, SetupError> {
         let in_parent = |error| SetupError::Folder(workspaces.folder().to_owned(), error);
-        let workspace =
-            workspaces.take(prefix).map_err(in_parent)?.with_secrets(Secrets::among(&self.passed));
+        let workspace = workspaces
+            .take(prefix)
+            .map_err(in_parent)?
+            .with_secrets(Secrets::among(&self.passed))
+            .with_room_for_sockets();
         let layout = workspace.layout();
         self.fixture.copy_to(layout.project())?;
         for (place, file) in &self.files {
@@ -136,11 +139,11 @@ impl WorkspaceSetup {
         let places = [
             ("HOME", home.to_owned()),
             ("PATH", search_path),
-            ("TMPDIR", layout.tmp()),
+            ("TMPDIR", layout.tmp_for_commands()),
             ("XDG_CACHE_HOME", home.join(".cache")),
             ("XDG_CONFIG_HOME", home.join(".config")),
             ("XDG_DATA_HOME", home.join(".local/share")),
-            ("XDG_RUNTIME_DIR", layout.tmp()),
+            ("XDG_RUNTIME_DIR", layout.tmp_for_commands()),
             ("XDG_STATE_HOME", home.join(".local/state")),
         ];
         let places = places.map(|(name, path)| (name.into(), path.into_os_string().into()));

@@ -154,3 +154,15 @@ fn a_macs_python_and_its_utilities_are_understood() {
         ],
     );
 }
+
+#[test]
+fn a_socket_fits_into_a_temp_folder_of_a_macs_length() {
+    let bind = "python3 -c 'import os, socket; socket.socket(socket.AF_UNIX).bind(os.environ[\"TMPDIR\"] + \"/\" + 40 * \"s\")'";
+    let (scratch, long) = (Scratch::of("version: 1"), "t".repeat(40));
+    let case = guard(
+        &format!("{bind} && ls $TMPDIR/s* >&2 && exit 2"),
+        "blocks: true, names: [<SEED>/tmp/sss]",
+    );
+    scratch.write("cases/c/expect.yaml", case).write(&format!("{long}/.keep"), "");
+    Outcome::of(scratch.command(&["run"]).env("TMPDIR", scratch.path(&long))).exits(0);
+}
