@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Outcome, Scratch, guarded, table};
+use crate::support::{Outcome, PROGRAM, Scratch, guarded, table};
 
 const TOOL: &str = "target: {name: tool, version: [$bin, --version]}";
 
@@ -165,4 +165,25 @@ fn a_socket_fits_into_a_temp_folder_of_a_macs_length() {
     );
     scratch.write("cases/c/expect.yaml", case).write(&format!("{long}/.keep"), "");
     Outcome::of(scratch.command(&["run"]).env("TMPDIR", scratch.path(&long))).exits(0);
+}
+
+#[test]
+fn parallel_hooks_stay_within_the_limit_on_open_files() {
+    let hooks = Vec::from_iter(
+        (0..12).map(|n| json!({"type": "command", "command": format!("sleep 0.05; : {n}")})),
+    );
+    let scratch = Scratch::of("version: 1");
+    for name in 0..8 {
+        scratch.write(
+            &format!("cases/{name}/expect.yaml"),
+            guarded(&json!([{"hooks": hooks}]), "blocks: false"),
+        );
+    }
+    let mut shell = assert_cmd::Command::new("sh");
+    Outcome::of(
+        shell
+            .args(["-c", "ulimit -n 128; exec $0 run -j 8", PROGRAM])
+            .current_dir(scratch.path("")),
+    )
+    .exits(0);
 }

@@ -13,7 +13,7 @@ use std::process::{Child, Command};
 
 pub use invocation::{Invocation, shell_word};
 pub use output::{Ending, Output, Stream};
-use parking_lot::{RwLock, RwLockWriteGuard};
+use parking_lot::{Condvar, Mutex, RwLock, RwLockWriteGuard};
 pub use partner::{Partner, Say};
 use rustix::process::{Resource, getrlimit};
 use strays::Adoption;
@@ -46,13 +46,22 @@ pub struct Supervisor {
     cancel: Cancel,
     platform: Platform,
     adoption: Option<Adoption>,
+    /// How many commands are running. A case may start many at once, as it does its hooks.
+    running: Mutex<usize>,
+    ended: Condvar,
 }
 
 impl Supervisor {
     /// A supervisor that changes nothing about the process it runs in.
     pub fn new() -> io::Result<Self> {
         let platform = if cfg!(target_os = "linux") { Platform::Linux } else { Platform::Posix };
-        Ok(Self { cancel: Cancel::new()?, platform, adoption: None })
+        Ok(Self {
+            cancel: Cancel::new()?,
+            platform,
+            adoption: None,
+            running: Mutex::new(0),
+            ended: Condvar::new(),
+        })
     }
 
     /// A supervisor for a process of our own: SIGINT and SIGTERM cancel, and on Linux orphans
@@ -78,11 +87,19 @@ impl Supervisor {
         invocation: &Invocation<'_>,
         spawn: impl FnOnce(Command) -> io::Result<(Command, Child)>,
     ) -> io::Result<Output> {
-        let running = {
+        let (most, mut running) = (self.most_commands().max(1), self.running.lock());
+        self.ended.wait_while(&mut running, |running| *running >= most);
+        *running += 1;
+        drop(running);
+        let started = {
             let _shared = SPAWNS.read();
-            invocation.start(spawn)?
+            invocation.start(spawn)
         };
-        watch::to_end(running, invocation, &self.cancel, self.platform)
+        let output = started
+            .and_then(|started| watch::to_end(started, invocation, &self.cancel, self.platform));
+        *self.running.lock() -= 1;
+        self.ended.notify_one();
+        output
     }
 
     /// The same, with no containment.
