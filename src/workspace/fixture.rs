@@ -30,6 +30,10 @@ pub enum FixtureError {
     Escapes(RelPath),
     #[error("`{0}` is not a file, a folder or a link; make it in an `sh` step")]
     Special(RelPath),
+    #[error(
+        "`{0}` is another of the case's files to this file system, which ignores letter case; rename one of the two"
+    )]
+    SameName(RelPath),
     #[error("cannot copy `{0}`: {1}")]
     Io(RelPath, io::Error),
 }
@@ -217,6 +221,11 @@ impl Fixture {
         }
     }
 
+    fn has_twin_of(&self, path: &RelPath) -> bool {
+        let folded = |path: &RelPath| path.to_string().to_lowercase();
+        self.items.keys().any(|other| other != path && folded(other) == folded(path))
+    }
+
     pub fn copy_to(&self, project: &Path) -> Result<(), FixtureError> {
         for (path, item) in &self.items {
             let copy = path.under(project);
@@ -230,7 +239,12 @@ impl Fixture {
                 }
                 Item::Link { target } => symlink(target, copy),
             }
-            .map_err(|error| FixtureError::Io(path.clone(), error))?;
+            .map_err(|error| match error.kind() {
+                io::ErrorKind::AlreadyExists if self.has_twin_of(path) => {
+                    FixtureError::SameName(path.clone())
+                }
+                _ => FixtureError::Io(path.clone(), error),
+            })?;
         }
         // Last, and inside out: a read-only folder takes no more files.
         for (path, item) in self.items.iter().rev() {
@@ -267,5 +281,28 @@ fn link_inside(root: &Path, link: &RelPath) -> Result<PathBuf, FixtureError> {
         Ok(target)
     } else {
         Err(FixtureError::Escapes(link.clone()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A file that is there already stands in for a file system that ignores letter case.
+    #[test]
+    fn a_name_that_is_taken_is_blamed_on_letter_case() {
+        let (project, mut fixture) = (tempfile::tempdir().unwrap(), Fixture::default());
+        fs::write(project.path().join("a.md"), "").unwrap();
+        for name in ["A.md", "a.md"] {
+            fixture.add_text(&RelPath::parse(name).unwrap(), "");
+        }
+
+        assert!(
+            fixture
+                .copy_to(project.path())
+                .unwrap_err()
+                .to_string()
+                .contains("ignores letter case")
+        );
     }
 }

@@ -106,6 +106,10 @@ impl WorkspaceSetup {
         self.fixture.copy_to(layout.project())?;
         for (place, file) in &self.files {
             let root = layout.root(place.root);
+            let replaces_its_own = place.root == Root::Project && self.fixture.has(&place.path);
+            if !replaces_its_own && layout.locate(place).is_file() {
+                return Err(FixtureError::SameName(place.path.clone()).into());
+            }
             workspace.write(root, &place.path, layout.expand(&file.text).as_bytes())?;
             workspace.set_mode(root, &place.path, file.mode)?;
         }
