@@ -7,6 +7,7 @@ mod native;
 mod rule_tester;
 mod rules;
 mod rulesets;
+mod settings;
 mod sweeps;
 
 use std::process::Command;

@@ -9,13 +9,13 @@ comments: |-
 batch: {config: each-run, alone: 'exclude|include', passage: '^error: .*\n((    |\w+Error|This could be).*\n)*'}
 
 check:
-  command: [$bin, --check, --no-cache, $path]
+  # A config can make it quiet or verbose. Only its diff is always the same.
+  command: [$bin, --check, --diff, --no-color, --no-cache, $path]
   exit: {clean: [0], findings: [1]}
   report:
     format: regex
-    from: stderr
-    pattern: '^would reformat (?<file>.+)$'
-    ignore: '^(Oh no!|All done!|\d+ files? would be |No Python files)'
+    pattern: '^--- (?<file>.+?)(?::cell_\d+)?\t\d{4}-.*$'
+    ignore: '^([^-]|-{1,3}$|-{1,2}[^-]|---[^ ]|--- [^\t]*$)'
     fields: {rule: format, message: would change}
     errors: &errors
       - {pattern: '^No Python files are present', ignored: true}

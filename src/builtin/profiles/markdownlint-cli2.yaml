@@ -4,6 +4,8 @@ description: markdownlint-cli2, the Markdown linter
 version: [$bin, --no-globs, nothing.md]
 tools: [node]
 env: {NODE_DISABLE_COMPILE_CACHE: 1}
+# It takes any other argument for a glob.
+literal_prefix: ":"
 crashes: {rule-threw: '\[This rule threw an exception: .*'}
 project_config_files: [.markdownlint-cli2.jsonc, .markdownlint-cli2.yaml, .markdownlint-cli2.cjs, .markdownlint-cli2.mjs, .markdownlint.jsonc, .markdownlint.json, .markdownlint.yaml, .markdownlint.yml, .markdownlint.cjs, .markdownlint.mjs, package.json]
 packages: node_modules

@@ -2,10 +2,13 @@ name: mypy
 description: mypy, the Python type checker
 version: [$bin, --version]
 timeout: 2m
+# Its workers need the cache.
+env: {MYPY_NUM_WORKERS: 0}
 config_files: [mypy.ini, .mypy.ini, pyproject.toml, setup.cfg]
 
 check:
-  command: [$bin, --output, json, --cache-dir, /dev/null, $path]
+  # The later flags undo settings that write, install or print something else.
+  command: [$bin, --output, json, --cache-dir, /dev/null, --no-warn-unused-configs, --no-install-types, --interactive, --junit-xml=, $path]
   # 2 is a syntax error, which has findings, and also any other breakdown, which has none.
   exit: {clean: [0], findings: [1, 2]}
   report:

@@ -19,6 +19,8 @@ check:
   report:
     format: regex
     pattern: '^(?<file>.+)$'
+    ignore: '^\[warn\] (Ignored unknown option|.* is deprecated)'
+
     fields: {rule: format, message: would change}
     errors: &errors ['^\[(warn|error)\] No parser could be inferred', '^\[error\] .*SyntaxError']
 

@@ -3,8 +3,8 @@ description: SQLFluff, the SQL linter
 version: [$bin, --version]
 # A full batch of long queries takes half a minute.
 timeout: 2m
-config_files: [.sqlfluff, pyproject.toml, setup.cfg, tox.ini]
-project_config_files: [.sqlfluffignore, pep8.ini]
+config_files: [.sqlfluff, pyproject.toml, setup.cfg, tox.ini, pep8.ini]
+project_config_files: [.sqlfluffignore]
 select:
   # Of a folder's config files, this one has the last word.
   file: {path: pyproject.toml, text: "[tool.sqlfluff.core]\nrules = \"$rule\"\nexclude_rules = \"None\"\n"}

@@ -119,6 +119,7 @@ impl Profile {
         required.choose(&spec.env);
         let program = Program::find(&spec, bin_flag, required, problems);
         let mut templates = Templates::new(program.spelling(), required);
+        templates.literal_prefix = spec.literal_prefix.as_ref().map(|prefix| prefix.value.clone());
         let select = spec
             .select
             .as_ref()

@@ -15,6 +15,8 @@ const FIXED: [&str; 4] = ["bin", "dir", "scripts", "caller_home"];
 enum Piece {
     Text(String),
     Slot(String),
+    /// It stands before `$path`, and is left out unless the path could be taken for a glob.
+    LiteralPrefix(String),
 }
 
 /// The words of a command. A word that is one slot becomes any number of arguments.
@@ -48,6 +50,12 @@ impl Template {
                 let ends = match piece {
                     Piece::Text(text) => std::slice::from_ref(text),
                     Piece::Slot(slot) => bound(slot),
+                    Piece::LiteralPrefix(text)
+                        if bound("path").iter().any(|path| is_like_a_glob(path)) =>
+                    {
+                        std::slice::from_ref(text)
+                    }
+                    Piece::LiteralPrefix(_) => return starts,
                 };
                 starts
                     .iter()
@@ -73,10 +81,15 @@ impl Template {
     }
 }
 
+fn is_like_a_glob(path: &str) -> bool {
+    path.contains(['*', '?', '(', ')', '[', ']', '{', '}', '!', '#'])
+}
+
 /// Compiles the templates of one profile.
 pub struct Templates<'a, 'h> {
     bin: String,
     required: &'a mut Requirements<'h>,
+    pub literal_prefix: Option<String>,
     pub uses_bin: bool,
     pub uses_scripts: bool,
     /// The scripts that its commands run, and what they name with `$dir`.
@@ -85,7 +98,14 @@ pub struct Templates<'a, 'h> {
 
 impl<'a, 'h> Templates<'a, 'h> {
     pub fn new(bin: String, required: &'a mut Requirements<'h>) -> Self {
-        Self { bin, required, uses_bin: false, uses_scripts: false, files: Vec::new() }
+        Self {
+            bin,
+            required,
+            literal_prefix: None,
+            uses_bin: false,
+            uses_scripts: false,
+            files: Vec::new(),
+        }
     }
 
     /// A whole command, whose first word is a program.
@@ -181,8 +201,16 @@ impl<'a, 'h> Templates<'a, 'h> {
                 "caller_home" => text.push_str(
                     &self.required.host.var("HOME").unwrap_or_default().to_string_lossy(),
                 ),
-                _ if slots.contains(&name) => pieces
-                    .extend([Piece::Text(std::mem::take(&mut text)), Piece::Slot(name.to_owned())]),
+                _ if slots.contains(&name) => {
+                    pieces.push(Piece::Text(std::mem::take(&mut text)));
+                    pieces.extend(
+                        self.literal_prefix
+                            .clone()
+                            .filter(|_| name == "path")
+                            .map(Piece::LiteralPrefix),
+                    );
+                    pieces.push(Piece::Slot(name.to_owned()));
+                }
                 _ => {
                     let help = suggestion(name, FIXED.into_iter().chain(slots.iter().copied()));
                     problems.error(

@@ -52,6 +52,8 @@ pub struct Profile {
     pub config_files: Vec<Text>,
     /// Further files that the tool loads or runs, and looks for only inside the project.
     pub project_config_files: Vec<Text>,
+    /// For a tool that takes paths for globs: what goes before a `$path` that has a glob's characters.
+    pub literal_prefix: Option<Text>,
     /// Flags that the profile supplies, and a case may not repeat.
     pub reserved: Vec<Text>,
     /// A regex for the language's comments, which are its group `comment`. Its other matches pass over strings.
