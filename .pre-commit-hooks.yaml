@@ -10,6 +10,6 @@
   name: gateproof lint
   description: Checks a coding agent's plugin and hook files
   language: system
-  entry: gateproof lint
+  entry: gateproof lint --if-present
   always_run: true
   pass_filenames: false

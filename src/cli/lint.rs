@@ -8,7 +8,7 @@ use crate::agents::AgentKind;
 use crate::base::diagnostic::{Diagnostic, count, tidy};
 use crate::case::spec::SUITE_FILE;
 use crate::report;
-use crate::tools::lint::{Config, Rule, Severity, lint, lint_as, repair};
+use crate::tools::lint::{Config, Rule, Severity, has_nothing_to_lint, lint, lint_as, repair};
 use crate::workspace::Host;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -39,6 +39,9 @@ pub struct Args {
     /// Make the safe repairs: quoting the root, the executable bit, a matcher's letter case
     #[arg(long)]
     fix: bool,
+    /// Exit 0 if DIR has no plugin and no `.claude` folder
+    #[arg(long)]
+    if_present: bool,
     /// List the rules that apply to this file, and lint nothing
     #[arg(long, value_name = "FILE", conflicts_with = "fix")]
     explain: Option<PathBuf>,
@@ -58,6 +61,13 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
     if args.rules || args.explain.is_some() {
         return console::data(&listing(&config, &folder, args.explain.as_deref()))
             .map(|()| Exit::Success);
+    }
+    if args.if_present
+        && args.agents.iter().all(|agent| agent.is_native())
+        && has_nothing_to_lint(&folder)
+    {
+        console::err("there is no plugin to lint\n");
+        return Ok(Exit::Success);
     }
     let lint = |folder, config| -> Result<Vec<_>, Diagnostic> {
         let agents =

@@ -95,9 +95,7 @@ fn the_action_installs_the_archive_of_its_release_and_runs_a_suite() {
 #[ignore = "needs the packages: make test-dist"]
 fn pre_commit_runs_both_hooks() {
     let user = User::new();
-    user.0
-        .write(".gitignore", "bin\ntmp\n")
-        .write(".claude-plugin/plugin.json", r#"{"name": "mine"}"#);
+    user.0.write(".gitignore", "bin\ntmp\n");
     user.runs(
         "tar -xzf $DIST/*.tar.gz -C bin gateproof; gateproof init --target ruff; git init -q
         git init -q tmp/hooks; cp $CHECKOUT/.pre-commit-hooks.yaml tmp/hooks; cd tmp/hooks

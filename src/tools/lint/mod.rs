@@ -50,6 +50,23 @@ impl Finding {
     }
 }
 
+fn has_parts(folder: &Path, own: &Plugin) -> bool {
+    !own.components().is_empty()
+        || [Manifest::PATH, "hooks/hooks.json", "skills"]
+            .iter()
+            .any(|part| folder.join(part).exists())
+}
+
+/// Whether `folder` can be read, and has nothing of a plugin, a marketplace or a project's `.claude`.
+pub fn has_nothing_to_lint(folder: &Path) -> bool {
+    [".claude", ".claude-plugin", ".mcp.json"].iter().all(|name| !folder.join(name).exists())
+        && Plugin::read(folder).is_ok_and(|own| {
+            !has_parts(folder, &own)
+                && !own.root.ends_with(".claude")
+                && own.defects().next().is_none()
+        })
+}
+
 /// Lints the plugin in `folder`, each local plugin of the marketplace there, or a project's `.claude`.
 pub fn lint(folder: &Path, config: &Config) -> Result<Vec<Finding>, Diagnostic> {
     let unreadable = |error| Diagnostic::cannot("read the plugin at", folder, error);
@@ -63,10 +80,8 @@ pub fn lint(folder: &Path, config: &Config) -> Result<Vec<Finding>, Diagnostic> 
         folder.join(".claude")
     })
     .filter(|claude| claude.is_dir() && listed.is_none() && !folder.join(Manifest::PATH).exists());
-    let has_parts = folder.join(Manifest::PATH).exists()
-        || !own.components().is_empty()
-        || ["hooks/hooks.json", "skills"].iter().any(|part| folder.join(part).exists())
-        || (project.is_none() && folder.join(".mcp.json").exists());
+    let has_parts =
+        has_parts(folder, &own) || (project.is_none() && folder.join(".mcp.json").exists());
     if let Some(claude) = &project {
         linter.project(&Plugin::read(claude).map_err(unreadable)?);
         if !has_parts || claude == folder {
