@@ -11,12 +11,16 @@ inputs:
   archive:
     description: A file that `make dist` built, to install in place of this version's release
     default: ""
+  token:
+    description: A token that may read gateproof's repository, if that is private
+    default: ""
 runs:
   using: composite
   steps:
     - shell: bash
       env:
         ARCHIVE: ${{ inputs.archive }}
+                GH_TOKEN: ${{ inputs.token }}
         ACTION_REF: ${{ github.action_ref }}
         ACTION_REPOSITORY: ${{ github.action_repository }}
       run: '"$GITHUB_ACTION_PATH/packaging/action.sh"'

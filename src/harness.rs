@@ -22,7 +22,7 @@ use crate::workspace::Host;
 ///
 /// ```toml
 /// [dev-dependencies]
-/// gateproof = { version = "0.1", default-features = false }
+/// gateproof = { path = "../gateproof", default-features = false }
 ///
 /// [[test]]
 /// name = "conformance"

@@ -23,6 +23,8 @@ jobs:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/rust
       - run: make gate-conformance
+            - run: cargo test --locked --test cli -- walkthroughs::
+      - run: target/debug/gateproof run examples/plugin examples/hook-bugs
       - run: make test-dist
       - id: built
         run: echo "archive=$(ls target/dist/*.tar.gz)" >> "$GITHUB_OUTPUT"

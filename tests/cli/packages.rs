@@ -65,7 +65,9 @@ fn the_npm_package_runs_a_real_linter_and_says_when_its_platforms_package_is_mis
     user.0.write("package.json", "{}");
     user.runs("npm install --offline --omit=optional $DIST/gateproof-[0-9]*.tgz").exits(0);
     user.runs("node_modules/.bin/gateproof --version").exits(2).says(&["is not installed"]);
-    user.runs("npm install --offline --save-dev $DIST/*.tgz; npm ci --offline").exits(0);
+    user.runs("npm install --offline --save-dev $DIST/gateproof-[0-9]*.tgz; npm install --offline --save-optional $DIST/gateproof-[a-z]*.tgz").exits(0);
+    user.runs("npm ci --offline --os=sunos; npm ci --offline").exits(0);
+
     user.goes_green_and_then_red("node_modules/.bin/gateproof");
 }
 
@@ -78,14 +80,28 @@ fn the_action_installs_the_archive_of_its_release_and_runs_a_suite() {
     let action: serde_json::Value = serde_yaml::from_str(&action).unwrap();
     let [install, run] = [0, 1].map(|step| action["runs"]["steps"][step]["run"].as_str().unwrap());
     let version = env!("CARGO_PKG_VERSION");
+    let release = format!("site/us/releases/download/v{version}");
     user.runs(&format!(
-        "mkdir -p site/us/releases/download/v{version}; cp $DIST/*.tar.gz site/us/releases/download/v{version}
-        export GITHUB_ACTION_PATH=$CHECKOUT RUNNER_TEMP=$PWD/tmp GITHUB_PATH=$PWD/added
-        GITHUB_SERVER_URL=file://$PWD/site ACTION_REPOSITORY=us ACTION_REF=v{version} {install}
-        ARCHIVE=$(ls $DIST/*.tar.gz) RUNNER_TEMP=$PWD/other {install}"
+        "mkdir -p {release}; cd {release}; cp $DIST/*.tar.gz .; shasum -a 256 *.tar.gz > SHA256SUMS"
     ))
     .exits(0);
-    assert_eq!(user.0.read("added").lines().count(), 2);
+    let with = |inputs: &str| {
+        user.runs(&format!(
+            "export GITHUB_ACTION_PATH=$CHECKOUT RUNNER_TEMP=$PWD/tmp GITHUB_PATH=$PWD/added
+            export GITHUB_SERVER_URL=file://$PWD/site ACTION_REPOSITORY=us ACTION_REF=v{version}; {inputs} {install}"
+        ))
+    };
+    with("").exits(0);
+    // A stand-in for `gh release download`.
+    user.0
+        .write("bin/gh", "#!/bin/sh\ncp site/$5/releases/download/$3/$7 $9\n")
+        .chmod("bin/gh", 0o755);
+    with("GH_TOKEN=dummy GITHUB_SERVER_URL=file:///private").exits(0);
+    with(&format!("for file in {release}/*.gz; do echo >> $file; done;"))
+        .exits(1)
+        .says(&["does not have the checksum"]);
+    with("ARCHIVE=$(ls $DIST/*.tar.gz) RUNNER_TEMP=$PWD/other").exits(0);
+    assert_eq!(user.0.read("added").lines().count(), 3);
     user.goes_green_and_then_red("$(head -1 added)/gateproof");
     let step = format!("PATH=$(tail -1 added):$PATH CASES=cases ARGS='--filter f*'; {run}");
     user.runs(&step).exits(0).says(&["1 case: 1 pass"]);
