@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Outcome, PROGRAM, Scratch, guarded, table};
+use crate::support::{Outcome, PROGRAM, Scratch, doubts, guarded, table};
 
 const TOOL: &str = "target: {name: tool, version: [$bin, --version]}";
 
@@ -146,12 +146,11 @@ fn a_macs_python_and_its_utilities_are_understood() {
                 "hook.changes=fail",
                 "Caches/a",
             ),
-            (
-                guard("echo 'date: illegal option -- d' >&2", "blocks: false"),
-                "hook.valid=fail",
-                "illegal option",
-            ),
         ],
+    );
+    doubts(
+        &Scratch::of("version: 1"),
+        &[(guard("echo 'date: illegal option -- d' >&2", "blocks: false"), "crash-text")],
     );
 }
 
