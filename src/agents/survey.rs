@@ -1,5 +1,6 @@
 //! Finds the agents for which a project or a plugin has hooks of their own.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use walkdir::WalkDir;
@@ -7,6 +8,7 @@ use walkdir::WalkDir;
 use super::AgentKind;
 use super::claude_code::plugin::{PermissionRule, Plugin};
 use super::hooks::Files;
+use crate::base::shell;
 use crate::workspace::is_interpreters_cache;
 
 const HOOKS_FOLDER: &str = ".claude/hooks/";
@@ -18,6 +20,8 @@ pub struct Survey {
     pub files: Vec<String>,
     /// Each hook of the project and of the plugin, as its event and what it runs.
     pub hooks: Vec<String>,
+    /// The programs that those hooks take from the PATH.
+    pub programs: BTreeSet<String>,
     /// The project's permission rules for Claude Code.
     pub rules: Vec<PermissionRule>,
 }
@@ -42,6 +46,11 @@ impl Survey {
                 .hooks
             {
                 survey.hooks.push(hook.label());
+                let commands = shell::commands(hook.script()).unwrap_or_default();
+                let programs = commands.iter().filter_map(|command| command.arguments().next());
+                survey
+                    .programs
+                    .extend(programs.filter(|name| !name.contains(['/', '$'])).map(str::to_owned));
             }
             for hook in agent.dialect().load(&files).hooks {
                 let path = hook.node.span.source().path();

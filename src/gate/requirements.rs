@@ -88,6 +88,7 @@ impl Requirements<'_> {
         self.setup.passed.extend(
             tool.python_user_base(self.host).map(|base| ("PYTHONUSERBASE".to_owned(), base.into())),
         );
+        self.setup.passed.extend(self.host.choices_for(&tool.path));
         self.setup.tools.insert(name.to_owned(), tool);
         if let Some(interpreter) = interpreter {
             self.provide(&interpreter);

@@ -57,6 +57,40 @@ fn a_manager_is_asked_which_program_its_shim_would_start() {
 }
 
 #[test]
+fn a_shim_is_known_behind_a_link_and_in_a_script() {
+    let scratch = behind(r#"exec "HERE/toolenv" exec "tool" "$@""#, "");
+    script(
+        &scratch,
+        "shims/toolenv",
+        &scratch.read("shims/manager").replace("cat .version", "cat ${TOOLENV_DIR:-.}/.version"),
+    );
+    script(
+        &scratch,
+        "wrapped/tool",
+        &format!("#!/bin/sh\n{} \"$@\"\n", scratch.path("shims/tool").display()),
+    );
+    run_with_folder(&scratch, "wrapped").exits(0);
+    std::os::unix::fs::symlink(
+        scratch.path("shims/tool"),
+        scratch.write("linked/.keep", "").path("linked/tool"),
+    )
+    .unwrap();
+    run_with_folder(&scratch, "linked").exits(0);
+}
+
+#[test]
+fn init_lists_the_programs_that_hooks_take_from_the_callers_path() {
+    let scratch = Scratch::empty();
+    script(&scratch, "bin/python3", "#!/bin/sh\n");
+    let hooks =
+        json!({"Stop": [{"hooks": [{"type": "command", "command": "cat | python3 -c ''"}]}]});
+    scratch.write(".claude/settings.json", json!({"hooks": hooks}).to_string());
+    let path = format!("{}:/usr/bin:/bin", scratch.path("bin").display());
+    Outcome::of(scratch.command(&["init"]).env("PATH", path)).exits(0);
+    assert!(scratch.read("cases/gateproof.yaml").ends_with("tools: [python3]\n"));
+}
+
+#[test]
 fn a_manager_that_is_not_the_callers_is_not_asked() {
     let scratch = Scratch::of("tools: [../shims/tool]");
     script(&scratch, "shims/tool", "#!/bin/sh\nexec ./manager exec \"tool\"\n");

@@ -24,7 +24,7 @@ use crate::case::Overrides;
 use crate::case::spec::{CASE_FILE, SUITE_FILE};
 use crate::report;
 use crate::report::data::not_contained;
-use crate::workspace::{Fixture, Host, RelPath, obstacle, shell_word};
+use crate::workspace::{Fixture, Host, RelPath, SYSTEM_FOLDERS, obstacle, shell_word};
 
 #[derive(clap::Args)]
 
@@ -174,6 +174,21 @@ fn of_gate(
         if survey.has_others() {
             let agents = Vec::from_iter(survey.agents.iter().map(|agent| agent.id()));
             keys += &format!("agents: [{}]\n", agents.join(", "));
+        }
+        let is_own = |name: &&String| {
+            let found = host.on_path(Path::new(name)).next();
+            found
+                .is_some_and(|found| SYSTEM_FOLDERS.iter().all(|folder| !found.starts_with(folder)))
+        };
+        let tools = Vec::from_iter(
+            Survey::of(project, plugin)
+                .programs
+                .iter()
+                .filter(is_own)
+                .map(|name| flow_scalar(name)),
+        );
+        if !tools.is_empty() {
+            keys += &format!("tools: [{}]\n", tools.join(", "));
         }
         // A project may have tested its hooks before it comes to its rules.
         let adds_policy = agent.is_some() && folder.join(SUITE_FILE).exists();
