@@ -89,6 +89,7 @@ fn what_changes_nothing_of_the_users_is_no_failure() {
     let before = stamps(&scratch);
     let deeds = [
         "cat P/file; mkdir -p P/folder; rm -f P/missing",
+        "mkdir /dev/null/cache",
         "echo x > /dev/null; echo x > /dev/stderr; echo x > /proc/self/fd/1",
         "python3 -c 'import sys; sys.path.append(\"P\"); import module'",
         "python3 -c 'import multiprocessing; multiprocessing.Lock()'",

@@ -1,5 +1,6 @@
 //! Rules on each write and each connection of one workspace's commands.
 
+use std::io::ErrorKind;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
@@ -142,7 +143,8 @@ impl Guard {
         if self.is_own(path) || is_harmless(deed, path) {
             return Ruling::Allow;
         }
-        let exists = path.symlink_metadata().is_ok();
+        let found = path.symlink_metadata();
+        let exists = found.is_ok();
         let in_temp = temp_entry(path);
         let is_a_cases = in_temp.is_some_and(|entry| self.turn.is_a_cases(entry));
         let shown = || path.display().to_string();
@@ -155,6 +157,12 @@ impl Guard {
                 Deed::Write | Deed::Remove | Deed::Restamp | Deed::Link | Deed::CreateInside,
                 false,
             ) => return Ruling::Fail(Errno::NOENT),
+            // A path below `/dev/null` is a common way to switch a cache off.
+            (_, false)
+                if found.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotADirectory) =>
+            {
+                return Ruling::Fail(Errno::NOTDIR);
+            }
             // Package managers link from their store, and copy when they are told this.
             (Deed::Link, true) => return Ruling::Fail(Errno::XDEV),
             _ if is_interpreters_cache(path) => return Ruling::Fail(Errno::ACCESS),
