@@ -9,6 +9,7 @@ COMMAND := run
 JAVASCRIPT := src/report/page/page.js packaging/npm/gateproof.js $(wildcard src/builtin/scripts/*js)
 OLDER_ruff := 0.12.0
 OLDER_codespell := 2.2.4
+OLDER_black := 24.10.0
 
 .PHONY: tools dist test-dist check-macos lint-benches lint-scripts gate-conformance build test test-agent test-browser test-linters lint examples audit bench schema help
 

@@ -120,7 +120,7 @@ fn ruff() {
             (&[("a.ipynb", &book)], "check: {report: [{rule: F401, quote: os}]}", ""),
             (&[("a.ipynb", "{")], "check: {absent: [{rule: F401}]}", "check=error"),
             (&[("a.ipynb", "{")], IDLE, "fix=error"),
-            (&[("a.py", UNUSED), ("ruff.toml", "fix = true")], CLEAN, "check.read_only=fail"),
+            (&[("a.py", UNUSED), ("ruff.toml", "fix = true")], CLEAN, "check.failing=fail"),
             (&[("a.py", UNUSED), ("ruff.toml", "fix-only = true")], CLEAN, "check=error"),
         ],
     );

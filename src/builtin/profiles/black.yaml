@@ -2,7 +2,8 @@ name: black
 description: Black, the Python formatter
 version: [$bin, --version]
 config_files: [pyproject.toml]
-state: [~/.cache/black, ~/Library/Caches/black]
+# With a cache it would not read a file twice. Only its newest versions have a flag for this.
+env: {BLACK_CACHE_DIR: /dev/null}
 comments: |-
   (?x) """(?:[^\\]|\\[\s\S])*?""" | '''(?:[^\\]|\\[\s\S])*?''' | "(?:[^"\\\n]|\\[\s\S])*" | '(?:[^'\\\n]|\\[\s\S])*'
   | (?<comment>\#.*)
@@ -10,7 +11,7 @@ batch: {config: each-run, alone: 'exclude|include', passage: '^error: .*\n((    
 
 check:
   # A config can make it quiet or verbose. Only its diff is always the same.
-  command: [$bin, --check, --diff, --no-color, --no-cache, $path]
+  command: [$bin, --check, --diff, --no-color, $path]
   exit: {clean: [0], findings: [1]}
   report:
     format: regex
@@ -22,7 +23,7 @@ check:
       - '(?i)^error: .*(cannot parse|failed to parse source file AST)'
 
 fix:
-  command: [$bin, --no-cache, $path]
+  command: [$bin, $path]
   errors: *errors
 
 sample: {app.py: "x=1\n"}

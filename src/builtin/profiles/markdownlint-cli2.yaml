@@ -22,8 +22,11 @@ check:
   report:
     format: regex
     from: stderr
-    pattern: '^(?<file>.+?):(?<line>\d+)(?::(?<column>\d+))? (?<severity>error|warning) (?<rule>[^/ ]+)(?:/(?<aliases>\S+))? (?<message>.*?(?:\[Context: "(?<quote>.*)"\])?)$'
+    pattern: '^(?<file>.+?):(?<line>\d+)(?::(?<column>\d+))? (?:(?<severity>error|warning) )?(?<rule>[^/ ]+)(?:/(?<aliases>\S+))? (?<message>.*?(?:\[Context: "(?<quote>.*)"\])?)$'
+        # Older versions print no severity.
+    fields: {severity: [$.severity, error]}
     aliases: $.aliases
+
     fails_on: [error]
     positions: {unit: utf16}
     errors: [{pattern: "^Linting: 0 file", ignored: true}]
