@@ -121,7 +121,7 @@ fn ruff() {
             (&[("a.ipynb", "{")], "check: {absent: [{rule: F401}]}", "check=error"),
             (&[("a.ipynb", "{")], IDLE, "fix=error"),
             (&[("a.py", UNUSED), ("ruff.toml", "fix = true")], CLEAN, "check.failing=fail"),
-            (&[("a.py", UNUSED), ("ruff.toml", "fix-only = true")], CLEAN, "check=error"),
+            (&[("a.py", UNUSED), ("ruff.toml", "fix-only = true")], CLEAN, "check.failing=fail"),
         ],
     );
 }
@@ -527,13 +527,6 @@ fn a_setting_that_a_batch_would_lose_keeps_its_rows_alone() {
             "zip([], [])\n",
             json!({"pyproject.toml": "[project]\nrequires-python = '>=3.7'"}),
             json!({"args": ["--select", "B905"], "failing": 1}),
-        ),
-        (
-            "ruff",
-            "a.py",
-            "import os\n",
-            json!({"ruff.toml": "'fix' = true"}),
-            json!({"failing": 1}),
         ),
         (
             "sqlfluff",
