@@ -20,7 +20,7 @@ runs:
     - shell: bash
       env:
         ARCHIVE: ${{ inputs.archive }}
-                GH_TOKEN: ${{ inputs.token }}
+        GH_TOKEN: ${{ inputs.token }}
         ACTION_REF: ${{ github.action_ref }}
         ACTION_REPOSITORY: ${{ github.action_repository }}
       run: '"$GITHUB_ACTION_PATH/packaging/action.sh"'

@@ -38,7 +38,7 @@ case $tool in
   maturin)           from=pypi  package=maturin                   pinned=1.17.1 ;;
   pre-commit)        from=pypi  package=pre-commit                pinned=4.7.0 ;;
   rust-for-macos)    from=conda package=rust-std-aarch64-apple-darwin pinned=1.96.0 beside=rust ;;
-    uv)                from=pypi  package=uv                        pinned=0.14.0 with=pipx==1.21.8 ;;
+  uv)                from=pypi  package=uv                        pinned=0.14.0 with=pipx==1.21.8 ;;
   pnpm)              from=npm   package=pnpm                      pinned=10.34.10 ;;
   mise)              from=conda package=mise                      pinned=2026.4.3 ;;
   clippy)            from=rustup ;;

@@ -22,7 +22,7 @@ else
   version=$(sed -n 's/^version = "\(.*\)"/\1/p' "$here/../Cargo.toml")
   if [ "${ACTION_REF:-}" = "v$version" ]; then
     file=gateproof-$version-$("$here/platform.sh").tar.gz
-        download "$file"
+    download "$file"
     download SHA256SUMS
     # Linux has the first of these programs, and macOS the second.
     sum=$(cd "$home" && { sha256sum "$file" 2>/dev/null || shasum -a 256 "$file"; })
@@ -30,7 +30,6 @@ else
       echo "::error::$file does not have the checksum that its release lists."
       exit 1
     fi
-
     tar -xzf "$home/$file" -C "$home/bin" gateproof
   else
     echo "This is no release of gateproof, so it is built from source."
