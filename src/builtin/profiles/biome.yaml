@@ -1,7 +1,6 @@
 name: biome
 description: Biome's linter, for JavaScript, CSS and JSON
 version: [$bin, --version]
-
 config_files: &configs [biome.json, biome.jsonc, .biome.json, .biome.jsonc]
 # A plugin that breaks down is reported like one of its findings.
 crashes: {plugin-errored: '(?:"message":"|× |::)[^"\s]+ errored: [^"\n]*'}

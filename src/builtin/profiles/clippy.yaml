@@ -2,14 +2,12 @@ name: cargo
 description: Clippy, the Rust linter, through cargo
 version: [$bin, clippy, --version]
 timeout: 2m
-
 tools: [cargo-clippy, clippy-driver, rustc]
 env: {CARGO_TARGET_DIR: <SEED>/tmp/target}
 # A case's dependencies come from what `cargo fetch` has left there.
 borrows:
   ~/.cargo/registry: [$CARGO_HOME/registry, ~/.cargo/registry]
   ~/.cargo/git: [$CARGO_HOME/git, ~/.cargo/git]
-
 config_files: [Cargo.toml, clippy.toml, .clippy.toml, .cargo/config.toml, .cargo/config]
 project_config_files: [build.rs, rust-toolchain, rust-toolchain.toml]
 state: [Cargo.lock, ~/.cargo]

@@ -6,7 +6,7 @@ batch: {config: each-run, files: [.codespellrc, setup.cfg, pyproject.toml], alon
 
 check:
   # By default it skips a binary file in silence, and a config can hide findings.
-  command: [$bin, --quiet-level=32, --interactive=0, --disable-colors,  $path]
+  command: [$bin, --quiet-level=32, --interactive=0, --disable-colors, $path]
   exit: {clean: [0], findings: [65]}
   report:
     format: regex
@@ -18,7 +18,7 @@ check:
       - {pattern: '^WARNING: Binary file: (?<file>.*)$', ignored: true}
 
 fix:
-  command: [$bin, --quiet-level=32, --interactive=0, --disable-colors,  --write-changes, $path]
+  command: [$bin, --quiet-level=32, --interactive=0, --disable-colors, --write-changes, $path]
   exit: [0, 65]
   errors: *errors
 

@@ -1,7 +1,7 @@
 name: markdownlint-cli2
 description: markdownlint-cli2, the Markdown linter
-# It has no --version, but names its version whenever it runs.
-version: [$bin, --no-globs, nothing.md]
+# It has no --version. Its help names the version, and exits 2.
+version: [sh, -c, '"$0" --help || test $? = 2', $bin]
 tools: [node]
 env: {NODE_DISABLE_COMPILE_CACHE: 1}
 # It takes any other argument for a glob.
@@ -23,10 +23,9 @@ check:
     format: regex
     from: stderr
     pattern: '^(?<file>.+?):(?<line>\d+)(?::(?<column>\d+))? (?:(?<severity>error|warning) )?(?<rule>[^/ ]+)(?:/(?<aliases>\S+))? (?<message>.*?(?:\[Context: "(?<quote>.*)"\])?)$'
-        # Older versions print no severity.
+    # Older versions print no severity.
     fields: {severity: [$.severity, error]}
     aliases: $.aliases
-
     fails_on: [error]
     positions: {unit: utf16}
     errors: [{pattern: "^Linting: 0 file", ignored: true}]

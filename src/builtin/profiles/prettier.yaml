@@ -20,7 +20,6 @@ check:
     format: regex
     pattern: '^(?<file>.+)$'
     ignore: '^\[warn\] (Ignored unknown option|.* is deprecated)'
-
     fields: {rule: format, message: would change}
     errors: &errors ['^\[(warn|error)\] No parser could be inferred', '^\[error\] .*SyntaxError']
 
