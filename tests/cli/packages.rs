@@ -65,7 +65,7 @@ fn the_npm_package_runs_a_real_linter_and_says_when_its_platforms_package_is_mis
     user.0.write("package.json", "{}");
     user.runs("npm install --offline --omit=optional $DIST/gateproof-[0-9]*.tgz").exits(0);
     user.runs("node_modules/.bin/gateproof --version").exits(2).says(&["is not installed"]);
-    user.runs("npm install --offline --save-dev $DIST/gateproof-[0-9]*.tgz; npm install --offline --save-optional $DIST/gateproof-[a-z]*.tgz").exits(0);
+    user.runs("npm install --offline --save-optional $DIST/gateproof-[a-z]*.tgz; npm install --offline --save-dev $DIST/gateproof-[0-9]*.tgz").exits(0);
     user.runs("npm ci --offline --os=sunos; npm ci --offline").exits(0);
 
     user.goes_green_and_then_red("node_modules/.bin/gateproof");
