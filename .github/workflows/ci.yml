@@ -23,7 +23,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/rust
       - run: make gate-conformance
-            - run: cargo test --locked --test cli -- walkthroughs::
+      - run: cargo test --locked --test cli -- walkthroughs
       # Its other cases need Claude Code, which is only ever tested in a network namespace.
       - run: target/debug/gateproof run examples/plugin/cases/{edit,guard,index,stop} examples/hook-bugs
       - run: make test-dist
