@@ -25,7 +25,7 @@ batch:
   args: '^--(unsafe-fixes|preview)$|^(--(extend-)?(select|ignore)=?)?(((AIR|ANN|ARG|ASYNC|B|BLE|C4|C90|COM|D|DTZ|E|EM|ERA|F|FAST|FBT|FLY|FURB|G|ICN|ISC|LOG|NPY|PD|PERF|PIE|PL[CERW]?|PT|PTH|PYI|Q|RET|RSE|RUF|S|SIM|T10|T20|TRY|UP|W|YTT)\d*),?)*$'
 
 check:
-  command: [$bin, check, --no-cache, --no-fix, --no-fix-only, --output-format, json, $path]
+  command: [$bin, check, --no-cache, --config=fix=false, --config=fix-only=false, --output-format, json, $path]
   exit: {ok: [0], findings: [1]}
   report:
     format: json
