@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::yaml::{Entries, Text};
-use crate::workspace::{Allowance, Env, Host, RelPath, SYSTEM_FOLDERS, Tool, WorkspaceSetup};
+use crate::workspace::{Allowance, Env, Host, RelPath, Tool, WorkspaceSetup, is_the_systems};
 
 const LLVM_COVERAGE: &str = "LLVM_PROFILE_FILE";
 const GO_COVERAGE: &str = "GOCOVERDIR";
@@ -98,9 +98,7 @@ impl Requirements<'_> {
     /// Makes `name` the program that it is to the caller, if it is any.
     pub fn provide(&mut self, name: &str) {
         let is_there = |found: &PathBuf| {
-            self.setup.tools.contains_key(name)
-                || (self.setup.system_path
-                    && SYSTEM_FOLDERS.iter().any(|folder| found.starts_with(folder)))
+            self.setup.tools.contains_key(name) || (self.setup.system_path && is_the_systems(found))
         };
         if let Some(found) =
             self.host.on_path(Path::new(name)).next().filter(|found| !is_there(found))

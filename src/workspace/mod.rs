@@ -57,7 +57,9 @@ pub use plugin_copy::PluginCopy;
 pub use pool::WorkspacePool;
 pub use process::{Ending, Output, Partner, Say, Stream, Supervisor, shell_word};
 pub use secrets::Secrets;
-pub use setup::{SYSTEM_FOLDERS, SeededFile, SetupError, Variables, WorkspaceSetup};
+pub use setup::{
+    SYSTEM_FOLDERS, SeededFile, SetupError, Variables, WorkspaceSetup, is_the_systems,
+};
 pub use shim::{ArgPattern, CallLogError, Shim, ShimAnswer, ShimCall};
 pub use snapshot::{Scope, Snapshot, SnapshotError};
 pub use spelling::Spelling;

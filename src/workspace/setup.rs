@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::fs::symlink;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 use std::{fs, io};
@@ -16,6 +16,10 @@ use super::{
 };
 
 pub const SYSTEM_FOLDERS: [&str; 2] = ["/usr/bin", "/bin"];
+
+pub fn is_the_systems(program: &Path) -> bool {
+    SYSTEM_FOLDERS.iter().any(|folder| program.starts_with(folder))
+}
 
 const UTF8_LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
 

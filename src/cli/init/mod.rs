@@ -24,7 +24,7 @@ use crate::case::Overrides;
 use crate::case::spec::{CASE_FILE, SUITE_FILE};
 use crate::report;
 use crate::report::data::not_contained;
-use crate::workspace::{Fixture, Host, RelPath, SYSTEM_FOLDERS, obstacle, shell_word};
+use crate::workspace::{Fixture, Host, RelPath, is_the_systems, obstacle, shell_word};
 
 #[derive(clap::Args)]
 
@@ -159,10 +159,11 @@ fn of_gate(
         };
         return Err(problem.help(help).into());
     }
+    let with_plugin = Survey::of(project, plugin);
     if let Some(why) =
         obstacle().filter(|_| !args.yes && (args.target.is_none() || plugin.is_some()))
     {
-        confirm(why, &Survey::of(project, plugin).hooks)?;
+        confirm(why, &with_plugin.hooks)?;
     }
     let (folder, case) = (&args.folder, args.folder.join("first"));
     all_or_nothing(folder, &case, || {
@@ -176,16 +177,10 @@ fn of_gate(
             keys += &format!("agents: [{}]\n", agents.join(", "));
         }
         let is_own = |name: &&String| {
-            let found = host.on_path(Path::new(name)).next();
-            found
-                .is_some_and(|found| SYSTEM_FOLDERS.iter().all(|folder| !found.starts_with(folder)))
+            host.on_path(Path::new(name)).next().is_some_and(|found| !is_the_systems(&found))
         };
         let tools = Vec::from_iter(
-            Survey::of(project, plugin)
-                .programs
-                .iter()
-                .filter(is_own)
-                .map(|name| flow_scalar(name)),
+            with_plugin.programs.iter().filter(is_own).map(|name| flow_scalar(name)),
         );
         if !tools.is_empty() {
             keys += &format!("tools: [{}]\n", tools.join(", "));
