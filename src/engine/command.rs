@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::checks::{Action, BlockId, Claim, Need};
-use crate::workspace::{Ending, Ran};
+use crate::workspace::{Ending, Output, Ran};
 
 #[derive(Debug)]
 pub struct CommandRecord {
@@ -30,6 +30,8 @@ pub enum Detail {
 
 impl CommandRecord {
     pub(super) fn new(ran: &Ran, place: Place, phase: Phase, detail: Detail) -> Self {
+        let Output { stdout, stderr, own_part, .. } = &ran.output;
+        let [stdout, stderr] = own_part.as_ref().map_or([stdout, stderr], <[_; 2]>::each_ref);
         Self {
             place,
             phase,
@@ -37,8 +39,8 @@ impl CommandRecord {
             args: ran.launch.args.clone(),
             ending: ran.output.ending,
             elapsed: ran.output.elapsed,
-            stdout: Printed::new(&ran.output.stdout, detail),
-            stderr: Printed::new(&ran.output.stderr, detail),
+            stdout: Printed::new(stdout, detail),
+            stderr: Printed::new(stderr, detail),
             repeat: None,
         }
     }

@@ -88,6 +88,14 @@ fn a_red_row_is_run_again_alone_and_the_others_stand() {
 }
 
 #[test]
+fn a_row_shows_nothing_that_is_about_its_whole_batch() {
+    let sabotage = r#"echo "Found $# errors" >&2; echo "looked at $file" >&2"#;
+    let outcome = suite(EACH_FILE, sabotage, TABLE).run().exits(0).says(&["4 in batches"]);
+    let shown = outcome.case("t/typo")["commands"].to_string();
+    assert!(shown.contains("looked at a.md") && !shown.contains("Found"), "{shown}");
+}
+
+#[test]
 fn a_row_with_anything_of_its_own_runs_alone() {
     for own in [
         "steps: [{sh: 'true'}]",

@@ -42,6 +42,14 @@ impl Whose {
     }
 }
 
+/// What becomes of the parts of an output that name no project.
+#[derive(Clone, Copy, PartialEq)]
+enum Common {
+    /// Each project gets them, since they may be the sign of an error.
+    Copied,
+    Dropped,
+}
+
 const DIGITS: usize = 4;
 
 /// Every row gets the lines that name no file. Past this many bytes, running apart is cheaper.
@@ -71,14 +79,34 @@ impl Folders {
                 |report| matches!(report.source, ReportSource::Stream(own) if own == stream),
             )
         };
-        let [stdouts, stderrs] = [Stream::Stdout, Stream::Stderr].map(|stream| {
+        let divided = |stream, common| {
             let lines = str::from_utf8(output.stream(stream)).ok()?.split_inclusive('\n');
             let kept =
                 lines.filter(|line| ignore.is_none_or(|ignore| !ignore.is_match(line.trim_end())));
-            self.divide(&String::from_iter(kept), report_on(stream), batching.passage.as_ref())
-        });
+            self.divide(
+                &String::from_iter(kept),
+                report_on(stream),
+                batching.passage.as_ref(),
+                common,
+            )
+        };
+        let streams = [Stream::Stdout, Stream::Stderr];
+        let [stdouts, stderrs] = streams.map(|stream| divided(stream, Common::Copied));
+        let (stdouts, stderrs) = (stdouts?, stderrs?);
+        // A count such as "Found 200 errors" must not be shown as one row's.
+        let has_common = [&stdouts, &stderrs]
+            .iter()
+            .any(|texts| texts[self.count].contains(char::is_alphanumeric));
+        let own_parts = has_common.then(|| streams.map(|stream| divided(stream, Common::Dropped)));
+        let own_part = |index: usize, texts: &Option<Vec<String>>| {
+            texts
+                .as_ref()
+                .and_then(|texts| self.as_alone(&texts[index], index))
+                .unwrap_or_default()
+                .into_bytes()
+        };
         let mut shares = Vec::new();
-        for (index, (stdout, stderr)) in stdouts?.into_iter().zip(stderrs?).enumerate() {
+        for (index, (stdout, stderr)) in stdouts.into_iter().zip(stderrs).enumerate() {
             let (stdout, stderr) = (self.as_alone(&stdout, index)?, self.as_alone(&stderr, index)?);
             let on_stdout = report_on(Stream::Stdout).map(|report| has_findings(report, &stdout));
             let on_stderr = report_on(Stream::Stderr).map(|report| has_findings(report, &stderr));
@@ -90,6 +118,9 @@ impl Folders {
                 elapsed: output.elapsed / u32::try_from(self.count).ok()?,
                 cpu: output.cpu / u32::try_from(self.count).ok()?,
                 strays: output.strays.clone(),
+                own_part: own_parts
+                    .as_ref()
+                    .map(|both| both.each_ref().map(|texts| own_part(index, texts))),
             };
             shares.push(Share { output, has_findings });
         }
@@ -102,16 +133,18 @@ impl Folders {
         text: &str,
         report: Option<&Report>,
         passage: Option<&Regex>,
+        common: Common,
     ) -> Option<Vec<String>> {
         if let Some(report) = report.filter(|it| matches!(it.reader.syntax.value, Syntax::Json)) {
             // Lines that the profile ignores may still be signs of an error.
             let is_whole = document::relevant(&report.reader, text).len() == text.len();
             let is_json = is_whole && json::refuse_lost_keys(text).is_ok();
-            return is_json.then(|| self.divide_json(text.trim())).flatten();
+            return is_json.then(|| self.divide_json(text.trim(), common)).flatten();
         }
         let (mut texts, mut copied) = (vec![String::new(); self.count + 1], 0);
         for line in messages(text, passage) {
             match self.owner(line) {
+                Whose::Nobody if common == Common::Dropped => {}
                 Whose::Nobody if copied > MOST_COPIED => return None,
                 Whose::Nobody => {
                     copied += line.len() * self.count;
@@ -127,7 +160,7 @@ impl Folders {
     }
 
     /// The parts stay text, since a tree of a whole batch's report takes ten times its size.
-    fn divide_json(&self, json: &str) -> Option<Vec<String>> {
+    fn divide_json(&self, json: &str, common: Common) -> Option<Vec<String>> {
         let (parts, [open, close]): (Vec<(Option<String>, &RawValue)>, _) = if json.starts_with('[')
         {
             let items: Vec<_> = serde_json::from_str(json).ok()?;
@@ -146,8 +179,12 @@ impl Folders {
             match self.owner(key.as_deref().unwrap_or(part.get())) {
                 Whose::One(index) => shares[index].push(format!("{label}{part}")),
                 Whose::Several if key.is_some() => return None,
+                Whose::Nobody
+                    if common == Common::Dropped && self.owner(part.get()) == Whose::Nobody => {}
                 Whose::Nobody | Whose::Several => {
-                    for (share, part) in shares.iter_mut().zip(self.divide_json(part.get())?) {
+                    for (share, part) in
+                        shares.iter_mut().zip(self.divide_json(part.get(), common)?)
+                    {
                         share.push(format!("{label}{part}"));
                     }
                 }
@@ -197,7 +234,9 @@ mod tests {
     fn json_is_divided_in_its_own_order_and_spelling() {
         let json = r#"{"z": 1.50, "a": [{"file": "project_in_batch_0001\/a"}]}"#;
         let folders = Folders::new(2);
-        let shares = folders.divide_json(json).unwrap();
+        let own = folders.divide_json(json, Common::Dropped).unwrap();
+        assert_eq!(own[0], r#"{"a":[]}"#);
+        let shares = folders.divide_json(json, Common::Copied).unwrap();
         assert_eq!(shares[0], r#"{"z":1.50,"a":[]}"#);
         assert_eq!(folders.as_alone(&shares[1], 1).unwrap(), r#"{"z":1.50,"a":[{"file": "a"}]}"#);
     }
@@ -205,7 +244,7 @@ mod tests {
     #[test]
     fn much_text_that_names_no_file_is_not_copied_to_every_row() {
         let folders = Folders::new(200);
-        assert!(folders.divide(&"a line\n".repeat(100), None, None).is_some());
-        assert!(folders.divide(&"a line\n".repeat(10_000), None, None).is_none());
+        assert!(folders.divide(&"a line\n".repeat(100), None, None, Common::Copied).is_some());
+        assert!(folders.divide(&"a line\n".repeat(10_000), None, None, Common::Copied).is_none());
     }
 }

@@ -52,6 +52,8 @@ pub struct Output {
     pub cpu: Duration,
     /// The processes that it left in its group, which were killed.
     pub strays: Vec<String>,
+    /// For a row's share of a batch: its stdout and stderr without what is about the whole batch.
+    pub own_part: Option<[Vec<u8>; 2]>,
 }
 
 impl Output {
@@ -64,6 +66,7 @@ impl Output {
             elapsed: Duration::ZERO,
             cpu: Duration::ZERO,
             strays: Vec::new(),
+            own_part: None,
         }
     }
 

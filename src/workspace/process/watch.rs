@@ -87,7 +87,15 @@ pub fn to_end(
     });
     // What was still running when we cut the command short had not been left behind.
     let strays = if cut_short.is_some() { Vec::new() } else { strays };
-    Ok(Output { ending, stdout, stderr, elapsed, cpu: rusage.utime + rusage.stime, strays })
+    Ok(Output {
+        ending,
+        stdout,
+        stderr,
+        elapsed,
+        cpu: rusage.utime + rusage.stime,
+        strays,
+        own_part: None,
+    })
 }
 
 struct Capture {
