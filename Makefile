@@ -6,7 +6,7 @@ GATEPROOF := target/debug/gateproof
 # The suites in examples/ that run a real tool, and the older versions that they also run on.
 TOOLS := ruff typos codespell shellcheck eslint biome markdownlint-cli2 vale clippy sqlfluff black prettier mypy pylint oxlint semgrep ast-grep stylelint
 COMMAND := run
-JAVASCRIPT := src/report/page/page.js packaging/npm/gateproof.js $(wildcard src/builtin/scripts/*js)
+JAVASCRIPT := $(wildcard src/report/page/script/*.mjs) packaging/npm/gateproof.js $(wildcard src/builtin/scripts/*js)
 OLDER_ruff := 0.12.0
 OLDER_codespell := 2.2.4
 OLDER_black := 24.10.0

@@ -1,5 +1,6 @@
 //! What a law is. The laws themselves are in `laws`, one to a file.
 
+use std::borrow::Cow;
 use std::fmt::Debug;
 use std::sync::Arc;
 
@@ -10,6 +11,9 @@ use crate::workspace::TreePath;
 
 /// A claim that holds of every sound gate, whatever the case is about.
 pub trait Law: Debug + Send + Sync {
+    /// What it asserts, as a clause for a reader of the report.
+    fn statement(&self) -> Cow<'static, str>;
+
     fn needs(&self) -> Vec<Need<'_>>;
 
     fn judge(&self, seen: &Observation) -> Judgement;

@@ -17,6 +17,7 @@ pub mod laws;
 mod mismatch;
 mod need;
 mod observation;
+mod statement;
 mod status;
 
 pub use block::{Action, Block, Grading, Recheck, Task};

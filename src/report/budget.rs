@@ -114,7 +114,7 @@ impl Allowance {
 }
 
 /// At most how long `text` is once it is escaped for XML or for a script.
-fn weight(text: &str) -> usize {
+pub fn weight(text: &str) -> usize {
     text.bytes()
         .map(
             |byte| {

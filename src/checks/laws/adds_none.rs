@@ -1,5 +1,8 @@
 //! A fix brings no new finding of some rules.
 
+use std::borrow::Cow;
+
+use crate::base::diagnostic::code_list;
 use crate::checks::mismatch::{Judgement, broken, observed, untried};
 use crate::checks::{Key, Law, Need, Observation};
 
@@ -9,6 +12,10 @@ pub const KEY: Key = Key("adds_none");
 pub struct AddsNone(pub Vec<String>);
 
 impl Law for AddsNone {
+    fn statement(&self) -> Cow<'static, str> {
+        format!("the fix adds no finding of {}", code_list(&self.0)).into()
+    }
+
     fn needs(&self) -> Vec<Need<'_>> {
         vec![Need::Tallies]
     }

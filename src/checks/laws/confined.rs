@@ -1,5 +1,6 @@
 //! A fix changes only what its block lets it.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -26,6 +27,10 @@ struct Confined {
 }
 
 impl Law for Confined {
+    fn statement(&self) -> Cow<'static, str> {
+        "the fix changes no other file, and keeps the mode".into()
+    }
+
     fn needs(&self) -> Vec<Need<'_>> {
         vec![Need::Changes]
     }

@@ -1,5 +1,6 @@
 //! No command tries to write outside its workspace, or to reach another machine.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::base::diagnostic::Label;
@@ -30,6 +31,10 @@ pub const SWITCH: Switch = Switch {
 struct Contained;
 
 impl Law for Contained {
+    fn statement(&self) -> Cow<'static, str> {
+        "no command tries to write outside its workspace or to reach another machine".into()
+    }
+
     fn needs(&self) -> Vec<Need<'_>> {
         vec![Need::Attempts]
     }

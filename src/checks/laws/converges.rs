@@ -1,5 +1,6 @@
 //! Doing the same again changes nothing.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::base::diagnostic::quoted;
@@ -32,6 +33,10 @@ pub struct Converges {
 }
 
 impl Law for Converges {
+    fn statement(&self) -> Cow<'static, str> {
+        "a second run changes nothing".into()
+    }
+
     fn needs(&self) -> Vec<Need<'_>> {
         self.journal.iter().map(Need::File).chain([Need::Changes, Need::SecondRun]).collect()
     }

@@ -1,5 +1,6 @@
 //! A scripted session gets to its end.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::base::diagnostic::count;
@@ -20,6 +21,10 @@ pub const SWITCH: Switch = Switch {
 struct Finishes;
 
 impl Law for Finishes {
+    fn statement(&self) -> Cow<'static, str> {
+        "the agent plays every turn of its script".into()
+    }
+
     fn needs(&self) -> Vec<Need<'_>> {
         vec![Need::Session]
     }

@@ -1,5 +1,6 @@
 //! Some hook runs, so that the decision is a hook's.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::base::diagnostic::Label;
@@ -21,6 +22,10 @@ pub const SWITCH: Switch = Switch {
 struct Fires;
 
 impl Law for Fires {
+    fn statement(&self) -> Cow<'static, str> {
+        "at least one hook matches the event".into()
+    }
+
     fn needs(&self) -> Vec<Need<'_>> {
         vec![Need::Decision]
     }

@@ -2,6 +2,7 @@
 //!
 //! Each way of losing it is told apart from a mere difference, since most differences are harmless.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -30,6 +31,10 @@ struct Texts<'t> {
 }
 
 impl Law for KeepsCode {
+    fn statement(&self) -> Cow<'static, str> {
+        "the fix loses no code that it keeps in the seed".into()
+    }
+
     fn needs(&self) -> Vec<Need<'_>> {
         let of_seed = self.fixed_seed.is_none().then_some(Need::FixOf(&self.seed));
         of_seed.into_iter().chain([Need::FixedText]).collect()

@@ -1,5 +1,6 @@
 //! A fix loses no comment.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -31,6 +32,10 @@ const NO_PATTERN: Obstacle = Obstacle {
 struct KeepsComments(Option<Regex>);
 
 impl Law for KeepsComments {
+    fn statement(&self) -> Cow<'static, str> {
+        "the fix loses no comment".into()
+    }
+
     fn needs(&self) -> Vec<Need<'_>> {
         vec![Need::FixedText]
     }

@@ -1,5 +1,6 @@
 //! A fix does not mix line endings.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::checks::mismatch::{Judgement, broken, observed};
@@ -20,6 +21,10 @@ pub const SWITCH: Switch = Switch {
 struct KeepsLineEndings;
 
 impl Law for KeepsLineEndings {
+    fn statement(&self) -> Cow<'static, str> {
+        "the fix does not mix line endings".into()
+    }
+
     fn needs(&self) -> Vec<Need<'_>> {
         vec![Need::Changes]
     }

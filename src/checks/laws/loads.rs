@@ -1,5 +1,6 @@
 //! The plugin is there in the session.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::base::diagnostic::Label;
@@ -21,6 +22,10 @@ pub const SWITCH: Switch = Switch {
 struct Loads;
 
 impl Law for Loads {
+    fn statement(&self) -> Cow<'static, str> {
+        "the agent loads the plugin without errors".into()
+    }
+
     fn needs(&self) -> Vec<Need<'_>> {
         vec![Need::Session]
     }

@@ -1,6 +1,7 @@
 //! No hook takes more CPU time than a limit. Unlike the time on the clock, that hardly depends on
 //! what else the machine is doing.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use crate::base::diagnostic::clip;
@@ -13,6 +14,10 @@ pub const KEY: Key = Key("max_cpu");
 pub struct MaxCpu(pub Duration);
 
 impl Law for MaxCpu {
+    fn statement(&self) -> Cow<'static, str> {
+        format!("no hook takes more than {} of CPU time", humantime::format_duration(self.0)).into()
+    }
+
     fn needs(&self) -> Vec<Need<'_>> {
         vec![Need::Answers]
     }

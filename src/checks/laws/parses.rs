@@ -1,5 +1,6 @@
 //! A fix does not break the syntax.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::base::diagnostic::quoted;
@@ -34,6 +35,10 @@ const NO_PARSER: Obstacle = Obstacle {
 struct Parses;
 
 impl Law for Parses {
+    fn statement(&self) -> Cow<'static, str> {
+        "the file still parses afterwards".into()
+    }
+
     fn needs(&self) -> Vec<Need<'_>> {
         vec![Need::Parsing]
     }

@@ -1,5 +1,7 @@
 //! A command of the case's choice prints the same before a fix and after it.
 
+use std::borrow::Cow;
+
 use crate::base::diagnostic::quoted;
 use crate::checks::mismatch::{Judgement, broken, observed, untried};
 use crate::checks::{Key, Law, Need, Observation, Renderings};
@@ -11,6 +13,13 @@ pub const KEY: Key = Key("preserves");
 pub struct Preserves(pub Launch);
 
 impl Law for Preserves {
+    fn statement(&self) -> Cow<'static, str> {
+        let words =
+            [self.0.program.to_string_lossy().into_owned()].into_iter().chain(self.0.args.clone());
+        format!("`{}` prints the same before and after the fix", Vec::from_iter(words).join(" "))
+            .into()
+    }
+
     fn needs(&self) -> Vec<Need<'_>> {
         vec![Need::Rendering(&self.0)]
     }

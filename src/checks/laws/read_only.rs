@@ -1,5 +1,6 @@
 //! A check or a context changes nothing.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::checks::mismatch::{Judgement, untouched};
@@ -19,6 +20,10 @@ pub const SWITCH: Switch = Switch {
 struct ReadOnly;
 
 impl Law for ReadOnly {
+    fn statement(&self) -> Cow<'static, str> {
+        "no file changes".into()
+    }
+
     fn needs(&self) -> Vec<Need<'_>> {
         vec![Need::Changes]
     }

@@ -1,5 +1,6 @@
 //! The gate reads the file, so that its silence means something.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::base::diagnostic::quoted;
@@ -25,6 +26,10 @@ pub const SWITCH: Switch = Switch {
 pub struct Reads;
 
 impl Law for Reads {
+    fn statement(&self) -> Cow<'static, str> {
+        "the gate reads the file".into()
+    }
+
     fn needs(&self) -> Vec<Need<'_>> {
         vec![Need::Access]
     }

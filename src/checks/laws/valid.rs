@@ -1,5 +1,6 @@
 //! The agent hears what each hook meant.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::base::diagnostic::Label;
@@ -21,6 +22,10 @@ pub const SWITCH: Switch = Switch {
 struct Valid;
 
 impl Law for Valid {
+    fn statement(&self) -> Cow<'static, str> {
+        "the agent accepts every answer of the hooks, and loses no decision".into()
+    }
+
     fn needs(&self) -> Vec<Need<'_>> {
         vec![Need::Answers]
     }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::extra;
+use super::premises::Premises;
 use crate::base::diagnostic::{Diagnostic, Excerpt, Label, Span, clip};
 use crate::case::Stage;
 use crate::case::source::RowOrigin;
@@ -22,6 +23,7 @@ const MOST_FINDINGS: usize = 30;
 pub struct Builder<'a> {
     results: &'a Results,
     row: Option<RowOrigin>,
+    premises: Premises,
     /// By their ids.
     blocks: Vec<(&'a Stage, &'a Block)>,
     /// Where each trial's commands start among the case's.
@@ -39,6 +41,7 @@ impl<'a> Builder<'a> {
         Self {
             results,
             row,
+            premises: Premises::of(&results.case),
             blocks: results.case.staged_blocks().collect(),
             first_commands: first_commands.collect(),
             explained: HashSet::new(),
@@ -50,6 +53,8 @@ impl<'a> Builder<'a> {
             self.results;
         report.description.clone_from(&case.description);
         report.tags.clone_from(&case.tags);
+        report.source =
+            self.row.as_ref().and_then(|row| Some(self.premises.shown(row.source.as_ref()?)));
         report.agent = case
             .blocks()
             .any(|block| block.action.surface() == Surface::Hook)
@@ -84,6 +89,7 @@ impl<'a> Builder<'a> {
             .map(|command| self.transcript(command))
             .collect();
         self.add_findings(&mut report.commands);
+        let mut introduced = HashSet::new();
         for conclusion in conclusions {
             let (stage, block) = self.blocks[conclusion.topic.block().0];
             // A law that nobody asked for and that could not be tried is not claimed at all.
@@ -91,7 +97,11 @@ impl<'a> Builder<'a> {
             if is_implied && conclusion.status == Status::NotCovered {
                 continue;
             }
-            let assertion = self.assertion(conclusion, stage, block);
+            let mut assertion = self.assertion(conclusion, stage, block);
+            assertion.file.take_if(|file| **file == report.file);
+            if introduced.insert(block.id) {
+                assertion.input = self.premises.input(block);
+            }
             let cell = report.surfaces.entry(block.action.surface()).or_default();
             if let Some(Agreement::Flaky { .. }) = conclusion.agreement {
                 cell.remark("flaky");
@@ -169,7 +179,9 @@ impl<'a> Builder<'a> {
         let mut report = AssertionReport {
             stage: stage.name.clone(),
             key: key.to_owned(),
+            asserts: self.premises.statement(&conclusion.topic, written),
             line: span.line(),
+            file: file_of(span),
             status: conclusion.status,
             subject: block.subject.clone(),
             xfail: conclusion.xfail.as_deref().map(xfail_report).map(Box::new),
@@ -316,6 +328,10 @@ fn add_verdict(report: &mut AssertionReport, trial: &Trial, block: &Block, asser
         .collect();
 }
 
+fn file_of(span: &Span) -> Option<Box<str>> {
+    Some(span.source().path().to_string_lossy().into())
+}
+
 fn stale_xfail(assertion: &Assertion, xfail: &Xfail) -> Diagnostic {
     let (key, line) = (assertion.key, assertion.span.line());
     Diagnostic::at(&xfail.span, format!("`{key}` on line {line} holds, so this xfail is stale"))
@@ -360,7 +376,7 @@ fn xfail_report(xfail: &Xfail) -> XfailReport {
 fn place_at_row(report: &mut AssertionReport, row: &RowOrigin, written: &Span) {
     let is_shared = row.shares(written) && row.source.is_some();
     if is_shared {
-        report.line = row.span.line();
+        (report.line, report.file) = (row.span.line(), file_of(&row.span));
     }
     let Some(problem) = report.problem.as_deref_mut() else { return };
     if is_shared && problem.at.as_ref().is_some_and(|at| at.line == written.line()) {

@@ -2,6 +2,7 @@
 
 mod cells;
 mod extra;
+mod premises;
 
 use std::time::Duration;
 
@@ -44,9 +45,8 @@ pub fn of_case(entry: &FoundCase, result: &CaseResult, rerun_flags: &[String]) -
     match &result.results {
         Ok(results) => {
             Builder::new(results, entry.source.row()).fill(&mut report);
-            if is_worth_a_rerun(results) {
-                report.rerun = Some(rerun_line(entry, &results.case, rerun_flags));
-            }
+            report.run_alone = Some(rerun_line(entry, &results.case, rerun_flags));
+            report.rerun = report.run_alone.as_ref().filter(|_| is_worth_a_rerun(results)).cloned();
         }
         Err(problems) => report.invalid.clone_from(problems),
     }

@@ -1,5 +1,6 @@
 //! The one serialisable report from which every format is rendered.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
@@ -181,7 +182,7 @@ pub struct CaseReport {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replays: Option<Replays>,
     /// How many rows ran in its batch. Its `commands` then stand for those that the rows shared,
-    /// with this row's part of the output and of the time.
+    /// with this row's part of the time, and only that part of the output which names its file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub batch: Option<usize>,
     /// Why the row ran alone, though its gate takes batches.
@@ -209,6 +210,12 @@ pub struct CaseReport {
     /// The command that runs this case again, if it is red.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rerun: Option<String>,
+    /// The command that runs this case alone, whatever its result.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run_alone: Option<String>,
+    /// The first 2,000 bytes of a row's `source`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
     /// The folder that holds `project`, `home` and the rest, if it was kept.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub workspace: Option<String>,
@@ -331,8 +338,17 @@ pub struct AssertionReport {
     pub stage: String,
     /// The key under which it is written. A law has its own name.
     pub key: String,
-    /// Its line in `expect.yaml`. A law that is not written has its block's.
+    /// What it asserts, in at most 2,000 bytes. A text that is asserted as a whole starts on the second line.
+    #[serde(default, skip_serializing_if = "str::is_empty")]
+    pub asserts: Cow<'static, str>,
+    /// Its line in `expect.yaml`, or in `file`. A law that is not written has its block's.
     pub line: usize,
+    /// The file in which it is written, if that is a native test or has markers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<Box<str>>,
+    /// The tool call, edit or prompt that its hooks were given. Only a block's first assertion has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input: Option<Box<str>>,
     pub status: Status,
     /// The variation in which it did not simply pass.
     #[serde(default, skip_serializing_if = "Option::is_none")]

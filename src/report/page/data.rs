@@ -1,22 +1,16 @@
-//! What the page's script is given. `page.js` declares the same shapes.
+//! What the page's script is given. `report.mjs` declares the same shapes.
 
 use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 
+use super::details::{Assertion, Command, Details, Shared};
 use crate::base::diagnostic::{clip, printable};
 use crate::checks::{Status, Surface};
-use crate::report::budget::Allowance;
-use crate::report::data::{AssertionReport, CaseReport, Cell, Difference};
-use crate::report::failures::{of_cell, transcript};
+use crate::report::data::{CaseReport, Difference};
+use crate::report::grid;
 use crate::report::grid::{Grid, Sheet, label};
-use crate::report::{Length, diff_block, grid, plain};
 
-/// The bytes that one page has for each kind of detail.
-const FAILURES: usize = 3 << 20;
-const ASSERTIONS: usize = 2 << 20;
-const TRANSCRIPTS: usize = 1 << 20;
-const MOST_ASSERTIONS: usize = 200;
 const MOST_WARNINGS: usize = 2_000;
 
 /// A suite, a row and a column, by their numbers.
@@ -31,6 +25,9 @@ pub struct Data {
     changes: Option<Vec<(&'static str, Vec<Mention>)>>,
     warnings: Vec<Mention>,
     rules: Vec<Rule>,
+    texts: Vec<String>,
+    assertions: Vec<Assertion>,
+    commands: Vec<Command>,
 }
 
 #[derive(Serialize)]
@@ -49,11 +46,14 @@ struct Row {
     tags: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     about: Option<String>,
-    cells: Vec<Option<Details>>,
+    /// The rules that it shows at work, for the filter.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    rules: Vec<String>,
+    cells: Vec<Option<Cell>>,
 }
 
-#[derive(Default, Serialize)]
-struct Details {
+#[derive(Serialize)]
+struct Cell {
     status: Status,
     /// Only if it says more than the status.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -61,16 +61,8 @@ struct Details {
     /// Whether another version has another status here.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     differs: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    failures: Option<String>,
-    /// One on each line: its status, place, key, line and remark, between tabs.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    assertions: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    transcript: Option<String>,
-    /// An eval's trials: each one's status, title and transcript.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    trials: Vec<(Status, String, Option<String>)>,
+    #[serde(flatten)]
+    details: Details,
 }
 
 #[derive(Serialize)]
@@ -111,9 +103,10 @@ pub fn of(grid: &Grid<'_>) -> Data {
     };
     let sections =
         report.since_baseline.as_ref().map(|comparison| comparison.sections().into_iter());
+    let mut shared = Shared::default();
     Data {
         counts: report.summary.by_status().into(),
-        suites: suites(grid, &sheets),
+        suites: sheets.iter().map(|sheet| suite(sheet, &mut shared)).collect(),
         reasons: grid.reasons().into_iter().map(reason).collect(),
         changes: sections.map(|all| {
             all.map(|(heading, entries)| (heading, entries.into_iter().map(change).collect()))
@@ -121,6 +114,9 @@ pub fn of(grid: &Grid<'_>) -> Data {
         }),
         warnings: warnings(grid, &places),
         rules: rules(grid),
+        texts: shared.texts.into_list(),
+        assertions: Vec::from_iter(shared.assertions),
+        commands: Vec::from_iter(shared.commands),
     }
 }
 
@@ -178,51 +174,16 @@ impl<'a> Places<'a> {
     }
 }
 
-fn suites(grid: &Grid<'_>, sheets: &[Sheet<'_>]) -> Vec<Suite> {
-    let mut all = Vec::new();
-    for (suite, sheet) in sheets.iter().enumerate() {
-        for (row, cells) in sheet.rows.iter().map(|row| &row.cells).enumerate() {
-            all.extend(
-                cells
-                    .iter()
-                    .enumerate()
-                    .filter_map(|(column, cell)| Some(((suite, row, column), (*cell)?))),
-            );
-        }
-    }
-    // Where the room does not last, the green cells go without.
-    all.sort_by_key(|(_, (_, cell))| std::cmp::Reverse(cell.status));
-    let not_passing = all.iter().filter(|(_, (_, cell))| cell.status != Status::Pass).count();
-    let trials: usize = all.iter().map(|(_, (case, _))| case.trials.len()).sum();
-    let mut room = [(FAILURES, not_passing), (ASSERTIONS, 1), (TRANSCRIPTS, all.len() + trials)]
-        .map(|(bytes, texts)| Allowance::new(bytes, texts));
-    let mut suites: Vec<_> = sheets.iter().map(outline).collect();
-    for ((suite, row, column), (case, cell)) in all {
-        let (columns, cells) = (&sheets[suite].columns, &sheets[suite].rows[row].cells);
-        let own = columns[column];
-        let mut versions = columns
-            .iter()
-            .zip(cells)
-            .filter(|(other, _)| (other.surface, other.agent) == (own.surface, own.agent));
-        let differs =
-            versions.any(|(_, other)| other.is_some_and(|(_, other)| other.status != cell.status));
-        suites[suite].rows[row].cells[column] = Some(Details {
-            differs,
-            ..details(&grid.name(case), case, own.surface, cell, &mut room)
-        });
-    }
-    suites
-}
-
-fn outline(sheet: &Sheet<'_>) -> Suite {
-    let row = |row: &grid::Row<'_>| {
+fn suite<'a>(sheet: &Sheet<'a>, shared: &mut Shared<'a>) -> Suite {
+    let row = |row: &grid::Row<'a>| {
         let case = &row.runs[0];
         Row {
             name: printable(&case.name).into_owned(),
-            table: case.table.as_deref().map(safe),
+            table: case.table.as_deref().map(|table| printable(table).into_owned()),
             tags: case.tags.iter().map(|tag| safe(tag)).collect(),
             about: case.description.as_deref().map(safe),
-            cells: row.cells.iter().map(|_| None).collect(),
+            rules: case.rules.iter().map(|used| safe(&used.rule)).collect(),
+            cells: (0..row.cells.len()).map(|column| cell(sheet, row, column, shared)).collect(),
         }
     };
     Suite {
@@ -232,72 +193,25 @@ fn outline(sheet: &Sheet<'_>) -> Suite {
     }
 }
 
-fn details(
-    name: &str,
-    case: &CaseReport,
-    surface: Surface,
-    cell: &Cell,
-    room: &mut [Allowance; 3],
-) -> Details {
-    let [failures, assertions, transcripts] = room;
-    let commands =
-        case.commands.iter().filter(|command| command.surface.is_none_or(|own| own == surface));
-    let expected = cell
-        .assertions
+fn cell<'a>(
+    sheet: &Sheet<'a>,
+    row: &grid::Row<'a>,
+    column: usize,
+    shared: &mut Shared<'a>,
+) -> Option<Cell> {
+    let ((case, cell), own) = (row.cells[column]?, sheet.columns[column]);
+    let mut versions = sheet
+        .columns
         .iter()
-        .filter(|one| !one.status.is_red())
-        .filter_map(|one| one.diff.as_deref());
-    let explain =
-        || plain(&(of_cell(name, case, surface) + &expected.map(diff_block).collect::<String>()));
-    let mut listed = Vec::from_iter(&cell.assertions);
-    if listed.len() > MOST_ASSERTIONS {
-        listed.sort_by_key(|one| std::cmp::Reverse(one.status));
-    }
-    let more = listed
-        .len()
-        .checked_sub(MOST_ASSERTIONS + 1)
-        .map(|more| format!("… and {} more", more + 1));
-    Details {
+        .zip(&row.cells)
+        .filter(|(other, _)| (other.surface, other.agent) == (own.surface, own.agent));
+    Some(Cell {
         status: cell.status,
         label: Some(safe(&label(case, cell))).filter(|label| *label != cell.status.to_string()),
-        differs: false,
-        failures: (cell.status != Status::Pass).then(|| failures.take(explain)).flatten(),
-        assertions: assertions.take(|| {
-            listed.into_iter().take(MOST_ASSERTIONS).map(assertion_line).chain(more).collect()
-        }),
-        transcript: transcripts.take(|| {
-            plain(&commands.map(|command| transcript(command, Length::Excerpt)).collect::<String>())
-        }),
-        trials: case
-            .trials
-            .iter()
-            .filter(|_| surface == Surface::Agent)
-            .map(|trial| {
-                let arm = if trial.without_plugin { " without the plugin" } else { "" };
-                let text = || {
-                    printable(&format!("{}\n\nIt is kept in {}.", trial.transcript, trial.folder))
-                        .into_owned()
-                };
-                (trial.status, format!("Trial {}{arm}", trial.number), transcripts.take(text))
-            })
-            .collect(),
-    }
-}
-
-fn assertion_line(one: &AssertionReport) -> String {
-    let remarks = [
-        one.variation.map(|variation| variation.to_string()),
-        one.problem.as_ref().map(|problem| problem.message.clone()),
-    ];
-    let remark = remarks.into_iter().flatten().collect::<Vec<_>>().join("; ");
-    let fields = [
-        one.status.to_string(),
-        format!("{} {}", one.stage, one.subject),
-        one.key.clone(),
-        one.line.to_string(),
-        remark,
-    ];
-    fields.map(|field| printable(&clip(&field, 300)).replace(['\t', '\n'], " ")).join("\t") + "\n"
+        differs: versions
+            .any(|(_, other)| other.is_some_and(|(_, other)| other.status != cell.status)),
+        details: shared.details(case, own.surface, cell),
+    })
 }
 
 fn warnings(grid: &Grid<'_>, places: &Places<'_>) -> Vec<Mention> {

@@ -50,6 +50,28 @@ impl Tab {
         }
     }
 
+    /// The same for this page, with `settings` after its `#`.
+    pub fn visit_part(&mut self, settings: &str) {
+        let page = self.eval("location.href.split('#')[0]");
+        self.visit(&format!("{}#{settings}", page.as_str().unwrap()));
+    }
+
+    /// Whether the middle of the first element of `selector` is on the screen, with nothing over it.
+    pub fn is_in_view(&mut self, selector: &str) -> bool {
+        self.eval(&format!(
+            "{{ const one = {}[0]; const box = one.getBoundingClientRect();
+            one.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2)) }}",
+            all(selector)
+        )) == true
+    }
+
+    /// What the clipboard holds, as it is pasted into the filter.
+    pub fn pasted(&mut self) -> Value {
+        self.eval("words.focus(); words.select()");
+        self.call("Input.dispatchKeyEvent", &json!({"type": "keyDown", "commands": ["paste"]}));
+        self.eval("words.value")
+    }
+
     pub fn reload(&mut self) {
         self.send("Page.reload", &json!({}));
         self.wait_for(|message| message["method"] == "Page.loadEventFired");

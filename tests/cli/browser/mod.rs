@@ -1,9 +1,11 @@
 //! The HTML report, in a real browser.
 
 mod chromium;
+mod details;
+mod long_runs;
 
 use chromium::Tab;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::ci_formats::hostile;
 use crate::support::{Scratch, check, fix};
@@ -87,11 +89,11 @@ fn the_address_holds_the_cell_and_the_filter() {
     };
     tab.click("#chips button", "red");
     open_cell(&mut tab, "spa", "fail");
-    let expected = "space: fix; red 3; space; \"spa\"";
+    let expected = "space: fix; red 1; space; \"spa\"";
     assert_eq!(seen(&mut tab), expected);
     tab.reload();
     assert_eq!(seen(&mut tab), expected);
-    tab.click("#chips button", "pass");
+    tab.click("#tabs button", "Expected failures");
     assert_eq!(tab.text(ROWS), "");
     tab.back();
     assert_eq!(seen(&mut tab), expected);
@@ -146,7 +148,7 @@ fn a_cell_opens_at_its_top_and_a_trailing_space_is_visible() {
     tab.click(".row .badge.fail", "");
     assert_eq!(tab.eval("panel.scrollTop"), 0);
     open_cell(&mut tab, "space", "fail");
-    assert_eq!(tab.text("#panel .removed").trim(), "│ -one·");
+    assert_eq!(tab.text("#panel .removed").trim(), "-one·");
 }
 
 #[test]
@@ -181,9 +183,9 @@ fn the_filter_takes_words_in_any_order_and_counts_what_it_shows() {
     tab.click(".group button", "table");
     assert!(tab.text(ROWS).contains("word 11"));
     for (words, rows, count) in [
-        ("LONG ", "long", "1 of 17 rows"),
-        ("11 table", "word 11", "1 of 17 rows"),
-        ("nothing", "", "0 of 17 rows"),
+        ("LONG ", "long", "Showing 1 of 17 cases."),
+        ("11 table", "word 11", "Showing 1 of 17 cases."),
+        ("nothing", "", "Showing 0 of 17 cases."),
     ] {
         tab.filter(words);
         assert_eq!([tab.text(ROWS), tab.text("#count")], [rows, count]);
@@ -193,24 +195,62 @@ fn the_filter_takes_words_in_any_order_and_counts_what_it_shows() {
 
 #[test]
 #[ignore = "needs Chromium: make test-browser"]
-fn of_ten_thousand_cases_only_a_few_are_drawn_and_each_can_be_found() {
-    let scratch = Scratch::new();
-    let mut report = scratch.case("a", check("", "failing: 1")).run().json;
-    let copy = |index| {
-        let mut case = report["cases"][0].clone();
-        case["name"] = format!("case-{index:05}").into();
-        case
-    };
-    report["cases"] = (0..10_000).map(copy).collect::<Value>();
-    scratch.write("all.json", report.to_string());
-    scratch.gateproof(&["report", "all.json", "--html", "report.html"]).exits(0);
+fn escape_in_the_filter_ends_the_filter_and_close_opens_nothing_else() {
+    let scratch = sample();
     let mut tab = Tab::open(&scratch, 1440);
-    let drawn = "document.querySelectorAll('.row').length";
-    assert_eq!(tab.eval(drawn), 200);
-    tab.click(".link", "Show more (9800 left)");
-    assert_eq!(tab.eval(drawn), 400);
-    open_cell(&mut tab, "09999", "pass");
-    assert_eq!(tab.text(TITLE), "case-09999: check");
+    open_cell(&mut tab, "space", "fail");
+    tab.eval("words.focus()");
+    tab.press("Escape");
+    assert_eq!(tab.eval("words.value"), "");
+    assert_eq!([tab.text("#count"), tab.text(TITLE)], ["Showing 17 of 17 cases.", "space: fix"]);
+    tab.click("#close", "");
+    assert_eq!([tab.text(TITLE), tab.text(".row:has(:focus) th")], ["", "space"]);
+    tab.reload();
+    assert_eq!(tab.text(TITLE), "");
+}
+
+#[test]
+#[ignore = "needs Chromium: make test-browser"]
+fn a_link_to_a_cell_that_is_gone_says_so_and_offers_the_cases_others() {
+    let scratch = sample();
+    let mut tab = Tab::open(&scratch, 1440);
+    for (cell, others) in [("nobody: fix", ""), ("space: check", "space: fix")] {
+        tab.visit_part(&format!("cell={cell}"));
+        assert!(tab.text("#panel").contains(&format!("This report has no cell “{cell}”")));
+        assert_eq!(tab.text("#panel .link"), others);
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium: make test-browser"]
+fn an_agents_name_finds_its_column_and_a_phone_shows_all_four() {
+    let scratch = Scratch::of("version: 1");
+    let hooks = json!([{"hooks": [{"type": "command", "command": "echo no >&2; exit 2"}]}]);
+    let case = crate::support::guarded(&hooks, "permission: deny");
+    scratch.case("all", format!("agents: [claude-code, codex, gemini-cli, copilot-cli]\n{case}"));
+    scratch.case("own", &case).run_with(&["--html", "report.html"]).exits(1);
+    let mut tab = Tab::open(&scratch, 390);
+    let off_screen =
+        "[...document.querySelectorAll('.row .badge')].map((one) => one.getBoundingClientRect())
+        .map((box) => box.right > innerWidth || box.bottom > innerHeight || box.height < 44)";
+    assert_eq!(tab.eval(off_screen), json!([false, false, false, false, false]));
+    for (agent, chips) in [("codex", "all 1 | red 1 | fail 1"), ("claude-code", "all 2 | pass 2")] {
+        tab.filter(agent);
+        assert_eq!(tab.text("#chips button:not([hidden])"), chips);
+    }
+    assert!(tab.text("#count").contains("once for each agent"));
+}
+
+#[test]
+#[ignore = "needs Chromium: make test-browser"]
+fn on_a_phone_close_stays_in_view_and_every_button_fits_a_finger() {
+    let scratch = sample();
+    let mut tab = Tab::open(&scratch, 390);
+    tab.click(".row .badge", "fail");
+    assert_eq!(tab.eval("panel.scrollTop = 900; panel.scrollTop"), 900);
+    assert!(tab.is_in_view("#close"));
+    let heights = "Math.min(...[...document.querySelectorAll('button')].map((one) => one.offsetHeight || 99))";
+    assert_eq!(tab.eval(heights), 44);
 }
 
 #[test]
