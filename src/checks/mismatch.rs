@@ -282,7 +282,7 @@ impl Mismatch {
             Self::Untried(why) => say(format!("the law could not be tried: {why}")),
             Self::Undoubted(kind) => say(format!("nothing here raises the doubt `{kind}`"))
                 .note(Label::Help, "take it out of `doubts`"),
-            Self::Holds(key) => say(format!("`{key}` is written as false, but it holds")),
+            Self::Holds(key) => say(format!("`{key}` is written as false, but the gate keeps this law")),
             Self::Unobserved(why) => say((*why).into()),
         }
     }
@@ -294,8 +294,8 @@ fn explain_text(subject: impl Display, fault: &TextFault, seen: &str) -> Explana
             return Explanation::new(format!("{subject} is not the expected text"))
                 .diff(text_diff(("expected", expected), ("found", seen)));
         }
-        TextFault::Lacks(part) => format!("{subject} does not name {}", quoted(part)),
-        TextFault::Has(part) => format!("{subject} names {}", quoted(part)),
+        TextFault::Lacks(part) => format!("{subject} does not contain {}", quoted(part)),
+        TextFault::Has(part) => format!("{subject} contains {}", quoted(part)),
         TextFault::NoMatch(pattern) => format!("{subject} does not match `{pattern}`"),
     };
     // In a long text, the part that should not be there is the one to show.

@@ -27,7 +27,7 @@ pub struct Args {
     /// Exit 1 under this score, from 0 to 1
     #[arg(long, value_name = "SHARE", value_parser = parse_share, help_heading = "Output")]
     min_score: Option<f64>,
-    /// Exit 1 if a rule never fires, or is never quiet
+    /// Exit 1 unless each rule reports something in one case and nothing in another
     #[arg(long, help_heading = "Output")]
     all_rules: bool,
     #[command(flatten)]

@@ -179,7 +179,7 @@ pub fn write_case(
         Ok(first_run(FoundCase::single(suite, Directory(folder.to_owned())), drafter.engine))
     })?;
     write_missing_schemas(suite)?;
-    let advice = "It holds what the gate did, which need not be what it should do: read it.";
+    let advice = "It records what the gate did, so check that this is right.";
     console::out(&format!(
         "{}Wrote {}. {advice}\n",
         report::failures(&report),

@@ -31,13 +31,13 @@ pub struct Args {
     /// Show the diff, and write nothing
     #[arg(long, help_heading = "Blessing")]
     dry_run: bool,
-    /// Also accept a count of 0, an empty output, an unfixed or emptied file, and the end of an xfail by silence
+    /// Also accept changes that look like a broken gate, such as no findings at all or a fix that does nothing
     #[arg(long, help_heading = "Blessing")]
     allow_blind: bool,
     /// Also accept a finding's new wording
     #[arg(long, help_heading = "Blessing")]
     messages: bool,
-    /// Also add to `report` the findings that came, and drop those that went
+    /// Also add new findings to `report`, and drop those that are gone
     #[arg(long, help_heading = "Blessing")]
     findings: bool,
 }

@@ -31,7 +31,7 @@ pub struct Args {
     /// The model that judges rubrics [default: claude-haiku-4-5]
     #[arg(long, value_name = "MODEL", env = "GATEPROOF_JUDGE_MODEL", help_heading = "Judging")]
     judge_model: Option<String>,
-    /// Skip the judge for a trial that a code grader has failed
+    /// Skip the judge for a trial that has already failed another assertion
     #[arg(long, env = "GATEPROOF_FAST", value_parser = FalseyValueParser::new(), help_heading = "Judging")]
     fast: bool,
     /// Grade an earlier run's trials again, without running the agent
@@ -40,7 +40,7 @@ pub struct Args {
     /// Print the judge's verdicts on N trials beside the agent's results
     #[arg(long, value_name = "N", help_heading = "Judging")]
     sample: Option<usize>,
-    /// Only print those of an earlier run, for 10 trials unless --sample says otherwise. It costs nothing
+    /// Only print the judge's verdicts on 10 trials of an earlier run, or on --sample trials. It costs nothing
     #[arg(long, value_name = "latest|DIR", conflicts_with_all = ["rejudge", "json", "junit", "markdown", "html", "baseline"], help_heading = "Judging")]
     audit: Option<PathBuf>,
     /// Also play each eval without the plugin, and show the difference that the plugin makes

@@ -47,7 +47,7 @@ Exit codes:
   2         bad usage, an invalid case or suite, a missing target, or no case
   130, 143  interrupted";
 
-/// Holds a linter, a fixer or a coding agent's hook to what it claims.
+/// Tests a linter, a fixer or a coding agent's hook against cases that are written in YAML.
 #[derive(Parser)]
 #[command(name = "gateproof", version, after_help = EXIT_CODES, max_term_width = 100)]
 struct Cli {
@@ -60,31 +60,31 @@ enum Command {
     /// Run cases and print the matrix. Never spends money
     #[command(after_help = EXIT_CODES)]
     Run(Box<run::Args>),
-    /// Compile cases without running them
+    /// Look for mistakes in cases, without running them
     Validate(Selection),
     /// Print the names of cases
     List(Selection),
     /// Start a suite, with a first case that passes
     Init(init::Args),
-    /// Make a case from files and what the gate does with them
+    /// Run the gate on some files, and record what it does as a new case
     New(new::Args),
-    /// Accept observed outputs into cases, and remove stale xfails
+    /// Update cases to what the gate does now, and remove xfails that are no longer needed
     Bless(bless::Args),
     /// Check one file, and show the raw report beside the findings read from it
     Inspect(inspect::Args),
     /// Merge JSON reports, render them, and exit as the whole run would
     Report(report::Args),
-    /// Sabotage what a green run observed, and score how much the suite would notice
+    /// Find the mistakes of a gate that the suite would not notice
     Audit(audit::Args),
-    /// Hold a gate to its laws on a corpus of files, and shrink what breaks them
+    /// Look for crashes and harmful fixes in real files, or in small edits of your cases
     Sweep(Box<sweep::Args>),
-    /// Make the file on which a case breaks a law as small as it can be
+    /// Cut down a failing case's file to the smallest that still breaks the law
     Shrink(shrink::Args),
     /// Check a plugin's files, or a project's hook files
     Lint(lint::Args),
-    /// Run the cases in which a real model plays. Spends money
+    /// Test a plugin with a real model. Spends money
     Eval(Box<eval::Args>),
-    /// Measure whether a plugin's skills fire for the right prompts. Spends money, unless it only checks
+    /// Measure whether a plugin's skills fire for the right prompts. Spends money
     Triggers(triggers::Args),
     /// List the built-in profiles, or print one
     Targets(targets::Args),

@@ -25,7 +25,7 @@ pub struct Args {
     /// Files and folders for its project. Config files are copied too, and not checked. For a row, - is standard input
     #[arg(value_name = "FILE", required_unless_present_any = ["from", "command"], conflicts_with_all = ["from", "command"])]
     files: Vec<PathBuf>,
-    /// Add a row even if the table has yet to be made
+    /// Add a row, and make its table if there is none
     #[arg(long, conflicts_with_all = ["from", "command"])]
     row: bool,
     /// The file that a row's source is written to [default: the table's, or the file's own]

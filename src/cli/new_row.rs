@@ -118,7 +118,7 @@ impl Table<'_> {
             )?;
             authoring::write_missing_schemas(suite)?;
             console::out(&format!(
-                "{}Added {}. It holds what the gate did, which need not be what it should do: read it.\n",
+                "{}Added {}. It records what the gate did, so check that this is right.\n",
                 report::failures(&report),
                 report::line(&report.cases[0].name)
             ))?;

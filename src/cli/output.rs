@@ -15,10 +15,10 @@ use crate::workspace::Host;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub enum Format {
-    /// The failures, then a grid of cases by surfaces
+    /// The failures, and then the matrix
     #[default]
     Table,
-    /// One line for each case and surface
+    /// One line for each cell of the matrix
     Lines,
     /// The whole report
     Json,

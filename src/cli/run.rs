@@ -28,10 +28,10 @@ use crate::workspace::Host;
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
-    /// An agent's own program, in which its hooks are replayed. A bare PATH is Claude Code, which also plays `agent` scripts
+    /// Replay hook cases in this agent's real program. PATH alone means Claude Code, which policies and `agent` scripts need
     #[arg(long, value_name = "[AGENT=]PATH", value_parser = running::AgentPath::parse, help_heading = "What is under test")]
     agent: Vec<running::AgentPath>,
-    /// Only the cases that were red last time; all, if none was
+    /// Only the cases that failed last time, or all if none did
     #[arg(long, help_heading = "Which cases")]
     failed: bool,
     /// Only the Kth of N parts. A case stays in its part as others are added
@@ -52,7 +52,7 @@ pub struct Args {
     /// Run each green case again in its variations, such as with CRLF, in an odd path, or without a guard's helper programs
     #[arg(long, help_heading = "Running")]
     vary: bool,
-    /// Keep going, and rerun the cases that a change touches
+    /// Keep running, and rerun the affected cases whenever a file changes
     #[arg(long, help_heading = "Running")]
     watch: bool,
     #[command(flatten)]

@@ -23,13 +23,13 @@ pub struct Target {
     /// A built-in profile or a profile file, in place of the suite's
     #[arg(long, value_name = "NAME|FILE")]
     pub target: Option<String>,
-    /// The target's program
+    /// The linter's program, in place of the one on your PATH
     #[arg(long, value_name = "PATH")]
     pub bin: Option<PathBuf>,
     /// The Claude Code plugin whose hooks are fired
     #[arg(long, value_name = "DIR")]
     pub plugin: Option<PathBuf>,
-    /// Fire hooks as claude-code, codex, gemini-cli or copilot-cli does, in place of the written `agents`. Repeat it for several
+    /// Fire hooks as claude-code, codex, gemini-cli or copilot-cli does, in place of the suite's `agents`. Can be repeated
     #[arg(long = "as", value_name = "AGENT")]
     pub agents: Vec<AgentKind>,
     /// The limit for each command, such as 30s; a case's own `timeout` still wins
@@ -61,10 +61,10 @@ pub struct Selection {
     /// Cases, suites, or folders that hold them [default: ./cases if it exists, else .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Only cases whose name holds this text, or matches this glob. Repeat it for any of several
+    /// Only cases whose name contains this text or matches this glob. Can be repeated
     #[arg(long, value_name = "PATTERN", help_heading = "Which cases")]
     filter: Vec<String>,
-    /// Only cases with this tag. Repeat it for any of several
+    /// Only cases with this tag. Can be repeated
     #[arg(long, help_heading = "Which cases")]
     tag: Vec<String>,
     #[command(flatten)]

@@ -17,13 +17,13 @@ pub enum Alone {
     #[display("for the command or `args`")]
     Command,
     /// It has an xfail, or asserts something of the whole run, such as `exit`.
-    #[display("for an xfail or a claim about the whole run")]
+    #[display("for an xfail or an assertion such as `exit`")]
     Claim,
     /// Its file is empty, or it has files or settings that the profile keeps out.
     #[display("for files or config")]
     Files,
     /// No other row has its config and its timeout.
-    #[display("for want of a like row")]
+    #[display("for a config that no other row has")]
     Unlike,
     /// It was red or in doubt in its batch.
     #[display("for not being green")]

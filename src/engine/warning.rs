@@ -20,11 +20,11 @@ pub enum Warning {
     #[display("outside any block, a command tried to {_0}, which was refused")]
     Refused(Attempt),
     #[display(
-        "a signal interrupted a system call while containment held it up, which may be why the case fails"
+        "a signal interrupted a system call that gateproof was checking, which may be why the case fails"
     )]
     Disturbed,
     #[display(
-        "the gate treats this file differently in a batch, so all the rows of that were run alone; mend the gate, or the `batch` of its profile"
+        "the gate treats this file differently when other files are checked with it, so every row of its batch was run alone; fix the gate, or the profile's `batch`"
     )]
     BatchDiffers,
     /// Why a workspace could not be removed.

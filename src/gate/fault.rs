@@ -45,7 +45,7 @@ pub enum Fault {
     )]
     Contradiction { exit: u8, failing: bool },
     #[error(
-        "the command exited {0} with a complaint and no report; if that is no crash, list {0} as `clean` in the profile's `exit`"
+        "the command exited {0} with an error message and no report; if that is no crash, list {0} as `clean` in the profile's `exit`"
     )]
     NoReport(u8),
     #[error("the target's version is needed for an xfail, and its version command failed: {0}")]
@@ -58,7 +58,7 @@ pub enum Fault {
     #[error("the gate says that it ignores the file: {0}; write `reads: false` if that is meant")]
     Ignored(String),
     #[error(
-        "the gate could not parse the file, so its silence proves nothing; mend the fixture, or name this in the check's `report`: {0}"
+        "the gate could not parse the file, so a lack of findings proves nothing; correct the file, or list this in the check's `report`: {0}"
     )]
     Unparsed(Finding),
     #[error(

@@ -75,7 +75,7 @@ fn painted(status: Status, label: &str) -> Cell {
     }
 }
 
-/// One line for each case and surface, in the layout of neokapi's own harness.
+/// One line for each cell of the matrix, in the layout of neokapi's own harness.
 pub fn lines(report: &Report) -> String {
     let grid = Grid::of(report);
     let mut text = "Gate conformance\n".to_owned();

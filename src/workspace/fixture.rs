@@ -31,7 +31,7 @@ pub enum FixtureError {
     #[error("`{0}` is not a file, a folder or a link; make it in an `sh` step")]
     Special(RelPath),
     #[error(
-        "`{0}` is another of the case's files to this file system, which ignores letter case; rename one of the two"
+        "`{0}` has the name of another of the case's files on this file system, which ignores letter case; rename one of the two"
     )]
     SameName(RelPath),
     #[error("cannot copy `{0}`: {1}")]

@@ -24,7 +24,7 @@ pub enum FileError {
     Escapes(RelPath),
     #[error("`{0}` does not exist")]
     Missing(RelPath),
-    #[error("`{0}` holds the text to replace {1} times, where once is needed")]
+    #[error("`{0}` has the text to replace {1} times, and must have it exactly once")]
     Replace(RelPath, usize),
     #[error("cannot use `{0}`: {1}")]
     Io(RelPath, io::Error),

@@ -199,5 +199,5 @@ fn init_records_context_tries_a_second_stop_and_names_what_it_did_not_fire() {
     scratch
         .gateproof(&["run"])
         .exits(1)
-        .says(&["does not name \"House rules\"", "the hook blocks"]);
+        .says(&["does not contain \"House rules\"", "the hook blocks"]);
 }

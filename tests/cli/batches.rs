@@ -244,7 +244,7 @@ fn the_summary_counts_why_rows_ran_alone() {
     let table = format!("{TABLE}{WRONG_ROWS}{}", String::from_iter(rows));
     let outcome = suite(EACH_FILE, "", &table).run().says(&[
         "4 in batches, 2 alone for steps or setup, 1 alone for the command or `args`, 1 alone for an xfail",
-        "1 alone for files or config, 1 alone for want of a like row, 3 alone for not being green",
+        "1 alone for files or config, 1 alone for a config that no other row has, 3 alone for not being green",
     ]);
     assert_eq!(outcome.case("t/r3")["alone"], "claim");
 }

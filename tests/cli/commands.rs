@@ -103,7 +103,7 @@ fn converges_looks_at_a_second_run() {
             (
                 command("echo Applied", "converges: {stdout: {names: [Nothing]}}"),
                 "command.converges=fail",
-                "does not name \"Nothing\"",
+                "does not contain \"Nothing\"",
             ),
             (command("mkdir -p ~/undo/lock; echo $$ > ~/undo/lock/pid", journal), "", ""),
             (command("mkdir -p ~/undo/$$", journal), "command.converges=fail", "was created"),

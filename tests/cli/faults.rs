@@ -75,12 +75,12 @@ fn each_fault_turns_its_own_cell_red() {
             (
                 all_surfaces("CONTEXT", "echo no rules"),
                 "context.names=fail",
-                "does not name \"R1\"",
+                "does not contain \"R1\"",
             ),
             (
                 all_surfaces("CONTEXT", "echo R1 R2; touch x"),
                 "context.omits=fail context.read_only=fail",
-                "names \"R2\"",
+                "contains \"R2\"",
             ),
             (all_surfaces("CONTEXT", "true"), "context=error", "the context is empty"),
             (
@@ -161,7 +161,7 @@ fn every_key_of_a_check_can_fail() {
             (
                 on_doc("", "check: {failing: 1, read_only: false}"),
                 "check.read_only=fail",
-                "written as false, but it holds",
+                "written as false, but the gate keeps this law",
             ),
             // Greedy matching would give the first entry the finding that the second needs.
             (
@@ -320,7 +320,7 @@ fn a_gates_file_is_searched_as_bytes_whatever_it_starts_with() {
     table(
         &Scratch::new(),
         &[
-            (written(r"a\\000 teh ", "omits: [teh]"), "fix.omits=fail", "names \"teh\""),
+            (written(r"a\\000 teh ", "omits: [teh]"), "fix.omits=fail", "contains \"teh\""),
             (written(r"\\377\\376 teh", "omits: [teh]"), "fix.omits=fail", ""),
             (written(r"\\377\\376t\\000e\\000h\\000", "omits: [teh]"), "fix.omits=fail", ""),
             (written(r"\\377\\376t\\000h\\000e\\000", "names: [the]"), "", ""),

@@ -147,7 +147,7 @@ fn growing_that_tries_nothing_is_no_pass() {
     grow(&scratch, &[])
         .0
         .exits(2)
-        .says(&["some cases could not be read", "no finding to edit near: 1 seed"]);
+        .says(&["some cases could not be read", "not edited, since they have no finding: 1 seed"]);
 }
 
 #[test]

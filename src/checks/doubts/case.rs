@@ -22,7 +22,7 @@ pub fn not_replayed(why: &str) -> Doubt {
 }
 
 pub fn batch_crash(how: &str, files: usize) -> Doubt {
-    DoubtKind::BatchCrash.because(format!("given the files of {files} rows at once, the gate {how}; it gets through each of them alone"))
+    DoubtKind::BatchCrash.because(format!("given the files of {files} rows at once, the gate {how}; it does not crash on any of them alone"))
 }
 
 pub fn wrote_outside(path: &Path) -> Doubt {

@@ -195,7 +195,7 @@ impl Texts<'_> {
         let word = lone_words(fixed, true)
             .into_iter()
             .find(|word| apart.contains(word) && !self.seed.contains(word.as_str()))?;
-        Some(format!("the fixed line now goes on from the line {} above it", quoted(&word)))
+        Some(format!("the fixed line now continues the line {} above it", quoted(&word)))
     }
 }
 

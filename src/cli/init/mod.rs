@@ -129,7 +129,7 @@ fn of_rules(
         create(&file, &format!("{}native:{globs}\n", schema_line(CASE_FILE, 1)))?;
         write_missing_schemas(&*load_suite(folder, &Overrides::default(), host)?)?;
         console::out(&format!(
-            "Wrote {}, which runs the {} tests where they lie.\n",
+            "Wrote {}, which runs the {} tests that you have.\n",
             file.display(),
             rules.target
         ))?;

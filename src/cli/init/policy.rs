@@ -43,7 +43,7 @@ pub fn write_policy(
         write_missing_schemas(&suite)
     })?;
     console::out(&format!(
-        "Wrote {}. It holds what Claude Code decided, which need not be what it should: read it.\n",
+        "Wrote {}. It records what Claude Code decided, so check that this is right.\n",
         file.display()
     ))
 }

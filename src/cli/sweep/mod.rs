@@ -34,7 +34,7 @@ pub struct Args {
     /// Files and folders. They are only read
     #[arg(value_name = "PATH", required_unless_present = "grow")]
     paths: Vec<PathBuf>,
-    /// Make small edits near each finding, in the files or else in the suite's own cases
+    /// Test small edits of the files. Without a PATH, the suite's own cases are edited
     #[arg(long, conflicts_with_all = ["vary", "against"])]
     grow: bool,
     /// Fire the hooks on past tool calls: each PATH holds Claude Code's transcripts, or is a file of commands
@@ -55,7 +55,7 @@ pub struct Args {
     /// Also try each file with CRLF, a BOM and the other variations
     #[arg(long)]
     vary: bool,
-    /// Also list how the findings and fixes differ from those of this build; with --calls, the decisions from those of this plugin
+    /// Also list what changed since this older build, or with --calls since this older plugin
     #[arg(long, value_name = "OLD")]
     against: Option<PathBuf>,
     /// The folder of the gateproof.yaml to use [default: the nearest one, or ./cases]

@@ -334,7 +334,7 @@ fn file_of(span: &Span) -> Option<Box<str>> {
 
 fn stale_xfail(assertion: &Assertion, xfail: &Xfail) -> Diagnostic {
     let (key, line) = (assertion.key, assertion.span.line());
-    Diagnostic::at(&xfail.span, format!("`{key}` on line {line} holds, so this xfail is stale"))
+    Diagnostic::at(&xfail.span, format!("`{key}` on line {line} now passes, so this xfail is no longer needed"))
         .help(format!(
             "remove the xfail at {}, or list what still fails under its `only`",
             xfail.span

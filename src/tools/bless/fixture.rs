@@ -39,7 +39,7 @@ pub fn replace_fixture(entry: &FoundCase, path: &RelPath, new: Vec<u8>) -> Resul
     };
     let refusal = || {
         Diagnostic::new(format!(
-            "`{path}` is not rewritten: the case shares it, or has it under `project`"
+            "`{path}` is not rewritten, since other cases use it too or it is written under `project`"
         ))
         .help("copy the text in by hand")
     };

@@ -31,16 +31,16 @@ impl Reason {
     pub fn advice(self) -> &'static str {
         match self {
             Self::Claim => {
-                "it is a claim, not an output: mend the gate, or change the case by hand"
+                "bless does not change this key: fix the gate, or edit the case by hand"
             }
             Self::OtherFindings => {
-                "the findings are not those that it lists; if they are right, pass --messages for new wording, or --findings for those that came or went"
+                "the findings are not those that it lists; if they are right, pass --messages for new wording, or --findings for added or removed ones"
             }
             Self::OfEveryRow => "other rows share it: change it by hand, or give this row its own",
             Self::Native => "it is the tool's own test: change it by hand",
             Self::Error => "it could not be observed",
             Self::Blind => {
-                "this is how a gate looks that has gone blind; pass --allow-blind if it is right"
+                "a broken gate would look like this too; pass --allow-blind if it is right"
             }
             Self::PartlyFixed => {
                 "its xfail also covers something that still fails: narrow it with `only`"

@@ -36,7 +36,7 @@ pub fn require_a_cause_in_the_files(
     if reproducer(sweep, first).and_then(|reproducer| reproducer.reproduce(b"\n", None)).is_none() {
         return Ok(());
     }
-    Err(Diagnostic::new(format!("the gate fails whatever a file holds: {}", first.broken.message))
+    Err(Diagnostic::new(format!("the gate fails on every file: {}", first.broken.message))
         .note(Label::Output, &first.broken.printed)
         .help("see to its config and its installation"))
 }

@@ -162,7 +162,7 @@ impl Summary {
         let of_files = |why: String| {
             Some(
                 Diagnostic::new(why)
-                    .help("see to the files that are counted apart, or leave them out with --glob"),
+                    .help("correct the files that could not be checked, or leave them out with --glob"),
             )
         };
         // A shard may rightly have no file.

@@ -30,7 +30,7 @@ fail: command, stage &quot;1&quot;, command setup
  --&gt; cases/command/expect.yaml:9:26
   |
 9 |         stderr: {names: [warning]}
-  |                          ^^^^^^^ stderr does not name &quot;warning&quot;
+  |                          ^^^^^^^ stderr does not contain &quot;warning&quot;
    = found: nothing
 
 fail: command, stage &quot;1&quot;, command setup
@@ -78,7 +78,7 @@ fail: command, stage &quot;1&quot;, command version
   --&gt; cases/command/expect.yaml:14:20
    |
 14 |         converges: {stdout: {names: [nothing]}}
-   |                    ^^^^^^^^^^^^^^^^^^^^^^^^^^^^ `converges`: on the second run, stdout does not name &quot;nothing&quot;
+   |                    ^^^^^^^^^^^^^^^^^^^^^^^^^^^^ `converges`: on the second run, stdout does not contain &quot;nothing&quot;
    = found: gate 1.4.2
    = command: gate version  (exited 0)
      stdout:
@@ -108,7 +108,7 @@ fail: fix, stage &quot;1&quot;, fix doc.md
  --&gt; cases/fix/expect.yaml:8:19
   |
 8 |           names: [the]
-  |                   ^^^ `doc.md` does not name &quot;the&quot;
+  |                   ^^^ `doc.md` does not contain &quot;the&quot;
    = found:
    │ one
    │ teh end

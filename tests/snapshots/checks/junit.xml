@@ -89,7 +89,7 @@ fail: wrong, stage &quot;first&quot;, check doc.md
   --&gt; cases/wrong/expect.yaml:19:41
    |
 19 |         check: {exact: true, read_only: false}
-   |                                         ^^^^^ `read_only`: `read_only` is written as false, but it holds
+   |                                         ^^^^^ `read_only`: `read_only` is written as false, but the gate keeps this law
    = command: gate check doc.md  (exited 1)
      findings:
    │ {rule: R1, line: 2, quote: teh, message: a typo, fails: true}
@@ -100,11 +100,11 @@ fail: wrong, stage &quot;first&quot;, check doc.md
 </failure>
         </testcase>
         <testcase name="wrong context" classname="cases" time="0">
-            <failure message="the context does not name &quot;R2&quot;" type="fail">fail: wrong, stage &quot;first&quot;, context doc.md
+            <failure message="the context does not contain &quot;R2&quot;" type="fail">fail: wrong, stage &quot;first&quot;, context doc.md
   --&gt; cases/wrong/expect.yaml:20:27
    |
 20 |         context: {names: [R2], omits: [R1]}
-   |                           ^^ the context does not name &quot;R2&quot;
+   |                           ^^ the context does not contain &quot;R2&quot;
    = found: R1: write &quot;the&quot;
 
 fail: wrong, stage &quot;first&quot;, context doc.md

@@ -5,11 +5,11 @@
             <property name="claude-code" value="0.0.1"/>
         </properties>
         <testcase name="code agent" classname="cases" time="0">
-            <failure message="the agent&apos;s output does not name &quot;good&quot;" type="fail">fail: code, stage &quot;1&quot;, agent sh: . ./play
+            <failure message="the agent&apos;s output does not contain &quot;good&quot;" type="fail">fail: code, stage &quot;1&quot;, agent sh: . ./play
  --&gt; cases/code/expect.yaml:1:60
   |
 1 | stages: [{agent: {prompt: &apos;sh: . ./play&apos;, output: {names: [good]}}}]
-  |                                                            ^^^^ the agent&apos;s output does not name &quot;good&quot;
+  |                                                            ^^^^ the agent&apos;s output does not contain &quot;good&quot;
    = found: bad
    = trials: it holds in 2 of 3; this one is kept in cases/.evals/runs/[TIME]/code/trial-3
    = rerun: gateproof eval cases/code --agent ./agent

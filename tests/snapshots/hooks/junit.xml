@@ -12,7 +12,7 @@ fail: lost, stage &quot;1&quot;, hook Stop
  --&gt; cases/lost/expect.yaml:2:40
   |
 2 | stages: [{hook: {blocks: true, names: [typo]}}]
-  |                                        ^^^^ the reason that reaches the model does not name &quot;typo&quot;
+  |                                        ^^^^ the reason that reaches the model does not contain &quot;typo&quot;
    = found: nothing
 
 fail: lost, stage &quot;1&quot;, hook Stop
@@ -44,7 +44,7 @@ fail: wrong, stage &quot;1&quot;, hook Stop
  --&gt; cases/wrong/expect.yaml:2:58
   |
 2 |   - hook: {blocks: false, halts: true, context: {names: [hint]}, log: {failing: 0}}
-  |                                                          ^^^^ the context that reaches the model does not name &quot;hint&quot;
+  |                                                          ^^^^ the context that reaches the model does not contain &quot;hint&quot;
    = found: nothing
    = command: /bin/sh -c &apos;gate hook&apos;  (exited 0)
      stdout:

@@ -32,7 +32,7 @@
   |
 1 | stages: [{hook: {blocks: true, payload: {stop_hook_active: true}}}]
   |                 ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ doubt `not-replayed`: the block was not replayed: the CLI never got to Stop: the session ended first
-   = help: write the block so that the agent can bring it about; if it is meant, write `doubts: [not-replayed]` at the top of the case
+   = help: write a block that can be replayed; if it is meant, write `doubts: [not-replayed]` at the top of the case
    = rerun: gateproof run cases/not-replayed --agent ./agent --keep
 
 </failure>
@@ -82,7 +82,7 @@ fail: session, stage &quot;1&quot;, agent sh: echo bad
  --&gt; cases/session/expect.yaml:8:24
   |
 8 |       output: {names: [good]}
-  |                        ^^^^ the agent&apos;s output does not name &quot;good&quot;
+  |                        ^^^^ the agent&apos;s output does not contain &quot;good&quot;
    = found: bad
    = command: [SCRATCH]/agent -p --output-format stream-json --verbose --include-hook-events --settings &apos;{&quot;hooks&quot;:{&quot;Stop&quot;:[{&quot;hooks&quot;:[{&quot;type&quot;:&quot;command&quot;,&quot;command&quot;:&quot;gate hook&quot;}]}]},&quot;allowedHttpHookUrls&quot;:[&quot;http://127.0.0.1:*&quot;,&quot;http://localhost:*&quot;,&quot;http://[::1]:*&quot;]}&apos; --permission-mode acceptEdits --max-turns 11  (exited 0)
      stdout:

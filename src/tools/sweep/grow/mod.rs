@@ -149,7 +149,7 @@ impl Grow<'_> {
                 None => doubts.push(Remark {
                     subject: first.broken.breach.law.to_string(),
                     why: format!(
-                        "it broke on a variant of {} in a batch, and held alone",
+                        "it broke on a variant of {} in a batch, but not when that was run alone",
                         first.planted.seed.name
                     ),
                 }),

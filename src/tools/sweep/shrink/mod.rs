@@ -135,7 +135,7 @@ pub fn shrink_case(
     Ok(Some((
         path,
         shrunk.ok_or_else(|| {
-            Diagnostic::new("the law was broken once, and held when the case ran again")
+            Diagnostic::new("the law was broken once, but not when the case ran again")
         })?,
     )))
 }
