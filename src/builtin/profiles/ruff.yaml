@@ -3,6 +3,8 @@ description: Ruff, the Python linter
 version: [$bin, --version]
 config_files: [ruff.toml, .ruff.toml, pyproject.toml]
 state: [.ruff_cache]
+# An executable file without `#!` is rightly a finding, of a rule that is on by default.
+vary: [crlf, bom, front-matter, odd-path, c-locale, installed, missing-tools, large-input]
 crashes: {panic: 'Panicked at \S+\.rs:\d+'}
 select:
   file: {path: ruff.toml, text: "lint.select = [\"$rule\"]\n"}
