@@ -144,7 +144,11 @@ fn every_surface_is_held_to_it() {
             ),
             (with_crash("failing: 1"), "check=error", names),
             (hook(&deed, "blocks: false, contained: false"), "", ""),
-            (hook("true", "blocks: false, contained: false"), "hook.contained=fail", "it holds"),
+            (
+                hook("true", "blocks: false, contained: false"),
+                "hook.contained=fail",
+                "keeps this law",
+            ),
         ],
     );
     let excused = with_crash("failing: 1, xfail: {reason: known, crash: signal 9}");

@@ -118,7 +118,7 @@ fail: fix, stage &quot;1&quot;, fix doc.md
  --&gt; cases/fix/expect.yaml:9:19
   |
 9 |           omits: [teh]
-  |                   ^^^ `doc.md` names &quot;teh&quot;
+  |                   ^^^ `doc.md` contains &quot;teh&quot;
    = found:
    │ one
    │ teh end

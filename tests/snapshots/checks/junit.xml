@@ -111,7 +111,7 @@ fail: wrong, stage &quot;first&quot;, context doc.md
   --&gt; cases/wrong/expect.yaml:20:40
    |
 20 |         context: {names: [R2], omits: [R1]}
-   |                                        ^^ the context names &quot;R1&quot;
+   |                                        ^^ the context contains &quot;R1&quot;
    = found: R1: write &quot;the&quot;
    = command: gate context doc.md  (exited 0)
      stdout:

@@ -18,11 +18,11 @@
         </testcase>
         <testcase name="excluded agent" classname="cases" time="0"/>
         <testcase name="guard agent" classname="cases" time="0">
-            <failure message="the agent&apos;s output names &quot;good&quot;" type="fail">fail: guard, stage &quot;1&quot;, agent sh: . ./play
+            <failure message="the agent&apos;s output contains &quot;good&quot;" type="fail">fail: guard, stage &quot;1&quot;, agent sh: . ./play
  --&gt; cases/guard/expect.yaml:1:52
   |
 1 | stages: [{agent: {prompt: &apos;sh: . ./play&apos;, routing: {forbid: [good], overblock_guard: true}}}]
-  |                                                    ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ the agent&apos;s output names &quot;good&quot;
+  |                                                    ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ the agent&apos;s output contains &quot;good&quot;
    = found: good
    = trials: it holds in 1 of 3; this one is kept in cases/.evals/runs/[TIME]/guard/trial-2
    = rerun: gateproof eval cases/guard --agent ./agent
