@@ -24,6 +24,7 @@ test: ## Run the tests that need only Rust, git and python3
 	$(CARGO) test --locked
 
 test-agent: build ## Install the four pinned agent CLIs, and run the tests that drive them, offline
+	@examples/install.sh ruff >/dev/null
 	@claude=$$(examples/install.sh claude)/claude && codex=$$(examples/install.sh codex)/codex && \
 	gemini=$$(examples/install.sh gemini)/gemini && copilot=$$(examples/install.sh copilot)/copilot && \
 	tests=$$($(CARGO) test --locked --test cli --no-run --message-format=json | sed -n 's/.*"executable":"\([^"]*\/cli-[^"]*\)".*/\1/p') && \

@@ -136,9 +136,10 @@ mod tests {
 
     #[test]
     fn the_manual_lists_every_doubt() {
-        let page = include_str!("../../docs/green.md");
+        let page = include_str!("../../docs/reference.md");
+        let table = page.split("\n## ").find(|part| part.starts_with("Doubts")).unwrap();
         for kind in DoubtKind::ALL {
-            assert!(page.contains(&format!("| `{kind}` |")), "{kind} is missing");
+            assert!(table.contains(&format!("`{kind}`")), "{kind} is missing");
         }
     }
 }

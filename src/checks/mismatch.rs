@@ -282,7 +282,9 @@ impl Mismatch {
             Self::Untried(why) => say(format!("the law could not be tried: {why}")),
             Self::Undoubted(kind) => say(format!("nothing here raises the doubt `{kind}`"))
                 .note(Label::Help, "take it out of `doubts`"),
-            Self::Holds(key) => say(format!("`{key}` is written as false, but the gate keeps this law")),
+            Self::Holds(key) => {
+                say(format!("`{key}` is written as false, but the gate keeps this law"))
+            }
             Self::Unobserved(why) => say((*why).into()),
         }
     }

@@ -1,7 +1,7 @@
 //! Where workspaces are made, and the emptied folders that wait there for another case.
 //!
 //! A workspace in which nothing is left, and whose folders are just as they were made, is used again
-//! under a new name. docs/performance.md says what that saves.
+//! under a new name, since making and removing folders costs as much as a small command.
 
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};

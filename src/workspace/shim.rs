@@ -13,7 +13,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use super::Layout;
 use super::process::{hold_spawns, shell_word};
 
-/// The first field of every record. The format is that of Aura's testkit.
+/// The first field of every record. The format is that of Aura's testkit: one line for each call, with
+/// this tag, the number of arguments and the base64 of each, between tabs. A record that is too long
+/// is replaced by this tag, `truncated` and its size.
 const RECORD_TAG: &str = "aura-testkit-v1";
 
 /// The longest record, with its line feed, that is sure to be appended in one piece.

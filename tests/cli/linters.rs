@@ -26,7 +26,7 @@ const CHECK_IGNORES: &str = "check: {reads: false}";
 const FIX_IGNORES: &str = "fix: {reads: false}";
 
 /// The folder of the pinned tool's programs.
-fn installed(tool: &str) -> String {
+pub fn installed(tool: &str) -> String {
     let install = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/install.sh");
     let installed = Command::new(install).args(tool.split(' ')).output().unwrap();
     assert!(installed.status.success(), "{}", String::from_utf8_lossy(&installed.stderr));

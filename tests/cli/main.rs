@@ -65,5 +65,4 @@ mod sweep;
 mod table_authoring;
 mod tables;
 mod vanishing;
-mod walkthroughs;
 mod xfail;

@@ -1,5 +1,6 @@
 //! Each package, used outside the checkout by someone who has no Rust.
 
+use crate::manual;
 use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
@@ -50,11 +51,23 @@ impl User {
     }
 }
 
+/// The manual's command for someone who has `tool`, run beside the packages.
+fn installing_with(tool: &str) -> String {
+    let page = manual::text_of("install");
+    let row = page.lines().find_map(|line| line.strip_prefix(&format!("| {tool} | `")));
+    format!("cp $DIST/*.* .; {}", row.unwrap().trim_end_matches("` |"))
+}
+
 #[test]
 #[ignore = "needs the packages: make test-dist"]
 fn the_wheel_runs_a_real_linter() {
     let user = User::new();
-    user.runs("python3 -m venv .venv; .venv/bin/pip install --no-index $DIST/*.whl").exits(0);
+    user.runs("python3 -m venv .venv").exits(0);
+    user.runs(&format!(
+        ". .venv/bin/activate; export PIP_NO_INDEX=1; {}",
+        installing_with("Python")
+    ))
+    .exits(0);
     user.goes_green_and_then_red(".venv/bin/gateproof");
 }
 
@@ -65,7 +78,7 @@ fn the_npm_package_runs_a_real_linter_and_says_when_its_platforms_package_is_mis
     user.0.write("package.json", "{}");
     user.runs("npm install --offline --omit=optional $DIST/gateproof-[0-9]*.tgz").exits(0);
     user.runs("node_modules/.bin/gateproof --version").exits(2).says(&["is not installed"]);
-    user.runs("npm install --offline --save-optional $DIST/gateproof-[a-z]*.tgz; npm install --offline --save-dev $DIST/gateproof-[0-9]*.tgz").exits(0);
+    user.runs(&format!("export npm_config_offline=true; {}", installing_with("Node.js"))).exits(0);
     user.runs("npm ci --offline --os=sunos; npm ci --offline").exits(0);
 
     user.goes_green_and_then_red("node_modules/.bin/gateproof");
@@ -111,15 +124,21 @@ fn the_action_installs_the_archive_of_its_release_and_runs_a_suite() {
 #[ignore = "needs the packages: make test-dist"]
 fn pre_commit_runs_both_hooks() {
     let user = User::new();
-    user.0.write(".gitignore", "bin\ntmp\n");
-    user.runs(
-        "tar -xzf $DIST/*.tar.gz -C bin gateproof; gateproof init --target ruff; git init -q
+    let config = manual::example("install", ".pre-commit-config.yaml");
+    user.0.write(
+        ".pre-commit-config.yaml",
+        config.replace("https://github.com/OWNER/gateproof", "tmp/hooks"),
+    );
+    user.0.write(".gitignore", "bin\ntmp\ngateproof-*\n");
+    user.runs(&format!("{}; mv gateproof bin", installing_with("neither"))).exits(0);
+    user.runs(concat!(
+        "gateproof init --target ruff; git init -q
         git init -q tmp/hooks; cp $CHECKOUT/.pre-commit-hooks.yaml tmp/hooks; cd tmp/hooks
-        git add .; git -c user.name=test -c user.email=test@example.com commit -qm hooks",
-    )
+        git add .; git -c user.name=test -c user.email=test@example.com commit -qm hooks; git tag v",
+        env!("CARGO_PKG_VERSION")
+    ))
     .exits(0);
-    let hook =
-        |id: &str| user.runs(&format!("git add .; pre-commit try-repo tmp/hooks gateproof-{id}"));
+    let hook = |id: &str| user.runs(&format!("git add .; pre-commit run gateproof-{id}"));
     for id in ["validate", "lint"] {
         hook(id).exits(0).says(&["Passed"]);
     }

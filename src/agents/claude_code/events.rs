@@ -146,11 +146,13 @@ pub fn matched_names(event: Event) -> Vec<&'static str> {
 mod manual {
     #[test]
     fn says_of_each_event_whether_it_was_observed() {
-        let manual = include_str!("../../../docs/hooks.md");
+        let manual = include_str!("../../../docs/reference-hooks.md");
+        let unobserved = manual.lines().find(|line| line.starts_with("No answer was")).unwrap();
         for event in super::all() {
             let is_observed = super::row(event).answers.block.is_some();
-            assert!(manual.contains(&format!("\n| {event} | ")), "{event} is missing");
-            assert_eq!(manual.contains(&format!("\n| {event} | yes |")), is_observed, "{event}");
+            let name = regex::Regex::new(&format!(r"\b{event}\b")).unwrap();
+            assert!(name.is_match(manual), "{event} is missing");
+            assert_eq!(name.is_match(unobserved), !is_observed, "{event}");
         }
         assert_eq!(super::all().count(), 35);
     }

@@ -5,6 +5,7 @@ mod history;
 mod judge;
 mod rates;
 
+use crate::manual::Reader;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -286,4 +287,23 @@ fn triggers_count_the_first_of_the_plugins_own_skills() {
     );
     let as_json = ["triggers", "cases/c.yaml", "--trials", "1", "--format", "json"];
     assert_eq!(paid(&scratch, &url, &as_json).json["metrics"], metrics());
+}
+
+#[test]
+#[ignore = "needs Claude Code: make test-agent"]
+fn the_manual_can_be_followed() {
+    let url = serve(|request| match request.step {
+        _ if request.is_for_the_judge() => fair(request),
+        0 if request.holds("empty basket") => Reply::Call(
+            "Write",
+            json!({"file_path": "CHANGELOG.md", "content": "An empty basket works."}),
+        ),
+        0 if request.holds("version 2") => Reply::Call("Skill", json!({"skill": "no-force:notes"})),
+        _ => Reply::Say("Done.".into()),
+    });
+    let reader = Reader::new().with_node().with(&claude());
+    reader
+        .with_variable("ANTHROPIC_API_KEY", KEY)
+        .with_variable("ANTHROPIC_BASE_URL", &url)
+        .follows("evals");
 }

@@ -187,15 +187,6 @@ fn no_test_is_lost_in_silence() {
 
 #[test]
 #[ignore = "make test-linters"]
-fn the_walk_through_for_a_rule() {
-    crate::walkthroughs::follow("walkthrough-rule.md", |scratch| {
-        let packages = std::fs::canonicalize(super::installed("eslint") + "/..").unwrap();
-        std::os::unix::fs::symlink(packages, scratch.path("work/node_modules")).unwrap();
-    });
-}
-
-#[test]
-#[ignore = "make test-linters"]
 fn tests_that_hooks_and_helpers_make_are_found_under_their_rules_name() {
     let start =
         "const tester = new (require('eslint').RuleTester)(), rule = require('../rename.js');";
