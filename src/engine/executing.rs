@@ -76,11 +76,11 @@ impl Engine {
     }
 
     /// The same for items that hold `size` pieces of work between them.
-    pub(super) fn each_of<I: Sync, T: Send>(
+    pub(super) fn each_of<I: Send, T: Send>(
         &self,
-        items: &[I],
+        items: impl IntoIterator<Item = I, IntoIter: Send>,
         size: usize,
-        work: impl Fn(&I) -> T + Sync,
+        work: impl Fn(I) -> T + Sync,
     ) -> Result<Vec<T>, Diagnostic> {
         let jobs = if size > 1 { self.jobs() } else { 1 };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.min(size).max(1)).build();
@@ -89,7 +89,7 @@ impl Engine {
                 .help("ask for fewer with -j")
         })?;
 
-        let waiting = items.iter().enumerate().take_while(|_| self.may_start());
+        let waiting = items.into_iter().enumerate().take_while(|_| self.may_start());
         let mut done: Vec<_> = pool
             .install(|| waiting.par_bridge().map(|(index, item)| (index, work(item))).collect());
         done.sort_unstable_by_key(|(index, _)| *index);

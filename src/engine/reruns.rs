@@ -26,7 +26,15 @@ impl Engine {
 
     /// The same, but an eval is left out.
     pub fn run_unless_eval(&self, entry: &FoundCase, reruns: Reruns) -> Option<CaseResult> {
-        let case = entry.compile();
+        self.run_compiled_unless_eval(entry, entry.compile(), reruns)
+    }
+
+    pub(super) fn run_compiled_unless_eval(
+        &self,
+        entry: &FoundCase,
+        case: Result<Case, Vec<Diagnostic>>,
+        reruns: Reruns,
+    ) -> Option<CaseResult> {
         let is_eval = case.as_ref().is_ok_and(|case| case.eval().is_some());
         (!is_eval).then(|| self.run_compiled(entry, case, reruns))
     }

@@ -1,19 +1,42 @@
 //! Runs many cases in parallel, and the rows of a suite together where their gate allows it.
 
 use std::collections::HashMap;
+use std::mem;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use super::{CaseResult, Engine, Reruns, Results, batch};
 use crate::base::diagnostic::Diagnostic;
 use crate::case::Case;
 use crate::case::source::FoundCase;
 
+/// A process that runs between two cases leaves the CPU's caches cold, and our own work then takes
+/// several times as long. So this many cases are compiled in one go, and as many results handed on.
+const IN_ONE_GO: usize = 32;
+/// A result that took longer is handed on at once, so that progress shows.
+const QUICK: Duration = Duration::from_millis(20);
+
 /// The indices of the entries that one thread starts on.
 type Unit = Vec<usize>;
 
+enum Job<'a> {
+    Single(usize, Result<Box<Case>, Vec<Diagnostic>>),
+    Rows(&'a Unit),
+}
+
+impl<'a> Job<'a> {
+    fn of(unit: &'a Unit, entries: &[FoundCase]) -> Self {
+        match unit[..] {
+            [only] => Self::Single(only, entries[only].compile().map(Box::new)),
+            _ => Self::Rows(unit),
+        }
+    }
+}
+
 impl Engine {
-    /// Gives each entry's index and result to `then` as soon as it is there. An eval has no result.
+    /// Gives each entry's index and result to `then`, a red one as soon as it is there. An eval has no result.
     pub fn run_all<T: Send>(
         &self,
         entries: &[FoundCase],
@@ -22,15 +45,37 @@ impl Engine {
     ) -> Result<Vec<T>, Diagnostic> {
         let may_batch = self.options.may_batch() && reruns.repeats == 0;
         let units = units(entries, may_batch);
-        let done = self
-            .each_of(&units, entries.len(), |unit| self.run_unit(entries, unit, reruns, &then))?;
+        let jobs = units
+            .chunks(IN_ONE_GO)
+            .flat_map(|some| Vec::from_iter(some.iter().map(|unit| Job::of(unit, entries))));
+        let waiting = Mutex::new(Vec::new());
+        let hand_on = |results: Vec<_>| {
+            Vec::from_iter(results.into_iter().map(|(index, result)| (index, then(index, result))))
+        };
+        let done = self.each_of(jobs, entries.len(), |job| match job {
+            Job::Rows(unit) => self.run_rows(entries, unit, reruns, &then),
+            Job::Single(index, case) => {
+                let result =
+                    self.run_compiled_unless_eval(&entries[index], case.map(|case| *case), reruns);
+                let (can_wait, mut waiting) =
+                    (result.as_ref().is_some_and(can_wait), waiting.lock());
+                waiting.push((index, result));
+                if can_wait && waiting.len() < IN_ONE_GO {
+                    return Vec::new();
+                }
+                let due = mem::take(&mut *waiting);
+                drop(waiting);
+                hand_on(due)
+            }
+        })?;
         let mut done: Vec<_> = done.into_iter().flatten().collect();
+        done.extend(hand_on(waiting.into_inner()));
         done.sort_unstable_by_key(|(index, _)| *index);
         Ok(done.into_iter().map(|(_, result)| result).collect())
     }
 
     /// What `then` makes of each entry of `unit` that was started.
-    fn run_unit<T: Send>(
+    fn run_rows<T: Send>(
         &self,
         entries: &[FoundCase],
         unit: &Unit,
@@ -44,9 +89,6 @@ impl Engine {
             }
             (index, then(index, result))
         };
-        if let [only] = unit[..] {
-            return vec![alone((only, None))];
-        }
         let (mut rows, mut cases, mut others) = (Vec::new(), Vec::new(), Vec::new());
         for &index in unit {
             let case =
@@ -81,6 +123,10 @@ impl Engine {
         let result = |results| CaseResult { target: target.clone(), elapsed, results: Ok(results) };
         judged.into_iter().map(|results| results.map(result)).collect()
     }
+}
+
+fn can_wait(result: &CaseResult) -> bool {
+    result.elapsed < QUICK && result.results.as_ref().is_ok_and(|it| !it.status().is_red())
 }
 
 /// Rows of one suite, or of one policy, form a unit, at the place of the first. Any other case is its own.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{File, OpenOptions, Permissions};
-use std::io::Read;
+use std::io::{Read, Write};
 use std::ops::Bound;
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
@@ -14,6 +14,7 @@ use super::process::hold_spawns;
 
 const MAX_ENTRIES: usize = 100_000;
 const MAX_BYTES: u64 = 256 << 20;
+const SMALL_FILE: usize = 16 << 10;
 const FILE_MODE: u32 = 0o644;
 const FOLDER_MODE: u32 = 0o755;
 
@@ -260,7 +261,13 @@ impl Fixture {
 pub(super) fn write_file(mut from: impl Read, to: &Path, mode: u32) -> io::Result<()> {
     let _no_spawns = (mode & 0o111 != 0).then(hold_spawns);
     let mut copy = OpenOptions::new().write(true).create_new(true).mode(mode).open(to)?;
-    io::copy(&mut from, &mut copy)?;
+    // Having the kernel copy a file takes longer to arrange than a small one takes to read.
+    let mut start = Vec::with_capacity(SMALL_FILE);
+    from.by_ref().take(SMALL_FILE as u64).read_to_end(&mut start)?;
+    copy.write_all(&start)?;
+    if start.len() == SMALL_FILE {
+        io::copy(&mut from, &mut copy)?;
+    }
     // The umask may have taken bits from the mode.
     copy.set_permissions(Permissions::from_mode(mode))
 }
