@@ -165,14 +165,14 @@ impl<'a> Executor<'a> {
         self.support.lock().take().map_or(Ok(()), |support| support.install(self.layout()))?;
         let invocation = Invocation { partner, ..self.invocation(launch)? };
         let Some(confinement) = &self.confinement else {
-            return self.supervisor.run_freely(&invocation);
+            return self.supervisor.run(&invocation, None);
         };
         let guard = confinement.guard();
         if guard.is_void() {
             return Ok(Output::cancelled());
         }
         guard.set_agent(launch.agent.clone());
-        let output = self.supervisor.run(&invocation, |command| confinement.spawn(command));
+        let output = self.supervisor.run(&invocation, Some(confinement));
         guard.set_agent(None);
         // Hundreds of rows wait for their batch at once, and cannot each hold a sandbox.
         if self.proxy.is_some() {
@@ -263,6 +263,7 @@ impl<'a> Executor<'a> {
             cwd,
             env,
             partner: None,
+            runs_beside_others: !matches!(launch.owner, Owner::Gate | Owner::Step),
         })
     }
 }

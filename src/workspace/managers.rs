@@ -110,9 +110,10 @@ impl Host {
             stdin: None,
             timeout: TIMEOUT,
             partner: None,
+            runs_beside_others: false,
         };
         let output = Supervisor::new()
-            .and_then(|supervisor| supervisor.run_freely(&invocation))
+            .and_then(|supervisor| supervisor.run(&invocation, None))
             .map_err(|error| error.to_string())?;
         let (printed, complaint) = (output.text(Stream::Stdout), output.text(Stream::Stderr));
         let named = self.program(Path::new(printed.trim()), Path::new(""));

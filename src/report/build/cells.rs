@@ -334,11 +334,11 @@ fn file_of(span: &Span) -> Option<Box<str>> {
 
 fn stale_xfail(assertion: &Assertion, xfail: &Xfail) -> Diagnostic {
     let (key, line) = (assertion.key, assertion.span.line());
-    Diagnostic::at(&xfail.span, format!("`{key}` on line {line} now passes, so this xfail is no longer needed"))
-        .help(format!(
-            "remove the xfail at {}, or list what still fails under its `only`",
-            xfail.span
-        ))
+    Diagnostic::at(
+        &xfail.span,
+        format!("`{key}` on line {line} now passes, so this xfail is no longer needed"),
+    )
+    .help(format!("remove the xfail at {}, or list what still fails under its `only`", xfail.span))
 }
 
 fn add_agreement(report: &mut AssertionReport, agreement: &Agreement, span: &Span) {

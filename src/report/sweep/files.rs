@@ -193,7 +193,10 @@ fn totals(summary: &Summary) -> Vec<Part> {
         let of = if tried < possible { format!(" of {possible}") } else { String::new() };
         parts.push(Part::Text(format!("variants: {tried}{of} tried, {invalid} of them not valid")));
         parts.extend((*idle_seeds > 0).then(|| {
-            Part::Text(format!("not edited, since they have no finding: {}", count(*idle_seeds, "seed")))
+            Part::Text(format!(
+                "not edited, since they have no finding: {}",
+                count(*idle_seeds, "seed")
+            ))
         }));
     }
     let known = summary.faults.iter().filter(|fault| fault.is_known).count();

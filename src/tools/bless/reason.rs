@@ -30,9 +30,7 @@ impl Reason {
 
     pub fn advice(self) -> &'static str {
         match self {
-            Self::Claim => {
-                "bless does not change this key: fix the gate, or edit the case by hand"
-            }
+            Self::Claim => "bless does not change this key: fix the gate, or edit the case by hand",
             Self::OtherFindings => {
                 "the findings are not those that it lists; if they are right, pass --messages for new wording, or --findings for added or removed ones"
             }

@@ -159,12 +159,12 @@ impl Summary {
     /// Why a sweep that found no fault is no pass either.
     pub fn shortfall(&self) -> Option<Diagnostic> {
         let due = self.files - self.empty - self.left_out;
-        let of_files = |why: String| {
-            Some(
-                Diagnostic::new(why)
-                    .help("correct the files that could not be checked, or leave them out with --glob"),
-            )
-        };
+        let of_files =
+            |why: String| {
+                Some(Diagnostic::new(why).help(
+                    "correct the files that could not be checked, or leave them out with --glob",
+                ))
+            };
         // A shard may rightly have no file.
         if self.is_red() || self.interrupted.is_some() || self.files == 0 {
             None

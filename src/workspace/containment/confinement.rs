@@ -1,7 +1,6 @@
 //! The sandbox of one workspace, which is set up when its first command starts.
 
 use std::io;
-use std::process::{Child, Command};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -32,10 +31,14 @@ impl<'a> Confinement<'a> {
         &self.guard
     }
 
-    pub fn spawn(&self, command: Command) -> io::Result<(Command, Child)> {
+    /// Does `task` on the restricted thread, whose children are contained. Tasks take turns.
+    pub fn on_its_thread<T: Send + 'static>(
+        &self,
+        task: impl FnOnce() -> T + Send + 'static,
+    ) -> io::Result<T> {
         let mut own = self.sandbox.lock();
         let sandbox = own.take().map_or_else(|| self.open(), Ok)?;
-        own.insert(sandbox).spawn(command)
+        own.insert(sandbox).inside(task)
     }
 
     fn open(&self) -> io::Result<Sandbox> {

@@ -2,7 +2,6 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::process::{Child, Command};
 use std::sync::Arc;
 
 use super::Guard;
@@ -31,7 +30,7 @@ impl Sandbox {
         match *self {}
     }
 
-    pub fn spawn(&self, _: Command) -> io::Result<(Command, Child)> {
+    pub fn inside<T>(&self, _: impl FnOnce() -> T) -> io::Result<T> {
         match *self {}
     }
 }

@@ -10,7 +10,7 @@ use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use super::Partner;
@@ -25,15 +25,19 @@ pub struct Invocation<'a> {
     pub stdin: Option<Cow<'a, Stdin>>,
     pub timeout: Duration,
     pub partner: Option<&'a dyn Partner>,
+    /// Whether other commands of its workspace may run at the same time.
+    pub runs_beside_others: bool,
 }
 
-/// A child that leads its own process group, and our ends of its streams.
-pub struct Running {
-    pub child: Child,
-    pub stdin: Option<OwnedFd>,
-    pub outputs: [OwnedFd; 2],
+/// A command with our ends of its streams. It borrows nothing, so any thread can run it.
+pub struct Prepared {
     /// It holds the child's ends of the outputs open, so that their closing wakes nobody up.
     pub command: Command,
+    pub stdin: Option<OwnedFd>,
+    /// What is to be written to `stdin`.
+    pub input: Vec<u8>,
+    pub outputs: [OwnedFd; 2],
+    pub timeout: Duration,
 }
 
 impl Invocation<'_> {
@@ -64,10 +68,7 @@ impl Invocation<'_> {
         }
     }
 
-    pub(super) fn start(
-        &self,
-        spawn: impl FnOnce(Command) -> io::Result<(Command, Child)>,
-    ) -> io::Result<Running> {
+    pub(super) fn prepare(&self) -> io::Result<Prepared> {
         let (stdin, their_stdin) = self.stdin()?;
         let ((stdout, their_stdout), (stderr, their_stderr)) = (self.channel()?, self.channel()?);
         let mut command = Command::new(&self.program);
@@ -80,10 +81,8 @@ impl Invocation<'_> {
             .stdin(their_stdin)
             .stdout(their_stdout)
             .stderr(their_stderr);
-        let (mut command, child) = spawn(command)?;
-        // Our copy of its stdin would keep a program that closes it from being noticed.
-        command.stdin(Stdio::null());
-        Ok(Running { child, stdin, outputs: [stdout, stderr], command })
+        let input = self.stdin.as_deref().and_then(Stdin::sent).unwrap_or_default().into();
+        Ok(Prepared { command, stdin, input, outputs: [stdout, stderr], timeout: self.timeout })
     }
 
     /// The same command for a person to paste into a shell. The variables in `hidden` are named

@@ -9,8 +9,10 @@ mod watch;
 
 use std::io;
 use std::path::Path;
-use std::process::{Child, Command};
+use std::process::{Child, Stdio};
+use std::sync::Arc;
 
+use invocation::Prepared;
 pub use invocation::{Invocation, shell_word};
 pub use output::{Ending, Output, Stream};
 use parking_lot::{Condvar, Mutex, RwLock, RwLockWriteGuard};
@@ -19,6 +21,7 @@ use rustix::process::{Resource, getrlimit};
 use strays::Adoption;
 
 use super::Cancel;
+use super::containment::Confinement;
 
 /// Descriptors that we need ourselves, and for a command: both ends of its streams, its exit, and its sandbox.
 const OWN_FILES: usize = 16;
@@ -43,7 +46,7 @@ enum Platform {
 /// Starts commands and sees them to their end.
 #[derive(Debug)]
 pub struct Supervisor {
-    cancel: Cancel,
+    cancel: Arc<Cancel>,
     platform: Platform,
     adoption: Option<Adoption>,
     /// How many commands are running. A case may start many at once, as it does its hooks.
@@ -56,7 +59,7 @@ impl Supervisor {
     pub fn new() -> io::Result<Self> {
         let platform = if cfg!(target_os = "linux") { Platform::Linux } else { Platform::Posix };
         Ok(Self {
-            cancel: Cancel::new()?,
+            cancel: Arc::new(Cancel::new()?),
             platform,
             adoption: None,
             running: Mutex::new(0),
@@ -82,29 +85,43 @@ impl Supervisor {
         limit.unwrap_or(usize::MAX).saturating_sub(OWN_FILES) / FILES_PER_COMMAND
     }
 
+    /// Runs a command to its end. Without a `confinement` it is not contained.
     pub(super) fn run(
         &self,
         invocation: &Invocation<'_>,
-        spawn: impl FnOnce(Command) -> io::Result<(Command, Child)>,
+        confinement: Option<&Confinement<'_>>,
     ) -> io::Result<Output> {
         let (most, mut running) = (self.most_commands().max(1), self.running.lock());
         self.ended.wait_while(&mut running, |running| *running >= most);
         *running += 1;
         drop(running);
-        let started = {
-            let _shared = SPAWNS.read();
-            invocation.start(spawn)
-        };
-        let output = started
-            .and_then(|started| watch::to_end(started, invocation, &self.cancel, self.platform));
+        let output = self.start_and_watch(invocation, confinement);
         *self.running.lock() -= 1;
         self.ended.notify_one();
         output
     }
 
-    /// The same, with no containment.
-    pub(super) fn run_freely(&self, invocation: &Invocation<'_>) -> io::Result<Output> {
-        self.run(invocation, |mut command| command.spawn().map(|child| (command, child)))
+    fn start_and_watch(
+        &self,
+        invocation: &Invocation<'_>,
+        confinement: Option<&Confinement<'_>>,
+    ) -> io::Result<Output> {
+        let (prepared, platform) = (invocation.prepare()?, self.platform);
+        let (child, prepared) = match confinement {
+            None => start(prepared)?,
+            Some(inside) if invocation.runs_beside_others || invocation.partner.is_some() => {
+                inside.on_its_thread(|| start(prepared))??
+            }
+            // Waking this thread again while the child starts up costs a twentieth of a small command.
+            Some(inside) => {
+                let cancel = Arc::clone(&self.cancel);
+                return inside.on_its_thread(move || {
+                    let (child, prepared) = start(prepared)?;
+                    watch::to_end(child, prepared, None, &cancel, platform)
+                })?;
+            }
+        };
+        watch::to_end(child, prepared, invocation.partner, &self.cancel, platform)
     }
 
     /// Kills the processes that left their group and belong to the workspace at `seed`.
@@ -124,6 +141,14 @@ impl Supervisor {
     pub fn kill_orphans(&self) -> Vec<String> {
         self.adoption.as_ref().map(Adoption::kill_all).unwrap_or_default()
     }
+}
+
+fn start(mut prepared: Prepared) -> io::Result<(Child, Prepared)> {
+    let _shared = SPAWNS.read();
+    let child = prepared.command.spawn()?;
+    // Our copy of its stdin would keep a program that closes it from being noticed.
+    prepared.command.stdin(Stdio::null());
+    Ok((child, prepared))
 }
 
 #[cfg(test)]

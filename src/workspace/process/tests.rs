@@ -10,6 +10,7 @@ fn on_both(script: &str, stdin: Option<Stdin>, timeout: Duration, check: impl Fn
     for platform in [Supervisor::new().unwrap().platform, Platform::Posix] {
         let invocation = Invocation {
             partner: None,
+            runs_beside_others: false,
             program: "/bin/sh".into(),
             args: vec!["-c".into(), script.into()],
             cwd: "/".into(),
@@ -18,9 +19,7 @@ fn on_both(script: &str, stdin: Option<Stdin>, timeout: Duration, check: impl Fn
             timeout,
         };
         check(
-            Supervisor { platform, ..Supervisor::new().unwrap() }
-                .run(&invocation, |mut command| command.spawn().map(|child| (command, child)))
-                .unwrap(),
+            Supervisor { platform, ..Supervisor::new().unwrap() }.run(&invocation, None).unwrap(),
         );
     }
 }

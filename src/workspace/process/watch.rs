@@ -3,10 +3,10 @@
 //! A command is over when its process exits. Its pipes closing is a separate event, which a
 //! background grandchild can put off for ever.
 
-use std::borrow::Cow;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
+use std::process::Child;
 use std::time::{Duration, Instant};
 
 use rustix::buffer::spare_capacity;
@@ -15,11 +15,8 @@ use rustix::io::Errno;
 use rustix::process::{Pid, Signal, kill_process_group};
 use wait4::{ResUse, Wait4};
 
-use super::invocation::Running;
-use super::{
-    Cancel, Ending, Invocation, Output, Partner, Platform, Say, Stream, exit_watch, strays,
-};
-use crate::workspace::Stdin;
+use super::invocation::Prepared;
+use super::{Cancel, Ending, Output, Partner, Platform, Say, Stream, exit_watch, strays};
 
 const MAX_OUTPUT: usize = 64 << 20;
 
@@ -33,31 +30,26 @@ const FLOOD_SAMPLE: usize = 4 << 10;
 const GRACE: Duration = Duration::from_millis(500);
 
 pub fn to_end(
-    running: Running,
-    invocation: &Invocation<'_>,
+    mut child: Child,
+    prepared: Prepared,
+    partner: Option<&dyn Partner>,
     cancel: &Cancel,
     platform: Platform,
 ) -> io::Result<Output> {
     let started = Instant::now();
-    let Running { mut child, stdin, outputs, command: _held } = running;
+    let Prepared { stdin, input, outputs, timeout, command: _held } = prepared;
     let group = Pid::from_child(&child);
     let mut streams = Streams {
         stdin,
-        input: invocation
-            .stdin
-            .as_deref()
-            .and_then(Stdin::sent)
-            .unwrap_or_default()
-            .as_bytes()
-            .into(),
+        input,
         sent: 0,
-        partner: invocation.partner,
+        partner,
         scanned: 0,
         since: started,
         captures: outputs.map(|fd| Capture { fd: Some(fd), bytes: Vec::new() }),
     };
     let cut_short = exit_watch::open(group, platform).and_then(|exit| {
-        let cut_short = streams.pump(exit.as_fd(), Some(cancel), invocation.timeout)?;
+        let cut_short = streams.pump(exit.as_fd(), Some(cancel), timeout)?;
         if cut_short.is_some() {
             let _ = kill_process_group(group, Signal::TERM);
             streams.pump(exit.as_fd(), None, GRACE)?;
@@ -123,7 +115,7 @@ impl Capture {
 
 struct Streams<'a> {
     stdin: Option<OwnedFd>,
-    input: Cow<'a, [u8]>,
+    input: Vec<u8>,
     /// How much of `input` the process has got.
     sent: usize,
     partner: Option<&'a dyn Partner>,
@@ -216,9 +208,8 @@ impl Streams<'_> {
             match partner.hear(printed.drain(..=end).as_slice()) {
                 Say::Nothing => {}
                 Say::More(text) => {
-                    self.input = [&self.input[std::mem::take(&mut self.sent)..], text.as_bytes()]
-                        .concat()
-                        .into();
+                    self.input =
+                        [&self.input[std::mem::take(&mut self.sent)..], text.as_bytes()].concat();
                     self.since = Instant::now();
                 }
                 Say::Goodbye => self.stdin = None,

@@ -11,7 +11,6 @@ mod inspection;
 mod kernel;
 
 use std::path::PathBuf;
-use std::process::{Child, Command};
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, mpsc};
 use std::{fs, io, thread};
@@ -104,12 +103,8 @@ impl Sandbox {
         self.inside(make_a_held_call).is_ok() && self.post.lock().has_lost_a_call
     }
 
-    pub fn spawn(&self, mut command: Command) -> io::Result<(Command, Child)> {
-        self.inside(|| command.spawn().map(|child| (command, child)))?
-    }
-
     /// Does `task` on the restricted thread.
-    fn inside<T: Send + 'static>(
+    pub fn inside<T: Send + 'static>(
         &self,
         task: impl FnOnce() -> T + Send + 'static,
     ) -> io::Result<T> {
