@@ -12,7 +12,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from containment import compare_containment
+from containment import compare_containment, uncontained
 from grow import grow
 from native import native
 from policy import policy
@@ -99,6 +99,7 @@ def speed() -> None:
     thousand, one = suite(cases=1000), suite()
     ours, least, peer = gateproof(thousand), floor(thousand), trycmd(1000)
     compare("1,000 cases: gateproof / floor", ours, least, 21)
+    compare("1,000 cases: not contained / floor", gateproof(uncontained(thousand)), least, 21)
     compare("1,000 cases: gateproof / trycmd, same locale", ours, [*IN_OUR_LOCALE, *peer], 21)
     compare("1,000 cases: gateproof / trycmd, no locale", ours, peer, 21)
     compare("1,000 cases: gateproof / lit", ours, lit(1000), 5)
