@@ -241,13 +241,13 @@ impl Mismatch {
                 seen.map_or("none", Permission::name)
             ))
             .list(Label::Note, caveats),
-            Self::Overruled(Overruling { permission, rule }) => {
-                let effect = if *permission == Permission::Deny {
-                    "refuses the call"
-                } else {
-                    "asks about the call"
+            Self::Overruled(Overruling { permission, rule, precedes_hooks }) => {
+                let effect = match permission {
+                    _ if *precedes_hooks => "refuses the call before the hook is asked",
+                    Permission::Deny => "refuses the call, whatever the hooks say",
+                    _ => "asks about the call, whatever the hooks say",
                 };
-                say(format!("{rule} {effect}, whatever the hooks say")).note(Label::Help, "assert what rules and hooks decide together in a `policy` table, or test the hook without that rule")
+                say(format!("{rule} {effect}")).note(Label::Help, "assert what rules and hooks decide together in a `policy` table, or test the hook without that rule")
             }
             Self::Halts { seen } => say(if *seen {
                 "the hook halts the agent"

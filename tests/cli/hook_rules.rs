@@ -453,7 +453,7 @@ fn what_nobody_has_observed_is_an_error() {
                     "PreToolUse",
                     &format!("{LS}, permission: deny"),
                 ),
-                "hook=error",
+                "hook.permission=fail",
                 "before the hook is asked",
             ),
             (

@@ -21,16 +21,17 @@ pub fn strictest_rule(
         rule.permission > Permission::Allow
             && rewritten.into_iter().chain([call]).any(|call| rule.covers(call))
     });
-    let Some(rule) = stopping.max_by_key(|rule| (rule.permission, rule.removes_tool(call))) else {
+    let Some(rule) = stopping.max_by_key(|rule| (rule.permission, rule.precedes_hooks(call))) else {
         return Ok(None);
     };
-    let is_before_the_rules = scene.firing.event == Event::PreToolUse;
-    let is_never_reached =
-        rule.permission == Permission::Deny && (!is_before_the_rules || rule.removes_tool(call));
-    match heard.first() {
-        Some(first) if is_never_reached => Err(first.hook.refusal(format!(
+    if scene.firing.event == Event::PreToolUse {
+        let (permission, precedes_hooks) = (rule.permission, rule.precedes_hooks(call));
+        return Ok(Some(Overruling { permission, rule: rule.to_string(), precedes_hooks }));
+    }
+    match heard.first().filter(|_| rule.permission == Permission::Deny) {
+        Some(first) => Err(first.hook.refusal(format!(
             "{rule} refuses the call before the hook is asked; test that in a `policy` table, or the hook without that rule"
         ))),
-        _ => Ok(is_before_the_rules.then(|| Overruling { permission: rule.permission, rule: rule.to_string() })),
+        None => Ok(None),
     }
 }

@@ -76,6 +76,8 @@ pub struct Overruling {
     pub permission: Permission,
     /// Which it is and where, in words.
     pub rule: String,
+    /// Whether the agent refuses the call without asking any hook.
+    pub precedes_hooks: bool,
 }
 
 /// A hook whose answer the agent refuses or loses.

@@ -10,6 +10,7 @@ use crate::checks::mismatch::{Judgement, check, observed};
 use crate::checks::{Mismatch, Observation};
 
 pub fn blocks(hook: &HookOutcome, expected: bool) -> Judgement {
+    is_asked(hook)?;
     check(hook.blocks == expected, || Mismatch::Blocks {
         seen: hook.blocks,
         reasons: hook.reasons.clone(),
@@ -19,6 +20,7 @@ pub fn blocks(hook: &HookOutcome, expected: bool) -> Judgement {
 }
 
 pub fn permission(hook: &HookOutcome, expected: Option<Permission>) -> Judgement {
+    is_asked(hook)?;
     check(hook.permission == expected, || Mismatch::Permission {
         expected,
         seen: hook.permission,
@@ -46,6 +48,12 @@ pub fn of_policy(seen: &Observation, expected: &RangeInclusive<Decision>) -> Jud
             told.list(Label::Note, hooks.map(|place| format!("the hook at {place} was asked"))),
         )
     })
+}
+
+/// What a hook answers means nothing if the agent would never ask it.
+fn is_asked(hook: &HookOutcome) -> Judgement {
+    let earlier = hook.overruling.clone().filter(|rule| rule.precedes_hooks);
+    earlier.map_or(Ok(()), |rule| Err(Mismatch::Overruled(rule)))
 }
 
 /// A case may not say that a call gets further than the permission rules let it.

@@ -112,7 +112,7 @@ fn save(
         )?;
     }
     console::out(&format!(
-        "Wrote {}. Its rows come from private transcripts: read it before you commit it.\n",
+        "Wrote {}. Its rows hold your past calls, so read it before you commit it.\n",
         case.join(CASE_FILE).display()
     ))
 }

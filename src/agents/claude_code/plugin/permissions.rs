@@ -101,6 +101,12 @@ impl PermissionRule {
             && self.covers(call)
     }
 
+    /// Whether it refuses `call` before any hook is asked. A file's path is checked with the tool's input.
+    pub fn precedes_hooks(&self, call: RuledCall<'_>) -> bool {
+        let is_of_a_file = matches!(Condition::parse(&self.text), Condition::File { .. });
+        self.removes_tool(call) || (is_of_a_file && self.permission == Permission::Deny && self.covers(call))
+    }
+
     /// Whether it is sure to match `call`.
     pub fn covers(&self, call: RuledCall<'_>) -> bool {
         if self.why_dead().is_some() {

@@ -47,6 +47,8 @@ pub struct CallSweep<'a> {
 /// What is kept of one call's trial.
 struct Outcome {
     was_asked: bool,
+    /// A permission rule stops the call, so a row may not say that it passes.
+    is_overruled: bool,
     /// `None` if the hooks came to no decision.
     decision: Option<Stopped>,
     faults: Vec<CallFault>,
@@ -123,7 +125,7 @@ impl CallSweep<'_> {
                 Some(decision) if !["none", "allow"].contains(&decision.permission) => {
                     count_in(&mut summary.stopped, decision, past)
                 }
-                Some(decision) if now.was_asked && now.faults.is_empty() => {
+                Some(decision) if now.was_asked && now.faults.is_empty() && !now.is_overruled => {
                     count_in(&mut summary.passed, decision, past)
                 }
                 _ => {}
@@ -208,6 +210,7 @@ impl Outcome {
             )
         });
         Self {
+            is_overruled: hook.is_some_and(|hook| hook.overruling.is_some()),
             was_asked: hook.is_none_or(|hook| hook.fired > 0),
             decision,
             faults: broken.chain(doubts).chain(stop).collect(),
