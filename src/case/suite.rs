@@ -1,5 +1,6 @@
 //! A compiled `gateproof.yaml`, with the command line's flags laid over it.
 
+use super::project_hooks::{self, ProjectHooks};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -37,6 +38,7 @@ pub struct Suite {
     /// The real path of the rules under test.
     pub ruleset: Option<PathBuf>,
     pub plugin: Option<Arc<Plugin>>,
+    pub project_hooks: Option<ProjectHooks>,
     pub agents: Agents,
     pub installation: Installation,
     pub is_strict: bool,
@@ -49,7 +51,6 @@ pub struct Suite {
     /// What the workspaces of all its cases have in common.
     pub setup: WorkspaceSetup,
     pub(super) machines: Machines,
-    /// From where a case's own paths are found.
     /// The paths that no law looks at: the profile's `state`, and its own.
     pub state: PathSet,
     pub host: Host,
@@ -84,7 +85,8 @@ impl Suite {
             .chain(of_plugin)
             .chain(self.setup.tools.values().map(|tool| &tool.path))
             .cloned();
-        paths.chain([self.folder.join(SUITE_FILE)]).collect()
+        let of_project = self.project_hooks.iter().flat_map(ProjectHooks::originals);
+        paths.chain(of_project).chain([self.folder.join(SUITE_FILE)]).collect()
     }
 
     /// The command that lists the rules under test, and the path that it is given.
@@ -111,7 +113,7 @@ impl Suite {
         // With a file and nothing to test named in it, the hooks are each project's own.
         let has_own_hooks = suite.plugin.is_some() || folder.join(SUITE_FILE).exists();
         if suite.profile.is_none() && (!has_own_hooks || overrides.bin.is_some()) {
-            let help = "pass --target or --plugin, or write `target:` in a gateproof.yaml there; `gateproof targets` lists the built-in ones";
+            let help = "write a gateproof.yaml there with `target:` for a linter, or `plugin:` or `hooks_from:` for hooks; or pass --target or --plugin";
             return Err(vec![
                 Diagnostic::new(format!("the suite in {} has no target", folder.display()))
                     .help(help),
@@ -233,6 +235,9 @@ impl Suite {
             profile,
             ruleset,
             plugin,
+            project_hooks: spec
+                .hooks_from
+                .and_then(|written| problems.keep(project_hooks::read(&written))),
             is_strict: overrides.strict.or(spec.strict).unwrap_or(true),
             max_cpu: spec.max_cpu.map(|limit| limit.0),
             laws: spec.laws.unwrap_or_default(),

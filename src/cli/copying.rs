@@ -3,15 +3,14 @@
 //! A file that git ignores may hold secrets, and at its place in a case the rule would not match it.
 
 use std::collections::HashSet;
-use std::ffi::OsStr;
 use std::fmt::Display;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use super::{Failure, console};
 use crate::agents::Survey;
 use crate::base::diagnostic::Diagnostic;
+use crate::case::Suite;
+use crate::case::ignored::{ignored_in, is_ignored};
 use crate::case::spec::CASE_FILE;
 use crate::report;
 use crate::workspace::{Fixture, RelPath};
@@ -55,19 +54,22 @@ pub fn gather_tracked(sources: &[PathBuf]) -> Result<(Fixture, Vec<RelPath>), Fa
     Ok((fixture, paths))
 }
 
-/// A case is a project of its own, so it needs the project's hooks among its files.
-pub fn hook_files(project: &Path, survey: &Survey) -> Result<Fixture, Failure> {
+/// A case is a project of its own, so it needs a copy of the project's hooks unless its suite supplies them.
+pub fn hook_files(project: &Path, survey: &Survey, suite: &Suite) -> Result<Fixture, Failure> {
     let mut fixture = Fixture::default();
     for path in survey.files.iter().filter_map(|name| RelPath::parse(name).ok()) {
         if is_ignored(&path.under(project))? {
             note_left_out(&path.to_string());
             continue;
         }
+        if suite.project_hooks.is_some() {
+            continue;
+        }
         fixture
             .add(&path, &path.under(project))
             .map_err(|error| Failure::new(format!("cannot copy {path}: {error}")))?;
         console::err(&format!(
-            "note: the case tests its own copy of {}\n",
+            "note: the case tests its own copy of {}; `hooks_from` in gateproof.yaml tests the original\n",
             report::line(&path.to_string())
         ));
     }
@@ -118,39 +120,4 @@ fn note_left_out(what: &str) {
         "note: git ignores {}, which the case is made without\n",
         report::line(what)
     ));
-}
-
-/// Whether git ignores the file `path`, or the one that it links to.
-fn is_ignored(path: &Path) -> Result<bool, Failure> {
-    for place in std::path::absolute(path)
-        .into_iter()
-        .chain(path.canonicalize())
-        .filter(|place| place.is_file())
-    {
-        if let Some((folder, name)) = place.parent().zip(place.file_name())
-            && !ignored_in(folder, name)?.is_empty()
-        {
-            return Ok(true);
-        }
-    }
-    Ok(false)
-}
-
-/// The files at or below `name` that git ignores. Only git knows all the places of its rules.
-fn ignored_in(folder: &Path, name: &OsStr) -> Result<Vec<PathBuf>, Failure> {
-    let mut above = folder.ancestors();
-    if !above.any(|above| above.join(".git/HEAD").is_file() || above.join(".git").is_file()) {
-        return Ok(Vec::new());
-    }
-    let mut git = Command::new("git");
-    // A stranger's repository may name a program to run as its monitor.
-    git.args(["-c", "core.fsmonitor=false", "-c", "safe.directory=*", "--literal-pathspecs"]);
-    git.args(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--"]).arg(name);
-    let failed = |why: &dyn Display| Failure::cannot("ask git what it ignores in", folder, why);
-    let output = git.current_dir(folder).output().map_err(|error| failed(&error))?;
-    if !output.status.success() {
-        return Err(failed(&String::from_utf8_lossy(&output.stderr).trim()));
-    }
-    let names = output.stdout.split(|byte| *byte == 0).filter(|name| !name.is_empty());
-    Ok(names.map(|name| folder.join(OsStr::from_bytes(name))).collect())
 }

@@ -37,7 +37,7 @@ impl Table<'_> {
             (self.suite.plugin.is_none() || self.agent.is_some()) && !self.folder.exists();
         let project = Path::new("");
         let survey = if is_bare { Survey::of(project, None) } else { Survey::default() };
-        let fixture = hook_files(project, &survey)?;
+        let fixture = hook_files(project, &survey, self.suite)?;
         self.add(&fixture, |drafter| Ok(drafter.call_row(command, self.agent.is_some())?))
     }
 

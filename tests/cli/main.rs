@@ -45,6 +45,7 @@ mod past_calls;
 mod permission_rules;
 mod policy;
 mod profiles;
+mod project_hooks;
 mod recordings;
 mod reports;
 mod repository;

@@ -137,7 +137,10 @@ fn init_copies_no_file_that_git_ignores() {
         .gateproof(&["init", "--yes"])
         .exits(0)
         .says(&["git ignores .env", "git ignores .claude/settings.local.json"]);
-    assert!(scratch.path("cases/first/stop.sh").exists() && !has_copied_a_secret(&scratch));
+    assert!(!has_copied_a_secret(&scratch));
+    let looks = "test -f stop.sh; test ! -e .env; test ! -e .claude/settings.local.json";
+    scratch.case("a", format!("stages: [{{steps: [{{sh: {looks}}}], hook: {{blocks: false}}}}]"));
+    scratch.run().exits(0);
 }
 
 #[test]

@@ -52,8 +52,16 @@ fn a_rule_that_is_stricter_than_the_case_fails_it() {
                 "refuses the call",
             ),
             (case(deny, &ruling("deny"), touch, "permission: deny"), "", ""),
-            (case(("deny", "Read(.env)"), &ruling("deny"), "Write .env", "permission: deny"), "hook.permission=fail", "before the hook is asked"),
-            (case(("deny", "Read(.env)"), &ruling("deny"), "Read .env", "blocks: true"), "hook.blocks=fail", "before the hook is asked"),
+            (
+                case(("deny", "Read(.env)"), &ruling("deny"), "Write .env", "permission: deny"),
+                "hook.permission=fail",
+                "before the hook is asked",
+            ),
+            (
+                case(("deny", "Read(.env)"), &ruling("deny"), "Read .env", "blocks: true"),
+                "hook.blocks=fail",
+                "before the hook is asked",
+            ),
             (case(("ask", "Read(.env)"), &ruling("deny"), "Read .env", "permission: deny"), "", ""),
             (case(deny, &ruling("ask"), touch, "blocks: true"), "", ""),
             (case(ask, &ruling("ask"), touch, "permission: ask"), "", ""),

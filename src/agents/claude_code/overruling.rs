@@ -21,7 +21,8 @@ pub fn strictest_rule(
         rule.permission > Permission::Allow
             && rewritten.into_iter().chain([call]).any(|call| rule.covers(call))
     });
-    let Some(rule) = stopping.max_by_key(|rule| (rule.permission, rule.precedes_hooks(call))) else {
+    let Some(rule) = stopping.max_by_key(|rule| (rule.permission, rule.precedes_hooks(call)))
+    else {
         return Ok(None);
     };
     if scene.firing.event == Event::PreToolUse {

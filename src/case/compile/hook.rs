@@ -72,7 +72,7 @@ impl Compiler<'_> {
             || self.has_acted
             || AgentKind::all().flat_map(|agent| agent.about().config_places).any(is_seeded))
         {
-            let help = "name a `plugin` in gateproof.yaml or with --plugin, give the case an agent's settings such as .claude/settings.json, or the profile `hook.events`";
+            let help = "in gateproof.yaml, name a `plugin`, or with `hooks_from` your project; or give the case a .claude/settings.json of its own";
             self.error(span, "there are no hooks to fire", help);
         }
     }

@@ -81,6 +81,7 @@ impl<'a> Compiler<'a> {
         self.check_agents(&spec, agent);
         let doubts = self.nested_case().into_iter().collect();
         self.seed(&spec);
+        self.add_project_hooks(&spec);
         self.selection = self.select(&spec, native).unwrap_or_default();
         self.selection.span = spec.rule.as_ref().map(|rule| rule.span.clone());
         let stages: Vec<_> =

@@ -85,6 +85,22 @@ impl Compiler<'_> {
             );
         }
     }
+
+    /// A file of the case's own takes the place of the project's.
+    pub(super) fn add_project_hooks(&mut self, spec: &case::Case) {
+        let needs_them = |stage: &case::Stage| {
+            stage.hook.is_some() || stage.policy.is_some() || stage.agent.is_some()
+        };
+        if let Some(hooks) =
+            self.suite.project_hooks.as_ref().filter(|_| spec.stages().iter().any(needs_them))
+        {
+            let mut files = hooks.files.clone();
+            for path in hooks.files.files().filter(|path| self.setup.has(&path.in_project())) {
+                files.remove(path);
+            }
+            self.setup.fixture.extend(&files);
+        }
+    }
 }
 
 fn files<'a>(

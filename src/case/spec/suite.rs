@@ -30,6 +30,8 @@ pub struct Suite {
     pub ruleset: Option<Text>,
     /// The Claude Code plugin whose hooks are tested, from this file.
     pub plugin: Option<Text>,
+    /// The project whose own agent settings and hook scripts are tested, from this file.
+    pub hooks_from: Option<Text>,
     /// The agents as which each case with a hook is run; `claude-code` unless written.
     pub agents: Option<Spanned<Vec<AgentKind>>>,
     /// The limit for each command.

@@ -93,7 +93,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         console::err(&format!("note: {}\n", policy::HINT));
     }
     console::out(&format!(
-        "Wrote {}. Run the suite with `gateproof run{path}`, and add a case with `gateproof new NAME FILE...`.\n",
+        "The suite's settings are in {}. Run it with `gateproof run{path}`, and add a case with `gateproof new`.\n",
         files.join(" and ")
     ))?;
     Ok(exit)
@@ -172,6 +172,9 @@ fn of_gate(
         keys.extend(
             args.plugin.iter().map(|plugin| format!("plugin: {}\n", written(plugin, folder))),
         );
+        if args.plugin.is_none() && !survey.files.is_empty() {
+            keys += &format!("hooks_from: {}\n", written(Path::new("."), folder));
+        }
         if survey.has_others() {
             let agents = Vec::from_iter(survey.agents.iter().map(|agent| agent.id()));
             keys += &format!("agents: [{}]\n", agents.join(", "));
@@ -190,7 +193,8 @@ fn of_gate(
         if !adds_policy {
             create(&folder.join(SUITE_FILE), &suite_text(&keys))?;
         }
-        let files = hook_files(project, survey)?;
+        let files =
+            hook_files(project, survey, &*load_suite(folder, &Overrides::default(), host)?)?;
         agent
             .iter()
             .try_for_each(|agent| policy::write_policy(folder, &files, survey, agent, host))?;

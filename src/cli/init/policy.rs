@@ -17,7 +17,7 @@ use crate::workspace::{Fixture, Host};
 
 pub const HINT: &str = "this project has permission rules, and `gateproof init --agent claude` writes a table that tests them";
 
-/// `files` are the project's settings and hooks.
+/// `files` are the project's settings and hooks, if the table needs a copy of them.
 pub fn write_policy(
     suite_folder: &Path,
     files: &Fixture,
@@ -29,7 +29,8 @@ pub fn write_policy(
         (suite_folder.join("policy"), load_suite(suite_folder, &Overrides::default(), host)?);
     let file = folder.join(CASE_FILE);
     let mut rules = survey.rules.clone();
-    rules.retain(|rule| files.files().any(|path| path.as_path() == rule.span.source().path()));
+    let tested = suite.project_hooks.as_ref().map_or(files, |hooks| &hooks.files);
+    rules.retain(|rule| tested.files().any(|path| path.as_path() == rule.span.source().path()));
     all_or_nothing(suite_folder, &folder, || {
         make_folder(&folder)?;
         files.copy_to(&folder).map_err(|error| Failure::new(error.to_string()))?;

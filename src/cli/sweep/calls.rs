@@ -94,7 +94,7 @@ fn save(
     let depth = absolute.ancestors().position(|above| above.join(SUITE_FILE).is_file());
     let case = if depth.unwrap_or(0) == 0 { folder.join("past-calls") } else { folder.to_owned() };
     let mut files = shared_files(&args.with)?;
-    files.extend(&hook_files(Path::new(""), survey)?);
+    files.extend(&hook_files(Path::new(""), survey, suite)?);
     authoring::create(&case.join(CASE_FILE), &table.to_yaml())?;
     files.copy_to(&case).map_err(|error| Failure::new(error.to_string()))?;
     if depth.is_none() {

@@ -104,7 +104,8 @@ impl PermissionRule {
     /// Whether it refuses `call` before any hook is asked. A file's path is checked with the tool's input.
     pub fn precedes_hooks(&self, call: RuledCall<'_>) -> bool {
         let is_of_a_file = matches!(Condition::parse(&self.text), Condition::File { .. });
-        self.removes_tool(call) || (is_of_a_file && self.permission == Permission::Deny && self.covers(call))
+        self.removes_tool(call)
+            || (is_of_a_file && self.permission == Permission::Deny && self.covers(call))
     }
 
     /// Whether it is sure to match `call`.
