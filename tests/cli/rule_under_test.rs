@@ -69,6 +69,8 @@ fn a_test_that_cannot_be_carried_over_is_an_error_until_it_is_left_out() {
         .exits(0)
         .has("t/a.txt/t2", "check.failing=expected-fail")
         .omits("did not run");
+    let replacing = native(&tests, &settled.replace("xfail: known", "check: {failing: 1}"));
+    replacing.run().exits(2).says(&["would replace what the test itself says"]);
     native(&tests, "rows: {a.txt/t9: null}")
         .run()
         .exits(2)

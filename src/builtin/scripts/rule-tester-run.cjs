@@ -8,6 +8,24 @@ const { projects, refuse } = require("./choice.cjs");
 const { enterPackageOf, finish, lint, testsOf } = require("./rule-tester.cjs");
 
 /**
+ * As RuleTester does since ESLint 9, for a message or a suggestion that the test names by its id.
+ * @param {any} found
+ * @param {any} written
+ * @param {any} rule
+ */
+function refuseUnfilled(found, written, rule) {
+  const placeholders = (/** @type {string} */ text) => [...text.matchAll(/\{\{([^{}]+)\}\}/g)].map(([, name]) => name.trim());
+  if (written?.messageId) {
+    const known = placeholders(rule.meta?.messages?.[found.messageId] ?? "");
+    const left = placeholders(found.message ?? found.desc).find((name) => known.includes(name) && written.data?.[name] === undefined);
+    if (left) throw new Error(`the rule gives no data for the placeholder '${left}' of its message '${found.messageId}'`);
+  }
+  for (const [at, suggestion] of (found.suggestions ?? []).entries()) {
+    refuseUnfilled(suggestion, written?.suggestions?.[at], rule);
+  }
+}
+
+/**
  * @param {import("./rule-tester.cjs").Test} test
  * @param {string} rule
  * @param {string} text
@@ -15,7 +33,9 @@ const { enterPackageOf, finish, lint, testsOf } = require("./rule-tester.cjs");
  */
 async function resultOf(test, rule, text) {
   try {
+    const isStrict = (test.run.version >= 9 || test.run.isMultipass) && text === test.item.code;
     const messages = (await lint(test, text)).map((message, at) => {
+      if (isStrict) refuseUnfilled(message, test.item.errors?.[at], test.run.rule);
       const ruleId =
         message.ruleId?.replace(/^(rule-to-test|@rule-tester)\//, "") === test.run.name ? rule : message.ruleId;
       // A syntax error has no place in the order, so that no entry of a row can mean it.

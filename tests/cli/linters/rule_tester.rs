@@ -276,3 +276,21 @@ fn each_plugin_of_a_monorepo_gets_a_suite() {
         .says(&["cases/one/gateproof.yaml and cases/two/gateproof.yaml"]);
     with_tool(&scratch, ESLINT, &["audit", "--all-rules"]).exits(0).says(&["┆ one ", "┆ two "]);
 }
+
+#[test]
+#[ignore = "make test-linters"]
+fn a_placeholder_that_the_rule_leaves_unfilled_is_not_green() {
+    let file = |key: &str| {
+        let create = format!(
+            "(context) => ({{Identifier: (node) => context.report({{node, messageId: 'no', data: {{{key}: 1}}}})}})"
+        );
+        let rule =
+            format!("{{meta: {{messages: {{no: 'Avoid {{{{name}}}}.'}}}}, create: {create}}}");
+        let tests = "{valid: [], invalid: [{code: 'a', errors: [{messageId: 'no'}]}]}";
+        format!("new (require('eslint').RuleTester)().run('rename', {rule}, {tests});")
+    };
+    let scratch = plugin(&[("right.js", &file("name")), ("wrong.js", &file("nme"))]);
+    with_tool(&scratch, ESLINT, &["run"])
+        .exits(1)
+        .says(&["1 pass, 1 error", "the placeholder 'name'"]);
+}

@@ -59,7 +59,12 @@ pub(super) fn rows(
         match unused.remove(name.as_str()) {
             Some(own) if own.is_null() => {}
             _ if test.is_skipped => skipped.push(span),
-            own => rows.push(listed(name, span, test, own)),
+            own => {
+                if let Some(own) = own {
+                    refuse_replacing(own, &test.row, problems);
+                }
+                rows.push(listed(name, span, test, own));
+            }
         }
     }
     for (name, _) in special.iter().filter(|(name, _)| unused.contains_key(name.as_str())) {
@@ -84,6 +89,23 @@ fn listed(name: String, span: Span, test: ReadTest, own: Option<&Node>) -> Liste
         test: NativeTest { rules: test.rules, data: test.data, written: test.written },
     };
     Listed { name, span, keys: Written::Native(Box::new(row)), file: Fixture::default() }
+}
+
+/// A value that took the place of the test's own would keep the row green when the test is not.
+fn refuse_replacing(own: &Node, native: &Value, problems: &mut Diagnostics) {
+    for (key, value) in own.entries().unwrap_or_default() {
+        match native.get(key.as_str()) {
+            Some(inner @ Value::Object(_)) if value.entries().is_some() => {
+                refuse_replacing(value, inner, problems)
+            }
+            Some(_) if !value.is_null() => problems.error(
+                key,
+                "this would replace what the test itself says",
+                "change the test, or write `null` to drop this part of it",
+            ),
+            _ => {}
+        }
+    }
 }
 
 /// `own` over `native`, with each block still at the native test's line.
