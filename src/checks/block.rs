@@ -10,7 +10,7 @@ use crate::base::diagnostic::{Span, Spanned};
 use crate::checks::laws::reads;
 use crate::gate::profile::SignPattern;
 use crate::gate::{Field, Finding, profile};
-use crate::workspace::{Launch, TreePath};
+use crate::workspace::{Launch, RelPath, TreePath};
 
 #[derive(Clone, Debug)]
 pub struct Block {
@@ -134,6 +134,16 @@ pub struct Recheck {
 }
 
 impl Action {
+    /// What a linter is run on.
+    pub fn path(&self) -> Option<&RelPath> {
+        match self {
+            Self::Check(call) => Some(&call.path),
+            Self::Fix(call, _) => Some(&call.path),
+            Self::Context(call) => Some(&call.path),
+            _ => None,
+        }
+    }
+
     pub fn firing(&self) -> Option<&Firing> {
         if let Self::Hook(firing) | Self::Policy(firing, _) = self { Some(firing) } else { None }
     }

@@ -18,7 +18,7 @@ impl Claim {
             Self::Count(tally, number) => {
                 let noun = match tally {
                     Tally::Failing => "failing finding",
-                    Tally::Reporting => "advisory finding",
+                    Tally::Reporting => "reporting finding",
                 };
                 format!("the check has {}", count(*number, noun))
             }
@@ -31,7 +31,7 @@ impl Claim {
                 format!("{number} of the findings match {wanted}")
             }
             Self::Absent(wanted) => format!("no finding matches {wanted}"),
-            Self::Exact(_) => return "there is no other finding".into(),
+            Self::Exact(_) => return "there is no finding that the case does not list".into(),
             Self::Diagnostics(parts) => format!("the gate's own errors are {parts:?}"),
             Self::Text(channel, test) => format!("{channel} {}", of_text(test)),
             Self::File(path, test) => format!("`{path}` {}", of_file(test)),

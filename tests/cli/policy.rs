@@ -264,6 +264,10 @@ fn init_new_and_bless_write_a_policy() {
         table["policy"]["refused"],
         json!(["git push example", {"tool": "Edit", "path": "docs/example"}, "git push --force"])
     );
+    let green = scratch.run_with(&["--agent", &claude]).exits(0);
+    let grounds = &green.case("policy/refused git push example")["surfaces"]["policy"]["assertions"]
+        [0]["decided_by"];
+    assert!(grounds.as_str().unwrap().contains("the deny rule `Bash(git push *)`"), "{grounds}");
     assert_eq!([&table["policy"]["runs"][0], &table["policy"]["asks"][2]], ["npm run", "npm ci"]);
 
     scratch.write(

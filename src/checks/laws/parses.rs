@@ -36,7 +36,7 @@ struct Parses;
 
 impl Law for Parses {
     fn statement(&self) -> Cow<'static, str> {
-        "the file still parses afterwards".into()
+        "the file still parses after a fix or a suggestion".into()
     }
 
     fn needs(&self) -> Vec<Need<'_>> {

@@ -53,8 +53,12 @@ impl<'a> Builder<'a> {
             self.results;
         report.description.clone_from(&case.description);
         report.tags.clone_from(&case.tags);
-        report.source =
-            self.row.as_ref().and_then(|row| Some(self.premises.shown(row.source.as_ref()?)));
+        report.source = self
+            .row
+            .as_ref()
+            .and_then(|row| Some(self.premises.shown(row.source.as_ref()?)))
+            .or_else(|| self.premises.source(case));
+        report.config = self.premises.config(case);
         report.agent = case
             .blocks()
             .any(|block| block.action.surface() == Surface::Hook)
@@ -101,6 +105,9 @@ impl<'a> Builder<'a> {
             assertion.file.take_if(|file| **file == report.file);
             if introduced.insert(block.id) {
                 assertion.input = self.premises.input(block);
+                let answer =
+                    self.results.trial().block(block.id).and_then(|it| it.seen.answer.as_ref());
+                assertion.decided_by = answer.and_then(|answer| self.premises.grounds(answer));
             }
             let cell = report.surfaces.entry(block.action.surface()).or_default();
             if let Some(Agreement::Flaky { .. }) = conclusion.agreement {

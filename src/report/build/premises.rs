@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
+use crate::agents::Answer;
 use crate::base::diagnostic::clip;
-use crate::case::Case;
+use crate::case::{Case, Selection};
 use crate::checks::{Assertion, Block};
 use crate::engine::Topic;
-use crate::workspace::{EditKind, Secrets};
+use crate::workspace::{EditKind, RelPath, Root, Secrets};
 
 const LONGEST: usize = 2_000;
 
@@ -34,6 +35,38 @@ impl Premises {
             Topic::Budget(_) => "no trial uses up its budget".into(),
         };
         if let Cow::Owned(text) = &statement { self.shown(text).into() } else { statement }
+    }
+
+    /// The text of the first file that is linted, unless a step may have changed it.
+    pub fn source(&self, case: &Case) -> Option<String> {
+        let stage = case.stages.first().filter(|stage| stage.steps.is_empty())?;
+        self.text_of(case, stage.blocks.first()?.action.path()?)
+    }
+
+    /// The rules that are on, and the linter's config files.
+    pub fn config(&self, case: &Case) -> Option<String> {
+        let (Selection { rules, options, .. }, profile) =
+            (&case.selection, case.suite.profile.as_ref()?);
+        let rules = (!rules.is_empty()).then(|| format!("rule: {}", rules.join(", ")));
+        let options = (!options.is_null()).then(|| format!("options: {options}"));
+        let written = case.setup.files.keys().filter(|place| place.root == Root::Project);
+        let paths = case.setup.fixture.files().chain(written.map(|place| &place.path));
+        let files = paths
+            .filter(|path| profile.is_config(path.as_path()))
+            .filter_map(|path| Some(format!("{path}:\n{}", self.text_of(case, path)?.trim_end())));
+        let parts = Vec::from_iter(rules.into_iter().chain(options).chain(files));
+        (!parts.is_empty()).then(|| self.shown(&parts.join("\n")))
+    }
+
+    fn text_of(&self, case: &Case, path: &RelPath) -> Option<String> {
+        Some(self.shown(str::from_utf8(&case.setup.bytes_of(path)?).ok()?))
+    }
+
+    /// What made the agent decide a policy's call as it did.
+    pub fn grounds(&self, answer: &Answer) -> Option<Box<str>> {
+        let reason = Some(answer.reason.trim()).filter(|reason| !reason.is_empty());
+        let parts = Vec::from_iter(answer.causes.iter().map(String::as_str).chain(reason));
+        (!parts.is_empty()).then(|| self.shown(&parts.join("\n")).into())
     }
 
     /// What the block's hooks are fired on.

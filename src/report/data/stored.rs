@@ -213,7 +213,10 @@ pub struct CaseReport {
     /// The command that runs this case alone, whatever its result.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub run_alone: Option<String>,
-    /// The first 2,000 bytes of a row's `source`.
+    /// The first 2,000 bytes of its rule, its options and the linter's config files.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub config: Option<String>,
+    /// The first 2,000 bytes of a row's `source`, or else of the first file that is linted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
     /// The folder that holds `project`, `home` and the rest, if it was kept.
@@ -349,6 +352,9 @@ pub struct AssertionReport {
     /// The tool call, edit or prompt that its hooks were given. Only a block's first assertion has it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input: Option<Box<str>>,
+    /// For a policy: the rule, hook or mode that decided the call, and the reason that was given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decided_by: Option<Box<str>>,
     pub status: Status,
     /// The variation in which it did not simply pass.
     #[serde(default, skip_serializing_if = "Option::is_none")]

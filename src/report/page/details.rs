@@ -30,6 +30,8 @@ pub struct Details {
     #[serde(skip_serializing_if = "Option::is_none")]
     source: Option<Text>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    config: Option<Text>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     batch: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     variations: Option<Text>,
@@ -60,6 +62,8 @@ pub struct Assertion {
     file: Option<Text>,
     #[serde(skip_serializing_if = "Option::is_none")]
     input: Option<Text>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    grounds: Option<Text>,
     #[serde(skip_serializing_if = "Option::is_none")]
     problem: Option<Box<Problem>>,
 }
@@ -105,7 +109,9 @@ impl<'a> Shared<'a> {
             file: self.texts.add(Kind::Whole, &case.file),
             run: run.map(|line| self.texts.add(Kind::Whole, pasteable(line))),
             source: case.source.as_ref().map(|text| self.texts.add(Kind::Premise, text)),
-            batch: case.batch,
+            config: case.config.as_ref().map(|text| self.texts.add(Kind::Premise, text)),
+            // A policy's rows share a process, and no output.
+            batch: case.batch.filter(|_| surface != Surface::Policy),
             variations: self.texts.add_some(Kind::Whole, variations.join(", ")),
             invalid: case.invalid.iter().map(|one| self.problem(one, case)).collect(),
             assertions: assertions
@@ -149,6 +155,7 @@ impl<'a> Shared<'a> {
             asserts: self.texts.add_some(Kind::Premise, &*one.asserts),
             law: laws::switch(&one.key).is_some(),
             file: one.file.as_deref().map(|file| self.texts.add(Kind::Whole, file)),
+            grounds: one.decided_by.as_deref().map(|text| self.texts.add(Kind::Premise, text)),
             input: one.input.as_deref().map(|input| self.texts.add(Kind::Premise, input)),
             problem: problem.map(Box::new),
         };

@@ -36,6 +36,18 @@ fn a_green_cell_says_what_it_asserted_where_and_how_to_run_it() {
 
 #[test]
 #[ignore = "needs Chromium: make test-browser"]
+fn a_case_that_is_a_folder_shows_its_file_and_its_config() {
+    let scratch = Scratch::extending("config_files: [gate.conf]");
+    scratch.case("a", check("", "failing: 1")).write("cases/a/gate.conf", "be strict");
+    scratch.run_with(&["--html", "report.html"]).exits(0);
+    let mut tab = Tab::open(&scratch, 1440);
+    tab.visit_part("cell=a: check");
+    let text = tab.text("#panel");
+    assert!(text.contains("one\nteh end") && text.contains("gate.conf:\nbe strict"), "{text}");
+}
+
+#[test]
+#[ignore = "needs Chromium: make test-browser"]
 fn an_expected_failure_says_why_an_answer_is_not_valid() {
     let scratch = Scratch::new();
     scratch.case("lost", hook("exit 1", "xfail: {reason: known, only: [valid]}"));

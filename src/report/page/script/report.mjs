@@ -6,10 +6,10 @@ import { byId, make } from "./elements.mjs";
  * @typedef {number} Text An index into `texts`.
  * @typedef {[suite: number, row: number, column: number]} Place
  * @typedef {{message: Text, at: [place: Text, line: Text] | null, notes: [label: Text | null, text: Text][], diff: Text | null}} Problem
- * @typedef {{status: string, block: Text, key: Text, asserts?: Text, law?: boolean, file?: Text, input?: Text, problem?: Problem}} Assertion
+ * @typedef {{status: string, block: Text, key: Text, asserts?: Text, law?: boolean, file?: Text, input?: Text, grounds?: Text, problem?: Problem}} Assertion
  * @typedef {{line: Text, ending: Text, printed: (Text | null)[], repeat?: Text}} Command
  * @typedef {[status: string, title: string, transcript: Text]} Trial
- * @typedef {{file: Text, run?: Text, source?: Text, batch?: number, variations?: Text, invalid?: Problem[], trials?: Trial[]}} Facts
+ * @typedef {{file: Text, run?: Text, source?: Text, config?: Text, batch?: number, variations?: Text, invalid?: Problem[], trials?: Trial[]}} Facts
  * @typedef {Facts & {status: string, label?: string, differs?: boolean, assertions: [index: number, line: number][], commands: number[], more?: number[]}} Cell
  * @typedef {{name: string, table?: string, tags?: string[], about?: string, rules?: string[], cells: (Cell | null)[]}} Row
  * @typedef {{name: string, columns: string[], rows: Row[]}} Suite
