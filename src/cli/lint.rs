@@ -24,7 +24,7 @@ enum Format {
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A plugin, or a marketplace
+    /// A plugin, a marketplace, or a project with a .claude folder
     #[arg(value_name = "DIR", default_value = ".")]
     folder: PathBuf,
     /// Report what this agent would drop or ignore: claude-code, codex, gemini-cli or copilot-cli. Repeat it for several

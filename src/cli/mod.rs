@@ -45,7 +45,7 @@ Exit codes:
   0         every assertion passed, or failed as expected
   1         a fail, an unexpected pass or an error
   2         bad usage, an invalid case or suite, a missing target, or no case
-  130, 143  interrupted";
+  129-143   interrupted by a signal";
 
 /// Tests a linter, a fixer or a coding agent's hook against cases that are written in YAML.
 #[derive(Parser)]

@@ -204,7 +204,7 @@ fn a_sample_that_differs_alone_takes_the_whole_batch_with_it() {
     // Alone, it loses its exit code.
     let outcome = suite(EACH_FILE, "[ $# != 1 ] || FORCED_STATUS=0", &table).run().exits(1);
     assert!(batched(&outcome).is_empty());
-    outcome.says(&["20 error", "differently in a batch"]);
+    outcome.says(&["20 error", "differently when other files"]);
 }
 
 #[test]
@@ -220,7 +220,7 @@ fn a_file_that_hangs_costs_its_batch_one_timeout() {
         .run()
         .exits(1)
         .has("t/r9", "check=error")
-        .says(&["19 pass", "20 alone after a batch went wrong"]);
+        .says(&["19 pass", "20 alone because a batch went wrong"]);
     assert_eq!(
         Vec::from_iter(scratch.read("starts").lines().filter(|start| *start != "check 1")),
         ["check 20"]
@@ -243,8 +243,8 @@ fn the_summary_counts_why_rows_ran_alone() {
         .map(|(at, own)| format!("  r{at}: {{source: \"fine\\n\", {own}}}\n"));
     let table = format!("{TABLE}{WRONG_ROWS}{}", String::from_iter(rows));
     let outcome = suite(EACH_FILE, "", &table).run().says(&[
-        "4 in batches, 2 alone for steps or setup, 1 alone for the command or `args`, 1 alone for an xfail",
-        "1 alone for files or config, 1 alone for a config that no other row has, 3 alone for not being green",
+        "4 in batches, 2 alone because of steps or setup, 1 alone because the command cannot be shared, 1 alone because of an xfail",
+        "1 alone because of files or config, 1 alone because no other row has the same config, 3 alone to confirm a failure",
     ]);
     assert_eq!(outcome.case("t/r3")["alone"], "claim");
 }
@@ -252,7 +252,7 @@ fn the_summary_counts_why_rows_ran_alone() {
 #[test]
 fn a_line_that_lists_every_file_spoils_a_batch_unless_it_is_ignored() {
     let lists = "echo \"Given: $*\" >&2";
-    suite(EACH_FILE, lists, TABLE).run().exits(0).says(&["4 alone after a batch went wrong"]);
+    suite(EACH_FILE, lists, TABLE).run().exits(0).says(&["4 alone because a batch went wrong"]);
     suite("{config: each-file, ignore: '^Given: '}", lists, TABLE)
         .run()
         .exits(0)

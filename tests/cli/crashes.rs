@@ -133,7 +133,7 @@ fn an_xfail_can_expect_one_crash_and_no_other() {
             (
                 fix("", &format!("names: [the], {key_error}")),
                 "fix.crash=unexpected-pass",
-                "this xfail is no longer needed",
+                "this xfail expects it to fail",
             ),
             (fix("echo KeyError", &key_error), "fix.crash=unexpected-pass", ""),
             (hook(RAISES, &key_error), "hook.blocks=not-covered hook.crash=expected-fail", ""),

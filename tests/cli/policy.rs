@@ -163,7 +163,7 @@ fn no_row_depends_on_another() {
             &json!({"hooks": hook("PreToolUse", &once)}),
             "policy: {refused: [ls a, ls b, ls c]}",
         );
-        let run = decide(&scratch).exits(0).omits("differently in a batch");
+        let run = decide(&scratch).exits(0).omits("differently when other files");
         assert_eq!(run.case("p/refused ls a")["batch"].is_number(), is_shared, "{place}");
     }
 }
@@ -189,7 +189,7 @@ fn no_row_can_tell_that_its_session_was_cleared() {
         scratch
             .write("cases/gateproof.yaml", "plugin: ../tools")
             .write("tools/hooks/hooks.json", json!({"hooks": hooks}).to_string());
-        let run = decide(&scratch).exits(0).omits("differently in a batch");
+        let run = decide(&scratch).exits(0).omits("differently when other files");
         assert!(batch == 0 || run.case("p/runs ls b")["batch"] == batch, "{}", run.text);
     }
 }

@@ -283,7 +283,7 @@ fn a_crash_is_not_a_report_without_lines() {
             (
                 checked_by("echo Traceback >&2; exit 1", "{failing: 0}"),
                 "check=error",
-                "a complaint and no report",
+                "an error message and no report",
             ),
             (checked_by("echo Done >&2", "{failing: 0}"), "", ""),
             (checked_by("exit 1", "{failing: 0}"), "", ""),

@@ -365,7 +365,7 @@ fn two_exceptions_are_two_crashes_and_a_broken_setup_is_none() {
     assert_eq!(report["faults"][1]["files"], json!(["b.txt", "c.txt"]));
     scratch.gateproof(&["run", "found"]).exits(0).says(&["2 expected-fail"]);
     scratch.write("gate", "#!/bin/sh\necho 'unknown rule in the config' >&2; exit 7\n");
-    sweep(&scratch, &[]).0.exits(2).says(&["fails whatever a file holds", "unknown rule"]);
+    sweep(&scratch, &[]).0.exits(2).says(&["fails on every file", "unknown rule"]);
 }
 
 #[test]

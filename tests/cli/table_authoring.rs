@@ -87,7 +87,7 @@ fn the_last_finding_goes_only_with_leave_to_be_blind() {
 #[test]
 fn markers_are_never_blessed() {
     let table = "defaults: {path: a.md, check: {markers: '<(?<rule>R\\d)>'}}\nrows: {a: {source: \"<R1>\\nteh\\n\"}}\n";
-    refuses(&["--findings", "--allow-blind"], table, "it is a claim");
+    refuses(&["--findings", "--allow-blind"], table, "does not change this key");
 }
 
 #[test]

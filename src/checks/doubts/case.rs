@@ -48,7 +48,7 @@ pub fn dangling(link: &Path) -> Doubt {
 pub fn skipped_tests(tests: &[Span]) -> Option<Doubt> {
     let first = tests.first()?;
     let message = format!(
-        "{} did not run, for a skip in the test file; the first is at {first}",
+        "{} did not run, because of a skip or a rule that is off; the first is at {first}",
         count(tests.len(), "native test")
     );
     Some(DoubtKind::SkippedTests.because(message))

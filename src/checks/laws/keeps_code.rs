@@ -246,7 +246,7 @@ mod tests {
             ),
             ("a.py", ["return a", "return b", "return(a)", "returnb"], "fused into"),
             ("a.py", ["x = g(f(1))", "x = f(1)", "x = g(f\n(1))", "x = f\n(1)"], "has become two"),
-            ("a.js", ["a + ''", "`${a}`", "start\na + ''", "start\n`${a}`"], "goes on from"),
+            ("a.js", ["a + ''", "`${a}`", "start\na + ''", "start\n`${a}`"], "continues the line"),
             ("a.md", ["See a", "See <a>", "See a", "See<a>a"], "a BOM changes"),
             (
                 "a.css",

@@ -343,7 +343,7 @@ fn stale_xfail(assertion: &Assertion, xfail: &Xfail) -> Diagnostic {
     let (key, line) = (assertion.key, assertion.span.line());
     Diagnostic::at(
         &xfail.span,
-        format!("`{key}` on line {line} now passes, so this xfail is no longer needed"),
+        format!("`{key}` on line {line} passes, though this xfail expects it to fail"),
     )
     .help(format!("remove the xfail at {}, or list what still fails under its `only`", xfail.span))
 }

@@ -38,7 +38,7 @@ pub fn require_a_cause_in_the_files(
     }
     Err(Diagnostic::new(format!("the gate fails on every file: {}", first.broken.message))
         .note(Label::Output, &first.broken.printed)
-        .help("see to its config and its installation"))
+        .help("check its config and its installation"))
 }
 
 pub fn faults(

@@ -32,7 +32,7 @@ fn agrees_as(tool: &str, target: &str, fix: &Value, files: &[(&str, &str)], conf
         .says(&["in batches"])
         .omits("warning")
         .omits("went wrong")
-        .omits("not being green");
+        .omits("confirm a failure");
 }
 
 #[test]

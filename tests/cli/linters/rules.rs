@@ -40,7 +40,7 @@ fn selects(tool: &Tool<'_>) -> Scratch {
     table_has(&scratch, tool.name, &[])
         .omits("warning:")
         .omits("went wrong")
-        .omits("not being green");
+        .omits("confirm a failure");
     scratch
 }
 

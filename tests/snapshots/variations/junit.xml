@@ -37,11 +37,11 @@
 </system-err>
         </testcase>
         <testcase name="tied fix" classname="cases" time="0">
-            <failure message="`after` on line 3 now passes, so this xfail is no longer needed" type="unexpected-pass">unexpected-pass: tied, stage &quot;1&quot;, fix doc.md, in the variation executable
+            <failure message="`after` on line 3 passes, though this xfail expects it to fail" type="unexpected-pass">unexpected-pass: tied, stage &quot;1&quot;, fix doc.md, in the variation executable
  --&gt; cases/tied/expect.yaml:3:72
   |
 3 | stages: [{files: [{path: doc.md, fix: {after: &quot;one\nthe end\n&quot;, xfail: {reason: it eats CR, vary: [crlf, executable]}}}]}]
-  |                                                                        ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ `after` on line 3 now passes, so this xfail is no longer needed
+  |                                                                        ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ `after` on line 3 passes, though this xfail expects it to fail
    = help: remove the xfail at cases/tied/expect.yaml:3, or list what still fails under its `only`
    = command: gate fix doc.md  (exited 0)
    = rerun: gateproof run cases/tied --vary --keep

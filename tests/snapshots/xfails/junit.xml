@@ -6,11 +6,11 @@
         </testcase>
         <testcase name="other-version check" classname="cases" time="0"/>
         <testcase name="stale check" classname="cases" time="0">
-            <failure message="`failing` on line 1 now passes, so this xfail is no longer needed" type="unexpected-pass">unexpected-pass: stale, stage &quot;1&quot;, check doc.md
+            <failure message="`failing` on line 1 passes, though this xfail expects it to fail" type="unexpected-pass">unexpected-pass: stale, stage &quot;1&quot;, check doc.md
  --&gt; cases/stale/expect.yaml:1:61
   |
 1 | stages: [{files: [{path: doc.md, check: {failing: 1, xfail: blind}}]}]
-  |                                                             ^^^^^ `failing` on line 1 now passes, so this xfail is no longer needed
+  |                                                             ^^^^^ `failing` on line 1 passes, though this xfail expects it to fail
    = help: remove the xfail at cases/stale/expect.yaml:1, or list what still fails under its `only`
    = command: gate check doc.md  (exited 1)
      findings:

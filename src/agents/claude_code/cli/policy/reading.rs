@@ -126,7 +126,9 @@ impl Reading<'_> {
             (None | Some("subcommandResults"), Decision::Asks) => {
                 format!("no rule or hook allows all of it, and the permission mode is `{mode}`")
             }
-            (Some(_), _) => "a check of Claude Code's own decided".to_owned(),
+            (Some(_), _) => {
+                "Claude Code decided by itself, and not by one of your rules or hooks".to_owned()
+            }
             (None, _) => return Vec::new(),
         };
         vec![cause]
