@@ -12,8 +12,13 @@ use crate::support::{Outcome, ROOT, Scratch, suite};
 
 #[track_caller]
 fn assert_still_has(list: &str, now: &BTreeSet<String>) {
-    for release in ["v1", "0.2"] {
+    for release in ["v1", "0.2", "0.3"] {
         let path = format!("{ROOT}/tests/formats/{release}/interface/{list}.txt");
+        // A new release starts its lists with `SNAPSHOTS=overwrite`. Those that exist stay.
+        if std::env::var_os("SNAPSHOTS").is_some() && !fs::exists(&path).unwrap() {
+            fs::write(&path, String::from_iter(now.iter().map(|line| format!("{line}\n"))))
+                .unwrap();
+        }
         let released = fs::read_to_string(path).unwrap();
         let lost: Vec<_> = released.lines().filter(|line| !now.contains(*line)).collect();
         assert!(

@@ -104,3 +104,35 @@ fn the_evals_and_the_triggers_of_release_0_2_are_compared_with_new_ones() {
         .exits(0)
         .says(&["false positives 0% -> 0%", "plugin is unchanged"]);
 }
+
+#[test]
+fn the_suites_and_reports_of_release_0_3_give_what_they_gave() {
+    let scratch = stored("0.3");
+    for report in ["report.json", "policy.json"] {
+        let again = scratch.gateproof(&["report", report, "--format", "json"]).exits(0);
+        assert_keeps(&again.json, &serde_json::from_str(&scratch.read(report)).unwrap(), "$");
+    }
+    let outcome = scratch.run_with(&["suite", "guards", "--baseline", "report.json"]);
+    outcome.exits(0).says(&["Nothing differs"]);
+    scratch.gateproof(&["validate", "policy"]).exits(0).says(&["3 cases"]);
+}
+
+#[test]
+fn the_sweeps_of_release_0_3_give_what_they_gave_and_its_saved_fault_is_known() {
+    let scratch = stored("0.3");
+    let moved = |file| scratch.read(file).replace(scratch.path("").to_str().unwrap(), "/project/");
+    let read = |file| serde_json::from_str::<Value>(&moved(file)).unwrap();
+    scratch
+        .gateproof(&["sweep", "--grow", "--suite=suite", "--json=new.json"])
+        .exits(0)
+        .says(&["new: 0"]);
+    for field in ["schema", "faults"] {
+        assert_keeps(&read("new.json")[field], &read("grown.json")[field], field);
+    }
+    scratch
+        .gateproof(&["sweep", "--calls", "commands.txt", "--suite=guards", "--json=new.json"])
+        .exits(0);
+    for field in ["schema", "calls", "asked", "stopped", "faults"] {
+        assert_keeps(&read("new.json")[field], &read("calls.json")[field], field);
+    }
+}

@@ -1,0 +1,5 @@
+guard:
+  deny:
+    - git push
+  none:
+    - ls

@@ -1,0 +1,1 @@
+native: ../../tests/*.txt
