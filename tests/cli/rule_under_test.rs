@@ -78,6 +78,17 @@ fn a_test_that_cannot_be_carried_over_is_an_error_until_it_is_left_out() {
 }
 
 #[test]
+fn an_entry_under_rows_adds_to_the_tests_own() {
+    let test = |quote: &str| json!({"row": {"path": "doc.md", "source": "teh", "check": {"report": [{"quote": quote}]}}});
+    let rows = "rows: {a.txt/t2: &more {check: {report: [{line: 1}]}}, a.txt/t3: *more, a.txt/t4: {check: {report: [{line: 2}]}}}";
+    native(&[test("teh"), test("other"), test("teh")], rows)
+        .run()
+        .has("t/a.txt/t2", "")
+        .has("t/a.txt/t3", "check.report=fail")
+        .has("t/a.txt/t4", "check.report=fail");
+}
+
+#[test]
 fn a_table_whose_tests_are_not_all_read_is_an_error() {
     let with_reader = |script: &str, says| {
         let scratch = native(&[clean("the")], "");

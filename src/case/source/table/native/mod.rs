@@ -59,12 +59,7 @@ pub(super) fn rows(
         match unused.remove(name.as_str()) {
             Some(own) if own.is_null() => {}
             _ if test.is_skipped => skipped.push(span),
-            own => {
-                if let Some(own) = own {
-                    refuse_replacing(own, &test.row, problems);
-                }
-                rows.push(listed(name, span, test, own));
-            }
+            own => rows.push(listed(name, span, test, own, problems)),
         }
     }
     for (name, _) in special.iter().filter(|(name, _)| unused.contains_key(name.as_str())) {
@@ -80,9 +75,15 @@ pub(super) fn rows(
     Some(rows)
 }
 
-fn listed(name: String, span: Span, test: ReadTest, own: Option<&Node>) -> Listed {
+fn listed(
+    name: String,
+    span: Span,
+    test: ReadTest,
+    own: Option<&Node>,
+    problems: &mut Diagnostics,
+) -> Listed {
     let keys = node_at(&test.row, &span);
-    let keys = own.map_or(keys.clone(), |own| merged(own, &keys));
+    let keys = own.map_or(keys.clone(), |own| extended(&keys, own, problems));
     let row = NativeRow {
         keys,
         error: test.error,
@@ -91,34 +92,33 @@ fn listed(name: String, span: Span, test: ReadTest, own: Option<&Node>) -> Liste
     Listed { name, span, keys: Written::Native(Box::new(row)), file: Fixture::default() }
 }
 
-/// A value that took the place of the test's own would keep the row green when the test is not.
-fn refuse_replacing(own: &Node, native: &Value, problems: &mut Diagnostics) {
-    for (key, value) in own.entries().unwrap_or_default() {
-        match native.get(key.as_str()) {
-            Some(inner @ Value::Object(_)) if value.entries().is_some() => {
-                refuse_replacing(value, inner, problems)
-            }
-            Some(_) if !value.is_null() => problems.error(
-                key,
-                "this would replace what the test itself says",
-                "change the test, or write `null` to drop this part of it",
-            ),
-            _ => {}
+/// `native` with what `own` adds to it, and still at the test's line. Lists are joined entry by entry.
+/// Nothing is replaced, since the row could then be green when the test is not.
+fn extended(native: &Node, own: &Node, problems: &mut Diagnostics) -> Node {
+    let kind = match (&native.kind, &own.kind) {
+        (Kind::Map(inherited), Kind::Map(added)) => {
+            let kept = inherited.iter().filter(|(key, _)| own.get(key).is_none()).cloned();
+            let added = added.iter().filter_map(|(key, value)| match native.get(key) {
+                Some(_) if value.is_null() => None,
+                Some(below) => Some((key.clone(), extended(below, value, problems))),
+                None => Some((key.clone(), value.clone())),
+            });
+            Kind::Map(kept.chain(added).collect())
         }
-    }
-}
-
-/// `own` over `native`, with each block still at the native test's line.
-fn merged(own: &Node, native: &Node) -> Node {
-    let mut merged = own.over(native);
-    if let Some(entries) = merged.entries() {
-        let placed = entries.iter().map(|(key, value)| {
-            let block = native.get(key).filter(|_| value.entries().is_some());
-            (key.clone(), Node { span: block.unwrap_or(value).span.clone(), ..value.clone() })
-        });
-        merged.kind = Kind::Map(placed.collect());
-    }
-    merged
+        (Kind::List(inherited), Kind::List(added)) => {
+            let both =
+                inherited.iter().zip(&**added).map(|(below, own)| extended(below, own, problems));
+            let rest = inherited.iter().skip(added.len()).chain(added.iter().skip(inherited.len()));
+            Kind::List(both.chain(rest.cloned()).collect())
+        }
+        _ if own.text().is_some() && own.text() == native.text() => native.kind.clone(),
+        _ => {
+            let help = "change the test, or write `null` to drop this part of it";
+            problems.error(own, "this would replace what the test itself says", help);
+            native.kind.clone()
+        }
+    };
+    Node { kind, ..native.clone() }
 }
 
 fn source_of(shown: &Path, real: &Path) -> Arc<Source> {
