@@ -55,7 +55,7 @@ impl<'a> Confinement<'a> {
     }
 
     pub fn has_lost_a_call(&self) -> bool {
-        self.sandbox.lock().as_ref().is_some_and(Sandbox::has_lost_a_call)
+        self.sandbox.lock().as_mut().is_some_and(Sandbox::has_lost_a_call)
     }
 
     /// Call it only if no process is left in the sandbox.

@@ -26,11 +26,11 @@ impl Sandbox {
         match *self {}
     }
 
-    pub fn has_lost_a_call(&self) -> bool {
+    pub fn has_lost_a_call(&mut self) -> bool {
         match *self {}
     }
 
-    pub fn inside<T>(&self, _: impl FnOnce() -> T) -> io::Result<T> {
+    pub fn inside<T>(&mut self, _: impl FnOnce() -> T) -> io::Result<T> {
         match *self {}
     }
 }

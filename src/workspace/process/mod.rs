@@ -25,7 +25,7 @@ use super::containment::Confinement;
 
 /// Descriptors that we need ourselves, and for a command: both ends of its streams, its exit, and its sandbox.
 const OWN_FILES: usize = 16;
-const FILES_PER_COMMAND: usize = 11;
+const FILES_PER_COMMAND: usize = 15;
 
 static SPAWNS: RwLock<()> = RwLock::new(());
 

@@ -7,14 +7,15 @@
 mod caller;
 mod calls;
 mod filter;
+mod handover;
 mod inspection;
 mod kernel;
 
 use std::path::PathBuf;
-use std::sync::mpsc::Sender;
 use std::sync::{Arc, mpsc};
 use std::{fs, io, thread};
 
+use handover::Asker;
 use kernel::Listener;
 use landlock::{
     ABI, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError,
@@ -29,9 +30,6 @@ use super::guard::{Guard, Ruling};
 /// The first Linux that can let a held call go ahead, and tells when its last caller has gone.
 const OLDEST_KERNEL: [u32; 2] = [5, 8];
 
-/// What the restricted thread is asked to do.
-type Task = Box<dyn FnOnce() + Send>;
-
 /// What the thread that rules on calls shares with the sandbox's owner.
 #[derive(Debug, Default)]
 struct Post {
@@ -43,8 +41,7 @@ struct Post {
 #[derive(Debug)]
 pub struct Sandbox {
     folders: Vec<PathBuf>,
-    tasks: Sender<Task>,
-
+    asker: Asker,
     post: Arc<Mutex<Post>>,
 }
 
@@ -70,8 +67,7 @@ pub fn obstacle() -> Option<String> {
 impl Sandbox {
     /// Its commands can write only beneath `folders`, whatever a guard says.
     pub fn new(folders: Vec<PathBuf>) -> io::Result<Self> {
-        let (tasks, waiting) = mpsc::channel::<Task>();
-
+        let (asker, doer) = handover::pair()?;
         let ((installed, listener), own_folders) = (mpsc::channel(), folders.clone());
         thread::Builder::new().spawn(move || {
             // An older kernel does without this second line.
@@ -79,14 +75,12 @@ impl Sandbox {
             let _ = installed.send(Listener::install(&filter::program()));
             // The numbers of the calls start anywhere, and this one shows where.
             make_a_held_call();
-            for task in waiting {
-                task();
-            }
+            doer.serve();
         })?;
         let (listener, post) = (listener.recv().map_err(io::Error::other)??, Arc::default());
         let own_post = Arc::clone(&post);
         thread::Builder::new().spawn(move || serve(&listener, &own_post))?;
-        Ok(Self { folders, tasks, post })
+        Ok(Self { folders, asker, post })
     }
 
     pub fn folders(&self) -> &[PathBuf] {
@@ -99,21 +93,16 @@ impl Sandbox {
     }
 
     /// Whether a signal has interrupted a call while it waited for us, which may then have failed for that.
-    pub fn has_lost_a_call(&self) -> bool {
+    pub fn has_lost_a_call(&mut self) -> bool {
         self.inside(make_a_held_call).is_ok() && self.post.lock().has_lost_a_call
     }
 
     /// Does `task` on the restricted thread.
     pub fn inside<T: Send + 'static>(
-        &self,
+        &mut self,
         task: impl FnOnce() -> T + Send + 'static,
     ) -> io::Result<T> {
-        let (done, result) = mpsc::sync_channel(1);
-        self.tasks
-            .send(Box::new(move || drop(done.send(task()))))
-            .map_err(|_| io::ErrorKind::BrokenPipe)?;
-
-        result.recv().map_err(io::Error::other)
+        self.asker.ask(task)
     }
 }
 
