@@ -79,10 +79,9 @@ impl AccessWatch {
         let entries = WalkDir::new(place).into_iter().filter_entry(|entry| {
             entry.depth() == 0 || !is_passed_over(entry.file_name().as_encoded_bytes())
         });
-        let files = entries.flatten().map(walkdir::DirEntry::into_path);
         // A link in a folder may lead out of the workspace, where nothing is touched.
-        let own = files.filter(|path| path == place || !path.is_symlink());
-        let filled = own.filter_map(|path| {
+        let own = entries.flatten().filter(|entry| entry.depth() == 0 || !entry.path_is_symlink());
+        let filled = own.map(walkdir::DirEntry::into_path).filter_map(|path| {
             Some((
                 fs::metadata(&path).ok().filter(|file| file.is_file() && file.len() > 0)?.dev(),
                 path,

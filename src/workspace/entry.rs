@@ -1,15 +1,16 @@
 //! What is at one path of a workspace.
 
-use std::fs::{File, Metadata};
-use std::io::Read;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::{fs, io};
 
+use rustix::fs::{FileType, Stat};
 use sha2::{Digest, Sha256};
 
 use super::Layout;
+use super::open_folder::OpenFolder;
 
 /// A larger file is known by its hash alone.
 const MAX_KEPT: u64 = 16 << 20;
@@ -22,8 +23,8 @@ pub enum Content {
 }
 
 impl Content {
-    pub fn read(path: &Path, len: u64) -> io::Result<Self> {
-        let mut file = File::open(path)?.take(len);
+    pub fn read(file: File, len: u64) -> io::Result<Self> {
+        let mut file = file.take(len);
         if len <= MAX_KEPT {
             let mut bytes = Vec::with_capacity(len as usize);
             file.read_to_end(&mut bytes)?;
@@ -115,16 +116,17 @@ impl TreeEntry {
         }
     }
 
-    pub(super) fn read(place: &Path, metadata: &Metadata) -> io::Result<Self> {
-        let mode = metadata.permissions().mode() & 0o777;
-        Ok(match metadata.file_type() {
-            kind if kind.is_dir() => Self::Folder { mode },
-            kind if kind.is_symlink() => Self::Link { target: fs::read_link(place)? },
-            kind if kind.is_file() => match Content::read(place, metadata.len()) {
+    pub(super) fn read(folder: &OpenFolder, name: &OsStr, status: &Stat) -> io::Result<Self> {
+        // It has 16 bits on a Mac.
+        let mode = (status.st_mode & 0o777) as _;
+        Ok(match FileType::from_raw_mode(status.st_mode) {
+            FileType::Directory => Self::Folder { mode },
+            FileType::Symlink => Self::Link { target: folder.link_target(name)? },
+            FileType::RegularFile => match folder.file(name) {
                 Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
                     Self::Locked { mode }
                 }
-                content => Self::File { mode, content: content? },
+                file => Self::File { mode, content: Content::read(file?, status.st_size as u64)? },
             },
             _ => Self::Special,
         })

@@ -61,8 +61,8 @@ impl Workspace {
             .permissions(Permissions::from_mode(0o700))
             .tempdir_in(parent)?;
         let layout = layout_at(folder.path())?;
-        for part in layout.parts() {
-            fs::create_dir(part)?;
+        for part in Layout::PARTS {
+            fs::create_dir(layout.seed().join(part))?;
         }
         let _ = folder.keep();
         Ok(Self { layout, remove_on_drop: true, short_tmp: None })

@@ -23,6 +23,9 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// The folders that a new seed folder holds.
+    pub(super) const PARTS: [&str; 4] = ["project", "home", "bin", "tmp"];
+
     pub fn new(seed: String) -> Self {
         let root = Path::new(&seed);
         Self {
@@ -57,11 +60,6 @@ impl Layout {
     /// What commands are told to use for `tmp`.
     pub fn tmp_for_commands(&self) -> PathBuf {
         self.short_tmp.as_ref().map_or_else(|| self.tmp(), PathBuf::from)
-    }
-
-    /// The folders that a new seed folder holds.
-    pub fn parts(&self) -> [PathBuf; 4] {
-        [self.project.clone(), self.home.clone(), self.bin(), self.tmp()]
     }
 
     /// Where shims record their calls.

@@ -16,6 +16,7 @@ mod launch;
 mod layout;
 mod link_visits;
 mod managers;
+mod open_folder;
 mod outside_watch;
 mod path;
 mod plugin_copy;

@@ -3,43 +3,42 @@
 //! A workspace in which nothing is left, and whose folders are just as they were made, is used again
 //! under a new name, since making and removing folders costs as much as a small command.
 
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::{fs, io};
 
 use parking_lot::Mutex;
+use rustix::fs::RawMode;
 
 use super::containment::{CaseTurns, SpareSandboxes};
-use super::{Leftover, Workspace};
+use super::open_folder::OpenFolder;
+use super::{Layout, Leftover, Workspace};
 
 /// What a program could notice about an empty folder, other than its times.
 #[derive(Debug, PartialEq)]
 struct FolderState {
-    mode: u32,
+    mode: RawMode,
     owner: (u32, u32),
-    size: u64,
+    size: i64,
     attribute_bytes: Option<usize>,
 }
 
 impl FolderState {
-    fn of(folder: &Path) -> io::Result<Self> {
-        let metadata = folder.symlink_metadata()?;
+    fn of(folder: &OpenFolder) -> io::Result<Self> {
+        let status = rustix::fs::fstat(folder.fd()?)?;
         Ok(Self {
-            mode: metadata.mode(),
-            owner: (metadata.uid(), metadata.gid()),
-            size: metadata.len(),
-            attribute_bytes: rustix::fs::llistxattr(folder, &mut [0_u8; 0]).ok(),
+            mode: status.st_mode,
+            owner: (status.st_uid, status.st_gid),
+            size: status.st_size,
+            attribute_bytes: rustix::fs::flistxattr(folder.fd()?, &mut [0_u8; 0]).ok(),
         })
     }
 
+    /// That of the seed folder, and then of each part.
     fn of_folders(workspace: &Workspace) -> io::Result<Vec<Self>> {
-        let layout = workspace.layout();
-        [layout.seed().to_owned()]
-            .into_iter()
-            .chain(layout.parts())
-            .map(|folder| Self::of(&folder))
-            .collect()
+        let seed = OpenFolder::unless_link(workspace.layout().seed())?;
+        let parts = Layout::PARTS.iter().map(|part| Self::of(&seed.folder(part.as_ref())?));
+        [Self::of(&seed)].into_iter().chain(parts).collect()
     }
 }
 
@@ -88,22 +87,24 @@ impl WorkspacePool {
     }
 
     fn make_as_new(&self, workspace: &Workspace) -> io::Result<bool> {
-        let (layout, parts) = (workspace.layout(), workspace.layout().parts());
-        // First, since a link in place of a folder must not be followed and emptied.
-        let state = Some(FolderState::of_folders(workspace)?);
-        if Some(&state) != self.when_new.get()
-            || fs::read_dir(layout.seed())?.count() != parts.len()
-        {
+        let Some(Some([new_seed, new_parts @ ..])) = self.when_new.get().map(Option::as_deref)
+        else {
+            return Ok(false);
+        };
+        // A link in place of a folder must not be followed and emptied.
+        let place = workspace.layout().seed();
+        let mut seed = OpenFolder::unless_link(place)?;
+        if FolderState::of(&seed)? != *new_seed || seed.names().count() != new_parts.len() {
             return Ok(false);
         }
-        for part in parts {
-            for entry in fs::read_dir(part)? {
-                let entry = entry?;
-                if entry.file_type()?.is_dir() {
-                    fs::remove_dir_all(entry.path())?;
-                } else {
-                    fs::remove_file(entry.path())?;
-                }
+        for (part, new) in Layout::PARTS.into_iter().zip(new_parts) {
+            let mut folder = seed.folder(part.as_ref())?;
+            if FolderState::of(&folder)? != *new {
+                return Ok(false);
+            }
+            for name in folder.names().collect::<Result<Vec<_>, _>>()? {
+                let remove_folder = |_| fs::remove_dir_all(place.join(part).join(&name));
+                folder.remove_file(&name).or_else(remove_folder)?;
             }
         }
         Ok(true)

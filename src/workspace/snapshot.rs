@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
-use std::fs::Metadata;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::{fs, io};
 
+use rustix::fs::Stat;
+
+use super::open_folder::OpenFolder;
 use super::{
     Change, Content, FileError, Layout, PathSet, RelPath, Root, TreeEntry, TreePath, Workspace,
 };
@@ -80,7 +82,7 @@ impl Snapshot {
             .collect();
         let mut bytes = 0;
         while let Some(folder) = folders.pop() {
-            let listed = match list(&layout.locate(&folder)) {
+            let (open, listed) = match list(&layout.locate(&folder)) {
                 Err(error)
                     if error.kind() == io::ErrorKind::PermissionDenied
                         && !folder.path.is_root() =>
@@ -95,8 +97,8 @@ impl Snapshot {
             if !listed.is_empty() {
                 snapshot.filled.insert(folder.clone());
             }
-            for (name, metadata) in listed {
-                let path = TreePath { root: folder.root, path: folder.path.child(name) };
+            for (name, status) in listed {
+                let path = TreePath { root: folder.root, path: folder.path.child(&name) };
                 if scope.hides(&path)
                     && !scope.named.iter().any(|named| {
                         path.holds(named) || (named.holds(&path) && scope.hides(named))
@@ -104,13 +106,13 @@ impl Snapshot {
                 {
                     continue;
                 }
-                bytes += metadata.len();
+                bytes += status.st_size as u64;
                 if bytes > MAX_BYTES || snapshot.entries.len() >= MAX_ENTRIES {
                     return Err(SnapshotError::TooLarge);
                 }
-                let entry = TreeEntry::read(&layout.locate(&path), &metadata)
+                let entry = TreeEntry::read(&open, &name, &status)
                     .map_err(|error| SnapshotError::Io(path.clone(), error))?;
-                if metadata.is_dir() {
+                if matches!(entry, TreeEntry::Folder { .. }) {
                     folders.push(path.clone());
                 }
                 let known =
@@ -186,12 +188,12 @@ impl Snapshot {
     }
 }
 
-fn list(folder: &Path) -> io::Result<Vec<(OsString, Metadata)>> {
-    let described = fs::read_dir(folder)?.take(MAX_ENTRIES + 1).map(|entry| {
-        let entry = entry?;
-        Ok((entry.file_name(), entry.metadata()?))
-    });
-    described.collect()
+fn list(place: &Path) -> io::Result<(OpenFolder, Vec<(OsString, Stat)>)> {
+    let mut folder = OpenFolder::at(place)?;
+    let names: Vec<_> = folder.names().take(MAX_ENTRIES + 1).collect::<Result<_, _>>()?;
+    let described = names.into_iter().map(|name| folder.status(&name).map(|status| (name, status)));
+    let described = described.collect::<Result<_, _>>()?;
+    Ok((folder, described))
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! The `fix` block.
 
+use std::fs::File;
 use std::sync::Arc;
 
 use super::{Compiler, Subject};
@@ -168,7 +169,7 @@ impl Compiler<'_> {
         let place = path.under(self.folder);
         let content = place.metadata().and_then(|file| {
             if file.is_file() {
-                Content::read(&place, file.len())
+                Content::read(File::open(&place)?, file.len())
             } else {
                 Err(std::io::Error::other("it is not a regular file"))
             }
