@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use regex::bytes::{Regex, RegexBuilder};
+use regex::bytes::{Regex, RegexBuilder, RegexSet, RegexSetBuilder};
 
 use super::spec::crashes::{Crashes, Meaning, Overruling};
 use crate::base::builtin::Builtin;
@@ -22,11 +22,13 @@ pub struct Sign {
     /// The one exit code beside which it counts.
     pub exit: Option<u8>,
     pattern: Option<String>,
+    /// The place of a built-in pattern in [`SIEVE`].
+    number: Option<usize>,
     regex: OnceLock<Option<Regex>>,
 }
 
 impl Sign {
-    /// It is compiled on first use, which a gate that prints nothing never pays for.
+    /// It is compiled on first use, which a gate that shows no sign never pays for.
     pub fn regex(&self) -> Option<&Regex> {
         let compile = |text: &String| {
             let mut builder = RegexBuilder::new(text);
@@ -49,13 +51,42 @@ static BUILT_IN: LazyLock<Signs> = LazyLock::new(|| {
     let written = Builtin::Signs.source("crashes").and_then(|source| {
         Entries::<spec::Sign>::decode(&yaml::parse(&source, problems)?, problems)
     });
+    let mut numbers = 0..;
     let sign = |(name, sign): (yaml::Text, spec::Sign)| {
         let spec::Sign { called, means, pattern, exit } = sign;
         let meaning = means.unwrap_or(Meaning::Crashed);
-        Arc::new(Sign { name: name.value, called, meaning, exit, pattern, regex: OnceLock::new() })
+        let number = pattern.as_ref().and_then(|_| numbers.next());
+        Arc::new(Sign {
+            name: name.value,
+            called,
+            meaning,
+            exit,
+            pattern,
+            number,
+            regex: OnceLock::new(),
+        })
     };
     Signs(written.expect("the built-in signs are valid").0.into_iter().map(sign).collect())
 });
+
+/// The built-in patterns, each widened to repeat without a bound. Counting lines for all of them at
+/// once takes more states than the fast engine can hold.
+static SIEVE: LazyLock<RegexSet> = LazyLock::new(|| {
+    let patterns = BUILT_IN.iter().flat_map(|sign| &sign.pattern);
+    let widened = patterns.map(|pattern| regex::regex!(r"\{\d+,\d+\}").replace_all(pattern, "*"));
+    let mut builder = RegexSetBuilder::new(widened);
+    builder.multi_line(true).crlf(true).unicode(false).build().expect("the patterns are valid")
+});
+
+/// Gives a sign's pattern if that matches in `bytes`. One pass rules out nearly all built-in signs.
+pub fn search(bytes: &[u8]) -> impl Fn(&Sign) -> Option<&Regex> {
+    let sifted = (!bytes.is_empty()).then(|| SIEVE.matches(bytes));
+    move |sign| {
+        sifted.as_ref().filter(|sifted| sign.number.is_none_or(|own| sifted.matched(own)))?;
+        // On one long line, as in minified JSON, `is_match` falls back to the slowest engine.
+        sign.regex().filter(|regex| regex.find(bytes).is_some())
+    }
+}
 
 impl Default for Signs {
     fn default() -> Self {
@@ -97,6 +128,7 @@ impl Signs {
                     meaning: old.map_or(Meaning::Crashed, |old| old.meaning),
                     exit: None,
                     pattern: Some(text.value.clone()),
+                    number: None,
                     regex: regex.into(),
                 }),
             );
@@ -116,5 +148,14 @@ mod tests {
             0
         );
         assert!(BUILT_IN.iter().all(|sign| sign.has_pattern() || sign.exit.is_some()));
+    }
+
+    #[test]
+    fn a_bound_on_lines_holds_though_the_sieve_has_none() {
+        let shown = |lines| {
+            let text = format!("Error: x\n{}    at f (a.js:1:2)\n", "more\n".repeat(lines));
+            BUILT_IN.iter().filter_map(search(text.as_bytes())).count()
+        };
+        assert_eq!([shown(12), shown(13)], [1, 0]);
     }
 }

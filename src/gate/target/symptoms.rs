@@ -13,7 +13,7 @@ use crate::base::diagnostic::quoted;
 use crate::base::yaml::decode_lossy;
 use crate::gate::profile::Exits;
 use crate::gate::spec::crashes::Meaning;
-use crate::gate::{Crash, Oddity, Sign, Signs};
+use crate::gate::{Crash, Oddity, Sign, Signs, signs};
 use crate::workspace::{Ending, Layout, Ran, RelPath, Stdin, Stream};
 
 /// A larger file of the project is not searched for text that a gate may have quoted.
@@ -124,6 +124,7 @@ impl Examiner<'_> {
         bytes: &[u8],
     ) -> Option<(&Sign, Option<String>)> {
         let means_findings = |code| self.exits.is_some_and(|exits| exits.means_findings(code));
+        let pattern_of = signs::search(bytes);
         // The texts that a sign has passed over as the project's own are not tried again.
         let mut excused: Vec<Range<usize>> = Vec::new();
         for sign in self.signs.iter().filter(|sign| sign.exit.is_none() || sign.exit == ended.exit)
@@ -136,11 +137,7 @@ impl Examiner<'_> {
                 Meaning::Missing => stream == Stream::Stderr,
                 Meaning::Misused => stream == Stream::Stderr && self.runs_the_project,
             };
-            if bytes.is_empty() || !is_looked_for {
-                continue;
-            }
-            // On one long line, as in minified JSON, `is_match` falls back to the slowest engine.
-            let Some(regex) = sign.regex().filter(|regex| regex.find(bytes).is_some()) else {
+            let Some(regex) = is_looked_for.then(|| pattern_of(sign)).flatten() else {
                 continue;
             };
             let quotable = Quotable::gather(self, ended);
