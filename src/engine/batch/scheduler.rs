@@ -1,7 +1,7 @@
 //! Lets rows that want the same command wait for each other.
 //!
 //! Each row is carried out as always, on a thread of its own, and stops wherever it would start a
-//! process. Only one of the threads runs at a time, so a batch counts as one job.
+//! process. Only a few of the threads run at a time, and none beside the process, so a batch counts as one job.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender};
@@ -14,6 +14,10 @@ use super::admission::Admitted;
 use super::workspace::{BatchWorkspace, RowProject};
 use crate::engine::{Engine, Trial};
 use crate::workspace::{CaseTurn, Ending, Launch, Output, Proxy};
+
+/// How many rows go on side by side. One by one, a core idles at each change of thread.
+/// This many need no more open files than the command that they wait for.
+const AT_ONCE: usize = 4;
 
 /// Why a row's thread has stopped.
 enum Pause {
@@ -75,41 +79,47 @@ impl Member<'_> {
             RowProject { project, path: self.row.path, has_config: self.row.has_config() },
         ))
     }
+}
 
-    fn answer(&mut self, output: Output) {
-        self.pause = self.answers.send(output).ok().and_then(|()| self.pauses.recv().ok());
-        self.is_first_pause = false;
+/// Lets each member go on with its output, until it pauses again.
+fn answer(mut answers: Vec<(&mut Member<'_>, Output)>) {
+    while !answers.is_empty() {
+        let some = answers.drain(..answers.len().min(AT_ONCE));
+        let woken = some.map(|(member, output)| {
+            // A line that is dead shows in the pause.
+            let _ = member.answers.send(output);
+            member
+        });
+        for member in Vec::from_iter(woken) {
+            member.pause = member.pauses.recv().ok();
+            member.is_first_pause = false;
+        }
     }
 }
 
 /// The trial of each row, if it came to an end.
-pub fn run_rows(
+pub fn run_rows<'r>(
     engine: &Engine,
     turn: &Arc<CaseTurn>,
     shared: &BatchWorkspace<'_>,
-    rows: &[&Admitted<'_>],
+    rows: &[&'r Admitted<'r>],
 ) -> Vec<Option<Trial>> {
     thread::scope(|scope| {
-        let mut members = Vec::new();
-        for row in rows {
+        let start = |&row: &&'r Admitted<'r>| {
             let ((say, pauses), (answers, heard)) = (mpsc::channel(), mpsc::channel());
             let proxy = RowProxy { pauses: say, answers: Mutex::new(heard) };
             // Without a thread the line is dead, and the row runs alone later.
             let _ = thread::Builder::new().spawn_scoped(scope, move || {
-                let _ = proxy.pauses.send(Pause::Done(engine.execute_by(
-                    row.case,
-                    row.bare.as_ref(),
-                    turn,
-                    &proxy,
-                )));
+                let trial = engine.execute_by(row.case, row.bare.as_ref(), turn, &proxy);
+                let _ = proxy.pauses.send(Pause::Done(trial));
             });
-            members.push(Member {
-                row,
-                pause: pauses.recv().ok(),
-                pauses,
-                answers,
-                is_first_pause: true,
-            });
+            Member { row, pause: None, pauses, answers, is_first_pause: true }
+        };
+        let mut members = Vec::new();
+        for some in rows.chunks(AT_ONCE) {
+            for member in Vec::from_iter(some.iter().map(start)) {
+                members.push(Member { pause: member.pauses.recv().ok(), ..member });
+            }
         }
         while let Some(wanted) =
             members.iter().filter_map(Member::wanted).min_by_key(|(purpose, _)| *purpose)
@@ -133,19 +143,20 @@ fn serve(shared: &BatchWorkspace<'_>, members: Vec<&mut Member<'_>>, purpose: Pu
         members[0].row.case.suite.profile.as_ref().and_then(|profile| profile.check.as_ref());
     let report = check.filter(|_| purpose != Purpose::Fix).map(|check| &check.report);
     let Some(shares) = shared.run(launches[0], &projects, report) else {
-        return members.into_iter().for_each(|member| member.answer(Output::cancelled()));
+        return answer(members.into_iter().map(|member| (member, Output::cancelled())).collect());
     };
     // The exit code is owed to the files with findings. The others are asked about again, for their own.
     let is_mixed =
         shares.iter().any(|share| share.has_findings && share.output.ending != Ending::Exited(0));
-    let mut again = Vec::new();
+    let (mut again, mut answers) = (Vec::new(), Vec::new());
     for (member, share) in members.into_iter().zip(shares) {
         if is_mixed && !share.has_findings {
             again.push(member);
         } else {
-            member.answer(share.output);
+            answers.push((member, share.output));
         }
     }
+    answer(answers);
     if !again.is_empty() {
         serve(shared, again, purpose);
     }
