@@ -35,6 +35,26 @@ impl<'a> Job<'a> {
     }
 }
 
+/// An entry's index and its result.
+type Ended = (usize, Option<CaseResult>);
+
+/// The quick, green results that have not been handed on yet.
+#[derive(Default)]
+struct Waiting(Mutex<Vec<Ended>>);
+
+impl Waiting {
+    /// Returns those that are due now.
+    fn add(&self, index: usize, result: Option<CaseResult>) -> Vec<Ended> {
+        let (can_wait, mut waiting) = (result.as_ref().is_some_and(can_wait), self.0.lock());
+        waiting.push((index, result));
+        if can_wait && waiting.len() < IN_ONE_GO { Vec::new() } else { mem::take(&mut waiting) }
+    }
+
+    fn into_rest(self) -> Vec<Ended> {
+        self.0.into_inner()
+    }
+}
+
 impl Engine {
     /// Gives each entry's index and result to `then`, a red one as soon as it is there. An eval has no result.
     pub fn run_all<T: Send>(
@@ -48,8 +68,8 @@ impl Engine {
         let jobs = units
             .chunks(IN_ONE_GO)
             .flat_map(|some| Vec::from_iter(some.iter().map(|unit| Job::of(unit, entries))));
-        let waiting = Mutex::new(Vec::new());
-        let hand_on = |results: Vec<_>| {
+        let waiting = Waiting::default();
+        let hand_on = |results: Vec<Ended>| {
             Vec::from_iter(results.into_iter().map(|(index, result)| (index, then(index, result))))
         };
         let done = self.each_of(jobs, entries.len(), |job| match job {
@@ -57,19 +77,11 @@ impl Engine {
             Job::Single(index, case) => {
                 let result =
                     self.run_compiled_unless_eval(&entries[index], case.map(|case| *case), reruns);
-                let (can_wait, mut waiting) =
-                    (result.as_ref().is_some_and(can_wait), waiting.lock());
-                waiting.push((index, result));
-                if can_wait && waiting.len() < IN_ONE_GO {
-                    return Vec::new();
-                }
-                let due = mem::take(&mut *waiting);
-                drop(waiting);
-                hand_on(due)
+                hand_on(waiting.add(index, result))
             }
         })?;
         let mut done: Vec<_> = done.into_iter().flatten().collect();
-        done.extend(hand_on(waiting.into_inner()));
+        done.extend(hand_on(waiting.into_rest()));
         done.sort_unstable_by_key(|(index, _)| *index);
         Ok(done.into_iter().map(|(_, result)| result).collect())
     }
