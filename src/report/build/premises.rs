@@ -40,7 +40,7 @@ impl Premises {
     /// The text of the first file that is linted, unless a step may have changed it.
     pub fn source(&self, case: &Case) -> Option<String> {
         let stage = case.stages.first().filter(|stage| stage.steps.is_empty())?;
-        self.text_of(case, stage.blocks.first()?.action.path()?)
+        Some(self.shown(&text_of(case, stage.blocks.first()?.action.path()?)?))
     }
 
     /// The rules that are on, and the linter's config files.
@@ -53,13 +53,9 @@ impl Premises {
         let paths = case.setup.fixture.files().chain(written.map(|place| &place.path));
         let files = paths
             .filter(|path| profile.is_config(path.as_path()))
-            .filter_map(|path| Some(format!("{path}:\n{}", self.text_of(case, path)?.trim_end())));
+            .filter_map(|path| Some(format!("{path}:\n{}", text_of(case, path)?.trim_end())));
         let parts = Vec::from_iter(rules.into_iter().chain(options).chain(files));
         (!parts.is_empty()).then(|| self.shown(&parts.join("\n")))
-    }
-
-    fn text_of(&self, case: &Case, path: &RelPath) -> Option<String> {
-        Some(self.shown(str::from_utf8(&case.setup.bytes_of(path)?).ok()?))
     }
 
     /// What made the agent decide a policy's call as it did.
@@ -80,4 +76,8 @@ impl Premises {
         });
         Some(self.shown(&call.or(edit).or_else(|| firing.prompt.clone())?).into())
     }
+}
+
+fn text_of(case: &Case, path: &RelPath) -> Option<String> {
+    String::from_utf8(case.setup.bytes_of(path)?).ok()
 }
