@@ -111,16 +111,24 @@ impl Node {
     /// This value laid over `base`: maps merge key by key, null removes a key of the base, and
     /// anything else replaces.
     pub fn over(&self, base: &Node) -> Node {
-        let (Some(own), Some(inherited)) = (self.entries(), base.entries()) else {
-            return self.clone();
-        };
+        let merged = self.map_over(base, Self::over);
+        Node { kind: merged.unwrap_or_else(|| self.kind.clone()), ..self.clone() }
+    }
+
+    /// The same if both are maps, where `merge` is given the two values of a key that both have.
+    pub fn map_over(
+        &self,
+        base: &Node,
+        mut merge: impl FnMut(&Node, &Node) -> Node,
+    ) -> Option<Kind> {
+        let (own, inherited) = (self.entries()?, base.entries()?);
         let kept = inherited.iter().filter(|(key, _)| self.get(key).is_none()).cloned();
         let merged = own.iter().filter_map(|(key, value)| match base.get(key) {
             Some(_) if value.is_null() => None,
-            Some(below) => Some((key.clone(), value.over(below))),
+            Some(below) => Some((key.clone(), merge(value, below))),
             None => Some((key.clone(), value.clone())),
         });
-        Node { kind: Kind::Map(kept.chain(merged).collect()), ..self.clone() }
+        Some(Kind::Map(kept.chain(merged).collect()))
     }
 }
 

@@ -95,16 +95,8 @@ fn listed(
 /// `native` with what `own` adds to it, and still at the test's line. Lists are joined entry by entry.
 /// Nothing is replaced, since the row could then be green when the test is not.
 fn extended(native: &Node, own: &Node, problems: &mut Diagnostics) -> Node {
-    let kind = match (&native.kind, &own.kind) {
-        (Kind::Map(inherited), Kind::Map(added)) => {
-            let kept = inherited.iter().filter(|(key, _)| own.get(key).is_none()).cloned();
-            let added = added.iter().filter_map(|(key, value)| match native.get(key) {
-                Some(_) if value.is_null() => None,
-                Some(below) => Some((key.clone(), extended(below, value, problems))),
-                None => Some((key.clone(), value.clone())),
-            });
-            Kind::Map(kept.chain(added).collect())
-        }
+    let as_maps = own.map_over(native, |own, below| extended(below, own, problems));
+    let kind = as_maps.unwrap_or_else(|| match (&native.kind, &own.kind) {
         (Kind::List(inherited), Kind::List(added)) => {
             let both =
                 inherited.iter().zip(&**added).map(|(below, own)| extended(below, own, problems));
@@ -117,7 +109,7 @@ fn extended(native: &Node, own: &Node, problems: &mut Diagnostics) -> Node {
             problems.error(own, "this would replace what the test itself says", help);
             native.kind.clone()
         }
-    };
+    });
     Node { kind, ..native.clone() }
 }
 
