@@ -1,5 +1,6 @@
 //! A project's own agent settings and hook scripts, which its cases get as they are today.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::ignored::is_ignored;
@@ -12,6 +13,8 @@ use crate::workspace::{Fixture, RelPath};
 pub struct ProjectHooks {
     project: PathBuf,
     pub files: Fixture,
+    /// Those that are left out, since git ignores them.
+    pub ignored: Vec<RelPath>,
 }
 
 impl ProjectHooks {
@@ -27,10 +30,12 @@ pub fn read(written: &Text) -> Result<ProjectHooks, Diagnostic> {
         Diagnostic::at(&written.span, why)
             .help("name the folder that holds `.claude`, from this file")
     };
-    let mut files = Fixture::default();
+    let (mut files, mut ignored) = (Fixture::default(), Vec::new());
     for path in paths_in(&project) {
         let place = path.under(&project);
-        if place.is_file() && !is_ignored(&place)? {
+        if is_ignored(&place)? {
+            ignored.push(path);
+        } else {
             files
                 .add(&path, &place)
                 .map_err(|error| refuse(format!("cannot read {path}: {error}")))?;
@@ -39,12 +44,15 @@ pub fn read(written: &Text) -> Result<ProjectHooks, Diagnostic> {
     if files.files().next().is_none() {
         return Err(refuse(format!("{} has no agent's settings", project.display())));
     }
-    Ok(ProjectHooks { project, files })
+    Ok(ProjectHooks { project, files, ignored })
 }
 
 /// Settings count even if no hook can be read from them, since that may be their bug.
-fn paths_in(project: &Path) -> Vec<RelPath> {
+fn paths_in(project: &Path) -> BTreeSet<RelPath> {
     let places = AgentKind::all().flat_map(|agent| agent.about().config_places);
     let names = places.map(ToString::to_string).chain(Survey::of(project, None).files);
-    names.flat_map(|name| RelPath::parse(&name)).collect()
+    names
+        .flat_map(|name| RelPath::parse(&name))
+        .filter(|path| path.under(project).is_file())
+        .collect()
 }

@@ -1,6 +1,5 @@
 //! A compiled `gateproof.yaml`, with the command line's flags laid over it.
 
-use super::project_hooks::{self, ProjectHooks};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,6 +8,7 @@ use indexmap::IndexSet;
 
 use super::agents::{Agents, agents_of};
 use super::machines::Machines;
+use super::project_hooks::{self, ProjectHooks};
 use super::spec::SUITE_FILE;
 use super::spec::eval::Eval;
 use super::spec::laws::Laws;

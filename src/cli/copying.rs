@@ -57,12 +57,15 @@ pub fn gather_tracked(sources: &[PathBuf]) -> Result<(Fixture, Vec<RelPath>), Fa
 /// A case is a project of its own, so it needs a copy of the project's hooks unless its suite supplies them.
 pub fn hook_files(project: &Path, survey: &Survey, suite: &Suite) -> Result<Fixture, Failure> {
     let mut fixture = Fixture::default();
+    if let Some(supplied) = &suite.project_hooks {
+        for path in &supplied.ignored {
+            note_left_out(&path.to_string());
+        }
+        return Ok(fixture);
+    }
     for path in survey.files.iter().filter_map(|name| RelPath::parse(name).ok()) {
         if is_ignored(&path.under(project))? {
             note_left_out(&path.to_string());
-            continue;
-        }
-        if suite.project_hooks.is_some() {
             continue;
         }
         fixture

@@ -36,8 +36,11 @@ impl Table<'_> {
         let is_bare =
             (self.suite.plugin.is_none() || self.agent.is_some()) && !self.folder.exists();
         let project = Path::new("");
-        let survey = if is_bare { Survey::of(project, None) } else { Survey::default() };
-        let fixture = hook_files(project, &survey, self.suite)?;
+        let fixture = if is_bare {
+            hook_files(project, &Survey::of(project, None), self.suite)?
+        } else {
+            Fixture::default()
+        };
         self.add(&fixture, |drafter| Ok(drafter.call_row(command, self.agent.is_some())?))
     }
 

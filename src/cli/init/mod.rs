@@ -193,11 +193,11 @@ fn of_gate(
         if !adds_policy {
             create(&folder.join(SUITE_FILE), &suite_text(&keys))?;
         }
-        let files =
-            hook_files(project, survey, &*load_suite(folder, &Overrides::default(), host)?)?;
+        let suite = load_suite(folder, &Overrides::default(), host)?;
+        let files = hook_files(project, survey, &suite)?;
         agent
             .iter()
-            .try_for_each(|agent| policy::write_policy(folder, &files, survey, agent, host))?;
+            .try_for_each(|agent| policy::write_policy(&suite, &files, survey, agent, host))?;
         if has_first_case && !adds_policy {
             first_case(folder, &case, files, host)
         } else {
