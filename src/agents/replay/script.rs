@@ -69,7 +69,7 @@ impl Script {
         let obstacles = [
             (
                 matches!(event, Event::Other(_) | Event::PostToolUseFailure),
-                "a script cannot bring the event about and see its effect",
+                "a script cannot cause the event and see its effect",
             ),
             (firing.transcript.is_some(), "a `transcript` cannot be scripted"),
             (

@@ -1,4 +1,4 @@
-//! CaseTurns a child's exit into something that `poll` can wait for.
+//! Turns a child's exit into something that `poll` can wait for.
 
 use std::io;
 use std::os::fd::OwnedFd;

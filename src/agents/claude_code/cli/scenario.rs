@@ -61,7 +61,7 @@ pub fn script(scene: &Scene<'_>) -> Result<Script, AgentError> {
         scenario.bring_about(firing, sent)?;
     } else if firing.skill.is_some() || firing.subagent.is_some() || !firing.cwd.is_root() {
         return cannot(format!(
-            "{event} comes outside a turn, so `cwd`, `skill` and `subagent` cannot be brought about"
+            "{event} comes outside a turn, so a replay cannot give it a `cwd`, a `skill` or a `subagent`"
         ));
     } else {
         scenario.start_for(firing)?;
@@ -122,9 +122,9 @@ impl Scenario {
                 self.script.flags.push(format!("--{}", cause.unwrap_or("init")));
             }
             ("PreModelSwitch", None) => self.script.prompt = "/model sonnet".to_owned(),
-            (event, None) => return cannot(format!("a script cannot bring {event} about")),
+            (event, None) => return cannot(format!("a script cannot cause {event}")),
             (event, Some(cause)) => {
-                return cannot(format!("a script cannot bring {event} about for `{cause}`"));
+                return cannot(format!("a script cannot cause {event} for `{cause}`"));
             }
         }
         Ok(())
