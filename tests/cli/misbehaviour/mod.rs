@@ -61,6 +61,7 @@ paths! {
     audit: a_table, "audit", [NO_HOOK];
     harness: a_table, "harness", [NO_HOOK, ALONE];
     guard_table: a_guard_table, "run", [NO_LINTER, ALONE, ONCE];
+    hooks_from: a_table_of_the_projects_hooks, "run", [NO_LINTER, ALONE, ONCE];
     past_calls: a_past_call, "sweep --calls commands --plugin cases/a --with cases/a/a.txt", [NO_LINTER, ALONE, ONCE, NO_CLAIM];
     #[ignore = "needs Claude Code: make test-agent"]
     policy: a_policy_table, &format!("run --agent {}", claude()), [NO_LINTER, ALONE, ONCE, TOO_LONG];
@@ -210,6 +211,12 @@ fn a_corpus(scratch: &Scratch) {
 
 fn a_guard_table(scratch: &Scratch) {
     hooks(scratch, "guard: {deny: [{command: ls, changes: {}}]}");
+}
+
+fn a_table_of_the_projects_hooks(scratch: &Scratch) {
+    a_guard_table(scratch);
+    std::fs::rename(scratch.path("cases/a/.claude"), scratch.path(".claude")).unwrap();
+    scratch.write("cases/gateproof.yaml", scratch.read("cases/gateproof.yaml") + "hooks_from: ..");
 }
 
 fn a_policy_table(scratch: &Scratch) {
