@@ -5,6 +5,7 @@ const fs = require("node:fs");
 const path = require("node:path");
 
 const { projects, refuse } = require("./choice.cjs");
+const { keepingTheTree } = require("./rule-tester-tree.cjs");
 const { enterPackageOf, finish, lint, testsOf } = require("./rule-tester.cjs");
 
 /**
@@ -34,7 +35,7 @@ function refuseUnfilled(found, written, rule) {
 async function resultOf(test, rule, text) {
   try {
     const isStrict = (test.run.version >= 9 || test.run.isMultipass) && text === test.item.code;
-    const messages = (await lint(test, text)).map((message, at) => {
+    const messages = (await keepingTheTree(() => lint(test, text))).map((message, at) => {
       if (isStrict) refuseUnfilled(message, test.item.errors?.[at], test.run.rule);
       const ruleId =
         message.ruleId?.replace(/^(rule-to-test|@rule-tester)\//, "") === test.run.name ? rule : message.ruleId;

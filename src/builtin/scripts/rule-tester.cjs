@@ -11,6 +11,7 @@ const { pathToFileURL } = require("node:url");
 const { isDeepStrictEqual } = require("node:util");
 
 const { TYPESCRIPT, load } = require("./modules.cjs");
+const { watching } = require("./rule-tester-tree.cjs");
 const { SKIPPED, exported, reset, state } = require("./test-framework.cjs");
 
 /** @type {any} Its loader has no public types. */
@@ -62,7 +63,7 @@ function collectFrom(Tester, isMultipass) {
           this.run = original;
           // What a test expects is no part of its config.
           const { errors: _errors, output: _output, ...settings } = typeof item === "string" ? { code: item } : item;
-          this.run(name, rule, { valid: [settings], invalid: [] });
+          this.run(name, watching(rule), { valid: [settings], invalid: [] });
         };
         collected.push({ run, kind, item, declare });
       }

@@ -294,3 +294,21 @@ fn a_placeholder_that_the_rule_leaves_unfilled_is_not_green() {
         .exits(1)
         .says(&["1 pass, 1 error", "the placeholder 'name'"]);
 }
+
+#[test]
+#[ignore = "make test-linters"]
+fn a_rule_that_changes_the_syntax_tree_is_not_green() {
+    let file = |listener: &str| {
+        let rule = format!("{{create: () => ({{Identifier(node) {{ {listener} }}}})}}");
+        let tests = "{valid: ['a(1n, /x/)'], invalid: []}";
+        format!("new (require('eslint').RuleTester)().run('rename', {rule}, {tests});")
+    };
+    let scratch = plugin(&[
+        ("reads.js", &file("node.parent.arguments.toReversed();")),
+        ("reorders.js", &file("node.parent.arguments.reverse();")),
+        ("marks.js", &file("node.isSeen = true;")),
+    ]);
+    with_tool(&scratch, ESLINT, &["run"])
+        .exits(1)
+        .says(&["1 pass, 2 error", "the rule changes the syntax tree"]);
+}
