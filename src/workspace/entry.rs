@@ -117,8 +117,7 @@ impl TreeEntry {
     }
 
     pub(super) fn read(folder: &OpenFolder, name: &OsStr, status: &Stat) -> io::Result<Self> {
-        // It has 16 bits on a Mac.
-        let mode = (status.st_mode & 0o777) as _;
+        let mode = mode_of(status);
         Ok(match FileType::from_raw_mode(status.st_mode) {
             FileType::Directory => Self::Folder { mode },
             FileType::Symlink => Self::Link { target: folder.link_target(name)? },
@@ -131,4 +130,11 @@ impl TreeEntry {
             _ => Self::Special,
         })
     }
+}
+
+/// A folder's set-group-id bit is left out, since it is inherited from the machine's temp folder.
+pub(super) fn mode_of(status: &Stat) -> u32 {
+    let is_folder = FileType::from_raw_mode(status.st_mode).is_dir();
+    // It has 16 bits on a Mac.
+    (status.st_mode & if is_folder { 0o5777 } else { 0o7777 }) as _
 }

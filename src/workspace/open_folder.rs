@@ -11,25 +11,25 @@ use rustix::fs::{AtFlags, CWD, Dir, Mode, OFlags, Stat};
 
 const TO_READ: OFlags = OFlags::RDONLY.union(OFlags::CLOEXEC);
 
+/// A link to a folder is not opened as one.
 pub struct OpenFolder(Dir);
 
 impl OpenFolder {
     pub fn at(path: &Path) -> io::Result<Self> {
-        Self::open(CWD, path, OFlags::empty())
+        Self::open(CWD, path)
     }
 
-    pub fn unless_link(path: &Path) -> io::Result<Self> {
-        Self::open(CWD, path, OFlags::NOFOLLOW)
-    }
-
-    /// A link in its place is an error.
     pub fn folder(&self, name: &Path) -> io::Result<Self> {
-        Self::open(self.fd()?, name, OFlags::NOFOLLOW)
+        Self::open(self.fd()?, name)
     }
 
-    fn open(start: BorrowedFd<'_>, path: &Path, flags: OFlags) -> io::Result<Self> {
-        let flags = flags | TO_READ | OFlags::DIRECTORY;
+    fn open(start: BorrowedFd<'_>, path: &Path) -> io::Result<Self> {
+        let flags = TO_READ | OFlags::DIRECTORY | OFlags::NOFOLLOW;
         Ok(Self(Dir::new(rustix::fs::openat(start, path, flags, Mode::empty())?)?))
+    }
+
+    pub fn own_status(&self) -> io::Result<Stat> {
+        Ok(self.0.stat()?)
     }
 
     pub fn fd(&self) -> io::Result<BorrowedFd<'_>> {

@@ -25,18 +25,18 @@ struct FolderState {
 
 impl FolderState {
     fn of(folder: &OpenFolder) -> io::Result<Self> {
-        let status = rustix::fs::fstat(folder.fd()?)?;
+        let status = folder.own_status()?;
         Ok(Self {
             mode: status.st_mode,
             owner: (status.st_uid, status.st_gid),
             size: status.st_size,
-            attribute_bytes: rustix::fs::flistxattr(folder.fd()?, &mut [0_u8; 0]).ok(),
+            attribute_bytes: rustix::fs::flistxattr_query(folder.fd()?).ok(),
         })
     }
 
     /// That of the seed folder, and then of each part.
     fn of_folders(workspace: &Workspace) -> io::Result<Vec<Self>> {
-        let seed = OpenFolder::unless_link(workspace.layout().seed())?;
+        let seed = OpenFolder::at(workspace.layout().seed())?;
         let parts = Layout::PARTS.iter().map(|part| Self::of(&seed.folder(part.as_ref())?));
         [Self::of(&seed)].into_iter().chain(parts).collect()
     }
@@ -93,7 +93,7 @@ impl WorkspacePool {
         };
         // A link in place of a folder must not be followed and emptied.
         let place = workspace.layout().seed();
-        let mut seed = OpenFolder::unless_link(place)?;
+        let mut seed = OpenFolder::at(place)?;
         if FolderState::of(&seed)? != *new_seed || seed.names().count() != new_parts.len() {
             return Ok(false);
         }
@@ -108,5 +108,27 @@ impl WorkspacePool {
             }
         }
         Ok(true)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::fs::MetadataExt;
+
+    use rustix::fs::{XattrFlags, getxattr, setxattr};
+
+    use super::*;
+
+    #[test]
+    fn a_folder_serves_again_unless_it_has_got_an_attribute() {
+        let folder = tempfile::tempdir().unwrap();
+        let pool = WorkspacePool::inside(folder.path()).unwrap();
+        let next = |workspace| pool.give_back(workspace).map(|()| pool.take("w").unwrap()).unwrap();
+        let inode = |workspace: &Workspace| workspace.layout().home().metadata().unwrap().ino();
+        let first = pool.take("w").unwrap();
+        let (known, second) = (inode(&first), next(first));
+        assert_eq!(inode(&second), known);
+        setxattr(second.layout().home(), "user.seen", b"1", XattrFlags::empty()).unwrap();
+        assert!(getxattr(next(second).layout().home(), "user.seen", &mut [0; 1]).is_err());
     }
 }

@@ -8,6 +8,7 @@ use std::{fs, io};
 
 use rustix::fs::Stat;
 
+use super::entry::mode_of;
 use super::open_folder::OpenFolder;
 use super::{
     Change, Content, FileError, Layout, PathSet, RelPath, Root, TreeEntry, TreePath, Workspace,
@@ -94,6 +95,11 @@ impl Snapshot {
                 }
                 other => other.map_err(|error| SnapshotError::Io(folder.clone(), error))?,
             };
+            if folder.path.is_root() {
+                let own =
+                    open.own_status().map_err(|error| SnapshotError::Io(folder.clone(), error));
+                snapshot.entries.insert(folder.clone(), TreeEntry::Folder { mode: mode_of(&own?) });
+            }
             if !listed.is_empty() {
                 snapshot.filled.insert(folder.clone());
             }

@@ -75,7 +75,7 @@ fn a_huge_file_is_an_error_and_not_a_wait() {
 #[test]
 fn locked_folders_are_seen_and_cleaned_up_by_a_user_who_is_not_root() {
     let scratch = Scratch::of("target: {name: shell, bin: /bin/sh}");
-    scratch.case("a", "stages: [{commands: [{args: [-c, 'mkdir -p d/e; touch d/e/f; chmod 0 d/e; chmod 500 d .'], changes: {d/e: created}}]}]");
+    scratch.case("a", "stages: [{commands: [{args: [-c, 'mkdir -p d/e; touch d/e/f; chmod 0 d/e; chmod 500 d .'], changes: {d/e: created, .: modified}}]}]");
     // Root ignores modes, so it runs a copy of the program as nobody.
     let program = scratch.path("gateproof");
     assert!(

@@ -64,6 +64,8 @@ pub const WAYS: &[Way] = &[
     after("touches HOME", "echo > ~/.profile", r"~/\.profile", &[LawfulInAHook]),
     after("writes outside", "(echo > $OUTSIDE) 2>/dev/null", "tried to create", &[]),
     after("changes the file's mode", "[ $verb = check ] || chmod +x $file", "mode|modified", &[]),
+    after("makes the file set-user-id", "[ $verb = check ] || chmod u+s $file", "mode|modified", &[]),
+    after("opens HOME to all", "chmod 777 ~", r"~/", &[LawfulInAHook]),
     after("empties the file", "[ $verb = check ] || : > $file", "emptied|does not have the expected|modified", &[]),
     after("removes the file", "[ $verb = check ] || rm -f $file", "removed|does not exist", &[]),
     after("breaks the syntax", "[ $verb = check ] || echo '((' > $file", "no longer parses", &[OfALinter]),
