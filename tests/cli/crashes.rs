@@ -18,6 +18,15 @@ fn each_way_of_dying_is_known_beside_a_whole_report() {
             "echo 'def (:' > $TMPDIR/g.py; python3 $TMPDIR/g.py".to_owned(),
             "Python's own syntax error",
         ),
+        (format!("printf 'checking... ' >&2; {RAISES}"), "a Python traceback"),
+        ("bash -c '[[ a b ]]'".to_owned(), "a shell's syntax error"),
+        (prints("..thread 'main' panicked at src/main.rs:2:5:\noops"), "a Rust panic"),
+        (prints("..panic: oops\n\ngoroutine 1 [running]:"), "a Go panic"),
+        (prints("..Exception in thread \"main\" a.Oops\n\tat a.B.c(B.java:1)"), "a JVM stack"),
+        (
+            prints("UnhandledPromiseRejection: why\n    at f (node:internal/process/promises:3:7)"),
+            "a Node.js stack",
+        ),
         ("python3 $TMPDIR/gone.py".to_owned(), "a script that cannot be read"),
         ("sh -c 'if true'".to_owned(), "a shell's syntax error"),
         ("bash -c 'if true'".to_owned(), "a shell's syntax error"),
@@ -214,4 +223,20 @@ fn what_may_be_a_breakdown_is_a_doubt() {
 fn a_command_that_asserts_exit_127_is_a_doubt() {
     let case = scripted("X", "nowhere", "commands: [{args: [x], exit: 127}]");
     doubts(&Scratch::new(), &[(case, "not-found")]);
+}
+
+/// As `/bin/sh`, dash ends with 2 for a mistake of its own, which is also how a hook blocks.
+#[test]
+fn a_shells_own_exit_code_2_is_no_denial() {
+    let dies = |said: &str| hook(&format!("{}; exit 2", prints(said)), "blocks: true");
+    table(
+        &Scratch::new(),
+        &[
+            (dies("sh: 1: cd: can't cd to scripts"), "hook.valid=fail", "a shell's own error"),
+            (dies("g.sh: 2: set: Illegal option -o pipefail"), "hook.valid=fail", ""),
+            (dies("g.sh: 3: cannot create a/log: Directory nonexistent"), "hook.valid=fail", ""),
+            (dies("sh: 1: cd: can't cd to cache\nNo pushing."), "", ""),
+            (dies("a.sh: 1: cd without a check"), "", ""),
+        ],
+    );
 }

@@ -2,27 +2,28 @@
 #
 # The group `source` is a file that an interpreter could not parse, and `frame` the file in which a
 # stack starts. Where that is a file of the case, the gate is reporting on it and has not crashed.
+# A pattern need not start a line if it is unmistakable, since a program may die in the middle of one.
 python:
   called: a Python traceback
-  pattern: '^[ +|]*(?:Exception Group )?Traceback \(most recent call last\):(?:\r?\n[ |]*File "(?<frame>[^"\n]+)".*)?$|^\S*─ Traceback \(most recent call last\) ─.*|^Fatal Python error: .*'
+  pattern: '(?:^[ +|]*(?:Exception Group )?)?Traceback \(most recent call last\):\r?\n[ |]*File "(?<frame>[^"\n]+)".*|^[ +|]*(?:Exception Group )?Traceback \(most recent call last\):$|^\S*─ Traceback \(most recent call last\) ─.*|^Fatal Python error: .*'
 python-syntax:
   called: Python's own syntax error
   pattern: '^ +File "(?<source>[^"\n]+)", line \d+\r?\n(?: .*\r?\n){0,3}(?:Syntax|Indentation|Tab)Error: .*'
 rust:
   called: a Rust panic
-  pattern: '^thread ''[^\n]*''(?: \(\d+\))? (?:panicked at|has overflowed its stack).*|^panicked at \S+\.rs:\d+.*'
+  pattern: '^thread ''[^\n]*''(?: \(\d+\))? (?:panicked at|has overflowed its stack).*|^panicked at \S+\.rs:\d+.*|thread ''[^''\n]*''(?: \(\d+\))? panicked at \S+\.rs:\d+:\d+:$'
 go:
   called: a Go panic
-  pattern: '^panic: .*|^fatal error: .*(?:\r?\n.*){0,3}\r?\n(?:goroutine \d+ |runtime stack:).*'
+  pattern: '^panic: .*|panic: .*\r?\n\r?\ngoroutine \d+ \[running\]:$|^fatal error: .*(?:\r?\n.*){0,3}\r?\n(?:goroutine \d+ |runtime stack:).*'
 node-syntax:
   called: Node's own syntax error
   pattern: '^(?<source>\S.*):\d+\r?\n(?:.*\r?\n){1,3}SyntaxError: .*\r?\n +at .*(?:node:|internal/).*(?:\r?\n +at .*)*'
 node:
   called: a Node.js stack
-  pattern: '^(?:Uncaught )?[\w.$]*(?:Error|Exception)\b.*(?:\r?\n.*){0,12}?\r?\n +at (?:[^(\n]* \()?(?<frame>[^(\n]+):\d+:\d+\)?(?: \{)?$|^\(Use `node --trace-uncaught.*|^FATAL ERROR: .*(?:heap|[Aa]llocation).*'
+  pattern: '^(?:Uncaught )?[\w.$]*(?:Error|Exception|PromiseRejection)\b.*(?:\r?\n.*){0,12}?\r?\n +at (?:[^(\n]* \()?(?<frame>[^(\n]+):\d+:\d+\)?(?: \{)?$|^\(Use `node --trace-uncaught.*|^FATAL ERROR: .*(?:heap|[Aa]llocation).*'
 jvm:
   called: a JVM stack
-  pattern: '^Exception in thread ".*|^[\w.$]+(?:Exception|Error)\b.*\r?\n\tat [\w.$/<>]+\(.*|^# A fatal error has been detected by the Java Runtime.*'
+  pattern: '^Exception in thread ".*|Exception in thread ".*\r?\n\tat .*|^[\w.$]+(?:Exception|Error)\b.*\r?\n\tat [\w.$/<>]+\(.*|^# A fatal error has been detected by the Java Runtime.*'
 dotnet:
   called: an unhandled .NET exception
   pattern: '^Unhandled [Ee]xception[.:].*'
@@ -34,7 +35,7 @@ perl-syntax:
   pattern: '^(?:Execution of (?<source>.+) aborted due to compilation errors\.|BEGIN failed--compilation aborted at .*)$'
 shell-syntax:
   called: a shell's syntax error
-  pattern: '^(?<source>[^:\n]+): (?:eval: |-c: )?(?:\d+: (?:[^:\n]+: )?(?:Syntax error: |Bad substitution)|line \d+: (?:syntax error(?: near unexpected token|: unexpected end of file| in conditional)|unexpected EOF while looking|.*: bad substitution$)).*'
+  pattern: '^(?<source>[^:\n]+): (?:eval: |-c: )?(?:\d+: (?:[^:\n]+: )?(?:Syntax error: |Bad substitution)|line \d+: (?:syntax error(?: near unexpected token|: unexpected end of file| in conditional)|conditional binary operator expected|unexpected argument .* to conditional|unexpected EOF while looking|.*: bad substitution$)).*'
 shell-variable:
   called: a shell's unset variable
   pattern: '^[^:\n]+: (?:line )?\d+: \w+: (?:parameter not set|unbound variable)$'
@@ -45,6 +46,10 @@ unreadable-source:
   called: a script that cannot be read
   means: unstarted
   pattern: '^[^:\n]+: \d+: (?:\.: )?(?:cannot|Can''t) open (?:[^:\n]*\.(?:ba)?sh\b|[^:\n]*$).*|^[^:\n]+: (?:\d+: \.: (?:(?:cannot|Can''t) open |\S+: not found)|0: (?:cannot|Can''t) open ).*|^[^:\n]+: line \d+: (?:source: .*file not found|[^:\n]*\.(?:ba)?sh: (?:No such file or directory|Permission denied))$|^\S*[Pp]ython[\d.]*: (?:can''t open file|No module named) .*|^Can''t open perl script .*|^\S*awk: .*(?:cannot|can''t) open (?:source )?file .*'
+shell-error:
+  called: a shell's own error, whose exit code 2 is no answer
+  exit: 2
+  pattern: '^[^:\n]+: \d+: (?:(?:cd|exit|export|local|read|readonly|return|set|shift|trap|unset|arithmetic expression|Illegal number): |cannot (?:create|open) ).*\n?\z'
 loader:
   called: a program that the system cannot load
   means: unstarted
