@@ -230,3 +230,20 @@ fn watch_runs_the_cases_of_a_changed_rule_first() {
     child.wait().unwrap();
     assert_eq!(seen, [3, 1, 3].map(Some));
 }
+
+#[test]
+fn no_key_under_rows_loosens_what_the_test_asserts() {
+    let row = json!({"path": "doc.md", "source": "teh", "check": {"exact": true}, "fix": {}});
+    for own in [
+        "check: {report: [{line: 1}]}",
+        "fix: {omits: [x]}",
+        "fix: {after: the}",
+        "fix: {may_change: true}",
+        "fix: {changes: {doc.md: modified}}",
+    ] {
+        native(&[json!({"row": row})], &format!("rows: {{a.txt/t2: {{{own}}}}}"))
+            .run()
+            .exits(2)
+            .says(&["would replace what the test itself says"]);
+    }
+}

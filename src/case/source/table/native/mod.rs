@@ -1,5 +1,6 @@
 //! `native`: a row for each test in the tool's own test files.
 
+mod extension;
 mod files;
 mod reader;
 
@@ -7,6 +8,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use extension::extended;
 pub(super) use files::TestFiles;
 use reader::ReadTest;
 use serde_json::Value;
@@ -90,27 +92,6 @@ fn listed(
         test: NativeTest { rules: test.rules, data: test.data, written: test.written },
     };
     Listed { name, span, keys: Written::Native(Box::new(row)), file: Fixture::default() }
-}
-
-/// `native` with what `own` adds to it, and still at the test's line. Lists are joined entry by entry.
-/// Nothing is replaced, since the row could then be green when the test is not.
-fn extended(native: &Node, own: &Node, problems: &mut Diagnostics) -> Node {
-    let as_maps = own.map_over(native, |own, below| extended(below, own, problems));
-    let kind = as_maps.unwrap_or_else(|| match (&native.kind, &own.kind) {
-        (Kind::List(inherited), Kind::List(added)) => {
-            let both =
-                inherited.iter().zip(&**added).map(|(below, own)| extended(below, own, problems));
-            let rest = inherited.iter().skip(added.len()).chain(added.iter().skip(inherited.len()));
-            Kind::List(both.chain(rest.cloned()).collect())
-        }
-        _ if own.text().is_some() && own.text() == native.text() => native.kind.clone(),
-        _ => {
-            let help = "change the test, or write `null` to drop this part of it";
-            problems.error(own, "this would replace what the test itself says", help);
-            native.kind.clone()
-        }
-    });
-    Node { kind, ..native.clone() }
 }
 
 fn source_of(shown: &Path, real: &Path) -> Arc<Source> {
