@@ -27,6 +27,25 @@ function refuseUnfilled(found, written, rule) {
 }
 
 /**
+ * What else RuleTester demands of a finding, and no key of a row can say.
+ * @param {any} found
+ * @param {any} written
+ * @param {import("./rule-tester.cjs").Test} test
+ */
+function refuseFlawed(found, written, { item, run }) {
+  refuseUnfilled(found, written, run.rule);
+  /** @type {string[]} */
+  const said = (found.suggestions ?? []).map((/** @type {any} */ { desc }) => desc);
+  const twice = said.find((desc, at) => said.indexOf(desc) < at);
+  if (twice !== undefined) throw new Error(`the rule gives two suggestions that say '${twice}'`);
+  if (written?.suggestions?.some?.((/** @type {any} */ { output }) => output === item.code))
+    throw new Error("the test expects a suggestion that changes nothing");
+  const isDenied = (/** @type {string} */ key) => Object.hasOwn(written ?? {}, key) && written[key] === undefined;
+  const end = ["endLine", "endColumn"].find((key) => isDenied(key) && found[key] !== undefined);
+  if (end && !run.isMultipass) throw new Error(`the test's \`${end}\` is undefined, and the finding has one`);
+}
+
+/**
  * @param {import("./rule-tester.cjs").Test} test
  * @param {string} rule
  * @param {string} text
@@ -36,7 +55,7 @@ async function resultOf(test, rule, text) {
   try {
     const isStrict = (test.run.version >= 9 || test.run.isMultipass) && text === test.item.code;
     const messages = (await keepingTheTree(() => lint(test, text))).map((message, at) => {
-      if (isStrict) refuseUnfilled(message, test.item.errors?.[at], test.run.rule);
+      if (isStrict) refuseFlawed(message, test.item.errors?.[at], test);
       const ruleId =
         message.ruleId?.replace(/^(rule-to-test|@rule-tester)\//, "") === test.run.name ? rule : message.ruleId;
       // A syntax error has no place in the order, so that no entry of a row can mean it.

@@ -312,3 +312,34 @@ fn a_rule_that_changes_the_syntax_tree_is_not_green() {
         .exits(1)
         .says(&["1 pass, 2 error", "the rule changes the syntax tree"]);
 }
+
+#[test]
+#[ignore = "make test-linters"]
+fn what_the_tester_demands_of_suggestions_and_of_an_end_is_demanded() {
+    let file = |texts: &str, error: &str| {
+        let suggest = format!(
+            "{texts}.map(([desc, text]) => ({{desc, fix: (fixer) => fixer.replaceText(node, text)}}))"
+        );
+        let listener =
+            format!("(node) => context.report({{node, message: 'No.', suggest: {suggest}}})");
+        let rule = format!(
+            "{{meta: {{hasSuggestions: true}}, create: (context) => ({{Identifier: {listener}}})}}"
+        );
+        let tests = format!(
+            "{{valid: [], invalid: [{{code: 'a', errors: [{{message: 'No.', {error}}}]}}]}}"
+        );
+        format!("new (require('eslint').RuleTester)().run('rename', {rule}, {tests});")
+    };
+    let scratch = plugin(&[
+        ("sound.js", &file("[['B', 'b'], ['C', 'c']]", "suggestions: 2")),
+        ("twice.js", &file("[['B', 'b'], ['B', 'c']]", "suggestions: 2")),
+        ("idle.js", &file("[['A', 'a']]", "suggestions: [{desc: 'A', output: 'a'}]")),
+        ("ends.js", &file("[]", "endLine: undefined")),
+    ]);
+    with_tool(&scratch, ESLINT, &["run"]).exits(1).says(&[
+        "1 pass, 3 error",
+        "two suggestions that say 'B'",
+        "a suggestion that changes nothing",
+        "`endLine` is undefined",
+    ]);
+}
