@@ -116,7 +116,7 @@ impl fmt::Display for Mistake {
             }
             Self::Exit(127) => f.write_str(
                 "exit 127 does not block: the shell found no such command; check the path, \
-                 and that any \"${CLAUDE_PLUGIN_ROOT}\" in it is in double quotes",
+                 and that any variable in it is in double quotes",
             ),
             Self::Exit(code) => write!(
                 f,
@@ -129,7 +129,7 @@ impl fmt::Display for Mistake {
             Self::Misspelt(key, proper) => write!(f, "its `{key}` is ignored; write `{proper}`"),
             Self::MissingScript { blocks } => write!(
                 f,
-                "{}its script is missing; check the path, and that any \"${{CLAUDE_PLUGIN_ROOT}}\" in it is in double quotes",
+                "{}its script is missing; check the path, and that any variable in it is in double quotes",
                 if *blocks { "it blocks only because " } else { "" }
             ),
             Self::NotSilent(what) => {

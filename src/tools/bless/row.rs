@@ -134,6 +134,10 @@ impl<'a> RowDrafter<'a> {
                 let why = outcome.passed_over.join("; ");
                 return Err(vec![Diagnostic::new("no hook is asked about this command").help(why)]);
             }
+            (None, outcome) if !outcome.flaws.is_empty() => {
+                let message = "a hook is broken, so there is no decision to record";
+                return Err(vec![Diagnostic::new(message).help(outcome.flaws[0].to_string())]);
+            }
             (None, outcome) => outcome.permission.map_or("none", Permission::name).to_owned(),
         };
         listed(&list, command.trim_end(), Draft::text(command))
