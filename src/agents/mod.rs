@@ -8,6 +8,7 @@ mod error;
 mod gemini_cli;
 pub mod hooks;
 mod kind;
+mod mentions;
 mod policy;
 mod program;
 pub mod replay;
@@ -16,6 +17,7 @@ mod survey;
 
 pub use error::{AgentError, NotRunnable};
 pub use kind::AgentKind;
+pub use mentions::files_named_in;
 pub use policy::{Answer, Decision, MODES, Question, SessionKind};
 pub use program::Program;
 pub use session::{HookRun, Session, ToolCall, Usage, main_argument};

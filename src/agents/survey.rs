@@ -8,6 +8,7 @@ use walkdir::WalkDir;
 use super::AgentKind;
 use super::claude_code::plugin::{PermissionRule, Plugin};
 use super::hooks::Files;
+use super::mentions::files_named_in;
 use crate::base::shell;
 use crate::workspace::is_interpreters_cache;
 
@@ -22,6 +23,8 @@ pub struct Survey {
     pub hooks: Vec<String>,
     /// The programs that those hooks take from the PATH.
     pub programs: BTreeSet<String>,
+    /// The text of each of the project's hooks.
+    pub commands: Vec<String>,
     /// The project's permission rules for Claude Code.
     pub rules: Vec<PermissionRule>,
 }
@@ -83,6 +86,7 @@ impl Survey {
                 paths.map(|path| path.strip_prefix(project).unwrap_or(&path).display().to_string()),
             );
         }
+        survey.commands = commands;
         survey.hooks.sort();
         survey.hooks.dedup();
         survey.files.sort();
@@ -96,22 +100,4 @@ impl Survey {
     pub fn has_others(&self) -> bool {
         self.agents.iter().any(|agent| *agent != AgentKind::default())
     }
-}
-
-/// Each file of the project with whose path a word of `command` ends.
-fn files_named_in(command: &str, project: &Path) -> Vec<String> {
-    let words = command.split(|c: char| c.is_whitespace() || "\"'\\(){};,".contains(c));
-    let file_of = |word: &str| {
-        let starts = word.match_indices('/').map(|(at, _)| at + 1);
-        let mut tails = [0].into_iter().chain(starts).map(|at| &word[at..]);
-        tails
-            .find(|tail| {
-                !tail.starts_with(['/'])
-                    && !tail.starts_with("./")
-                    && !tail.contains("..")
-                    && project.join(tail).is_file()
-            })
-            .map(str::to_owned)
-    };
-    words.filter_map(file_of).collect()
 }

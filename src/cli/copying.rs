@@ -98,7 +98,7 @@ pub fn leave_out_ignored(
     for top in
         inner.filter_map(|entry| Some(entry.path().parent()?.to_owned())).chain([real.clone()])
     {
-        ignored.extend(ignored_in(&top, ".".as_ref())?);
+        ignored.extend(ignored_in(&top, ["."])?);
     }
     let is_ignored = |place: &Path| place.ancestors().any(|above| ignored.contains(above));
     let is_left_out = |file: &&RelPath| {

@@ -47,3 +47,52 @@ fn broken_or_missing_settings_are_never_green() {
     scratch.write("cases/gateproof.yaml", "hooks_from: .");
     scratch.gateproof(&["run"]).exits(2).says(&["gateproof.yaml:1", "has no agent's settings"]);
 }
+
+fn project_with(command: &str, files: &[(&str, &str)]) -> Scratch {
+    let (scratch, handler) = (Scratch::empty(), json!({"type": "command", "command": command}));
+    let settings = json!({"hooks": {"PreToolUse": [{"hooks": [handler]}]}});
+    scratch.write(".claude/settings.json", settings.to_string());
+    for (path, text) in files {
+        scratch.write(path, text);
+    }
+    scratch.write("cases/gateproof.yaml", "hooks_from: ..");
+    scratch.write("cases/t/expect.yaml", "guard: {deny: [git push], none: [ls]}");
+    scratch
+}
+
+const DENIES: &str = "! grep -q push || { echo No. >&2; exit 2; }\n";
+
+#[test]
+fn a_guard_gets_the_files_that_it_runs_on() {
+    let in_python =
+        "import sys\nif 'push' in input():\n    print('No.', file=sys.stderr)\n    sys.exit(2)\n";
+    let layouts: [(&str, &[(&str, &str)]); 7] = [
+        (r#"sh "$CLAUDE_PROJECT_DIR/my scripts/g.sh""#, &[("my scripts/g.sh", DENIES)]),
+        (r#"cd "$CLAUDE_PROJECT_DIR/s" && sh ./g.sh"#, &[("s/g.sh", DENIES)]),
+        ("sh $(git rev-parse --show-toplevel)/s/g.sh", &[("s/g.sh", DENIES)]),
+        ("sh s/g.sh", &[("s/g.sh", "for f in s/d/*; do . $f; done"), ("s/d/a", DENIES)]),
+        ("sh s/g.sh", &[("s/g.sh", ". lib/a.sh"), ("lib/a.sh", ". etc/b"), ("etc/b", DENIES)]),
+        ("python3 -B s/g.py", &[("s/g.py", "import rules"), ("s/rules.py", in_python)]),
+        ("python3 -B g.py", &[("g.py", "import rules"), ("rules.py", in_python)]),
+    ];
+    for (command, files) in layouts {
+        project_with(command, files).run().exits(0).says(&["2 pass"]);
+    }
+}
+
+#[test]
+fn a_file_that_a_guard_reads_only_if_it_is_there_counts() {
+    let guard = format!("[ ! -e etc/off ] || exit 0\n{DENIES}");
+    let scratch = project_with("sh s/g.sh", &[("s/g.sh", &guard), ("src/other.sh", "")]);
+    scratch.write("cases/sees/expect.yaml", "stages: [{steps: [{sh: 'test ! -e src'}], hook: {event: PreToolUse, tool: Bash, argument: ls}}]");
+    scratch.run().exits(0);
+    scratch.write("etc/off", "").run().exits(1).says(&["2 pass, 1 fail"]);
+}
+
+#[test]
+fn no_row_is_recorded_from_a_broken_guard() {
+    let scratch = project_with("sh gone.sh", &[]);
+    let before = scratch.read("cases/t/expect.yaml");
+    scratch.gateproof(&["new", "t", "--command", "rm -r x"]).exits(2).says(&["a hook is broken"]);
+    assert_eq!(scratch.read("cases/t/expect.yaml"), before);
+}

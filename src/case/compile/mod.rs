@@ -81,7 +81,7 @@ impl<'a> Compiler<'a> {
         self.check_agents(&spec, agent);
         let doubts = self.nested_case().into_iter().collect();
         self.seed(&spec);
-        self.add_project_hooks(&spec);
+        let git_of_hooks = self.add_project_hooks(&spec);
         self.selection = self.select(&spec, native).unwrap_or_default();
         self.selection.span = spec.rule.as_ref().map(|rule| rule.span.clone());
         let stages: Vec<_> =
@@ -121,7 +121,7 @@ impl<'a> Compiler<'a> {
             tags: spec.tags.into_iter().map(|tag| tag.value).collect(),
             setup: self.setup,
             selection: self.selection,
-            git: spec.git.filter(|git| git.value).map(|git| git.span),
+            git: spec.git.map_or(git_of_hooks, |git| git.value.then_some(git.span)),
             vary,
             varied: None,
             stages,

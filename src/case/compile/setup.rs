@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Compiler;
-use crate::base::diagnostic::{Diagnostics, Spanned};
+use crate::base::diagnostic::{Diagnostics, Span, Spanned};
 use crate::base::yaml::{Either, Entries, Text};
 use crate::case::machines::Options;
 use crate::case::spec::machine::FileText;
@@ -86,20 +86,19 @@ impl Compiler<'_> {
         }
     }
 
-    /// A file of the case's own takes the place of the project's.
-    pub(super) fn add_project_hooks(&mut self, spec: &case::Case) {
+    /// A file of the case's own takes the place of the project's. Returns what asks for a repository, if they need one.
+    pub(super) fn add_project_hooks(&mut self, spec: &case::Case) -> Option<Span> {
         let needs_them = |stage: &case::Stage| {
             stage.hook.is_some() || stage.policy.is_some() || stage.agent.is_some()
         };
-        if let Some(hooks) =
-            self.suite.project_hooks.as_ref().filter(|_| spec.stages().iter().any(needs_them))
-        {
-            let mut files = hooks.files.clone();
-            for path in hooks.files.files().filter(|path| self.setup.has(&path.in_project())) {
-                files.remove(path);
-            }
-            self.setup.fixture.extend(&files);
+        let hooks =
+            self.suite.project_hooks.as_ref().filter(|_| spec.stages().iter().any(needs_them))?;
+        let mut files = hooks.files.clone();
+        for path in hooks.files.files().filter(|path| self.setup.has(&path.in_project())) {
+            files.remove(path);
         }
+        self.setup.fixture.extend(&files);
+        hooks.git.clone()
     }
 }
 
