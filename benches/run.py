@@ -42,7 +42,7 @@ TRYCMD_MAIN = """fn main() {
 
 # What gateproof gives every gate. A program takes longer to start in it than in no locale at all.
 PLAIN = "ADDRESS COLLATE IDENTIFICATION MEASUREMENT MESSAGES MONETARY NAME NUMERIC PAPER TELEPHONE TIME"
-IN_OUR_LOCALE = ["env", "LANG=C.UTF-8", *(f"LC_{category}=C" for category in PLAIN.split())]
+OUR_LOCALE = ["LANG=C.UTF-8", *(f"LC_{category}=C" for category in PLAIN.split())]
 
 def expect(findings: list[dict[str, object]]) -> str:
     report = "".join(f"            - {{rule: R1, line: {finding['line']}, quote: teh}}\n" for finding in findings)
@@ -100,7 +100,8 @@ def speed() -> None:
     ours, least, peer = gateproof(thousand), floor(thousand), trycmd(1000)
     compare("1,000 cases: gateproof / floor", ours, least, 21)
     compare("1,000 cases: not contained / floor", gateproof(uncontained(thousand)), least, 21)
-    compare("1,000 cases: gateproof / trycmd, same locale", ours, [*IN_OUR_LOCALE, *peer], 21)
+    compare("1,000 cases: floor in our locale / floor", [*least, *OUR_LOCALE], least, 21)
+    compare("1,000 cases: gateproof / trycmd, same locale", ours, ["env", *OUR_LOCALE, *peer], 21)
     compare("1,000 cases: gateproof / trycmd, no locale", ours, peer, 21)
     compare("1,000 cases: gateproof / lit", ours, lit(1000), 5)
     compare("1 case: gateproof / floor", gateproof(one), floor(one), 101)
