@@ -236,6 +236,7 @@ fn no_key_under_rows_loosens_what_the_test_asserts() {
     let row = json!({"path": "doc.md", "source": "teh", "check": {"exact": true}, "fix": {}});
     for own in [
         "check: {report: [{line: 1}]}",
+        "steps: [{sh: 'echo the > doc.md'}]",
         "fix: {omits: [x]}",
         "fix: {after: the}",
         "fix: {may_change: true}",

@@ -11,10 +11,10 @@ const ALLOW_A_CHANGE: [&str; 6] =
 
 /// `native` with what `own` adds to it, and still at the test's line. Lists are joined entry by entry.
 pub(super) fn extended(native: &Node, own: &Node, problems: &mut Diagnostics) -> Node {
-    for loosening in
-        [further_finding(native, own), allowed_change(native, own)].into_iter().flatten()
-    {
-        refuse(loosening, problems);
+    // A step could rewrite the test's file.
+    let loosening = [further_finding(native, own), allowed_change(native, own), own.get("steps")];
+    for key in loosening.into_iter().flatten() {
+        refuse(key, problems);
     }
     let as_maps = own.map_over(native, |own, below| extended(below, own, problems));
     let kind = as_maps.unwrap_or_else(|| match (&native.kind, &own.kind) {
