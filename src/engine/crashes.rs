@@ -115,7 +115,20 @@ impl Examination<'_> {
         };
         let runs_the_project =
             matches!(self.block.action, Action::Hook(_) | Action::Policy(..) | Action::Agent(_));
-        Examiner { signs: &self.suite.signs, layout: self.layout, subject, runs_the_project, exits }
+        let gates_files = self
+            .suite
+            .project_hooks
+            .as_ref()
+            .filter(|_| runs_the_project)
+            .map(|hooks| &hooks.files);
+        Examiner {
+            signs: &self.suite.signs,
+            layout: self.layout,
+            subject,
+            runs_the_project,
+            gates_files,
+            exits,
+        }
     }
 
     /// Whether a hook's death is left to `valid`. A case that expects that law to break may mean a

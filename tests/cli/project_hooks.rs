@@ -96,3 +96,9 @@ fn no_row_is_recorded_from_a_broken_guard() {
     scratch.gateproof(&["new", "t", "--command", "rm -r x"]).exits(2).says(&["a hook is broken"]);
     assert_eq!(scratch.read("cases/t/expect.yaml"), before);
 }
+
+#[test]
+fn a_helper_of_the_guard_that_does_not_parse_is_no_denial() {
+    let files = [("s/g.sh", "! grep -q push || exec bash s/check.sh"), ("s/check.sh", "if true")];
+    project_with("sh s/g.sh", &files).run().exits(1).says(&["a shell's syntax error", "1 pass"]);
+}

@@ -135,6 +135,7 @@ impl<'a> BatchWorkspace<'a> {
             layout: self.executor.layout(),
             subject: None,
             runs_the_project: false,
+            gates_files: None,
             exits,
         };
         let how = match (examiner.examine(&Ended::from(ran)), ran.output.ending) {

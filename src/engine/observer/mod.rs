@@ -123,6 +123,7 @@ impl<'a> Observer<'a> {
             layout,
             subject: None,
             runs_the_project: false,
+            gates_files: None,
             exits: None,
         };
         // What a step's shim refused is not the next block's doing.

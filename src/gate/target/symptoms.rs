@@ -14,7 +14,7 @@ use crate::base::yaml::decode_lossy;
 use crate::gate::profile::Exits;
 use crate::gate::spec::crashes::Meaning;
 use crate::gate::{Crash, Oddity, Sign, Signs, signs};
-use crate::workspace::{Ending, Layout, Ran, RelPath, Stdin, Stream};
+use crate::workspace::{Ending, Fixture, Layout, Ran, RelPath, Stdin, Stream};
 
 /// A larger file of the project is not searched for text that a gate may have quoted.
 const LARGEST_QUOTED: u64 = 16 << 20;
@@ -33,6 +33,8 @@ pub struct Examiner<'a> {
     /// Whether the gate may run the project's own programs and pass on how they died, as a hook
     /// does that runs the tests.
     pub runs_the_project: bool,
+    /// Files of the project that belong to the gate, wherever they are.
+    pub gates_files: Option<&'a Fixture>,
     /// The profile's meanings for the exit codes. A code that means findings is no sign.
     pub exits: Option<&'a Exits>,
 }
@@ -162,8 +164,9 @@ impl Examiner<'_> {
         let Some(path) = named.and_then(|name| self.project_file(name.as_bytes())) else {
             return false;
         };
-        let is_the_gate =
-            is_hidden(path.as_path()) || ended.command.contains(&*path.split().1.to_string_lossy());
+        let is_the_gate = self.gates_files.is_some_and(|files| files.has(&path))
+            || is_hidden(path.as_path())
+            || ended.command.contains(&*path.split().1.to_string_lossy());
         self.subject == Some(&path) || !is_the_gate
     }
 }
