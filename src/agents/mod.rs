@@ -17,7 +17,7 @@ mod survey;
 
 pub use error::{AgentError, NotRunnable};
 pub use kind::AgentKind;
-pub use mentions::files_named_in;
+pub use mentions::Mentions;
 pub use policy::{Answer, Decision, MODES, Question, SessionKind};
 pub use program::Program;
 pub use session::{HookRun, Session, ToolCall, Usage, main_argument};

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 use super::AgentKind;
 use super::claude_code::plugin::{PermissionRule, Plugin};
 use super::hooks::Files;
-use super::mentions::files_named_in;
+use super::mentions::Mentions;
 use crate::base::shell;
 use crate::workspace::is_interpreters_cache;
 
@@ -75,7 +75,9 @@ impl Survey {
         survey.files.extend(
             survey.rules.iter().map(|rule| rule.span.source().path().display().to_string()),
         );
-        survey.files.extend(commands.iter().flat_map(|command| files_named_in(command, project)));
+        survey
+            .files
+            .extend(commands.iter().flat_map(|command| Mentions::of(command, project).files()));
         // A script there may load others that lie beside it.
         if survey.files.iter().any(|name| name.starts_with(HOOKS_FOLDER)) {
             let entries = WalkDir::new(project.join(HOOKS_FOLDER)).into_iter().flatten();

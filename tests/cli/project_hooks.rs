@@ -66,13 +66,18 @@ const DENIES: &str = "! grep -q push || { echo No. >&2; exit 2; }\n";
 fn a_guard_gets_the_files_that_it_runs_on() {
     let in_python =
         "import sys\nif 'push' in input():\n    print('No.', file=sys.stderr)\n    sys.exit(2)\n";
-    let layouts: [(&str, &[(&str, &str)]); 7] = [
+    let layouts: [(&str, &[(&str, &str)]); 9] = [
         (r#"sh "$CLAUDE_PROJECT_DIR/my scripts/g.sh""#, &[("my scripts/g.sh", DENIES)]),
         (r#"cd "$CLAUDE_PROJECT_DIR/s" && sh ./g.sh"#, &[("s/g.sh", DENIES)]),
         ("sh $(git rev-parse --show-toplevel)/s/g.sh", &[("s/g.sh", DENIES)]),
         ("sh s/g.sh", &[("s/g.sh", "for f in s/d/*; do . $f; done"), ("s/d/a", DENIES)]),
         ("sh s/g.sh", &[("s/g.sh", ". lib/a.sh"), ("lib/a.sh", ". etc/b"), ("etc/b", DENIES)]),
         ("python3 -B s/g.py", &[("s/g.py", "import rules"), ("s/rules.py", in_python)]),
+        (
+            "sh s/g.sh",
+            &[("s/g.sh", "for f in $PWD/rules.d/*; do . $f; done"), ("rules.d/a", DENIES)],
+        ),
+        ("python3 -B g.py", &[("g.py", "import own.rules"), ("own/rules.py", in_python)]),
         ("python3 -B g.py", &[("g.py", "import rules"), ("rules.py", in_python)]),
     ];
     for (command, files) in layouts {
@@ -101,4 +106,15 @@ fn no_row_is_recorded_from_a_broken_guard() {
 fn a_helper_of_the_guard_that_does_not_parse_is_no_denial() {
     let files = [("s/g.sh", "! grep -q push || exec bash s/check.sh"), ("s/check.sh", "if true")];
     project_with("sh s/g.sh", &files).run().exits(1).says(&["a shell's syntax error", "1 pass"]);
+}
+
+#[test]
+fn credentials_that_a_guard_protects_are_not_copied() {
+    let guard = format!(
+        "# Keeps .env and etc/a.pem safe.\n{DENIES}cat .env etc/* s/.env.local 2>/dev/null\ntrue"
+    );
+    let secrets = [".env", "etc/a.pem", "s/.env.local"].map(|path| (path, "dummy-secret"));
+    let scratch = project_with("sh s/g.sh", &[&secrets[..], &[("s/g.sh", &guard)]].concat());
+    scratch.gateproof(&["run", "--json", "report.json"]).exits(0);
+    assert!(!scratch.read("report.json").contains("dummy-secret"));
 }
