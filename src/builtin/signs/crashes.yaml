@@ -49,7 +49,8 @@ unreadable-source:
 shell-error:
   called: a shell's own error, whose exit code 2 is no answer
   exit: 2
-  pattern: '^[^:\n]+: \d+: (?:(?:cd|exit|export|local|read|readonly|return|set|shift|trap|unset|arithmetic expression|Illegal number): |cannot (?:create|open) ).*\n?\z'
+  # Line 0 is a script that never started, which has its own sign.
+  pattern: '^[^:\n]+: [1-9]\d*: (?:(?:cd|exit|export|local|read|readonly|return|set|shift|trap|unset|arithmetic expression|Illegal number): |cannot (?:create|open) ).*\n?\z'
 loader:
   called: a program that the system cannot load
   means: unstarted
