@@ -124,10 +124,12 @@ impl Engine {
         self.supervisor.cancel().interrupt()
     }
 
-    /// Kills what no workspace could be blamed for. Call it when no case runs any more.
+    /// Kills what no workspace could be blamed for, and removes the used ones. Call it when no case runs any more.
     pub fn clear_up(&self) -> Vec<Warning> {
         let orphans = self.supervisor.kill_orphans().into_iter().map(Warning::Orphan);
-        self.warnings.lock().drain(..).chain(orphans).collect()
+        let leftovers = self.workspaces.take_leftovers().into_iter();
+        let leftovers = leftovers.map(|leftover| Warning::Leftover(leftover.to_string()));
+        self.warnings.lock().drain(..).chain(orphans).chain(leftovers).collect()
     }
 
     pub fn target_of(&self, suite: &Suite) -> Option<TargetInfo> {

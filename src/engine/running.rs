@@ -13,13 +13,11 @@ use crate::case::{Case, Derivation, Suite};
 use crate::checks::doubts::rules::denied_rules;
 use crate::checks::{BlockId, Conditions, doubts};
 use crate::gate::Fault;
-use crate::workspace::{CaseTurn, Executor, Proxy, Sharing, Variation, WorkspaceSetup};
+use crate::workspace::{CaseTurn, Executor, Naming, Proxy, Sharing, Variation, WorkspaceSetup};
 
 /// A failure that may be of our own making is not the last word, until it has come this often.
 const MOST_DISTURBED_TRIALS: usize = 8;
 const VERSION_TIMEOUT: Duration = Duration::from_secs(30);
-const WORKSPACE_PREFIX: &str = "gateproof-";
-const ODD_PREFIX: &str = "gateproof-é ü[1]-";
 
 /// How a trial differs from the plain one.
 #[derive(Clone, Copy, Default)]
@@ -315,9 +313,9 @@ impl Engine {
         variation: Option<Variation>,
         turn: &Arc<CaseTurn>,
     ) -> Result<Executor<'_>, Fault> {
-        let prefix =
-            if variation == Some(Variation::OddPath) { ODD_PREFIX } else { WORKSPACE_PREFIX };
-        Ok(Executor::new(setup, (&self.workspaces, prefix), &self.supervisor, turn)?)
+        let naming =
+            if variation == Some(Variation::OddPath) { Naming::Odd } else { Naming::Plain };
+        Ok(Executor::new(setup, naming, &self.workspaces, &self.supervisor, turn)?)
     }
 
     /// Ends what the case left running, and removes or keeps its workspace.
@@ -326,8 +324,8 @@ impl Engine {
         trial.warn(executor.take_attempts().into_iter().flatten().map(Warning::Refused));
         if keep {
             trial.workspace = Some(executor.keep());
-        } else if let Err(leftover) = executor.release() {
-            trial.warn([Warning::Leftover(leftover.to_string())]);
+        } else {
+            executor.release();
         }
     }
 }

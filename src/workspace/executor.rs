@@ -6,14 +6,14 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
 use super::containment::{Confinement, Guard};
 use super::process::Invocation;
 use super::{
-    Attempt, CaseTurn, Launch, Layout, Leftover, Output, Owner, Partner, SetupError, Stdin,
+    Attempt, CaseTurn, Launch, Layout, Naming, Output, Owner, Partner, SetupError, Stdin,
     Supervisor, Support, Variables, Workspace, WorkspacePool, WorkspaceSetup, host,
 };
 
@@ -37,6 +37,7 @@ pub struct Executor<'a> {
     proxy: Option<&'a dyn Proxy>,
     workspaces: &'a WorkspacePool,
     workspace: Workspace,
+    since: Instant,
     supervisor: &'a Supervisor,
     env: Variables,
     /// The names of the variables that came from the caller.
@@ -58,19 +59,20 @@ pub trait Proxy: Sync {
 }
 
 impl<'a> Executor<'a> {
-    /// Makes a workspace in a folder of `workspaces` whose name starts with `prefix`.
     pub fn new(
         setup: &WorkspaceSetup,
-        (workspaces, prefix): (&'a WorkspacePool, &str),
+        naming: Naming,
+        workspaces: &'a WorkspacePool,
         supervisor: &'a Supervisor,
         turn: &Arc<CaseTurn>,
     ) -> Result<Self, SetupError> {
-        let workspace = setup.build(workspaces, prefix)?;
+        let (since, workspace) = (Instant::now(), setup.build(workspaces, naming)?);
         let guard =
             || Guard::new(workspace.layout().seed(), setup.allowance.clone(), Arc::clone(turn));
         Ok(Self {
             proxy: None,
             workspaces,
+            since,
             supervisor,
             env: setup.environment(workspace.layout()),
             passed: setup
@@ -230,12 +232,12 @@ impl<'a> Executor<'a> {
     }
 
     /// Gives the workspace up. Its folders serve again only if no process can still be in them.
-    pub fn release(self) -> Result<(), Leftover> {
+    pub fn release(self) {
         if self.is_deserted {
             self.confinement.iter().for_each(Confinement::give_back);
-            self.workspaces.give_back(self.workspace)
+            self.workspaces.give_back(self.workspace, self.since.elapsed());
         } else {
-            self.workspace.remove()
+            self.workspaces.discard(self.workspace);
         }
     }
 

@@ -45,6 +45,23 @@ impl FileError {
 #[error("cannot remove the workspace {}: {}", .0.display(), .1)]
 pub struct Leftover(PathBuf, io::Error);
 
+/// What a workspace's path is like.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Naming {
+    Plain,
+    /// It has a space, brackets and letters outside ASCII.
+    Odd,
+}
+
+impl Naming {
+    fn prefix(self) -> &'static str {
+        match self {
+            Self::Plain => "gateproof-",
+            Self::Odd => "gateproof-é ü[1]-",
+        }
+    }
+}
+
 /// A seed folder under the system's temp folder. Dropping it removes it, unless it is kept.
 #[derive(Debug)]
 pub struct Workspace {
@@ -55,9 +72,9 @@ pub struct Workspace {
 
 impl Workspace {
     /// Makes the empty folders.
-    pub(super) fn create(parent: &Path, prefix: &str) -> io::Result<Self> {
+    pub(super) fn create(parent: &Path, naming: Naming) -> io::Result<Self> {
         let folder = tempfile::Builder::new()
-            .prefix(prefix)
+            .prefix(naming.prefix())
             .permissions(Permissions::from_mode(0o700))
             .tempdir_in(parent)?;
         let layout = layout_at(folder.path())?;
@@ -69,15 +86,15 @@ impl Workspace {
     }
 
     /// Moves it to a name that nothing has, and that no tool has seen.
-    pub(super) fn renamed(mut self, parent: &Path, prefix: &str) -> io::Result<Self> {
-        let moved = tempfile::Builder::new().prefix(prefix).disable_cleanup(true).make_in(
-            parent,
-            |seed| {
+    pub(super) fn renamed(mut self, parent: &Path, naming: Naming) -> io::Result<Self> {
+        let moved = tempfile::Builder::new()
+            .prefix(naming.prefix())
+            .disable_cleanup(true)
+            .make_in(parent, |seed| {
                 let layout = layout_at(seed)?;
                 renameat_with(CWD, self.layout.seed(), CWD, seed, RenameFlags::NOREPLACE)?;
                 Ok(layout)
-            },
-        )?;
+            })?;
         self.layout = moved.into_file();
         Ok(self)
     }

@@ -1,53 +1,29 @@
-//! Where workspaces are made, and the emptied folders that wait there for another case.
-//!
-//! A workspace in which nothing is left, and whose folders are just as they were made, is used again
-//! under a new name, since making and removing folders costs as much as a small command.
+//! Where workspaces come from, and where they go when their case is over.
 
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
-use std::{fs, io};
+use std::path::Path;
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+use std::{io, mem};
 
 use parking_lot::Mutex;
-use rustix::fs::RawMode;
 
 use super::containment::{CaseTurns, SpareSandboxes};
-use super::open_folder::OpenFolder;
-use super::{Layout, Leftover, Workspace};
+use super::spares::Spares;
+use super::{Leftover, Naming, Workspace};
 
-/// What a program could notice about an empty folder, other than its times.
-#[derive(Debug, PartialEq)]
-struct FolderState {
-    mode: RawMode,
-    owner: (u32, u32),
-    size: i64,
-    attribute_bytes: Option<usize>,
-}
-
-impl FolderState {
-    fn of(folder: &OpenFolder) -> io::Result<Self> {
-        let status = folder.own_status()?;
-        Ok(Self {
-            mode: status.st_mode,
-            owner: (status.st_uid, status.st_gid),
-            size: status.st_size,
-            attribute_bytes: rustix::fs::flistxattr_query(folder.fd()?).ok(),
-        })
-    }
-
-    /// That of the seed folder, and then of each part.
-    fn of_folders(workspace: &Workspace) -> io::Result<Vec<Self>> {
-        let seed = OpenFolder::at(workspace.layout().seed())?;
-        let parts = Layout::PARTS.iter().map(|part| Self::of(&seed.folder(part.as_ref())?));
-        [Self::of(&seed)].into_iter().chain(parts).collect()
-    }
-}
+/// Emptying a workspace waits for the disk, which a quick case feels. So this many are emptied in
+/// one go, beside the next cases. One at a time, the change of threads costs what it saves.
+const IN_ONE_GO: usize = 8;
+/// A workspace that was in use for longer may be large, and is emptied at once.
+const QUICK: Duration = Duration::from_millis(20);
 
 /// A folder for workspaces. Dropping it removes those that were given back.
 #[derive(Debug, Default)]
 pub struct WorkspacePool {
-    folder: PathBuf,
-    when_new: OnceLock<Option<Vec<FolderState>>>,
-    spares: Mutex<Vec<Workspace>>,
+    spares: Arc<Spares>,
+    used: Mutex<Vec<Workspace>>,
+    emptying: Mutex<Option<JoinHandle<()>>>,
     pub(super) sandboxes: SpareSandboxes,
     pub turns: Arc<CaseTurns>,
 }
@@ -59,76 +35,99 @@ impl WorkspacePool {
         if folder.to_str().is_none_or(|path| path.contains(':')) {
             return Err(io::Error::other("its name cannot stand in a PATH"));
         }
-        Ok(Self { folder, ..Self::default() })
+        let mut pool = Self::default();
+        pool.spares = Arc::new(Spares::inside(folder));
+        Ok(pool)
     }
 
     pub fn folder(&self) -> &Path {
-        &self.folder
+        self.spares.folder()
     }
 
-    /// An empty workspace, under a new name that starts with `prefix`.
-    pub(super) fn take(&self, prefix: &str) -> io::Result<Workspace> {
-        let spare = self.spares.lock().pop();
-        if let Some(Ok(workspace)) = spare.map(|spare| spare.renamed(&self.folder, prefix)) {
-            return Ok(workspace);
+    pub(super) fn take(&self, naming: Naming) -> io::Result<Workspace> {
+        self.spares.take(naming)
+    }
+
+    /// Takes back a workspace in which no process is left.
+    pub(super) fn give_back(&self, workspace: Workspace, in_use: Duration) {
+        if in_use > QUICK {
+            return self.spares.add(workspace);
         }
-        let workspace = Workspace::create(&self.folder, prefix)?;
-        self.when_new.get_or_init(|| FolderState::of_folders(&workspace).ok());
-        Ok(workspace)
-    }
-
-    /// Takes back a workspace in which no process is left, and empties or else removes it.
-    pub(super) fn give_back(&self, workspace: Workspace) -> Result<(), Leftover> {
-        if !self.make_as_new(&workspace).unwrap_or(false) {
-            return workspace.remove();
+        let mut used = self.used.lock();
+        used.push(workspace);
+        if used.len() < IN_ONE_GO {
+            return;
         }
-        self.spares.lock().push(workspace);
-        Ok(())
-    }
-
-    fn make_as_new(&self, workspace: &Workspace) -> io::Result<bool> {
-        let Some(Some([new_seed, new_parts @ ..])) = self.when_new.get().map(Option::as_deref)
-        else {
-            return Ok(false);
+        let (due, spares) = (mem::take(&mut *used), Arc::clone(&self.spares));
+        drop(used);
+        let empty = move || {
+            for workspace in due {
+                spares.add(workspace);
+            }
         };
-        // A link in place of a folder must not be followed and emptied.
-        let place = workspace.layout().seed();
-        let mut seed = OpenFolder::at(place)?;
-        if FolderState::of(&seed)? != *new_seed || seed.names().count() != new_parts.len() {
-            return Ok(false);
+        // Without a thread they are dropped, which removes them.
+        self.wait_for_the_last_emptying(thread::Builder::new().spawn(empty).ok());
+    }
+
+    /// Removes a workspace in which a process may be left.
+    pub(super) fn discard(&self, workspace: Workspace) {
+        self.spares.discard(workspace);
+    }
+
+    /// The workspaces that could not be removed since this was last asked.
+    pub fn take_leftovers(&self) -> Vec<Leftover> {
+        self.wait_for_the_last_emptying(None);
+        for workspace in mem::take(&mut *self.used.lock()) {
+            self.discard(workspace);
         }
-        for (part, new) in Layout::PARTS.into_iter().zip(new_parts) {
-            let mut folder = seed.folder(part.as_ref())?;
-            if FolderState::of(&folder)? != *new {
-                return Ok(false);
-            }
-            for name in folder.names().collect::<Result<Vec<_>, _>>()? {
-                let remove_folder = |_| fs::remove_dir_all(place.join(part).join(&name));
-                folder.remove_file(&name).or_else(remove_folder)?;
-            }
-        }
-        Ok(true)
+        self.spares.take_leftovers()
+    }
+
+    /// Waiting keeps used workspaces from piling up.
+    fn wait_for_the_last_emptying(&self, next: Option<JoinHandle<()>>) {
+        let last = mem::replace(&mut *self.emptying.lock(), next);
+        let _ = last.map(JoinHandle::join);
+    }
+}
+
+impl Drop for WorkspacePool {
+    fn drop(&mut self) {
+        self.wait_for_the_last_emptying(None);
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::os::unix::fs::MetadataExt;
-
-    use rustix::fs::{XattrFlags, getxattr, setxattr};
+    use std::fs;
 
     use super::*;
 
     #[test]
-    fn a_folder_serves_again_unless_it_has_got_an_attribute() {
+    fn used_workspaces_come_back_empty_and_none_outlasts_the_pool() {
         let folder = tempfile::tempdir().unwrap();
         let pool = WorkspacePool::inside(folder.path()).unwrap();
-        let next = |workspace| pool.give_back(workspace).map(|()| pool.take("w").unwrap()).unwrap();
-        let inode = |workspace: &Workspace| workspace.layout().home().metadata().unwrap().ino();
-        let first = pool.take("w").unwrap();
-        let (known, second) = (inode(&first), next(first));
-        assert_eq!(inode(&second), known);
-        setxattr(second.layout().home(), "user.seen", b"1", XattrFlags::empty()).unwrap();
-        assert!(getxattr(next(second).layout().home(), "user.seen", &mut [0; 1]).is_err());
+        let on_disk = || fs::read_dir(folder.path()).unwrap().count();
+        let mut names = std::collections::HashSet::new();
+        for _ in 0..10 * IN_ONE_GO + 1 {
+            let workspace = pool.take(Naming::Plain).unwrap();
+            assert!(names.insert(workspace.layout().seed().to_owned()));
+            fs::File::create_new(workspace.layout().home().join("trace")).unwrap();
+            pool.give_back(workspace, Duration::ZERO);
+        }
+        pool.wait_for_the_last_emptying(None);
+        assert!(on_disk() <= 2 * IN_ONE_GO + 1);
+        drop(pool);
+        assert_eq!(on_disk(), 0);
+    }
+
+    #[test]
+    fn a_slow_cases_files_are_gone_at_once() {
+        let folder = tempfile::tempdir().unwrap();
+        let pool = WorkspacePool::inside(folder.path()).unwrap();
+        let workspace = pool.take(Naming::Plain).unwrap();
+        let file = workspace.layout().project().join("large");
+        fs::write(&file, "").unwrap();
+        pool.give_back(workspace, 2 * QUICK);
+        assert!(!file.exists());
     }
 }

@@ -11,8 +11,8 @@ use std::{fs, io};
 
 use super::fixture::FixtureError;
 use super::{
-    Allowance, Env, FileError, Fixture, Helpers, Layout, RelPath, Root, Secrets, Shim, Support,
-    Tool, TreePath, Workspace, WorkspacePool,
+    Allowance, Env, FileError, Fixture, Helpers, Layout, Naming, RelPath, Root, Secrets, Shim,
+    Support, Tool, TreePath, Workspace, WorkspacePool,
 };
 
 pub const SYSTEM_FOLDERS: [&str; 2] = ["/usr/bin", "/bin"];
@@ -94,15 +94,14 @@ impl WorkspaceSetup {
             .or_else(|| self.fixture.read(path).ok())
     }
 
-    /// Makes a workspace in a folder of `workspaces` whose name starts with `prefix`.
     pub(super) fn build(
         &self,
         workspaces: &WorkspacePool,
-        prefix: &str,
+        naming: Naming,
     ) -> Result<Workspace, SetupError> {
         let in_parent = |error| SetupError::Folder(workspaces.folder().to_owned(), error);
         let workspace = workspaces
-            .take(prefix)
+            .take(naming)
             .map_err(in_parent)?
             .with_secrets(Secrets::among(&self.passed))
             .with_room_for_sockets();

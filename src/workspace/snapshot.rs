@@ -205,11 +205,12 @@ fn list(place: &Path) -> io::Result<(OpenFolder, Vec<(OsString, Stat)>)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::workspace::Naming;
 
     #[test]
     fn a_file_is_held_once_however_often_it_is_seen() {
         let folder = tempfile::tempdir().unwrap();
-        let workspace = Workspace::create(folder.path(), "gateproof-").unwrap();
+        let workspace = Workspace::create(folder.path(), Naming::Plain).unwrap();
         let (layout, path) = (workspace.layout(), TreePath::parse("a").unwrap());
         let scope = Scope { home: false, state: &PathSet::default(), named: &[] };
         let address = |entry: Option<&TreeEntry>| entry?.content()?.bytes().map(<[u8]>::as_ptr);

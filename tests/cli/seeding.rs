@@ -285,8 +285,11 @@ fn a_case_finds_no_trace_of_the_one_before_it() {
         "true".to_owned(),
     ];
     for (index, deed) in deeds.iter().enumerate() {
-        let script =
-            format!("({look}) > {}; {deed}", scratch.path(&format!("seen{index}")).display());
+        // Only the folders of a slow case serve the very next one.
+        let script = format!(
+            "sleep 0.03; ({look}) > {}; {deed}",
+            scratch.path(&format!("seen{index}")).display()
+        );
         let stage = format!("commands: [{{args: [-c, {}]}}]", quoted(&script));
         scratch.case(&index.to_string(), format!("stages: [{{{stage}}}]"));
     }
@@ -296,5 +299,19 @@ fn a_case_finds_no_trace_of_the_one_before_it() {
     }
     let names = scratch.read("names");
     assert_eq!(names.lines().collect::<std::collections::BTreeSet<_>>().len(), deeds.len());
+    assert_eq!(scratch.read("precious/file"), "kept");
+}
+
+#[test]
+fn a_link_in_place_of_the_project_is_neither_read_nor_emptied() {
+    let scratch = Scratch::of("target: {name: sh, bin: /bin/sh}");
+    scratch.write("precious/file", "kept");
+    let swap =
+        format!("cd ..; rm -r project; ln -s {} project", scratch.path("precious").display());
+    scratch.case(
+        "a",
+        format!("stages: [{{commands: [{{args: [-c, 'sleep 0.03; {swap}'], changes: {{}}}}]}}]"),
+    );
+    scratch.run().exits(1).says(&["cannot read `.`"]);
     assert_eq!(scratch.read("precious/file"), "kept");
 }

@@ -10,7 +10,7 @@ use super::TestFiles;
 use crate::base::diagnostic::{Diagnostic, Label, clip};
 use crate::case::{Suite, user_files};
 use crate::gate::{Fault, target};
-use crate::workspace::{Executor, Launch, Sharing, Stdin, Stream, WorkspacePool};
+use crate::workspace::{Executor, Launch, Naming, Sharing, Stdin, Stream, WorkspacePool};
 
 /// One line of what a reader prints.
 #[derive(Deserialize)]
@@ -75,8 +75,7 @@ fn run(launch: &Launch, suite: &Suite) -> Result<(u8, [String; 2]), Fault> {
     let supervisor = suite.host.supervisor().map_err(unobserved)?;
     let workspaces = WorkspacePool::inside(&suite.host.temp_dir()).map_err(unobserved)?;
     let turn = workspaces.turns.take(&suite.folder, Sharing::Alone, supervisor.cancel());
-    let mut executor =
-        Executor::new(&suite.setup, (&workspaces, "gateproof-"), &supervisor, &turn)?;
+    let mut executor = Executor::new(&suite.setup, Naming::Plain, &workspaces, &supervisor, &turn)?;
     let ended = target::exited(&executor, launch);
     executor.kill_strays();
     match executor.take_attempts().filter(|attempts| !attempts.is_empty()) {
