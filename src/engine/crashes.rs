@@ -5,8 +5,8 @@ use crate::case::Suite;
 use crate::checks::doubts::output;
 use crate::checks::laws::valid;
 use crate::checks::{Action, Block, Claim, Conditions, Observation};
-use crate::gate::Fault;
 use crate::gate::target::{Ended, Examiner, Symptom};
+use crate::gate::{Crash, Fault};
 use crate::workspace::{Ending, Layout, Ran, Shim, Variation};
 
 pub struct Examination<'a> {
@@ -67,8 +67,7 @@ impl Examination<'_> {
                 {
                     // The dialect has its own, better words for a hook that did not start.
                     let is_said = crash.is_unstarted && !hook.flaws.is_empty();
-                    let flaw =
-                        Flaw { hook: ended.command.clone(), why: format!("it crashed: {crash}") };
+                    let flaw = flaw_of(ended, &crash);
                     hook.has_crashed |= !crash.is_unstarted;
                     hook.flaws.splice(..0, (!is_said).then_some(flaw));
                 }
@@ -150,4 +149,13 @@ impl Examination<'_> {
                 || output.ending.to_string().contains(text)
         })
     }
+}
+
+fn flaw_of(ended: &Ended<'_>, crash: &Crash) -> Flaw {
+    let mut why = format!("it crashed: {crash}");
+    // With this code a hook blocks, and what it prints may be its reason.
+    if ended.exit == Some(2) && !crash.is_unstarted {
+        why += &format!(". If it means to say that, write `crashes: {{{}: false}}`", crash.sign);
+    }
+    Flaw { hook: ended.command.clone(), why }
 }

@@ -1,6 +1,8 @@
 //! A crash is never a result, on whichever command it happens.
 
-use crate::support::{Scratch, check, doubts, fix, hook, scripted, table};
+use serde_json::json;
+
+use crate::support::{Scratch, check, doubts, fix, guarded, hook, scripted, table};
 
 const RAISES: &str = "python3 -c 'raise KeyError(1)'";
 const CLEAN: &str = r#"echo '{"findings":[]}'"#;
@@ -239,4 +241,59 @@ fn a_shells_own_exit_code_2_is_no_denial() {
             (dies("a.sh: 1: cd without a check"), "", ""),
         ],
     );
+}
+
+/// grep, awk, jq and others end with 2 when they fail, so a guard that is broken denies every call.
+#[test]
+fn a_helpers_own_error_is_a_doubt_whatever_the_guard_decides() {
+    let broken = [
+        "grep -qf rules.txt",
+        "grep -q x .",
+        r"grep -q 'a\'",
+        "grep -q",
+        "grep -qEF a",
+        "awk '/push/ { exit 2'",
+        "awk '{ f(1) }'",
+        "awk '/(push/'",
+        "sed -n p gone.txt",
+        "ls gone",
+        "sort --nope",
+        "[ a = a",
+        "bash -c 'declare -Z a'",
+        r#"perl -e 'open(F, "gone") or die "no: $!"'"#,
+    ];
+    // As jq, gawk, PCRE and the programs of a Mac print them.
+    let elsewhere = [
+        "jq: Unknown option --nope",
+        "jq: Bad JSON in --slurpfile r a.json: Could not open a.json: No such file or directory",
+        "awk: cmd. line:1: (FILENAME=- FNR=1) fatal: division by zero attempted",
+        "awk: cmd. line:1:   ^ unexpected newline or end of string",
+        "awk: division by zero\n input record number 1, file\n source line number 1",
+        "awk: syntax error at source line 1",
+        "grep: lookbehind assertion is not fixed length",
+        "grep: parentheses not balanced",
+        "usage: grep [-abcdDEFGHhIiJLlMmnOopqRSsUVvwXxZz] [-A num]",
+    ];
+    let sound = [
+        "grep: use rg instead",
+        "ls: not allowed here",
+        "Blocked: rules.txt: No such file or directory",
+        "awk: cmd. line:1: warning: regexp escape sequence is not a known regexp operator",
+    ];
+    let denies = |script: &str| {
+        let hooks = json!([{"type": "command", "command": format!("{script}; exit 2")}]);
+        guarded(&json!([{"hooks": hooks}]), "permission: deny")
+    };
+    let mut rows = Vec::from_iter(broken.map(|script| (denies(script), "crash-text")));
+    rows.extend(elsewhere.map(|said| (denies(&prints(said)), "crash-text")));
+    rows.extend(sound.map(|said| (denies(&prints(said)), "")));
+    rows.push((hook("awk '/(push/' && exit 2; true", "blocks: false"), "crash-text"));
+    doubts(&Scratch::new(), &rows);
+}
+
+#[test]
+fn a_hook_whose_own_words_look_like_a_crash_is_told_what_to_write() {
+    let case = hook("echo 'panic: no pushing' >&2; exit 2", "blocks: true");
+    table(&Scratch::new(), &[(&case, "hook.valid=fail", "`crashes: {go: false}`")]);
+    table(&Scratch::with("crashes: {go: false}"), &[(&case, "", "")]);
 }

@@ -76,3 +76,18 @@ misuse:
   called: a program's complaint of how it was called
   means: misused
   pattern: '^.*(?:/dev/std(?:in|out|err): No such device or address|\bjq: (?:error|parse error|\d+ compile error)|(?:\[|test): .*(?:too many arguments|unexpected operator|operator expected|integer (?:expression )?expected|Illegal number)).*|^\S+: error: (?:unrecognized arguments|the following arguments are required|argument ).*|^(?:[ef]?grep|sed|awk|cut|tr|head|tail|find|xargs): (?:invalid|unrecognized|unknown|Unmatched|Invalid|-e expression).*|^\S+: illegal option -- .*|^sed: \d+: ".*": .*'
+# Many helpers end with 2 when they fail, which is also how a hook blocks. A guard may start its
+# own message with a helper's name, so the name alone is no sign.
+helper-usage:
+  called: a helper's advice on how to call it
+  means: misused
+  pattern: '^Try .+ --help.+ for more information\.$|^[Uu]sage: (?:[ef]?grep|sed|[gm]?awk|cut|tr|sort|head|tail|find|xargs) .*|^[a-z]+: usage: .*|^jq: Unknown (?:option|arguments).*|^.*\[: missing `?\].*'
+helper-file:
+  called: a file that a helper cannot read
+  means: misused
+  exit: 2
+  pattern: '^(?:[ef]?grep|rg|sed|[gm]?awk|jq|cat|ls|diff|cmp|sort): .*(?:No such file or directory|(?:Is|Not) a directory|Permission denied).*|^.*No such file or directory at \S+ line \d+\b.*'
+helper-program:
+  called: a mistake in a helper's pattern or program
+  means: misused
+  pattern: '^[ef]?grep: .*(?i:syntax|conflicting|missing clos|missing termin|unmatched|trailing backslash|not balanced|operand invalid|lookbehind|quantifier|subpattern|out of order).*|^[gm]?awk: (?:(?:\S+: )?line \d+: |.*(?:syntax error|error: |fatal: | \^ )).*|^ source line number \d+.*'
