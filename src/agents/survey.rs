@@ -3,16 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use walkdir::WalkDir;
-
 use super::AgentKind;
 use super::claude_code::plugin::{PermissionRule, Plugin};
 use super::hooks::Files;
 use super::mentions::Mentions;
 use crate::base::shell;
-use crate::workspace::is_interpreters_cache;
-
-const HOOKS_FOLDER: &str = ".claude/hooks/";
 
 #[derive(Debug, Default)]
 pub struct Survey {
@@ -78,16 +73,6 @@ impl Survey {
         survey
             .files
             .extend(commands.iter().flat_map(|command| Mentions::of(command, project).files()));
-        // A script there may load others that lie beside it.
-        if survey.files.iter().any(|name| name.starts_with(HOOKS_FOLDER)) {
-            let entries = WalkDir::new(project.join(HOOKS_FOLDER)).into_iter().flatten();
-            let paths = entries
-                .map(walkdir::DirEntry::into_path)
-                .filter(|path| path.is_file() && !is_interpreters_cache(path));
-            survey.files.extend(
-                paths.map(|path| path.strip_prefix(project).unwrap_or(&path).display().to_string()),
-            );
-        }
         survey.commands = commands;
         survey.hooks.sort();
         survey.hooks.dedup();

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 
 use super::agents::{Agents, agents_of};
 use super::machines::Machines;
-use super::project_hooks::{self, ProjectHooks};
+use super::project_hooks::ProjectHooks;
 use super::spec::SUITE_FILE;
 use super::spec::eval::Eval;
 use super::spec::laws::Laws;
@@ -237,7 +237,7 @@ impl Suite {
             plugin,
             project_hooks: spec
                 .hooks_from
-                .and_then(|written| problems.keep(project_hooks::read(&written))),
+                .and_then(|written| problems.keep(ProjectHooks::read(&written))),
             is_strict: overrides.strict.or(spec.strict).unwrap_or(true),
             max_cpu: spec.max_cpu.map(|limit| limit.0),
             laws: spec.laws.unwrap_or_default(),

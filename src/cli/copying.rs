@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use super::{Failure, console};
 use crate::agents::Survey;
 use crate::base::diagnostic::Diagnostic;
-use crate::case::Suite;
 use crate::case::ignored::{ignored_in, is_ignored};
 use crate::case::spec::CASE_FILE;
+use crate::case::{HookFiles, Suite};
 use crate::report;
 use crate::workspace::{Fixture, RelPath};
 
@@ -55,28 +55,26 @@ pub fn gather_tracked(sources: &[PathBuf]) -> Result<(Fixture, Vec<RelPath>), Fa
 }
 
 /// A case is a project of its own, so it needs a copy of the project's hooks unless its suite supplies them.
-pub fn hook_files(project: &Path, survey: &Survey, suite: &Suite) -> Result<Fixture, Failure> {
-    let mut fixture = Fixture::default();
-    if let Some(supplied) = &suite.project_hooks {
-        for path in &supplied.ignored {
-            note_left_out(&path.to_string());
-        }
-        return Ok(fixture);
+pub fn hook_files(project: &Path, survey: &Survey, suite: &Suite) -> Result<HookFiles, Failure> {
+    let supplied = suite.project_hooks.as_ref().map(|hooks| &hooks.files);
+    let copies = if supplied.is_some() {
+        HookFiles::default()
+    } else {
+        HookFiles::tracked(project, survey)?
+    };
+    let tested = supplied.unwrap_or(&copies);
+    for path in &tested.ignored {
+        note_left_out(&path.to_string());
     }
-    for path in survey.files.iter().filter_map(|name| RelPath::parse(name).ok()) {
-        if is_ignored(&path.under(project))? {
-            note_left_out(&path.to_string());
-            continue;
-        }
-        fixture
-            .add(&path, &path.under(project))
-            .map_err(|error| Failure::new(format!("cannot copy {path}: {error}")))?;
-        console::err(&format!(
-            "note: the case tests its own copy of {}; `hooks_from` in gateproof.yaml tests the original\n",
-            report::line(&path.to_string())
+    for path in &tested.private {
+        note(&format!("{path} may hold credentials, so the hooks are tested without it"));
+    }
+    if let Some(copied) = first_and_more(&Vec::from_iter(copies.fixture.files())) {
+        note(&format!(
+            "the case tests its own copy of {copied}; `hooks_from` in gateproof.yaml tests the original"
         ));
     }
-    Ok(fixture)
+    Ok(copies)
 }
 
 /// Takes out what git ignores of `folder`, which `fixture` has at `path`, and the links to that.
@@ -107,10 +105,8 @@ pub fn leave_out_ignored(
         })
     };
     let files = Vec::from_iter(fixture.files().filter(is_left_out).cloned());
-    if let Some(first) = files.first() {
-        let more =
-            if files.len() > 1 { format!(" and {} more", files.len() - 1) } else { String::new() };
-        note_left_out(&format!("{first}{more}"));
+    if let Some(left_out) = first_and_more(&files) {
+        note_left_out(&left_out);
     }
     for file in &files {
         fixture.remove(file);
@@ -118,9 +114,17 @@ pub fn leave_out_ignored(
     Ok(())
 }
 
+fn first_and_more(files: &[impl Display]) -> Option<String> {
+    Some(match files.split_first()? {
+        (first, []) => first.to_string(),
+        (first, more) => format!("{first} and {} more", more.len()),
+    })
+}
+
 fn note_left_out(what: &str) {
-    console::err(&format!(
-        "note: git ignores {}, which the case is made without\n",
-        report::line(what)
-    ));
+    note(&format!("git ignores {what}, which the case is made without"));
+}
+
+fn note(text: &str) {
+    console::err(&format!("note: {}\n", report::line(text)));
 }

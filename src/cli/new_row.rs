@@ -10,9 +10,9 @@ use super::copying::{gather_tracked, hook_files};
 use super::{Exit, Failure, authoring, console};
 use crate::agents::Survey;
 use crate::base::diagnostic::Diagnostic;
-use crate::case::Suite;
 use crate::case::source::{Directory, FoundCase};
 use crate::case::spec::CASE_FILE;
+use crate::case::{HookFiles, Suite};
 use crate::report;
 use crate::tools::bless::{NewRow, RowDrafter};
 use crate::workspace::{Fixture, Host, RelPath};
@@ -36,12 +36,12 @@ impl Table<'_> {
         let is_bare =
             (self.suite.plugin.is_none() || self.agent.is_some()) && !self.folder.exists();
         let project = Path::new("");
-        let fixture = if is_bare {
+        let hooks = if is_bare {
             hook_files(project, &Survey::of(project, None), self.suite)?
         } else {
-            Fixture::default()
+            HookFiles::default()
         };
-        self.add(&fixture, |drafter| Ok(drafter.call_row(command, self.agent.is_some())?))
+        self.add(&hooks, |drafter| Ok(drafter.call_row(command, self.agent.is_some())?))
     }
 
     /// `files` are the one to check, which is written to `path`, and any config files.
@@ -77,7 +77,7 @@ impl Table<'_> {
             let help = "name one, or make a case of its own outside the table";
             return Err(Diagnostic::new("a row has one file to check").help(help).into());
         };
-        self.add(&Fixture::default(), |drafter| {
+        self.add(&HookFiles::default(), |drafter| {
             let path = match path {
                 Some(path) => RelPath::parse(path).ok().filter(|path| !path.is_root()),
                 None => path_for(own_path.clone(), drafter.default_path()),
@@ -92,15 +92,16 @@ impl Table<'_> {
 
     fn add(
         &self,
-        fixture: &Fixture,
+        hooks: &HookFiles,
         draft: impl Fn(&RowDrafter<'_>) -> Result<NewRow, Failure> + Sync,
     ) -> Result<Exit, Failure> {
         let Self { folder, suite, host, agent } = *self;
         let depth = folder.strip_prefix(&suite.folder).unwrap_or(folder).components().count();
+        let heading = schema_line(CASE_FILE, depth) + hooks.heading();
         all_or_nothing(&suite.folder, folder, || {
             if !folder.join(CASE_FILE).exists() {
                 authoring::make_folder(folder)?;
-                fixture.copy_to(folder).map_err(|error| Failure::new(error.to_string()))?;
+                hooks.fixture.copy_to(folder).map_err(|error| Failure::new(error.to_string()))?;
             }
             let report = authoring::with_drafter(
                 folder,
@@ -109,11 +110,7 @@ impl Table<'_> {
                 (host, agent),
                 |drafter| {
                     let table = FoundCase::single(suite, Directory(folder.to_owned()));
-                    let row = draft(&RowDrafter::new(
-                        drafter.engine,
-                        table,
-                        schema_line(CASE_FILE, depth),
-                    )?)?;
+                    let row = draft(&RowDrafter::new(drafter.engine, table, heading.clone())?)?;
                     let report = authoring::first_run(row.entry.clone(), drafter.engine);
                     row.write()?;
                     Ok(report)

@@ -119,7 +119,7 @@ impl Examination<'_> {
             .project_hooks
             .as_ref()
             .filter(|_| runs_the_project)
-            .map(|hooks| &hooks.files);
+            .map(|hooks| &hooks.files.fixture);
         Examiner {
             signs: &self.suite.signs,
             layout: self.layout,

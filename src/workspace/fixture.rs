@@ -11,6 +11,7 @@ use std::{fs, io};
 
 use super::RelPath;
 use super::process::hold_spawns;
+use crate::base::diagnostic::relative;
 
 const MAX_ENTRIES: usize = 100_000;
 const MAX_BYTES: u64 = 256 << 20;
@@ -119,6 +120,10 @@ impl Fixture {
             path,
             Item::File { mode: FILE_MODE, origin: Origin::Memory(text.as_bytes().into()) },
         );
+    }
+
+    pub fn add_link(&mut self, path: &RelPath, to: &RelPath) {
+        self.insert(path, Item::Link { target: relative(to.as_path(), path.split().0.as_path()) });
     }
 
     /// Gives the file at `path` other bytes. It keeps its mode, if it has one.

@@ -118,3 +118,36 @@ fn credentials_that_a_guard_protects_are_not_copied() {
     scratch.gateproof(&["run", "--json", "report.json"]).exits(0);
     assert!(!scratch.read("report.json").contains("dummy-secret"));
 }
+
+#[test]
+fn a_linked_guard_finds_the_files_beside_its_real_self() {
+    let rules =
+        "import sys\nif 'push' in input():\n    print('No.', file=sys.stderr)\n    sys.exit(2)\n";
+    let files = [("s/g.py", "import rules"), ("s/rules.py", rules)];
+    for (link, target) in [(".claude/hooks/g.py", "../../s/g.py"), (".claude/hooks", "../s")] {
+        let scratch = project_with("python3 -B .claude/hooks/g.py", &files);
+        std::fs::create_dir_all(scratch.path(link).parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(target, scratch.path(link)).unwrap();
+        scratch.run().exits(0).says(&["2 pass"]);
+    }
+}
+
+#[test]
+fn past_calls_and_copies_get_what_the_guard_needs_without_hooks_from() {
+    let guard = "cd $(git rev-parse --show-toplevel) && . lib/a.sh";
+    let scratch = project_with("sh s/g.sh", &[("s/g.sh", guard), ("lib/a.sh", DENIES)]);
+    std::fs::remove_dir_all(scratch.path("cases")).unwrap();
+    scratch.write("past.txt", "git push\nls\n");
+    scratch.gateproof(&["sweep", "--calls", "past.txt", "--save", "cases"]).exits(0);
+    scratch.gateproof(&["new", "row", "--command", "git push"]).exits(0);
+    scratch.gateproof(&["run"]).exits(0).says(&["3 pass"]);
+    assert!(scratch.read("cases/row/expect.yaml").contains("deny"));
+}
+
+#[test]
+fn init_names_the_credentials_that_a_guard_is_tested_without() {
+    let files = [("s/g.sh", "[ ! -f .env ] || . ./.env"), (".env", "dummy-secret")];
+    let scratch = project_with("sh s/g.sh", &files);
+    std::fs::remove_dir_all(scratch.path("cases")).unwrap();
+    scratch.gateproof(&["init", "--yes"]).says(&[".env may hold credentials"]);
+}

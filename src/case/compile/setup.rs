@@ -93,12 +93,12 @@ impl Compiler<'_> {
         };
         let hooks =
             self.suite.project_hooks.as_ref().filter(|_| spec.stages().iter().any(needs_them))?;
-        let mut files = hooks.files.clone();
-        for path in hooks.files.files().filter(|path| self.setup.has(&path.in_project())) {
+        let mut files = hooks.files.fixture.clone();
+        for path in hooks.files.fixture.files().filter(|path| self.setup.has(&path.in_project())) {
             files.remove(path);
         }
         self.setup.fixture.extend(&files);
-        hooks.git.clone()
+        hooks.files.has_repository.then(|| hooks.span.clone())
     }
 }
 

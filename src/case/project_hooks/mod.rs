@@ -2,54 +2,90 @@
 
 mod needs;
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use needs::Needs;
 
 use super::ignored::ignored_among;
+use crate::agents::{AgentKind, Survey};
 use crate::base::diagnostic::{Diagnostic, Span, shortest};
 use crate::base::yaml::Text;
 use crate::workspace::{Fixture, RelPath};
 
+/// What a case needs of a project in order to run its hooks.
+#[derive(Debug, Default)]
+pub struct HookFiles {
+    pub fixture: Fixture,
+    /// Whether a hook asks git about the project.
+    pub has_repository: bool,
+    /// Those that are left out, since git ignores them.
+    pub ignored: Vec<RelPath>,
+    /// Those that are left out, since they look like credentials.
+    pub private: Vec<RelPath>,
+}
+
+impl HookFiles {
+    /// For a run of which nothing is stored, so that the files that git ignores count too.
+    pub fn all(project: &Path, survey: &Survey) -> Result<Self, Diagnostic> {
+        Self::less(&HashSet::new(), Needs::of(project, survey), project)
+    }
+
+    pub fn tracked(project: &Path, survey: &Survey) -> Result<Self, Diagnostic> {
+        let needs = Needs::of(project, survey);
+        let ignored = ignored_among(needs.files.keys().map(|path| path.under(project)))?;
+        Self::less(&ignored, needs, project)
+    }
+
+    /// The YAML with which a case starts that has a copy of them.
+    pub fn heading(&self) -> &'static str {
+        if self.has_repository { "git: true\n" } else { "" }
+    }
+
+    fn less(ignored: &HashSet<PathBuf>, needs: Needs, project: &Path) -> Result<Self, Diagnostic> {
+        let Needs { files, private, has_repository } = needs;
+        let private = private.into_iter().filter(|path| !files.contains_key(path)).collect();
+        let mut own = Self { has_repository, private, ..Self::default() };
+        for (path, target) in files {
+            let place = path.under(project);
+            if ignored.contains(&place) {
+                own.ignored.push(path);
+            } else if let Some(target) = target {
+                own.fixture.add_link(&path, &target);
+            } else {
+                let unreadable = |error| Diagnostic::cannot("read", &place, error);
+                own.fixture.add(&path, &place).map_err(unreadable)?;
+            }
+        }
+        Ok(own)
+    }
+}
+
+/// What `hooks_from` names.
 #[derive(Debug)]
 pub struct ProjectHooks {
     project: PathBuf,
-    pub files: Fixture,
-    /// Those that are left out, since git ignores them.
-    pub ignored: Vec<RelPath>,
-    /// Where the project is named, if its hooks expect a git repository.
-    pub git: Option<Span>,
+    pub files: HookFiles,
+    pub span: Span,
 }
 
 impl ProjectHooks {
-    pub fn originals(&self) -> impl Iterator<Item = PathBuf> {
-        self.files.files().map(|path| path.under(&self.project))
+    pub fn read(written: &Text) -> Result<Self, Diagnostic> {
+        let project = shortest(&written.span.folder().join(&written.value));
+        let mut survey = Survey::of(&project, None);
+        // Settings count even if no hook can be read from them, since that may be their bug.
+        let settings = AgentKind::all().flat_map(|agent| agent.about().config_places);
+        survey.files.extend(settings.map(ToString::to_string));
+        let files = HookFiles::tracked(&project, &survey)?;
+        if files.fixture.files().next().is_none() {
+            let message = format!("{} has no agent's settings", project.display());
+            return Err(Diagnostic::at(&written.span, message)
+                .help("name the folder that holds `.claude`, from this file"));
+        }
+        Ok(Self { project, files, span: written.span.clone() })
     }
-}
 
-/// The files of the project that `written` names, less those that git ignores.
-pub fn read(written: &Text) -> Result<ProjectHooks, Diagnostic> {
-    let project = shortest(&written.span.folder().join(&written.value));
-    let refuse = |why: String| {
-        Diagnostic::at(&written.span, why)
-            .help("name the folder that holds `.claude`, from this file")
-    };
-    let (needs, mut files) = (Needs::of(&project), Fixture::default());
-    let left_out = ignored_among(needs.files.iter().map(|path| path.under(&project)))?;
-    let (ignored, kept): (Vec<_>, Vec<_>) =
-        needs.files.into_iter().partition(|path| left_out.contains(&path.under(&project)));
-    for path in kept {
-        files
-            .add(&path, &path.under(&project))
-            .map_err(|error| refuse(format!("cannot read {path}: {error}")))?;
+    pub fn originals(&self) -> impl Iterator<Item = PathBuf> {
+        self.files.fixture.files().map(|path| path.under(&self.project))
     }
-    if files.files().next().is_none() {
-        return Err(refuse(format!("{} has no agent's settings", project.display())));
-    }
-    Ok(ProjectHooks {
-        project,
-        files,
-        ignored,
-        git: needs.has_repository.then(|| written.span.clone()),
-    })
 }

@@ -1,16 +1,18 @@
 //! Which files of a project its hooks may need. The whole project would be too much to copy for each case.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
+use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
 
 use regex::regex;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
-use crate::agents::{AgentKind, Mentions, Survey};
+use crate::agents::{Mentions, Survey};
 use crate::workspace::{RelPath, is_interpreters_cache};
 
+const HOOKS_FOLDER: &str = ".claude/hooks/";
 const SCRIPT_ENDINGS: [&str; 10] =
     ["sh", "bash", "zsh", "py", "js", "cjs", "mjs", "ts", "rb", "pl"];
 /// A folder with more files is not the hooks' own.
@@ -20,37 +22,50 @@ const MOST_FILES: usize = 1000;
 /// A longer script is a bundle, which has what it needs.
 const LONGEST_SCRIPT: u64 = 256 << 10;
 
+#[derive(Default)]
 pub struct Needs {
-    pub files: BTreeSet<RelPath>,
-    /// Whether a hook asks git about the project.
+    /// Each with its real place, if it is a script that is reached by a link.
+    pub files: BTreeMap<RelPath, Option<RelPath>>,
+    /// Credentials that a script leads to.
+    pub private: BTreeSet<RelPath>,
     pub has_repository: bool,
 }
 
 impl Needs {
-    /// Settings count even if no hook can be read from them, since that may be their bug.
-    pub fn of(project: &Path) -> Self {
-        let Survey { files: named, commands, .. } = Survey::of(project, None);
-        let settings = AgentKind::all().flat_map(|agent| agent.about().config_places);
-        let mut waiting = VecDeque::from_iter(settings.map(ToString::to_string).chain(named));
-        let mut needs = Self {
-            files: BTreeSet::new(),
-            has_repository: commands.iter().any(|text| asks_git(text)),
-        };
+    pub fn of(project: &Path, survey: &Survey) -> Self {
+        let mut folders = Folders { project, listed: HashSet::new() };
+        let mut waiting = VecDeque::from_iter(survey.files.iter().cloned());
+        // A script there may load any other.
+        if waiting.iter().any(|name| name.starts_with(HOOKS_FOLDER)) {
+            waiting.extend(folders.files_among(folders.walk(HOOKS_FOLDER.as_ref()).into_iter()));
+        }
+        let has_repository = survey.commands.iter().any(|text| asks_git(text));
+        let mut needs = Self { has_repository, ..Self::default() };
         while let Some(name) = waiting.pop_front() {
             let place = project.join(&name);
-            let is_new =
-                place.is_file() && RelPath::parse(&name).is_ok_and(|path| needs.files.insert(path));
-            if is_new
-                && needs.files.len() <= MOST_FILES
-                && let Some(text) = script_at(&place)
-            {
-                needs.has_repository |= asks_git(&text);
-                let used = used_by(Path::new(&name), &text, project).into_iter();
-                waiting.extend(used.filter(|name| !is_private(name)));
-            }
+            let is_new = |path: &RelPath| !needs.files.contains_key(path) && place.is_file();
+            let Some(path) = RelPath::parse(&name).ok().filter(is_new) else { continue };
+            let text = (needs.files.len() < MOST_FILES).then(|| script_at(&place)).flatten();
+            // An interpreter looks for a script's modules beside its real self.
+            let real = text.as_ref().and_then(|_| real_path(&path, project));
+            waiting.extend(real.as_ref().map(ToString::to_string));
+            needs.files.insert(path, real);
+            let Some(text) = text else { continue };
+            needs.has_repository |= asks_git(&text);
+            let used = folders.used_by(name.as_ref(), &text).into_iter();
+            let (private, others): (Vec<_>, Vec<_>) = used.partition(|name| is_private(name));
+            needs.private.extend(private.iter().flat_map(|name| RelPath::parse(name)));
+            waiting.extend(others);
         }
         needs
     }
+}
+
+/// Where in the project `path` leads, if that is elsewhere.
+fn real_path(path: &RelPath, project: &Path) -> Option<RelPath> {
+    let real = path.under(project).canonicalize().ok()?;
+    let inside = real.strip_prefix(project.join(".").canonicalize().ok()?).ok()?;
+    RelPath::parse(inside.to_str()?).ok().filter(|real| real != path)
 }
 
 /// A guard names credentials in order to protect them, and git may not know to ignore them.
@@ -67,44 +82,65 @@ fn asks_git(text: &str) -> bool {
 
 /// Its text, if it is a script.
 fn script_at(place: &Path) -> Option<String> {
-    let file = File::open(place).ok()?;
-    let text = io::read_to_string(file.take(LONGEST_SCRIPT)).ok()?;
+    let mut file = BufReader::new(File::open(place).ok()?.take(LONGEST_SCRIPT));
     let has_ending =
         place.extension().is_some_and(|own| SCRIPT_ENDINGS.iter().any(|one| own == *one));
-    Some(text).filter(|text| {
-        (has_ending || text.starts_with("#!")) && (text.len() as u64) < LONGEST_SCRIPT
-    })
+    if !has_ending && !file.fill_buf().ok()?.starts_with(b"#!") {
+        return None;
+    }
+    io::read_to_string(file).ok().filter(|text| (text.len() as u64) < LONGEST_SCRIPT)
 }
 
-fn used_by(script: &Path, text: &str, project: &Path) -> Vec<String> {
-    let (mentions, ending) = (Mentions::of(text, project), script.extension());
-    let folder = script.parent().unwrap_or(script);
-    let neighbours = all_in(folder, project).unwrap_or_else(|| {
-        files_in(folder, 1, project).filter(|name| Path::new(name).extension() == ending).collect()
-    });
-    let modules = ending.into_iter().flat_map(|ending| mentions.modules(ending));
-    let in_folders = mentions.folders().into_iter().flat_map(|name| all_in(name.as_ref(), project));
-    mentions
-        .files()
-        .into_iter()
-        .chain(modules)
-        .chain(neighbours)
-        .chain(in_folders.flatten())
-        .collect()
+/// Lists a project's folders, each of them once.
+struct Folders<'a> {
+    project: &'a Path,
+    /// Whole folders, and globs for the files with one ending.
+    listed: HashSet<PathBuf>,
 }
 
-/// `None` for the project's root, and for a large folder.
-fn all_in(folder: &Path, project: &Path) -> Option<Vec<String>> {
-    let files = files_in(folder, usize::MAX, project).take(MOST_IN_A_FOLDER + 1);
-    (!folder.as_os_str().is_empty())
-        .then(|| Vec::from_iter(files))
-        .filter(|all| all.len() <= MOST_IN_A_FOLDER)
-}
+impl Folders<'_> {
+    fn used_by(&mut self, script: &Path, text: &str) -> Vec<String> {
+        let (mentions, ending) = (Mentions::of(text, self.project), script.extension());
+        let folder = script.parent().unwrap_or(script);
+        let neighbours = self.all_in(folder).unwrap_or_else(|| self.alike(folder, ending));
+        let modules = ending.into_iter().flat_map(|ending| mentions.modules(ending));
+        let in_folders = mentions.folders().into_iter().flat_map(|name| self.all_in(name.as_ref()));
+        let named = mentions.files().into_iter().chain(modules);
+        named.chain(neighbours).chain(in_folders.flatten()).collect()
+    }
 
-fn files_in(folder: &Path, depth: usize, project: &Path) -> impl Iterator<Item = String> {
-    let entries = WalkDir::new(project.join(folder).join(".")).max_depth(depth).sort_by_file_name();
-    let own = entries.into_iter().filter_entry(|entry| entry.file_name() != "node_modules");
-    let paths = own.flatten().map(walkdir::DirEntry::into_path);
-    let files = paths.filter(|path| path.is_file() && !is_interpreters_cache(path));
-    files.map(move |path| path.strip_prefix(project).unwrap_or(&path).display().to_string())
+    /// `None` for the project's root, and for a large folder.
+    fn all_in(&mut self, folder: &Path) -> Option<Vec<String>> {
+        if self.listed.contains(folder) {
+            return Some(Vec::new());
+        }
+        let entries = self.walk(folder).into_iter();
+        let own = entries.filter_entry(|entry| entry.file_name() != "node_modules");
+        let files = (!folder.as_os_str().is_empty())
+            .then(|| Vec::from_iter(self.files_among(own).take(MOST_IN_A_FOLDER + 1)))
+            .filter(|all| all.len() <= MOST_IN_A_FOLDER)?;
+        self.listed.insert(folder.to_owned());
+        Some(files)
+    }
+
+    fn alike(&mut self, folder: &Path, ending: Option<&OsStr>) -> Vec<String> {
+        if !self.listed.insert(folder.join("*").with_extension(ending.unwrap_or_default())) {
+            return Vec::new();
+        }
+        let files = self.files_among(self.walk(folder).max_depth(1).into_iter());
+        files.filter(|name| Path::new(name).extension() == ending).collect()
+    }
+
+    fn walk(&self, folder: &Path) -> WalkDir {
+        WalkDir::new(self.project.join(folder).join(".")).sort_by_file_name()
+    }
+
+    fn files_among(
+        &self,
+        entries: impl Iterator<Item = walkdir::Result<DirEntry>>,
+    ) -> impl Iterator<Item = String> {
+        let paths = entries.flatten().map(DirEntry::into_path);
+        let files = paths.filter(|path| path.is_file() && !is_interpreters_cache(path));
+        files.map(|path| path.strip_prefix(self.project).unwrap_or(&path).display().to_string())
+    }
 }

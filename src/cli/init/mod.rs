@@ -194,7 +194,7 @@ fn of_gate(
             create(&folder.join(SUITE_FILE), &suite_text(&keys))?;
         }
         let suite = load_suite(folder, &Overrides::default(), host)?;
-        let files = hook_files(project, survey, &suite)?;
+        let files = hook_files(project, survey, &suite)?.fixture;
         agent
             .iter()
             .try_for_each(|agent| policy::write_policy(&suite, &files, survey, agent, host))?;

@@ -28,7 +28,7 @@ pub fn write_policy(
     let folder = suite.folder.join("policy");
     let file = folder.join(CASE_FILE);
     let mut rules = survey.rules.clone();
-    let tested = suite.project_hooks.as_ref().map_or(files, |hooks| &hooks.files);
+    let tested = suite.project_hooks.as_ref().map_or(files, |hooks| &hooks.files.fixture);
     rules.retain(|rule| tested.files().any(|path| path.as_path() == rule.span.source().path()));
     all_or_nothing(&suite.folder, &folder, || {
         make_folder(&folder)?;

@@ -8,12 +8,12 @@ use crate::agents::Survey;
 use crate::base::diagnostic::{Diagnostic, relative};
 use crate::base::yaml::Draft;
 use crate::case::spec::{CASE_FILE, SUITE_FILE};
-use crate::case::{Overrides, Suite};
+use crate::case::{HookFiles, Overrides, Suite};
 use crate::cli::copying::hook_files;
 use crate::cli::progress::Progress;
 use crate::cli::{Exit, Failure, authoring, console, overwrite, running};
 use crate::tools::sweep::calls::{CallSummary, CallSweep, files_under};
-use crate::workspace::{Fixture, Host, RelPath};
+use crate::workspace::Host;
 
 pub fn main(args: &Args, root: &Path, host: &Host) -> Result<Exit, Failure> {
     let files = files_under(&args.paths)?;
@@ -43,7 +43,8 @@ pub fn main(args: &Args, root: &Path, host: &Host) -> Result<Exit, Failure> {
             .into());
     }
     let mut project = shared_files(&args.with)?;
-    project.extend(&own_hooks(&survey)?);
+    let hooks = HookFiles::all(Path::new(""), &survey)?;
+    project.extend(&hooks.fixture);
 
     let (engine, progress) = (running::engine(args.jobs.options(), host)?, Progress::new(0));
     let home = host.var("HOME").map(PathBuf::from);
@@ -52,6 +53,7 @@ pub fn main(args: &Args, root: &Path, host: &Host) -> Result<Exit, Failure> {
         suite: &suite,
         against: against.as_ref(),
         project: &project,
+        has_repository: hooks.has_repository,
         home,
     };
     let summary = sweep.run(&files, &|| progress.advance(1, "past calls"));
@@ -70,17 +72,6 @@ pub fn main(args: &Args, root: &Path, host: &Host) -> Result<Exit, Failure> {
         .map_or_else(|| Exit::red_if(!summary.faults.is_empty()), Exit::Interrupted))
 }
 
-/// Nothing is stored of these, so those that git ignores count too.
-fn own_hooks(survey: &Survey) -> Result<Fixture, Failure> {
-    let mut fixture = Fixture::default();
-    for path in survey.files.iter().flat_map(|name| RelPath::parse(name)) {
-        fixture
-            .add(&path, path.as_path())
-            .map_err(|error| Failure::cannot("copy", path.as_path(), error))?;
-    }
-    Ok(fixture)
-}
-
 /// In a suite's own folder the table is `past-calls`. A folder that belongs to no suite becomes one.
 fn save(
     summary: &CallSummary,
@@ -94,8 +85,9 @@ fn save(
     let depth = absolute.ancestors().position(|above| above.join(SUITE_FILE).is_file());
     let case = if depth.unwrap_or(0) == 0 { folder.join("past-calls") } else { folder.to_owned() };
     let mut files = shared_files(&args.with)?;
-    files.extend(&hook_files(Path::new(""), survey, suite)?);
-    authoring::create(&case.join(CASE_FILE), &table.to_yaml())?;
+    let hooks = hook_files(Path::new(""), survey, suite)?;
+    files.extend(&hooks.fixture);
+    authoring::create(&case.join(CASE_FILE), &(hooks.heading().to_owned() + &table.to_yaml()))?;
     files.copy_to(&case).map_err(|error| Failure::new(error.to_string()))?;
     if depth.is_none() {
         let plugin = suite.plugin.as_ref().map(|plugin| {

@@ -40,6 +40,7 @@ pub struct CallSweep<'a> {
     pub against: Option<&'a Arc<Suite>>,
     /// The project's own hooks, where there is no plugin.
     pub project: &'a Fixture,
+    pub has_repository: bool,
     /// The user's real HOME, as the transcripts name it.
     pub home: Option<PathBuf>,
 }
@@ -146,7 +147,9 @@ impl CallSweep<'_> {
         let hook = Draft::map(
             [("event", Draft::text("PreToolUse"))].into_iter().chain(save::keys_of(past)),
         );
-        let document = Draft::map([("stages", Draft::List(vec![Draft::map([("hook", hook)])]))]);
+        let stages = ("stages", Draft::List(vec![Draft::map([("hook", hook)])]));
+        let git = self.has_repository.then_some(("git", Draft::Flag(true)));
+        let document = Draft::map(git.into_iter().chain([stages]));
         let mut fixture = self.project.clone();
         if let Some(file) = save::folder_of(past).and_then(|file| RelPath::parse(&file).ok()) {
             fixture.add_text(&file, "");
