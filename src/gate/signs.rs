@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use regex::bytes::{Regex, RegexBuilder, RegexSet, RegexSetBuilder};
+use regex::bytes::{Regex, RegexBuilder, RegexSet};
 
 use super::spec::crashes::{Crashes, Meaning, Overruling};
 use crate::base::builtin::Builtin;
@@ -11,6 +11,9 @@ use crate::base::yaml;
 use crate::base::yaml::{Decode, Entries};
 use crate::gate::pattern;
 use crate::gate::spec::crashes::{self as spec};
+
+/// `^` and `$` match at each line's ends, also with CRLF, and `.` matches any byte of a line.
+const BUILT_IN_FLAGS: &str = "(?mR-u)";
 
 #[derive(Debug)]
 pub struct Sign {
@@ -30,10 +33,7 @@ pub struct Sign {
 impl Sign {
     /// It is compiled on first use, which a gate that shows no sign never pays for.
     pub fn regex(&self) -> Option<&Regex> {
-        let compile = |text: &String| {
-            let mut builder = RegexBuilder::new(text);
-            builder.multi_line(true).crlf(true).unicode(false).build().ok()
-        };
+        let compile = |text: &String| Regex::new(&format!("{BUILT_IN_FLAGS}{text}")).ok();
         self.regex.get_or_init(|| self.pattern.as_ref().and_then(compile)).as_ref()
     }
 
@@ -74,8 +74,8 @@ static BUILT_IN: LazyLock<Signs> = LazyLock::new(|| {
 static SIEVE: LazyLock<RegexSet> = LazyLock::new(|| {
     let patterns = BUILT_IN.iter().flat_map(|sign| &sign.pattern);
     let widened = patterns.map(|pattern| regex::regex!(r"\{\d+,\d+\}").replace_all(pattern, "*"));
-    let mut builder = RegexSetBuilder::new(widened);
-    builder.multi_line(true).crlf(true).unicode(false).build().expect("the patterns are valid")
+    RegexSet::new(widened.map(|text| format!("{BUILT_IN_FLAGS}{text}")))
+        .expect("the patterns are valid")
 });
 
 /// Gives a sign's pattern if that matches in `bytes`. One pass rules out nearly all built-in signs.

@@ -86,6 +86,12 @@ pub struct Fix {
     pub xfail: Option<Spanned<Xfail>>,
 }
 
+impl Fix {
+    /// With none of these keys, a fix must leave the file as it is.
+    pub const ALLOW_A_CHANGE: [&str; 6] =
+        ["after", "after_file", "names", "omits", "changes", "may_change"];
+}
+
 #[apply(keys)]
 pub struct KeepsCode {
     /// The text on which the fix is right.

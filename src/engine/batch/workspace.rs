@@ -130,14 +130,8 @@ impl<'a> BatchWorkspace<'a> {
     fn is_sound(&self, ran: &Ran) -> bool {
         // A line of a crash may name one file, and yet the crash is the end of all.
         let exits = self.profile.check.as_ref().map(|check| &check.exits);
-        let examiner = Examiner {
-            signs: &self.suite.signs,
-            layout: self.executor.layout(),
-            subject: None,
-            runs_the_project: false,
-            gates_files: None,
-            exits,
-        };
+        let examiner =
+            Examiner { exits, ..Examiner::new(&self.suite.signs, self.executor.layout()) };
         let how = match (examiner.examine(&Ended::from(ran)), ran.output.ending) {
             (Some(Symptom::Crash(crash)), _) => format!("crashed with {crash}"),
             (_, ending @ Ending::Signalled(_)) => ending.to_string(),

@@ -118,14 +118,7 @@ impl<'a> Observer<'a> {
     pub fn examine_step(&mut self) -> Result<(), Fault> {
         self.end(Phase::Main);
         let layout = self.executor.layout();
-        let examiner = Examiner {
-            signs: &self.suite.signs,
-            layout,
-            subject: None,
-            runs_the_project: false,
-            gates_files: None,
-            exits: None,
-        };
+        let examiner = Examiner::new(&self.suite.signs, layout);
         // What a step's shim refused is not the next block's doing.
         Shim::take_refusals(layout);
         for (_, ran) in self.commands.iter().filter(|(_, ran)| ran.launch.is_under_test()) {

@@ -69,7 +69,19 @@ impl<'a> From<&'a HookRun> for Ended<'a> {
     }
 }
 
-impl Examiner<'_> {
+impl<'a> Examiner<'a> {
+    /// For a command that is about no one file, and runs nothing of the project.
+    pub fn new(signs: &'a Signs, layout: &'a Layout) -> Self {
+        Self {
+            signs,
+            layout,
+            subject: None,
+            runs_the_project: false,
+            gates_files: None,
+            exits: None,
+        }
+    }
+
     /// The gravest thing that the command shows.
     pub fn examine(&self, ended: &Ended<'_>) -> Option<Symptom> {
         let mut oddity = None;

@@ -4,10 +4,7 @@
 
 use crate::base::diagnostic::Diagnostics;
 use crate::base::yaml::{Kind, Node};
-
-/// With none of these, a fix must leave the file as it is.
-const ALLOW_A_CHANGE: [&str; 6] =
-    ["after", "after_file", "names", "omits", "changes", "may_change"];
+use crate::case::spec::block::Fix;
 
 /// `native` with what `own` adds to it, and still at the test's line. Lists are joined entry by entry.
 pub(super) fn extended(native: &Node, own: &Node, problems: &mut Diagnostics) -> Node {
@@ -42,8 +39,8 @@ fn further_finding<'a>(native: &Node, own: &'a Node) -> Option<&'a Node> {
 
 fn allowed_change<'a>(native: &Node, own: &'a Node) -> Option<&'a Node> {
     let (native, own) = (native.get("fix")?, own.get("fix")?);
-    let is_unchanged = ALLOW_A_CHANGE.iter().all(|key| native.get(key).is_none());
-    ALLOW_A_CHANGE.iter().find_map(|key| own.get(key)).filter(|_| is_unchanged)
+    let is_unchanged = Fix::ALLOW_A_CHANGE.iter().all(|key| native.get(key).is_none());
+    Fix::ALLOW_A_CHANGE.iter().find_map(|key| own.get(key)).filter(|_| is_unchanged)
 }
 
 fn refuse(own: &Node, problems: &mut Diagnostics) {
