@@ -138,18 +138,27 @@ impl Stop {
                 diagnostic.note(Label::Profile, format!("{}: {}", unreadable.profile, line.trim()))
             }
             Fault::Uncontained { attempts, .. } => {
-let others = attempts.iter().skip(1).take(MOST_ATTEMPTS).map(|attempt| format!("it also tried to {attempt}"));
-others.fold(diagnostic, |told, other| told.note(Label::Note, other)).help(contained::advice(&attempts[0]))
-}
-Fault::Crashed(crash) if crash.sign == "exit-127" => {
-                diagnostic.help("if the gate needs another program, list that under `tools` in gateproof.yaml")
+                let others = attempts
+                    .iter()
+                    .skip(1)
+                    .take(MOST_ATTEMPTS)
+                    .map(|attempt| format!("it also tried to {attempt}"));
+                others
+                    .fold(diagnostic, |told, other| told.note(Label::Note, other))
+                    .help(contained::advice(&attempts[0]))
             }
+            Fault::Crashed(crash) if crash.sign == "exit-127" => diagnostic.help(
+                "if the gate needs another program, \
+                 list that under `tools` in gateproof.yaml",
+            ),
             Fault::Crashed(crash) => diagnostic.help(format!(
-                "expect a known crash with `xfail: {{reason, crash: TEXT}}`; if this is none, write `crashes: {{{}: false}}` in the profile or the suite",
+                "expect a known crash with `xfail: {{reason, crash: TEXT}}`; \
+                 if this is none, write `crashes: {{{}: false}}` in the profile or the suite",
                 crash.sign
             )),
-                        Fault::OtherVersion { .. } => diagnostic.help(
-                "it depends on your folder, your HOME or a variable; name the real program with --bin, or list the variable under `pass_env`",
+            Fault::OtherVersion { .. } => diagnostic.help(
+                "it depends on your folder, your HOME or a variable; \
+                 name the real program with --bin, or list the variable under `pass_env`",
             ),
             _ => diagnostic,
         }

@@ -183,8 +183,13 @@ pub fn allow(
             Err(_) => Ok(written.span.folder().join(&written.value)),
         };
         match place {
-Ok(place) => allowance.add_writable(&host.cwd.join(place)),
-Err(why) => problems.error(written, why, "name a file or a folder outside the workspace: from this file, from `~/` or from `/`"),
-}
+            Ok(place) => allowance.add_writable(&host.cwd.join(place)),
+            Err(why) => problems.error(
+                written,
+                why,
+                "name a file or a folder outside the workspace: \
+                 from this file, from `~/` or from `/`",
+            ),
+        }
     }
 }

@@ -34,23 +34,42 @@ impl Calling<'_> {
         let (firing, env) = (self.scene.firing, self.environment(hook));
         let timeout = self.time_limit(hook, &env);
         let launch = match &hook.kind {
-            HandlerKind::Shell(script) if is_of_plugin(origin) && OPTION.is_match(script) => Err(
-                "Claude Code does not start a shell command with `${user_config…}` in it; use `args`, or the variable CLAUDE_PLUGIN_OPTION_…".to_owned(),
-            ),
+            HandlerKind::Shell(script) if is_of_plugin(origin) && OPTION.is_match(script) => {
+                Err("Claude Code does not start a shell command with `${user_config…}` in it; \
+                     use `args`, or the variable CLAUDE_PLUGIN_OPTION_…"
+                    .to_owned())
+            }
             HandlerKind::Shell(script) => Ok(Launch::new(Owner::Hook, "/bin/sh", ["-c", script])),
             HandlerKind::Exec { program, args } => self.without_shell(program, args, origin, &env),
             HandlerKind::Http(url) if Post::may_go_to(url) => {
                 let (url, body) = (url.clone(), self.input.clone());
-                return Ok(HookCall::Post(Post { url, headers: headers(hook, &self.scene.registry, &env), body, timeout }));
+                return Ok(HookCall::Post(Post {
+                    url,
+                    headers: headers(hook, &self.scene.registry, &env),
+                    body,
+                    timeout,
+                }));
             }
             HandlerKind::Http(_) => {
                 let response = firing.response.clone().map(Reply::served).map(HookCall::Given);
-                return response.ok_or_else(|| refuse("only plain HTTP to this machine is called; write what its server answers under `response`"));
+                return response.ok_or_else(|| {
+                    refuse(
+                        "only plain HTTP to this machine is called; \
+                         write what its server answers under `response`",
+                    )
+                });
             }
-            HandlerKind::Prompt(_) if firing.verdict.is_some() => return Ok(HookCall::Given(Reply::printed(String::new()))),
-            HandlerKind::Prompt(_) => return Err(refuse("it asks a model; write the model's reply under `verdict`")),
+            HandlerKind::Prompt(_) if firing.verdict.is_some() => {
+                return Ok(HookCall::Given(Reply::printed(String::new())));
+            }
+            HandlerKind::Prompt(_) => {
+                return Err(refuse("it asks a model; write the model's reply under `verdict`"));
+            }
             HandlerKind::Remote(kind) => {
-                return Err(refuse(&format!("what Claude Code does with a handler of type `{kind}` has not been observed")));
+                return Err(refuse(&format!(
+                    "what Claude Code does with a handler of type `{kind}` \
+                     has not been observed"
+                )));
             }
         };
         let (cwd, stdin) = (firing.cwd.clone(), Some(Stdin::Socket(self.input.clone())));
