@@ -255,6 +255,18 @@ fn on_a_phone_close_stays_in_view_and_every_button_fits_a_finger() {
 
 #[test]
 #[ignore = "needs Chromium: make test-browser"]
+fn on_a_phone_the_filters_fade_out_and_the_last_can_be_scrolled_clear() {
+    let scratch = sample();
+    let mut tab = Tab::open(&scratch, 390);
+    assert_eq!(tab.eval("getComputedStyle(chips).maskImage.includes('32px')"), true);
+    assert_eq!(tab.eval("chips.scrollLeft = 9999; chips.scrollLeft > 0"), true);
+    let room = "chips.getBoundingClientRect().right - Math.max(
+        ...[...chips.children].map((one) => one.getBoundingClientRect().right))";
+    assert!(tab.eval(room).as_f64().unwrap() >= 31.0);
+}
+
+#[test]
+#[ignore = "needs Chromium: make test-browser"]
 fn an_evals_cell_opens_on_each_trials_transcript() {
     let scratch = Scratch::new();
     scratch.case(
