@@ -248,3 +248,12 @@ fn no_key_under_rows_loosens_what_the_test_asserts() {
             .says(&["would replace what the test itself says"]);
     }
 }
+
+#[test]
+fn a_native_test_that_has_its_own_runner_takes_no_options() {
+    let scratch = native(&[clean("a")], "rows: {a.txt/t2: {options: [1]}}");
+    let settings = scratch.read("cases/gateproof.yaml");
+    scratch
+        .write("cases/gateproof.yaml", settings.replace("native: {", "native: {wrapper: [env], "));
+    scratch.run().exits(2).says(&["a native test has its own options"]).omits("name it with");
+}

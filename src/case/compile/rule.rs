@@ -26,7 +26,11 @@ impl Compiler<'_> {
             None => suite.profile.as_ref()?,
         };
         let select = &profile.select;
+        let of_native = native.and(profile.native.as_ref()).and_then(|own| own.wrapper.as_ref());
         match (&spec.options, &spec.rule) {
+            (Some(options), _) if of_native.is_some() => {
+                self.error(options, "a native test has its own options", "change them in the test")
+            }
             (Some(options), None) => {
                 self.error(options, "`options` are for one rule", "name it with `rule`")
             }
@@ -36,7 +40,6 @@ impl Compiler<'_> {
             }
             _ => {}
         }
-        let of_native = native.and(profile.native.as_ref()).and_then(|own| own.wrapper.as_ref());
         if let Some(rule) = spec.rule.as_ref().filter(|_| of_native.is_some()) {
             self.error(rule, "a native test names its own rule", "remove this");
         }
