@@ -258,6 +258,11 @@ fn a_helpers_own_error_is_a_doubt_whatever_the_guard_decides() {
         "sed -n p gone.txt",
         "ls gone",
         "sort --nope",
+        "/usr/bin/env /usr/bin/grep -qE '(a'",
+        "tr z-a a-z",
+        "git branch --current",
+        "git symbolic-ref HEAD",
+        "python3 -c 'import sys\ntry: open(\"gone\")\nexcept OSError as e: sys.exit(f\"No: {e}\")'",
         "[ a = a",
         "bash -c 'declare -Z a'",
         r#"perl -e 'open(F, "gone") or die "no: $!"'"#,
@@ -271,12 +276,17 @@ fn a_helpers_own_error_is_a_doubt_whatever_the_guard_decides() {
         "awk: division by zero\n input record number 1, file\n source line number 1",
         "awk: syntax error at source line 1",
         "grep: lookbehind assertion is not fixed length",
+        "grep: warning: ? at start of expression",
+        "parse error: Expected another array element at line 1, column 9",
+        "fatal: ref refs/remotes/origin/HEAD is not a symbolic ref",
         "grep: parentheses not balanced",
         "usage: grep [-abcdDEFGHhIiJLlMmnOopqRSsUVvwXxZz] [-A num]",
     ];
     let sound = [
         "grep: use rg instead",
         "ls: not allowed here",
+        "cat: .env: Permission denied by our policy",
+        "Blocked: echo jq: error: no such filter",
         "Blocked: rules.txt: No such file or directory",
         "awk: cmd. line:1: warning: regexp escape sequence is not a known regexp operator",
     ];
@@ -288,6 +298,10 @@ fn a_helpers_own_error_is_a_doubt_whatever_the_guard_decides() {
     rows.extend(elsewhere.map(|said| (denies(&prints(said)), "crash-text")));
     rows.extend(sound.map(|said| (denies(&prints(said)), "")));
     rows.push((hook("awk '/(push/' && exit 2; true", "blocks: false"), "crash-text"));
+    rows.push((
+        hook(&prints("Hook error: unterminated subpattern"), "blocks: false"),
+        "crash-text",
+    ));
     doubts(&Scratch::new(), &rows);
 }
 
