@@ -70,9 +70,11 @@ impl Survey {
         survey.files.extend(
             survey.rules.iter().map(|rule| rule.span.source().path().display().to_string()),
         );
-        survey
-            .files
-            .extend(commands.iter().flat_map(|command| Mentions::of(command, project).files()));
+        survey.files.extend(
+            commands
+                .iter()
+                .flat_map(|command| Mentions::of(command, project, Path::new("")).files()),
+        );
         survey.commands = commands;
         survey.hooks.sort();
         survey.hooks.dedup();

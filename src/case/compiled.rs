@@ -10,7 +10,7 @@ use crate::agents::{AgentKind, Question};
 use crate::base::diagnostic::{Span, Spanned};
 use crate::checks::{Action, Assertion, Block, Doubt, DoubtKind, Task};
 use crate::gate::profile;
-use crate::workspace::{Edit, Launch, OutsideWatch, RelPath, Variation, WorkspaceSetup};
+use crate::workspace::{Edit, Fixture, Launch, OutsideWatch, RelPath, Variation, WorkspaceSetup};
 
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -23,6 +23,8 @@ pub struct Case {
     pub description: Option<String>,
     pub tags: Vec<String>,
     pub setup: WorkspaceSetup,
+    /// Those of its files that came with the project's hooks.
+    pub hook_files: Fixture,
     pub selection: Selection,
     /// Where the case asks for the project to be a repository.
     pub git: Option<Span>,

@@ -43,7 +43,9 @@ pub fn ignored_in(
     folder: &Path,
     names: impl IntoIterator<Item: AsRef<OsStr>>,
 ) -> Result<Vec<PathBuf>, Diagnostic> {
-    let mut above = folder.ancestors();
+    // Git starts where a link leads, which may be in no repository.
+    let real = folder.canonicalize().unwrap_or_default();
+    let mut above = real.ancestors();
     if !above.any(|above| above.join(".git/HEAD").is_file() || above.join(".git").is_file()) {
         return Ok(Vec::new());
     }

@@ -24,7 +24,7 @@ pub use compile::{Written, compile};
 pub use compiled::{Case, Stage, Step, Varied};
 pub use derive::Derivation;
 pub use overrides::Overrides;
-pub use project_hooks::HookFiles;
+pub use project_hooks::{HookFiles, ProjectHooks};
 pub use retry::Retry;
 pub use rule::{NativeTest, Selection};
 pub use schema::case_schema;

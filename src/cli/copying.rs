@@ -62,19 +62,22 @@ pub fn hook_files(project: &Path, survey: &Survey, suite: &Suite) -> Result<Hook
     } else {
         HookFiles::tracked(project, survey)?
     };
-    let tested = supplied.unwrap_or(&copies);
-    for path in &tested.ignored {
-        note_left_out(&path.to_string());
-    }
-    for path in &tested.private {
-        note(&format!("{path} may hold credentials, so the hooks are tested without it"));
-    }
+    note_what_is_left_out(supplied.unwrap_or(&copies));
     if let Some(copied) = first_and_more(&Vec::from_iter(copies.fixture.files())) {
         note(&format!(
             "the case tests its own copy of {copied}; `hooks_from` in gateproof.yaml tests the original"
         ));
     }
     Ok(copies)
+}
+
+pub fn note_what_is_left_out(tested: &HookFiles) {
+    for path in &tested.ignored {
+        note_left_out(&path.to_string());
+    }
+    for path in &tested.private {
+        note(&format!("{path} may hold credentials, so the hooks are tested without it"));
+    }
 }
 
 /// Takes out what git ignores of `folder`, which `fixture` has at `path`, and the links to that.

@@ -1,7 +1,7 @@
 //! What a block's commands mean for it, if they show that the gate died.
 
 use crate::agents::hooks::Flaw;
-use crate::case::Suite;
+use crate::case::Case;
 use crate::checks::doubts::output;
 use crate::checks::laws::valid;
 use crate::checks::{Action, Block, Claim, Conditions, Observation};
@@ -10,7 +10,7 @@ use crate::gate::{Crash, Fault};
 use crate::workspace::{Ending, Layout, Ran, Shim, Variation};
 
 pub struct Examination<'a> {
-    pub suite: &'a Suite,
+    pub case: &'a Case,
     pub layout: &'a Layout,
     pub block: &'a Block,
     pub conditions: &'a Conditions,
@@ -114,14 +114,9 @@ impl Examination<'_> {
         };
         let runs_the_project =
             matches!(self.block.action, Action::Hook(_) | Action::Policy(..) | Action::Agent(_));
-        let gates_files = self
-            .suite
-            .project_hooks
-            .as_ref()
-            .filter(|_| runs_the_project)
-            .map(|hooks| &hooks.files.fixture);
+        let gates_files = runs_the_project.then_some(&self.case.hook_files);
         Examiner {
-            signs: &self.suite.signs,
+            signs: &self.case.suite.signs,
             layout: self.layout,
             subject,
             runs_the_project,

@@ -66,7 +66,7 @@ const DENIES: &str = "! grep -q push || { echo No. >&2; exit 2; }\n";
 fn a_guard_gets_the_files_that_it_runs_on() {
     let in_python =
         "import sys\nif 'push' in input():\n    print('No.', file=sys.stderr)\n    sys.exit(2)\n";
-    let layouts: [(&str, &[(&str, &str)]); 9] = [
+    let layouts: [(&str, &[(&str, &str)]); 13] = [
         (r#"sh "$CLAUDE_PROJECT_DIR/my scripts/g.sh""#, &[("my scripts/g.sh", DENIES)]),
         (r#"cd "$CLAUDE_PROJECT_DIR/s" && sh ./g.sh"#, &[("s/g.sh", DENIES)]),
         ("sh $(git rev-parse --show-toplevel)/s/g.sh", &[("s/g.sh", DENIES)]),
@@ -79,6 +79,19 @@ fn a_guard_gets_the_files_that_it_runs_on() {
         ),
         ("python3 -B g.py", &[("g.py", "import own.rules"), ("own/rules.py", in_python)]),
         ("python3 -B g.py", &[("g.py", "import rules"), ("rules.py", in_python)]),
+        ("sh a/s/g.sh", &[("a/s/g.sh", ". $(dirname $0)/../lib/b"), ("a/lib/b", DENIES)]),
+        (
+            "sh a/s/g.sh",
+            &[("a/s/g.sh", "for f in $(dirname $0)/../d/*; do . $f; done"), ("a/d/b", DENIES)],
+        ),
+        (
+            "python3 -B g.py",
+            &[
+                ("g.py", "exec(open('/'.join(['a', 'b', 'c', 'd'])).read())"),
+                ("a/b/c/d", in_python),
+            ],
+        ),
+        ("python3 -B g.py", &[("g.py", "from own import rules"), ("own/rules.py", in_python)]),
     ];
     for (command, files) in layouts {
         project_with(command, files).run().exits(0).says(&["2 pass"]);
@@ -105,7 +118,18 @@ fn no_row_is_recorded_from_a_broken_guard() {
 #[test]
 fn a_helper_of_the_guard_that_does_not_parse_is_no_denial() {
     let files = [("s/g.sh", "! grep -q push || exec bash s/check.sh"), ("s/check.sh", "if true")];
-    project_with("sh s/g.sh", &files).run().exits(1).says(&["a shell's syntax error", "1 pass"]);
+    let scratch = project_with("sh s/g.sh", &files);
+    scratch.run().exits(1).says(&["a shell's syntax error", "1 pass"]);
+    std::fs::remove_dir_all(scratch.path("cases")).unwrap();
+    scratch.write("past.txt", "git push\n");
+    scratch.gateproof(&["sweep", "--calls", "past.txt"]).exits(1).says(&["syntax error"]);
+}
+
+#[test]
+fn a_guard_may_report_on_a_cases_own_file_that_it_names() {
+    let files = [("s/g.sh", "! grep -q push || bash -n deploy.sh"), ("deploy.sh", "true")];
+    let scratch = project_with("sh s/g.sh", &files);
+    scratch.write("cases/t/deploy.sh", "if true").run().exits(0).says(&["2 pass"]);
 }
 
 #[test]
@@ -115,6 +139,7 @@ fn credentials_that_a_guard_protects_are_not_copied() {
     );
     let secrets = [".env", "etc/a.pem", "s/.env.local"].map(|path| (path, "dummy-secret"));
     let scratch = project_with("sh s/g.sh", &[&secrets[..], &[("s/g.sh", &guard)]].concat());
+    std::os::unix::fs::symlink("../.env", scratch.path("etc/linked")).unwrap();
     scratch.gateproof(&["run", "--json", "report.json"]).exits(0);
     assert!(!scratch.read("report.json").contains("dummy-secret"));
 }
@@ -138,6 +163,12 @@ fn past_calls_and_copies_get_what_the_guard_needs_without_hooks_from() {
     let scratch = project_with("sh s/g.sh", &[("s/g.sh", guard), ("lib/a.sh", DENIES)]);
     std::fs::remove_dir_all(scratch.path("cases")).unwrap();
     scratch.write("past.txt", "git push\nls\n");
+    scratch.gateproof(&["sweep", "--calls", "past.txt", "--save", "cases"]).exits(0).omits("copy");
+    scratch.gateproof(&["run"]).exits(0).says(&["2 pass"]);
+    assert!(!scratch.path("cases/past-calls/s").exists());
+
+    std::fs::remove_dir_all(scratch.path("cases")).unwrap();
+    scratch.write("cases/gateproof.yaml", "version: 1");
     scratch.gateproof(&["sweep", "--calls", "past.txt", "--save", "cases"]).exits(0);
     scratch.gateproof(&["new", "row", "--command", "git push"]).exits(0);
     scratch.gateproof(&["run"]).exits(0).says(&["3 pass"]);
@@ -150,4 +181,30 @@ fn init_names_the_credentials_that_a_guard_is_tested_without() {
     let scratch = project_with("sh s/g.sh", &files);
     std::fs::remove_dir_all(scratch.path("cases")).unwrap();
     scratch.gateproof(&["init", "--yes"]).says(&[".env may hold credentials"]);
+    scratch.write("past.txt", "ls\n");
+    scratch.gateproof(&["sweep", "--calls", "past.txt"]).says(&[".env may hold credentials"]);
+}
+
+#[test]
+fn a_guard_that_asks_what_git_ignores_gets_the_rules() {
+    let guard = format!("git check-ignore -q dist.js || exit 0\n{DENIES}");
+    let scratch = project_with("sh s/g.sh", &[("s/g.sh", &guard), (".gitignore", "dist.js")]);
+    scratch.run().exits(0).says(&["2 pass"]);
+}
+
+#[test]
+fn the_hooks_folder_of_a_repository_may_be_a_link_to_elsewhere() {
+    let (scratch, elsewhere) = (project_with(&format!("sh {GUARD}"), &[]), Scratch::empty());
+    elsewhere.write("hooks/guard.sh", DENIES);
+    std::os::unix::fs::symlink(elsewhere.path("hooks"), scratch.path(".claude/hooks")).unwrap();
+    let mut git = std::process::Command::new("git");
+    assert!(
+        git.args(["init", "-q"])
+            .current_dir(scratch.path(""))
+            .env_clear()
+            .status()
+            .unwrap()
+            .success()
+    );
+    scratch.run().exits(0).says(&["2 pass"]);
 }

@@ -81,7 +81,7 @@ impl<'a> Compiler<'a> {
         self.check_agents(&spec, agent);
         let doubts = self.nested_case().into_iter().collect();
         self.seed(&spec);
-        let git_of_hooks = self.add_project_hooks(&spec);
+        let (hook_files, git_of_hooks) = self.add_project_hooks(&spec, whole);
         self.selection = self.select(&spec, native).unwrap_or_default();
         self.selection.span = spec.rule.as_ref().map(|rule| rule.span.clone());
         let stages: Vec<_> =
@@ -120,6 +120,7 @@ impl<'a> Compiler<'a> {
             description: spec.description.map(|text| text.value),
             tags: spec.tags.into_iter().map(|tag| tag.value).collect(),
             setup: self.setup,
+            hook_files,
             selection: self.selection,
             git: spec.git.map_or(git_of_hooks, |git| git.value.then_some(git.span)),
             vary,

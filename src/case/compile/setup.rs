@@ -1,5 +1,6 @@
 //! What a case seeds: variables, files, shims and ready-made machines.
 
+use crate::case::ProjectHooks;
 use std::collections::BTreeMap;
 
 use super::Compiler;
@@ -9,7 +10,9 @@ use crate::case::machines::Options;
 use crate::case::spec::machine::FileText;
 use crate::case::spec::{case, machine};
 use crate::gate::requirements::{allow, variables};
-use crate::workspace::{ArgPattern, RelPath, Root, SeededFile, Shim, ShimAnswer, TreePath};
+use crate::workspace::{
+    ArgPattern, Fixture, RelPath, Root, SeededFile, Shim, ShimAnswer, TreePath,
+};
 
 const DEFAULT_MODE: u32 = 0o644;
 
@@ -86,19 +89,25 @@ impl Compiler<'_> {
         }
     }
 
-    /// A file of the case's own takes the place of the project's. Returns what asks for a repository, if they need one.
-    pub(super) fn add_project_hooks(&mut self, spec: &case::Case) -> Option<Span> {
+    /// Returns the files that were added, and what asks for a repository if they need one.
+    /// A file of the case's own takes the place of the project's.
+    pub(super) fn add_project_hooks(
+        &mut self,
+        spec: &case::Case,
+        whole: &Span,
+    ) -> (Fixture, Option<Span>) {
         let needs_them = |stage: &case::Stage| {
             stage.hook.is_some() || stage.policy.is_some() || stage.agent.is_some()
         };
         let hooks =
-            self.suite.project_hooks.as_ref().filter(|_| spec.stages().iter().any(needs_them))?;
-        let mut files = hooks.files.fixture.clone();
-        for path in hooks.files.fixture.files().filter(|path| self.setup.has(&path.in_project())) {
-            files.remove(path);
+            self.suite.project_hooks.as_ref().filter(|_| spec.stages().iter().any(needs_them));
+        let Some(ProjectHooks { files, span, .. }) = hooks else { return Default::default() };
+        let mut added = files.fixture.clone();
+        for path in files.fixture.files().filter(|path| self.setup.has(&path.in_project())) {
+            added.remove(path);
         }
-        self.setup.fixture.extend(&files);
-        hooks.files.has_repository.then(|| hooks.span.clone())
+        self.setup.fixture.extend(&added);
+        (added, files.has_repository.then(|| span.as_ref().unwrap_or(whole).clone()))
     }
 }
 

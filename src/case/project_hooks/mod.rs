@@ -26,11 +26,6 @@ pub struct HookFiles {
 }
 
 impl HookFiles {
-    /// For a run of which nothing is stored, so that the files that git ignores count too.
-    pub fn all(project: &Path, survey: &Survey) -> Result<Self, Diagnostic> {
-        Self::less(&HashSet::new(), Needs::of(project, survey), project)
-    }
-
     pub fn tracked(project: &Path, survey: &Survey) -> Result<Self, Diagnostic> {
         let needs = Needs::of(project, survey);
         let ignored = ignored_among(needs.files.keys().map(|path| path.under(project)))?;
@@ -61,12 +56,12 @@ impl HookFiles {
     }
 }
 
-/// What `hooks_from` names.
 #[derive(Debug)]
 pub struct ProjectHooks {
     project: PathBuf,
     pub files: HookFiles,
-    pub span: Span,
+    /// Where `hooks_from` names the project.
+    pub span: Option<Span>,
 }
 
 impl ProjectHooks {
@@ -82,7 +77,13 @@ impl ProjectHooks {
             return Err(Diagnostic::at(&written.span, message)
                 .help("name the folder that holds `.claude`, from this file"));
         }
-        Ok(Self { project, files, span: written.span.clone() })
+        Ok(Self { project, files, span: Some(written.span.clone()) })
+    }
+
+    /// For a run of which nothing is stored, so that the files that git ignores count too.
+    pub fn all_of(project: &Path, survey: &Survey) -> Result<Self, Diagnostic> {
+        let files = HookFiles::less(&HashSet::new(), Needs::of(project, survey), project)?;
+        Ok(Self { project: project.to_owned(), files, span: None })
     }
 
     pub fn originals(&self) -> impl Iterator<Item = PathBuf> {

@@ -53,7 +53,8 @@ impl Needs {
             let Some(text) = text else { continue };
             needs.has_repository |= asks_git(&text);
             let used = folders.used_by(name.as_ref(), &text).into_iter();
-            let (private, others): (Vec<_>, Vec<_>) = used.partition(|name| is_private(name));
+            let (private, others): (Vec<_>, Vec<_>) =
+                used.partition(|name| leads_to_private(name, project));
             needs.private.extend(private.iter().flat_map(|name| RelPath::parse(name)));
             waiting.extend(others);
         }
@@ -68,16 +69,22 @@ fn real_path(path: &RelPath, project: &Path) -> Option<RelPath> {
     RelPath::parse(inside.to_str()?).ok().filter(|real| real != path)
 }
 
+fn leads_to_private(name: &str, project: &Path) -> bool {
+    let real = RelPath::parse(name).ok().and_then(|path| real_path(&path, project));
+    is_private(name) || real.is_some_and(|real| is_private(&real.to_string()))
+}
+
 /// A guard names credentials in order to protect them, and git may not know to ignore them.
 fn is_private(path: &str) -> bool {
     let by_name = regex!(
-        r"(^|/)(\.(git|aws|ssh)/|\.?secrets/|\.env\.|\.(envrc|netrc|npmrc|pypirc)$|credentials(\.json)?$|id_[a-z0-9]+$)"
+        r"(^|/)(\.(git|aws|ssh)/|\.?secrets/|\.env\.|\.(envrc|netrc|npmrc|pgpass|pypirc)$|(credentials|service-account)(\.json)?$|id_[a-z0-9]+$)"
     );
-    by_name.is_match(path) || regex!(r"\.(env|pem|key|p12|pfx)$").is_match(path)
+    by_name.is_match(path) || regex!(r"\.(env|pem|key|p12|pfx|tfstate|tfvars)$").is_match(path)
 }
 
 fn asks_git(text: &str) -> bool {
-    regex!(r"rev-parse|symbolic-ref|--show-current|ls-files|--porcelain|--name-only").is_match(text)
+    regex!(r"rev-parse|symbolic-ref|--show-current|ls-files|check-ignore|--porcelain|--name-only")
+        .is_match(text)
 }
 
 /// Its text, if it is a script.
@@ -100,13 +107,15 @@ struct Folders<'a> {
 
 impl Folders<'_> {
     fn used_by(&mut self, script: &Path, text: &str) -> Vec<String> {
-        let (mentions, ending) = (Mentions::of(text, self.project), script.extension());
-        let folder = script.parent().unwrap_or(script);
+        let (folder, ending) = (script.parent().unwrap_or(script), script.extension());
+        let mentions = Mentions::of(text, self.project, folder);
         let neighbours = self.all_in(folder).unwrap_or_else(|| self.alike(folder, ending));
-        let modules = ending.into_iter().flat_map(|ending| mentions.modules(ending));
-        let in_folders = mentions.folders().into_iter().flat_map(|name| self.all_in(name.as_ref()));
+        let modules =
+            ending.and_then(OsStr::to_str).into_iter().flat_map(|ending| mentions.modules(ending));
+        let in_folders = mentions.folders().into_iter().flat_map(|path| self.all_in(&path));
         let named = mentions.files().into_iter().chain(modules);
-        named.chain(neighbours).chain(in_folders.flatten()).collect()
+        let of_git = text.contains("check-ignore").then(|| ".gitignore".to_owned());
+        named.chain(neighbours).chain(in_folders.flatten()).chain(of_git).collect()
     }
 
     /// `None` for the project's root, and for a large folder.

@@ -1,15 +1,16 @@
 //! `gateproof sweep --calls`.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Args, shared_files};
 use crate::agents::Survey;
-use crate::base::diagnostic::{Diagnostic, relative};
+use crate::base::diagnostic::{Diagnostic, relative, tidy};
 use crate::base::yaml::Draft;
 use crate::case::spec::{CASE_FILE, SUITE_FILE};
-use crate::case::{HookFiles, Overrides, Suite};
-use crate::cli::copying::hook_files;
+use crate::case::{Overrides, ProjectHooks, Suite};
+use crate::cli::copying::{hook_files, note_what_is_left_out};
 use crate::cli::progress::Progress;
 use crate::cli::{Exit, Failure, authoring, console, overwrite, running};
 use crate::tools::sweep::calls::{CallSummary, CallSweep, files_under};
@@ -20,11 +21,11 @@ pub fn main(args: &Args, root: &Path, host: &Host) -> Result<Exit, Failure> {
     let load = |overrides: Overrides| -> Result<_, Failure> {
         let suite = Suite::load_for_hooks(root, &overrides, host)?;
         suite.require_programs()?;
-        Ok(Arc::new(suite))
+        Ok(suite)
     };
-    let suite = load(args.target.overrides())?;
+    let mut suite = load(args.target.overrides())?;
     let older = |plugin: &PathBuf| {
-        load(Overrides { plugin: Some(plugin.clone()), ..args.target.overrides() })
+        load(Overrides { plugin: Some(plugin.clone()), ..args.target.overrides() }).map(Arc::new)
     };
     let against = args.against.as_ref().map(older).transpose()?;
     overwrite::refuse(args.outputs(), &[files.clone(), suite.inputs()].concat())?;
@@ -42,9 +43,11 @@ pub fn main(args: &Args, root: &Path, host: &Host) -> Result<Exit, Failure> {
             .help("name a plugin with --plugin, or run this in a project that has hooks")
             .into());
     }
-    let mut project = shared_files(&args.with)?;
-    let hooks = HookFiles::all(Path::new(""), &survey)?;
-    project.extend(&hooks.fixture);
+    if !survey.files.is_empty() {
+        suite.project_hooks = Some(ProjectHooks::all_of(Path::new(""), &survey)?);
+    }
+    suite.project_hooks.iter().for_each(|hooks| note_what_is_left_out(&hooks.files));
+    let (suite, project) = (Arc::new(suite), shared_files(&args.with)?);
 
     let (engine, progress) = (running::engine(args.jobs.options(), host)?, Progress::new(0));
     let home = host.var("HOME").map(PathBuf::from);
@@ -53,7 +56,6 @@ pub fn main(args: &Args, root: &Path, host: &Host) -> Result<Exit, Failure> {
         suite: &suite,
         against: against.as_ref(),
         project: &project,
-        has_repository: hooks.has_repository,
         home,
     };
     let summary = sweep.run(&files, &|| progress.advance(1, "past calls"));
@@ -65,7 +67,7 @@ pub fn main(args: &Args, root: &Path, host: &Host) -> Result<Exit, Failure> {
         return Err(why.into());
     }
     if let Some(folder) = args.save.as_ref().filter(|_| summary.interrupted.is_none()) {
-        save(&summary, folder, &survey, (args, &suite))?;
+        save(&summary, folder, &survey, (args, &suite), host)?;
     }
     Ok(summary
         .interrupted
@@ -78,33 +80,43 @@ fn save(
     folder: &Path,
     survey: &Survey,
     (args, suite): (&Args, &Suite),
+    host: &Host,
 ) -> Result<(), Failure> {
     let Some(table) = summary.as_table() else { return Ok(()) };
     let absolute =
         std::path::absolute(folder).map_err(|error| Failure::cannot("create", folder, error))?;
     let depth = absolute.ancestors().position(|above| above.join(SUITE_FILE).is_file());
     let case = if depth.unwrap_or(0) == 0 { folder.join("past-calls") } else { folder.to_owned() };
-    let mut files = shared_files(&args.with)?;
-    let hooks = hook_files(Path::new(""), survey, suite)?;
-    files.extend(&hooks.fixture);
-    authoring::create(&case.join(CASE_FILE), &(hooks.heading().to_owned() + &table.to_yaml()))?;
-    files.copy_to(&case).map_err(|error| Failure::new(error.to_string()))?;
-    if depth.is_none() {
-        let plugin = suite.plugin.as_ref().map(|plugin| {
-            (
-                "plugin",
-                Draft::text(
-                    relative(&plugin.root, &folder.canonicalize().unwrap_or(absolute)).display(),
-                ),
-            )
-        });
-        authoring::create(
-            &folder.join(SUITE_FILE),
-            &Draft::map([("version", Draft::Number(1))].into_iter().chain(plugin)).to_yaml(),
+    let root = absolute.ancestors().nth(depth.unwrap_or(0)).unwrap_or(&absolute);
+    authoring::all_or_nothing(root, &case, || {
+        if depth.is_none() {
+            start_suite(folder, suite, host)?;
+        }
+        let hooks = hook_files(
+            Path::new(""),
+            survey,
+            &Suite::load_for_hooks(root, &args.target.overrides(), host)?,
         )?;
-    }
+        let mut files = shared_files(&args.with)?;
+        files.extend(&hooks.fixture);
+        authoring::create(&case.join(CASE_FILE), &(hooks.heading().to_owned() + &table.to_yaml()))?;
+        files.copy_to(&case).map_err(|error| Failure::new(error.to_string()))
+    })?;
     console::out(&format!(
         "Wrote {}. Its rows hold your past calls, so read it before you commit it.\n",
         case.join(CASE_FILE).display()
     ))
+}
+
+/// Writes the settings of a suite in `folder`, which tests the same hooks as `swept`.
+fn start_suite(folder: &Path, swept: &Suite, host: &Host) -> Result<(), Failure> {
+    let real = fs::create_dir_all(folder).and_then(|()| folder.canonicalize());
+    let real = real.map_err(|error| Failure::cannot("create", folder, error))?;
+    let plugin = swept.plugin.as_ref().map(|plugin| ("plugin", &plugin.root));
+    let project = swept.project_hooks.as_ref().map(|_| ("hooks_from", &host.cwd));
+    let hooks = plugin
+        .or(project)
+        .map(|(key, place)| (key, Draft::text(tidy(&relative(place, &real)).display())));
+    let keys = [("version", Draft::Number(1))].into_iter().chain(hooks);
+    authoring::create(&folder.join(SUITE_FILE), &Draft::map(keys).to_yaml())
 }

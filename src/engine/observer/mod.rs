@@ -93,7 +93,7 @@ impl<'a> Observer<'a> {
         }
         self.end(Phase::Main);
         let examination = Examination {
-            suite: self.suite,
+            case: self.case,
             layout: self.executor.layout(),
             block,
             conditions: &self.conditions,

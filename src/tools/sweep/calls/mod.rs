@@ -38,9 +38,8 @@ pub struct CallSweep<'a> {
     pub suite: &'a Arc<Suite>,
     /// The same suite with an older plugin.
     pub against: Option<&'a Arc<Suite>>,
-    /// The project's own hooks, where there is no plugin.
+    /// The files that each call's project starts with.
     pub project: &'a Fixture,
-    pub has_repository: bool,
     /// The user's real HOME, as the transcripts name it.
     pub home: Option<PathBuf>,
 }
@@ -147,9 +146,7 @@ impl CallSweep<'_> {
         let hook = Draft::map(
             [("event", Draft::text("PreToolUse"))].into_iter().chain(save::keys_of(past)),
         );
-        let stages = ("stages", Draft::List(vec![Draft::map([("hook", hook)])]));
-        let git = self.has_repository.then_some(("git", Draft::Flag(true)));
-        let document = Draft::map(git.into_iter().chain([stages]));
+        let document = Draft::map([("stages", Draft::List(vec![Draft::map([("hook", hook)])]))]);
         let mut fixture = self.project.clone();
         if let Some(file) = save::folder_of(past).and_then(|file| RelPath::parse(&file).ok()) {
             fixture.add_text(&file, "");
