@@ -13,6 +13,7 @@ const CROWDED: [&str; 3] = [".git", "node_modules", "site-packages"];
 
 /// The words and the quoted parts of a text. Each may end with a path in the project.
 pub struct Mentions<'a> {
+    text: &'a str,
     names: BTreeSet<&'a str>,
     project: &'a Path,
     /// The text's own folder and those above it.
@@ -35,7 +36,7 @@ impl<'a> Mentions<'a> {
         let quoted = quoted.map(|part| part.as_str().trim_matches(['"', '\'']));
         let around = folder.ancestors().map(|above| Start::at(above.to_owned(), project)).collect();
         let mut own =
-            Self { names: words.chain(quoted).collect(), project, around, named: Vec::new() };
+            Self { text, names: words.chain(quoted).collect(), project, around, named: Vec::new() };
         for index in 0..MOST_STARTS {
             let Some(start) = own.starts().nth(index) else { break };
             let below = own.names.iter().filter_map(|name| own.find(start, name, Path::is_dir));
@@ -53,16 +54,21 @@ impl<'a> Mentions<'a> {
         self.names.iter().flat_map(|name| self.files_called(name)).collect()
     }
 
-    /// The files with this `ending` that are named without it, as `a/b`, `a.b` or `b`.
+    /// The files with this `ending` that are named without it, as `a/b`, `a.b` or `import b`.
     pub fn modules(&self, ending: &str) -> BTreeSet<String> {
-        let spellings = |name: &&str| {
+        // Any other bare word would lead into the project's own code.
+        let imports = regex!(r"(?m)^\s*(?:from|import) [\w., ]+").find_iter(self.text);
+        let imported = imports.flat_map(|line| line.as_str().trim().split([' ', ',']));
+        let paths = self.names.iter().copied().filter(|name| name.contains(['/', '.']));
+        let spellings = |name: &str| {
             if name.contains('/') {
                 vec![format!("{name}.{ending}"), format!("{name}.json")]
             } else {
                 vec![format!("{}.{ending}", name.replace('.', "/"))]
             }
         };
-        self.names.iter().flat_map(spellings).flat_map(|name| self.files_called(&name)).collect()
+        let names = paths.chain(imported).flat_map(spellings);
+        names.flat_map(|name| self.files_called(&name)).collect()
     }
 
     /// Those that are written as a path or a glob. A bare word is too often no folder's name.

@@ -208,3 +208,12 @@ fn the_hooks_folder_of_a_repository_may_be_a_link_to_elsewhere() {
     );
     scratch.run().exits(0).says(&["2 pass"]);
 }
+
+#[test]
+fn a_word_in_a_guard_does_not_bring_in_the_projects_code() {
+    let guard = format!("# Guards the lib and its rules.\n{DENIES}");
+    let scratch = project_with("sh s/g.sh", &[("s/g.sh", &guard), ("lib/rules.sh", "")]);
+    let looks =
+        "steps: [{sh: 'test ! -e lib'}], hook: {event: PreToolUse, tool: Bash, argument: ls}";
+    scratch.write("cases/t/expect.yaml", format!("stages: [{{{looks}}}]")).run().exits(0);
+}
