@@ -285,6 +285,9 @@ fn a_helpers_own_error_is_a_doubt_whatever_the_guard_decides() {
     let sound = [
         "grep: use rg instead",
         "ls: not allowed here",
+        "grep: use rg, which has the same syntax",
+        "Usage: git push --force-with-lease",
+        "E   IsADirectoryError: [Errno 21] Is a directory",
         "cat: .env: Permission denied by our policy",
         "Blocked: echo jq: error: no such filter",
         "Blocked: rules.txt: No such file or directory",
@@ -302,6 +305,13 @@ fn a_helpers_own_error_is_a_doubt_whatever_the_guard_decides() {
         hook(&prints("Hook error: unterminated subpattern"), "blocks: false"),
         "crash-text",
     ));
+    rows.push((hook(&prints("Error in src/hooks/use.ts: unused"), "blocks: false"), ""));
+    // A hook that checks work passes on what its tools say, and the case says which words it means.
+    let relays = "echo 'Bad JSON:' >&2; echo 'parse error: no at line 1, column 4' >&2; exit 2";
+    rows.push((hook(relays, "blocks: true"), "crash-text"));
+    rows.push((hook(relays, "blocks: true, names: [Bad JSON]"), ""));
+    let hooks = json!([{"hooks": [{"type": "command", "command": relays}]}]);
+    rows.push((guarded(&hooks, "permission: deny, names: [Bad JSON]"), "crash-text"));
     doubts(&Scratch::new(), &rows);
 }
 

@@ -81,16 +81,16 @@ misuse:
 helper-usage:
   called: a helper's advice on how to call it
   means: misused
-  pattern: '^Try .+ --help.+ for more information\.$|^[Uu]sage: (?:[ef]?grep|sed|[gm]?awk|cut|tr|sort|head|tail|find|xargs|git) .*|^[a-z]+: usage: .*|^.*\[: missing `?\].*'
+  pattern: '^Try .+ --help.+ for more information\.$|^[Uu]sage: (?:[ef]?grep|sed|[gm]?awk|cut|tr|sort|head|tail|find|xargs) .*|^usage: git .*|^[a-z]+: usage: .*|^.*\[: missing `?\].*'
 helper-file:
   called: a file that a helper cannot read
   means: misused
   exit: 2
-  pattern: '^(?:\S*/)?(?:[ef]?grep|rg|sed|[gm]?awk|jq|cat|ls|diff|cmp|sort): .*(?:No such file or directory|(?:Is|Not) a directory|Permission denied)\)?$|No such file or directory at \S+ line \d+|\[Errno \d+\] [A-Z][a-z ]+'
+  pattern: '^(?:\S*/)?(?:[ef]?grep|rg|sed|[gm]?awk|jq|cat|ls|diff|cmp|sort): .*(?:No such file or directory|(?:Is|Not) a directory|Permission denied)\)?$|No such file or directory at \S+ line \d+|^(?:\w+(?: \w+)*: )?\[Errno \d+\] .*'
 helper-program:
   called: a mistake in a helper's pattern or program
   means: misused
-  pattern: '^(?:\S*/)?[ef]?grep: .*(?i:syntax|conflicting|missing clos|missing termin|unmatched|trailing backslash|not balanced|operand invalid|at start of expression|lookbehind|quantifier|subpattern|out of order).*|^(?:\S*/)?[gm]?awk: (?:(?:\S+: )?line \d+: |.*(?:syntax error|error: |fatal: | \^ )).*|^ source line number \d+.*'
+  pattern: '^(?:\S*/)?[ef]?grep: .*(?i:syntax error|class syntax|conflicting|missing clos|missing termin|unmatched|trailing backslash|not balanced|operand invalid|at start of expression|lookbehind|quantifier|subpattern|out of order).*|^(?:\S*/)?[gm]?awk: (?:(?:\S+: )?line \d+: |.*(?:syntax error|error: |fatal: | \^ )).*|^ source line number \d+.*'
 jq:
   called: an error of jq
   means: misused
@@ -98,9 +98,9 @@ jq:
 git:
   called: something that git does not find in the case
   means: misused
-  pattern: '^fatal: (?:not a git repository|ref \S+ is not a symbolic ref|ambiguous argument|bad revision|no upstream configured).*'
+  pattern: '^fatal: (?:not a git repository|ref \S+ is not a symbolic ref|ambiguous argument|bad revision).*'
 gave-up:
   called: a hook's own word that it failed
   means: misused
   exit: 0
-  pattern: '(?i)^\W*(?:\w+\W)?(?:hook|guard)\W+(?:error|exception|failed|crashed)\b.*|^\W*(?i:error|exception) in .*(?:hook|guard).*'
+  pattern: '(?i)^\W*(?:\w+\W)?(?:hook|guard)\W+(?:error|exception|failed|crashed)\b.*|^\W*(?:error|exception) in (?:[\w-]+ )?(?:hook|guard)\b.*'

@@ -48,9 +48,25 @@ pub(super) fn about_mapping(unreadable: &Unreadable) -> Doubt {
 
 /// A complaint on stderr is no doubt where the block already says what stderr holds.
 pub fn of_symptom(block: &Block, oddity: &Oddity) -> Option<Doubt> {
-    let is_report = matches!(&block.action, Action::Check(call) if matches!(call.of.report.source, ReportSource::Stream(Stream::Stderr)));
-    let is_asserted = block.claims().any(|claim| matches!(claim, Claim::Text(Channel::Stderr, test) if !matches!(test, TextTest::Omits(_))));
-    let is_answered = matches!(oddity, Oddity::SaysMissing(_)) && (is_report || is_asserted);
+    let is_asserted = |channel| {
+        block.claims().any(|claim| match claim {
+            Claim::Text(own, test) => *own == channel && !matches!(test, TextTest::Omits(_)),
+            _ => false,
+        })
+    };
+    let is_answered = match (oddity, &block.action) {
+        (Oddity::SaysMissing(_), Action::Check(call))
+            if matches!(call.of.report.source, ReportSource::Stream(Stream::Stderr)) =>
+        {
+            true
+        }
+        (Oddity::SaysMissing(_), _) => is_asserted(Channel::Stderr),
+        // A hook that checks work passes its tools' errors on. A guard that fails gives its usual reason.
+        (Oddity::SaysMisused(_), Action::Hook(firing)) => {
+            is_asserted(Channel::Reason) && !firing.event.is_guard()
+        }
+        _ => false,
+    };
     (!is_answered).then(|| of_oddity(oddity))
 }
 
