@@ -56,17 +56,19 @@ pub fn gather_tracked(sources: &[PathBuf]) -> Result<(Fixture, Vec<RelPath>), Fa
 
 /// A case is a project of its own, so it needs a copy of the project's hooks unless its suite supplies them.
 pub fn hook_files(project: &Path, survey: &Survey, suite: &Suite) -> Result<HookFiles, Failure> {
-    let supplied = suite.project_hooks.as_ref().map(|hooks| &hooks.files);
-    let copies = if supplied.is_some() {
-        HookFiles::default()
-    } else {
-        HookFiles::tracked(project, survey)?
-    };
-    note_what_is_left_out(supplied.unwrap_or(&copies));
+    if let Some(supplied) = &suite.project_hooks {
+        note_what_is_left_out(&supplied.files);
+        return Ok(HookFiles::default());
+    }
+    let (copies, further) = HookFiles::named(project, survey)?;
+    note_what_is_left_out(&copies);
     if let Some(copied) = first_and_more(&Vec::from_iter(copies.fixture.files())) {
         note(&format!(
             "the case tests its own copy of {copied}; `hooks_from` in gateproof.yaml tests the original"
         ));
+    }
+    if let Some(further) = first_and_more(&further) {
+        note(&format!("the copy is made without {further}, which the hooks may need"));
     }
     Ok(copies)
 }

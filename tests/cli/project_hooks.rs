@@ -158,7 +158,7 @@ fn a_linked_guard_finds_the_files_beside_its_real_self() {
 }
 
 #[test]
-fn past_calls_and_copies_get_what_the_guard_needs_without_hooks_from() {
+fn past_calls_get_what_the_guard_needs_without_a_suite() {
     let guard = "cd $(git rev-parse --show-toplevel) && . lib/a.sh";
     let scratch = project_with("sh s/g.sh", &[("s/g.sh", guard), ("lib/a.sh", DENIES)]);
     std::fs::remove_dir_all(scratch.path("cases")).unwrap();
@@ -166,13 +166,22 @@ fn past_calls_and_copies_get_what_the_guard_needs_without_hooks_from() {
     scratch.gateproof(&["sweep", "--calls", "past.txt", "--save", "cases"]).exits(0).omits("copy");
     scratch.gateproof(&["run"]).exits(0).says(&["2 pass"]);
     assert!(!scratch.path("cases/past-calls/s").exists());
+}
 
-    std::fs::remove_dir_all(scratch.path("cases")).unwrap();
-    scratch.write("cases/gateproof.yaml", "version: 1");
-    scratch.gateproof(&["sweep", "--calls", "past.txt", "--save", "cases"]).exits(0);
-    scratch.gateproof(&["new", "row", "--command", "git push"]).exits(0);
-    scratch.gateproof(&["run"]).exits(0).says(&["3 pass"]);
-    assert!(scratch.read("cases/row/expect.yaml").contains("deny"));
+#[test]
+fn a_stored_copy_has_only_what_the_settings_name_and_says_what_it_lacks() {
+    let guard = format!("git rev-parse HEAD >/dev/null || exit 1 # Protects etc/.\n{DENIES}");
+    let scratch = project_with("sh s/g.sh", &[("s/g.sh", &guard), ("etc/db.yml", "dummy-secret")]);
+    scratch.write("cases/gateproof.yaml", "version: 1").write("past.txt", "git push\n");
+    for (args, table) in [
+        (&["new", "row", "--command", "git push"][..], "cases/row"),
+        (&["sweep", "--calls", "past.txt", "--save", "cases"], "cases/past-calls"),
+    ] {
+        scratch.gateproof(args).exits(0).says(&["without etc/db.yml", "`hooks_from`"]);
+        assert!(!scratch.path(table).join("etc").exists());
+        assert!(scratch.read(&format!("{table}/expect.yaml")).contains("deny"));
+        scratch.gateproof(&["run", table]).exits(0);
+    }
 }
 
 #[test]
@@ -197,15 +206,7 @@ fn the_hooks_folder_of_a_repository_may_be_a_link_to_elsewhere() {
     let (scratch, elsewhere) = (project_with(&format!("sh {GUARD}"), &[]), Scratch::empty());
     elsewhere.write("hooks/guard.sh", DENIES);
     std::os::unix::fs::symlink(elsewhere.path("hooks"), scratch.path(".claude/hooks")).unwrap();
-    let mut git = std::process::Command::new("git");
-    assert!(
-        git.args(["init", "-q"])
-            .current_dir(scratch.path(""))
-            .env_clear()
-            .status()
-            .unwrap()
-            .success()
-    );
+    start_repository(&scratch);
     scratch.run().exits(0).says(&["2 pass"]);
 }
 
@@ -216,4 +217,29 @@ fn a_word_in_a_guard_does_not_bring_in_the_projects_code() {
     let looks =
         "steps: [{sh: 'test ! -e lib'}], hook: {event: PreToolUse, tool: Bash, argument: ls}";
     scratch.write("cases/t/expect.yaml", format!("stages: [{{{looks}}}]")).run().exits(0);
+}
+
+fn start_repository(scratch: &Scratch) {
+    let mut git = std::process::Command::new("git");
+    git.args(["init", "-q"]).current_dir(scratch.path("")).env_clear();
+    assert!(git.status().unwrap().success());
+}
+
+#[test]
+fn past_calls_are_saved_though_git_ignores_the_settings() {
+    let scratch = project_with(DENIES, &[(".gitignore", ".claude"), ("past.txt", "git push\n")]);
+    std::fs::remove_dir_all(scratch.path("cases")).unwrap();
+    start_repository(&scratch);
+    let save = ["sweep", "--calls", "past.txt", "--save", "cases"];
+    scratch.gateproof(&save).exits(0).says(&["git ignores .claude/settings.json"]);
+    scratch.gateproof(&["run"]).exits(2).says(&["git ignores .claude/settings.json"]);
+}
+
+#[test]
+fn links_that_loop_do_not_hold_up_the_suite() {
+    let scratch = project_with("sh s/g.sh", &[("s/g.sh", &format!("# lib bin g.sh\n{DENIES}"))]);
+    for link in ["s/lib", "s/bin"] {
+        std::os::unix::fs::symlink(".", scratch.path(link)).unwrap();
+    }
+    scratch.run().exits(0).says(&["2 pass"]);
 }

@@ -1,11 +1,11 @@
 //! What a case seeds: variables, files, shims and ready-made machines.
 
-use crate::case::ProjectHooks;
 use std::collections::BTreeMap;
 
 use super::Compiler;
 use crate::base::diagnostic::{Diagnostics, Span, Spanned};
 use crate::base::yaml::{Either, Entries, Text};
+use crate::case::ProjectHooks;
 use crate::case::machines::Options;
 use crate::case::spec::machine::FileText;
 use crate::case::spec::{case, machine};

@@ -5,7 +5,7 @@ mod needs;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use needs::Needs;
+use needs::{Needed, Needs, Source};
 
 use super::ignored::ignored_among;
 use crate::agents::{AgentKind, Survey};
@@ -27,7 +27,18 @@ pub struct HookFiles {
 
 impl HookFiles {
     pub fn tracked(project: &Path, survey: &Survey) -> Result<Self, Diagnostic> {
-        let needs = Needs::of(project, survey);
+        Self::unless_ignored(Needs::of(project, survey), project)
+    }
+
+    /// For a copy that is stored, and the files that this lacks. What a script names may be a secret.
+    pub fn named(project: &Path, survey: &Survey) -> Result<(Self, Vec<RelPath>), Diagnostic> {
+        let mut needs = Needs::of(project, survey);
+        let further = needs.files.extract_if(.., |_, needed| needed.source == Source::Script);
+        let further = further.map(|(path, _)| path).collect();
+        Ok((Self::unless_ignored(needs, project)?, further))
+    }
+
+    fn unless_ignored(needs: Needs, project: &Path) -> Result<Self, Diagnostic> {
         let ignored = ignored_among(needs.files.keys().map(|path| path.under(project)))?;
         Self::less(&ignored, needs, project)
     }
@@ -41,12 +52,12 @@ impl HookFiles {
         let Needs { files, private, has_repository } = needs;
         let private = private.into_iter().filter(|path| !files.contains_key(path)).collect();
         let mut own = Self { has_repository, private, ..Self::default() };
-        for (path, target) in files {
+        for (path, Needed { real, .. }) in files {
             let place = path.under(project);
             if ignored.contains(&place) {
                 own.ignored.push(path);
-            } else if let Some(target) = target {
-                own.fixture.add_link(&path, &target);
+            } else if let Some(real) = real {
+                own.fixture.add_link(&path, &real);
             } else {
                 let unreadable = |error| Diagnostic::cannot("read", &place, error);
                 own.fixture.add(&path, &place).map_err(unreadable)?;
@@ -73,6 +84,11 @@ impl ProjectHooks {
         survey.files.extend(settings.map(ToString::to_string));
         let files = HookFiles::tracked(&project, &survey)?;
         if files.fixture.files().next().is_none() {
+            if let Some(first) = files.ignored.first() {
+                let message = format!("git ignores {first}, and no other settings are left");
+                return Err(Diagnostic::at(&written.span, message)
+                    .help("move the hooks to settings that git tracks"));
+            }
             let message = format!("{} has no agent's settings", project.display());
             return Err(Diagnostic::at(&written.span, message)
                 .help("name the folder that holds `.claude`, from this file"));

@@ -24,39 +24,60 @@ const LONGEST_SCRIPT: u64 = 256 << 10;
 
 #[derive(Default)]
 pub struct Needs {
-    /// Each with its real place, if it is a script that is reached by a link.
-    pub files: BTreeMap<RelPath, Option<RelPath>>,
+    pub files: BTreeMap<RelPath, Needed>,
     /// Credentials that a script leads to.
     pub private: BTreeSet<RelPath>,
     pub has_repository: bool,
 }
 
+pub struct Needed {
+    pub source: Source,
+    /// Its real place, if it is a script that is reached by a link.
+    pub real: Option<RelPath>,
+}
+
+/// What leads to a file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    Settings,
+    /// It may name the file only in order to protect it.
+    Script,
+}
+
 impl Needs {
     pub fn of(project: &Path, survey: &Survey) -> Self {
-        let mut folders = Folders { project, listed: HashSet::new() };
-        let mut waiting = VecDeque::from_iter(survey.files.iter().cloned());
+        let (mut folders, mut named) =
+            (Folders { project, listed: HashSet::new() }, survey.files.clone());
         // A script there may load any other.
-        if waiting.iter().any(|name| name.starts_with(HOOKS_FOLDER)) {
-            waiting.extend(folders.files_among(folders.walk(HOOKS_FOLDER.as_ref()).into_iter()));
+        if named.iter().any(|name| name.starts_with(HOOKS_FOLDER)) {
+            named.extend(folders.files_among(folders.walk(HOOKS_FOLDER.as_ref()).into_iter()));
         }
+        let mut waiting =
+            VecDeque::from_iter(named.into_iter().map(|name| (name, Source::Settings)));
         let has_repository = survey.commands.iter().any(|text| asks_git(text));
-        let mut needs = Self { has_repository, ..Self::default() };
-        while let Some(name) = waiting.pop_front() {
+        let (mut needs, mut linked) = (Self { has_repository, ..Self::default() }, HashSet::new());
+        while let Some((name, source)) = waiting.pop_front() {
             let place = project.join(&name);
             let is_new = |path: &RelPath| !needs.files.contains_key(path) && place.is_file();
             let Some(path) = RelPath::parse(&name).ok().filter(is_new) else { continue };
             let text = (needs.files.len() < MOST_FILES).then(|| script_at(&place)).flatten();
             // An interpreter looks for a script's modules beside its real self.
             let real = text.as_ref().and_then(|_| real_path(&path, project));
-            waiting.extend(real.as_ref().map(ToString::to_string));
-            needs.files.insert(path, real);
-            let Some(text) = text else { continue };
+            if let Some(real) = &real {
+                waiting.push_front((real.to_string(), source));
+            }
+            // Links that loop give a script ever new paths.
+            let is_read = real.clone().is_some_and(|real| !linked.insert(real));
+            needs.files.insert(path, Needed { source, real });
+            let Some(text) = text.filter(|_| !is_read) else { continue };
             needs.has_repository |= asks_git(&text);
-            let used = folders.used_by(name.as_ref(), &text).into_iter();
-            let (private, others): (Vec<_>, Vec<_>) =
-                used.partition(|name| leads_to_private(name, project));
-            needs.private.extend(private.iter().flat_map(|name| RelPath::parse(name)));
-            waiting.extend(others);
+            for name in folders.used_by(name.as_ref(), &text) {
+                if leads_to_private(&name, project) {
+                    needs.private.extend(RelPath::parse(&name));
+                } else {
+                    waiting.push_back((name, Source::Script));
+                }
+            }
         }
         needs
     }
@@ -77,7 +98,7 @@ fn leads_to_private(name: &str, project: &Path) -> bool {
 /// A guard names credentials in order to protect them, and git may not know to ignore them.
 fn is_private(path: &str) -> bool {
     let by_name = regex!(
-        r"(^|/)(\.(git|aws|ssh)/|\.?secrets/|\.env\.|\.(envrc|netrc|npmrc|pgpass|pypirc)$|(credentials|service-account)(\.json)?$|id_[a-z0-9]+$)"
+        r"(^|/)(\.(git|aws|ssh)/|\.?secrets/|\.env\.|\.(envrc|dev\.vars|git-credentials|netrc|npmrc|pgpass|pypirc)$|(credentials|service-account)(\.json)?$|id_[a-z0-9]+$)"
     );
     by_name.is_match(path) || regex!(r"\.(env|pem|key|p12|pfx|tfstate|tfvars)$").is_match(path)
 }

@@ -9,7 +9,7 @@ use crate::agents::Survey;
 use crate::base::diagnostic::{Diagnostic, relative, tidy};
 use crate::base::yaml::Draft;
 use crate::case::spec::{CASE_FILE, SUITE_FILE};
-use crate::case::{Overrides, ProjectHooks, Suite};
+use crate::case::{HookFiles, Overrides, ProjectHooks, Suite};
 use crate::cli::copying::{hook_files, note_what_is_left_out};
 use crate::cli::progress::Progress;
 use crate::cli::{Exit, Failure, authoring, console, overwrite, running};
@@ -46,7 +46,10 @@ pub fn main(args: &Args, root: &Path, host: &Host) -> Result<Exit, Failure> {
     if !survey.files.is_empty() {
         suite.project_hooks = Some(ProjectHooks::all_of(Path::new(""), &survey)?);
     }
-    suite.project_hooks.iter().for_each(|hooks| note_what_is_left_out(&hooks.files));
+    // Saving has notes of its own.
+    if let Some(hooks) = suite.project_hooks.as_ref().filter(|_| args.save.is_none()) {
+        note_what_is_left_out(&hooks.files);
+    }
     let (suite, project) = (Arc::new(suite), shared_files(&args.with)?);
 
     let (engine, progress) = (running::engine(args.jobs.options(), host)?, Progress::new(0));
@@ -89,14 +92,14 @@ fn save(
     let case = if depth.unwrap_or(0) == 0 { folder.join("past-calls") } else { folder.to_owned() };
     let root = absolute.ancestors().nth(depth.unwrap_or(0)).unwrap_or(&absolute);
     authoring::all_or_nothing(root, &case, || {
-        if depth.is_none() {
+        let hooks = if depth.is_some() {
+            let existing = Suite::load_for_hooks(root, &args.target.overrides(), host)?;
+            hook_files(Path::new(""), survey, &existing)?
+        } else {
+            note_what_is_left_out(&HookFiles::tracked(Path::new(""), survey)?);
             start_suite(folder, suite, host)?;
-        }
-        let hooks = hook_files(
-            Path::new(""),
-            survey,
-            &Suite::load_for_hooks(root, &args.target.overrides(), host)?,
-        )?;
+            HookFiles::default()
+        };
         let mut files = shared_files(&args.with)?;
         files.extend(&hooks.fixture);
         authoring::create(&case.join(CASE_FILE), &(hooks.heading().to_owned() + &table.to_yaml()))?;
