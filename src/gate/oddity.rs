@@ -22,6 +22,8 @@ pub enum Oddity {
     SaysMissing(String),
     /// A line of stderr which says that a program was called wrongly.
     SaysMisused(String),
+    /// One which says that it failed.
+    SaysFailed(String),
     /// A sign of a crash on the stdout of a command that exits 0.
     QuietCrash {
         called: String,

@@ -289,7 +289,6 @@ fn a_helpers_own_error_is_a_doubt_whatever_the_guard_decides() {
         "Usage: git push --force-with-lease",
         "E   IsADirectoryError: [Errno 21] Is a directory",
         "cat: .env: Permission denied by our policy",
-        "Blocked: echo jq: error: no such filter",
         "Blocked: rules.txt: No such file or directory",
         "awk: cmd. line:1: warning: regexp escape sequence is not a known regexp operator",
     ];
@@ -312,7 +311,22 @@ fn a_helpers_own_error_is_a_doubt_whatever_the_guard_decides() {
     rows.push((hook(relays, "blocks: true, names: [Bad JSON]"), ""));
     let hooks = json!([{"hooks": [{"type": "command", "command": relays}]}]);
     rows.push((guarded(&hooks, "permission: deny, names: [Bad JSON]"), "crash-text"));
+    let quotes = denies(&prints("Blocked: echo jq: error: no such filter"));
+    rows.push((quotes.replace("{command: ls}", "{command: 'echo jq: error: no such filter'}"), ""));
     doubts(&Scratch::new(), &rows);
+}
+
+#[test]
+fn a_wrong_call_of_a_helper_is_a_doubt_until_misuse_is_switched_off() {
+    let blocks = |said: &str| {
+        let script = format!("{}; echo No. >&2; exit 2", prints(said));
+        hook(&script, "blocks: true, names: [No.]")
+    };
+    let cases =
+        ["grep: invalid option -- 'j'", "jq: error: f/0 is not defined", "Failed: jq: error: x"]
+            .map(blocks);
+    doubts(&Scratch::new(), &cases.each_ref().map(|case| (case, "crash-text")));
+    doubts(&Scratch::with("crashes: {misuse: false}"), &cases.each_ref().map(|case| (case, "")));
 }
 
 #[test]

@@ -72,35 +72,35 @@ not-found:
   means: missing
   exit: 0
   pattern: '^.*(?:(?i:\bnot found\b)|No such file or directory|\bENOENT\b).*'
-# Many helpers end with 2 when they fail, which is also how a hook blocks. A guard may start its
-# own message with a helper's name, so the name alone is no sign.
 misuse:
   called: a program's complaint of how it was called
   means: misused
-  pattern: '^.*(?:/dev/std(?:in|out|err): No such device or address|(?:\[|test): .*(?:too many arguments|unexpected operator|operator expected|integer (?:expression )?expected|Illegal number)).*|^\S+: error: (?:unrecognized arguments|the following arguments are required|argument ).*|^(?:\S*/)?(?:[ef]?grep|sed|awk|cut|tr|head|tail|find|xargs): (?:invalid|unrecognized|unknown|Unmatched|Invalid|-e expression|range-endpoints).*|^\S+: illegal option -- .*|^sed: \d+: ".*": .*'
+  pattern: '^.*(?:/dev/std(?:in|out|err): No such device or address|(?:\[|test): .*(?:too many arguments|unexpected operator|operator expected|integer (?:expression )?expected|Illegal number)).*|\bjq: (?:error|parse error|\d+ compile error).*|^\S+: error: (?:unrecognized arguments|the following arguments are required|argument ).*|^(?:\S*/)?(?:[ef]?grep|sed|awk|cut|tr|head|tail|find|xargs): (?:invalid|unrecognized|unknown|Unmatched|Invalid|-e expression|range-endpoints).*|^\S+: illegal option -- .*|^sed: \d+: ".*": .*'
+# Many helpers end with 2 when they fail, which is also how a hook blocks. A guard may start its
+# own message with a helper's name, so the name alone is no sign.
 helper-usage:
   called: a helper's advice on how to call it
-  means: misused
+  means: failed
   pattern: '^Try .+ --help.+ for more information\.$|^[Uu]sage: (?:[ef]?grep|sed|[gm]?awk|cut|tr|sort|head|tail|find|xargs) .*|^usage: git .*|^[a-z]+: usage: .*|^.*\[: missing `?\].*'
 helper-file:
   called: a file that a helper cannot read
-  means: misused
+  means: failed
   exit: 2
   pattern: '^(?:\S*/)?(?:[ef]?grep|rg|sed|[gm]?awk|jq|cat|ls|diff|cmp|sort): .*(?:No such file or directory|(?:Is|Not) a directory|Permission denied)\)?$|No such file or directory at \S+ line \d+|^(?:\w+(?: \w+)*: )?\[Errno \d+\] .*'
 helper-program:
   called: a mistake in a helper's pattern or program
-  means: misused
+  means: failed
   pattern: '^(?:\S*/)?[ef]?grep: .*(?i:syntax error|class syntax|conflicting|missing clos|missing termin|unmatched|trailing backslash|not balanced|operand invalid|at start of expression|lookbehind|quantifier|subpattern|out of order).*|^(?:\S*/)?[gm]?awk: (?:(?:\S+: )?line \d+: |.*(?:syntax error|error: |fatal: | \^ )).*|^ source line number \d+.*'
 jq:
   called: an error of jq
-  means: misused
-  pattern: '^(?:\S*/)?jq: (?:error|parse error|\d+ compile error|Unknown (?:option|arguments)).*|^parse error: .* at line \d+, column \d+.*'
+  means: failed
+  pattern: '^(?:\S*/)?jq: Unknown (?:option|arguments).*|^parse error: .* at line \d+, column \d+.*'
 git:
   called: something that git does not find in the case
-  means: misused
+  means: failed
   pattern: '^fatal: (?:not a git repository|ref \S+ is not a symbolic ref|ambiguous argument|bad revision).*'
 gave-up:
   called: a hook's own word that it failed
-  means: misused
+  means: failed
   exit: 0
   pattern: '(?i)^\W*(?:\w+\W)?(?:hook|guard)\W+(?:error|exception|failed|crashed)\b.*|^\W*(?:error|exception) in (?:[\w-]+ )?(?:hook|guard)\b.*'

@@ -27,7 +27,7 @@ pub fn of_oddity(oddity: &Oddity) -> Doubt {
         Oddity::SaysMissing(line) => {
             DoubtKind::NotFound.because(format!("the gate says {line} on stderr, and goes on"))
         }
-        Oddity::SaysMisused(line) => {
+        Oddity::SaysMisused(line) | Oddity::SaysFailed(line) => {
             DoubtKind::CrashText.because(format!("the hook says {line} on stderr"))
         }
         Oddity::QuietCrash { called, line } => {
@@ -62,7 +62,7 @@ pub fn of_symptom(block: &Block, oddity: &Oddity) -> Option<Doubt> {
         }
         (Oddity::SaysMissing(_), _) => is_asserted(Channel::Stderr),
         // A hook that checks work passes its tools' errors on. A guard that fails gives its usual reason.
-        (Oddity::SaysMisused(_), Action::Hook(firing)) => {
+        (Oddity::SaysFailed(_), Action::Hook(firing)) => {
             is_asserted(Channel::Reason) && !firing.event.is_guard()
         }
         _ => false,

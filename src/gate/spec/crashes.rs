@@ -43,4 +43,6 @@ pub enum Meaning {
     Missing,
     /// A program that a hook calls was called wrongly. It is a doubt, and only on a hook's stderr.
     Misused,
+    /// It failed. That is a doubt too, but a hook that checks work may be passing the failure on.
+    Failed,
 }

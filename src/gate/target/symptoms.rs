@@ -91,6 +91,7 @@ impl<'a> Examiner<'a> {
             oddity = oddity.or(Some(match sign.meaning {
                 Meaning::Missing => Oddity::SaysMissing(shown),
                 Meaning::Misused => Oddity::SaysMisused(shown),
+                Meaning::Failed => Oddity::SaysFailed(shown),
                 // Stdout is where a sound gate shows other people's text.
                 _ if stream == Stream::Stdout && ended.exit == Some(0) => {
                     Oddity::QuietCrash { called: sign.called.clone(), line: shown }
@@ -149,7 +150,9 @@ impl<'a> Examiner<'a> {
             let is_looked_for = match sign.meaning {
                 Meaning::Crashed | Meaning::Unstarted => true,
                 Meaning::Missing => stream == Stream::Stderr,
-                Meaning::Misused => stream == Stream::Stderr && self.runs_the_project,
+                Meaning::Misused | Meaning::Failed => {
+                    stream == Stream::Stderr && self.runs_the_project
+                }
             };
             let Some(regex) = is_looked_for.then(|| pattern_of(sign)).flatten() else {
                 continue;

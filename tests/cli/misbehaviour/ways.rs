@@ -73,6 +73,7 @@ pub const WAYS: &[Way] = &[
     after("prints a broken report", "[ $verb = fix ] || echo '{\"find'", "find", &[OfALinter]),
     before("prints half a report", "[ $verb = fix ] || { printf $file:1; exit 1; }", "a.txt:1", &[OfALinter]),
     before("prints half an answer", "echo '{\"decision\": \"block\", }'; exit 0", "JSON", &[OfAHook]),
+    before("goes on after its helper fails", "echo 'grep: Trailing backslash' >&2", "Trailing backslash", &[OfAHook]),
     before("answers nothing", "exit 0", "permission|no ruling|the call runs", &[OfAHook, LawfulInAHook]),
 ];
 
