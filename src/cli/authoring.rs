@@ -170,7 +170,7 @@ pub fn write_case(
         for note in
             case.file_notes.iter().filter(|_| chosen_by == ChosenBy::User).chain(&case.notes)
         {
-            console::err(&format!("note: {}\n", report::line(note)));
+            console::note(note);
         }
         create(
             &folder.join(CASE_FILE),

@@ -33,6 +33,10 @@ pub fn warn(text: &str) {
     err(&format!("warning: {}\n", line(text)));
 }
 
+pub fn note(text: &str) {
+    err(&format!("note: {}\n", line(text)));
+}
+
 pub fn write_file(path: &Path, text: &str) -> Result<(), Failure> {
     write_atomically(path, text.as_bytes()).map_err(|error| Failure::cannot("write", path, error))
 }

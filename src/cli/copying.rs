@@ -12,7 +12,6 @@ use crate::base::diagnostic::Diagnostic;
 use crate::case::ignored::{ignored_in, is_ignored};
 use crate::case::spec::CASE_FILE;
 use crate::case::{HookFiles, Suite};
-use crate::report;
 use crate::workspace::{Fixture, RelPath};
 
 /// A project of files and folders, and where in it each is. A relative path is kept; of one that
@@ -63,12 +62,12 @@ pub fn hook_files(project: &Path, survey: &Survey, suite: &Suite) -> Result<Hook
     let (copies, further) = HookFiles::named(project, survey)?;
     note_what_is_left_out(&copies);
     if let Some(copied) = first_and_more(&Vec::from_iter(copies.fixture.files())) {
-        note(&format!(
+        console::note(&format!(
             "the case tests its own copy of {copied}; `hooks_from` in gateproof.yaml tests the original"
         ));
     }
     if let Some(further) = first_and_more(&further) {
-        note(&format!("the copy is made without {further}, which the hooks may need"));
+        console::note(&format!("the copy is made without {further}, which the hooks may need"));
     }
     Ok(copies)
 }
@@ -78,7 +77,7 @@ pub fn note_what_is_left_out(tested: &HookFiles) {
         note_left_out(&path.to_string());
     }
     for path in &tested.private {
-        note(&format!("{path} may hold credentials, so the hooks are tested without it"));
+        console::note(&format!("{path} may hold credentials, so the hooks are tested without it"));
     }
 }
 
@@ -127,9 +126,5 @@ fn first_and_more(files: &[impl Display]) -> Option<String> {
 }
 
 fn note_left_out(what: &str) {
-    note(&format!("git ignores {what}, which the case is made without"));
-}
-
-fn note(text: &str) {
-    console::err(&format!("note: {}\n", report::line(text)));
+    console::note(&format!("git ignores {what}, which the case is made without"));
 }

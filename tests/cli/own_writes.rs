@@ -1,7 +1,6 @@
 //! What gateproof itself writes never takes the place of a user's file, and never copies a private one.
 
 use std::os::unix::fs::symlink;
-use std::process::Command;
 
 use serde_json::json;
 
@@ -98,17 +97,7 @@ rows:
 
 /// A repository in which git ignores some files.
 fn repository(scratch: Scratch) -> Scratch {
-    for words in ["init -q", "config core.excludesFile more-rules"] {
-        assert!(
-            Command::new("git")
-                .args(words.split(' '))
-                .current_dir(scratch.path(""))
-                .env_clear()
-                .status()
-                .unwrap()
-                .success()
-        );
-    }
+    scratch.git("init -q").git("config core.excludesFile more-rules");
     scratch.write("more-rules", "private/\n").write(".gitignore", "/.env\n*.local.json\n");
     for path in [".env", "private/a.md", "docs/b.local.json", "docs/private/c.md"] {
         scratch.write(path, "hush\n");

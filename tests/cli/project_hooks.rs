@@ -206,7 +206,7 @@ fn the_hooks_folder_of_a_repository_may_be_a_link_to_elsewhere() {
     let (scratch, elsewhere) = (project_with(&format!("sh {GUARD}"), &[]), Scratch::empty());
     elsewhere.write("hooks/guard.sh", DENIES);
     std::os::unix::fs::symlink(elsewhere.path("hooks"), scratch.path(".claude/hooks")).unwrap();
-    start_repository(&scratch);
+    scratch.git("init -q");
     scratch.run().exits(0).says(&["2 pass"]);
 }
 
@@ -219,17 +219,11 @@ fn a_word_in_a_guard_does_not_bring_in_the_projects_code() {
     scratch.write("cases/t/expect.yaml", format!("stages: [{{{looks}}}]")).run().exits(0);
 }
 
-fn start_repository(scratch: &Scratch) {
-    let mut git = std::process::Command::new("git");
-    git.args(["init", "-q"]).current_dir(scratch.path("")).env_clear();
-    assert!(git.status().unwrap().success());
-}
-
 #[test]
 fn past_calls_are_saved_though_git_ignores_the_settings() {
     let scratch = project_with(DENIES, &[(".gitignore", ".claude"), ("past.txt", "git push\n")]);
     std::fs::remove_dir_all(scratch.path("cases")).unwrap();
-    start_repository(&scratch);
+    scratch.git("init -q");
     let save = ["sweep", "--calls", "past.txt", "--save", "cases"];
     scratch.gateproof(&save).exits(0).says(&["git ignores .claude/settings.json"]);
     scratch.gateproof(&["run"]).exits(2).says(&["git ignores .claude/settings.json"]);

@@ -92,6 +92,13 @@ impl Scratch {
         self
     }
 
+    pub fn git(&self, words: &str) -> &Self {
+        let mut git = std::process::Command::new("git");
+        git.args(words.split(' ')).current_dir(self.path("")).env_clear();
+        assert!(git.status().unwrap().success());
+        self
+    }
+
     pub fn read(&self, relative: &str) -> String {
         fs::read_to_string(self.path(relative)).unwrap()
     }

@@ -90,7 +90,7 @@ pub fn main(args: &Args, host: &Host) -> Result<Exit, Failure> {
         args.agent.iter().map(|agent| format!(" --agent {}", shell_word(&agent.to_string_lossy())));
     let path = path + &String::from_iter(agent);
     if args.agent.is_none() && !survey.rules.is_empty() {
-        console::err(&format!("note: {}\n", policy::HINT));
+        console::note(policy::HINT);
     }
     console::out(&format!(
         "The suite's settings are in {}. Run it with `gateproof run{path}`, and add a case with `gateproof new`.\n",
@@ -266,8 +266,8 @@ fn first_case(
         .filter(|sample| !sample.is_empty())
         .unwrap_or(&plain);
     if suite.profile.as_ref().is_some_and(|profile| profile.sample.is_empty()) {
-        console::err(
-            "note: the profile has no `sample`, so the first case is a plain file; add a case in which the gate finds something\n",
+        console::note(
+            "the profile has no `sample`, so the first case is a plain file; add a case in which the gate finds something",
         );
     }
 
